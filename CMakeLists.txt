@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(mocapd VERSION 0.1.0 DESCRIPTION "A real-time motion streaming server" LANGUAGES CXX)
+
+option(MOCAPD_BUILD_SERVER "Build mocapd as well as the client" ON)
+option(MOCAPD_BUILD_TESTS "Build the tests" OFF)
+option(MOCAPD_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(MOCAPD_BUILD_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
+option(MOCAPD_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
+set(MOCAPD_SANITIZERS "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(BuildSettings)
+include(Dependencies)
+
+add_subdirectory(schemas)
+add_subdirectory(client/cpp)
+if(MOCAPD_BUILD_SERVER)
+  add_subdirectory(server)
+endif()
+if(MOCAPD_BUILD_TESTS OR MOCAPD_BUILD_BENCHMARKS OR MOCAPD_BUILD_FUZZERS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

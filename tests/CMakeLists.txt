@@ -1,0 +1,20 @@
+if(MOCAPD_BUILD_TESTS)
+  # Catch2 2 needs its main() compiled here; Catch2 3 ships one.
+  if(Catch2_VERSION VERSION_LESS 3)
+    mocapd_library(mocapd_test_main SOURCES support/catch_main.cpp PUBLIC Catch2::Catch2)
+  else()
+    add_library(mocapd_test_main INTERFACE)
+    target_link_libraries(mocapd_test_main INTERFACE Catch2::Catch2WithMain)
+  endif()
+
+  # mocapd_test(NAME SOURCES ... PRIVATE libraries...)
+  function(mocapd_test name)
+    mocapd_program(${name}_test ${ARGN} mocapd_test_main)
+    target_include_directories(${name}_test PRIVATE "${PROJECT_SOURCE_DIR}")
+    target_compile_options(${name}_test PRIVATE -O0)  # Catch2's macros are slow to optimise.
+    set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+    add_test(NAME ${name} COMMAND ${name}_test)
+  endfunction()
+
+  add_subdirectory(client)
+endif()
