@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mocapd::client {
+
+struct Vec3 {
+  float x = 0, y = 0, z = 0;
+};
+
+struct Quat {
+  float x = 0, y = 0, z = 0, w = 1;
+};
+
+struct Transform {
+  Vec3 position;
+  Quat rotation;
+};
+
+struct Box {
+  Vec3 low, high;
+};
+
+/// What a frame holds for each joint.
+enum class Format : std::uint8_t {
+  Segments,  ///< Nine values: world position, world rotation X Y Z in degrees (Rz Rx Ry), scale.
+  Channels,  ///< One value for each of the joint's `channels`.
+  Local,     ///< Seven values: position and quaternion (x y z w) relative to the parent.
+  World,     ///< Seven values: position and quaternion (x y z w) in the world.
+};
+
+enum class Axes : std::uint8_t { RightHandedYUp };
+
+enum class Channel : std::uint8_t { Xposition, Yposition, Zposition, Xrotation, Yrotation, Zrotation };
+
+/// What the scale values of a `Segments` frame measure.
+enum class ScaleMeaning : std::uint8_t {
+  BoneLength,     ///< The length of the segment's bone, in the stream's units.
+  FileValues,     ///< The values of the rig's BVA file. `scale_label` gives their unit.
+  Unknown = 255,  ///< One that a newer server has added.
+};
+
+struct Joint {
+  std::string name;
+  int parent = -1;                ///< An index into `joints`, lower than this joint's own; -1 for a root.
+  Vec3 offset;                    ///< From the parent, in the parent's frame.
+  std::optional<Vec3> end_site;   ///< The tip of a chain, in this joint's frame.
+  std::vector<Channel> channels;  ///< Rotations multiply in this order. A position replaces that axis of `offset`.
+  Vec3 bone;                      ///< From the joint to the far end of its segment, in this joint's frame.
+  Box box;                        ///< Around the segment, in this joint's frame.
+  std::size_t first_value = 0;    ///< Where this joint's values start in `Frame::values`.
+  std::size_t value_count = 0;
+};
+
+/// One revision of one character's rig, and how to read its frames.
+struct Description {
+  std::uint64_t run_id = 0;  ///< Random for each start of the server. The ids below hold within one run.
+  std::uint32_t view = 0;
+  std::uint32_t character = 0;
+  std::string name;
+  std::uint32_t revision = 0;  ///< Rises whenever the joints or their channels change.
+  Format format = Format::Segments;
+  double tick_rate = 0;  ///< Ticks a second.
+  double metres_per_unit = 1;
+  Axes axes = Axes::RightHandedYUp;
+  ScaleMeaning scale_meaning = ScaleMeaning::BoneLength;
+  std::string scale_label;
+  std::vector<Joint> joints;         ///< Parents first.
+  std::vector<Transform> rest_pose;  ///< For each joint, relative to its parent: the offset, with no rotation.
+  std::vector<Transform> t_pose;     ///< Likewise, a T-pose facing +Z. Empty unless the rig is a humanoid.
+
+  /// The index of the first joint with this name.
+  std::optional<std::size_t> find_joint(std::string_view joint_name) const;
+
+  /// How many values each frame holds.
+  std::size_t value_count() const;
+};
+
+/// `segments`, `channels`, `local` or `world`.
+std::string_view to_string(Format format);
+std::optional<Format> parse_format(std::string_view name);
+
+}  // namespace mocapd::client

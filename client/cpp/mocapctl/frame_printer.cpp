@@ -1,0 +1,80 @@
+#include "frame_printer.hpp"
+
+#include <array>
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "text.hpp"
+
+namespace mocapd::ctl {
+namespace {
+
+/// The shortest form that reads back as the same `Number`.
+template <typename Number>
+void append_number(std::string& line, Number number) {
+  std::array<char, 32> digits;
+  line.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+}
+
+const char* json_contacts(client::Contacts contacts) {
+  if (contacts.left_foot) return contacts.right_foot ? R"(["left_foot", "right_foot"])" : R"(["left_foot"])";
+  return contacts.right_foot ? R"(["right_foot"])" : "[]";
+}
+
+std::string heading(const client::Description& description) {
+  return fmt::format("# {}: {} joints, {} format, {:g} Hz, revision {}\n", printable(description.name),
+                     description.joints.size(), to_string(description.format), description.tick_rate,
+                     description.revision);
+}
+
+}  // namespace
+
+std::string FramePrinter::text_for(const client::Frame& frame) {
+  if (labels_.size() > max_characters) labels_.clear();
+  Labels& labels = labels_[frame.description->character];
+  const bool is_new = labels.description != frame.description;
+  if (is_new) labels = labels_for(frame.description);
+
+  if (json_) return json_line(frame, labels);
+  return (is_new ? heading(*frame.description) : "") + readable_line(frame, labels);
+}
+
+FramePrinter::Labels FramePrinter::labels_for(const std::shared_ptr<const client::Description>& description) const {
+  const auto escape = json_ ? json_string : printable;
+  Labels labels{description, escape(description->name)};
+  for (const client::Joint& joint : description->joints) labels.joints.push_back(escape(joint.name));
+  return labels;
+}
+
+std::string FramePrinter::json_line(const client::Frame& frame, const Labels& labels) {
+  std::string line = fmt::format(R"({{"character": {}, "tick": {}, "playhead": {}, "pass": {}, "item": {}, )"
+                                 R"("state": "{}", "jump": {}, "contacts": {}, "joints": {{)",
+                                 labels.character, frame.tick, frame.playhead, frame.pass, frame.item,
+                                 to_string(frame.state), frame.jump, json_contacts(frame.contacts));
+  const std::vector<double> shifted = frame.values_with_origin();
+  for (std::size_t index = 0; index < labels.joints.size(); ++index) {
+    const client::Joint& joint = frame.description->joints[index];
+    line.append(index > 0 ? ", " : "").append(labels.joints[index]).append(": [");
+    for (std::size_t i = joint.first_value; i < joint.first_value + joint.value_count; ++i) {
+      if (i > joint.first_value) line += ", ";
+      // Only a value that the origin has moved needs a double's digits.
+      if (shifted[i] == frame.values[i]) {
+        append_number(line, frame.values[i]);
+      } else {
+        append_number(line, shifted[i]);
+      }
+    }
+    line += ']';
+  }
+  return line += "}}\n";
+}
+
+std::string FramePrinter::readable_line(const client::Frame& frame, const Labels& labels) {
+  const client::Point root = frame.world_position(0);
+  return fmt::format("{}  tick {}  {:<8} {:7.3f} s  pass {}  item {}  {} at {:7.3f} {:7.3f} {:7.3f}{}\n",
+                     labels.character, frame.tick, to_string(frame.state), frame.playhead, frame.pass, frame.item,
+                     labels.joints.front(), root.x, root.y, root.z, frame.jump ? "  jump" : "");
+}
+
+}  // namespace mocapd::ctl

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "mocapd/client/frame.hpp"
+
+namespace mocapd::ctl {
+
+/// Turns frames into lines of JSON, or into readable lines with a heading before the first of each description.
+class FramePrinter {
+ public:
+  explicit FramePrinter(bool json) : json_(json) {}
+
+  std::string text_for(const client::Frame& frame);
+
+ private:
+  /// A description's names, escaped once and not on every tick.
+  struct Labels {
+    std::shared_ptr<const client::Description> description;
+    std::string character;
+    std::vector<std::string> joints;
+  };
+
+  static constexpr std::size_t max_characters = 4096;  ///< Beyond it, all labels are made again.
+
+  Labels labels_for(const std::shared_ptr<const client::Description>& description) const;
+  static std::string json_line(const client::Frame& frame, const Labels& labels);
+  static std::string readable_line(const client::Frame& frame, const Labels& labels);
+
+  bool json_;
+  std::map<std::uint32_t, Labels> labels_;  ///< By character.
+};
+
+}  // namespace mocapd::ctl

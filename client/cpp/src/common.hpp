@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "mocapd/client/subscriber.hpp"
+
+namespace mocapd::client {
+
+using Bytes = std::vector<std::uint8_t>;
+using ByteView = std::span<const std::uint8_t>;
+using Clock = std::chrono::steady_clock;
+using Time = Clock::time_point;
+
+// The protocol's limits, in bytes.
+inline constexpr std::size_t max_request_size = std::size_t{16} << 10;
+inline constexpr std::size_t max_message_size = std::size_t{4} << 20;
+inline constexpr std::size_t size_prefix_length = 4;
+
+/// Keeps deadlines far from the end of the clock's range.
+inline constexpr std::chrono::milliseconds max_timeout = std::chrono::hours(24);
+
+/// Ends a connection. The text reads on from the server's address and a colon.
+class Failure : public std::runtime_error {
+ public:
+  Failure(Fault cause, const std::string& text) : std::runtime_error(text), fault(cause) {}
+
+  Fault fault;
+};
+
+/// Checks the options that both ports share.
+inline void check_connection_options(const Address& address, std::chrono::milliseconds timeout) {
+  if (address.host.empty() || address.port == 0) throw std::invalid_argument("the address needs a host and a port");
+  if (timeout.count() < 1 || timeout > max_timeout) throw std::invalid_argument("the timeout must be 1 ms to a day");
+}
+
+}  // namespace mocapd::client

@@ -1,0 +1,156 @@
+#include <cmath>
+
+#include <mocapd/stream_generated.h>
+
+#include "messages.hpp"
+
+namespace mocapd::client {
+namespace {
+
+void require(bool holds, const char* otherwise) {
+  if (!holds) throw Failure(Fault::Malformed, std::string("malformed message: ") + otherwise);
+}
+
+template <typename Number>
+Number finite(Number number) {
+  require(std::isfinite(number), "a number is not finite");
+  return number;
+}
+
+double positive(double number) {
+  require(finite(number) > 0, "a rate or a unit is not above 0");
+  return number;
+}
+
+/// The public enums have the wire's values. `last` is the highest that this version knows.
+template <typename Enum, typename WireEnum>
+std::optional<Enum> known(WireEnum value, Enum last) {
+  const auto converted = static_cast<Enum>(value);
+  return converted <= last ? std::optional(converted) : std::nullopt;
+}
+
+/// For a value without which frames cannot be read.
+template <typename Enum, typename WireEnum>
+Enum essential(WireEnum value, Enum last, const char* otherwise) {
+  require(known(value, last).has_value(), otherwise);
+  return static_cast<Enum>(value);
+}
+
+std::string read(const flatbuffers::String* text) { return text ? text->str() : std::string(); }
+Vec3 read(const wire::Vec3& v) { return {finite(v.x()), finite(v.y()), finite(v.z())}; }
+Quat read(const wire::Quat& q) { return {finite(q.x()), finite(q.y()), finite(q.z()), finite(q.w())}; }
+
+Format read_format(const wire::Options* options) {
+  return options ? essential(options->format(), Format::World, "the format is unknown") : Format::Segments;
+}
+
+std::vector<Transform> read_pose(const flatbuffers::Vector<const wire::Transform*>& source, std::size_t joint_count) {
+  require(source.size() == joint_count, "a pose does not have one transform for each joint");
+  std::vector<Transform> pose;
+  pose.reserve(joint_count);
+  for (const wire::Transform* joint : source) pose.push_back({read(joint->position()), read(joint->rotation())});
+  return pose;
+}
+
+Joint read_joint(const wire::Joint& source, Format format, std::size_t first_value) {
+  Joint joint{.name = read(source.name()),
+              .parent = source.parent(),
+              .offset = read(*source.offset()),
+              .bone = read(*source.bone()),
+              .box = {read(source.box()->low()), read(source.box()->high())},
+              .first_value = first_value,
+              .value_count = format == Format::Segments ? 9U : 7U};
+  if (source.end_site()) joint.end_site = read(*source.end_site());
+  for (const auto channel : *source.channels()) {
+    joint.channels.push_back(essential(channel, Channel::Zrotation, "a channel is unknown"));
+  }
+  if (format == Format::Channels) joint.value_count = joint.channels.size();
+  return joint;
+}
+
+Description read_description(const wire::Description& source, std::uint64_t run_id) {
+  const std::size_t joint_count = source.joints()->size();
+  Description description{
+      .run_id = run_id,
+      .view = source.view(),
+      .character = source.character(),
+      .name = read(source.name()),
+      .revision = source.revision(),
+      .format = read_format(source.options()),
+      .tick_rate = positive(source.tick_rate()),
+      .metres_per_unit = positive(source.metres_per_unit()),
+      .axes = essential(source.axes(), Axes::RightHandedYUp, "the axes are unknown"),
+      .scale_meaning = known(source.scale_meaning(), ScaleMeaning::FileValues).value_or(ScaleMeaning::Unknown),
+      .scale_label = read(source.scale_label()),
+      .rest_pose = read_pose(*source.rest_pose(), joint_count)};
+  if (source.t_pose() && source.t_pose()->size() > 0) description.t_pose = read_pose(*source.t_pose(), joint_count);
+
+  require(joint_count > 0, "a description has no joints");
+  std::size_t unpacked_size = 0;  // Joints can share a string, so a small message could unpack to gigabytes.
+  for (const wire::Joint* joint : *source.joints()) {
+    unpacked_size += joint->name()->size() + joint->channels()->size();
+    require(unpacked_size <= max_message_size, "a description unpacks to more than 4 MiB");
+    const auto index = static_cast<int>(description.joints.size());
+    require(joint->parent() >= -1 && joint->parent() < index, "a joint's parent does not come before it");
+    description.joints.push_back(read_joint(*joint, description.format, description.value_count()));
+  }
+  return description;
+}
+
+LooseFrame read_frame(const wire::Frame& source) {
+  const auto touches = [&](wire::Contact foot) { return (source.contacts() & foot) == foot; };
+  Frame frame{.tick = source.tick(),
+              .time = std::chrono::nanoseconds(source.time_ns()),
+              .playhead = finite(source.playhead()),
+              .pass = source.pass_index(),
+              .item = source.item(),
+              .state = known(source.state(), PlayState::Finished).value_or(PlayState::Unknown),
+              .contacts = {touches(wire::Contact::LeftFoot), touches(wire::Contact::RightFoot)},
+              .jump = source.jump(),
+              .jump_count = source.jump_count()};
+  if (const auto* origin = source.origin()) frame.origin = {finite(origin->x()), 0, finite(origin->z())};
+  frame.values.reserve(source.values()->size());
+  for (const float value : *source.values()) frame.values.push_back(finite(value));
+  return {source.view(), source.character(), source.revision(), std::move(frame)};
+}
+
+Welcome read_welcome(const wire::Welcome& source, std::uint64_t run_id) {
+  return {.server = {.version = read(source.server_version()),
+                     .run_id = run_id,
+                     .tick_rate = positive(source.tick_rate()),
+                     .epoch_unix_time = std::chrono::nanoseconds(source.epoch_unix_ns())},
+          .format = read_format(source.options()),
+          .lapse = std::chrono::milliseconds(source.lapse_ms())};
+}
+
+Fragment read_fragment(const wire::Fragment& source) {
+  require(source.index() < source.count(), "a fragment's index is not below its count");
+  const std::uint8_t* const bytes = source.bytes()->data();
+  return {source.message_id(), source.index(), source.count(), Bytes(bytes, bytes + source.bytes()->size())};
+}
+
+ServerMessage::Body read_body(const wire::Message& message) {
+  if (const auto* frame = message.body_as_Frame()) return read_frame(*frame);
+  if (const auto* fragment = message.body_as_Fragment()) return read_fragment(*fragment);
+  if (const auto* description = message.body_as_Description()) return read_description(*description, message.run_id());
+  if (const auto* welcome = message.body_as_Welcome()) return read_welcome(*welcome, message.run_id());
+  if (const auto* challenge = message.body_as_Challenge()) return Challenge{challenge->cookie()};
+  if (const auto* error = message.body_as_Error()) return Refusal{read(error->message())};
+  return SignOfLife{};
+}
+
+}  // namespace
+
+std::optional<ServerMessage> decode(ByteView bytes) {
+  if (bytes.size() < size_prefix_length || bytes.size() - size_prefix_length > max_message_size) return std::nullopt;
+
+  const Bytes aligned(bytes.begin(), bytes.end());  // The allocator aligns it for any scalar.
+  if (flatbuffers::GetPrefixedSize(aligned.data()) != aligned.size() - size_prefix_length) return std::nullopt;
+  flatbuffers::Verifier verifier(aligned.data(), aligned.size());
+  if (!wire::VerifySizePrefixedMessageBuffer(verifier)) return std::nullopt;
+
+  const wire::Message& message = *wire::GetSizePrefixedMessage(aligned.data());
+  return ServerMessage{message.run_id(), read_body(message)};
+}
+
+}  // namespace mocapd::client

@@ -1,0 +1,43 @@
+#include <mocapd/stream_generated.h>
+
+#include "messages.hpp"
+
+namespace mocapd::client {
+namespace {
+
+/// A server does not challenge a datagram that is shorter than the challenge.
+constexpr std::size_t padding_size = 64;
+
+template <typename Body>
+Bytes finish(flatbuffers::FlatBufferBuilder& builder, flatbuffers::Offset<Body> body) {
+  const auto message = wire::CreateMessage(builder, wire::BodyTraits<Body>::enum_value, body.Union());
+  wire::FinishSizePrefixedMessageBuffer(builder, message);
+  return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
+}
+
+}  // namespace
+
+Bytes encode_subscribe(const SubscriberOptions& options, std::uint64_t cookie) {
+  flatbuffers::FlatBufferBuilder builder;
+  const auto characters = builder.CreateVectorOfStrings(options.characters);
+  const auto wire_options = wire::CreateOptions(builder, static_cast<wire::Format>(options.format));
+  const auto padding = builder.CreateVector(Bytes(padding_size));
+  return finish(builder, wire::CreateSubscribe(builder, characters, wire_options, cookie, padding));
+}
+
+Bytes encode_unsubscribe(std::uint64_t cookie) {
+  flatbuffers::FlatBufferBuilder builder;
+  return finish(builder, wire::CreateUnsubscribe(builder, cookie));
+}
+
+Bytes encode_describe(std::uint32_t view, std::uint64_t cookie) {
+  flatbuffers::FlatBufferBuilder builder;
+  return finish(builder, wire::CreateDescribe(builder, view, cookie));
+}
+
+Bytes encode_ping(Time now) {
+  flatbuffers::FlatBufferBuilder builder;
+  return finish(builder, wire::CreatePing(builder, std::chrono::nanoseconds(now.time_since_epoch()).count()));
+}
+
+}  // namespace mocapd::client

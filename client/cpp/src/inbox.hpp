@@ -1,0 +1,39 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <map>
+#include <mutex>
+
+#include "common.hpp"
+
+namespace mocapd::client {
+
+/// All that passes from a subscriber's thread to its callers. Any thread may use it; the lock never covers I/O.
+class Inbox {
+ public:
+  explicit Inbox(std::size_t capacity) : capacity_(capacity) {}
+
+  void push(Frame frame);
+  void describe(std::shared_ptr<const Description> description);
+  void forget(std::uint32_t character);
+  void note_subscribed(const ServerInfo& server);
+  void note_failure(Fault fault, std::string error);
+  void note_late_frame();
+  void note_invalid_datagram();
+
+  std::optional<Frame> pop(std::chrono::milliseconds timeout = {});
+  bool wait_until_subscribed(std::chrono::milliseconds timeout) const;
+  SubscriberStatus status() const;
+  std::vector<std::shared_ptr<const Description>> descriptions() const;
+
+ private:
+  std::size_t capacity_;
+  mutable std::mutex mutex_;
+  mutable std::condition_variable changed_;
+  std::deque<Frame> frames_;
+  std::map<std::uint32_t, std::shared_ptr<const Description>> descriptions_;  ///< By character.
+  SubscriberStatus status_;
+};
+
+}  // namespace mocapd::client

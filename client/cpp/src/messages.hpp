@@ -1,0 +1,60 @@
+#pragma once
+
+// Translates between the wire's FlatBuffers and plain values. No other part of the library sees FlatBuffers.
+
+#include <optional>
+#include <variant>
+
+#include "common.hpp"
+
+namespace mocapd::client {
+
+struct Challenge {
+  std::uint64_t cookie = 0;
+};
+
+struct Welcome {
+  ServerInfo server;
+  Format format = Format::Segments;
+  std::chrono::milliseconds lapse{};
+};
+
+/// A frame that has not yet been matched with its description.
+struct LooseFrame {
+  std::uint32_t view = 0;
+  std::uint32_t character = 0;
+  std::uint32_t revision = 0;
+  Frame frame;
+};
+
+struct Fragment {
+  std::uint64_t message_id = 0;
+  std::uint16_t index = 0;
+  std::uint16_t count = 0;
+  Bytes bytes;
+};
+
+struct Refusal {
+  std::string reason;
+};
+
+/// A `Pong`, or a type that this version does not know. It only shows that the server is there.
+struct SignOfLife {};
+
+struct ServerMessage {
+  using Body = std::variant<SignOfLife, Challenge, Welcome, Description, LooseFrame, Fragment, Refusal>;
+
+  std::uint64_t run_id = 0;
+  Body body;
+};
+
+/// Reads one size-prefixed message, at any alignment. Returns nothing if it fails verification.
+/// Throws `Failure` if it passes and yet makes no sense.
+std::optional<ServerMessage> decode(ByteView bytes);
+
+Bytes encode_subscribe(const SubscriberOptions& options, std::uint64_t cookie);
+Bytes encode_unsubscribe(std::uint64_t cookie);
+Bytes encode_describe(std::uint32_t view, std::uint64_t cookie);
+Bytes encode_ping(Time now);
+
+}  // namespace mocapd::client

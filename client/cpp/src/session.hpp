@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "inbox.hpp"
+#include "messages.hpp"
+#include "reassembler.hpp"
+#include "splitter.hpp"
+
+namespace mocapd::client {
+
+/// The client's side of the stream protocol, for one connection to one run of a server.
+/// It has no socket and no clock: bytes and times go in, requests come out, and what it learns goes to the inbox.
+/// It is over once it has thrown a `Failure`.
+class Session {
+ public:
+  static constexpr std::size_t max_characters = 4096;  ///< Beyond it, the one that has been quiet longest is forgotten.
+  static constexpr std::size_t max_describes = 64;     ///< In each `retry_interval`.
+  static constexpr std::chrono::milliseconds retry_interval{250};
+  static constexpr std::chrono::milliseconds heartbeat_interval{1000};
+
+  Session(SubscriberOptions options, Inbox& inbox, Time now);
+
+  /// Takes one datagram, or any stretch of a TCP stream.
+  void receive(ByteView bytes, Time now);
+
+  /// The messages to send now. Call it after each `receive`, and at `next_deadline`.
+  std::vector<Bytes> take_requests(Time now);
+  Time next_deadline() const;
+
+  /// What to send on the way out. It may be empty.
+  Bytes farewell() const;
+
+ private:
+  struct Character {
+    std::shared_ptr<const Description> description;
+    std::optional<std::uint64_t> last_tick;
+    Time last_heard;
+  };
+
+  bool is_udp() const { return options_.transport == Transport::Udp; }
+  Clock::duration keep_alive_interval() const;
+  std::optional<ServerMessage> read(ByteView bytes);
+
+  void handle(SignOfLife sign, Time now);
+  void handle(Challenge challenge, Time now);
+  void handle(const Welcome& welcome, Time now);
+  void handle(Description description, Time now);
+  void handle(LooseFrame loose, Time now);
+  void handle(const Fragment& nested, Time now);
+  void handle(const Refusal& refusal, Time now) const;
+
+  void receive_message(ByteView bytes, Time now);
+  void ask_for_description(std::uint32_t view, Time now);
+  void forget_quietest_character();
+
+  SubscriberOptions options_;
+  Inbox& inbox_;
+  Splitter splitter_;
+  Reassembler reassembler_;
+  std::vector<Bytes> requests_;
+
+  std::uint64_t cookie_ = 0;
+  std::uint64_t run_id_ = 0;
+  std::optional<Welcome> welcome_;
+  Time last_heard_;
+  Time last_keep_alive_;
+
+  std::map<std::uint32_t, Character> characters_;  ///< By id.
+  std::set<std::uint32_t> asked_views_;
+  Time asked_since_;
+};
+
+}  // namespace mocapd::client

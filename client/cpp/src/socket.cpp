@@ -1,0 +1,173 @@
+#include "socket.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include <asio/connect.hpp>
+#include <asio/executor_work_guard.hpp>
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/ip/udp.hpp>
+#include <asio/write.hpp>
+
+namespace mocapd::client {
+namespace {
+
+using asio::ip::tcp;
+using asio::ip::udp;
+
+constexpr std::size_t read_size = std::size_t{64} << 10;  // Holds the largest datagram.
+constexpr int udp_kernel_buffer_size = 1 << 20;           // A tick's datagrams all come at once.
+
+/// Shared with its handler, since an operation that missed its deadline completes later.
+struct Operation {
+  bool done = false;
+  asio::error_code error;
+  Bytes outgoing;
+  std::size_t received = 0;
+  std::vector<tcp::endpoint> endpoints;
+
+  void finish(const asio::error_code& outcome) {
+    error = outcome;
+    done = true;
+  }
+};
+
+void check(const asio::error_code& error, Fault fault) {
+  if (!error) return;
+  if (error == asio::error::connection_refused)
+    throw Failure(Fault::Unreachable, "nothing is listening; is mocapd running?");
+  if (error == asio::error::eof) throw Failure(Fault::Disconnected, "the server closed the connection");
+  throw Failure(fault, error.message());
+}
+
+}  // namespace
+
+struct Socket::State {
+  Transport transport = Transport::Tcp;
+  Bytes incoming = Bytes(read_size);  ///< Before `io`, so that it outlives a read.
+  asio::io_context io{1};
+  asio::executor_work_guard<asio::io_context::executor_type> keep_running{io.get_executor()};
+  tcp::resolver resolver{io};
+  tcp::socket stream{io};
+  udp::socket datagrams{io};
+  std::shared_ptr<Operation> read;  ///< Stays pending across deadlines, so no bytes are lost to a cancellation.
+  std::size_t udp_attempts = 0;
+  std::atomic<bool> interrupted = false;
+
+  /// Whether the operation finished in time.
+  bool await(const Operation& operation, Time deadline) {
+    while (!operation.done && io.run_one_until(deadline) > 0) {
+    }
+    return operation.done;
+  }
+
+  std::vector<tcp::endpoint> resolve(const Address& address, Time deadline) {
+    asio::error_code not_numeric;
+    const auto ip = asio::ip::make_address(address.host, not_numeric);
+    if (!not_numeric) return {{ip, address.port}};
+
+    const auto lookup = std::make_shared<Operation>();
+    resolver.async_resolve(address.host, std::to_string(address.port),
+                           [lookup](const asio::error_code& error, const tcp::resolver::results_type& results) {
+                             for (const auto& result : results) lookup->endpoints.push_back(result.endpoint());
+                             lookup->finish(error);
+                           });
+    if (!await(*lookup, deadline)) throw Failure(Fault::Unreachable, "timed out while looking up the host");
+    if (lookup->endpoints.empty())
+      throw Failure(Fault::Unreachable, "cannot find the host: " + lookup->error.message());
+    // IPv4 first, since that is where a server listens by default.
+    std::ranges::stable_partition(lookup->endpoints, [](const tcp::endpoint& at) { return at.address().is_v4(); });
+    return lookup->endpoints;
+  }
+
+  void connect_stream(const std::vector<tcp::endpoint>& endpoints, Time deadline) {
+    const auto attempt = std::make_shared<Operation>();
+    asio::async_connect(stream, endpoints,
+                        [attempt](const asio::error_code& error, const tcp::endpoint&) { attempt->finish(error); });
+    if (!await(*attempt, deadline)) throw Failure(Fault::Unreachable, "timed out while connecting");
+    check(attempt->error, Fault::Unreachable);
+    asio::error_code ignored;
+    stream.set_option(tcp::no_delay(true), ignored);
+  }
+
+  /// Connecting tells nothing about who listens, so successive attempts take the host's addresses in turn.
+  void connect_datagrams(const std::vector<tcp::endpoint>& endpoints) {
+    const tcp::endpoint& endpoint = endpoints[udp_attempts++ % endpoints.size()];
+    asio::error_code error;
+    datagrams.connect({endpoint.address(), endpoint.port()}, error);
+    if (!error) datagrams.non_blocking(true, error);
+    check(error, Fault::Unreachable);
+    asio::error_code ignored;
+    datagrams.set_option(udp::socket::receive_buffer_size(udp_kernel_buffer_size), ignored);
+  }
+
+  void start_read() {
+    read = std::make_shared<Operation>();
+    auto handler = [operation = read](const asio::error_code& error, std::size_t size) {
+      operation->received = size;
+      operation->finish(error);
+    };
+    if (transport == Transport::Tcp) {
+      stream.async_read_some(asio::buffer(incoming), std::move(handler));
+    } else {
+      datagrams.async_receive(asio::buffer(incoming), std::move(handler));
+    }
+  }
+};
+
+Socket::Socket(Transport transport) : state_(std::make_unique<State>()) { state_->transport = transport; }
+Socket::~Socket() = default;
+
+void Socket::connect(const Address& address, Time deadline) {
+  const auto endpoints = state_->resolve(address, deadline);
+  if (state_->transport == Transport::Tcp) {
+    state_->connect_stream(endpoints, deadline);
+  } else {
+    state_->connect_datagrams(endpoints);
+  }
+}
+
+void Socket::send(ByteView bytes, Time deadline) {
+  if (state_->transport == Transport::Udp) {
+    asio::error_code error;
+    state_->datagrams.send(asio::buffer(bytes.data(), bytes.size()), 0, error);
+    if (error != asio::error::would_block) check(error, Fault::Unreachable);  // A full buffer is one more loss.
+    return;
+  }
+  const auto write = std::make_shared<Operation>();
+  write->outgoing.assign(bytes.begin(), bytes.end());
+  asio::async_write(state_->stream, asio::buffer(write->outgoing),
+                    [write](const asio::error_code& error, std::size_t) { write->finish(error); });
+  if (!state_->await(*write, deadline)) throw Failure(Fault::Silent, "timed out while sending");
+  check(write->error, Fault::Disconnected);
+}
+
+ByteView Socket::receive(Time deadline) {
+  if (!state_->read) state_->start_read();
+  if (!state_->await(*state_->read, deadline)) return {};
+  const auto read = std::move(state_->read);
+  check(read->error, Fault::Disconnected);
+  return ByteView(state_->incoming).first(read->received);
+}
+
+void Socket::close(ByteView last_words) {
+  asio::error_code ignored;
+  if (!last_words.empty()) state_->datagrams.send(asio::buffer(last_words.data(), last_words.size()), 0, ignored);
+  state_->resolver.cancel();
+  state_->stream.close(ignored);
+  state_->datagrams.close(ignored);
+  state_->io.poll();  // Cancelled operations finish now, and not on the next connection.
+  state_->read.reset();
+}
+
+void Socket::sleep_until(Time deadline) { state_->await(Operation{}, deadline); }
+
+void Socket::interrupt() {
+  state_->interrupted = true;
+  state_->io.stop();
+}
+
+bool Socket::interrupted() const { return state_->interrupted; }
+
+}  // namespace mocapd::client

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "common.hpp"
+
+namespace mocapd::client {
+
+/// A TCP or UDP connection whose calls block until a deadline. No other part of the library sees Asio.
+/// One thread owns it, and any other may `interrupt` it. Errors are thrown as `Failure`; `close` it after one.
+class Socket {
+ public:
+  explicit Socket(Transport transport);
+  ~Socket();
+
+  void connect(const Address& address, Time deadline);
+  void send(ByteView bytes, Time deadline);
+
+  /// One datagram or a stretch of the stream, valid until the next call. Empty if the deadline came first.
+  ByteView receive(Time deadline);
+
+  /// Over UDP, sends `last_words` first, without waiting and whether or not it has been interrupted.
+  void close(ByteView last_words = {});
+
+  void sleep_until(Time deadline);
+
+  /// Brings forward every deadline, present and future, to now.
+  void interrupt();
+  bool interrupted() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace mocapd::client
