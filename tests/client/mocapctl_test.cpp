@@ -1,0 +1,164 @@
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+#include "client/cpp/mocapctl/frame_printer.hpp"
+#include "client/cpp/mocapctl/report.hpp"
+#include "client/cpp/mocapctl/request.hpp"
+#include "client/cpp/mocapctl/text.hpp"
+#include "tests/support/catch.hpp"
+
+namespace mocapd::ctl {
+namespace {
+
+using namespace std::string_literals;
+using Arguments = std::vector<const char*>;
+
+Invocation parse(Arguments arguments) {
+  arguments.insert(arguments.begin(), "mocapctl");
+  return parse_command_line(static_cast<int>(arguments.size()), arguments.data()).value();
+}
+
+std::string call_for(const Arguments& arguments) {
+  const Request request = request_for(parse(arguments));
+  return request.method + ' ' + request.params;
+}
+
+class TemporaryFile {
+ public:
+  explicit TemporaryFile(const std::string& bytes) { std::ofstream(path_, std::ios::binary) << bytes; }
+  ~TemporaryFile() { std::remove(path()); }
+  const char* path() const { return path_.c_str(); }
+
+ private:
+  std::string path_ =
+      (std::filesystem::temp_directory_path() / ("mocapctl-" + std::to_string(std::random_device{}()))).string();
+};
+
+client::Frame sample_frame() {
+  client::Description rig{.name = "a\"da\x1b", .revision = 2, .format = client::Format::Local, .tick_rate = 60};
+  rig.joints = {{.name = "Hips", .value_count = 7}, {.name = "Arm", .parent = 0, .first_value = 7, .value_count = 7}};
+  return {.description = std::make_shared<client::Description>(rig),
+          .tick = 120,
+          .playhead = 2.5,
+          .pass = 1,
+          .item = 3,
+          .contacts = {.left_foot = true},
+          .origin = {1024, 0, 0},
+          .values = {0.1F, 0.9F, 2.3F, 0, 0, 0, 1, 0.1F, -1e-10F, 0, 0, 0, 0, 1}};
+}
+
+}  // namespace
+
+TEST_CASE("Global options work before and after a command") {
+  const Invocation watch = parse({"--character", "ada", "--json", "watch", "--character", "bo", "--stream", "[::1]:9",
+                                  "--transport", "udp", "--format", "local", "--frames", "5"});
+  CHECK((watch.command == Command::Watch && watch.json && watch.frames == 5U));
+  CHECK((watch.transport == client::Transport::Udp && watch.format == client::Format::Local));
+  CHECK(watch.characters == std::vector{"ada"s, "bo"s});
+  CHECK(watch.stream == client::Address{"::1", 9});
+  CHECK(parse({"playlist", "get", "--control", "stage"}).control == client::Address{"stage", 7701});
+}
+
+TEST_CASE("Each command makes its call") {
+  CHECK(call_for({"status"}) == "server.status {}");
+  CHECK(call_for({"clips"}) == "clip.list {}");
+  CHECK(call_for({"play"}) == "transport.play {}");
+  CHECK(call_for({"--character", "stop", "pause"}) == R"(transport.pause {"character":"stop"})");
+  CHECK(call_for({"stop"}) == "transport.stop {}");
+  CHECK(call_for({"seek", "--character", "ada", "1.5"}) == R"(transport.seek {"time":1.5,"character":"ada"})");
+  CHECK(call_for({"playlist", "get"}) == "playlist.get {}");
+  CHECK(call_for({"call", "a.b", R"({"c": [1, 2]})"}) == R"(a.b {"c":[1,2]})");
+  CHECK(call_for({"playlist", "set", "stop", "a-b:0.5-2.5", "c:d", "e:1.5-", "--no-loop"}) ==
+        R"(playlist.set {"items":[{"clip":"stop"},{"clip":"a-b","in":0.5,"out":2.5},{"clip":"c:d"},)"
+        R"({"clip":"e","in":1.5}],"loop":false})");
+}
+
+TEST_CASE("A playlist can come from a file") {
+  const TemporaryFile printed(R"({"character":"ada","revision":4,"loop":false,"duration":2,"items":[{"id":1}]})");
+  CHECK(call_for({"playlist", "set", "--file", printed.path(), "--character", "bo", "--loop"}) ==
+        R"(playlist.set {"character":"bo","loop":true,"items":[{"id":1}]})");
+
+  const TemporaryFile items(R"([{"clip":"walk"}])");
+  CHECK(call_for({"playlist", "set", "--file", items.path()}) == R"(playlist.set {"items":[{"clip":"walk"}]})");
+
+  const TemporaryFile sequence("# caf\xE9\r\nplay 1");
+  CHECK(call_for({"playlist", "set", "walk", "--sequence", sequence.path()}) ==
+        R"(playlist.set {"clip":"walk","sequence_text":"# café\r\nplay 1"})");
+  CHECK_THROWS_WITH(call_for({"playlist", "set", "--file", sequence.path()}),
+                    mentions(sequence.path()) && mentions("line 1"));
+}
+
+TEST_CASE("Mistakes on the command line are usage errors") {
+  const auto arguments = GENERATE(values<Arguments>({{},
+                                                     {"dance"},
+                                                     {"play", "pause"},
+                                                     {"playlist"},
+                                                     {"seek"},
+                                                     {"seek", "nan"},
+                                                     {"watch", "--frames", "0"},
+                                                     {"watch", "--frames", "-1"},
+                                                     {"watch", "--format", "euler"},
+                                                     {"status", "--control", "a:99999"},
+                                                     {"play", "--character", "a", "--character", "b"},
+                                                     {"call", "a.b", "[]"},
+                                                     {"call", "a.b", "{"},
+                                                     {"playlist", "set"},
+                                                     {"playlist", "set", "walk:3"},
+                                                     {"playlist", "set", "walk:1,5-2"},
+                                                     {"playlist", "set", "walk", "--loop", "--no-loop"},
+                                                     {"playlist", "set", "walk", "--file", "f"},
+                                                     {"playlist", "set", "a", "b", "--sequence", "f"}}));
+  CAPTURE(arguments);
+  CHECK_THROWS_AS(call_for(arguments), UsageError);
+}
+
+TEST_CASE("Text files become UTF-8") {
+  CHECK(to_utf8("é€😀") == "é€😀");
+  CHECK(to_utf8("\xEF\xBB\xBFplay") == "play");
+  CHECK(to_utf8("\xFF\xFEp\0\xAC\x20\x3D\xD8\x00\xDE"s) == "p€😀");
+  CHECK(to_utf8("\xFE\xFF\0p\x20\xAC\xD8\x3D"s) == "p€\uFFFD");
+  CHECK(to_utf8("p\0l\0"s) == "pl");
+  CHECK(to_utf8("\x80 \x93\xE9\x94 \x9F") == "€ “é” Ÿ");
+}
+
+TEST_CASE("Control characters and broken UTF-8 never reach the terminal") {
+  CHECK(printable("é\x1b[2J\n\x7f\xC2\x9B") == "é\\u001b[2J\\u000a\\u007f\\u009b");
+  CHECK(printable("\xC0\x9B|\xED\xA0\x80|\xE2") == "\uFFFD\uFFFD|\uFFFD\uFFFD\uFFFD|\uFFFD");
+}
+
+TEST_CASE("A JSON line has short floats, and doubles where the origin was added") {
+  // The float nearest to 0.1 is 0.100000001490116...
+  CHECK(FramePrinter(true).text_for(sample_frame()) ==
+        R"({"character": "a\"da\u001b", "tick": 120, "playhead": 2.5, "pass": 1, "item": 3, "state": "playing", )"
+        R"("jump": false, "contacts": ["left_foot"], "joints": {"Hips": [1024.1000000014901, 0.9, 2.3, 0, 0, 0, 1], )"
+        R"("Arm": [0.1, -1e-10, 0, 0, 0, 0, 1]}})"
+        "\n");
+}
+
+TEST_CASE("Readable lines have one heading for each description") {
+  const std::string line =
+      "a\"da\\u001b  tick 120  playing    2.500 s  pass 1  item 3  Hips at 1024.100   0.900   2.300\n";
+  const client::Frame frame = sample_frame();
+  FramePrinter printer(false);
+  CHECK(printer.text_for(frame) == "# a\"da\\u001b: 2 joints, local format, 60 Hz, revision 2\n" + line);
+  CHECK(printer.text_for(frame) == line);
+}
+
+TEST_CASE("Reports line up, and survive results of any shape") {
+  CHECK(report(Command::PlaylistGet, R"({"character": "ada", "revision": 3, "loop": true, "duration": 10.0, "items": [
+                 {"id": 1, "start": 0.0, "duration": 0.33333, "clip": "café", "in": 1.0, "out": 1.33333},
+                 {"id": 12, "clip": "x", "mirror": true}]})") ==
+        "ada: revision 3, 10 s, loops\n\n"
+        "id  start  duration  clip  in  out    mirror\n"
+        "1   0      0.333     café  1   1.333  -\n"
+        "12  -      -         x     -   -      yes\n");
+  CHECK_THAT(report(Command::Clips, R"({"clips": [], "skipped": [{"file": "a.bvh", "error": "bad\u001b"}]})"),
+             mentions("skipped a.bvh: bad\\u001b\n"));
+  for (const Command command : {Command::Status, Command::Clips, Command::PlaylistGet, Command::Play}) {
+    CHECK_NOTHROW(report(command, "null"));
+    CHECK_NOTHROW(report(command, R"({"characters": 1, "clips": [2], "items": ["a"], "lateness_us": []})"));
+  }
+}
+
+}  // namespace mocapd::ctl
