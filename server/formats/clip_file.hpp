@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "motion/clip.hpp"
+#include "support/text_file.hpp"
+
+namespace mocapd {
+
+/// The least and greatest value of one of a file's own rotation channels, in degrees.
+struct ChannelRange {
+  JointIndex joint = 0;
+  Channel channel = Channel::Xrotation;
+  float low = 0;
+  float high = 0;
+  float unwrapped = 0;  ///< The width of the range once jumps of a whole turn are taken out.
+};
+
+struct ReadOptions {
+  bool ranges = false;  ///< Fill in ClipFile::ranges.
+};
+
+/// A clip exactly as its file gives it, in the file's units and axes.
+struct ClipFile {
+  Clip clip;
+  std::string format;                     ///< "bvh" or "bva".
+  std::optional<double> metres_per_unit;  ///< Only if the file says so.
+  std::vector<std::string> warnings;
+  std::vector<ChannelRange> ranges;
+};
+
+/// Whether the extension, in any case, is that of a format which can be read.
+bool is_clip_path(const std::filesystem::path& path);
+
+/// The format is told from the content. A fault throws InputError with the file, line and column.
+ClipFile read_clip(const Source& source, const ReadOptions& options = {});
+ClipFile read_clip_file(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// For readers: the range of one column of a table.
+ChannelRange measure_range(JointIndex joint, Channel channel, std::span<const float> rows, std::size_t width, std::size_t column);
+
+}  // namespace mocapd

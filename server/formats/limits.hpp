@@ -1,0 +1,21 @@
+#pragma once
+
+// The most that a file may hold. docs/formats.md states them for users.
+
+#include <cstddef>
+
+namespace mocapd::limits {
+
+inline constexpr std::size_t kClipFileBytes = std::size_t{2} << 30U;
+inline constexpr std::size_t kSmallFileBytes = std::size_t{16} << 20U;  ///< Stage and resequence files.
+inline constexpr std::size_t kJoints = 2048;
+inline constexpr std::size_t kDepth = 512;
+inline constexpr std::size_t kNameBytes = 255;
+inline constexpr std::size_t kFrames = 20'000'000;
+inline constexpr std::size_t kJointFrames = 200'000'000;  ///< Joints times frames, which is what takes memory.
+inline constexpr std::size_t kWarnings = 20;
+inline constexpr double kLargestValue = 1e9;
+inline constexpr double kShortestFrameTime = 1e-5;  ///< Seconds.
+inline constexpr double kLongestFrameTime = 3600;
+
+}  // namespace mocapd::limits

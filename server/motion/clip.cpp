@@ -1,0 +1,51 @@
+#include "motion/clip.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace mocapd {
+
+void Clip::sample_scales(double seconds, std::span<Vec3> out) const {
+  if (scales.empty()) return;
+  const std::size_t count = skeleton.size();
+  const FramePair pair(seconds * rate, scales.size() / count);
+  for (JointIndex joint = 0; joint < count; ++joint) {
+    const Vec3 before = scales[pair.before * count + joint];
+    out[joint] = before + (scales[pair.after * count + joint] - before) * pair.t;
+  }
+}
+
+Transform Clip::sample_world(double seconds, JointIndex joint) const {
+  Transform world = tracks.sample(seconds * rate, joint);
+  for (joint = skeleton[joint].parent; joint != kNoJoint; joint = skeleton[joint].parent) {
+    world = tracks.sample(seconds * rate, joint) * world;
+  }
+  return world;
+}
+
+Pose Clip::pose_at_frame(std::size_t frame) const {
+  Pose pose(skeleton.size());
+  tracks.sample(static_cast<double>(frame), pose);
+  return pose;
+}
+
+std::vector<std::size_t> Clip::spread_frames(std::size_t count, std::size_t first) const {
+  const std::size_t available = frames() - first;
+  std::vector<std::size_t> chosen(std::min(count, available));
+  for (std::size_t n = 0; n < chosen.size(); ++n) chosen[n] = first + n * available / chosen.size();
+  return chosen;
+}
+
+Clip map_poses(const Clip& source, Skeleton skeleton, const std::function<void(const Pose& from, Pose& to)>& convert) {
+  Tracks tracks(skeleton, source.frames());
+  Pose from(source.skeleton.size());
+  Pose to = rest_pose(skeleton);
+  for (std::size_t frame = 0; frame < source.frames(); ++frame) {
+    source.tracks.sample(static_cast<double>(frame), from);
+    convert(from, to);
+    tracks.write(frame, to);
+  }
+  return {std::move(skeleton), source.rate, std::move(tracks), {}};
+}
+
+}  // namespace mocapd

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "motion/tracks.hpp"
+
+namespace mocapd {
+
+/// The one model of a capture, whatever its format: a skeleton and local tracks at a uniform rate.
+struct Clip {
+  Skeleton skeleton;
+  double rate = 1;  ///< Frames a second.
+  Tracks tracks;
+
+  /// A BVA file's scale values, joint after joint: for every frame, or for one if they never change. Otherwise empty.
+  std::vector<Vec3> scales;
+
+  std::size_t frames() const { return tracks.frames(); }
+
+  /// The time of the last frame, in seconds. The first is at 0.
+  double duration() const { return static_cast<double>(frames() - 1) / rate; }
+
+  /// Real-time safe; `pose` must have the skeleton's size.
+  void sample(double seconds, Pose& pose) const { tracks.sample(seconds * rate, pose); }
+
+  /// The scale values at a time. Real-time safe. It leaves `out` alone if the clip has none.
+  void sample_scales(double seconds, std::span<Vec3> out) const;
+
+  /// One joint in the world, without sampling the joints that it does not hang from.
+  Transform sample_world(double seconds, JointIndex joint) const;
+
+  Pose pose_at_frame(std::size_t frame) const;
+
+  /// Up to `count` frames from `first` on, evenly spread, so that an estimate costs the same for any length.
+  std::vector<std::size_t> spread_frames(std::size_t count, std::size_t first = 0) const;
+};
+
+/// `source` on `skeleton`, at the same rate and without scale values. `convert` makes each new pose from the old one.
+Clip map_poses(const Clip& source, Skeleton skeleton, const std::function<void(const Pose& from, Pose& to)>& convert);
+
+}  // namespace mocapd

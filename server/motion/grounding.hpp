@@ -1,0 +1,14 @@
+#pragma once
+
+#include "motion/capture.hpp"
+
+namespace mocapd {
+
+/// Moves the hips of a retargeted clip so that its feet stay as still, and as near the floor, as the source's do.
+///
+/// Other proportions carry a foot to another place for the same angles. Moving the hips makes up for that and leaves
+/// every limb pointing as it did. With `same_feet`, the rig's toes stand as high as the source's, to scale; otherwise
+/// as high as in the rig's own clip.
+void keep_grounded(Clip& clip, const Capture& source, const Capture& rig, bool same_feet);
+
+}  // namespace mocapd

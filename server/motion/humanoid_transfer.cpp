@@ -1,0 +1,121 @@
+#include "motion/humanoid_transfer.hpp"
+
+#include <algorithm>
+
+#include "motion/body_measures.hpp"
+#include "motion/channels.hpp"
+
+namespace mocapd {
+namespace {
+
+/// What turns one of the rig's joints: a blend of two of the source's, which are usually the same one.
+struct Driver {
+  JointIndex first = kNoJoint;  ///< kNoJoint leaves the joint as it is in the T-pose.
+  JointIndex second = kNoJoint;
+  float t = 0;
+
+  /// For a limb's bone: where it ends in the source, and how it lies in the rig joint's own frame.
+  JointIndex source_tip = kNoJoint;
+  Vec3 bone{0};
+};
+
+/// A line of joints, with how far along it the middle of each one's bone lies. The ends count as 0 and 1.
+struct Line {
+  Line(const Skeleton& skeleton, JointIndex first, JointIndex last) : joints(skeleton.chain(skeleton[first].parent, last)) {
+    float length = 0;
+    for (std::size_t n = 0; n + 1 < joints.size(); ++n) {
+      const float bone = std::max(glm::length(skeleton[joints[n + 1]].offset), 1e-4F);
+      shares.push_back(n == 0 ? 0 : length + bone / 2);
+      length += bone;
+    }
+    for (float& share : shares) share /= length;
+    shares.push_back(1);
+  }
+
+  std::vector<JointIndex> joints;
+  std::vector<float> shares;
+};
+
+/// Spines and necks have any number of joints, so each follows the place on the source's that is as far along.
+void drive_line(const Line& source, const Line& rig, std::vector<Driver>& drivers) {
+  for (std::size_t n = 1; n < rig.joints.size(); ++n) {
+    const auto after = static_cast<std::size_t>(std::ranges::lower_bound(source.shares, rig.shares[n]) - source.shares.begin());
+    const std::size_t before = after > 0 ? after - 1 : 0;
+    const float gap = source.shares[after] - source.shares[before];
+    drivers[rig.joints[n]] = {source.joints[before], source.joints[after], gap > 0 ? (rig.shares[n] - source.shares[before]) / gap : 1};
+  }
+}
+
+JointIndex top_of_spine(const HumanoidMap& map) {
+  for (const Part part : {Part::UpperChest, Part::Chest, Part::Spine}) {
+    if (map(part) != kNoJoint) return map(part);
+  }
+  return map(Part::Hips);
+}
+
+std::vector<Driver> choose_drivers(const Capture& source, const Capture& rig, const Pose& rig_t_world) {
+  const HumanoidMap& from = source.humanoid->map;
+  const HumanoidMap& to = rig.humanoid->map;
+  std::vector<Driver> drivers(rig.skeleton().size());
+  for (const Bone& bone : all_bones()) {
+    const JointIndex joint = to(bone.part, bone.side);
+    if (joint != kNoJoint) drivers[joint] = {from(bone.part, bone.side), from(bone.part, bone.side)};
+  }
+  const JointIndex from_chest = top_of_spine(from);
+  const JointIndex to_chest = top_of_spine(to);
+  drive_line({source.skeleton(), from(Part::Hips), from_chest}, {rig.skeleton(), to(Part::Hips), to_chest}, drivers);
+  if (source.skeleton().descends_from(from(Part::Head), from_chest) && rig.skeleton().descends_from(to(Part::Head), to_chest)) {
+    drive_line({source.skeleton(), from_chest, from(Part::Head)}, {rig.skeleton(), to_chest, to(Part::Head)}, drivers);
+  }
+  for (const Side side : kSides) {
+    for (const auto& [start, end] : kLimbBones) {
+      Driver& driver = drivers[to(start, side)];
+      driver.source_tip = from(end, side);
+      driver.bone = glm::conjugate(rig_t_world.rotations[to(start, side)]) * span_of(to, rig_t_world, start, end, side);
+    }
+  }
+  return drivers;
+}
+
+}  // namespace
+
+Clip transfer_humanoid(const Capture& source, const Capture& rig, float scale) {
+  const Humanoid& body = *rig.humanoid;
+  const Pose source_t = to_world(source.skeleton(), source.humanoid->t_pose);
+  const Pose rig_t = to_world(rig.skeleton(), body.t_pose);
+  const std::vector<Driver> drivers = choose_drivers(source, rig, rig_t);
+
+  Skeleton skeleton = rig.skeleton();
+  Pose base = body.t_pose;
+  const Pose first_frame = rig.clip.pose_at_frame(rig.first_frame);
+  for (const JointIndex joint : skeleton.chain(kNoJoint, skeleton[rig.pelvis].parent)) base.set(joint, first_frame[joint]);
+  gain_channels(skeleton[rig.pelvis], kPositionChannels);
+  for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
+    const bool turned = angle_between(base.rotations[joint], kNoRotation) > 1e-6F;
+    if (drivers[joint].first != kNoJoint || turned) gain_channels(skeleton[joint], kRotationChannels);
+  }
+
+  Pose source_world(source.skeleton().size());
+  Pose world(skeleton.size());
+  const auto change = [&](JointIndex joint) { return source_world.rotations[joint] * glm::conjugate(source_t.rotations[joint]); };
+  return map_poses(source.clip, skeleton, [&](const Pose& from, Pose& to) {
+    to_world(source.skeleton(), from, source_world);
+    to = base;
+    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
+      const Transform parent = skeleton[joint].parent == kNoJoint ? Transform{} : world[skeleton[joint].parent];
+      if (const Driver& driver = drivers[joint]; driver.first != kNoJoint) {
+        Quat rotation = glm::slerp(change(driver.first), change(driver.second), driver.t) * rig_t.rotations[joint];
+        if (driver.source_tip != kNoJoint) {  // Twist joints and position channels can bend the source's bone.
+          const Vec3 bone = source_world.positions[driver.source_tip] - source_world.positions[driver.first];
+          rotation = swing(rotation * driver.bone, bone) * rotation;
+        }
+        to.rotations[joint] = glm::normalize(glm::conjugate(parent.rotation) * rotation);
+      }
+      world.set(joint, parent * to[joint]);
+    }
+    const Vec3 shift = midpoint(source.humanoid->map, source_world, Part::UpperLeg) * scale - midpoint(body.map, world, Part::UpperLeg);
+    to.positions[rig.pelvis] += glm::conjugate(world_transform(skeleton, to, skeleton[rig.pelvis].parent).rotation) * shift;
+  });
+}
+
+}  // namespace mocapd

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "motion/skeleton.hpp"
+
+namespace mocapd {
+
+/// A transform for each joint. It is local, relative to the parent, unless a name says that it is in the world.
+struct Pose {
+  Pose() = default;
+  explicit Pose(std::size_t joints) : positions(joints, Vec3(0)), rotations(joints, kNoRotation) {}
+
+  std::size_t size() const { return positions.size(); }
+  Transform operator[](JointIndex joint) const { return {positions[joint], rotations[joint]}; }
+
+  void set(JointIndex joint, const Transform& transform) {
+    positions[joint] = transform.position;
+    rotations[joint] = transform.rotation;
+  }
+
+  std::vector<Vec3> positions;
+  std::vector<Quat> rotations;
+};
+
+/// The offsets, with no rotation.
+Pose rest_pose(const Skeleton& skeleton);
+
+/// Forward kinematics. Real-time safe; `world` must have the skeleton's size.
+void to_world(const Skeleton& skeleton, const Pose& local, Pose& world);
+Pose to_world(const Skeleton& skeleton, const Pose& local);
+
+/// The inverse of to_world.
+void to_local(const Skeleton& skeleton, const Pose& world, Pose& local);
+
+/// One joint in the world. kNoJoint gives the identity, so a root's parent needs no special case.
+Transform world_transform(const Skeleton& skeleton, const Pose& local, JointIndex joint);
+
+/// The least height along `up` of any joint or end site.
+float lowest_point(const Skeleton& skeleton, const Pose& world, const Vec3& up);
+
+}  // namespace mocapd

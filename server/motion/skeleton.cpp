@@ -1,0 +1,56 @@
+#include "motion/skeleton.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace mocapd {
+
+std::string_view name_of(Channel channel) {
+  constexpr std::array<std::string_view, 6> kNames = {"Xposition", "Yposition", "Zposition",
+                                                      "Xrotation", "Yrotation", "Zrotation"};
+  return kNames[static_cast<std::size_t>(channel)];
+}
+
+bool Joint::has(Channel channel) const { return std::ranges::find(channels, channel) != channels.end(); }
+
+bool Joint::is_translated() const { return !std::ranges::all_of(channels, is_rotation); }
+
+std::optional<JointIndex> Skeleton::find(std::string_view name) const {
+  const auto found = std::ranges::find(joints, name, &Joint::name);
+  if (found == joints.end()) return std::nullopt;
+  return static_cast<JointIndex>(found - joints.begin());
+}
+
+std::vector<std::string> Skeleton::names() const {
+  std::vector<std::string> all;
+  all.reserve(size());
+  for (const Joint& joint : joints) all.push_back(joint.name);
+  return all;
+}
+
+std::vector<std::vector<JointIndex>> Skeleton::children() const {
+  std::vector<std::vector<JointIndex>> all(size());
+  for (JointIndex joint = 0; joint < size(); ++joint) {
+    if (joints[joint].parent != kNoJoint) all[joints[joint].parent].push_back(joint);
+  }
+  return all;
+}
+
+bool Skeleton::descends_from(JointIndex joint, JointIndex ancestor) const {
+  while (joint != kNoJoint && joint != ancestor) joint = joints[joint].parent;
+  return joint != kNoJoint;
+}
+
+JointIndex Skeleton::common_ancestor(JointIndex a, JointIndex b) const {
+  while (a != kNoJoint && !descends_from(b, a)) a = joints[a].parent;
+  return a;
+}
+
+std::vector<JointIndex> Skeleton::chain(JointIndex ancestor, JointIndex joint) const {
+  std::vector<JointIndex> links;
+  for (; joint != ancestor && joint != kNoJoint; joint = joints[joint].parent) links.push_back(joint);
+  std::ranges::reverse(links);
+  return links;
+}
+
+}  // namespace mocapd

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "motion/math.hpp"
+
+namespace mocapd {
+
+using JointIndex = std::size_t;
+inline constexpr JointIndex kNoJoint = static_cast<JointIndex>(-1);
+
+enum class Channel : std::uint8_t { Xposition, Yposition, Zposition, Xrotation, Yrotation, Zrotation };
+
+constexpr bool is_rotation(Channel channel) { return channel >= Channel::Xrotation; }
+constexpr int axis_of(Channel channel) { return static_cast<int>(channel) % 3; }
+constexpr Channel position_channel(int axis) { return static_cast<Channel>(axis); }
+constexpr Channel rotation_channel(int axis) { return static_cast<Channel>(axis + 3); }
+
+/// As a BVH file spells it.
+std::string_view name_of(Channel channel);
+
+struct Joint {
+  std::string name;
+  JointIndex parent = kNoJoint;
+  Vec3 offset{0};                 ///< From the parent, in the parent's frame.
+  std::optional<Vec3> end_site;   ///< The tip of a chain, in this joint's frame.
+  std::vector<Channel> channels;  ///< The ways in which it moves. Rotations multiply in this order.
+
+  bool has(Channel channel) const;
+  bool is_translated() const;
+};
+
+/// Joints, parents first. There may be several roots.
+struct Skeleton {
+  std::vector<Joint> joints;
+
+  /// The unit of the scale values that its clips carry, as a BVA file labels it. Empty if they carry none.
+  std::string scale_label;
+
+  std::size_t size() const { return joints.size(); }
+  const Joint& operator[](JointIndex joint) const { return joints[joint]; }
+  Joint& operator[](JointIndex joint) { return joints[joint]; }
+
+  std::optional<JointIndex> find(std::string_view name) const;
+  std::vector<std::string> names() const;
+
+  /// For each joint, its children in order.
+  std::vector<std::vector<JointIndex>> children() const;
+
+  /// True too when the two are the same joint.
+  bool descends_from(JointIndex joint, JointIndex ancestor) const;
+
+  /// kNoJoint if they have different roots.
+  JointIndex common_ancestor(JointIndex a, JointIndex b) const;
+
+  /// From below `ancestor` down to `joint`, which is included.
+  std::vector<JointIndex> chain(JointIndex ancestor, JointIndex joint) const;
+};
+
+}  // namespace mocapd

@@ -1,0 +1,62 @@
+#pragma once
+
+// The error policy: bad input throws InputError, a failing system throws std::runtime_error, and a bug asserts.
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace mocapd {
+
+/// What is wrong with some input. The control port publishes these as `data.kind`.
+enum class Fault {
+  InvalidValue,
+  UnknownKey,
+  OutOfRange,
+  UnknownCharacter,
+  UnknownClip,
+  BadFile,
+  RigMismatch,
+  Limit,
+};
+
+/// Input that is refused, with a message for the person who wrote it.
+class InputError : public std::runtime_error {
+ public:
+  /// `path` names the field at fault, such as `items[2].out`.
+  InputError(Fault fault, const std::string& reason, std::string path = {})
+      : std::runtime_error(path.empty() ? reason : path + ": " + reason),
+        fault_(fault),
+        reason_(reason),
+        path_(std::move(path)) {}
+
+  Fault fault() const { return fault_; }
+  const std::string& reason() const { return reason_; }
+  const std::string& path() const { return path_; }
+
+ private:
+  Fault fault_;
+  std::string reason_;
+  std::string path_;
+};
+
+inline std::string join_path(const std::string& parent, const std::string& child) {
+  if (parent.empty() || child.empty() || child.front() == '[') return parent + child;
+  return parent + "." + child;
+}
+
+inline std::string index_path(const std::string& list, std::size_t index) {
+  return list + "[" + std::to_string(index) + "]";
+}
+
+/// Runs `action`, and puts `parent` in front of the path of any InputError that it throws.
+template <class Action>
+decltype(auto) under_path(const std::string& parent, Action&& action) {
+  try {
+    return std::forward<Action>(action)();
+  } catch (const InputError& error) {
+    throw InputError(error.fault(), error.reason(), join_path(parent, error.path()));
+  }
+}
+
+}  // namespace mocapd

@@ -1,0 +1,114 @@
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <numeric>
+#include <vector>
+
+#include <fmt/core.h>
+#include <utf8.h>
+
+namespace mocapd {
+namespace {
+
+constexpr std::size_t kLongestQuote = 80;
+constexpr std::size_t kLongestList = 24;
+
+/// Windows-1252 is Latin-1 but for the bytes 0x80 to 0x9F.
+constexpr std::array<char16_t, 32> kWindows1252 = {0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
+                                                   0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD,
+                                                   0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
+                                                   0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
+
+bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80; }
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (to_lower(letter) == to_lower(b[j - 1]) ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string to_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = to_lower(c);
+  return lower;
+}
+
+bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, [](char x, char y) { return to_lower(x) == to_lower(y); });
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n\f\v";
+  const std::size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return text.substr(text.size());
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::string to_utf8(std::string_view text) {
+  if (utf8::is_valid(text.begin(), text.end())) return std::string(text);
+  std::string converted;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    utf8::append(byte >= 0x80 && byte < 0xA0 ? kWindows1252[byte - 0x80] : char16_t{byte},
+                 std::back_inserter(converted));
+  }
+  return converted;
+}
+
+std::string printable(std::string_view text) {
+  const std::string valid = to_utf8(text);
+  std::string safe;
+  for (auto at = valid.begin(); at != valid.end();) {
+    const std::uint32_t code = utf8::next(at, valid.end());
+    if (code < 0x20 || (code >= 0x7F && code < 0xA0)) {
+      safe += fmt::format("\\x{:02x}", code);
+    } else {
+      utf8::append(code, std::back_inserter(safe));
+    }
+  }
+  return safe;
+}
+
+std::string in_quotes(std::string_view text) {
+  if (text.size() <= kLongestQuote) return '"' + printable(text) + '"';
+  std::size_t cut = kLongestQuote;
+  while (cut > kLongestQuote - 3 && is_continuation(text[cut])) --cut;
+  return '"' + printable(text.substr(0, cut)) + "...\"";
+}
+
+std::string list_of(std::span<const std::string> names) {
+  std::string list;
+  for (const std::string& name : names.first(std::min(names.size(), kLongestList))) {
+    list += (list.empty() ? "" : ", ") + printable(name);
+  }
+  if (names.size() > kLongestList) list += fmt::format(" and {} more", names.size() - kLongestList);
+  return list;
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string> known) {
+  if (known.empty()) return "there are none";
+  word = word.substr(0, 4 * kLongestQuote);
+  const std::string* nearest = nullptr;
+  std::size_t least = std::max<std::size_t>(2, word.size() / 3) + 1;
+  for (const std::string& candidate : known) {
+    if (const std::size_t distance = edit_distance(word, candidate); distance < least) {
+      least = distance;
+      nearest = &candidate;
+    }
+  }
+  return nearest ? "did you mean " + in_quotes(*nearest) + "?" : "the choices are " + list_of(known);
+}
+
+}  // namespace mocapd

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace mocapd {
+
+/// ASCII only, whatever the locale.
+constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; }
+
+std::string to_lower(std::string_view text);
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+std::string_view trim(std::string_view text);
+
+/// Valid UTF-8: `text` itself if it is that already, or else its bytes read as Windows-1252.
+std::string to_utf8(std::string_view text);
+
+/// Safe for one line of a terminal or a log: control characters become escapes.
+std::string printable(std::string_view text);
+
+/// Printable, in double quotes, and cut short if it is long.
+std::string in_quotes(std::string_view text);
+
+/// "a, b, c", cut short if there are many.
+std::string list_of(std::span<const std::string> names);
+
+/// The end of a message about an unknown word: the nearest known one or, if none is near, the choices.
+std::string suggestion(std::string_view word, std::span<const std::string> known);
+
+}  // namespace mocapd
