@@ -127,10 +127,10 @@ TEST_CASE("A control client says hello once, then makes calls and reports refusa
   server.send_line(R"({"jsonrpc":"2.0","id":2,"result":{"tick": 18446744073709551615, "a": 1}})");
   CHECK(call.get() == R"({"tick":18446744073709551615,"a":1})");
 
-  call = start_call(control);
+  auto refused_call = start_call(control);
   server.read_line();
   server.send_line(R"({"id":3,"error":{"code":-32602,"message":"late","data":{"kind":"out_of_range","path":"time"}}})");
-  const ControlError error = error_of(std::move(call));
+  const ControlError error = error_of(std::move(refused_call));
   CHECK((error.code() == -32602 && error.kind() == "out_of_range" && error.path() == "time"));
   CHECK(error.what() == std::string("late"));
   CHECK(error.data() == R"({"kind":"out_of_range","path":"time"})");
@@ -149,13 +149,14 @@ TEST_CASE("A control client reports a bad reply, and connects again for the next
   server.read_line();
   if (!reply.empty()) server.send_line(reply);
   server.hang_up();
-  CHECK(error_of(std::move(call)).kind() == kind);
+  const ControlError error = error_of(std::move(call));
+  CHECK(error.kind() == kind);
 
-  call = start_call(control);
+  auto next_call = start_call(control);
   server.accept();
   server.read_line();
   server.send_line(R"({"id":2,"result":true})");
-  CHECK(call.get() == "true");
+  CHECK(next_call.get() == "true");
 }
 
 TEST_CASE("A control call that gets no answer times out") {
