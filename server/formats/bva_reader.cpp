@@ -17,7 +17,8 @@ namespace {
 
 constexpr std::size_t kWidth = 9;
 constexpr std::size_t kLongestLabel = 32;
-constexpr std::array<std::string_view, kWidth> kColumns = {"XTRAN", "YTRAN", "ZTRAN", "XROT", "YROT", "ZROT", "XSCALE", "YSCALE", "ZSCALE"};
+constexpr std::array<std::string_view, kWidth> kColumns = {"XTRAN", "YTRAN",  "ZTRAN",  "XROT",  "YROT",
+                                                           "ZROT",  "XSCALE", "YSCALE", "ZSCALE"};
 
 /// What the two lines of labels above a segment's rows say.
 struct Labels {
@@ -33,8 +34,10 @@ Labels read_labels(Scanner& scanner) {
   for (std::size_t column = 0; column < kWidth; ++column) {
     const std::string_view word = scanner.peek();
     const auto known = static_cast<std::size_t>(
-        std::ranges::find_if(kColumns, [&](std::string_view name) { return equal_ignoring_case(name, word); }) - kColumns.begin());
-    if (known == kWidth || labels.column_of[known] != kWidth) scanner.fail_expecting(fmt::format("a column's name, such as {}", kColumns[column]));
+        std::ranges::find_if(kColumns, [&](std::string_view name) { return equal_ignoring_case(name, word); }) -
+        kColumns.begin());
+    if (known == kWidth || labels.column_of[known] != kWidth)
+      scanner.fail_expecting(fmt::format("a column's name, such as {}", kColumns[column]));
     labels.column_of[known] = column;
     scanner.word();
   }
@@ -43,7 +46,8 @@ Labels read_labels(Scanner& scanner) {
   std::array<std::string, kWidth> units;
   for (std::string& unit : units) {
     const std::string_view word = scanner.peek();
-    if (word.empty() || word.size() > kLongestLabel || !is_letter(word[0])) scanner.fail_expecting("a column's unit, such as INCHES or DEGREES");
+    if (word.empty() || word.size() > kLongestLabel || !is_letter(word[0]))
+      scanner.fail_expecting("a column's unit, such as INCHES or DEGREES");
     unit = to_utf8(scanner.word());
   }
   labels.length = units[labels.column_of[0]];
@@ -63,10 +67,12 @@ class BvaReader {
     trim_to_shortest();
 
     RecoveredClip recovered = recover_hierarchy(loose_);
-    ClipFile file{.clip = std::move(recovered.clip), .format = "bva", .metres_per_unit = metres_in(first_labels_.length)};
+    ClipFile file{
+        .clip = std::move(recovered.clip), .format = "bva", .metres_per_unit = metres_in(first_labels_.length)};
     if (recovered.unattached > 0) {
-      scanner_.warn(0, fmt::format("{} of the {} segments are fixed to no other, so they hang from {} by position channels",
-                                   recovered.unattached, loose_.segments.size(), in_quotes(file.clip.skeleton[0].name)));
+      scanner_.warn(
+          0, fmt::format("{} of the {} segments are fixed to no other, so they hang from {} by position channels",
+                         recovered.unattached, loose_.segments.size(), in_quotes(file.clip.skeleton[0].name)));
     }
     add_end_sites(file);
     for (ChannelRange& range : ranges_) range.joint = *file.clip.skeleton.find(loose_.segments[range.joint].name);
@@ -88,9 +94,11 @@ class BvaReader {
       loose_.rate = header.rate;
       loose_.scale_label = labels.scale;
     } else if (std::abs(header.rate / loose_.rate - 1) > 1e-4) {
-      scanner_.fail(header.offset, fmt::format("expected the first segment's {:g} frames a second, but found {:g}", loose_.rate, header.rate));
+      scanner_.fail(header.offset, fmt::format("expected the first segment's {:g} frames a second, but found {:g}",
+                                               loose_.rate, header.rate));
     } else if (metres_in(labels.length) != metres_in(first_labels_.length)) {
-      scanner_.fail(start, fmt::format("expected the first segment's unit, {}, but found {}", in_quotes(first_labels_.length), in_quotes(labels.length)));
+      scanner_.fail(start, fmt::format("expected the first segment's unit, {}, but found {}",
+                                       in_quotes(first_labels_.length), in_quotes(labels.length)));
     }
 
     std::vector<bool> is_angle(kWidth);
@@ -104,12 +112,15 @@ class BvaReader {
   void decode(std::vector<float>& rows, const Labels& labels, LooseSegments::Segment& segment) {
     for (std::size_t row = 0; row < rows.size(); row += kWidth) {
       const auto cell = [&](std::size_t column) -> float& { return rows[row + labels.column_of[column]]; };
-      for (std::size_t column = 3; labels.radians && column < 6; ++column) cell(column) *= static_cast<float>(to_degrees(1));
-      segment.world.push_back({{cell(0), cell(1), cell(2)}, from_euler(glm::dvec3(cell(5), cell(3), cell(4)) * to_radians(1), kZxy)});
+      for (std::size_t column = 3; labels.radians && column < 6; ++column)
+        cell(column) *= static_cast<float>(to_degrees(1));
+      segment.world.push_back(
+          {{cell(0), cell(1), cell(2)}, from_euler(glm::dvec3(cell(5), cell(3), cell(4)) * to_radians(1), kZxy)});
       segment.scales.emplace_back(cell(6), cell(7), cell(8));
     }
     for (int axis = 0; options_.ranges && axis < 3; ++axis) {
-      ranges_.push_back(measure_range(loose_.segments.size(), rotation_channel(axis), rows, kWidth, labels.column_of[3 + static_cast<std::size_t>(axis)]));
+      ranges_.push_back(measure_range(loose_.segments.size(), rotation_channel(axis), rows, kWidth,
+                                      labels.column_of[3 + static_cast<std::size_t>(axis)]));
     }
   }
 
@@ -119,7 +130,8 @@ class BvaReader {
     for (std::size_t index = 1; index < loose_.segments.size(); ++index) {
       const LooseSegments::Segment& segment = loose_.segments[index];
       if (segment.world.size() == frames) continue;
-      const std::string counts = fmt::format("{} has {} whole rows and {} has {}", in_quotes(segment.name), segment.world.size(), in_quotes(loose_.segments[0].name), frames);
+      const std::string counts = fmt::format("{} has {} whole rows and {} has {}", in_quotes(segment.name),
+                                             segment.world.size(), in_quotes(loose_.segments[0].name), frames);
       if (index + 1 < loose_.segments.size() || segment.world.size() > frames) {
         scanner_.fail(starts_[index], "expected every segment to have the same frames, but " + counts);
       }
@@ -137,7 +149,8 @@ class BvaReader {
     if (!equal_ignoring_case(first_labels_.scale, first_labels_.length)) return;
     const std::vector<std::vector<JointIndex>> children = skeleton.children();
     for (JointIndex joint = 1; joint < skeleton.size(); ++joint) {
-      if (children[joint].empty()) skeleton[joint].end_site = direction_of(skeleton[joint].offset) * file.clip.scales[joint].x;
+      if (children[joint].empty())
+        skeleton[joint].end_site = direction_of(skeleton[joint].offset) * file.clip.scales[joint].x;
     }
   }
 

@@ -46,7 +46,8 @@ class HierarchyReader {
 
   void read_joint(JointIndex parent, std::size_t depth) {
     const std::size_t start = scanner_.offset();
-    if (depth > limits::kDepth) scanner_.fail(start, fmt::format("joints are nested deeper than the limit of {}", limits::kDepth));
+    if (depth > limits::kDepth)
+      scanner_.fail(start, fmt::format("joints are nested deeper than the limit of {}", limits::kDepth));
     const JointIndex index = result_.skeleton.size();
     result_.skeleton.joints.push_back({.name = namer_.name(scanner_, read_name(), start), .parent = parent});
     const auto joint = [&]() -> Joint& { return result_.skeleton[index]; };  // Children move the joints in memory.
@@ -68,11 +69,13 @@ class HierarchyReader {
         const Vec3 tip = read_end_site();
         joint().end_site = joint().end_site.value_or(tip);
       } else {
-        scanner_.fail_expecting(fmt::format(R"({}{}"JOINT", "End Site" or the "}}" that closes {})", has_offset ? "" : R"("OFFSET", )",
-                                            has_channels ? "" : R"("CHANNELS", )", in_quotes(joint().name)));
+        scanner_.fail_expecting(fmt::format(R"({}{}"JOINT", "End Site" or the "}}" that closes {})",
+                                            has_offset ? "" : R"("OFFSET", )", has_channels ? "" : R"("CHANNELS", )",
+                                            in_quotes(joint().name)));
       }
     }
-    if (!has_offset) scanner_.warn(start, fmt::format("{} has no OFFSET, so it is taken as zero", in_quotes(joint().name)));
+    if (!has_offset)
+      scanner_.warn(start, fmt::format("{} has no OFFSET, so it is taken as zero", in_quotes(joint().name)));
   }
 
   Vec3 read_end_site() {
@@ -90,7 +93,8 @@ class HierarchyReader {
       scanner_.skip_space();
       const std::size_t start = scanner_.offset();
       const double value = scanner_.number("a number, for the three of an OFFSET");
-      if (std::abs(value) > limits::kLargestValue) scanner_.fail(start, fmt::format("expected a number up to {:g}, but found {:g}", limits::kLargestValue, value));
+      if (std::abs(value) > limits::kLargestValue)
+        scanner_.fail(start, fmt::format("expected a number up to {:g}, but found {:g}", limits::kLargestValue, value));
       vector[axis] = static_cast<float>(value);
     }
     return vector;
@@ -115,7 +119,8 @@ class HierarchyReader {
       result_.columns.push_back({index, channel});
       if (!channel) continue;
       if (is_rotation(*channel) ? ++rotations > 3 : joint.has(*channel)) {
-        scanner_.fail(start, fmt::format("expected up to three rotations and each position once, but found another {}", name_of(*channel)));
+        scanner_.fail(start, fmt::format("expected up to three rotations and each position once, but found another {}",
+                                         name_of(*channel)));
       }
       if (!joint.has(*channel)) joint.channels.push_back(*channel);  // Z X Z is read as written, and kept as Z X Y.
     }

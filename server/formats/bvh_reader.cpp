@@ -20,7 +20,9 @@ constexpr std::size_t kFramesATask = 4096;
 class RowDecoder {
  public:
   RowDecoder(const BvhHierarchy& hierarchy, std::span<const JointIndex> translated)
-      : joints_(hierarchy.skeleton.size()), width_(hierarchy.columns.size()), axes_(9 * joints_ + kernels::kRowPadding) {
+      : joints_(hierarchy.skeleton.size()),
+        width_(hierarchy.columns.size()),
+        axes_(9 * joints_ + kernels::kRowPadding) {
     for (const JointIndex joint : translated) offsets_.push_back(hierarchy.skeleton[joint].offset);
     std::vector<std::size_t> rotations_seen(joints_);
     for (std::size_t column = 0; column < width_; ++column) {
@@ -65,14 +67,16 @@ class RowDecoder {
   std::vector<Route> lengths_;
 };
 
-void warn_of_scaling(Scanner& scanner, const FrameHeader& header, const BvhHierarchy& hierarchy, std::span<const float> rows) {
+void warn_of_scaling(Scanner& scanner, const FrameHeader& header, const BvhHierarchy& hierarchy,
+                     std::span<const float> rows) {
   const std::size_t width = hierarchy.columns.size();
   for (std::size_t column = 0; column < width; ++column) {
     if (hierarchy.columns[column].channel) continue;
     for (std::size_t at = column; at < rows.size(); at += width) {
       if (std::abs(rows[at] - 1) < 1e-4F) continue;
       const std::string& name = hierarchy.skeleton[hierarchy.columns[column].joint].name;
-      return scanner.warn(header.offset, fmt::format("scale channels are ignored, and those of {} are not all 1", in_quotes(name)));
+      return scanner.warn(header.offset,
+                          fmt::format("scale channels are ignored, and those of {} are not all 1", in_quotes(name)));
     }
   }
 }
@@ -89,7 +93,8 @@ ClipFile read_bvh(const Source& source, const ReadOptions& options) {
   is_angle.reserve(width);
   for (const BvhColumn& column : hierarchy.columns) is_angle.push_back(column.channel && is_rotation(*column.channel));
   if (width == 0 && scanner.skip_space()) scanner.fail_expecting("the end of the file, since no joint has a channel");
-  const std::vector<float> rows = width > 0 ? read_rows(scanner, header, is_angle, hierarchy.skeleton.size()) : std::vector<float>();
+  const std::vector<float> rows =
+      width > 0 ? read_rows(scanner, header, is_angle, hierarchy.skeleton.size()) : std::vector<float>();
 
   ClipFile file{.clip = {hierarchy.skeleton, header.rate}, .format = "bvh"};
   Tracks& tracks = file.clip.tracks;

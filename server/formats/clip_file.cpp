@@ -26,7 +26,8 @@ ClipFile read_clip_file(const std::filesystem::path& path, const ReadOptions& op
   return read_clip(TextFile(path, limits::kClipFileBytes).source(), options);
 }
 
-ChannelRange measure_range(JointIndex joint, Channel channel, std::span<const float> rows, std::size_t width, std::size_t column) {
+ChannelRange measure_range(JointIndex joint, Channel channel, std::span<const float> rows, std::size_t width,
+                           std::size_t column) {
   ChannelRange range{joint, channel, rows[column], rows[column]};
   double unwrapped = rows[column];
   double least = unwrapped;

@@ -40,6 +40,7 @@ ClipFile read_clip(const Source& source, const ReadOptions& options = {});
 ClipFile read_clip_file(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// For readers: the range of one column of a table.
-ChannelRange measure_range(JointIndex joint, Channel channel, std::span<const float> rows, std::size_t width, std::size_t column);
+ChannelRange measure_range(JointIndex joint, Channel channel, std::span<const float> rows, std::size_t width,
+                           std::size_t column);
 
 }  // namespace mocapd

@@ -13,7 +13,34 @@ namespace mocapd {
 namespace {
 
 /// Whole rates come first: 0.0417 is 24 Hz, though it is nearer to 23.976.
-constexpr auto kStandardRates = std::to_array<double>({6, 12, 15, 18, 24, 30, 36, 45, 48, 60, 70, 72, 75, 90, 96, 120, 144, 150, 180, 240, 300, 360, 480, 960, 24000.0 / 1001, 30000.0 / 1001, 60000.0 / 1001, 120000.0 / 1001});
+constexpr auto kStandardRates = std::to_array<double>({6,
+                                                       12,
+                                                       15,
+                                                       18,
+                                                       24,
+                                                       30,
+                                                       36,
+                                                       45,
+                                                       48,
+                                                       60,
+                                                       70,
+                                                       72,
+                                                       75,
+                                                       90,
+                                                       96,
+                                                       120,
+                                                       144,
+                                                       150,
+                                                       180,
+                                                       240,
+                                                       300,
+                                                       360,
+                                                       480,
+                                                       960,
+                                                       24000.0 / 1001,
+                                                       30000.0 / 1001,
+                                                       60000.0 / 1001,
+                                                       120000.0 / 1001});
 
 /// Whether `written` is `exact` cut to three or more significant digits by `shorten`.
 template <class Shorten>
@@ -24,8 +51,6 @@ bool is_shortened(double written, double exact, Shorten shorten) {
   }
   return false;
 }
-
-std::size_t most_frames(std::size_t joints) { return std::min(limits::kFrames, limits::kJointFrames / joints); }
 
 /// Replaces each run of NaN in a column with a line between its neighbours.
 void bridge_column(std::vector<float>& values, std::size_t width, std::size_t column, bool is_angle) {
@@ -84,11 +109,13 @@ class RowReader {
 
  private:
   [[noreturn]] void fail_short(std::size_t offset, std::size_t count) const {
-    scanner_.fail(offset, fmt::format("expected a row of {} numbers, one for each channel, but found {}", width_, count));
+    scanner_.fail(offset,
+                  fmt::format("expected a row of {} numbers, one for each channel, but found {}", width_, count));
   }
 
   void leave_out(std::vector<float>& values, std::size_t first, std::size_t count) {
-    scanner_.warn(row_start_, fmt::format("this row is left out: it has {} numbers and not {}", wrapped_ ? first_line_count_ : count, width_));
+    scanner_.warn(row_start_, fmt::format("this row is left out: it has {} numbers and not {}",
+                                          wrapped_ ? first_line_count_ : count, width_));
     const auto from = values.begin() + static_cast<std::ptrdiff_t>(first);
     values.erase(from, from + static_cast<std::ptrdiff_t>(count));
     ++left_out_;
@@ -109,7 +136,9 @@ double rate_from_frame_time(double seconds) {
   const double rate = 1 / seconds;
   if (std::abs(rate - std::round(rate)) < 2e-7 * rate) return std::round(rate);
   for (const double standard : kStandardRates) {
-    if (std::abs(rate / standard - 1) < 2e-7 || is_shortened(seconds, 1 / standard, [](double x) { return std::round(x); })) return standard;
+    if (std::abs(rate / standard - 1) < 2e-7 ||
+        is_shortened(seconds, 1 / standard, [](double x) { return std::round(x); }))
+      return standard;
   }
   for (const double standard : kStandardRates) {
     if (is_shortened(seconds, 1 / standard, [](double x) { return std::floor(x); })) return standard;
@@ -122,7 +151,7 @@ FrameHeader read_frame_header(Scanner& scanner, std::size_t joints) {
   scanner.skip_space();
   header.offset = scanner.offset();
   if (!scanner.accept("Frames")) scanner.fail_expecting("\"Frames:\"");
-  header.frames = scanner.count("the number of frames", most_frames(joints));
+  header.frames = scanner.count("the number of frames", limits::most_frames(joints));
 
   // BVA's own description spells it "Frames Time".
   const bool two_words = scanner.accept("Frame") || scanner.accept("Frames");
@@ -132,7 +161,8 @@ FrameHeader read_frame_header(Scanner& scanner, std::size_t joints) {
   const double seconds = scanner.number("the seconds between frames");
   if (seconds == 0 && header.frames <= 1) return header;  // Poses are often saved so.
   if (seconds < limits::kShortestFrameTime || seconds > limits::kLongestFrameTime) {
-    scanner.fail(start, fmt::format("expected a frame time from {:g} to {:g} seconds, but found {:g}", limits::kShortestFrameTime, limits::kLongestFrameTime, seconds));
+    scanner.fail(start, fmt::format("expected a frame time from {:g} to {:g} seconds, but found {:g}",
+                                    limits::kShortestFrameTime, limits::kLongestFrameTime, seconds));
   }
   header.rate = rate_from_frame_time(seconds);
   return header;
@@ -141,7 +171,7 @@ FrameHeader read_frame_header(Scanner& scanner, std::size_t joints) {
 std::vector<float> read_rows(Scanner& scanner, const FrameHeader& header, const std::vector<bool>& is_angle,
                              std::size_t joints, std::string_view until) {
   const std::size_t width = is_angle.size();
-  const std::size_t most_values = most_frames(joints) * width;
+  const std::size_t most_values = limits::most_frames(joints) * width;
   std::vector<float> values;
   values.reserve(std::min(header.frames * width, scanner.bytes_left() / 2 + 1));  // A number takes two bytes or more.
 
@@ -154,27 +184,34 @@ std::vector<float> read_rows(Scanner& scanner, const FrameHeader& header, const 
       break;
     }
     reader.read_line(values);
-    if (values.size() > most_values) scanner.fail(start, fmt::format("there are more frames than the limit of {}", most_frames(joints)));
+    if (values.size() > most_values)
+      scanner.fail(start, fmt::format("there are more frames than the limit of {}", limits::most_frames(joints)));
   }
   reader.finish(values, header);
 
   const std::size_t rows = values.size() / width;
-  if (rows == 0 && header.frames > 0) scanner.fail_expecting(fmt::format("the first of {} rows of numbers", header.frames));
+  if (rows == 0 && header.frames > 0)
+    scanner.fail_expecting(fmt::format("the first of {} rows of numbers", header.frames));
   if (rows != header.frames) {
-    scanner.warn(header.offset, fmt::format("the file claims {} frames but has {} whole rows, which are used", header.frames, rows));
+    scanner.warn(header.offset,
+                 fmt::format("the file claims {} frames but has {} whole rows, which are used", header.frames, rows));
   }
   if (const std::optional<std::size_t> nan = scanner.first_nan()) {
     const auto count = std::ranges::count_if(values, [](float value) { return std::isnan(value); });
-    scanner.warn(*nan, fmt::format("this value is not a number (nan); it is bridged from its neighbours, as are {} in all", count));
+    scanner.warn(
+        *nan,
+        fmt::format("this value is not a number (nan); it is bridged from its neighbours, as are {} in all", count));
     for (std::size_t column = 0; column < width; ++column) bridge_column(values, width, column, is_angle[column]);
   }
   return values;
 }
 
 std::string JointNamer::name(Scanner& scanner, std::string_view written, std::size_t offset) {
-  if (taken_.size() == limits::kJoints) scanner.fail(offset, fmt::format("there are more joints than the limit of {}", limits::kJoints));
+  if (taken_.size() == limits::kJoints)
+    scanner.fail(offset, fmt::format("there are more joints than the limit of {}", limits::kJoints));
   if (written.size() > limits::kNameBytes) {
-    scanner.fail(offset, fmt::format("expected a name of up to {} bytes, but found {}", limits::kNameBytes, in_quotes(written)));
+    scanner.fail(
+        offset, fmt::format("expected a name of up to {} bytes, but found {}", limits::kNameBytes, in_quotes(written)));
   }
   const std::string base = written.empty() ? "Joint" : to_utf8(written);
   std::string name = base;
@@ -182,7 +219,8 @@ std::string JointNamer::name(Scanner& scanner, std::string_view written, std::si
   if (written.empty()) {
     scanner.warn(offset, fmt::format("this joint has no name, so it is called {}", in_quotes(name)));
   } else if (name != base) {
-    scanner.warn(offset, fmt::format("the name {} is taken, so this joint is called {}", in_quotes(base), in_quotes(name)));
+    scanner.warn(offset,
+                 fmt::format("the name {} is taken, so this joint is called {}", in_quotes(base), in_quotes(name)));
   }
   return name;
 }

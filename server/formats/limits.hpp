@@ -2,6 +2,7 @@
 
 // The most that a file may hold. docs/formats.md states them for users.
 
+#include <algorithm>
 #include <cstddef>
 
 namespace mocapd::limits {
@@ -17,5 +18,7 @@ inline constexpr std::size_t kWarnings = 20;
 inline constexpr double kLargestValue = 1e9;
 inline constexpr double kShortestFrameTime = 1e-5;  ///< Seconds.
 inline constexpr double kLongestFrameTime = 3600;
+
+constexpr std::size_t most_frames(std::size_t joints) { return std::min(kFrames, kJointFrames / joints); }
 
 }  // namespace mocapd::limits

@@ -41,7 +41,8 @@ std::vector<ResequenceCut> read_resequence(const Source& source) {
   } while (scanner.skip_space());
 
   if (count && *count != cuts.size()) {
-    scanner.fail(count_offset, fmt::format("SequenceNum is {}, but the file has {} play and stop pairs", *count, cuts.size()));
+    scanner.fail(count_offset,
+                 fmt::format("SequenceNum is {}, but the file has {} play and stop pairs", *count, cuts.size()));
   }
   return cuts;
 }

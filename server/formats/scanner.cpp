@@ -27,7 +27,8 @@ constexpr std::ptrdiff_t kPlainLookahead = 24;
 
 const char* read_plain_decimal(const char* at, float& value) {
   constexpr int kMostDigits = 9;  // On each side of the point: 18 fit in 64 bits.
-  static constexpr std::array<double, kMostDigits + 1> kTenths = {1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9};
+  static constexpr std::array<double, kMostDigits + 1> kTenths = {1,    1e-1, 1e-2, 1e-3, 1e-4,
+                                                                  1e-5, 1e-6, 1e-7, 1e-8, 1e-9};
   const bool negative = *at == '-';
   at += negative ? 1 : 0;
 
@@ -44,7 +45,8 @@ const char* read_plain_decimal(const char* at, float& value) {
     decimals = read_digits();
   }
   if (whole + decimals == 0 || (*at != ' ' && *at != '\t' && !is_line_end(*at))) return nullptr;
-  value = static_cast<float>(static_cast<double>(negative ? -digits : digits) * kTenths[static_cast<std::size_t>(decimals)]);
+  value = static_cast<float>(static_cast<double>(negative ? -digits : digits) *
+                             kTenths[static_cast<std::size_t>(decimals)]);
   return at;
 }
 
@@ -55,7 +57,8 @@ std::optional<double> parse_number(std::string_view word) {
   std::string plain(word);
   if (plain.starts_with("\xE2\x88\x92")) plain.replace(0, 3, "-");  // The minus sign of word processors.
   if (plain.starts_with('+') && !plain.starts_with("+-")) plain.erase(0, 1);
-  if (const std::size_t comma = plain.find(','); comma < plain.size() - 1 && is_digit(plain[comma + 1])) plain[comma] = '.';
+  if (const std::size_t comma = plain.find(','); comma < plain.size() - 1 && is_digit(plain[comma + 1]))
+    plain[comma] = '.';
 
   double value = 0;
   const auto [end, failure] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
@@ -147,7 +150,8 @@ std::size_t Scanner::count(std::string_view what, std::size_t limit) {
   const std::size_t start = at_;
   const double value = number(what);
   if (value < 0 || value != std::floor(value) || value > static_cast<double>(limit)) {
-    fail(start, fmt::format("expected {}, a whole number up to the limit of {}, but found {}", what, limit, in_quotes(next)));
+    fail(start,
+         fmt::format("expected {}, a whole number up to the limit of {}, but found {}", what, limit, in_quotes(next)));
   }
   return static_cast<std::size_t>(value);
 }
@@ -190,7 +194,8 @@ float Scanner::unusual_value() {
     value = *parsed;
     next = at_ + peek().size();
   }
-  if (std::abs(value) > limits::kLargestValue) fail_expecting(fmt::format("a number up to {:g}", limits::kLargestValue));
+  if (std::abs(value) > limits::kLargestValue)
+    fail_expecting(fmt::format("a number up to {:g}", limits::kLargestValue));
   if (std::isnan(value) && !first_nan_) first_nan_ = at_;
   at_ = next;
   return static_cast<float>(value);
@@ -214,7 +219,8 @@ void Scanner::warn(std::size_t offset, std::string_view message) {
 }
 
 std::vector<std::string> Scanner::take_warnings() {
-  if (unlisted_warnings_ > 0) warnings_.push_back(fmt::format("{}: and {} more warnings", source_.name, unlisted_warnings_));
+  if (unlisted_warnings_ > 0)
+    warnings_.push_back(fmt::format("{}: and {} more warnings", source_.name, unlisted_warnings_));
   unlisted_warnings_ = 0;
   return std::exchange(warnings_, {});
 }

@@ -36,8 +36,9 @@ Vec3 trunk_direction(const HumanoidMap& map, const Pose& world) {
 }
 
 Vec3 left_direction(const HumanoidMap& map, const Pose& world) {
-  return direction_of(world.positions[map(Part::UpperLeg, Side::Left)] - world.positions[map(Part::UpperLeg, Side::Right)],
-                      Vec3(1, 0, 0));
+  return direction_of(
+      world.positions[map(Part::UpperLeg, Side::Left)] - world.positions[map(Part::UpperLeg, Side::Right)],
+      Vec3(1, 0, 0));
 }
 
 float straightness(const HumanoidMap& map, const Pose& world) {
@@ -62,15 +63,17 @@ float stature(const Skeleton& skeleton, const HumanoidMap& map) {
       has_head ? map(Part::Head) : skeleton.common_ancestor(map(Part::Hand, Side::Left), map(Part::Hand, Side::Right));
   const JointIndex base = skeleton.descends_from(top, map(Part::Spine)) ? map(Part::Spine) : map(Part::Hips);
   const Pose rest = to_world(skeleton, rest_pose(skeleton));
-  const float trunk = glm::distance(midpoint(map, rest, Part::UpperLeg), rest.positions[base]) + chain_length(skeleton, base, top);
+  const float trunk =
+      glm::distance(midpoint(map, rest, Part::UpperLeg), rest.positions[base]) + chain_length(skeleton, base, top);
   return (leg_length(skeleton, map) + trunk) / (has_head ? kAnkleToHead : kAnkleToShoulders);
 }
 
 bool is_four_legged(const Clip& clip, const HumanoidMap& map) {
   const auto on_all_fours = [&](const Pose& local) { return stands_on_all_fours(map, to_world(clip.skeleton, local)); };
   // An animal may rear or lie down, so one such frame is enough to confirm what the rest pose shows.
-  return on_all_fours(rest_pose(clip.skeleton)) &&
-         std::ranges::any_of(clip.spread_frames(32), [&](std::size_t frame) { return on_all_fours(clip.pose_at_frame(frame)); });
+  return on_all_fours(rest_pose(clip.skeleton)) && std::ranges::any_of(clip.spread_frames(32), [&](std::size_t frame) {
+           return on_all_fours(clip.pose_at_frame(frame));
+         });
 }
 
 }  // namespace mocapd

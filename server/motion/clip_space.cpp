@@ -7,22 +7,6 @@
 #include "support/text.hpp"
 
 namespace mocapd {
-namespace {
-
-/// Replaces the skeleton and every pose, and keeps the rest.
-void rewrite(Clip& clip, Skeleton skeleton, const std::function<void(const Pose& from, Pose& to)>& convert) {
-  Clip rewritten = map_poses(clip, std::move(skeleton), convert);
-  rewritten.scales = std::move(clip.scales);
-  clip = std::move(rewritten);
-}
-
-/// A rotation by quarter turns, as a matrix of exact zeros and ones.
-glm::mat3 quarter_turns(SignedAxis from, SignedAxis to) {
-  const glm::mat3 turn = glm::mat3_cast(swing(from.vector(), to.vector()));
-  return {glm::round(turn[0]), glm::round(turn[1]), glm::round(turn[2])};
-}
-
-}  // namespace
 
 std::optional<SignedAxis> SignedAxis::named(std::string_view name) {
   const bool negative = name.starts_with('-');
@@ -39,11 +23,15 @@ Vec3 SignedAxis::vector() const {
   return unit;
 }
 
-void scale_lengths(Clip& clip, float factor) {
-  for (Joint& joint : clip.skeleton.joints) {
+void scale_lengths(Skeleton& skeleton, float factor) {
+  for (Joint& joint : skeleton.joints) {
     joint.offset *= factor;
     if (joint.end_site) *joint.end_site *= factor;
   }
+}
+
+void scale_lengths(Clip& clip, float factor) {
+  scale_lengths(clip.skeleton, factor);
   clip.tracks.take_offsets(clip.skeleton);
   for (std::size_t frame = 0; frame < clip.frames(); ++frame) {
     for (Vec3& position : clip.tracks.positions(frame)) position *= factor;
@@ -62,39 +50,56 @@ void shift_figure(Clip& clip, const Vec3& shift) {
   }
 }
 
-void change_up_axis(Clip& clip, SignedAxis from, SignedAxis to, bool with_joints) {
-  if (from == to) return;
-  const glm::mat3 turn = quarter_turns(from, to);
-  const auto turned_axis = [&](Channel channel) { return static_cast<int>(glm::dot(glm::abs(turn[axis_of(channel)]), Vec3(0, 1, 2))); };
+AxisChange::AxisChange(SignedAxis from, SignedAxis to, bool with_joints)
+    : is_none_(from == to), with_joints_(with_joints), turn_(glm::mat3_cast(swing(from.vector(), to.vector()))) {
+  for (int axis = 0; axis < 3; ++axis) turn_[axis] = glm::round(turn_[axis]);
+}
 
-  Skeleton skeleton = clip.skeleton;
+void AxisChange::apply(Skeleton& skeleton) const {
+  if (is_none_) return;
   for (Joint& joint : skeleton.joints) {
-    if (!with_joints && joint.parent != kNoJoint) continue;
-    joint.offset = turn * joint.offset;
+    if (!with_joints_ && joint.parent != kNoJoint) continue;
+    joint.offset = turn_ * joint.offset;
     if (joint.is_translated()) gain_channels(joint, kPositionChannels);
-    if (!with_joints) {
+    if (!with_joints_) {
       gain_channels(joint, kRotationChannels);
       continue;
     }
-    if (joint.end_site) joint.end_site = turn * *joint.end_site;
+    if (joint.end_site) joint.end_site = turn_ * *joint.end_site;
     for (Channel& channel : joint.channels) {
-      if (is_rotation(channel)) channel = rotation_channel(turned_axis(channel));
+      const Vec3 turned = glm::abs(turn_[axis_of(channel)]);
+      if (is_rotation(channel)) channel = rotation_channel(static_cast<int>(turned.y + 2 * turned.z));
     }
   }
-  const Transform of_roots{Vec3(0), glm::quat_cast(turn)};
-  rewrite(clip, std::move(skeleton), [&](const Pose& old, Pose& pose) {
-    for (JointIndex joint = 0; joint < old.size(); ++joint) {
-      if (with_joints) {
-        pose.set(joint, {turn * old.positions[joint], Quat(old.rotations[joint].w, turn * vector_part(old.rotations[joint]))});
-      } else {
-        pose.set(joint, clip.skeleton[joint].parent == kNoJoint ? of_roots * old[joint] : old[joint]);
-      }
+}
+
+void AxisChange::apply(const Skeleton& skeleton, Pose& pose) const {
+  if (is_none_) return;
+  for (JointIndex joint = 0; joint < pose.size(); ++joint) {
+    const auto [position, rotation] = pose[joint];
+    if (with_joints_) {
+      pose.set(joint, {turn_ * position, Quat(rotation.w, turn_ * vector_part(rotation))});
+    } else if (skeleton[joint].parent == kNoJoint) {
+      pose.set(joint, {turn_ * position, glm::quat_cast(turn_) * rotation});
     }
-  });
-  if (with_joints) {
-    const glm::mat3 exchange(glm::abs(turn[0]), glm::abs(turn[1]), glm::abs(turn[2]));
-    for (Vec3& scale : clip.scales) scale = exchange * scale;
   }
+}
+
+void AxisChange::apply_to_scales(std::span<Vec3> scales) const {
+  if (is_none_ || !with_joints_) return;
+  const glm::mat3 exchange(glm::abs(turn_[0]), glm::abs(turn_[1]), glm::abs(turn_[2]));
+  for (Vec3& scale : scales) scale = exchange * scale;
+}
+
+void AxisChange::apply(Clip& clip) const {
+  if (is_none_) return;
+  Skeleton skeleton = clip.skeleton;
+  apply(skeleton);
+  Clip turned =
+      map_poses(clip, std::move(skeleton), [&](const Pose& from, Pose& to) { apply(clip.skeleton, to = from); });
+  turned.scales = std::move(clip.scales);
+  apply_to_scales(turned.scales);
+  clip = std::move(turned);
 }
 
 void add_offsets_to_positions(Clip& clip) {
@@ -117,7 +122,8 @@ void take_offsets_from_positions(Clip& clip) {
     // Hips that travel under a fixed root are no bone.
     const Vec3 first = clip.tracks.sample(0, index).position;
     const auto keeps_length = [&](std::size_t frame) {
-      return glm::distance(clip.tracks.sample(static_cast<double>(frame), index).position, first) <= 0.25F * glm::length(first);
+      return glm::distance(clip.tracks.sample(static_cast<double>(frame), index).position, first) <=
+             0.25F * glm::length(first);
     };
     if (std::ranges::all_of(frames, keeps_length)) joint.offset = first;
   }

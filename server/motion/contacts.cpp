@@ -17,7 +17,8 @@ constexpr double kSpeedWindow = 1.0 / 60;  ///< Seconds on each side of a frame.
 
 }  // namespace
 
-std::vector<Contacts> detect_contacts(const Clip& clip, const Humanoid& humanoid, const std::array<float, 2>& toe_heights) {
+std::vector<Contacts> detect_contacts(const Clip& clip, const Humanoid& humanoid,
+                                      const std::array<float, 2>& toe_heights) {
   const std::size_t frames = clip.frames();
   const auto window = std::max<std::size_t>(1, static_cast<std::size_t>(std::lround(kSpeedWindow * clip.rate)));
   const float scale = humanoid.leg_length() / kStandardLeg;

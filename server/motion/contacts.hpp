@@ -11,6 +11,7 @@ namespace mocapd {
 using Contacts = std::uint8_t;
 
 /// For each frame: a foot is down while its toe or its heel is low and slow.
-std::vector<Contacts> detect_contacts(const Clip& clip, const Humanoid& humanoid, const std::array<float, 2>& toe_heights);
+std::vector<Contacts> detect_contacts(const Clip& clip, const Humanoid& humanoid,
+                                      const std::array<float, 2>& toe_heights);
 
 }  // namespace mocapd

@@ -5,16 +5,16 @@
 namespace mocapd {
 namespace {
 
-constexpr std::size_t kPoints = 4;    ///< A toe and a heel on each side.
-constexpr float kNearFloor = 0.02F;   ///< Metres above the lowest point within which another shares its work.
+constexpr std::size_t kPoints = 4;     ///< A toe and a heel on each side.
+constexpr float kNearFloor = 0.02F;    ///< Metres above the lowest point within which another shares its work.
 constexpr float kPlantedSpeed = 0.3F;  ///< Metres a second.
-constexpr double kSmoothing = 0.02;   ///< Seconds on each side.
+constexpr double kSmoothing = 0.02;    ///< Seconds on each side.
 
 /// The points that a figure stands on, each lowered by the height at which it stands, so that the floor is at 0.
 using Soles = std::array<Vec3, kPoints>;
 
-Soles soles_of(const Skeleton& skeleton, const Pose& pose, const Humanoid& body, const std::array<float, 2>& toe_heights,
-               const std::array<float, 2>& ankle_rises, float scale) {
+Soles soles_of(const Skeleton& skeleton, const Pose& pose, const Humanoid& body,
+               const std::array<float, 2>& toe_heights, const std::array<float, 2>& ankle_rises, float scale) {
   Soles soles{};
   for (std::size_t side = 0; side < 2; ++side) {
     const Transform ankle = world_transform(skeleton, pose, body.legs[side].ankle);
@@ -42,8 +42,8 @@ void smooth(std::span<Vec3> values, std::size_t radius) {
 }
 
 /// How far the hips must move in this frame, given how far they moved in the last.
-Vec3 next_shift(const Vec3& shift, const std::array<Soles, 2>& wanted, const std::array<Soles, 2>& got, float planted_step,
-                float near_floor) {
+Vec3 next_shift(const Vec3& shift, const std::array<Soles, 2>& wanted, const std::array<Soles, 2>& got,
+                float planted_step, float near_floor) {
   const auto& [wanted_before, wanted_now] = wanted;
   const auto& [got_before, got_now] = got;
   const float lowest = std::ranges::min(wanted_now, {}, &Vec3::y).y;
@@ -73,10 +73,12 @@ void keep_grounded(Clip& clip, const Capture& source, const Capture& rig, bool s
   if (track == translated.size() || leg <= 0 || source.humanoid->leg_length() <= 0) return;
 
   const float scale = leg / source.humanoid->leg_length();
-  const std::array<float, 2> rises = same_feet ? ankle_rises_of(*source.humanoid, scale) : ankle_rises_of(*rig.humanoid);
+  const std::array<float, 2> rises =
+      same_feet ? ankle_rises_of(*source.humanoid, scale) : ankle_rises_of(*rig.humanoid);
   std::array<float, 2> toe_heights{};
   for (std::size_t side = 0; side < 2; ++side) {
-    toe_heights[side] = same_feet ? source.toe_heights[side] * scale : std::clamp(rig.toe_heights[side], 0.0F, 0.08F * leg);
+    toe_heights[side] =
+        same_feet ? source.toe_heights[side] * scale : std::clamp(rig.toe_heights[side], 0.0F, 0.08F * leg);
   }
 
   std::vector<Vec3> shifts(clip.frames());
@@ -88,7 +90,8 @@ void keep_grounded(Clip& clip, const Capture& source, const Capture& rig, bool s
   for (std::size_t frame = 0; frame < clip.frames(); ++frame) {
     source.clip.tracks.sample(static_cast<double>(frame), source_pose);
     clip.tracks.sample(static_cast<double>(frame), pose);
-    wanted = {wanted[1], soles_of(source.skeleton(), source_pose, *source.humanoid, source.toe_heights, ankle_rises_of(*source.humanoid), scale)};
+    wanted = {wanted[1], soles_of(source.skeleton(), source_pose, *source.humanoid, source.toe_heights,
+                                  ankle_rises_of(*source.humanoid), scale)};
     got = {got[1], soles_of(clip.skeleton, pose, *rig.humanoid, toe_heights, rises, 1)};
     if (frame <= source.first_frame) {
       wanted[0] = wanted[1];
@@ -97,11 +100,13 @@ void keep_grounded(Clip& clip, const Capture& source, const Capture& rig, bool s
     shifts[frame] = next_shift(frame > 0 ? shifts[frame - 1] : Vec3(0), wanted, got,
                                kPlantedSpeed * size / static_cast<float>(clip.rate), kNearFloor * size);
   }
-  smooth(std::span(shifts).subspan(source.first_frame), static_cast<std::size_t>(std::min(kSmoothing * clip.rate, 32.0)));
+  smooth(std::span(shifts).subspan(source.first_frame),
+         static_cast<std::size_t>(std::min(kSmoothing * clip.rate, 32.0)));
 
   const JointIndex parent = clip.skeleton[rig.pelvis].parent;
   for (std::size_t frame = 0; frame < clip.frames(); ++frame) {
-    const Quat above = parent == kNoJoint ? kNoRotation : clip.sample_world(static_cast<double>(frame) / clip.rate, parent).rotation;
+    const Quat above =
+        parent == kNoJoint ? kNoRotation : clip.sample_world(static_cast<double>(frame) / clip.rate, parent).rotation;
     clip.tracks.positions(frame)[track] += glm::conjugate(above) * shifts[frame];
   }
 }

@@ -38,7 +38,8 @@ Fit fit(const Segment& parent, const Segment& child, std::size_t trials) {
   for (std::size_t n = 0; n < trials; ++n) sum += position_in(parent, child, n * frames / trials);
   Fit result{sum / static_cast<double>(trials)};
   for (std::size_t n = 0; n < trials; ++n) {
-    result.wander = std::max(result.wander, glm::distance(position_in(parent, child, n * frames / trials), result.offset));
+    result.wander =
+        std::max(result.wander, glm::distance(position_in(parent, child, n * frames / trials), result.offset));
   }
   return result;
 }
@@ -89,7 +90,8 @@ std::size_t choose_root(const std::vector<Segment>& segments, const Costs& costs
         seen[child] = true;
       }
     }
-    const std::pair score{reached.size(), JointName(segments[candidate].name).is_any_of({"hips", "hip", "pelvis", "root"})};
+    const std::pair score{reached.size(),
+                          JointName(segments[candidate].name).is_any_of({"hips", "hip", "pelvis", "root"})};
     if (score > best) {
       best = score;
       root = candidate;

@@ -77,8 +77,8 @@ class Mapper {
   bool is_helper(JointIndex joint) const {
     const JointName& name = names_[joint];
     const JointIndex parent = skeleton_[joint].parent;
-    const bool later_part = parent != kNoJoint && names_[parent].stem == name.stem && names_[parent].side == name.side &&
-                            name.numbers > names_[parent].numbers;
+    const bool later_part = parent != kNoJoint && names_[parent].stem == name.stem &&
+                            names_[parent].side == name.side && name.numbers > names_[parent].numbers;
     return later_part || name.contains_any_of({"twist", "roll"}) || skeleton_[joint].name.starts_with("__");
   }
 
@@ -122,9 +122,12 @@ class Mapper {
 
   /// The end of the line of joints that rises from the chest, for rigs that call their head something else.
   JointIndex top_of_neck(JointIndex joint) const {
-    const auto is_neck = [&](JointIndex child) { return !names_[child].side && names_[child].contains_any_of({"neck"}); };
+    const auto is_neck = [&](JointIndex child) {
+      return !names_[child].side && names_[child].contains_any_of({"neck"});
+    };
     JointIndex top = kNoJoint;
-    while (std::ranges::any_of(children_[joint], is_neck)) top = joint = *std::ranges::find_if(children_[joint], is_neck);
+    while (std::ranges::any_of(children_[joint], is_neck))
+      top = joint = *std::ranges::find_if(children_[joint], is_neck);
     return top;
   }
 
@@ -194,7 +197,8 @@ std::string Bone::name() const {
   if (part < Part::UpperLeg) return kParts[index];
   const std::string prefix = side == Side::Left ? "Left" : "Right";
   if (part <= Part::Hand) return prefix + kParts[index];
-  return prefix + kFingerNames[(index - kParts.size()) / kKnuckles] + kKnuckleNames[(index - kParts.size()) % kKnuckles];
+  return prefix + kFingerNames[(index - kParts.size()) / kKnuckles] +
+         kKnuckleNames[(index - kParts.size()) % kKnuckles];
 }
 
 const std::vector<Bone>& all_bones() {
@@ -234,9 +238,10 @@ HumanoidMap map_humanoid(const Skeleton& skeleton, const BoneOverrides& override
     } else if (const std::optional<JointIndex> joint = skeleton.find(joint_name)) {
       map(bone.part, bone.side) = *joint;
     } else {
-      throw InputError(Fault::InvalidValue,
-                       fmt::format("no joint is named {}; {}", in_quotes(joint_name), suggestion(joint_name, skeleton.names())),
-                       bone_name);
+      throw InputError(
+          Fault::InvalidValue,
+          fmt::format("no joint is named {}; {}", in_quotes(joint_name), suggestion(joint_name, skeleton.names())),
+          bone_name);
     }
   }
   Mapper(skeleton).complete(map);

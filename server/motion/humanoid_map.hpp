@@ -12,7 +12,22 @@ namespace mocapd {
 
 /// The parts of a humanoid, as game engines name them. From UpperLeg on there is one on each side.
 /// Five fingers of three parts each follow Hand; `finger_part` gives them.
-enum class Part { Hips, Spine, Chest, UpperChest, Neck, Head, UpperLeg, LowerLeg, Foot, Toes, Shoulder, UpperArm, LowerArm, Hand };
+enum class Part {
+  Hips,
+  Spine,
+  Chest,
+  UpperChest,
+  Neck,
+  Head,
+  UpperLeg,
+  LowerLeg,
+  Foot,
+  Toes,
+  Shoulder,
+  UpperArm,
+  LowerArm,
+  Hand
+};
 
 inline constexpr int kFingers = 5;   ///< Thumb, index, middle, ring, little.
 inline constexpr int kKnuckles = 3;  ///< Proximal, intermediate, distal.

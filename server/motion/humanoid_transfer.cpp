@@ -21,7 +21,8 @@ struct Driver {
 
 /// A line of joints, with how far along it the middle of each one's bone lies. The ends count as 0 and 1.
 struct Line {
-  Line(const Skeleton& skeleton, JointIndex first, JointIndex last) : joints(skeleton.chain(skeleton[first].parent, last)) {
+  Line(const Skeleton& skeleton, JointIndex first, JointIndex last)
+      : joints(skeleton.chain(skeleton[first].parent, last)) {
     float length = 0;
     for (std::size_t n = 0; n + 1 < joints.size(); ++n) {
       const float bone = std::max(glm::length(skeleton[joints[n + 1]].offset), 1e-4F);
@@ -39,10 +40,12 @@ struct Line {
 /// Spines and necks have any number of joints, so each follows the place on the source's that is as far along.
 void drive_line(const Line& source, const Line& rig, std::vector<Driver>& drivers) {
   for (std::size_t n = 1; n < rig.joints.size(); ++n) {
-    const auto after = static_cast<std::size_t>(std::ranges::lower_bound(source.shares, rig.shares[n]) - source.shares.begin());
+    const auto after =
+        static_cast<std::size_t>(std::ranges::lower_bound(source.shares, rig.shares[n]) - source.shares.begin());
     const std::size_t before = after > 0 ? after - 1 : 0;
     const float gap = source.shares[after] - source.shares[before];
-    drivers[rig.joints[n]] = {source.joints[before], source.joints[after], gap > 0 ? (rig.shares[n] - source.shares[before]) / gap : 1};
+    drivers[rig.joints[n]] = {source.joints[before], source.joints[after],
+                              gap > 0 ? (rig.shares[n] - source.shares[before]) / gap : 1};
   }
 }
 
@@ -64,7 +67,8 @@ std::vector<Driver> choose_drivers(const Capture& source, const Capture& rig, co
   const JointIndex from_chest = top_of_spine(from);
   const JointIndex to_chest = top_of_spine(to);
   drive_line({source.skeleton(), from(Part::Hips), from_chest}, {rig.skeleton(), to(Part::Hips), to_chest}, drivers);
-  if (source.skeleton().descends_from(from(Part::Head), from_chest) && rig.skeleton().descends_from(to(Part::Head), to_chest)) {
+  if (source.skeleton().descends_from(from(Part::Head), from_chest) &&
+      rig.skeleton().descends_from(to(Part::Head), to_chest)) {
     drive_line({source.skeleton(), from_chest, from(Part::Head)}, {rig.skeleton(), to_chest, to(Part::Head)}, drivers);
   }
   for (const Side side : kSides) {
@@ -88,7 +92,8 @@ Clip transfer_humanoid(const Capture& source, const Capture& rig, float scale) {
   Skeleton skeleton = rig.skeleton();
   Pose base = body.t_pose;
   const Pose first_frame = rig.clip.pose_at_frame(rig.first_frame);
-  for (const JointIndex joint : skeleton.chain(kNoJoint, skeleton[rig.pelvis].parent)) base.set(joint, first_frame[joint]);
+  for (const JointIndex joint : skeleton.chain(kNoJoint, skeleton[rig.pelvis].parent))
+    base.set(joint, first_frame[joint]);
   gain_channels(skeleton[rig.pelvis], kPositionChannels);
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
     const bool turned = angle_between(base.rotations[joint], kNoRotation) > 1e-6F;
@@ -97,7 +102,9 @@ Clip transfer_humanoid(const Capture& source, const Capture& rig, float scale) {
 
   Pose source_world(source.skeleton().size());
   Pose world(skeleton.size());
-  const auto change = [&](JointIndex joint) { return source_world.rotations[joint] * glm::conjugate(source_t.rotations[joint]); };
+  const auto change = [&](JointIndex joint) {
+    return source_world.rotations[joint] * glm::conjugate(source_t.rotations[joint]);
+  };
   return map_poses(source.clip, skeleton, [&](const Pose& from, Pose& to) {
     to_world(source.skeleton(), from, source_world);
     to = base;
@@ -113,8 +120,10 @@ Clip transfer_humanoid(const Capture& source, const Capture& rig, float scale) {
       }
       world.set(joint, parent * to[joint]);
     }
-    const Vec3 shift = midpoint(source.humanoid->map, source_world, Part::UpperLeg) * scale - midpoint(body.map, world, Part::UpperLeg);
-    to.positions[rig.pelvis] += glm::conjugate(world_transform(skeleton, to, skeleton[rig.pelvis].parent).rotation) * shift;
+    const Vec3 shift = midpoint(source.humanoid->map, source_world, Part::UpperLeg) * scale -
+                       midpoint(body.map, world, Part::UpperLeg);
+    to.positions[rig.pelvis] +=
+        glm::conjugate(world_transform(skeleton, to, skeleton[rig.pelvis].parent).rotation) * shift;
   });
 }
 

@@ -11,9 +11,9 @@ namespace {
 
 /// Words that some rigs join to a bare `l` or `r`, as in `lfemur`. Without a list, `leg` and `ring` would have sides.
 constexpr auto kSidedWords = std::to_array<std::string_view>(
-    {"ankle", "arm",     "buttock", "calf", "clavicle", "collar", "elbow", "eye",   "femur",    "finger", "foot",
-     "fore",  "hand",    "heel",    "hip",  "humerus",  "index",  "knee",  "leg",   "low",      "mid",    "pinky",
-     "radius", "ring",   "shin",    "shldr", "shoulder", "thigh", "thumb", "tibia", "toe",      "up",     "wrist"});
+    {"ankle",  "arm",  "buttock", "calf",  "clavicle", "collar", "elbow", "eye",   "femur", "finger", "foot",
+     "fore",   "hand", "heel",    "hip",   "humerus",  "index",  "knee",  "leg",   "low",   "mid",    "pinky",
+     "radius", "ring", "shin",    "shldr", "shoulder", "thigh",  "thumb", "tibia", "toe",   "up",     "wrist"});
 
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_word_character(char c) { return is_letter(c) || is_digit(c) || static_cast<unsigned char>(c) >= 0x80; }
@@ -26,7 +26,8 @@ std::vector<std::string> split_words(std::string_view name) {
     if (!is_word_character(c)) continue;
     const char before = at > 0 ? name[at - 1] : ' ';
     const bool lower_next = at + 1 < name.size() && is_letter(name[at + 1]) && !is_upper(name[at + 1]);
-    if (!is_word_character(before) || is_digit(c) != is_digit(before) || (is_upper(c) && (!is_upper(before) || lower_next))) {
+    if (!is_word_character(before) || is_digit(c) != is_digit(before) ||
+        (is_upper(c) && (!is_upper(before) || lower_next))) {
       words.emplace_back();
     }
     words.back() += to_lower(c);

@@ -5,14 +5,15 @@
 namespace mocapd {
 namespace {
 
-constexpr float kEaseFrom = 0.975F;  ///< Of full reach. Nearer than this the knee's speed has no bound.
+constexpr float kEaseFrom = 0.975F;      ///< Of full reach. Nearer than this the knee's speed has no bound.
 constexpr float kTightestFold = -0.94F;  ///< The cosine of the knee's greatest bend, 160 degrees.
 
 /// `joint` in the frame of `ancestor`.
 Transform relative_to(const Skeleton& skeleton, const Pose& pose, JointIndex ancestor, JointIndex joint) {
   if (joint == ancestor) return {};
   Transform relative = pose[joint];
-  for (joint = skeleton[joint].parent; joint != ancestor; joint = skeleton[joint].parent) relative = pose[joint] * relative;
+  for (joint = skeleton[joint].parent; joint != ancestor; joint = skeleton[joint].parent)
+    relative = pose[joint] * relative;
   return relative;
 }
 

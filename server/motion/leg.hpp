@@ -9,10 +9,10 @@ struct Leg {
   JointIndex hip = kNoJoint;
   JointIndex knee = kNoJoint;
   JointIndex ankle = kNoJoint;
-  Vec3 hinge{1, 0, 0};    ///< The unit axis about which the knee bends, in the hip joint's frame.
-  Vec3 toe{0};            ///< The ball of the foot, in the ankle's frame.
-  float ankle_rise = 0;   ///< Of the ankle above that point, with the foot flat.
-  float length = 0;       ///< Thigh plus shin.
+  Vec3 hinge{1, 0, 0};   ///< The unit axis about which the knee bends, in the hip joint's frame.
+  Vec3 toe{0};           ///< The ball of the foot, in the ankle's frame.
+  float ankle_rise = 0;  ///< Of the ankle above that point, with the foot flat.
+  float length = 0;      ///< Thigh plus shin.
 };
 
 /// Bends the knee and swings the hip to bring the ankle to `goal`, which is in the world. Real-time safe.

@@ -26,13 +26,15 @@ std::vector<JointIndex> find_twins(const Capture& rig) {
     if (a != kNoJoint && b != kNoJoint && twins[a] == a && twins[b] == b) std::swap(twins[a], twins[b]);
   };
   if (rig.humanoid) {
-    for (const Bone& bone : all_bones()) pair(rig.humanoid->map(bone.part, Side::Left), rig.humanoid->map(bone.part, Side::Right));
+    for (const Bone& bone : all_bones())
+      pair(rig.humanoid->map(bone.part, Side::Left), rig.humanoid->map(bone.part, Side::Right));
   }
   // Joints whose names differ only in the side are paired in the order in which they come.
   std::map<std::tuple<std::string, std::vector<int>>, std::array<std::vector<JointIndex>, 2>> alike;
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
     const JointName name(skeleton[joint].name);
-    if (name.side && twins[joint] == joint) alike[{name.stem, name.numbers}][static_cast<std::size_t>(*name.side)].push_back(joint);
+    if (name.side && twins[joint] == joint)
+      alike[{name.stem, name.numbers}][static_cast<std::size_t>(*name.side)].push_back(joint);
   }
   for (const auto& [name, sides] : alike) {
     for (std::size_t n = 0; n < std::min(sides[0].size(), sides[1].size()); ++n) pair(sides[0][n], sides[1][n]);
@@ -58,7 +60,9 @@ std::vector<Quat> symmetric_pose(const Capture& rig, const std::vector<JointInde
     if (sided && symmetric) return {skeleton.size(), turn};
   }
   if (rig.humanoid) return to_world(skeleton, rig.humanoid->t_pose).rotations;
-  throw InputError(Fault::RigMismatch, "the rig " + rig.file_name + " has no left and right joints that match, so it cannot be mirrored", "mirror");
+  throw InputError(Fault::RigMismatch,
+                   "the rig " + rig.file_name + " has no left and right joints that match, so it cannot be mirrored",
+                   "mirror");
 }
 
 /// Joints move as their twins did, so each needs the channels of both, and any axis may become another.
@@ -78,7 +82,9 @@ Clip mirror(const Clip& clip, const Capture& rig) {
   const Skeleton& skeleton = clip.skeleton;
   const std::vector<JointIndex> twins = find_twins(rig);
   const std::vector<Quat> symmetric = symmetric_pose(rig, twins);
-  const auto above = [&](JointIndex joint) { return skeleton[joint].parent == kNoJoint ? kNoRotation : symmetric[skeleton[joint].parent]; };
+  const auto above = [&](JointIndex joint) {
+    return skeleton[joint].parent == kNoJoint ? kNoRotation : symmetric[skeleton[joint].parent];
+  };
 
   Skeleton result = with_mirrored_channels(skeleton, twins);
   for (const JointIndex carrier : rig.carriers) {
@@ -98,7 +104,8 @@ Clip mirror(const Clip& clip, const Capture& rig) {
       if (rotates[joint]) to.rotations[joint] = glm::conjugate(above(joint)) * reflected(change) * symmetric[joint];
     }
     for (const JointIndex carrier : rig.carriers) {
-      for (JointIndex fixed = skeleton[carrier].parent; fixed != kNoJoint; fixed = skeleton[fixed].parent) to.set(fixed, from[fixed]);
+      for (JointIndex fixed = skeleton[carrier].parent; fixed != kNoJoint; fixed = skeleton[fixed].parent)
+        to.set(fixed, from[fixed]);
       const Transform world = world_transform(skeleton, from, twins[carrier]);
       const Quat change = world.rotation * glm::conjugate(symmetric[twins[carrier]]);
       to.set(carrier, inverse(world_transform(skeleton, to, skeleton[carrier].parent)) *

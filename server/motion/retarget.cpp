@@ -72,10 +72,11 @@ Clip keep_rotations(const Capture& source, const Capture& rig, const std::vector
 
 void require_humanoid(const Capture& capture, const Capture& source, const Capture& rig) {
   if (capture.humanoid) return;
-  throw InputError(Fault::RigMismatch,
-                   fmt::format("{} cannot play on the rig {}: their joints differ, and {} is not a humanoid: it lacks {}",
-                               source.file_name, rig.file_name, capture.file_name, list_of(capture.missing_bones)),
-                   "clip");
+  throw InputError(
+      Fault::RigMismatch,
+      fmt::format("{} cannot play on the rig {}: their joints differ, and {} is not a humanoid: it lacks {}",
+                  source.file_name, rig.file_name, capture.file_name, list_of(capture.missing_bones)),
+      "clip");
 }
 
 /// The source's own scale values where they mean the same on the rig, or else the rig's first.

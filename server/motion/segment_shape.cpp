@@ -5,9 +5,9 @@
 namespace mocapd {
 namespace {
 
-constexpr float kThickness = 0.12F;       ///< On each side of a bone, as a share of its length.
+constexpr float kThickness = 0.12F;        ///< On each side of a bone, as a share of its length.
 constexpr float kLeastThickness = 0.004F;  ///< As a share of the figure's reach.
-constexpr float kBareLeafLength = 0.3F;   ///< As a share of the bone that leads to it.
+constexpr float kBareLeafLength = 0.3F;    ///< As a share of the bone that leads to it.
 
 /// The far end of a segment is where its line carries on: at a fork, the child with no twin on the other side.
 Vec3 bone_to_children(const Skeleton& skeleton, const std::vector<JointIndex>& children,

@@ -91,7 +91,8 @@ class Poser {
                                      direction_of(span_of(map_, frame, parts[1], parts[2], side)));
       if (glm::length(normal) > kBent) hinge += glm::conjugate(frame.rotations[upper]) * normal;
     }
-    if (glm::length(hinge) > kBent) turn(upper, roll(along, world_.rotations[upper] * hinge, glm::cross(along, bends_towards)));
+    if (glm::length(hinge) > kBent)
+      turn(upper, roll(along, world_.rotations[upper] * hinge, glm::cross(along, bends_towards)));
   }
 
   /// A foot is flat when its ankle is lowest, as long as the shin above it is upright.
@@ -113,7 +114,9 @@ class Poser {
 
   void open_hand(Side side, const Vec3& outward) {
     const JointIndex hand = map_(Part::Hand, side);
-    const auto knuckle = [&](int finger, int number) { return number < kKnuckles ? map_(finger_part(finger, number), side) : kNoJoint; };
+    const auto knuckle = [&](int finger, int number) {
+      return number < kKnuckles ? map_(finger_part(finger, number), side) : kNoJoint;
+    };
     const JointIndex index = knuckle(1, 0);
     const JointIndex little = knuckle(4, 0);
     aim(hand, knuckle(2, 0) != kNoJoint ? knuckle(2, 0) : index, outward);
@@ -159,11 +162,13 @@ Pose straightest_pose(const Skeleton& skeleton, const HumanoidMap& map, std::vec
 
 bool is_standing(const Skeleton& skeleton, const HumanoidMap& map, const Pose& local) {
   const Pose world = to_world(skeleton, local);
-  const Vec3 shoulders = world.positions[map(Part::UpperArm, Side::Left)] - world.positions[map(Part::UpperArm, Side::Right)];
+  const Vec3 shoulders =
+      world.positions[map(Part::UpperArm, Side::Left)] - world.positions[map(Part::UpperArm, Side::Right)];
   return straightness(map, world) > 0.85F && glm::dot(direction_of(shoulders), left_direction(map, world)) > 0.9F;
 }
 
-Pose derive_t_pose(const Clip& clip, const HumanoidMap& map, std::size_t first_frame, const std::optional<Pose>& reference) {
+Pose derive_t_pose(const Clip& clip, const HumanoidMap& map, std::size_t first_frame,
+                   const std::optional<Pose>& reference) {
   const Skeleton& skeleton = clip.skeleton;
   std::vector<Pose> frames;
   for (const std::size_t frame : clip.spread_frames(kSampledFrames, first_frame)) {

@@ -17,6 +17,7 @@ bool is_standing(const Skeleton& skeleton, const HumanoidMap& map, const Pose& l
 /// The trunk and head come from `reference` if there is one, else from the rest pose if that stands, else from the
 /// straightest frame. Limbs are swung into line, and rolled until they bend about the hinges that the clip shows.
 /// The clip is Y up, and its motion starts at `first_frame`.
-Pose derive_t_pose(const Clip& clip, const HumanoidMap& map, std::size_t first_frame, const std::optional<Pose>& reference);
+Pose derive_t_pose(const Clip& clip, const HumanoidMap& map, std::size_t first_frame,
+                   const std::optional<Pose>& reference);
 
 }  // namespace mocapd

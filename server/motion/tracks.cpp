@@ -24,7 +24,9 @@ Tracks::Tracks(const Skeleton& skeleton, std::size_t frames)
   positions_.resize(frames * translated_.size());
 }
 
-std::size_t Tracks::bytes() const { return frames_ * offsets_.size() * sizeof(Quat) + positions_.size() * sizeof(Vec3); }
+std::size_t Tracks::bytes() const {
+  return frames_ * offsets_.size() * sizeof(Quat) + positions_.size() * sizeof(Vec3);
+}
 
 std::span<Vec3> Tracks::positions(std::size_t frame) {
   return std::span(positions_).subspan(frame * translated_.size(), translated_.size());
@@ -44,7 +46,8 @@ void Tracks::write(std::size_t frame, const Pose& pose) {
     rows[2 * count + joint] = q.z;
     rows[3 * count + joint] = q.w;
   }
-  std::ranges::transform(translated_, positions(frame).begin(), [&](JointIndex joint) { return pose.positions[joint]; });
+  std::ranges::transform(translated_, positions(frame).begin(),
+                         [&](JointIndex joint) { return pose.positions[joint]; });
 }
 
 void Tracks::sample(double frame, Pose& pose) const {

@@ -23,7 +23,8 @@ constexpr std::array<Unit, 5> kUnits = {{
 }};
 
 const Unit* unit_of(double metres) {
-  const auto* found = std::ranges::find_if(kUnits, [&](const Unit& unit) { return std::abs(metres / unit.metres - 1) < 1e-9; });
+  const auto* found =
+      std::ranges::find_if(kUnits, [&](const Unit& unit) { return std::abs(metres / unit.metres - 1) < 1e-9; });
   return found == kUnits.end() ? nullptr : found;
 }
 
