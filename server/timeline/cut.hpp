@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+
+#include "motion/take.hpp"
+
+namespace mocapd {
+
+/// A stretch of a take, as it plays once.
+struct Cut {
+  std::shared_ptr<const Take> take;
+  double in = 0;  ///< Seconds in the take.
+  double out = 0;
+  double speed = 1;
+  double hold = 0;  ///< Seconds on the last pose.
+
+  const Clip& clip() const { return *take->clip; }
+  double duration() const { return (out - in) / speed + hold; }
+
+  /// The time in the take, `seconds` after the cut starts. Outside the cut, the take carries on as far as it can.
+  double take_time(double seconds) const {
+    const double time = std::max(in + seconds * speed, std::min(in, take->start));
+    return hold > 0 ? std::min(time, out) : time;
+  }
+
+  void sample(double seconds, Pose& pose) const { clip().sample(take_time(seconds), pose); }
+};
+
+/// The cut from `in` to `out`, which default to the whole take.
+/// A time outside the clip throws InputError, with `in` or `out` as its path and the valid range in its message.
+Cut make_cut(std::shared_ptr<const Take> take, std::optional<double> in, std::optional<double> out);
+
+}  // namespace mocapd

@@ -1,0 +1,232 @@
+#include "timeline/foot_planner.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <numeric>
+
+#include "timeline/foot_track.hpp"
+
+namespace mocapd {
+namespace {
+
+// Lengths are metres for a leg of kStandardLeg. The weights were tuned on the measures that docs/seams.md gives.
+
+constexpr double kKnotRate = 30;
+constexpr float kFurthestGap = 1.0F;  ///< Between the two pelvises. Further apart, the cuts were not meant to meet.
+
+// Of a curve, against its squared acceleration.
+constexpr float kGripStiffness = 3e4F;   ///< A planted toe does not move.
+constexpr float kFloorStiffness = 3e5F;  ///< A planted toe does not rise.
+constexpr float kTiltStiffness = 1e4F;   ///< A planted foot stays flat.
+constexpr float kSpring = 300;           ///< No offset is larger than it need be.
+constexpr float kHeightSpring = 5e3F;
+
+// An added step.
+constexpr std::size_t kStepSpans = 9;
+constexpr float kStepHeight = 0.055F;
+constexpr float kClearOfGround = 0.027F;
+
+constexpr float kDeepestDip = 0.07F;
+constexpr float kDipAcceleration = 3;  ///< Metres a second squared.
+
+// Of a choice of steps, against its integral of squared acceleration.
+constexpr float kCostOfStep = 30;
+constexpr float kCostOfSlide = 4000;  ///< A metre.
+constexpr float kCostOfDip = 3e4F;    ///< A square metre, at each knot.
+constexpr float kCostOfOverreach = 3e4F;
+constexpr float kCostOfHop = 15;     ///< For each knot at which a step leaves the other foot swinging.
+constexpr float kCostOfHover = 150;  ///< For each knot at which both feet are raised.
+
+/// One way for a foot to cross the seam.
+struct Option {
+  OffsetCurve travel;
+  Knots::Array<float> lift{};
+  Knots::Array<float> dip{};  ///< That the leg needs.
+  float cost = 0;
+
+  // A bit for each knot.
+  std::uint32_t raised = 0;    ///< The foot is well above where it was captured.
+  std::uint32_t stepping = 0;  ///< The capture stands on it, but it is raised.
+  std::uint32_t standing = 0;  ///< It bears weight.
+};
+
+class FootPlanner {
+ public:
+  FootPlanner(const Knots& knots, const FootTrack& track, const Leg& leg)
+      : knots_(knots), track_(track), leg_(leg), size_(leg.length / kStandardLeg) {
+    CurveCosts height;
+    CurveCosts tilt;
+    for (std::size_t knot = 0; knot < knots.count(); ++knot) {
+      const float grip = std::max(track.grip[knot], track.grip[std::max<std::size_t>(knot, 1) - 1]);
+      height.away[knot] = kHeightSpring + kFloorStiffness * grip;
+      tilt.away[knot] = kSpring + kTiltStiffness * grip;
+    }
+    height_ = fit_offset(knots, track.toe_gap, height);
+    turn_ = fit_turn(tilt);
+  }
+
+  /// Without an added step, then with one at each time at which it could help.
+  std::vector<Option> options() const {
+    std::vector<Option> all;
+    all.reserve(knots_.count() / 2);
+    all.push_back(option(std::nullopt));
+    const std::size_t spans = std::min(kStepSpans, knots_.count() - 3);
+    for (std::size_t first = 1; all[0].cost > kCostOfStep && first + spans + 1 < knots_.count(); first += 2) {
+      const float grip = std::accumulate(&track_.grip[first], &track_.grip[first + spans], 0.0F);
+      if (grip > 1) all.push_back(option(Step{first, spans}));
+    }
+    return all;
+  }
+
+  FootPlan::Foot finish(const Option& chosen) const {
+    FootPlan::Foot foot{chosen.travel, turn_, chosen.lift, track_.toe_floor, track_.ankle_floor};
+    for (std::size_t side = 0; side < 2; ++side) {
+      for (std::size_t knot = 0; knot < knots_.count(); ++knot)
+        foot.shift.sides[side][knot].y = height_.sides[side][knot].y + chosen.lift[knot];
+    }
+    return foot;
+  }
+
+ private:
+  struct Step {
+    std::size_t first;
+    std::size_t spans;
+  };
+
+  /// Rotation vectors do not add as rotations do, so the gap is corrected until both sides give the same foot.
+  OffsetCurve fit_turn(const CurveCosts& costs) const {
+    const SplineWeights at_seam(knots_, 0);
+    Gap gap = track_.turn_gap;
+    for (int round = 0; round < 3; ++round) {
+      const Vec3 before = fit_offset(knots_, gap, costs).at(at_seam, false);
+      gap.size = rotation_vector(from_rotation_vector(before) * from_rotation_vector(track_.turn_gap.size)) - before;
+    }
+    return fit_offset(knots_, gap, costs);
+  }
+
+  Option option(std::optional<Step> step) const {
+    Option result;
+    if (step) {
+      result.cost = kCostOfStep;
+      for (std::size_t n = 1; n < step->spans; ++n) {
+        const float phase = static_cast<float>(n) / static_cast<float>(step->spans);
+        result.lift[step->first + n] = kStepHeight * size_ * 4 * phase * (1 - phase);
+      }
+    }
+    CurveCosts costs;
+    Knots::Array<float> grip{};
+    costs.away.fill(kSpring);
+    for (std::size_t span = 0; span + 1 < knots_.count(); ++span) {
+      const bool clear = result.lift[span] + result.lift[span + 1] > 2 * kClearOfGround * size_;
+      grip[span] = clear ? 0 : track_.grip[span];
+      costs.moving[span] = kGripStiffness * grip[span];
+    }
+    result.travel = fit_offset(knots_, track_.toe_gap, costs);
+    judge_travel(result, grip);
+    judge_stance(result);
+    return result;
+  }
+
+  void judge_travel(Option& option, const Knots::Array<float>& grip) const {
+    const auto step = static_cast<float>(knots_.step);
+    for (std::size_t knot = 1; knot + 1 < knots_.count(); ++knot) {
+      const Knots::Array<Vec3>& points = option.travel.sides[knot >= knots_.half ? 1 : 0];
+      const Vec3 move = across(points[knot + 1] - points[knot], kUp) / size_;
+      const Vec3 swerve = move - across(points[knot] - points[knot - 1], kUp) / size_;
+      option.cost +=
+          glm::dot(swerve, swerve) / (step * step * step) + kCostOfSlide * grip[knot] * grip[knot] * glm::length(move);
+    }
+  }
+
+  void judge_stance(Option& option) const {
+    for (std::size_t knot = 0; knot < knots_.count(); ++knot) {
+      const float rise = height_.at_knot(knots_, knot).y + option.lift[knot];
+      const bool raised = rise > 0.8F * kClearOfGround * size_;
+      const std::uint32_t bit = 1U << knot;
+      const float grip = std::max(track_.grip[knot], track_.grip[std::max<std::size_t>(knot, 1) - 1]);
+      if (raised) option.raised |= bit;
+      if (grip > 0.5F) (raised ? option.stepping : option.standing) |= bit;
+
+      // The pelvis comes down until the leg reaches, as far as it may. The rest is overreach.
+      const Vec3 leg = track_.hip_to_ankle[knot] + across(option.travel.at_knot(knots_, knot), kUp) + kUp * rise;
+      const float longest = std::max(track_.easy_reach[knot], 0.98F * leg_.length);
+      if (glm::dot(leg, leg) <= longest * longest) continue;
+      const float spread = leg.x * leg.x + leg.z * leg.z;
+      const float needed = -leg.y - std::sqrt(std::max(longest * longest - spread, 0.0F));
+      const float weight = 0.1F + 0.9F * grip;
+      const float dip = std::clamp(needed, 0.0F, kDeepestDip * size_);
+      const float overreach = std::max(glm::length(leg + kUp * dip) - longest, 0.0F);
+      option.dip[knot] = dip * weight;
+      option.cost +=
+          weight * (kCostOfDip * dip * dip + kCostOfOverreach * overreach * (overreach + 0.05F)) / (size_ * size_);
+    }
+  }
+
+  const Knots& knots_;
+  const FootTrack& track_;
+  const Leg& leg_;
+  float size_;
+  OffsetCurve height_;
+  OffsetCurve turn_;
+};
+
+float cost_together(const Option& a, const Option& b) {
+  const std::uint32_t stepping = a.stepping | b.stepping;
+  const int hops = std::popcount(stepping & ~(a.standing | b.standing));
+  const int hovers = std::popcount(stepping & a.raised & b.raised);
+  return a.cost + b.cost + kCostOfHop * static_cast<float>(hops) + kCostOfHover * static_cast<float>(hovers);
+}
+
+/// A gentle curve that is at least as deep as both legs need, except near the ends, where it must vanish.
+Knots::Array<float> smooth_dip(const Knots& knots, const Option& left, const Option& right) {
+  const auto bend = static_cast<float>(kDipAcceleration * knots.step * knots.step / 2);
+  Knots::Array<float> dip{};
+  for (std::size_t source = 0; source < knots.count(); ++source) {
+    const float needed = std::max(left.dip[source], right.dip[source]);
+    if (needed <= 0) continue;
+    const float half_width = 2 * std::sqrt(needed / bend);
+    for (std::size_t knot = 2; knot + 2 < knots.count(); ++knot) {
+      const float u = std::min(std::abs(static_cast<float>(knot) - static_cast<float>(source)) / half_width, 1.0F);
+      const auto from_end = static_cast<float>(std::min(knot, knots.count() - 1 - knot) - 1);
+      dip[knot] = std::min(std::max(dip[knot], needed * (1 - u * u * (3 - 2 * u))), 2 * bend * from_end * from_end);
+    }
+  }
+  return dip;
+}
+
+}  // namespace
+
+std::unique_ptr<const FootPlan> plan_feet(const Junction& junction, const std::array<Pose, 4>& around,
+                                          const SplitOffset& offset, double seconds) {
+  const Capture& rig = *junction.rig;
+  const std::size_t half = std::min(static_cast<std::size_t>(std::lround(seconds * kKnotRate)), Knots::kMostHalf);
+  if (!rig.humanoid || half < Knots::kLeastHalf || rig.humanoid->leg_length() < 1e-6F) return nullptr;
+  const auto pelvis = [&](const Pose& pose) { return world_transform(rig.skeleton(), pose, rig.pelvis).position; };
+  if (glm::distance(pelvis(around[1]), pelvis(around[2])) > kFurthestGap * rig.humanoid->leg_length() / kStandardLeg)
+    return nullptr;
+
+  auto plan = std::make_unique<FootPlan>();
+  const Knots& knots = plan->knots = {half, seconds / static_cast<double>(half)};
+  const std::array<FootTrack, 2> tracks = track_feet(junction, around, offset, knots);
+  const FootPlanner left(knots, tracks[0], rig.humanoid->legs[0]);
+  const FootPlanner right(knots, tracks[1], rig.humanoid->legs[1]);
+  const std::vector<Option> left_options = left.options();
+  const std::vector<Option> right_options = right.options();
+
+  std::pair best{left_options.data(), right_options.data()};
+  float least = std::numeric_limits<float>::infinity();
+  for (const Option& a : left_options) {
+    for (const Option& b : right_options) {
+      if (const float cost = cost_together(a, b); cost < least) {
+        least = cost;
+        best = {&a, &b};
+      }
+    }
+  }
+  plan->feet = {left.finish(*best.first), right.finish(*best.second)};
+  plan->dip = smooth_dip(knots, *best.first, *best.second);
+  return plan;
+}
+
+}  // namespace mocapd

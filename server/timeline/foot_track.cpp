@@ -1,0 +1,78 @@
+#include "timeline/foot_track.hpp"
+
+#include <algorithm>
+
+namespace mocapd {
+namespace {
+
+// For a leg of kStandardLeg. Grip fades between the two values of each pair.
+constexpr std::array kGripSpeed = {0.35F, 1.0F};    ///< Metres a second, along the ground.
+constexpr std::array kGripHeight = {0.06F, 0.12F};  ///< Metres above where the toe stands.
+
+/// A toe that is high and all but still is on a stair or a rung.
+constexpr float kPerchedSpeed = 0.08F;
+
+float fade(float value, const std::array<float, 2>& range) {
+  const float left = std::clamp((range[1] - value) / (range[1] - range[0]), 0.0F, 1.0F);
+  return left * left * left;
+}
+
+float grip_between(const Vec3& from, const Vec3& to, float standing, float seconds, float size) {
+  if (glm::distance(from, to) < kPerchedSpeed * size * seconds) return 1;
+  return fade(glm::length(across(to - from, kUp)) / (seconds * size), kGripSpeed) *
+         fade((std::min(from.y, to.y) - standing) / size, kGripHeight);
+}
+
+}  // namespace
+
+std::array<FootTrack, 2> track_feet(const Junction& junction, const std::array<Pose, 4>& around,
+                                    const SplitOffset& offset, const Knots& knots) {
+  const Skeleton& skeleton = junction.rig->skeleton();
+  const std::array<Leg, 2>& legs = junction.rig->humanoid->legs;
+  std::array<FootTrack, 2> tracks;
+  std::array<Vec3, 2> last_toes{};
+
+  for (std::size_t side = 0; side < 2; ++side) {
+    std::array<Vec3, 4> toes{};
+    std::array<Quat, 4> rotations{};
+    FootTrack& track = tracks[side];
+    track.toe_floor = std::min(junction.from->take->toe_heights[side], junction.to->take->toe_heights[side]);
+    track.ankle_floor = track.toe_floor + legs[side].ankle_rise;
+    for (std::size_t n = 0; n < around.size(); ++n) {
+      const Transform ankle = world_transform(skeleton, around[n], legs[side].ankle);
+      toes[n] = ankle * legs[side].toe;
+      rotations[n] = ankle.rotation;
+    }
+    track.toe_gap = gap_between(toes, junction.velocity_step());
+    track.turn_gap = gap_between(rotations, junction.velocity_step());
+  }
+
+  Pose pose(skeleton.size());
+  for (std::size_t knot = 0; knot < knots.count(); ++knot) {
+    const SeamTime time = knots.time(knot);
+    const Take& take = *(time.after ? junction.to : junction.from)->take;
+    junction.sample(time, pose);
+    for (std::size_t side = 0; side < 2; ++side) {
+      FootTrack& track = tracks[side];
+      const Transform ankle = world_transform(skeleton, pose, legs[side].ankle);
+      const Vec3 toe = ankle * legs[side].toe;
+      if (knot > 0) {
+        track.grip[knot - 1] = grip_between(last_toes[side], toe, take.toe_heights[side],
+                                            static_cast<float>(knots.step), legs[side].length / kStandardLeg);
+      }
+      last_toes[side] = knot == knots.half ? toe - track.toe_gap.size : toe;
+      track.hip_to_ankle[knot] = ankle.position;
+      track.toe_floor = std::min(track.toe_floor, toe.y);
+      track.ankle_floor = std::min(track.ankle_floor, ankle.position.y);
+    }
+    offset.apply(time, pose);
+    for (std::size_t side = 0; side < 2; ++side) {
+      const Vec3 hip = world_transform(skeleton, pose, legs[side].hip).position;
+      tracks[side].hip_to_ankle[knot] -= hip;
+      tracks[side].easy_reach[knot] = glm::distance(hip, world_transform(skeleton, pose, legs[side].ankle).position);
+    }
+  }
+  return tracks;
+}
+
+}  // namespace mocapd

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "timeline/offset_curve.hpp"
+#include "timeline/split_offset.hpp"
+
+namespace mocapd {
+
+/// What the captures do with one foot around a seam. Lengths are metres.
+struct FootTrack {
+  Gap toe_gap;
+  Gap turn_gap;
+  Knots::Array<float> grip{};         ///< For each span: 1 where the toe is planted, down to 0 where it swings.
+  Knots::Array<Vec3> hip_to_ankle{};  ///< From the blended hip to the captured ankle.
+  Knots::Array<float> easy_reach{};   ///< How far the blended leg is already stretched.
+  float toe_floor = 0;                ///< As low as the toe stands or goes.
+  float ankle_floor = 0;
+};
+
+/// The left foot and the right. The rig must be a humanoid.
+std::array<FootTrack, 2> track_feet(const Junction& junction, const std::array<Pose, 4>& around,
+                                    const SplitOffset& offset, const Knots& knots);
+
+}  // namespace mocapd

@@ -1,0 +1,83 @@
+#include "timeline/offset_curve.hpp"
+
+#include <algorithm>
+
+namespace mocapd {
+namespace {
+
+/// Two knots at each end are zero, so that the curve ends with no velocity and no acceleration.
+constexpr std::size_t kPinned = 2;
+
+/// Normal equations in which each unknown meets only its two neighbours on each side.
+struct BandedSystem {
+  Knots::Array<double> diagonal{};
+  Knots::Array<double> next{};
+  Knots::Array<double> second{};
+  Knots::Array<glm::dvec3> right{};
+
+  /// Solves for the unknowns from `first` to `last`, and leaves them in `right`.
+  void solve(std::size_t first, std::size_t last) {
+    for (std::size_t k = first; k <= last; ++k) {
+      diagonal[k] = 1 / diagonal[k];
+      const double of_next = next[k] * diagonal[k];
+      const double of_second = second[k] * diagonal[k];
+      diagonal[k + 1] -= of_next * next[k];
+      next[k + 1] -= of_next * second[k];
+      diagonal[k + 2] -= of_second * second[k];
+      right[k + 1] -= of_next * right[k];
+      right[k + 2] -= of_second * right[k];
+    }
+    right[last + 1] = right[last + 2] = glm::dvec3(0);
+    for (std::size_t k = last + 1; k-- > first;)
+      right[k] = (right[k] - next[k] * right[k + 1] - second[k] * right[k + 2]) * diagonal[k];
+  }
+};
+
+}  // namespace
+
+SplineWeights::SplineWeights(const Knots& knots, double seconds) {
+  const std::size_t last = knots.count() - 1;
+  const double position = std::clamp((seconds + knots.reach()) / knots.step, 0.0, static_cast<double>(last));
+  const auto span = static_cast<std::size_t>(position);
+  index = {std::max<std::size_t>(span, 1) - 1, span, std::min(span + 1, last), std::min(span + 2, last)};
+  const auto t = static_cast<float>(position - static_cast<double>(span));
+  const float s = 1 - t;
+  constexpr float kSixth = 1.0F / 6;
+  weight = {s * s * s * kSixth, (4 + t * t * (3 * t - 6)) * kSixth, (4 + s * s * (3 * s - 6)) * kSixth,
+            t * t * t * kSixth};
+}
+
+OffsetCurve fit_offset(const Knots& knots, const Gap& gap, const CurveCosts& costs) {
+  // The unknowns are each knot's offset on its own side of the seam, the seam's own being the one before it.
+  // A B-spline reproduces a line, so the two sides' control points differ by the gap's line and nothing else.
+  const std::size_t seam = knots.half;
+  const std::size_t last = knots.count() - 1 - kPinned;
+  const double square = knots.step * knots.step;
+  const glm::dvec3 size = gap.size;
+  const glm::dvec3 change = glm::dvec3(gap.rate) * knots.step;
+
+  BandedSystem system;
+  for (std::size_t k = kPinned; k <= last; ++k) {
+    system.diagonal[k] = 6 + (costs.moving[k - 1] + costs.moving[k] + costs.away[k] * square) * square;
+    system.next[k] = -4 - costs.moving[k] * square;
+    system.second[k] = 1;
+  }
+  // The terms that straddle the seam: two accelerations, one velocity, and the half of its offset that lies after it.
+  const double moving = costs.moving[seam] * square;
+  const double away = costs.away[seam] * square * square / 2;
+  system.right[seam - 1] = size + change;
+  system.right[seam] = -2.0 * (size + change) - size * (1 + moving + away);
+  system.right[seam + 1] = (size + change) + size * (2 + moving);
+  system.right[seam + 2] = -size;
+  system.solve(kPinned, last);
+
+  OffsetCurve curve;
+  auto& [before, after] = curve.sides;
+  for (std::size_t k = kPinned; k <= last; ++k) (k <= seam ? before : after)[k] = system.right[k];
+  before[seam + 1] = after[seam + 1] - Vec3(size + change);
+  after[seam] = before[seam] + gap.size;
+  after[seam - 1] = before[seam - 1] + Vec3(size - change);
+  return curve;
+}
+
+}  // namespace mocapd

@@ -1,0 +1,66 @@
+#include "timeline/placement.hpp"
+
+namespace mocapd {
+namespace {
+
+glm::dvec2 half_angle(double yaw) { return {std::cos(yaw / 2), std::sin(yaw / 2)}; }
+
+}  // namespace
+
+Placement Placement::taking(const Ground& from, const Ground& to, double yaw) {
+  const Placement turn(half_angle(yaw), Ground(0));
+  return turn.shifted(to - turn * from);
+}
+
+Ground Placement::turned(const Ground& point) const {
+  const double cosine = half_.x * half_.x - half_.y * half_.y;
+  const double sine = 2 * half_.x * half_.y;
+  return {cosine * point.x + sine * point.y, cosine * point.y - sine * point.x};
+}
+
+Transform Placement::operator*(const Transform& transform) const {
+  const Ground ground = *this * ground_of(transform.position);
+  const Quat turn(static_cast<float>(half_.x), 0, static_cast<float>(half_.y), 0);
+  return {Vec3(ground.x, transform.position.y, ground.y), turn * transform.rotation};
+}
+
+Placement Placement::operator*(const Placement& inner) const {
+  const glm::dvec2 half(half_.x * inner.half_.x - half_.y * inner.half_.y,
+                        half_.x * inner.half_.y + half_.y * inner.half_.x);
+  // One Newton step towards unit length stops rounding from building up along a chain.
+  return {half * (1.5 - glm::dot(half, half) / 2), *this * inner.shift_};
+}
+
+Placement Placement::inverse() const {
+  const Placement back({half_.x, -half_.y}, Ground(0));
+  return back.shifted(-back.turned(shift_));
+}
+
+Placement Placement::repeated(std::uint64_t times) const {
+  // The shifts are equal chords of a circle, so their sum is one longer chord, which points along the middle one.
+  const auto n = static_cast<double>(times);
+  const double angle = yaw();
+  const glm::dvec2 whole = half_angle(n * angle);
+  const double chords = angle == 0 ? n : whole.y / std::sin(angle / 2);
+  return {whole, Placement(half_angle((n - 1) * angle / 2), Ground(0)).turned(shift_) * chords};
+}
+
+bool Placement::is_near(const Placement& other) const {
+  constexpr double kTolerance = 1e-6;
+  return std::abs(half_.x * other.half_.y - half_.y * other.half_.x) < kTolerance &&
+         glm::distance(shift_, other.shift_) < kTolerance;
+}
+
+void place(const Capture& rig, const Placement& placement, Pose& pose) {
+  for (const JointIndex carrier : rig.carriers) {
+    const JointIndex parent = rig.skeleton()[carrier].parent;
+    if (parent == kNoJoint) {
+      pose.set(carrier, placement * pose[carrier]);
+    } else {
+      const Transform above = world_transform(rig.skeleton(), pose, parent);
+      pose.set(carrier, inverse(above) * (placement * (above * pose[carrier])));
+    }
+  }
+}
+
+}  // namespace mocapd

@@ -1,0 +1,48 @@
+#pragma once
+
+// A playlist as people write it. docs/stage.md gives the meaning of each field.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mocapd {
+
+using ItemId = std::uint64_t;
+
+enum class Align { Continue, Position, None };
+
+struct Blend {
+  enum class Kind { Offset, Crossfade, Cut };
+
+  Kind kind = Kind::Offset;
+  double seconds = 0.3;  ///< On each side of the seam.
+
+  bool is_cut() const { return kind == Kind::Cut || seconds == 0; }
+};
+
+struct Item {
+  ItemId id = 0;
+  std::string clip;
+  std::string label;
+  std::optional<double> in;  ///< Seconds in the clip's file.
+  std::optional<double> out;
+  double speed = 1;
+  std::uint32_t repeat = 1;
+  double hold = 0;
+  bool mirror = false;
+  Align align = Align::Continue;
+  double turn = 0;  ///< Degrees.
+  Blend blend;
+  double snap = 0;
+};
+
+struct Playlist {
+  std::vector<Item> items;
+  bool loop = false;
+  bool in_place = false;
+  std::optional<double> within;  ///< Metres.
+};
+
+}  // namespace mocapd

@@ -1,0 +1,50 @@
+#include "timeline/seam.hpp"
+
+#include <algorithm>
+
+#include "timeline/foot_planner.hpp"
+
+namespace mocapd {
+namespace {
+
+/// Feet need longer than the body, since each has to wait until it is in the air.
+constexpr double kFootSeconds = 0.5;
+
+}  // namespace
+
+Seam::Seam(const Junction& junction, const Blend& blend)
+    : junction_(junction), back_(junction.into.inverse()), kind_(blend.kind) {
+  if (blend.is_cut() || junction.room() <= 0) return;
+  reach_ = std::min(blend.seconds, junction.room());
+  if (kind_ != Blend::Kind::Offset) return;
+
+  const std::array<Pose, 4> around = poses_around(junction);
+  offset_ = SplitOffset(junction, around, reach_);
+  const double for_feet = std::max(blend.seconds, kFootSeconds * std::min(blend.seconds / Blend{}.seconds, 1.0));
+  feet_ = plan_feet(junction, around, offset_, std::min(for_feet, junction.room()));
+  if (feet_) reach_ = feet_->knots.reach();
+}
+
+Contacts Seam::sample(SeamTime time, Pose& pose, Pose& scratch) const {
+  if (kind_ == Blend::Kind::Crossfade) {
+    crossfade(time.seconds, pose, scratch);
+    return 0;
+  }
+  junction_.sample(time, pose);
+  if (feet_) return feet_->apply(*junction_.rig, offset_, time, pose);
+  offset_.apply(time, pose);
+  return 0;
+}
+
+void Seam::crossfade(double seconds, Pose& pose, Pose& scratch) const {
+  junction_.sample({seconds, false}, pose);
+  junction_.sample({seconds, true}, scratch);
+  const auto u = static_cast<float>((seconds / reach_ + 1) / 2);
+  const float weight = u * u * u * (10 + u * (6 * u - 15));
+  for (JointIndex joint = 0; joint < pose.size(); ++joint) {
+    pose.positions[joint] += (scratch.positions[joint] - pose.positions[joint]) * weight;
+    pose.rotations[joint] = glm::slerp(pose.rotations[joint], scratch.rotations[joint], weight);
+  }
+}
+
+}  // namespace mocapd

@@ -1,0 +1,46 @@
+#include "timeline/split_offset.hpp"
+
+#include "motion/kernels.hpp"
+
+namespace mocapd {
+namespace {
+
+/// The rate's share of the offset peaks at about a fifth of rate x seconds. This keeps that under a radian,
+/// whatever glitch a capture has at the cut.
+constexpr float kMostRateTimesSeconds = 10;
+
+}  // namespace
+
+SplitOffset::SplitOffset(const Junction& junction, const std::array<Pose, 4>& around, double seconds)
+    : seconds_(seconds) {
+  const std::size_t count = around[0].size();
+  const double step = junction.velocity_step();
+  const auto fastest = static_cast<float>(kMostRateTimesSeconds / seconds);
+  turns_.resize(6 * count + kernels::kRowPadding);
+  for (JointIndex joint = 0; joint < count; ++joint) {
+    const auto& [a, b, c, d] = around;
+    Gap turn =
+        gap_between(std::array{a.rotations[joint], b.rotations[joint], c.rotations[joint], d.rotations[joint]}, step);
+    turn.rate *= fastest / std::max(glm::length(turn.rate), fastest);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      turns_[axis * count + joint] = turn.size[static_cast<int>(axis)];
+      turns_[(3 + axis) * count + joint] = turn.rate[static_cast<int>(axis)];
+    }
+    const Gap shift =
+        gap_between(std::array{a.positions[joint], b.positions[joint], c.positions[joint], d.positions[joint]}, step);
+    if (shift.size != Vec3(0) || shift.rate != Vec3(0)) shifts_.push_back({joint, shift});
+  }
+}
+
+void SplitOffset::apply(SeamTime time, Pose& pose) const {
+  const double u = std::abs(time.seconds) / seconds_;
+  if (u >= 1) return;
+  // A quintic that starts at half the gap and half its rate, and ends with no velocity and no acceleration.
+  const double fade = (1 - u) * (1 - u) * (1 - u) / 2;
+  const auto of_size = static_cast<float>(fade * (1 + 3 * u + 6 * u * u) * (time.after ? 1 : -1));
+  const auto of_rate = static_cast<float>(fade * seconds_ * u * (1 + 3 * u));
+  kernels::add_rotations(turns_.data(), of_size, &turns_[3 * pose.size()], of_rate, pose.rotations);
+  for (const Shift& shift : shifts_) pose.positions[shift.joint] += shift.gap.size * of_size + shift.gap.rate * of_rate;
+}
+
+}  // namespace mocapd

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "timeline/junction.hpp"
+
+namespace mocapd {
+
+/// Closes the gap at a seam by bending both cuts towards each other, each by half, and fading that away.
+/// Unlike a crossfade it needs nothing from outside the cuts, and keeps their detail.
+class SplitOffset {
+ public:
+  SplitOffset() = default;
+
+  /// `seconds` is how far it reaches on each side.
+  SplitOffset(const Junction& junction, const std::array<Pose, 4>& around, double seconds);
+
+  /// Adds the offset to a pose from Junction::sample. Real-time safe.
+  void apply(SeamTime time, Pose& pose) const;
+
+ private:
+  struct Shift {
+    JointIndex joint = 0;
+    Gap gap;
+  };
+
+  double seconds_ = 0;
+  std::vector<float> turns_;  ///< Rows x, y and z of each joint's gap in rotation, then the same of its rate.
+  std::vector<Shift> shifts_;
+};
+
+}  // namespace mocapd

@@ -1,0 +1,196 @@
+#include "timeline/timeline_compiler.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "support/error.hpp"
+#include "timeline/joins.hpp"
+#include "timeline/tether.hpp"
+
+namespace mocapd {
+namespace {
+
+constexpr double kPathStep = 0.05;  ///< Seconds between the points that stand for a cut's path.
+constexpr std::size_t kMostPathPoints = 400'000;
+
+/// Moves each cut's ends to the cheapest joins. An end that has been chosen is not moved again.
+void snap(const Capture& rig, const Playlist& playlist, std::vector<Cut>& cuts) {
+  std::vector<double> in_slack;
+  for (std::size_t item = 0; item < cuts.size(); ++item) {
+    in_slack.push_back(std::min(playlist.items[item].snap, (cuts[item].out - cuts[item].in) / 3));
+  }
+  std::vector<double> out_slack = in_slack;
+  const auto snap_join = [&](std::size_t from, std::size_t to, double hold) {
+    if (out_slack[from] == 0 && in_slack[to] == 0) return;
+    Cut outgoing = cuts[from];
+    outgoing.hold = hold;
+    const Join best =
+        best_join_near(rig, outgoing, std::exchange(out_slack[from], 0), cuts[to], std::exchange(in_slack[to], 0));
+    cuts[from].out = best.out;
+    cuts[to].in = best.in;
+  };
+  // An item that repeats is seen to join itself most often.
+  for (std::size_t item = 0; item < cuts.size(); ++item) {
+    if (playlist.items[item].repeat > 1) snap_join(item, item, 0);
+  }
+  for (std::size_t item = 0; item + (playlist.loop ? 0 : 1) < cuts.size(); ++item)
+    snap_join(item, (item + 1) % cuts.size(), cuts[item].hold);
+}
+
+}  // namespace
+
+void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> takes) {
+  if (playlist_.items.empty()) return stand_still();
+  check_size();
+  std::vector<Cut> cuts = make_cuts(takes);
+  snap(rig_, playlist_, cuts);
+  lay_out(cuts);
+
+  timeline_.entry_ = ends_[0].entry;
+  timeline_.in_place_ = playlist_.in_place;
+  timeline_.loops_ = playlist_.loop && timeline_.duration_ > 0;
+  std::vector<Play>& pass = timeline_.first_pass_;
+  pass[0].placement =
+      Placement::taking(ends_[0].entry.position, ends_[0].entry.position, to_radians(playlist_.items[0].turn));
+  place_rest_of(pass);
+  join(pass);
+  if (timeline_.loops_) close_loop();
+
+  for (std::size_t item = timeline_.loops_ ? 0 : 1; item < cuts.size(); ++item) {
+    timeline_.items_[item].seam_cost = join_cost(rig_, cuts[(item + cuts.size() - 1) % cuts.size()], cuts[item]);
+  }
+}
+
+void TimelineCompiler::stand_still() {
+  const auto take = std::make_shared<const Take>(make_take(timeline_.rig_, rig_, false));
+  const Cut& cut = timeline_.cuts_.emplace_back(Cut{take, take->start, take->start});
+  timeline_.entry_ = ends_of(rig_, cut).entry;
+  timeline_.starts_ = {0};
+  timeline_.first_pass_ = {Play{&cut}};
+}
+
+void TimelineCompiler::check_size() const {
+  const std::size_t most_items = std::min(kMostItems, kMostItemJoints / rig_.skeleton().size());
+  if (playlist_.items.size() > most_items) {
+    throw InputError(Fault::Limit,
+                     fmt::format("there are {} items, and the limit is {}", playlist_.items.size(), most_items),
+                     "items");
+  }
+  std::size_t plays = 0;
+  for (const Item& item : playlist_.items) plays += item.repeat;
+  if (plays > kMostPlays) {
+    throw InputError(Fault::Limit,
+                     fmt::format("the items repeat {} times in all, and the limit is {}", plays, kMostPlays), "items");
+  }
+}
+
+std::vector<Cut> TimelineCompiler::make_cuts(std::span<const std::shared_ptr<const Take>> takes) const {
+  std::vector<Cut> cuts;
+  for (std::size_t index = 0; index < takes.size(); ++index) {
+    const Item& item = playlist_.items[index];
+    under_path(index_path("items", index), [&] {
+      Cut& cut = cuts.emplace_back(make_cut(takes[index], item.in, item.out));
+      cut.speed = item.speed;
+      cut.hold = item.hold;
+      if (cut.duration() == 0 && takes.size() > 1) {
+        throw InputError(Fault::InvalidValue,
+                         cut.take->file_name + " is a single pose, so it needs seconds to be held for", "hold");
+      }
+    });
+  }
+  return cuts;
+}
+
+void TimelineCompiler::lay_out(const std::vector<Cut>& cuts) {
+  double& time = timeline_.duration_;
+  for (std::size_t index = 0; index < cuts.size(); ++index) {
+    const Item& item = playlist_.items[index];
+    const Cut* last = &timeline_.cuts_.emplace_back(cuts[index]);
+    const Cut* earlier = last;
+    if (item.repeat > 1 && item.hold > 0)
+      earlier = &timeline_.cuts_.emplace_back(Cut{last->take, last->in, last->out, last->speed});
+    ends_.push_back(ends_of(rig_, *last));
+
+    const double start = time;
+    const std::uint32_t plays = last->out > last->in ? item.repeat : 1;
+    for (std::uint32_t play = 0; play < plays; ++play) {
+      timeline_.starts_.push_back(start + play * earlier->duration());
+      timeline_.first_pass_.push_back({play + 1 < plays ? earlier : last, index});
+    }
+    time = timeline_.starts_.back() + last->duration();
+    timeline_.items_.push_back({item.id, start, time - start, last->in, last->out});
+  }
+}
+
+Placement TimelineCompiler::placement_after(const Play& previous, const Play& play, double added_turn) const {
+  const Item& item = playlist_.items[play.item];
+  const Stance& entry = ends_[play.item].entry;
+  const Stance& exit = ends_[previous.item].exit;
+  const double turn = to_radians(item.turn) + added_turn;
+  if (item.align == Align::None) return Placement::taking(entry.position, entry.position, turn);
+  if (item.align == Align::Position) return Placement::taking(entry.position, previous.placement * exit.position, turn);
+  const double facing = turn_between(entry, exit, item.blend.is_cut() ? Match::Facing : Match::Heading);
+  return previous.placement * Placement::taking(entry.position, exit.position, facing + turn);
+}
+
+void TimelineCompiler::place_rest_of(std::vector<Play>& pass) const {
+  for (std::size_t play = 1; play < pass.size(); ++play)
+    pass[play].placement = placement_after(pass[play - 1], pass[play], 0);
+}
+
+double TimelineCompiler::loop_turn() const {
+  if (!playlist_.within || playlist_.in_place) return 0;
+  if (!std::ranges::all_of(playlist_.items, [](const Item& item) { return item.align == Align::Continue; })) {
+    throw InputError(Fault::InvalidValue,
+                     R"(needs every item to have "align": "continue", since it works by adding a turn)", "within");
+  }
+  const std::vector<Play>& pass = timeline_.first_pass_;
+  const std::size_t most_steps = std::max<std::size_t>(kMostPathPoints / pass.size(), 2);
+  std::vector<Ground> path;
+  for (const Play& play : pass) {
+    const Cut& cut = *play.cut;
+    const std::size_t steps = std::min(static_cast<std::size_t>((cut.out - cut.in) / kPathStep) + 1, most_steps);
+    for (std::size_t step = 0; step <= steps; ++step) {
+      const double time = std::lerp(cut.in, cut.out, static_cast<double>(step) / static_cast<double>(steps));
+      path.push_back(play.placement * ground_of(cut.clip().sample_world(time, rig_.pelvis).position));
+    }
+  }
+  return tether_turn(path, placement_after(pass.back(), pass.front(), 0) * pass.front().placement.inverse(),
+                     *playlist_.within);
+}
+
+void TimelineCompiler::close_loop() {
+  const double turn = loop_turn();
+  std::vector<Play>& first = timeline_.first_pass_;
+  std::vector<Play>& second = timeline_.second_pass_ = first;
+  second.front().placement = placement_after(first.back(), second.front(), turn);
+  place_rest_of(second);
+  join(second);
+
+  Play third = second.front();
+  third.placement = placement_after(second.back(), third, turn);
+  timeline_.next_pass_ = third.placement * second.front().placement.inverse();
+  // Both passes end the same way, so one seam leads into every pass after the first.
+  first.back().seam_out = second.back().seam_out = second.front().seam_in = seam_between(first.back(), second.front());
+}
+
+const Seam* TimelineCompiler::seam_between(const Play& from, const Play& to) {
+  const Item& item = playlist_.items[to.item];
+  const Placement into = from.placement.inverse() * to.placement;
+  const auto [first, end] = known_seams_.equal_range({from.cut, to.cut});
+  for (auto known = first; known != end; ++known) {
+    if (known->second->junction().into.is_near(into)) return known->second;
+  }
+  const Seam* seam = &timeline_.seams_.emplace_back(Junction{&rig_, from.cut, to.cut, into}, item.blend);
+  known_seams_.emplace(std::pair(from.cut, to.cut), seam);
+  return seam;
+}
+
+void TimelineCompiler::join(std::vector<Play>& pass) {
+  for (std::size_t play = 1; play < pass.size(); ++play)
+    pass[play - 1].seam_out = pass[play].seam_in = seam_between(pass[play - 1], pass[play]);
+}
+
+}  // namespace mocapd
