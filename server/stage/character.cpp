@@ -1,0 +1,79 @@
+#include "stage/character.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+namespace {
+
+Placement home_of(const Timeline& timeline, const std::optional<Place>& place) {
+  if (!place) return {};
+  const double to_forward = turn_between(timeline.entry(), forward_stance(timeline.rig()), Match::Facing);
+  return Placement::taking(timeline.entry().position, {place->x, place->z}, to_forward + to_radians(place->yaw));
+}
+
+Skeleton renamed(const Skeleton& original, const std::map<std::string, std::string>& names) {
+  Skeleton skeleton = original;
+  for (const auto& [old_name, new_name] : names) {
+    const std::optional<JointIndex> joint = original.find(old_name);
+    if (!joint)
+      throw InputError(Fault::InvalidValue, "the rig has no such joint; " + suggestion(old_name, original.names()),
+                       "rename." + old_name);
+    skeleton[*joint].name = new_name;
+  }
+  for (const auto& [old_name, new_name] : names) {
+    if (std::ranges::count(skeleton.joints, new_name, &Joint::name) > 1) {
+      throw InputError(Fault::InvalidValue, "two joints would be named " + in_quotes(new_name), "rename." + old_name);
+    }
+  }
+  return skeleton;
+}
+
+std::vector<std::string> names_of(const Cast& cast) {
+  std::vector<std::string> names;
+  for (const auto& character : cast) names.push_back(character->name);
+  return names;
+}
+
+}  // namespace
+
+Character Character::with_programme(const Programme& programme, TickRate rate, Tick tick) const {
+  Character next = *this;
+  next.playlist = programme.playlist;
+  ++next.playlist_revision;
+  const Placement home = home_of(*programme.timeline, place);
+  next.playback = playback ? playback->continued_with(programme.timeline, home, tick)
+                           : Playback(programme.timeline, home, rate, tick, !autoplay);
+
+  // Channels are only ever gained, so a subscriber's rig stays valid for as long as it can.
+  Skeleton skeleton = body ? body->skeleton : renamed(programme.rig->skeleton(), rename);
+  programme.timeline->add_channels(skeleton, home);
+  programme.timeline->add_channels(skeleton, next.playback->base());
+  if (!body || !std::ranges::equal(skeleton.joints, body->skeleton.joints, {}, &Joint::channels, &Joint::channels)) {
+    next.body = std::make_shared<Body>(
+        Body{programme.rig_name, programme.rig, std::move(skeleton), body ? body->revision + 1 : 1});
+  }
+  return next;
+}
+
+std::size_t find_character(const Cast& cast, const std::string& name) {
+  const auto found = std::ranges::find_if(cast, [&](const auto& character) { return character->name == name; });
+  if (found != cast.end()) return static_cast<std::size_t>(found - cast.begin());
+  throw InputError(Fault::UnknownCharacter,
+                   fmt::format("no character is named {}; {}", in_quotes(name), suggestion(name, names_of(cast))));
+}
+
+std::size_t find_character_or_only(const Cast& cast, const std::optional<std::string>& name) {
+  if (name) return find_character(cast, *name);
+  if (cast.size() == 1) return 0;
+  throw InputError(Fault::InvalidValue, cast.empty() ? "the stage has no characters"
+                                                     : "is needed, to choose among " + list_of(names_of(cast)));
+}
+
+}  // namespace mocapd

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "support/text_file.hpp"
+
+namespace mocapd {
+
+using Json = nlohmann::json;
+
+/// For what people read: it keeps fields in the order in which they were added.
+using OrderedJson = nlohmann::ordered_json;
+
+inline constexpr std::size_t kMostJsonDepth = 32;
+
+/// Parses JSON that may have comments. Throws InputError, with the line and column, for bad syntax (Fault::BadFile),
+/// a repeated key or too deep a nesting.
+Json parse_json(const Source& source);
+
+/// The line of the value at a path such as `characters[0].name`, or of the nearest value around it that exists.
+std::size_t line_of(const Source& source, const std::string& path);
+
+/// One line. Bytes that are not UTF-8, as a file's name may have, are replaced.
+std::string to_text(const OrderedJson& value, int indent = -1);
+
+}  // namespace mocapd

@@ -1,0 +1,19 @@
+#pragma once
+
+// Playlists to and from JSON, as both the stage file and the control port have them.
+
+#include "stage/json_field.hpp"
+#include "timeline/timeline.hpp"
+
+namespace mocapd {
+
+std::vector<Item> read_items(const Field& items);
+
+/// Reads `loop`, `in_place` and `within` from an object, and leaves alone those that are absent.
+void read_playlist_options(const Field& object, Playlist& playlist);
+
+/// The playlist with every default filled in, and with what compiling made of each item.
+/// An empty playlist needs no timeline.
+OrderedJson to_json(const Playlist& playlist, const Timeline* timeline);
+
+}  // namespace mocapd

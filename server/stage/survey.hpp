@@ -1,0 +1,42 @@
+#pragma once
+
+// What a file does not say about its clip, and the stage needs to know. docs/formats.md gives each rule.
+
+#include "formats/clip_file.hpp"
+#include "motion/capture.hpp"
+#include "stage/clip_settings.hpp"
+
+namespace mocapd {
+
+struct Survey {
+  enum class UnitSource { Given, File, Standard, Scaled };
+
+  double metres_per_unit = 1;
+  UnitSource unit_source = UnitSource::Given;
+  double height = 0;  ///< In the file's units.
+
+  SignedAxis up;
+  bool rest_pose_follows_up = true;  ///< False if the rest pose stands along another axis than the motion does.
+
+  double floor = 0;  ///< Along the up axis, in the file's units.
+  bool moves_to_floor = false;
+
+  bool leading_t_pose = false;
+  bool adds_positions = false;
+
+  HumanoidMap map;
+  bool four_legged = false;  ///< If so, its front limbs are left out of the map.
+};
+
+/// Whether the position channels below the root look like additions to the offsets.
+bool positions_look_added(const Clip& clip);
+
+/// Applies the frame rate and the meaning of position channels to the clip, and finds out the rest.
+/// Throws InputError, with a path under `humanoid`, if the settings name joints that do not fit.
+Survey survey_clip(ClipFile& file, const ClipSettings& settings);
+
+/// The surveyed clip in metres, Y up and on the floor. `reference` is a local T-pose in the file's own axes.
+Capture to_capture(std::string file_name, Clip clip, const Survey& survey,
+                   std::optional<Pose> reference = std::nullopt);
+
+}  // namespace mocapd
