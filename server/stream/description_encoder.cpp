@@ -1,0 +1,72 @@
+#include "stream/description_encoder.hpp"
+
+#include "motion/segment_shape.hpp"
+
+namespace mocapd {
+namespace {
+
+using flatbuffers::FlatBufferBuilder;
+using flatbuffers::Offset;
+
+wire::Vec3 to_wire(const Vec3& v) { return {v.x, v.y, v.z}; }
+
+auto encode_pose(FlatBufferBuilder& builder, const Pose& pose) {
+  std::vector<wire::Transform> transforms;
+  for (JointIndex joint = 0; joint < pose.size(); ++joint) {
+    const Quat& q = pose.rotations[joint];
+    transforms.emplace_back(to_wire(pose.positions[joint]), wire::Quat(q.x, q.y, q.z, q.w));
+  }
+  return builder.CreateVectorOfStructs(transforms);
+}
+
+Offset<wire::Joint> encode_joint(FlatBufferBuilder& builder, const Joint& joint, const SegmentShape& shape) {
+  static_assert(static_cast<int>(wire::Channel::Zrotation) == static_cast<int>(Channel::Zrotation));
+  std::vector<wire::Channel> channels;
+  channels.reserve(joint.channels.size());
+  for (const Channel channel : joint.channels) channels.push_back(static_cast<wire::Channel>(channel));
+
+  const wire::Vec3 offset = to_wire(joint.offset);
+  const wire::Vec3 end_site = to_wire(joint.end_site.value_or(Vec3(0)));
+  const wire::Vec3 bone = to_wire(shape.bone);
+  const wire::Box box(to_wire(shape.low), to_wire(shape.high));
+  const auto name = builder.CreateString(joint.name);
+  return wire::CreateJoint(builder, name, joint.parent == kNoJoint ? -1 : static_cast<std::int32_t>(joint.parent),
+                           &offset, joint.end_site ? &end_site : nullptr, builder.CreateVector(channels), &bone, &box);
+}
+
+}  // namespace
+
+std::vector<std::uint8_t> encode_description(const Character& character, ViewId view, wire::Format format,
+                                             TickRate rate, RunId run_id) {
+  const Body& body = *character.body;
+  const Skeleton& skeleton = body.skeleton;
+  FlatBufferBuilder builder;
+
+  const std::vector<SegmentShape> shapes = segment_shapes(skeleton);
+  std::vector<Offset<wire::Joint>> joint_tables;
+  for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+    joint_tables.push_back(encode_joint(builder, skeleton[joint], shapes[joint]));
+  const auto joints = builder.CreateVector(joint_tables);
+  const auto name = builder.CreateString(character.name);
+  const auto options = wire::CreateOptions(builder, format);
+  const auto rest = encode_pose(builder, rest_pose(skeleton));
+  const auto t_pose = body.rig->humanoid ? encode_pose(builder, body.rig->humanoid->t_pose) : 0;
+  const bool has_own_scales = !skeleton.scale_label.empty();
+  const auto scale_label = builder.CreateString(has_own_scales ? skeleton.scale_label : "METERS");
+
+  wire::DescriptionBuilder description(builder);
+  description.add_view(view);
+  description.add_character(character.id);
+  description.add_name(name);
+  description.add_revision(body.revision);
+  description.add_options(options);
+  description.add_tick_rate(rate.hertz());
+  description.add_scale_meaning(has_own_scales ? wire::ScaleMeaning::FileValues : wire::ScaleMeaning::BoneLength);
+  description.add_scale_label(scale_label);
+  description.add_joints(joints);
+  description.add_rest_pose(rest);
+  description.add_t_pose(t_pose);
+  return copy_of(finish_message(builder, description.Finish(), run_id));
+}
+
+}  // namespace mocapd
