@@ -1,0 +1,142 @@
+#include "control/rpc.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "support/log.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+namespace {
+
+constexpr std::size_t kMostCallsABatch = 256;
+constexpr std::size_t kMostBatchReplyBytes = std::size_t{16} << 20U;
+
+constexpr int kParseError = -32700;
+constexpr int kInvalidRequest = -32600;
+constexpr int kMethodNotFound = -32601;
+constexpr int kInvalidParams = -32602;
+constexpr int kInternalError = -32603;
+
+std::string_view kind_of(Fault fault) {
+  switch (fault) {
+    case Fault::InvalidValue:
+      return "invalid_value";
+    case Fault::UnknownKey:
+      return "unknown_key";
+    case Fault::OutOfRange:
+      return "out_of_range";
+    case Fault::UnknownCharacter:
+      return "unknown_character";
+    case Fault::UnknownClip:
+      return "unknown_clip";
+    case Fault::BadFile:
+      return "bad_file";
+    case Fault::RigMismatch:
+      return "rig_mismatch";
+    case Fault::Limit:
+      break;
+  }
+  return "limit";
+}
+
+MethodError invalid_request(const std::string& message) { return {kInvalidRequest, "invalid_request", message}; }
+
+std::string reply(const Json& id, std::string_view key, const OrderedJson& body) {
+  return fmt::format(R"({{"jsonrpc":"2.0","id":{},"{}":{}}})", id.dump(), key, to_text(body));
+}
+
+std::string error_reply(const Json& id, const MethodError& error, const std::string& path = {}) {
+  OrderedJson data = {{"kind", error.kind}};
+  if (!path.empty()) data["path"] = path;
+  if (error.revision) data["revision"] = *error.revision;
+  return reply(id, "error", {{"code", error.code}, {"message", error.what()}, {"data", std::move(data)}});
+}
+
+/// What makes this no request, if anything does.
+const char* fault_in(const Json& request) {
+  if (!request.is_object()) return "a request must be an object";
+  if (!request.contains("jsonrpc") || request["jsonrpc"] != "2.0") return R"(a request must have "jsonrpc": "2.0")";
+  if (!request.contains("method") || !request["method"].is_string())
+    return R"(a request must have a "method", as text)";
+  if (request.contains("id") && (request["id"].is_structured() || request["id"].is_boolean()))
+    return "an id must be a number, text or null";
+  if (request.contains("params") && !request["params"].is_structured() && !request["params"].is_null())
+    return "params must be an object";
+  for (auto member = request.begin(); member != request.end(); ++member) {
+    const std::string& key = member.key();
+    // A mistyped "params" would otherwise turn a command for one character into one for all.
+    if (key != "jsonrpc" && key != "method" && key != "id" && key != "params")
+      return "a request has only jsonrpc, method, params and id";
+  }
+  return nullptr;
+}
+
+const Method& find_method(const std::string& name) {
+  const auto found = std::ranges::find(methods(), name, &Method::name);
+  if (found != methods().end()) return *found;
+  std::vector<std::string> names;
+  for (const Method& method : methods()) names.emplace_back(method.name);
+  throw MethodError(kMethodNotFound, "unknown_method",
+                    fmt::format("there is no method {}; {}", in_quotes(name), suggestion(name, names)));
+}
+
+OrderedJson run(Session& session, const Json& request) {
+  const Method& method = find_method(request["method"].get_ref<const std::string&>());
+  if (method.needs_token && session.token && !session.has_given_token)
+    throw MethodError::unauthorized("call server.hello with the token first");
+  static const Json none;
+  const Json& given = request.contains("params") && !request["params"].empty() ? request["params"] : none;
+  if (given.is_array()) throw InputError(Fault::InvalidValue, "parameters go by name, in an object");
+  return method.run(session, Field(given).allow(method.parameters));
+}
+
+std::string handle_request(Session& session, const Json& request, bool may_run) {
+  const bool has_id = request.is_object() && request.contains("id");
+  const Json id = has_id && (request["id"].is_number() || request["id"].is_string()) ? request["id"] : Json();
+  if (const char* fault = fault_in(request)) return error_reply(id, invalid_request(fault));
+
+  std::string text;
+  try {
+    if (!may_run)
+      throw invalid_request(
+          fmt::format("the replies to this batch are over the limit of {} bytes", kMostBatchReplyBytes));
+    text = reply(id, "result", run(session, request));
+  } catch (const InputError& error) {
+    text = error_reply(id, {kInvalidParams, kind_of(error.fault()), error.what()}, error.path());
+  } catch (const MethodError& error) {
+    text = error_reply(id, error);
+  } catch (const std::exception& error) {
+    log::error("a control method failed: {}", error.what());
+    text = error_reply(id, {kInternalError, "internal", error.what()});
+  }
+  return has_id ? text : "";
+}
+
+}  // namespace
+
+std::string invalid_request_reply(const std::string& message) { return error_reply(nullptr, invalid_request(message)); }
+
+std::string handle_rpc(Session& session, std::string_view line) {
+  Json document;
+  try {
+    document = parse_json({"request", line});
+  } catch (const InputError& error) {
+    return error.fault() == Fault::BadFile ? error_reply(nullptr, {kParseError, "parse_error", error.what()})
+                                           : invalid_request_reply(error.what());
+  }
+  if (!document.is_array()) return handle_request(session, document, true);
+  if (document.empty() || document.size() > kMostCallsABatch)
+    return invalid_request_reply(fmt::format("a batch must have 1 to {} calls", kMostCallsABatch));
+
+  std::string replies;
+  for (const Json& request : document) {
+    const std::string one = handle_request(session, request, replies.size() < kMostBatchReplyBytes);
+    if (!one.empty()) replies += (replies.empty() ? "[" : ",") + one;
+  }
+  return replies.empty() ? "" : replies + "]";
+}
+
+}  // namespace mocapd
