@@ -10,6 +10,12 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+# Most of a file's compile time goes on Asio, JSON and GLM, so compiling files in groups makes a cold build far quicker.
+if(PROJECT_IS_TOP_LEVEL)
+  option(CMAKE_UNITY_BUILD "Compile the files of each target in groups" ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+endif()
+
 find_program(MOCAPD_CCACHE ccache)
 if(MOCAPD_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With a base directory, every checkout on the machine shares one cache.

@@ -16,5 +16,23 @@ if(MOCAPD_BUILD_TESTS)
     add_test(NAME ${name} COMMAND ${name}_test)
   endfunction()
 
+  # Debian's own interpreter comes first, since that is the one that its python3-* packages are for.
+  find_program(MOCAPD_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+  # mocapd_pytest(NAME pytest's arguments...) runs in the current source folder, against this build's programs.
+  function(mocapd_pytest name)
+    add_test(NAME ${name} COMMAND "${MOCAPD_PYTHON}" -B -m pytest -q -ra -p no:cacheprovider ${ARGN}
+             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "MOCAPD_BUILD=${PROJECT_BINARY_DIR}")
+  endfunction()
+
   add_subdirectory(client)
+  add_subdirectory(e2e)
+  add_subdirectory(formats)
+  add_subdirectory(tools)
+endif()
+
+add_subdirectory(fuzz)
+if(MOCAPD_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
 endif()

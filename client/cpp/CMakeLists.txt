@@ -4,6 +4,7 @@ mocapd_library(mocapd_client
     src/json.cpp src/reassembler.cpp src/session.cpp src/socket.cpp src/splitter.cpp src/subscriber.cpp
   PRIVATE mocapd_wire deps::asio nlohmann_json::nlohmann_json)
 add_library(mocapd::client ALIAS mocapd_client)
+set_source_files_properties(src/socket.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Only this one has Asio.
 target_include_directories(mocapd_client PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_compile_features(mocapd_client PUBLIC cxx_std_20)
 set_target_properties(mocapd_client PROPERTIES POSITION_INDEPENDENT_CODE ON)  # Engines load it inside a plug-in.

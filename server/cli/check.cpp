@@ -1,0 +1,44 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "control/token.hpp"
+#include "stage/stage_file.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+namespace {
+
+void report(const Character& character) {
+  if (!character.playback) return fmt::print("\n{}: waits for a playlist\n", character.name);
+  const Timeline& timeline = character.playback->timeline();
+  fmt::print("\n{}: {:.6g} s{} on the rig of {}\n", character.name, timeline.duration(),
+             character.playlist->loop ? ", looped," : "", printable(character.body->rig_name));
+  if (timeline.items().empty()) return;
+  fmt::print("  {:>9} {:>9} {:>9} {:>10}  clip\n", "start", "in", "out", "seam cost");
+  for (std::size_t index = 0; index < timeline.items().size(); ++index) {
+    const TimedItem& item = timeline.items()[index];
+    fmt::print("  {:9.3f} {:9.3f} {:9.3f} {:>10}  {}\n", item.start, item.in, item.out,
+               item.seam_cost ? fmt::format("{:.1f} cm", *item.seam_cost * 100) : "-",
+               printable(character.playlist->items[index].clip));
+  }
+}
+
+}  // namespace
+
+void run_check(const ServeOptions& options) {
+  const Stage stage = load_stage(options.config);
+  ControlConfig control = stage.config().control;
+  control.address = options.ports.control.value_or(control.address);
+  control_token(control);
+
+  const std::vector<LibraryClip>& clips = stage.library().clips();
+  const auto skipped =
+      static_cast<std::size_t>(std::ranges::count_if(clips, [](const LibraryClip& clip) { return !clip.capture; }));
+  fmt::print("{} is ready to serve at {} Hz. Clips: {} loaded, {} skipped.\n", printable(options.config.string()),
+             stage.rate().hertz(), clips.size() - skipped, skipped);
+  for (const auto& character : stage.opening_cast()) report(*character);
+}
+
+}  // namespace mocapd

@@ -1,0 +1,85 @@
+#pragma once
+
+// What each subcommand is given. Results go to standard output, and a failure is an exception.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/writers.hpp"
+#include "stage/stage_config.hpp"
+
+namespace mocapd {
+
+/// Addresses from the command line, which take the place of the stage's.
+struct Ports {
+  std::optional<Address> stream;
+  std::optional<Address> control;
+};
+
+struct ServeOptions {
+  std::filesystem::path config;
+  Ports ports;
+};
+
+struct PlayOptions {
+  std::vector<std::filesystem::path> clips;
+  std::optional<std::filesystem::path> sequence;
+  ClipSettings settings;
+  double tick_rate = StageConfig().tick_rate;
+  Ports ports;
+};
+
+struct InfoOptions {
+  std::filesystem::path clip;
+  ClipSettings settings;
+  bool ranges = false;
+  bool json = false;
+};
+
+/// How a file is written, for both convert and render.
+struct OutputOptions {
+  std::filesystem::path path;
+  std::optional<double> metres_per_unit;
+  std::optional<SignedAxis> up;
+  CsvColumns csv = CsvColumns::Channels;
+  bool rest_pose = false;
+  bool plain_names = false;
+};
+
+struct ConvertOptions {
+  std::filesystem::path clip;
+  ClipSettings settings;
+  std::optional<double> rate;
+  std::optional<double> in;
+  std::optional<double> out;
+  std::optional<std::filesystem::path> sequence;
+  double blend = Blend().seconds;
+  OutputOptions output;
+};
+
+struct RenderOptions {
+  std::filesystem::path config;
+  std::optional<std::string> character;
+  std::optional<double> seconds;
+  OutputOptions output;
+};
+
+struct SuggestOptions {
+  std::vector<std::filesystem::path> clips;  ///< One for its loops, or two for the joins between them.
+  ClipSettings settings;
+  std::size_t count = 10;
+  double shortest_loop = 0.5;
+  bool json = false;
+};
+
+void run_serve(const ServeOptions& options);
+void run_check(const ServeOptions& options);
+void run_play(const PlayOptions& options);
+void run_info(const InfoOptions& options);
+void run_convert(const ConvertOptions& options);
+void run_render(const RenderOptions& options);
+void run_suggest(const SuggestOptions& options);
+
+}  // namespace mocapd

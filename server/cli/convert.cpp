@@ -1,0 +1,67 @@
+#include <utility>
+
+#include "cli/output.hpp"
+#include "formats/limits.hpp"
+#include "stage/resequence.hpp"
+#include "stage/survey.hpp"
+#include "support/log.hpp"
+
+namespace mocapd {
+namespace {
+
+Performance stretch_of(const Clip& clip, const std::string& file_name, const ConvertOptions& options) {
+  const auto take = std::make_shared<const Take>(Take{file_name, {std::shared_ptr<void>(), &clip}});
+  const Cut cut = make_cut(take, options.in, options.out);
+  return perform(clip, cut.in, cut.out, options.rate.value_or(clip.rate));
+}
+
+/// Seams are made on the stage, in metres with Y up, and the result goes back to the file's own units and axes.
+Performance resequenced(Clip clip, const std::string& file_name, Survey survey, const ConvertOptions& options) {
+  const TickRate rate(options.rate.value_or(clip.rate));
+  survey.moves_to_floor = false;
+  const auto capture = std::make_shared<const Capture>(to_capture(file_name, std::move(clip), survey));
+
+  Playlist playlist{resequence(TextFile(*options.sequence, limits::kSmallFileBytes).source(), capture, file_name)};
+  for (Item& item : playlist.items) item.blend.seconds = options.blend;
+  const std::vector takes(playlist.items.size(), std::make_shared<const Take>(make_take(capture, *capture, false)));
+  const auto timeline = std::make_shared<const Timeline>(capture, playlist, takes);
+  Skeleton skeleton = capture->skeleton();
+  timeline->add_channels(skeleton, {});
+
+  Performance performance = perform(Playback(timeline, {}, rate, 0, false), skeleton, rate, timeline->duration());
+  return turned_up(in_units(std::move(performance), survey.metres_per_unit), survey.up, survey.rest_pose_follows_up);
+}
+
+}  // namespace
+
+void run_convert(const ConvertOptions& options) {
+  check_output_path(options.output.path);
+  ClipFile file = read_clip_file(options.clip);
+  for (const std::string& warning : file.warnings) log::warning("{}", warning);
+
+  ClipSettings settings = options.settings;
+  if (!settings.add_positions && file.format == "bvh" && positions_look_added(file.clip)) {
+    log::warning(
+        "{}: its position channels stay near 0, so they may be meant to add to the offsets; they are kept as written, "
+        "and "
+        "--position-channels add would add them",
+        options.clip.string());
+  }
+  settings.add_positions = settings.add_positions.value_or(false);
+  const Survey survey = survey_clip(file, settings);
+  const bool unit_is_guessed =
+      survey.unit_source == Survey::UnitSource::Standard || survey.unit_source == Survey::UnitSource::Scaled;
+  if (unit_is_guessed && options.output.metres_per_unit) {
+    log::info("taking one unit of {} as {:.6g} m; --clip-units says otherwise", options.clip.string(),
+              survey.metres_per_unit);
+  }
+
+  const std::string name = options.clip.filename().string();
+  Performance performance = options.sequence ? resequenced(std::move(file.clip), name, survey, options)
+                                             : stretch_of(file.clip, name, options);
+  performance.up = survey.up;
+  performance.metres_per_unit = survey.metres_per_unit;
+  write_output(std::move(performance), options.output, survey.rest_pose_follows_up);
+}
+
+}  // namespace mocapd

@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include "cli/serve.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+namespace {
+
+constexpr double kSecondsForAPose = 1;
+
+StageConfig stage_for(const PlayOptions& options) {
+  if (options.sequence && options.clips.size() > 1)
+    throw InputError(Fault::InvalidValue, "a resequence file cuts one clip, and several are given");
+  StageConfig config{.tick_rate = options.tick_rate};
+  CharacterConfig& character = config.characters.emplace_back();
+  character.name = printable(options.clips[0].stem().string());
+  character.playlist.loop = true;
+  for (const std::filesystem::path& path : options.clips) {
+    // Two folders may each have a file of this name.
+    std::string name = to_utf8(path.filename().string());
+    if (config.library.files.contains(name) && config.library.files[name] != path)
+      name = to_utf8(path.generic_string());
+    config.library.files[name] = path;
+    config.library.clips[name] = options.settings;
+    character.playlist.items.push_back({.clip = name});
+  }
+  if (options.sequence) character.sequence = {character.playlist.items[0].clip, *options.sequence};
+  return config;
+}
+
+Stage load(const PlayOptions& options) {
+  try {
+    StageConfig config = stage_for(options);
+    Library library(config.library);
+    for (Item& item : config.characters[0].playlist.items) {
+      if (library.find(item.clip).capture->clip.frames() == 1) item.hold = kSecondsForAPose;
+    }
+    return {std::move(config), std::move(library)};
+  } catch (const InputError& error) {
+    throw InputError(error.fault(), error.reason());  // There is no stage file for its path to point into.
+  }
+}
+
+}  // namespace
+
+void run_play(const PlayOptions& options) {
+  Stage stage = load(options);
+  serve(stage, options.ports);
+}
+
+}  // namespace mocapd

@@ -1,0 +1,22 @@
+#include "cli/output.hpp"
+#include "stage/stage_file.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+
+void run_render(const RenderOptions& options) {
+  check_output_path(options.output.path);
+  const Stage stage = load_stage(options.config);
+  const Cast& cast = stage.opening_cast();
+  if (cast.empty()) throw InputError(Fault::InvalidValue, options.config.string() + " has no characters");
+  const Character& character = *cast[options.character ? find_character(cast, *options.character) : 0];
+  if (!character.playback) throw InputError(Fault::InvalidValue, in_quotes(character.name) + " has no playlist");
+
+  const Playback playing = character.playback->played(0);
+  write_output(
+      perform(playing, character.body->skeleton, stage.rate(), options.seconds.value_or(playing.timeline().duration())),
+      options.output);
+}
+
+}  // namespace mocapd
