@@ -1,0 +1,36 @@
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("control_client", "programs", "stages", "stream_client", "wire")
+
+import wire  # noqa: E402
+from programs import ROOT  # noqa: E402
+from stages import Stage  # noqa: E402
+
+
+@pytest.fixture(scope="session", autouse=True)
+def generated_code(tmp_path_factory):
+    wire.generate(tmp_path_factory.mktemp("generated"))
+
+
+@pytest.fixture
+def stage(tmp_path):
+    """A stage with the clips `north` and `east`. Each server that it starts must exit cleanly."""
+    with ExitStack() as cleanup:
+        yield Stage(tmp_path, cleanup)
+
+
+@pytest.fixture(params=["tcp", "udp"])
+def transport(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def real_clips():
+    """The folder of 01_01.bvh, 01_03.bvh and Boxing_Toes.bvh."""
+    for folder in (ROOT / "config/clips", Path("/usr/share/assimp/models/BVH")):
+        if (folder / "01_01.bvh").exists():
+            return folder
+    pytest.skip("the real clips are absent: run `make clips`")

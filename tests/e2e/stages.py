@@ -1,0 +1,68 @@
+"""Writes a stage into a temporary folder, serves it, and connects clients that close with the test."""
+import json
+from contextlib import closing
+
+import clips
+from control_client import ControlClient
+from programs import Server
+from stream_client import TcpClient, UdpClient
+
+# Leaves nothing to detection, so that the stream has the file's own numbers.
+LITERAL = {"units": "m", "up": "y", "floor": 0, "position_channels": "replace", "leading_t_pose": False}
+
+
+def cut(clip, start=None, end=None, **fields):
+    """A playlist item with a hard cut into it."""
+    times = {key: time for key, time in (("in", start), ("out", end)) if time is not None}
+    return {"clip": clip, "blend": 0} | times | fields
+
+
+def character(*items, name="ada", loop=False, **fields):
+    return {"name": name, "playlist": {"loop": loop, "items": list(items)}} | fields
+
+
+class Stage:
+    def __init__(self, folder, cleanup):
+        self.folder, self.path = folder, folder / "stage.json"
+        self.server = self.control = None
+        self._cleanup, self._clips = cleanup, {}
+        (folder / "clips").mkdir()
+        self.add_clip("north.bvh", clips.NORTH)
+        self.add_clip("east.bvh", clips.EAST)
+
+    def add_clip(self, name, text, **overrides):
+        (self.folder / "clips" / name).write_text(text)
+        self._clips[name] = LITERAL | overrides
+
+    def write(self, *characters, **keys):
+        stage = {"library": {"folders": ["clips"], "clips": self._clips}, "characters": characters,
+                 "stream": {"port": 0}, "control": {"port": 0}}
+        self.path.write_text(json.dumps(stage | keys, indent=1))
+        return self.path
+
+    def serve(self, *characters, **keys):
+        return self.start("--config", self.write(*characters, **keys))
+
+    def start(self, *arguments, env=None):
+        self.server = self._cleanup.enter_context(Server("mocapd", *arguments, env=env))
+        self.control = self.connect_control()
+        return self.server
+
+    def connect_control(self):
+        return self._cleanup.enter_context(closing(ControlClient(self.server.control)))
+
+    def connect(self, transport="tcp", **options):
+        client = {"tcp": TcpClient, "udp": UdpClient}[transport](self.server.stream, **options)
+        return self._cleanup.enter_context(closing(client))
+
+    def watch(self, format="World", characters=(), transport="tcp", **options):
+        client = self.connect(transport, **options)
+        assert client.subscribe(format, characters).kind == "Welcome"
+        return client
+
+    def frame_after(self, client, method, **params):
+        """Calls a method, and returns the first frame that shows its effect."""
+        return client.frame_from(self.control.call(method, **params)["tick"])
+
+    def frame_at(self, client, time):
+        return self.frame_after(client, "transport.seek", time=time)
