@@ -94,6 +94,15 @@ def test_a_new_playlist_starts_where_the_figure_stands_and_keeps_pause_and_loop(
     assert_near(positions_of(stage.frame_at(client, 0)), crane_pose(0, 1, 0, 30))
 
 
+def test_a_new_playlist_drops_in_place_and_within(stage):
+    stage.serve(character(cut("north"), loop=True))
+    for setting in ({"in_place": True}, {"within": 5}):
+        stage.control.call("playlist.set", items=[cut("north")], **setting)
+        assert setting.items() <= stage.control.call("playlist.get").items()
+        stage.control.call("playlist.set", items=[cut("east")])
+        assert not setting.items() <= stage.control.call("playlist.get").items()
+
+
 def test_a_character_with_only_a_rig_stands_in_its_first_pose(stage):
     stage.serve({"name": "ada", "rig": "east"})
     for frame in stage.watch().frames(3):

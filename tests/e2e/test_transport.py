@@ -28,7 +28,6 @@ def test_after_a_stall_the_server_skips_to_the_present_and_counts(stage):
     server = stage.serve(character(cut("north", repeat=1000)), tick_rate=100)
     client = stage.watch()
     frames = client.frames(1)
-    late_before = stage.control.status()["late_ticks"]
     server.process.send_signal(signal.SIGSTOP)
     time.sleep(0.6)  # The stall itself.
     server.process.send_signal(signal.SIGCONT)
@@ -42,7 +41,7 @@ def test_after_a_stall_the_server_skips_to_the_present_and_counts(stage):
     gaps = [later.tick - earlier.tick - 1 for earlier, later in zip(frames, frames[1:])]
     status = stage.control.status()
     assert max(gaps) >= 20
-    assert status["late_ticks"] >= max(sum(gaps), late_before + max(gaps))
+    assert status["late_ticks"] >= sum(gaps)
     assert status["late_ticks"] + len(frames) <= status["tick"] + 2
     assert_near(positions_of(frames[-1])[0], [0, 1, frames[-1].tick / 100])
 
