@@ -25,8 +25,20 @@ struct Labels {
   std::array<std::size_t, kWidth> column_of{};  ///< For each of kColumns.
   std::string length = "UNITS";
   std::string scale = "UNITS";
+  bool has_units = false;
   bool radians = false;
+
+  /// How long a scale value of 1 is in the unit of the positions, if scale is a length at all.
+  std::optional<float> length_of_scale() const {
+    if (metres_in(scale) && metres_in(length)) return *metres_in(scale) / *metres_in(length);
+    if (has_units && equal_ignoring_case(scale, length)) return 1;
+    return std::nullopt;
+  }
 };
+
+bool is_unit_label(std::string_view word) {
+  return word == "%" || (!word.empty() && word.size() <= kLongestLabel && std::ranges::all_of(word, is_letter));
+}
 
 Labels read_labels(Scanner& scanner) {
   Labels labels;
@@ -45,11 +57,10 @@ Labels read_labels(Scanner& scanner) {
 
   std::array<std::string, kWidth> units;
   for (std::string& unit : units) {
-    const std::string_view word = scanner.peek();
-    if (word.empty() || word.size() > kLongestLabel || !is_letter(word[0]))
-      scanner.fail_expecting("a column's unit, such as INCHES or DEGREES");
-    unit = to_utf8(scanner.word());
+    if (!is_unit_label(scanner.peek())) scanner.fail_expecting("a column's unit, such as INCHES or DEGREES");
+    unit = scanner.word();
   }
+  labels.has_units = true;
   labels.length = units[labels.column_of[0]];
   labels.radians = to_lower(units[labels.column_of[3]]).starts_with("rad");
   labels.scale = units[labels.column_of[6]];
@@ -85,7 +96,7 @@ class BvaReader {
   void read_segment() {
     scanner_.skip_space();
     const std::size_t start = starts_.emplace_back(scanner_.offset());
-    scanner_.expect("Segment");
+    if (!scanner_.accept_label("Segment")) scanner_.fail_expecting(R"("Segment:")");
     LooseSegments::Segment segment{.name = namer_.name(scanner_, scanner_.rest_of_line(), start)};
     const FrameHeader header = read_frame_header(scanner_, starts_.size());
     const Labels labels = read_labels(scanner_);
@@ -146,11 +157,12 @@ class BvaReader {
   /// Where scale is a length, it is that of the bone, so it says how far the last bone of each chain carries on.
   void add_end_sites(ClipFile& file) const {
     Skeleton& skeleton = file.clip.skeleton;
-    if (!equal_ignoring_case(first_labels_.scale, first_labels_.length)) return;
+    const std::optional<float> length_of_scale = first_labels_.length_of_scale();
+    if (!length_of_scale) return;
     const std::vector<std::vector<JointIndex>> children = skeleton.children();
     for (JointIndex joint = 1; joint < skeleton.size(); ++joint) {
       if (children[joint].empty())
-        skeleton[joint].end_site = direction_of(skeleton[joint].offset) * file.clip.scales[joint].x;
+        skeleton[joint].end_site = direction_of(skeleton[joint].offset) * file.clip.scales[joint].x * *length_of_scale;
     }
   }
 

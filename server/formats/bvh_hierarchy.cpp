@@ -34,6 +34,7 @@ class HierarchyReader {
   /// The rest of the line, or as much of it as comes before the brace that opens the joint.
   std::string_view read_name() {
     const std::string_view line = scanner_.rest_of_line();
+    if (scanner_.peek() == "{") return line;
     for (std::size_t brace = line.find('{'); brace != std::string_view::npos; brace = line.find('{', brace + 1)) {
       const std::string_view after = line.substr(brace + 1);
       if (after.empty() || after[0] == ' ' || after[0] == '\t' || equal_ignoring_case(after.substr(0, 6), "OFFSET")) {
@@ -53,7 +54,6 @@ class HierarchyReader {
     const auto joint = [&]() -> Joint& { return result_.skeleton[index]; };  // Children move the joints in memory.
 
     scanner_.expect("{");
-    scanner_.skip_space();
     bool has_offset = false;
     bool has_channels = false;
     while (!scanner_.accept("}")) {

@@ -13,34 +13,11 @@ namespace mocapd {
 namespace {
 
 /// Whole rates come first: 0.0417 is 24 Hz, though it is nearer to 23.976.
-constexpr auto kStandardRates = std::to_array<double>({6,
-                                                       12,
-                                                       15,
-                                                       18,
-                                                       24,
-                                                       30,
-                                                       36,
-                                                       45,
-                                                       48,
-                                                       60,
-                                                       70,
-                                                       72,
-                                                       75,
-                                                       90,
-                                                       96,
-                                                       120,
-                                                       144,
-                                                       150,
-                                                       180,
-                                                       240,
-                                                       300,
-                                                       360,
-                                                       480,
-                                                       960,
-                                                       24000.0 / 1001,
-                                                       30000.0 / 1001,
-                                                       60000.0 / 1001,
-                                                       120000.0 / 1001});
+// clang-format off
+constexpr auto kStandardRates = std::to_array<double>({
+    6, 12, 15, 18, 24, 30, 36, 45, 48, 60, 70, 72, 75, 90, 96, 120, 144, 150, 180, 240, 300, 360, 480, 960,
+    24000.0 / 1001, 30000.0 / 1001, 60000.0 / 1001, 120000.0 / 1001});
+// clang-format on
 
 /// Whether `written` is `exact` cut to three or more significant digits by `shorten`.
 template <class Shorten>
@@ -66,6 +43,16 @@ void bridge_column(std::vector<float>& values, std::size_t width, std::size_t co
     const float step = (is_angle ? std::remainder(change, 360.0F) : change) / static_cast<float>(end - first + 1);
     for (std::size_t row = first; row < end; ++row) cell(row) = before + step * static_cast<float>(row - first + 1);
     first = end;
+  }
+}
+
+void bridge_gaps(Scanner& scanner, std::vector<float>& values, const std::vector<bool>& is_angle) {
+  const auto count = std::ranges::count_if(values, [](float value) { return std::isnan(value); });
+  if (count == 0) return;  // They were all in rows that are left out.
+  scanner.warn(*scanner.first_nan(),
+               fmt::format("a value that is not a number is bridged from its neighbours ({} in all)", count));
+  for (std::size_t column = 0; column < is_angle.size(); ++column) {
+    bridge_column(values, is_angle.size(), column, is_angle[column]);
   }
 }
 
@@ -150,12 +137,12 @@ FrameHeader read_frame_header(Scanner& scanner, std::size_t joints) {
   FrameHeader header;
   scanner.skip_space();
   header.offset = scanner.offset();
-  if (!scanner.accept("Frames")) scanner.fail_expecting("\"Frames:\"");
+  if (!scanner.accept_label("Frames")) scanner.fail_expecting("\"Frames:\"");
   header.frames = scanner.count("the number of frames", limits::most_frames(joints));
 
   // BVA's own description spells it "Frames Time".
   const bool two_words = scanner.accept("Frame") || scanner.accept("Frames");
-  if (!scanner.accept(two_words ? "Time" : "FrameTime")) scanner.fail_expecting("\"Frame Time:\"");
+  if (!scanner.accept_label(two_words ? "Time" : "FrameTime")) scanner.fail_expecting("\"Frame Time:\"");
   scanner.skip_space();
   const std::size_t start = scanner.offset();
   const double seconds = scanner.number("the seconds between frames");
@@ -196,27 +183,26 @@ std::vector<float> read_rows(Scanner& scanner, const FrameHeader& header, const 
     scanner.warn(header.offset,
                  fmt::format("the file claims {} frames but has {} whole rows, which are used", header.frames, rows));
   }
-  if (const std::optional<std::size_t> nan = scanner.first_nan()) {
-    const auto count = std::ranges::count_if(values, [](float value) { return std::isnan(value); });
-    scanner.warn(
-        *nan,
-        fmt::format("this value is not a number (nan); it is bridged from its neighbours, as are {} in all", count));
-    for (std::size_t column = 0; column < width; ++column) bridge_column(values, width, column, is_angle[column]);
-  }
+  if (scanner.first_nan()) bridge_gaps(scanner, values, is_angle);
   return values;
 }
 
 std::string JointNamer::name(Scanner& scanner, std::string_view written, std::size_t offset) {
   if (taken_.size() == limits::kJoints)
     scanner.fail(offset, fmt::format("there are more joints than the limit of {}", limits::kJoints));
-  if (written.size() > limits::kNameBytes) {
-    scanner.fail(
-        offset, fmt::format("expected a name of up to {} bytes, but found {}", limits::kNameBytes, in_quotes(written)));
+  std::string base(trim(to_utf8(written)));
+  if (base.size() > limits::kNameBytes) {
+    scanner.fail(offset,
+                 fmt::format("expected a name of up to {} bytes, but found {}", limits::kNameBytes, in_quotes(base)));
   }
-  const std::string base = written.empty() ? "Joint" : to_utf8(written);
+  const bool is_nameless = base.empty();
+  if (is_nameless) base = "Joint";
   std::string name = base;
-  for (int copy = 2; !taken_.insert(name).second; ++copy) name = fmt::format("{}_{}", base, copy);
-  if (written.empty()) {
+  for (int copy = 2; !taken_.insert(name).second; ++copy) {
+    const std::string suffix = fmt::format("_{}", copy);
+    name = std::string(cut_to(base, limits::kNameBytes - suffix.size())) + suffix;
+  }
+  if (is_nameless) {
     scanner.warn(offset, fmt::format("this joint has no name, so it is called {}", in_quotes(name)));
   } else if (name != base) {
     scanner.warn(offset,

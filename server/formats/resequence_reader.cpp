@@ -1,24 +1,46 @@
 #include "formats/resequence_reader.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include <fmt/core.h>
 
 #include "formats/scanner.hpp"
+#include "support/text.hpp"
 
 namespace mocapd {
 namespace {
 
 constexpr std::size_t kMostCuts = 1'000'000;
 
+bool is_seconds(std::string_view word) {
+  const std::string unit = to_lower(word);
+  return unit == "s" || unit == "sec" || unit == "secs" || unit == "second" || unit == "seconds";
+}
+
+/// Takes the letters that are next, if they are a word for seconds.
+void skip_unit(Scanner& scanner) {
+  const std::string_view word = scanner.peek();
+  const std::string_view letters(word.begin(), std::ranges::find_if_not(word, is_letter));
+  if (is_seconds(letters)) scanner.move_to(scanner.offset() + letters.size());
+}
+
+/// "play 4.5", or as people type it: "Play: 4,5s;".
 double read_time(Scanner& scanner, std::string_view keyword, std::size_t& offset) {
   scanner.skip_space();
   offset = scanner.offset();
-  scanner.expect(keyword);
-  scanner.accept("=");
-  const double seconds = scanner.number(fmt::format("a time in seconds after \"{}\"", keyword));
-  if (!scanner.accept("s") && !scanner.accept("sec")) scanner.accept("seconds");
-  return seconds;
+  if (!scanner.accept_label(keyword)) scanner.fail_expecting(in_quotes(keyword));
+
+  const std::string_view word = scanner.peek();
+  std::string_view digits = word.substr(0, std::min(word.find_first_of("sS;#"), word.find("//")));
+  if (digits.ends_with(',')) digits.remove_suffix(1);
+  const std::optional<double> seconds = parse_number(digits);
+  if (!seconds || std::isnan(*seconds)) scanner.fail_expecting(fmt::format("a time in seconds after \"{}\"", keyword));
+  scanner.move_to(scanner.offset() + digits.size());
+  skip_unit(scanner);
+  if (!scanner.accept(",")) scanner.accept(";");
+  return *seconds;
 }
 
 }  // namespace
@@ -28,8 +50,7 @@ std::vector<ResequenceCut> read_resequence(const Source& source) {
   scanner.skip_space();
   const std::size_t count_offset = scanner.offset();
   std::optional<std::size_t> count;
-  if (scanner.accept("SequenceNum") || (scanner.accept("Sequence") && scanner.accept("Num"))) {
-    scanner.accept("=");
+  if (scanner.accept_label("SequenceNum") || (scanner.accept("Sequence") && scanner.accept_label("Num"))) {
     count = scanner.count("the number of cuts", kMostCuts);
   }
 

@@ -18,13 +18,12 @@ namespace mocapd {
 namespace {
 
 constexpr std::size_t kLongestNumber = 400;
+constexpr std::ptrdiff_t kPlainLookahead = 24;
 
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
 /// Reads a plain decimal such as -12.3456, which is nearly every number in a capture, several times as fast as
 /// std::from_chars. Gives nullptr for anything else. It may read up to kPlainLookahead bytes.
-constexpr std::ptrdiff_t kPlainLookahead = 24;
-
 const char* read_plain_decimal(const char* at, float& value) {
   constexpr int kMostDigits = 9;  // On each side of the point: 18 fit in 64 bits.
   static constexpr std::array<double, kMostDigits + 1> kTenths = {1,    1e-1, 1e-2, 1e-3, 1e-4,
@@ -70,7 +69,9 @@ std::optional<double> parse_number(std::string_view word) {
 
 std::size_t Scanner::blank_at(std::size_t offset) const {
   const char c = text_[offset];
-  if (c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\xA0') return 1;
+  if (c == ' ' || c == '\t' || c == '\f' || c == '\v') return 1;
+  // Latin-1's no-break space, unless it is the tail of a UTF-8 character.
+  if (c == '\xA0') return offset == 0 || static_cast<unsigned char>(text_[offset - 1]) < 0xC2 ? 1 : 0;
   if (static_cast<unsigned char>(c) < 0xC2) return 0;
   // No-break, zero-width and ideographic spaces come with text that is pasted from a page or a document.
   for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x8B", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
@@ -85,13 +86,19 @@ bool Scanner::ends_word(std::size_t offset) const {
   return is_line_end(c) || c == '{' || c == '}' || blank_at(offset) > 0;
 }
 
+void Scanner::skip_blanks() {
+  while (at_ < text_.size() && blank_at(at_) > 0) at_ += blank_at(at_);
+}
+
+bool Scanner::at_comment() const { return text_[at_] == '#' || text_.substr(at_).starts_with("//"); }
+
 bool Scanner::skip_space() {
   while (at_ < text_.size()) {
     if (is_line_end(text_[at_])) {
       ++at_;
     } else if (const std::size_t blank = blank_at(at_); blank > 0) {
       at_ += blank;
-    } else if (text_[at_] == '#' || text_.substr(at_).starts_with("//")) {
+    } else if (at_comment()) {
       rest_of_line();
     } else {
       return true;
@@ -117,10 +124,15 @@ bool Scanner::accept(std::string_view keyword) {
   if (!skip_space() || !equal_ignoring_case(text_.substr(at_, keyword.size()), keyword)) return false;
   const std::size_t end = at_ + keyword.size();
   if (is_letter(keyword.back()) && end < text_.size() && is_letter(text_[end])) return false;
-  at_ = end;
-  std::size_t colon = end;
-  while (colon < text_.size() && blank_at(colon) > 0) colon += blank_at(colon);
-  if (text_.substr(colon).starts_with(':')) at_ = colon + 1;
+  at_ = text_.substr(end).starts_with(':') ? end + 1 : end;
+  return true;
+}
+
+bool Scanner::accept_label(std::string_view keyword) {
+  if (!accept(keyword)) return false;
+  if (text_[at_ - 1] == ':') return true;
+  skip_blanks();
+  if (at_ < text_.size() && (text_[at_] == ':' || text_[at_] == '=')) ++at_;
   return true;
 }
 
@@ -129,19 +141,18 @@ void Scanner::expect(std::string_view keyword) {
 }
 
 std::string_view Scanner::rest_of_line() {
-  while (at_ < text_.size() && blank_at(at_) > 0) at_ += blank_at(at_);
+  skip_blanks();
   const std::size_t start = at_;
   while (at_ < text_.size() && !is_line_end(text_[at_])) ++at_;
-  std::string_view rest = trim(text_.substr(start, at_ - start));
-  while (rest.ends_with("\xC2\xA0")) rest = trim(rest.substr(0, rest.size() - 2));
-  return rest;
+  return trim(text_.substr(start, at_ - start));
 }
 
 double Scanner::number(std::string_view what) {
-  const std::string_view next = peek();
-  const std::optional<double> value = parse_number(next.substr(0, next.find('#', 3)));
+  std::string_view next = peek();
+  if (!parse_number(next)) next = next.substr(0, next.find('#'));  // A comment, unless it is as in "1.#IND".
+  const std::optional<double> value = parse_number(next);
   if (!value || std::isnan(*value)) fail_expecting(what);
-  at_ += std::min(next.size(), next.find('#'));
+  at_ += next.size();
   return *value;
 }
 
@@ -156,7 +167,8 @@ std::size_t Scanner::count(std::string_view what, std::size_t limit) {
   return static_cast<std::size_t>(value);
 }
 
-void Scanner::append_line_of_numbers(std::vector<float>& values, std::size_t most) {
+void Scanner::append_line_of_numbers(std::vector<float>& values, std::size_t width) {
+  std::size_t room = width;
   const char* const begin = text_.data();
   const char* const end = begin + text_.size();
   const char* at = begin + at_;
@@ -164,23 +176,29 @@ void Scanner::append_line_of_numbers(std::vector<float>& values, std::size_t mos
     while (at < end && (*at == ' ' || *at == '\t')) ++at;
     if (at == end || is_line_end(*at)) break;
     float value = 0;
-    const char* next = end - at > kPlainLookahead && most > 0 ? read_plain_decimal(at, value) : nullptr;
+    const char* next = end - at > kPlainLookahead && room > 0 ? read_plain_decimal(at, value) : nullptr;
     if (!next) {
       at_ = static_cast<std::size_t>(at - begin);
       if (const std::size_t blank = blank_at(at_); blank > 0) {
         at += blank;
         continue;
       }
-      if (*at == '#' || text_.substr(at_).starts_with("//")) return static_cast<void>(rest_of_line());
-      if (most == 0) fail_expecting("the end of the row");
+      if (at_comment() || at_severed_number()) return static_cast<void>(rest_of_line());
+      if (room == 0) fail_expecting(fmt::format("the end of the row after {} numbers, one for each channel", width));
       value = unusual_value();
       next = begin + at_;
     }
     values.push_back(value);
-    --most;
+    --room;
     at = next;
   }
   at_ = static_cast<std::size_t>(at - begin);
+}
+
+bool Scanner::at_severed_number() const {
+  if (bytes_left() > kLongestNumber) return false;
+  const std::string rest(text_.substr(at_));
+  return !parse_number(rest) && parse_number(rest + '0');
 }
 
 float Scanner::unusual_value() {

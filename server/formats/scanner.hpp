@@ -30,9 +30,12 @@ class Scanner {
   std::string_view peek();
   std::string_view word();
 
-  /// Takes `keyword`, in any case, if it is next and no letter follows it. A colon after it is taken too.
+  /// Takes `keyword`, in any case, if it is next and no letter follows it. A colon that touches it is taken too.
   bool accept(std::string_view keyword);
   void expect(std::string_view keyword);
+
+  /// The same for a keyword such as "Frames", whose colon may stand apart from it or be an equals sign.
+  bool accept_label(std::string_view keyword);
 
   /// What is left of this line, without the space around it.
   std::string_view rest_of_line();
@@ -43,8 +46,8 @@ class Scanner {
   /// A whole number up to `limit`.
   std::size_t count(std::string_view what, std::size_t limit);
 
-  /// Appends the numbers from here to the end of the line, and stops there. It fails rather than append over `most`.
-  void append_line_of_numbers(std::vector<float>& values, std::size_t most);
+  /// Appends the numbers from here to the end of the line, and stops there. It fails if there are more than `width`.
+  void append_line_of_numbers(std::vector<float>& values, std::size_t width);
 
   /// Where the first NaN that was appended stands in the text.
   std::optional<std::size_t> first_nan() const { return first_nan_; }
@@ -61,6 +64,11 @@ class Scanner {
   /// The length of the space at `offset` that does not end a line, or 0.
   std::size_t blank_at(std::size_t offset) const;
   bool ends_word(std::size_t offset) const;
+  void skip_blanks();
+  bool at_comment() const;
+
+  /// Whether all that is left is the start of a number, such as "-", as in a file that was cut off.
+  bool at_severed_number() const;
   float unusual_value();
 
   const Source& source_;

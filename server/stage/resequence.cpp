@@ -13,6 +13,10 @@ std::vector<Item> resequence(const Source& sequence, const std::shared_ptr<const
   const auto take = std::make_shared<const Take>(Take{capture->file_name, {capture, &capture->clip}, capture->start()});
   std::vector<Item> items;
   for (const ResequenceCut& cut : read_resequence(sequence)) {
+    if (items.size() == kMostItems) {
+      throw InputError(Fault::Limit, fmt::format("{}: there are more cuts than the limit of {}",
+                                                 sequence.locate(cut.play_offset), kMostItems));
+    }
     try {
       make_cut(take, cut.play, cut.stop);
     } catch (const InputError& error) {

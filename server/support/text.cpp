@@ -50,10 +50,20 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n\f\v";
-  const std::size_t first = text.find_first_not_of(kSpace);
-  if (first == std::string_view::npos) return text.substr(text.size());
-  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view space : {" ", "\t", "\r", "\n", "\f", "\v", "\xC2\xA0"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+std::string_view cut_to(std::string_view text, std::size_t bytes) {
+  std::size_t cut = bytes;
+  while (cut < text.size() && cut > 0 && cut + 3 > bytes && is_continuation(text[cut])) --cut;
+  return text.substr(0, cut);
 }
 
 std::string to_utf8(std::string_view text) {
@@ -82,10 +92,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string in_quotes(std::string_view text) {
-  if (text.size() <= kLongestQuote) return '"' + printable(text) + '"';
-  std::size_t cut = kLongestQuote;
-  while (cut > kLongestQuote - 3 && is_continuation(text[cut])) --cut;
-  return '"' + printable(text.substr(0, cut)) + "...\"";
+  return '"' + printable(cut_to(text, kLongestQuote)) + (text.size() > kLongestQuote ? "...\"" : "\"");
 }
 
 std::string list_of(std::span<const std::string> names) {

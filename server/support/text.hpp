@@ -13,7 +13,12 @@ constexpr bool is_letter(char c) { return to_lower(c) >= 'a' && to_lower(c) <= '
 
 std::string to_lower(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
+
+/// Without the spaces, line ends and no-break spaces around it.
 std::string_view trim(std::string_view text);
+
+/// As much of the start of UTF-8 text as fits in `bytes`, without splitting a character.
+std::string_view cut_to(std::string_view text, std::size_t bytes);
 
 /// Valid UTF-8: `text` itself if it is that already, or else its bytes read as Windows-1252.
 std::string to_utf8(std::string_view text);
