@@ -4,15 +4,26 @@
 #include "formats/limits.hpp"
 #include "stage/resequence.hpp"
 #include "stage/survey.hpp"
+#include "support/error.hpp"
 #include "support/log.hpp"
 
 namespace mocapd {
 namespace {
 
 Performance stretch_of(const Clip& clip, const std::string& file_name, const ConvertOptions& options) {
+  const double rate = options.rate.value_or(clip.rate);
   const auto take = std::make_shared<const Take>(Take{file_name, {std::shared_ptr<void>(), &clip}});
-  const Cut cut = make_cut(take, options.in, options.out);
-  return perform(clip, cut.in, cut.out, options.rate.value_or(clip.rate));
+  try {
+    // A playlist has no use for a cut of no length, but here it picks out one pose.
+    if (options.out && options.in.value_or(0) == *options.out) {
+      const double time = *options.out == 0 ? 0 : make_cut(take, 0, options.out).out;
+      return perform(clip, time, time, rate);
+    }
+    const Cut cut = make_cut(take, options.in, options.out);
+    return perform(clip, cut.in, cut.out, rate);
+  } catch (const InputError& error) {
+    throw InputError(error.fault(), "--" + error.path() + " " + error.reason());
+  }
 }
 
 /// Seams are made on the stage, in metres with Y up, and the result goes back to the file's own units and axes.
@@ -32,35 +43,42 @@ Performance resequenced(Clip clip, const std::string& file_name, Survey survey, 
   return turned_up(in_units(std::move(performance), survey.metres_per_unit), survey.up, survey.rest_pose_follows_up);
 }
 
+/// Unlike the stage, this adds position channels to the offsets only when it is told to.
+Survey survey_literally(ClipFile& file, const ConvertOptions& options) {
+  ClipSettings settings = options.settings;
+  if (!settings.add_positions && file.format == "bvh" && positions_look_added(file.clip)) {
+    log::warning(
+        "{}: its position channels stay near 0, so they may be meant to add to the offsets; "
+        "they are kept as written, and --position-channels add would add them",
+        options.clip.string());
+  }
+  settings.add_positions = settings.add_positions.value_or(false);
+  return survey_clip(file, settings);
+}
+
+/// A unit that is only guessed from the figure's height is not written as a fact, unless lengths are to be converted.
+std::optional<double> unit_to_state(const Survey& survey, const ConvertOptions& options) {
+  using enum Survey::UnitSource;
+  if (survey.unit_source == Given || survey.unit_source == File) return survey.metres_per_unit;
+  if (!options.output.metres_per_unit) return std::nullopt;
+  log::info("taking one unit of {} as {:.6g} m, from the figure's height; --clip-units says otherwise",
+            options.clip.string(), survey.metres_per_unit);
+  return survey.metres_per_unit;
+}
+
 }  // namespace
 
 void run_convert(const ConvertOptions& options) {
   check_output_path(options.output.path);
   ClipFile file = read_clip_file(options.clip);
   for (const std::string& warning : file.warnings) log::warning("{}", warning);
-
-  ClipSettings settings = options.settings;
-  if (!settings.add_positions && file.format == "bvh" && positions_look_added(file.clip)) {
-    log::warning(
-        "{}: its position channels stay near 0, so they may be meant to add to the offsets; they are kept as written, "
-        "and "
-        "--position-channels add would add them",
-        options.clip.string());
-  }
-  settings.add_positions = settings.add_positions.value_or(false);
-  const Survey survey = survey_clip(file, settings);
-  const bool unit_is_guessed =
-      survey.unit_source == Survey::UnitSource::Standard || survey.unit_source == Survey::UnitSource::Scaled;
-  if (unit_is_guessed && options.output.metres_per_unit) {
-    log::info("taking one unit of {} as {:.6g} m; --clip-units says otherwise", options.clip.string(),
-              survey.metres_per_unit);
-  }
+  const Survey survey = survey_literally(file, options);
 
   const std::string name = options.clip.filename().string();
   Performance performance = options.sequence ? resequenced(std::move(file.clip), name, survey, options)
                                              : stretch_of(file.clip, name, options);
   performance.up = survey.up;
-  performance.metres_per_unit = survey.metres_per_unit;
+  performance.metres_per_unit = unit_to_state(survey, options);
   write_output(std::move(performance), options.output, survey.rest_pose_follows_up);
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include <fmt/core.h>
@@ -14,9 +15,22 @@ namespace {
 std::string text_of(const OrderedJson& value) { return printable(value.get<std::string>()); }
 double number_of(const OrderedJson& value) { return value.get<double>(); }
 
-std::string vector_text(const OrderedJson& v) {
-  return fmt::format("{:.4g} {:.4g} {:.4g}", number_of(v[0]), number_of(v[1]), number_of(v[2]));
-}
+/// Prints lengths to about a thousandth of the figure's height, so that noise reads as 0.
+class LengthText {
+ public:
+  explicit LengthText(const OrderedJson& report) {
+    const double height = number_of(report["detected"]["height"]);
+    if (height > 0) step_ = std::pow(10, std::floor(std::log10(height)) - 3);
+  }
+
+  std::string number(const OrderedJson& value) const {
+    return fmt::format("{:.6g}", std::round(number_of(value) / step_) * step_ + 0.0);  // Adding 0 makes -0 plain.
+  }
+  std::string vector(const OrderedJson& v) const { return number(v[0]) + ' ' + number(v[1]) + ' ' + number(v[2]); }
+
+ private:
+  double step_ = 1e-3;
+};
 
 /// Aligns every column but the last.
 void print_table(const std::vector<std::vector<std::string>>& rows) {
@@ -52,7 +66,7 @@ void print_summary(const OrderedJson& report) {
                               number_of(report["rate"]), number_of(report["duration"]))},
        {"units", units_text(detected)},
        {"up axis", text_of(detected["up"])},
-       {"floor", fmt::format("at {:.4g}; the stage {}", number_of(detected["floor"]),
+       {"floor", fmt::format("at {}; the stage {}", LengthText(report).number(detected["floor"]),
                              detected["moves_to_floor"] ? "moves it to 0" : "leaves it there")},
        {"frame 0", detected["leading_t_pose"] ? "a T-pose, so the take starts at frame 1" : "the start of the take"},
        {"positions",
@@ -77,14 +91,15 @@ void print_joints(const OrderedJson& report) {
   constexpr std::size_t kDeepestIndent = 40;
   std::map<std::string, std::string> bones;
   for (const auto& entry : report["humanoid"]["map"].items()) bones[entry.value()] = entry.key();
+  const LengthText lengths(report);
   std::map<std::string, std::size_t> depths;
   std::vector<std::vector<std::string>> rows = {{"joint", "channels", "humanoid", "bone", "bounding box"}};
   for (const OrderedJson& joint : report["joints"]) {
     const std::size_t depth = depths[joint["name"]] = joint["parent"].is_null() ? 0 : depths[joint["parent"]] + 1;
     rows.push_back({std::string(std::min(depth, kDeepestIndent), ' ') + text_of(joint["name"]),
                     channels_text(joint["channels"]), bones.contains(joint["name"]) ? bones[joint["name"]] : "-",
-                    vector_text(joint["bone"]),
-                    vector_text(joint["box"]["low"]) + " to " + vector_text(joint["box"]["high"])});
+                    lengths.vector(joint["bone"]),
+                    lengths.vector(joint["box"]["low"]) + " to " + lengths.vector(joint["box"]["high"])});
   }
   fmt::print("\nJoints, in the file's units\n");
   print_table(rows);

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
+#include "formats/limits.hpp"
 #include "formats/scanner.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -89,6 +90,15 @@ void add_clip_settings(CLI::App& app, ClipSettings& settings, const std::string&
       "Whether position channels replace the offsets or add to them");
 }
 
+/// With those that matter only once a clip is on the stage.
+void add_stage_settings(CLI::App& app, ClipSettings& settings) {
+  add_clip_settings(app, settings, "--");
+  add(app, "--floor", "HEIGHT", settings.floor, number_from(-limits::kLargestValue, limits::kLargestValue),
+      "The floor's height in the clip's units; 0 leaves the clip where it is");
+  add(app, "--leading-t-pose", "yes|no", settings.leading_t_pose, one_of<bool>({{"yes", true}, {"no", false}}),
+      "Whether frame 0 is a calibration pose and not a part of the take");
+}
+
 void add_output(CLI::App& app, OutputOptions& output) {
   add(app, "OUT", "FILE", output.path, as_is, "The file to write: .bvh, .bva, .vpm, .csv or .obj")->required();
   add(app, "--units", "UNIT", output.metres_per_unit, parse_units,
@@ -116,7 +126,7 @@ CLI::App& declare(CLI::App& app, PlayOptions& options) {
   add(command, "--sequence", "FILE", options.sequence, as_is, "A resequence file that cuts the one clip");
   add(command, "--rate,--tick-rate", "HZ", options.tick_rate, number_from(kSlowestTickRate, kFastestTickRate),
       "Ticks a second (60)");
-  add_clip_settings(command, options.settings, "--");
+  add_stage_settings(command, options.settings);
   add_ports(command, options.ports);
   return command;
 }
@@ -126,7 +136,7 @@ CLI::App& declare(CLI::App& app, InfoOptions& options) {
   add(command, "CLIP", "FILE", options.clip, as_is, "A BVH or BVA file")->required();
   command.add_flag("--ranges", options.ranges, "Rank the joints by range of motion");
   command.add_flag("--json", options.json, "Print JSON");
-  add_clip_settings(command, options.settings, "--");
+  add_stage_settings(command, options.settings);
   return command;
 }
 
@@ -170,7 +180,7 @@ CLI::App& declare(CLI::App& app, SuggestOptions& options) {
   add(command, "--min-length", "SECONDS", options.shortest_loop, number_from(0.05, kLongestTime),
       "The shortest loop to list (0.5)");
   command.add_flag("--json", options.json, "Print JSON");
-  add_clip_settings(command, options.settings, "--");
+  add_stage_settings(command, options.settings);
   return command;
 }
 
@@ -229,8 +239,8 @@ int run(int count, char** arguments) {
 }  // namespace mocapd
 
 int main(int count, char** arguments) {
-  std::signal(SIGXFSZ,
-              SIG_IGN);  // A file that grows past its limit is then an error like a full disk, and is cleaned up.
+  // A file that grows past its limit is then an error like a full disk, and is cleaned up.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return mocapd::run(count, arguments);
   } catch (const std::exception& error) {

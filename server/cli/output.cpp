@@ -39,8 +39,8 @@ void write_output(Performance performance, const OutputOptions& options, bool re
   if (options.plain_names) use_plain_names(performance.skeleton);
   for (const std::string& warning : write_file(options.path, performance, options.csv))
     log::warning("{}: {}", options.path.string(), warning);
-  log::info("wrote {}: {} joints, {} frames at {:.6g} Hz", options.path.string(), performance.skeleton.size(),
-            performance.frames, performance.rate);
+  log::info("wrote {}: {} joints, {} {} at {:.6g} Hz", options.path.string(), performance.skeleton.size(),
+            performance.frames, performance.frames == 1 ? "frame" : "frames", performance.rate);
 }
 
 }  // namespace mocapd

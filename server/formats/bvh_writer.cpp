@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "formats/channel_rows.hpp"
@@ -10,14 +8,14 @@
 namespace mocapd {
 namespace {
 
-/// Other programs need all three of a kind of channel or none, an End Site on each leaf, and a root that can move.
+/// Other programs need three rotations or all six channels on a joint, an End Site on a leaf, and a root that can move.
 Skeleton portable(Skeleton skeleton) {
   const std::vector<SegmentShape> shapes = segment_shapes(skeleton);
   const std::vector<std::vector<JointIndex>> children = skeleton.children();
   for (JointIndex index = 0; index < skeleton.size(); ++index) {
     Joint& joint = skeleton[index];
     if (joint.is_translated() || joint.parent == kNoJoint) gain_channels(joint, kPositionChannels);
-    if (std::ranges::any_of(joint.channels, is_rotation)) gain_channels(joint, kRotationChannels);
+    gain_channels(joint, kRotationChannels);
     if (children[index].empty() && !joint.end_site) joint.end_site = shapes[index].bone;
   }
   return skeleton;

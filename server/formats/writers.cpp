@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "formats/limits.hpp"
+#include "motion/units.hpp"
 #include "support/atomic_file.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -21,6 +22,22 @@ std::vector<std::string> bvh_warnings(const Skeleton& skeleton) {
   if (std::ranges::any_of(skeleton.joints,
                           [](const Joint& joint) { return joint.name.find_first_of(" \t") != std::string::npos; })) {
     warnings.emplace_back("some joint names have spaces, which assimp does not read; --plain-names replaces them");
+  }
+  // Scale values that are lengths are those of the bones, which the offsets and end sites keep.
+  if (const std::string& label = skeleton.scale_label; !label.empty() && !metres_in(label) && label != bva_label({})) {
+    warnings.push_back(fmt::format("BVH has no place for the scale values ({}), so they are left out", label));
+  }
+  return warnings;
+}
+
+std::vector<std::string> bva_warnings(const Performance& performance) {
+  std::vector<std::string> warnings;
+  if (performance.up != kYUp) {
+    warnings.push_back(
+        fmt::format("it is {} up, and readers of BVA expect Y up; --up y turns it", performance.up.name()));
+  }
+  if (!performance.metres_per_unit) {
+    warnings.emplace_back("the clip does not state its unit, so lengths are labelled UNITS; --units in gives inches");
   }
   return warnings;
 }
@@ -57,9 +74,7 @@ std::vector<std::string> write_file(const std::filesystem::path& path, const Per
     write_obj(performance, sink);
   } else {
     write_bva(performance, sink);
-    if (performance.up != kYUp)
-      warnings.push_back(
-          fmt::format("it is {} up, and readers of BVA expect Y up; --up y turns it", performance.up.name()));
+    warnings = bva_warnings(performance);
   }
   file.commit();
   return warnings;

@@ -16,6 +16,10 @@ constexpr std::size_t kTrialFrames = 48;
 constexpr float kAttached = 5e-3F;  ///< A child wanders less than this in its parent's frame.
 constexpr float kRigid = 2e-5F;     ///< Less than this is rounding, and needs no position channels.
 
+/// Offsets are rounded to the power of ten below these. Where there are position channels, those keep the exact value.
+constexpr float kOffsetStep = 2e-4F;
+constexpr float kRigidOffsetStep = 2e-6F;
+
 /// Among parents that fit about equally well, the nearer one wins.
 constexpr float kCostOfDistance = 1e-3F;
 
@@ -42,6 +46,13 @@ Fit fit(const Segment& parent, const Segment& child, std::size_t trials) {
         std::max(result.wander, glm::distance(position_in(parent, child, n * frames / trials), result.offset));
   }
   return result;
+}
+
+/// Drops the digits that are only the noise of the file's own rounding.
+Vec3 without_noise(const Vec3& offset, double coarsest_step) {
+  if (coarsest_step <= 0) return offset;
+  const double step = std::pow(10, std::floor(std::log10(coarsest_step)));
+  return glm::round(glm::dvec3(offset) / step) * step;
 }
 
 float figure_size(const std::vector<Segment>& segments) {
@@ -171,8 +182,8 @@ RecoveredClip recover_hierarchy(const LooseSegments& loose) {
     if (const JointIndex parent = parents[segment]; parent != kNoJoint) {
       const Fit found = fit(segments[parent], segments[segment], frames);
       joint.parent = static_cast<JointIndex>(std::ranges::find(order, parent) - order.begin());
-      joint.offset = found.offset;
       translated = found.wander > kRigid * size;
+      joint.offset = without_noise(found.offset, (translated ? kOffsetStep : kRigidOffsetStep) * size);
     }
     if (translated) gain_channels(joint, kPositionChannels);
     gain_channels(joint, kRotationChannels);

@@ -8,6 +8,13 @@ namespace {
 constexpr float kThickness = 0.12F;        ///< On each side of a bone, as a share of its length.
 constexpr float kLeastThickness = 0.004F;  ///< As a share of the figure's reach.
 constexpr float kBareLeafLength = 0.3F;    ///< As a share of the bone that leads to it.
+constexpr float kMarkerLength = 0.01F;     ///< As a share of the figure's reach.
+
+/// With no end site, a leaf carries on as the bone before it does. One that floats about the root is only a point.
+Vec3 bone_of_bare_leaf(const Skeleton& skeleton, const Joint& joint, float reach) {
+  const bool is_marker = joint.is_translated() && skeleton[joint.parent].parent == kNoJoint;
+  return is_marker ? direction_of(joint.offset) * (kMarkerLength * reach) : joint.offset * kBareLeafLength;
+}
 
 /// The far end of a segment is where its line carries on: at a fork, the child with no twin on the other side.
 Vec3 bone_to_children(const Skeleton& skeleton, const std::vector<JointIndex>& children,
@@ -37,7 +44,7 @@ std::vector<SegmentShape> segment_shapes(const Skeleton& skeleton) {
     if (skeleton[joint].parent != kNoJoint) subtree_sizes[skeleton[joint].parent] += subtree_sizes[joint];
   }
 
-  const float least_margin = kLeastThickness * longest_reach(skeleton);
+  const float reach = longest_reach(skeleton);
   std::vector<SegmentShape> shapes(skeleton.size());
   for (JointIndex index = 0; index < skeleton.size(); ++index) {
     const Joint& joint = skeleton[index];
@@ -47,7 +54,7 @@ std::vector<SegmentShape> segment_shapes(const Skeleton& skeleton) {
     } else if (joint.end_site) {
       shape.bone = *joint.end_site;
     } else if (joint.parent != kNoJoint) {
-      shape.bone = joint.offset * kBareLeafLength;
+      shape.bone = bone_of_bare_leaf(skeleton, joint, reach);
     }
 
     shape.low = glm::min(Vec3(0), shape.bone);
@@ -59,7 +66,7 @@ std::vector<SegmentShape> segment_shapes(const Skeleton& skeleton) {
     // The box thickens across the bone, and ends where the bone does.
     const Vec3 along = direction_of(shape.bone);
     const Vec3 sideways = glm::sqrt(glm::max(Vec3(1) - along * along, Vec3(0)));
-    const Vec3 margin = sideways * std::max(kThickness * glm::length(shape.bone), least_margin);
+    const Vec3 margin = sideways * std::max(kThickness * glm::length(shape.bone), kLeastThickness * reach);
     shape.low -= margin;
     shape.high += margin;
   }

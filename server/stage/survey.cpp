@@ -88,27 +88,30 @@ Vec3 feet_to_shoulders(const HumanoidMap& map, const Pose& world) {
   return direction_of(midpoint(map, world, Part::UpperArm) - midpoint(map, world, Part::Foot));
 }
 
+bool rests_along_y(const Skeleton& skeleton, const HumanoidMap& map) {
+  return feet_to_shoulders(map, to_world(skeleton, rest_pose(skeleton))).y > 0.7F;
+}
+
 SignedAxis detect_up(const Skeleton& skeleton, const std::vector<Pose>& frames, const Survey& survey) {
   Vec3 mean(0);
   for (const Pose& frame : frames) mean += feet_to_shoulders(survey.map, frame) / static_cast<float>(frames.size());
   if (mean.z < 0.5F || mean.z < mean.y) return kYUp;
   // A figure may be along Z because it is lying down. Then the floor is under Y, and its rest pose is along Y.
   const auto grounded = [&](SignedAxis up) { return is_on_floor(floor_along(skeleton, frames, up), survey.height); };
-  const bool rests_along_y = feet_to_shoulders(survey.map, to_world(skeleton, rest_pose(skeleton))).y > 0.7F;
-  return rests_along_y && grounded(kYUp) && !grounded(kZUp) ? kYUp : kZUp;
+  return rests_along_y(skeleton, survey.map) && grounded(kYUp) && !grounded(kZUp) ? kYUp : kZUp;
 }
 
-void survey_humanoid(const Clip& clip, const ClipSettings& settings, Survey& survey) {
+/// Only a humanoid shows which way is up, and that it belongs on the floor. A prop or a bird may be anywhere.
+void find_up_and_floor(const Clip& clip, const ClipSettings& settings, bool humanoid, Survey& survey) {
   const Skeleton& skeleton = clip.skeleton;
   std::vector<Pose> frames;
   for (const std::size_t frame : clip.spread_frames(kSampledFrames, survey.leading_t_pose ? 1 : 0)) {
     frames.push_back(to_world(skeleton, clip.pose_at_frame(frame)));
   }
-  survey.up = settings.up ? *settings.up : detect_up(skeleton, frames, survey);
-  survey.rest_pose_follows_up =
-      feet_to_shoulders(survey.map, to_world(skeleton, rest_pose(skeleton))).y < 0.7F || survey.up == kYUp;
-  survey.floor = floor_along(skeleton, frames, survey.up);
-  survey.moves_to_floor = !is_on_floor(survey.floor, survey.height);
+  survey.up = settings.up.value_or(humanoid ? detect_up(skeleton, frames, survey) : kYUp);
+  survey.rest_pose_follows_up = !humanoid || survey.up == kYUp || !rests_along_y(skeleton, survey.map);
+  survey.floor = settings.floor.value_or(floor_along(skeleton, frames, survey.up));
+  survey.moves_to_floor = settings.floor ? survey.floor != 0 : humanoid && !is_on_floor(survey.floor, survey.height);
 }
 
 }  // namespace
@@ -149,12 +152,7 @@ Survey survey_clip(ClipFile& file, const ClipSettings& settings) {
   choose_units(survey, settings.metres_per_unit, file.metres_per_unit);
   survey.leading_t_pose =
       clip.frames() > 1 && settings.leading_t_pose.value_or(starts_with_t_pose(clip, humanoid ? &survey.map : nullptr));
-  survey.up = settings.up.value_or(kYUp);
-  if (humanoid) survey_humanoid(clip, settings, survey);
-  if (settings.floor) {
-    survey.floor = *settings.floor;
-    survey.moves_to_floor = survey.floor != 0;
-  }
+  find_up_and_floor(clip, settings, humanoid, survey);
   return survey;
 }
 
