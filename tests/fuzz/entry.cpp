@@ -1,0 +1,39 @@
+// The entry point for the target that MOCAPD_FUZZ_TARGET names.
+
+#include <cstdint>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "formats/limits.hpp"
+#include "support/error.hpp"
+#include "targets.hpp"
+
+#ifdef MOCAPD_FUZZ_REPLAY
+
+/// Replays a folder of seeds. A seed that is refused reaches little, so that is a failure too.
+int main(int count, char** arguments) try {
+  mocapd::insist(count == 2 && !std::filesystem::is_empty(arguments[1]), "a folder of seeds is given");
+  for (const auto& seed : std::filesystem::directory_iterator(arguments[1])) {
+    fmt::print("{}\n", seed.path().string());
+    mocapd::MOCAPD_FUZZ_TARGET(mocapd::TextFile(seed.path(), mocapd::limits::kSmallFileBytes).source());
+  }
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
+}
+
+#else
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  std::string storage;
+  try {
+    mocapd::MOCAPD_FUZZ_TARGET({"input", mocapd::decode_text({reinterpret_cast<const char*>(data), size}, storage)});
+  } catch (const mocapd::InputError& refusal) {
+    mocapd::insist(!refusal.reason().empty(), "a refusal gives its reason");
+  }
+  return 0;
+}
+
+#endif

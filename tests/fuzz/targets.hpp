@@ -1,0 +1,25 @@
+#pragma once
+
+// A target throws InputError for a text that it refuses. Any other exception is a finding.
+
+#include <stdexcept>
+#include <string>
+
+#include "support/text_file.hpp"
+
+namespace mocapd {
+
+/// Reads a BVH or BVA file, prepares it for the stage, and writes it in every format.
+void fuzz_clip(const Source& source);
+
+/// Cuts a ten-second clip with a resequence file.
+void fuzz_resequence(const Source& source);
+
+/// Reads a stage file, without opening anything that it names.
+void fuzz_stage(const Source& source);
+
+inline void insist(bool holds, const std::string& claim) {
+  if (!holds) throw std::logic_error("it should be that " + claim);
+}
+
+}  // namespace mocapd
