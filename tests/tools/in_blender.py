@@ -1,0 +1,24 @@
+"""Run by Blender: imports a BVH file, and saves the world poses of some frames as JSON.
+
+    blender --background --python in_blender.py -- IN.bvh OUT.json FRAME...
+"""
+import json
+import sys
+
+import bpy
+
+clip, output, *frames = sys.argv[sys.argv.index("--") + 1:]
+bpy.ops.import_anim.bvh(filepath=clip, axis_forward="Y", axis_up="Z", frame_start=0)  # These axes turn nothing.
+armature = bpy.context.object
+bones = armature.pose.bones
+
+positions, rotations = [], []
+for frame in frames:
+    bpy.context.scene.frame_set(int(frame))
+    positions.append([list(bone.head) for bone in bones])
+    # Blender gives each bone axes of its own, so a joint's rotation is the bone's change from rest.
+    changes = [bone.matrix.to_3x3() @ bone.bone.matrix_local.to_3x3().inverted() for bone in bones]
+    rotations.append([[list(row) for row in change] for change in changes])
+
+with open(output, "w") as file:
+    json.dump({"names": bones.keys(), "positions": positions, "rotations": rotations}, file)
