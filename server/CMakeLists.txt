@@ -16,6 +16,7 @@ mocapd_library(mocapd_motion
           motion/t_pose.cpp motion/take.cpp motion/tracks.cpp motion/units.cpp
   PUBLIC mocapd_support glm::glm
   PRIVATE hwy::hwy)
+target_compile_definitions(mocapd_motion PUBLIC $<$<CONFIG:Release>:GLM_FORCE_INLINE>)  # GCC leaves hot operators as calls.
 set_source_files_properties(motion/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # It includes itself.
 
 mocapd_library(mocapd_formats

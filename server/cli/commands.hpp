@@ -55,7 +55,7 @@ struct ConvertOptions {
   std::optional<double> in;
   std::optional<double> out;
   std::optional<std::filesystem::path> sequence;
-  double blend = Blend().seconds;
+  std::optional<double> blend;
   OutputOptions output;
 };
 

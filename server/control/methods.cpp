@@ -101,6 +101,7 @@ std::vector<Item> requested_items(const Library& library, const Field& parameter
   if (!clip_name && !sequence) return read_items(parameters["items"]);
   if (parameters["items"]) parameters["items"].fail(R"(give either "items", or a "clip" and its "sequence_text")");
   const LibraryClip& clip = *under_path(clip_name.path(), [&, name = clip_name.text()] { return &library.find(name); });
+  if (!sequence) return {Item{.clip = clip.name}};
   const std::string text = sequence.text();
   std::string storage;
   return under_path(sequence.path(), [&] {

@@ -10,7 +10,7 @@ namespace mocapd {
 namespace {
 
 // As shares of the leg's length, for rigs that do not show where the ball of the foot is.
-constexpr float kFootLength = 0.15F;
+constexpr float kFootLength = 0.13F;
 constexpr float kAnkleRise = 0.06F;
 
 bool is_still(const Clip& clip, JointIndex joint) {
@@ -93,7 +93,8 @@ std::array<float, 2> standing_toe_heights(const Clip& clip, const Humanoid& huma
       heights.push_back((clip.sample_world(static_cast<double>(frame) / clip.rate, leg.ankle) * leg.toe).y);
     }
     std::ranges::sort(heights);
-    standing[side] = heights[heights.size() / 10];
+    // A foot that sinks for a while, as a tracker's may, does not stand down there.
+    standing[side] = std::max(heights[heights.size() / 10], std::min(heights[heights.size() / 2], 0.0F));
   }
   // A foot that never comes down would stand about as high as the other, and neither stands far above the floor.
   const float highest = std::min(standing[0], standing[1]) + 0.04F * humanoid.leg_length();

@@ -28,6 +28,17 @@ std::array<float, 2> ankle_rises_of(const Humanoid& body, float scale = 1) {
   return {body.legs[0].ankle_rise * scale, body.legs[1].ankle_rise * scale};
 }
 
+/// As in the rig's own clip, unless that has it in the air or under the floor.
+std::array<float, 2> flat_toe_heights(const Capture& rig) {
+  std::array<float, 2> heights{};
+  for (std::size_t side = 0; side < 2; ++side) {
+    const Leg& leg = rig.humanoid->legs[side];
+    const float in_t_pose = (world_transform(rig.skeleton(), rig.humanoid->t_pose, leg.ankle) * leg.toe).y;
+    heights[side] = std::max(std::min(rig.toe_heights[side], in_t_pose + 0.04F * leg.length), 0.0F);
+  }
+  return heights;
+}
+
 /// Two passes of a moving mean.
 void smooth(std::span<Vec3> values, std::size_t radius) {
   for (int pass = 0; pass < 2 && radius > 0; ++pass) {
@@ -75,11 +86,8 @@ void keep_grounded(Clip& clip, const Capture& source, const Capture& rig, bool s
   const float scale = leg / source.humanoid->leg_length();
   const std::array<float, 2> rises =
       same_feet ? ankle_rises_of(*source.humanoid, scale) : ankle_rises_of(*rig.humanoid);
-  std::array<float, 2> toe_heights{};
-  for (std::size_t side = 0; side < 2; ++side) {
-    toe_heights[side] =
-        same_feet ? source.toe_heights[side] * scale : std::clamp(rig.toe_heights[side], 0.0F, 0.08F * leg);
-  }
+  const std::array<float, 2> toe_heights =
+      same_feet ? std::array{source.toe_heights[0] * scale, source.toe_heights[1] * scale} : flat_toe_heights(rig);
 
   std::vector<Vec3> shifts(clip.frames());
   std::array<Soles, 2> wanted{};

@@ -5,12 +5,10 @@
 namespace mocapd {
 namespace {
 
-constexpr float kEaseFrom = 0.975F;      ///< Of full reach. Nearer than this the knee's speed has no bound.
 constexpr float kTightestFold = -0.94F;  ///< The cosine of the knee's greatest bend, 160 degrees.
 
 /// `joint` in the frame of `ancestor`.
 Transform relative_to(const Skeleton& skeleton, const Pose& pose, JointIndex ancestor, JointIndex joint) {
-  if (joint == ancestor) return {};
   Transform relative = pose[joint];
   for (joint = skeleton[joint].parent; joint != ancestor; joint = skeleton[joint].parent)
     relative = pose[joint] * relative;
@@ -24,43 +22,71 @@ float eased(float wanted, float easy, float longest) {
   return excess <= 0 ? wanted : easy + excess * room / (excess + room);
 }
 
-/// The turn about `hinge` after which `thigh` plus `shin` is as long as `wanted`, or as near to it as is safe.
-Quat knee_bend(const Vec3& thigh, const Vec3& shin, const Vec3& hinge, float wanted) {
-  const Vec3 flat_thigh = across(thigh, hinge);
-  const Vec3 flat_shin = across(shin, hinge);
-  const float product = std::sqrt(glm::dot(flat_thigh, flat_thigh) * glm::dot(flat_shin, flat_shin));
-  if (product < 1e-12F) return kNoRotation;
+/// A leg as it is posed, in the hip joint's frame. Angles are the cosine and sine of their halves, which saves every
+/// trigonometric call.
+struct LegShape {
+  LegShape(const Skeleton& skeleton, const Leg& leg, const Pose& pose)
+      : knee(relative_to(skeleton, pose, leg.hip, leg.knee)),
+        ankle(relative_to(skeleton, pose, leg.knee, leg.ankle)),
+        shin(knee.rotation * ankle.position) {
+    const Vec3 flat_thigh = across(knee.position, leg.hinge);
+    const Vec3 flat_shin = across(shin, leg.hinge);
+    const float product = std::sqrt(glm::dot(flat_thigh, flat_thigh) * glm::dot(flat_shin, flat_shin));
+    const glm::vec2 half(product + glm::dot(flat_thigh, flat_shin),
+                         glm::dot(glm::cross(flat_thigh, flat_shin), leg.hinge));
+    bend = glm::dot(half, half) > 1e-30F ? glm::normalize(half) : glm::vec2(0, 1);
+    swing_squared = 4 * product;
+    straight_squared = glm::dot(knee.position + shin, knee.position + shin) + swing_squared * bend.y * bend.y;
+  }
 
-  // The squared length is `fixed` + 2 `product` cos(bend).
-  const float now = glm::dot(thigh + shin, thigh + shin);
-  const float cosine_now = std::clamp(glm::dot(flat_thigh, flat_shin) / product, -1.0F, 1.0F);
-  const float fixed = now - 2 * product * cosine_now;
-  const float longest = std::sqrt(fixed + 2 * product);
-  const float length = eased(wanted, std::max(std::sqrt(now), kEaseFrom * longest), longest);
-  const float cosine = std::clamp((length * length - fixed) / (2 * product), std::min(kTightestFold, cosine_now), 1.0F);
+  float length_at(float flexion) const {
+    return std::sqrt(std::max(straight_squared - swing_squared * flexion * flexion, 0.0F));
+  }
 
-  const auto half_angle = [](float c) { return glm::sqrt(glm::vec2(1 + c, 1 - c) / 2.0F); };  // Cosine and sine.
-  const glm::vec2 from = half_angle(cosine_now);
-  const glm::vec2 to = half_angle(cosine);
-  return {glm::dot(from, to), hinge * (to.y * from.x - to.x * from.y)};
+  Transform knee;
+  Transform ankle;  ///< In the knee's frame.
+  Vec3 shin;
+  glm::vec2 bend{1, 0};
+  float straight_squared = 0;  ///< Of the length from hip to ankle, with the knee straight.
+  float swing_squared = 0;     ///< How much less that is with the knee folded flat.
+};
+
+glm::vec2 half_angle_of(float flexion) { return {std::sqrt(1 - flexion * flexion), flexion}; }
+
+/// The turn about the hinge after which the leg is as long as `wanted`, or as near to it as is safe.
+Quat knee_turn(const LegShape& shape, const Leg& leg, const LegGoal& goal, float wanted) {
+  if (shape.swing_squared < 1e-12F) return kNoRotation;
+  const float start = std::max(shape.bend.y, goal.least_flexion);
+  const float longest = shape.length_at(0);
+  const float length = eased(wanted, std::max(shape.length_at(start), goal.ease_from * longest), longest);
+  const float tightest = std::min(std::max((1 - kTightestFold) / 2, start * start), 1.0F);
+  float flexion =
+      std::sqrt(std::clamp((shape.straight_squared - length * length) / shape.swing_squared, 0.0F, tightest));
+  // A knee that the capture itself bends backwards keeps that lead, so that it does not flip at the first correction.
+  if (start < 0) flexion = std::max(flexion + 2 * start, start);
+
+  const glm::vec2 to = half_angle_of(flexion);
+  return {glm::dot(shape.bend, to), leg.hinge * (to.y * shape.bend.x - to.x * shape.bend.y)};
 }
 
 }  // namespace
 
-void reach(const Skeleton& skeleton, const Leg& leg, const Transform& goal, Pose& pose) {
-  // All of this is in the hip joint's frame.
-  const Transform target = inverse(world_transform(skeleton, pose, leg.hip)) * goal;
-  const Transform above_knee = relative_to(skeleton, pose, leg.hip, skeleton[leg.knee].parent);
-  const Transform below_knee = relative_to(skeleton, pose, leg.knee, skeleton[leg.ankle].parent);
-  const Transform knee = above_knee * pose[leg.knee];
-  const Vec3 shin = knee.rotation * (below_knee * pose.positions[leg.ankle]);
+float knee_flexion(const Skeleton& skeleton, const Leg& leg, const Pose& pose) {
+  return LegShape(skeleton, leg, pose).bend.y;
+}
 
-  const Quat bend = knee_bend(knee.position, shin, leg.hinge, glm::length(target.position));
-  const Quat lift = swing(knee.position + bend * shin, target.position);
-  const Quat bent_knee = bend * knee.rotation;
+void reach(const Skeleton& skeleton, const Leg& leg, const LegGoal& goal, Pose& pose) {
+  const LegShape shape(skeleton, leg, pose);
+  const Transform target = inverse(world_transform(skeleton, pose, leg.hip)) * goal.ankle;
+  const Quat bend = knee_turn(shape, leg, goal, glm::length(target.position));
+  const Quat lift = swing(shape.knee.position + bend * shape.shin, target.position);
+
+  // Each joint is turned from the right, in its own frame, so twist joints between them need no special case.
+  const Quat bent_knee = bend * shape.knee.rotation;
   pose.rotations[leg.hip] *= lift;
-  pose.rotations[leg.knee] = glm::conjugate(above_knee.rotation) * bent_knee;
-  pose.rotations[leg.ankle] = glm::normalize(glm::conjugate(lift * bent_knee * below_knee.rotation) * target.rotation);
+  pose.rotations[leg.knee] *= glm::conjugate(shape.knee.rotation) * bent_knee;
+  pose.rotations[leg.ankle] *=
+      glm::normalize(glm::conjugate(lift * bent_knee * shape.ankle.rotation) * target.rotation);
 }
 
 }  // namespace mocapd

@@ -65,7 +65,8 @@ OrderedJson to_json(const Item& item, const TimedItem& timed) {
   json["mirror"] = item.mirror;
   json["align"] = kAlignNames[static_cast<std::size_t>(item.align)];
   json["turn"] = item.turn;
-  json["blend"] = {{"kind", kBlendNames[static_cast<std::size_t>(item.blend.kind)]}, {"seconds", item.blend.seconds}};
+  json["blend"] = {{"kind", kBlendNames[static_cast<std::size_t>(item.blend.kind)]}};
+  if (item.blend.seconds) json["blend"]["seconds"] = *item.blend.seconds;
   json["snap"] = item.snap;
   if (snapped) json["snapped"] = {{"in", timed.in}, {"out", timed.out}};
   if (timed.seam_cost) json["seam_cost_cm"] = std::round(*timed.seam_cost * 1e4) / 100;

@@ -15,28 +15,33 @@ namespace {
 constexpr double kKnotRate = 30;
 constexpr float kFurthestGap = 1.0F;  ///< Between the two pelvises. Further apart, the cuts were not meant to meet.
 
-// Of a curve, against its squared acceleration.
-constexpr float kGripStiffness = 3e4F;   ///< A planted toe does not move.
-constexpr float kFloorStiffness = 3e5F;  ///< A planted toe does not rise.
-constexpr float kTiltStiffness = 1e4F;   ///< A planted foot stays flat.
-constexpr float kSpring = 300;           ///< No offset is larger than it need be.
-constexpr float kHeightSpring = 5e3F;
+// What shapes a curve. See CurveCosts.
+constexpr float kGripStiffness = 7.5e4F;  ///< A planted toe does not move,
+constexpr float kFloorStiffness = 3e5F;   ///< does not rise,
+constexpr float kTiltStiffness = 1e4F;    ///< and stays flat.
+constexpr float kSpring = 1900;           ///< No offset is larger than it need be.
+constexpr float kStiffSpring = 2.4e4F;    ///< For a foot that would otherwise swing out of reach.
 
 // An added step.
-constexpr std::size_t kStepSpans = 9;
-constexpr float kStepHeight = 0.055F;
-constexpr float kClearOfGround = 0.027F;
+constexpr std::array<std::size_t, 2> kStepSpans = {9, 13};  ///< A quick one and a slow one.
+constexpr std::size_t kStepEvery = 2;                       ///< Knots between the times that are tried.
+constexpr float kStepHeight = 0.066F;
+constexpr float kClearOfGround = 0.039F;  ///< The foot travels only above this,
+constexpr float kRaised = 0.022F;         ///< and bears no weight above this.
 
-constexpr float kDeepestDip = 0.07F;
-constexpr float kDipAcceleration = 3;  ///< Metres a second squared.
+// The pelvis comes down for a leg that would be stretched past kEasyReach of its length.
+constexpr float kEasyReach = 0.97F;
+constexpr float kDeepestDip = 0.12F;
+constexpr float kDipAcceleration = 1.5F;  ///< Metres a second squared.
+constexpr float kSwingingShare = 0.75F;   ///< How much a swinging leg's reach matters, against a planted one's.
 
-// Of a choice of steps, against its integral of squared acceleration.
+// What chooses among the options, each against the integral of the offset's squared acceleration.
 constexpr float kCostOfStep = 30;
-constexpr float kCostOfSlide = 4000;  ///< A metre.
-constexpr float kCostOfDip = 3e4F;    ///< A square metre, at each knot.
-constexpr float kCostOfOverreach = 3e4F;
-constexpr float kCostOfHop = 15;     ///< For each knot at which a step leaves the other foot swinging.
-constexpr float kCostOfHover = 150;  ///< For each knot at which both feet are raised.
+constexpr float kCostOfSlide = 6000;      ///< A metre.
+constexpr float kCostOfDip = 1e4F;        ///< A square metre, at each knot.
+constexpr float kCostOfOverreach = 1e4F;  ///< The same.
+constexpr float kCostOfHop = 40;          ///< For each knot at which a step leaves the other foot swinging.
+constexpr float kCostOfHover = 1100;      ///< For each knot at which both feet are raised.
 
 /// One way for a foot to cross the seam.
 struct Option {
@@ -58,8 +63,8 @@ class FootPlanner {
     CurveCosts height;
     CurveCosts tilt;
     for (std::size_t knot = 0; knot < knots.count(); ++knot) {
-      const float grip = std::max(track.grip[knot], track.grip[std::max<std::size_t>(knot, 1) - 1]);
-      height.away[knot] = kHeightSpring + kFloorStiffness * grip;
+      const float grip = track.grip_at(knot);
+      height.away[knot] = kSpring + kFloorStiffness * grip;
       tilt.away[knot] = kSpring + kTiltStiffness * grip;
     }
     height_ = fit_offset(knots, track.toe_gap, height);
@@ -69,21 +74,27 @@ class FootPlanner {
   /// Without an added step, then with one at each time at which it could help.
   std::vector<Option> options() const {
     std::vector<Option> all;
-    all.reserve(knots_.count() / 2);
-    all.push_back(option(std::nullopt));
-    const std::size_t spans = std::min(kStepSpans, knots_.count() - 3);
-    for (std::size_t first = 1; all[0].cost > kCostOfStep && first + spans + 1 < knots_.count(); first += 2) {
-      const float grip = std::accumulate(&track_.grip[first], &track_.grip[first + spans], 0.0F);
-      if (grip > 1) all.push_back(option(Step{first, spans}));
+    all.reserve(knots_.count());
+    all.push_back(option(std::nullopt, kSpring));
+    if (all[0].cost < kCostOfStep) return all;
+    all.push_back(option(std::nullopt, kStiffSpring));
+    for (const std::size_t longest : kStepSpans) {
+      const std::size_t spans = std::min(longest, knots_.count() - 3);
+      for (std::size_t first = 1; first + spans + 1 < knots_.count(); first += kStepEvery) {
+        const float grip = std::accumulate(&track_.grip[first], &track_.grip[first + spans], 0.0F);
+        if (grip > 1) all.push_back(option(Step{first, spans}, kSpring));
+      }
     }
     return all;
   }
 
   FootPlan::Foot finish(const Option& chosen) const {
-    FootPlan::Foot foot{chosen.travel, turn_, chosen.lift, track_.toe_floor, track_.ankle_floor};
+    FootPlan::Foot foot{chosen.travel, turn_, chosen.lift, track_.toe_floor, track_.ankle_floor, track_.least_flexion};
+    const Knots::Array<float> clearance = clearance_for(chosen);
     for (std::size_t side = 0; side < 2; ++side) {
-      for (std::size_t knot = 0; knot < knots_.count(); ++knot)
-        foot.shift.sides[side][knot].y = height_.sides[side][knot].y + chosen.lift[knot];
+      for (std::size_t knot = 0; knot < knots_.count(); ++knot) {
+        foot.shift.sides[side][knot].y = height_.sides[side][knot].y + chosen.lift[knot] + clearance[knot];
+      }
     }
     return foot;
   }
@@ -105,7 +116,25 @@ class FootPlanner {
     return fit_offset(knots_, gap, costs);
   }
 
-  Option option(std::optional<Step> step) const {
+  /// The rise that keeps a swinging toe from being lowered until it scrapes along the floor.
+  Knots::Array<float> clearance_for(const Option& chosen) const {
+    const auto toe_at = [&](std::size_t knot) { return track_.toe[knot] + chosen.travel.at_knot(knots_, knot); };
+    Knots::Array<float> rise{};
+    for (std::size_t knot = 3; knot + 3 < knots_.count(); ++knot) {
+      const float speed =
+          glm::length(across(toe_at(knot + 1) - toe_at(knot - 1), kUp)) / (2 * static_cast<float>(knots_.step) * size_);
+      const float captured = track_.toe[knot].y;
+      const float planned = captured + height_.at_knot(knots_, knot).y + chosen.lift[knot];
+      const float lowest = std::min(captured, track_.toe_floor + kClearOfGround * size_);
+      const float needed = std::max(lowest - planned, 0.0F) * glm::smoothstep(0.3F, 1.0F, speed);
+      rise[knot - 1] += needed / 4;
+      rise[knot] += needed / 2;
+      rise[knot + 1] += needed / 4;
+    }
+    return rise;
+  }
+
+  Option option(std::optional<Step> step, float spring) const {
     Option result;
     if (step) {
       result.cost = kCostOfStep;
@@ -116,7 +145,7 @@ class FootPlanner {
     }
     CurveCosts costs;
     Knots::Array<float> grip{};
-    costs.away.fill(kSpring);
+    costs.away.fill(spring);
     for (std::size_t span = 0; span + 1 < knots_.count(); ++span) {
       const bool clear = result.lift[span] + result.lift[span + 1] > 2 * kClearOfGround * size_;
       grip[span] = clear ? 0 : track_.grip[span];
@@ -140,21 +169,23 @@ class FootPlanner {
   }
 
   void judge_stance(Option& option) const {
+    const auto rise_at = [&](std::size_t knot) { return height_.at_knot(knots_, knot).y + option.lift[knot]; };
     for (std::size_t knot = 0; knot < knots_.count(); ++knot) {
-      const float rise = height_.at_knot(knots_, knot).y + option.lift[knot];
-      const bool raised = rise > 0.8F * kClearOfGround * size_;
+      const float rise = rise_at(knot);
+      const bool raised =
+          std::max(rise, (rise + rise_at(std::min(knot + 1, knots_.count() - 1))) / 2) > kRaised * size_;
       const std::uint32_t bit = 1U << knot;
-      const float grip = std::max(track_.grip[knot], track_.grip[std::max<std::size_t>(knot, 1) - 1]);
+      const float grip = track_.grip_at(knot);
       if (raised) option.raised |= bit;
       if (grip > 0.5F) (raised ? option.stepping : option.standing) |= bit;
 
       // The pelvis comes down until the leg reaches, as far as it may. The rest is overreach.
       const Vec3 leg = track_.hip_to_ankle[knot] + across(option.travel.at_knot(knots_, knot), kUp) + kUp * rise;
-      const float longest = std::max(track_.easy_reach[knot], 0.98F * leg_.length);
+      const float longest = std::max(track_.easy_reach[knot], kEasyReach * leg_.length);
       if (glm::dot(leg, leg) <= longest * longest) continue;
       const float spread = leg.x * leg.x + leg.z * leg.z;
       const float needed = -leg.y - std::sqrt(std::max(longest * longest - spread, 0.0F));
-      const float weight = 0.1F + 0.9F * grip;
+      const float weight = std::lerp(kSwingingShare, 1.0F, grip);
       const float dip = std::clamp(needed, 0.0F, kDeepestDip * size_);
       const float overreach = std::max(glm::length(leg + kUp * dip) - longest, 0.0F);
       option.dip[knot] = dip * weight;
@@ -197,13 +228,14 @@ Knots::Array<float> smooth_dip(const Knots& knots, const Option& left, const Opt
 
 }  // namespace
 
-std::unique_ptr<const FootPlan> plan_feet(const Junction& junction, const std::array<Pose, 4>& around,
-                                          const SplitOffset& offset, double seconds) {
+std::unique_ptr<const FootPlan> plan_feet(const Junction& junction, const SeamPoses& around, const SplitOffset& offset,
+                                          double seconds) {
   const Capture& rig = *junction.rig;
   const std::size_t half = std::min(static_cast<std::size_t>(std::lround(seconds * kKnotRate)), Knots::kMostHalf);
   if (!rig.humanoid || half < Knots::kLeastHalf || rig.humanoid->leg_length() < 1e-6F) return nullptr;
   const auto pelvis = [&](const Pose& pose) { return world_transform(rig.skeleton(), pose, rig.pelvis).position; };
-  if (glm::distance(pelvis(around[1]), pelvis(around[2])) > kFurthestGap * rig.humanoid->leg_length() / kStandardLeg)
+  if (glm::distance(pelvis(around.last()), pelvis(around.first())) >
+      kFurthestGap * rig.humanoid->leg_length() / kStandardLeg)
     return nullptr;
 
   auto plan = std::make_unique<FootPlan>();

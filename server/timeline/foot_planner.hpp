@@ -11,7 +11,7 @@ namespace mocapd {
 /// Each foot's gap is spent while that foot is in the air. A foot that is not in the air for long enough, or that
 /// would be left out of the leg's reach, takes a small added step while the other one stands.
 /// Gives nothing if the rig has no legs, there is no time to step, or the cuts do not meet.
-std::unique_ptr<const FootPlan> plan_feet(const Junction& junction, const std::array<Pose, 4>& around,
-                                          const SplitOffset& offset, double seconds);
+std::unique_ptr<const FootPlan> plan_feet(const Junction& junction, const SeamPoses& around, const SplitOffset& offset,
+                                          double seconds);
 
 }  // namespace mocapd

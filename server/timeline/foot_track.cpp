@@ -6,7 +6,7 @@ namespace mocapd {
 namespace {
 
 // For a leg of kStandardLeg. Grip fades between the two values of each pair.
-constexpr std::array kGripSpeed = {0.35F, 1.0F};    ///< Metres a second, along the ground.
+constexpr std::array kGripSpeed = {0.35F, 0.6F};    ///< Metres a second, along the ground.
 constexpr std::array kGripHeight = {0.06F, 0.12F};  ///< Metres above where the toe stands.
 
 /// A toe that is high and all but still is on a stair or a rung.
@@ -25,26 +25,20 @@ float grip_between(const Vec3& from, const Vec3& to, float standing, float secon
 
 }  // namespace
 
-std::array<FootTrack, 2> track_feet(const Junction& junction, const std::array<Pose, 4>& around,
-                                    const SplitOffset& offset, const Knots& knots) {
+std::array<FootTrack, 2> track_feet(const Junction& junction, const SeamPoses& around, const SplitOffset& offset,
+                                    const Knots& knots) {
   const Skeleton& skeleton = junction.rig->skeleton();
   const std::array<Leg, 2>& legs = junction.rig->humanoid->legs;
   std::array<FootTrack, 2> tracks;
   std::array<Vec3, 2> last_toes{};
 
   for (std::size_t side = 0; side < 2; ++side) {
-    std::array<Vec3, 4> toes{};
-    std::array<Quat, 4> rotations{};
     FootTrack& track = tracks[side];
     track.toe_floor = std::min(junction.from->take->toe_heights[side], junction.to->take->toe_heights[side]);
     track.ankle_floor = track.toe_floor + legs[side].ankle_rise;
-    for (std::size_t n = 0; n < around.size(); ++n) {
-      const Transform ankle = world_transform(skeleton, around[n], legs[side].ankle);
-      toes[n] = ankle * legs[side].toe;
-      rotations[n] = ankle.rotation;
-    }
-    track.toe_gap = gap_between(toes, junction.velocity_step());
-    track.turn_gap = gap_between(rotations, junction.velocity_step());
+    const auto ankle = [&](const Pose& pose) { return world_transform(skeleton, pose, legs[side].ankle); };
+    track.toe_gap = around.position_gap([&](const Pose& pose) { return ankle(pose) * legs[side].toe; });
+    track.turn_gap = around.rotation_gap([&](const Pose& pose) { return ankle(pose).rotation; });
   }
 
   Pose pose(skeleton.size());
@@ -61,7 +55,9 @@ std::array<FootTrack, 2> track_feet(const Junction& junction, const std::array<P
                                             static_cast<float>(knots.step), legs[side].length / kStandardLeg);
       }
       last_toes[side] = knot == knots.half ? toe - track.toe_gap.size : toe;
+      track.toe[knot] = toe;
       track.hip_to_ankle[knot] = ankle.position;
+      track.least_flexion = std::min(track.least_flexion, knee_flexion(skeleton, legs[side], pose));
       track.toe_floor = std::min(track.toe_floor, toe.y);
       track.ankle_floor = std::min(track.ankle_floor, ankle.position.y);
     }

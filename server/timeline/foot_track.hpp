@@ -9,15 +9,20 @@ namespace mocapd {
 struct FootTrack {
   Gap toe_gap;
   Gap turn_gap;
-  Knots::Array<float> grip{};         ///< For each span: 1 where the toe is planted, down to 0 where it swings.
+  Knots::Array<float> grip{};  ///< For each span: 1 where the toe is planted, down to 0 where it swings.
+  Knots::Array<Vec3> toe{};
   Knots::Array<Vec3> hip_to_ankle{};  ///< From the blended hip to the captured ankle.
   Knots::Array<float> easy_reach{};   ///< How far the blended leg is already stretched.
   float toe_floor = 0;                ///< As low as the toe stands or goes.
   float ankle_floor = 0;
+  float least_flexion = 1;  ///< The least knee_flexion.
+
+  /// The firmer of the spans on either side.
+  float grip_at(std::size_t knot) const { return std::max(grip[knot], grip[std::max<std::size_t>(knot, 1) - 1]); }
 };
 
 /// The left foot and the right. The rig must be a humanoid.
-std::array<FootTrack, 2> track_feet(const Junction& junction, const std::array<Pose, 4>& around,
-                                    const SplitOffset& offset, const Knots& knots);
+std::array<FootTrack, 2> track_feet(const Junction& junction, const SeamPoses& around, const SplitOffset& offset,
+                                    const Knots& knots);
 
 }  // namespace mocapd

@@ -10,7 +10,7 @@ namespace mocapd {
 namespace {
 
 /// The size of a blend's offset is mostly that of the gap in position plus this many seconds of the gap in velocity.
-constexpr double kLookAhead = 0.172 * Blend{}.seconds;
+constexpr double kLookAhead = 0.172 * Blend::kUsualSeconds;
 constexpr double kVelocityWindow = 1.0 / 60;
 
 constexpr int kGridSteps = 8;  ///< On each side of the middle, at each level of a local search.

@@ -1,26 +1,41 @@
 #include "timeline/junction.hpp"
 
 namespace mocapd {
+namespace {
 
-Gap gap_between(const std::array<Vec3, 4>& positions, double step) {
-  const auto& [earlier, last, first, later] = positions;
-  return {last - first, ((last - earlier) - (later - first)) / static_cast<float>(step)};
+/// Long enough to quiet a capture's noise, and short enough to follow a punch.
+constexpr double kVelocityStep = 1.0 / 80;
+
+/// The pose that lies as far beyond `middle` as `other` lies before it.
+Pose extrapolated(const Pose& other, const Pose& middle) {
+  Pose pose = middle;
+  for (JointIndex joint = 0; joint < pose.size(); ++joint) {
+    pose.positions[joint] += middle.positions[joint] - other.positions[joint];
+    pose.rotations[joint] *= glm::conjugate(other.rotations[joint]) * middle.rotations[joint];
+  }
+  return pose;
 }
 
-Gap gap_between(const std::array<Quat, 4>& rotations, double step) {
-  const auto& [earlier, last, first, later] = rotations;
-  const Vec3 now = rotation_vector(last * glm::conjugate(first));
-  Vec3 next = rotation_vector(last * glm::conjugate(earlier) * last * glm::conjugate(later));
-  // Near a half turn the short arc may change sides between the two.
-  const Vec3 other_way = next - direction_of(next) * static_cast<float>(2 * kPi);
-  if (glm::distance(other_way, now) < glm::distance(next, now)) next = other_way;
-  return {now, (next - now) / static_cast<float>(step)};
+}  // namespace
+
+SeamPoses::SeamPoses(const Junction& junction) : step_(static_cast<float>(std::min(kVelocityStep, junction.room()))) {
+  for (std::size_t n = 0; n < 3; ++n) {
+    const double seconds = (static_cast<double>(n) - 1) * step_;
+    outgoing_[n] = junction.pose_at({seconds, false});
+    incoming_[n] = junction.pose_at({seconds, true});
+  }
+  // A take that ends with its cut would otherwise seem to stop dead there.
+  const Cut& from = *junction.from;
+  const Cut& to = *junction.to;
+  if (from.hold == 0 && from.out + step_ * from.speed > from.clip().duration())
+    outgoing_[2] = extrapolated(outgoing_[0], outgoing_[1]);
+  if (to.in - step_ * to.speed < to.take->start) incoming_[0] = extrapolated(incoming_[2], incoming_[1]);
 }
 
-std::array<Pose, 4> poses_around(const Junction& junction) {
-  const double step = junction.velocity_step();
-  return {junction.pose_at(SeamTime::before_by(step)), junction.pose_at(SeamTime::before_by(0)),
-          junction.pose_at(SeamTime::after_by(0)), junction.pose_at(SeamTime::after_by(step))};
+Vec3 SeamPoses::same_way_round(const Vec3& turn, const Vec3& other) {
+  if (glm::dot(turn, other) > -1) return turn;
+  const Vec3 long_way = turn - direction_of(turn) * static_cast<float>(2 * kPi);
+  return glm::distance(long_way, other) < glm::distance(turn, other) ? long_way : turn;
 }
 
 }  // namespace mocapd

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "timeline/cut.hpp"
 #include "timeline/placement.hpp"
 
@@ -36,24 +38,46 @@ struct Junction {
 
   /// How far a seam may reach on each side without meeting the next.
   double room() const { return std::min(from->duration(), to->duration()) / 2; }
-
-  /// The seconds over which to measure a velocity: long enough to quiet a capture's noise, and within both cuts.
-  double velocity_step() const { return std::min(1.0 / 60, room()); }
 };
 
 /// What separates two motions at a seam: outgoing minus incoming, and how fast that is changing.
 struct Gap {
   Vec3 size{0};
-  Vec3 rate{0};
+  Vec3 rate{0};  ///< A second.
 };
 
-/// From the outgoing value a step before the seam and at it, then the incoming value at it and a step after.
-Gap gap_between(const std::array<Vec3, 4>& positions, double step);
+/// Both cuts' poses at a seam, a moment before it and a moment after, from which any gap can be measured.
+class SeamPoses {
+ public:
+  explicit SeamPoses(const Junction& junction);
 
-/// The same for rotations, as a rotation vector that turns the incoming one, from the left, into the outgoing one.
-Gap gap_between(const std::array<Quat, 4>& rotations, double step);
+  const Pose& last() const { return outgoing_[1]; }
+  const Pose& first() const { return incoming_[1]; }
 
-/// The four poses that gap_between needs.
-std::array<Pose, 4> poses_around(const Junction& junction);
+  /// Of the point that `point_of` picks from a pose.
+  template <class Pick>
+  Gap position_gap(Pick point_of) const {
+    const auto at = [&](std::size_t n) { return point_of(outgoing_[n]) - point_of(incoming_[n]); };
+    return {at(1), (at(2) - at(0)) / (2 * step_)};
+  }
+
+  /// The same for a rotation, as a rotation vector that turns the incoming one, from the left, into the outgoing one.
+  template <class Pick>
+  Gap rotation_gap(Pick rotation_of) const {
+    const auto at = [&](std::size_t n) {
+      return rotation_vector(rotation_of(outgoing_[n]) * glm::conjugate(rotation_of(incoming_[n])));
+    };
+    const Vec3 size = at(1);
+    return {size, (same_way_round(at(2), size) - same_way_round(at(0), size)) / (2 * step_)};
+  }
+
+ private:
+  /// Near a half turn, the short arc may change sides from one moment to the next.
+  static Vec3 same_way_round(const Vec3& turn, const Vec3& other);
+
+  float step_;
+  std::array<Pose, 3> outgoing_;
+  std::array<Pose, 3> incoming_;
+};
 
 }  // namespace mocapd

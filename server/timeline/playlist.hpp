@@ -16,10 +16,12 @@ enum class Align { Continue, Position, None };
 struct Blend {
   enum class Kind { Offset, Crossfade, Cut };
 
-  Kind kind = Kind::Offset;
-  double seconds = 0.3;  ///< On each side of the seam.
+  static constexpr double kUsualSeconds = 0.3;
 
-  bool is_cut() const { return kind == Kind::Cut || seconds == 0; }
+  Kind kind = Kind::Offset;
+  std::optional<double> seconds;  ///< On each side of the seam. Without it, the seam chooses.
+
+  bool is_cut() const { return kind == Kind::Cut || seconds == 0.0; }
 };
 
 struct Item {

@@ -11,23 +11,18 @@ constexpr float kMostRateTimesSeconds = 10;
 
 }  // namespace
 
-SplitOffset::SplitOffset(const Junction& junction, const std::array<Pose, 4>& around, double seconds)
-    : seconds_(seconds) {
-  const std::size_t count = around[0].size();
-  const double step = junction.velocity_step();
+SplitOffset::SplitOffset(const SeamPoses& around, double seconds) : seconds_(seconds) {
+  const std::size_t count = around.last().size();
   const auto fastest = static_cast<float>(kMostRateTimesSeconds / seconds);
   turns_.resize(6 * count + kernels::kRowPadding);
   for (JointIndex joint = 0; joint < count; ++joint) {
-    const auto& [a, b, c, d] = around;
-    Gap turn =
-        gap_between(std::array{a.rotations[joint], b.rotations[joint], c.rotations[joint], d.rotations[joint]}, step);
+    Gap turn = around.rotation_gap([&](const Pose& pose) { return pose.rotations[joint]; });
     turn.rate *= fastest / std::max(glm::length(turn.rate), fastest);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       turns_[axis * count + joint] = turn.size[static_cast<int>(axis)];
       turns_[(3 + axis) * count + joint] = turn.rate[static_cast<int>(axis)];
     }
-    const Gap shift =
-        gap_between(std::array{a.positions[joint], b.positions[joint], c.positions[joint], d.positions[joint]}, step);
+    const Gap shift = around.position_gap([&](const Pose& pose) { return pose.positions[joint]; });
     if (shift.size != Vec3(0) || shift.rate != Vec3(0)) shifts_.push_back({joint, shift});
   }
 }

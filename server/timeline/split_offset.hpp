@@ -13,7 +13,7 @@ class SplitOffset {
   SplitOffset() = default;
 
   /// `seconds` is how far it reaches on each side.
-  SplitOffset(const Junction& junction, const std::array<Pose, 4>& around, double seconds);
+  SplitOffset(const SeamPoses& around, double seconds);
 
   /// Adds the offset to a pose from Junction::sample. Real-time safe.
   void apply(SeamTime time, Pose& pose) const;

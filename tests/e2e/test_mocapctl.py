@@ -118,14 +118,15 @@ def test_watch_adds_the_origin(stage, mocapctl):
     assert_near([values[:3] for values in line["joints"].values()], crane_pose(z=1501, lift=30))
 
 
-def test_watch_carries_on_after_a_restart(stage, transport):
+def test_watch_reports_a_restart_and_carries_on(stage, transport):
     first = stage.serve(character(cut("north")))
     with Process("mocapctl", *first.options, "watch", "--transport", transport, "--json") as watch:
         wait_until(lambda: '"ada"' in watch.output, "a frame of the first run")
         first.stop()
         stage.start("--config", stage.write(character(cut("east"), name="bo")), *first.options)
-        wait_until(lambda: '"bo"' in watch.output, "a frame of the second run")
+        wait_until(lambda: watch.output.count('"bo"') > 30, "frames of the second run")
         watch.stop(signal.SIGINT)
+        assert "restarted" in watch.log
 
 
 def test_watch_ends_quietly_when_its_pipe_closes(stage):

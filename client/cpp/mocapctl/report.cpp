@@ -24,6 +24,11 @@ std::string cell(const Json& value) {
   if (value.is_null()) return "-";
   if (value.is_string()) return printable(value.get_ref<const std::string&>());
   if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
+  if (value.is_object()) {
+    std::string parts;
+    for (const Json& part : value) parts += (parts.empty() ? "" : " ") + cell(part);
+    return parts;
+  }
   if (!value.is_number_float()) return printable(client::to_text(value));
 
   std::string number = fmt::format("{:.3f}", value.get<double>());

@@ -51,8 +51,10 @@ void await_first_subscription(const client::Subscriber& subscriber) {
 /// Says on standard error what has changed between two statuses.
 void tell_news(const client::SubscriberStatus& before, const client::SubscriberStatus& now) {
   if (now.fault != Fault::None && now.error != before.error) warn(now.error + "; trying again");
-  if (now.subscriptions > before.subscriptions) {
-    warn(now.restarts > before.restarts ? "subscribed again, to a restarted server" : "subscribed again");
+  if (now.restarts > before.restarts) {
+    warn("subscribed again, to a restarted server");
+  } else if (now.subscriptions > before.subscriptions) {
+    warn("subscribed again");
   }
   if (now.dropped_frames > before.dropped_frames) {
     warn(fmt::format("dropped {} frames: the output is read too slowly", now.dropped_frames - before.dropped_frames));
@@ -86,6 +88,7 @@ void watch(const Invocation& invocation) {
       told_at = Clock::now();
     }
   }
+  tell_news(told, subscriber.status());
 }
 
 }  // namespace mocapd::ctl

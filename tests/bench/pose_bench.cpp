@@ -1,0 +1,113 @@
+// The cost of a pose and of compiling a playlist, on a real capture of 31 joints.
+
+#include <random>
+
+#include <benchmark/benchmark.h>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "tests/support/clips.hpp"
+
+namespace mocapd::testing {
+namespace {
+
+constexpr double kWeek = 7 * 24 * 3600;
+
+/// Cuts of 1.2 to 2.2 s, no two alike, so that every seam is compiled.
+Playlist random_cuts(std::int64_t items) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> unit;
+  Playlist playlist{.loop = true};
+  for (std::int64_t n = 0; n < items; ++n) {
+    const double in = 0.1 + 20 * unit(random);
+    playlist.items.push_back({.in = in, .out = in + 1.2 + unit(random)});
+  }
+  return playlist;
+}
+
+void count_joints(benchmark::State& state, std::size_t joints) {
+  state.counters["a_joint"] = {static_cast<double>(joints),
+                               benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+}
+
+double next_frame(double frame, const Clip& clip) {
+  return frame + 4 < static_cast<double>(clip.frames()) ? frame + 2.003 : 0.4;
+}
+
+/// The baseline: one joint at a time, with GLM's slerp and 4 x 4 matrices.
+void scalar_slerp_and_matrices(benchmark::State& state) {
+  const Clip& clip = real_capture("01_01")->clip;
+  std::vector<Pose> frames;
+  for (std::size_t frame = 0; frame < clip.frames(); ++frame) frames.push_back(clip.pose_at_frame(frame));
+  std::vector<glm::mat4> world(clip.skeleton.size());
+  double frame = 0;
+  for ([[maybe_unused]] auto _ : state) {
+    const FramePair pair(frame = next_frame(frame, clip), frames.size());
+    for (JointIndex joint = 0; joint < world.size(); ++joint) {
+      const Transform a = frames[pair.before][joint];
+      const Transform b = frames[pair.after][joint];
+      glm::mat4 local = glm::mat4_cast(glm::slerp(a.rotation, b.rotation, pair.t));
+      local[3] = glm::vec4(glm::mix(a.position, b.position, pair.t), 1);
+      const JointIndex parent = clip.skeleton[joint].parent;
+      world[joint] = parent == kNoJoint ? local : world[parent] * local;
+    }
+    benchmark::DoNotOptimize(world.data());
+    benchmark::ClobberMemory();
+  }
+  count_joints(state, world.size());
+}
+BENCHMARK(scalar_slerp_and_matrices);
+
+void sample_and_world(benchmark::State& state) {
+  const Clip& clip = real_capture("01_01")->clip;
+  Pose local(clip.skeleton.size());
+  Pose world = local;
+  double frame = 0;
+  for ([[maybe_unused]] auto _ : state) {
+    clip.tracks.sample(frame = next_frame(frame, clip), local);
+    to_world(clip.skeleton, local, world);
+    benchmark::ClobberMemory();
+  }
+  count_joints(state, world.size());
+}
+BENCHMARK(sample_and_world);
+
+/// A whole pose as a tick needs it, in the world, at times from `first` to `last` after an item's start.
+void timeline_pose(benchmark::State& state, double first, double last, double uptime) {
+  const auto timeline = compile(real_capture("01_01"), random_cuts(state.range(0)));
+  const Skeleton& skeleton = timeline->rig().skeleton();
+  const double pass_start = timeline->duration() * (2 + std::floor(uptime / timeline->duration()));
+  std::vector<double> times;
+  for (std::size_t n = 0; n < 1000; ++n) {
+    const TimedItem& item = timeline->items()[n / 100 * timeline->items().size() / 10];
+    times.push_back(pass_start + item.start + std::lerp(first, last, static_cast<double>(n % 100) / 100));
+  }
+  Figure figure(skeleton);
+  Pose world(skeleton.size());
+  std::size_t next = 0;
+  for ([[maybe_unused]] auto _ : state) {
+    timeline->evaluate(timeline->moment_after(times[next++ % 1000]), {}, figure);
+    to_world(skeleton, figure.pose, world);
+    benchmark::ClobberMemory();
+  }
+}
+BENCHMARK_CAPTURE(timeline_pose, plain, 0.51, 0.69, 0)->ArgName("items")->Arg(10)->Arg(10'000);
+BENCHMARK_CAPTURE(timeline_pose, plain_after_a_week, 0.51, 0.69, kWeek)->ArgName("items")->Arg(10);
+BENCHMARK_CAPTURE(timeline_pose, in_a_seam, -0.29, 0.29, 0)->ArgName("items")->Arg(10);
+
+void compile_playlist(benchmark::State& state) {
+  const Playlist playlist = random_cuts(state.range(0));
+  const auto capture = real_capture("01_01");
+  for ([[maybe_unused]] auto _ : state) benchmark::DoNotOptimize(compile(capture, playlist));
+}
+BENCHMARK(compile_playlist)
+    ->ArgName("items")
+    ->Arg(100)
+    ->Arg(1000)
+    ->Arg(10'000)
+    ->Unit(benchmark::kMillisecond)
+    ->UseRealTime();
+
+}  // namespace
+}  // namespace mocapd::testing
+
+BENCHMARK_MAIN();

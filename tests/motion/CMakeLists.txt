@@ -1,0 +1,1 @@
+mocapd_test(motion SOURCES humanoid_test.cpp retarget_test.cpp sampling_test.cpp PRIVATE mocapd_test_clips)

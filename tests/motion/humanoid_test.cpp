@@ -1,0 +1,122 @@
+#include "motion/body_measures.hpp"
+#include "motion/contacts.hpp"
+#include "support/error.hpp"
+#include "tests/support/clips.hpp"
+#include "tests/support/near.hpp"
+
+namespace mocapd::testing {
+namespace {
+
+std::string mapped(const Skeleton& skeleton, const HumanoidMap& map, Part part, Side side = Side::Left) {
+  return map(part, side) == kNoJoint ? "-" : skeleton[map(part, side)].name;
+}
+
+TEST_CASE("a joint's side and stem are read in any convention") {
+  const std::string left = GENERATE("LeftUpLeg", "mixamorig:LeftUpLeg", "UpLeg_L", "l_up_leg", "upleg.L", "Left Up Leg",
+                                    "lUpLeg", "leftupleg", "lupleg");
+  CHECK(JointName(left).side == Side::Left);
+  CHECK(JointName(left).stem == "upleg");
+}
+
+TEST_CASE("a name that only starts with l or r has no side") {
+  const std::string name = GENERATE("lowerback", "LowerNeck", "root", "ring", "leg", "radius");
+  CHECK_FALSE(JointName(name).side);
+}
+
+TEST_CASE("bones are named by where they lie, whatever their joints are called") {
+  const Skeleton& cmu = real_capture("01_01")->skeleton();
+  const Skeleton& boxer = real_capture("Boxing_Toes")->skeleton();
+  CHECK(mapped(cmu, map_humanoid(cmu), Part::UpperLeg) == "LeftUpLeg");
+  CHECK(mapped(cmu, map_humanoid(cmu), Part::LowerLeg, Side::Right) == "RightLeg");
+  CHECK(mapped(cmu, map_humanoid(cmu), Part::Shoulder) == "LeftShoulder");
+  CHECK(mapped(boxer, map_humanoid(boxer), Part::UpperArm) == "LeftShoulder");
+  CHECK(mapped(boxer, map_humanoid(boxer), Part::Shoulder) == "LeftCollar");
+  CHECK(mapped(boxer, map_humanoid(boxer), Part::UpperLeg) == "LeftHip");
+  CHECK(mapped(boxer, map_humanoid(boxer), Part::UpperChest) == "-");
+}
+
+TEST_CASE("naming the feet and hands is enough to map a rig in another language") {
+  Skeleton skeleton = person();
+  for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+    skeleton[joint].name = "os" + std::string(1, static_cast<char>('a' + joint));
+  CHECK(map_humanoid(skeleton).missing().size() == 13);
+
+  const HumanoidMap map =
+      map_humanoid(skeleton, {{"LeftFoot", "osd"}, {"RightFoot", "osh"}, {"LeftHand", "osq"}, {"RightHand", "osu"}});
+  CHECK(map.missing().empty());
+  CHECK(mapped(skeleton, map, Part::Hips) == "osa");
+  CHECK(mapped(skeleton, map, Part::LowerLeg, Side::Right) == "osg");
+  CHECK(mapped(skeleton, map, Part::UpperArm) == "oso");
+}
+
+TEST_CASE("an override that does not fit is refused by name") {
+  CHECK_THROWS_WITH(map_humanoid(person(), {{"LeftFot", "Hips"}}), mentions("did you mean \"LeftFoot\""));
+  CHECK_THROWS_WITH(map_humanoid(person(), {{"LeftFoot", "LeftFut"}}), mentions("no joint is named \"LeftFut\""));
+  CHECK_THROWS_WITH(map_humanoid(person(), {{"LeftLowerLeg", "RightLeg"}}), mentions("is not below"));
+}
+
+TEST_CASE("the derived T-pose has straight legs and level arms, though the zero pose splays") {
+  const auto capture = real_capture(GENERATE("01_01", "Boxing_Toes"));
+  const HumanoidMap& map = capture->humanoid->map;
+  const Pose world = to_world(capture->skeleton(), capture->humanoid->t_pose);
+  for (const auto& [side, x] : {std::pair(Side::Left, 1.0), std::pair(Side::Right, -1.0)}) {
+    CHECK(direction_of(span_of(map, world, Part::UpperLeg, Part::LowerLeg, side)) == near(0, -1, 0));
+    CHECK(direction_of(span_of(map, world, Part::LowerLeg, Part::Foot, side)) == near(0, -1, 0));
+    CHECK(direction_of(span_of(map, world, Part::UpperArm, Part::Hand, side)) == near(x, 0, 0));
+    CHECK(direction_of(span_of(map, world, Part::Foot, Part::Toes, side)).z > 0.7F);
+  }
+  CHECK(lowest_point(capture->skeleton(), world, kUp) == Approx(0).margin(1e-5));
+}
+
+TEST_CASE("a foot is in contact while it is low and slow") {
+  const Skeleton skeleton = person();
+  const auto capture = animated(skeleton, 4, 60, [&](double seconds, Pose& pose) {
+    if (seconds >= 1 && seconds < 2) pose.rotations[*skeleton.find("LeftLeg")] = glm::angleAxis(1.5F, Vec3(1, 0, 0));
+    if (seconds >= 3) pose.positions[0].z = static_cast<float>(2 * (seconds - 3));
+  });
+  const std::vector<Contacts> contacts = detect_contacts(capture->clip, *capture->humanoid, capture->toe_heights);
+  CHECK(contacts[30] == 3);
+  CHECK(contacts[90] == 2);
+  CHECK(contacts[150] == 3);
+  CHECK(contacts[210] == 0);
+}
+
+TEST_CASE("a leg reaches its goal by bending the knee forward") {
+  const auto capture = animated(person(), 0, 1, [](double, Pose&) {});
+  const Skeleton& skeleton = capture->skeleton();
+  const Leg& leg = capture->humanoid->legs[0];
+  Pose pose = rest_pose(skeleton);
+
+  SECTION("within reach") {
+    const Transform goal{{0.1, 0.35, 0}, yaw_rotation(0.5)};
+    reach(skeleton, leg, {goal}, pose);
+    const Pose world = to_world(skeleton, pose);
+    CHECK(world.positions[leg.ankle] == near(0.1, 0.35, 0));
+    CHECK(angle_between(world.rotations[leg.ankle], goal.rotation) < 1e-4F);
+    // The triangle has sides of 0.45, 0.43 and 0.6.
+    CHECK(world.positions[leg.knee] == near(0.1, 0.95 - 0.314667, 0.321691));
+  }
+  SECTION("out of reach, where it points without stretching") {
+    reach(skeleton, leg, {{{0.1, 0.95, 5}}}, pose);
+    CHECK(to_world(skeleton, pose).positions[leg.ankle] == near(0.1, 0.95, 0.88));
+  }
+  SECTION("where it already is, even with the leg straight") {
+    const Pose before = to_world(skeleton, pose);
+    reach(skeleton, leg, {before[leg.ankle], 0.8F}, pose);
+    CHECK(widest_gap(to_world(skeleton, pose), before) < 1e-3F);
+  }
+  SECTION("from a knee that a blend has bent backwards") {
+    pose.rotations[leg.knee] = glm::angleAxis(-0.4F, Vec3(1, 0, 0));
+    CHECK(knee_flexion(skeleton, leg, pose) == Approx(std::sin(-0.2)));
+    reach(skeleton, leg, {.ankle = {{0.1, 0.35, 0}}, .least_flexion = 0}, pose);
+    CHECK(to_world(skeleton, pose).positions[leg.knee] == near(0.1, 0.95 - 0.314667, 0.321691));
+  }
+  SECTION("at the hip itself") {
+    reach(skeleton, leg, {{{0.1, 0.95, 0}}}, pose);
+    CHECK(glm::distance(to_world(skeleton, pose).positions[leg.ankle], Vec3(0.1, 0.95, 0)) ==
+          Approx(0.1537).margin(1e-3));
+  }
+}
+
+}  // namespace
+}  // namespace mocapd::testing

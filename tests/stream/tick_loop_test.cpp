@@ -1,0 +1,125 @@
+#include <map>
+#include <set>
+
+#include "tests/stream/allocation_counter.hpp"
+#include "tests/stream/rehearsal.hpp"
+#include "tests/support/catch.hpp"
+
+namespace mocapd::testing {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::vector<std::uint64_t> ticks_in(const std::vector<Message>& messages) {
+  std::vector<std::uint64_t> ticks;
+  for (const Message& message : messages) {
+    if (const wire::Frame* frame = contents(message).body_as_Frame()) ticks.push_back(frame->tick());
+  }
+  return ticks;
+}
+
+TEST_CASE("waking late on every tick causes no drift") {
+  const auto [hertz, ticks] = GENERATE(table<double, int>({{1, 100}, {29.97, 2997}, {1000, 100'000}}));
+  Rehearsal show(hertz, 1);
+  show.clock.oversleep = 300us;
+  for (int n = 0; n <= ticks; ++n) show.tick();
+  CHECK(show.stats.last_sent == ticks);
+  CHECK(show.clock.time == 100s + 300us);
+  CHECK(show.stats.late_ticks == 0);
+  CHECK(show.stats.lateness.percentile(0.99) == 300us);
+}
+
+TEST_CASE("after a stall the loop skips to the present and counts the ticks that it missed") {
+  Rehearsal show(100, 1);
+  Receiver& receiver = show.subscribe(false, wire::Format::World);
+  show.tick();
+  show.clock.time += 505ms;
+  show.tick();
+  show.tick();
+  CHECK(ticks_in(receiver.read()) == std::vector<std::uint64_t>{0, 50, 51});
+  CHECK(show.stats.late_ticks == 49);
+}
+
+TEST_CASE("a server that is always more than a tick late still sends, and still flags a jump") {
+  Rehearsal show(100, 1);
+  Receiver& receiver = show.subscribe(false, wire::Format::World);
+  show.tick();
+  receiver.read();
+  show.change([](const Playback& playback, Tick tick) { return playback.sought(tick, 1); });
+  show.clock.oversleep = 25ms;
+  show.tick();
+  show.tick();
+  const std::vector<Message> frames = receiver.read();
+  REQUIRE(frames.size() == 2);
+  CHECK(contents(frames[0]).body_as_Frame()->tick() == 3);
+  CHECK(contents(frames[0]).body_as_Frame()->jump());
+  CHECK_FALSE(contents(frames[1]).body_as_Frame()->jump());
+  CHECK(contents(frames[1]).body_as_Frame()->jump_count() == 1);
+}
+
+TEST_CASE("the tick thread allocates nothing, through seams, loops, edits and a reader that stalls") {
+  Rehearsal show(60, 3);
+  std::vector<Receiver*> readers;
+  for (const wire::Format format : wire::EnumValuesFormat()) {
+    readers.push_back(&show.subscribe(false, format));
+    readers.push_back(&show.subscribe(true, format));
+  }
+  show.subscribe(false, wire::Format::Segments);
+  show.tick();
+
+  std::size_t in_ticks = 0;
+  const std::size_t at_start = allocations_so_far();
+  for (int n = 0; n < 450; ++n) {
+    for (Receiver* reader : readers) REQUIRE_FALSE(reader->read().empty());
+    if (n % 100 == 0) show.change([](const Playback& playback, Tick tick) { return playback.sought(tick, 1); });
+    const std::size_t before = allocations_so_far();
+    show.tick();
+    in_ticks += allocations_so_far() - before;
+  }
+  CHECK(in_ticks == 0);
+  CHECK(allocations_so_far() > at_start);  // The counter does count.
+  CHECK(show.stats.dropped_frames > 1000);
+}
+
+TEST_CASE("a reader that stops costs a bounded backlog, delays no one, and resumes on whole messages") {
+  Rehearsal show(60, 2);
+  Receiver& stalled = show.subscribe(false, wire::Format::Segments);
+  Receiver& healthy = show.subscribe(false, wire::Format::Segments);
+  std::size_t delivered = 0;
+  for (int n = 0; n < 500; ++n) {
+    show.tick();
+    delivered += ticks_in(healthy.read()).size();
+  }
+  CHECK(delivered == 1000);
+
+  const std::size_t backlog = ticks_in(stalled.read()).size();
+  CHECK(backlog < 40);
+  show.tick();
+  const std::vector<std::uint64_t> resumed = ticks_in(stalled.read());
+  CHECK(resumed.back() == 500);
+  CHECK(backlog + resumed.size() + show.stats.dropped_frames == 1002);
+}
+
+TEST_CASE("a slow reader of a crowd gets every description once, before that character's frames") {
+  Rehearsal show(60, 100);
+  Receiver& slow = show.subscribe(false, wire::Format::Local);
+  std::map<std::uint32_t, int> described;
+  std::set<std::uint32_t> seen;
+  for (int n = 0; n < 120; ++n) {
+    show.tick();
+    if (n % 10 != 9) continue;
+    for (const Message& message : slow.read()) {
+      if (const auto* description = contents(message).body_as_Description())
+        REQUIRE(++described[description->view()] == 1);
+      if (const auto* frame = contents(message).body_as_Frame()) {
+        REQUIRE(described.contains(frame->view()));
+        seen.insert(frame->character());
+      }
+    }
+  }
+  CHECK(seen.size() == 100);
+  CHECK(show.stats.dropped_frames > 0);
+}
+
+}  // namespace
+}  // namespace mocapd::testing
