@@ -28,7 +28,7 @@ def digest_of(path: str) -> bytes:
 
 
 def key_for(compile_command: str, settings: str) -> str:
-    """Changes with the linter, its settings, the flags or any file that is included, but not with the checkout's path."""
+    """Changes with the linter, its settings, the flags or any included file, but not with the checkout's path."""
     words = shlex.split(compile_command)
     at = words.index("-o")
     included = shlex.split(output_of(*words[:at], *words[at + 2:], "-M", "-w").replace("\\\n", " "))[1:]

@@ -10,7 +10,9 @@ namespace mocapd {
 namespace {
 
 constexpr std::size_t kSampledFrames = 240;
-constexpr float kBent = 0.35F;  ///< The sine of the least bend that shows a hinge: 20 degrees.
+constexpr float kBent = 0.35F;               ///< The sine of the least bend that shows a hinge: 20 degrees.
+constexpr float kNarrowestShoulders = 0.2F;  ///< Of the leg. Narrower, and the collars point along the spine.
+constexpr float kOnTiptoe = 0.96F;           ///< The cosine of 16 degrees. A dancer's foot may never be flatter.
 constexpr Vec3 kLeft{1, 0, 0};
 constexpr Vec3 kForward{0, 0, 1};
 
@@ -37,12 +39,13 @@ class Poser {
     world_ = to_world(skeleton_, local_);
   }
 
-  Pose finish() {
+  /// With `feet_are_flat`, the clip may correct the feet of the starting pose only a little.
+  Pose finish(bool feet_are_flat) {
     stand_upright();
     for (const Side side : kSides) {
       const Vec3 outward = side == Side::Left ? kLeft : -kLeft;
       straighten({Part::UpperLeg, Part::LowerLeg, Part::Foot}, side, -kUp, -kForward);
-      flatten_foot(side);
+      flatten_foot(side, feet_are_flat);
       straighten({Part::UpperArm, Part::LowerArm, Part::Hand}, side, outward, kForward);
       open_hand(side, outward);
     }
@@ -96,7 +99,7 @@ class Poser {
   }
 
   /// A foot is flat when its ankle is lowest, as long as the shin above it is upright.
-  void flatten_foot(Side side) {
+  void flatten_foot(Side side, bool is_nearly_flat) {
     const JointIndex foot = map_(Part::Foot, side);
     std::vector<const Pose*> standing;
     for (const Pose& frame : frames_) {
@@ -106,7 +109,8 @@ class Poser {
     standing.resize((standing.size() + 3) / 4);
     Vec3 up(0);
     for (const Pose* frame : standing) up += glm::conjugate(frame->rotations[foot]) * kUp;
-    turn(foot, swing(world_.rotations[foot] * up, kUp));
+    up = direction_of(world_.rotations[foot] * up, kUp);
+    if (!is_nearly_flat || up.y > kOnTiptoe) turn(foot, swing(up, kUp));
 
     const Vec3 toes = direction_of(world_.rotations[foot] * shapes_[foot].bone);
     if (std::abs(toes.y) < 0.9F && toes != Vec3(0)) turn(foot, roll(kUp, toes, kForward));
@@ -164,7 +168,9 @@ bool is_standing(const Skeleton& skeleton, const HumanoidMap& map, const Pose& l
   const Pose world = to_world(skeleton, local);
   const Vec3 shoulders =
       world.positions[map(Part::UpperArm, Side::Left)] - world.positions[map(Part::UpperArm, Side::Right)];
-  return straightness(map, world) > 0.85F && glm::dot(direction_of(shoulders), left_direction(map, world)) > 0.9F;
+  const float width = glm::dot(shoulders, left_direction(map, world));
+  return straightness(map, world) > 0.85F && width > 0.9F * glm::length(shoulders) &&
+         width > kNarrowestShoulders * leg_length(skeleton, map);
 }
 
 Pose derive_t_pose(const Clip& clip, const HumanoidMap& map, std::size_t first_frame,
@@ -175,8 +181,9 @@ Pose derive_t_pose(const Clip& clip, const HumanoidMap& map, std::size_t first_f
     frames.push_back(to_world(skeleton, clip.pose_at_frame(frame)));
   }
   Pose start = reference.value_or(rest_pose(skeleton));
-  if (!reference && !is_standing(skeleton, map, start)) start = straightest_pose(skeleton, map, frames);
-  return Poser(skeleton, map, frames, std::move(start)).finish();
+  const bool stands = reference || is_standing(skeleton, map, start);
+  if (!stands) start = straightest_pose(skeleton, map, frames);
+  return Poser(skeleton, map, frames, std::move(start)).finish(stands);
 }
 
 }  // namespace mocapd
