@@ -5,6 +5,7 @@
 #include "formats/resequence_reader.hpp"
 #include "support/error.hpp"
 #include "timeline/cut.hpp"
+#include "timeline/timeline_compiler.hpp"
 
 namespace mocapd {
 

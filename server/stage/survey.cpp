@@ -67,7 +67,7 @@ bool starts_with_t_pose(const Clip& clip, const HumanoidMap* humanoid) {
   const auto unturned =
       std::ranges::count_if(first.rotations, [](const Quat& q) { return angle_between(q, kNoRotation) < 1e-3F; });
   return 2 * static_cast<std::size_t>(unturned) > first.size() ||
-         (humanoid && straightness(*humanoid, to_world(clip.skeleton, first)) > 0.95F);
+         (humanoid != nullptr && straightness(*humanoid, to_world(clip.skeleton, first)) > 0.95F);
 }
 
 /// The height that the figure's lowest point comes down to, a few stray frames aside.

@@ -8,6 +8,17 @@
 namespace mocapd::test {
 namespace {
 
+std::vector<Channel> random_channels(Dice& dice, bool is_root) {
+  std::vector<Channel> channels;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (is_root || dice.below(6) == 0) channels.push_back(position_channel(axis));
+  }
+  for (const int axis : kOrders[dice.below(6)]) {
+    if (dice.below(8) > 0) channels.push_back(rotation_channel(axis));
+  }
+  return channels;
+}
+
 /// Any tree, with any order and number of channels on each joint. A third of the angles are at gimbal lock.
 std::string random_bvh(Dice& dice) {
   std::string text = "HIERARCHY\n";
@@ -15,13 +26,7 @@ std::string random_bvh(Dice& dice) {
   std::size_t open = 0;
   for (std::size_t joint = 0, joints = 1 + dice.below(16); joint < joints; ++joint) {
     for (; open > 1 && dice.below(3) == 0; --open) text += "}\n";
-    std::vector<Channel> channels;
-    for (int axis = 0; axis < 3; ++axis) {
-      if (joint == 0 || dice.below(6) == 0) channels.push_back(position_channel(axis));
-    }
-    for (const int axis : kOrders[dice.below(6)]) {
-      if (dice.below(8) > 0) channels.push_back(rotation_channel(axis));
-    }
+    const std::vector<Channel> channels = random_channels(dice, joint == 0);
     const glm::dvec3 offset = dice.vector(10);
     text += fmt::format("{} j{} {{ OFFSET {} {} {} CHANNELS {} ", open++ == 0 ? "ROOT" : "JOINT", joint, offset.x,
                         offset.y, offset.z, channels.size());
