@@ -1,7 +1,7 @@
 FROM debian:12-slim AS build
 WORKDIR /source
 COPY scripts/install-packages scripts/
-RUN apt-get update && apt-get install -y --no-install-recommends make && scripts/install-packages build demo
+RUN scripts/install-packages build demo
 COPY . .
 RUN make all clips
 

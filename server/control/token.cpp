@@ -21,7 +21,7 @@ std::optional<std::string> control_token(const ControlConfig& config) {
     });
   }
   const char* variable = std::getenv("MOCAPD_CONTROL_TOKEN");  // NOLINT(concurrency-mt-unsafe): nothing sets any.
-  if (variable && !trim(variable).empty()) return std::string(trim(variable));
+  if (const std::string_view token = trim(variable ? variable : ""); !token.empty()) return std::string(token);
 
   asio::io_context io;
   if (resolve(io, config.address, "control").address().is_loopback()) return std::nullopt;

@@ -62,8 +62,8 @@ Quat knee_turn(const LegShape& shape, const Leg& leg, const LegGoal& goal, float
   const float tightest = std::min(std::max((1 - kTightestFold) / 2, start * start), 1.0F);
   float flexion =
       std::sqrt(std::clamp((shape.straight_squared - length * length) / shape.swing_squared, 0.0F, tightest));
-  // A knee that the capture itself bends backwards keeps that lead, so that it does not flip at the first correction.
-  if (start < 0) flexion = std::max(flexion + 2 * start, start);
+  // A knee that the capture itself bends backwards comes forward by degrees, and does not flip at the first correction.
+  if (start < 0) flexion = std::max(flexion - 2 * start * start / std::max(flexion, -start), start);
 
   const glm::vec2 to = half_angle_of(flexion);
   return {glm::dot(shape.bend, to), leg.hinge * (to.y * shape.bend.x - to.x * shape.bend.y)};

@@ -92,6 +92,7 @@ Clip mirror(const Clip& clip, const Capture& rig) {
     gain_channels(result[carrier], kRotationChannels);
   }
   std::vector<bool> rotates;
+  rotates.reserve(result.size());
   for (const Joint& joint : result.joints) rotates.push_back(std::ranges::any_of(joint.channels, is_rotation));
 
   Clip mirrored = map_poses(clip, std::move(result), [&](const Pose& from, Pose& to) {

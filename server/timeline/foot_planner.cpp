@@ -35,6 +35,8 @@ constexpr float kDeepestDip = 0.12F;
 constexpr float kDipAcceleration = 1.5F;  ///< Metres a second squared.
 constexpr float kSwingingShare = 0.75F;   ///< How much a swinging leg's reach matters, against a planted one's.
 
+constexpr float kRiseAcceleration = 5;  ///< Of a foot that is lifted clear of the floor.
+
 // What chooses among the options, each against the integral of the offset's squared acceleration.
 constexpr float kCostOfStep = 30;
 constexpr float kCostOfSlide = 6000;      ///< A metre.
@@ -69,6 +71,10 @@ class FootPlanner {
     }
     height_ = fit_offset(knots, track.toe_gap, height);
     turn_ = fit_turn(tilt);
+    for (std::size_t knot = 0; knot < knots.count(); ++knot) {
+      const Vec3& heel = track.toe_to_ankle[knot];
+      ankle_swing_[knot] = from_rotation_vector(turn_.at_knot(knots, knot)) * heel - heel;
+    }
   }
 
   /// Without an added step, then with one at each time at which it could help.
@@ -116,20 +122,18 @@ class FootPlanner {
     return fit_offset(knots_, gap, costs);
   }
 
-  /// The rise that keeps a swinging toe from being lowered until it scrapes along the floor.
+  /// The gentle rise that keeps the foot out of the floor, and a swinging toe from scraping along it.
   Knots::Array<float> clearance_for(const Option& chosen) const {
     const auto toe_at = [&](std::size_t knot) { return track_.toe[knot] + chosen.travel.at_knot(knots_, knot); };
     Knots::Array<float> rise{};
-    for (std::size_t knot = 3; knot + 3 < knots_.count(); ++knot) {
+    for (std::size_t knot = 2; knot + 2 < knots_.count(); ++knot) {
       const float speed =
           glm::length(across(toe_at(knot + 1) - toe_at(knot - 1), kUp)) / (2 * static_cast<float>(knots_.step) * size_);
-      const float captured = track_.toe[knot].y;
-      const float planned = captured + height_.at_knot(knots_, knot).y + chosen.lift[knot];
-      const float lowest = std::min(captured, track_.toe_floor + kClearOfGround * size_);
-      const float needed = std::max(lowest - planned, 0.0F) * glm::smoothstep(0.3F, 1.0F, speed);
-      rise[knot - 1] += needed / 4;
-      rise[knot] += needed / 2;
-      rise[knot + 1] += needed / 4;
+      const float toe = track_.toe[knot].y + height_.at_knot(knots_, knot).y + chosen.lift[knot];
+      const float ankle = toe + track_.toe_to_ankle[knot].y + ankle_swing_[knot].y;
+      const float lowest_toe =
+          std::min(track_.toe[knot].y, track_.toe_floor + kClearOfGround * size_ * glm::smoothstep(0.3F, 1.0F, speed));
+      raise_hill(knots_, knot, std::max(lowest_toe - toe, track_.ankle_floor - ankle), kRiseAcceleration, rise);
     }
     return rise;
   }
@@ -180,7 +184,8 @@ class FootPlanner {
       if (grip > 0.5F) (raised ? option.stepping : option.standing) |= bit;
 
       // The pelvis comes down until the leg reaches, as far as it may. The rest is overreach.
-      const Vec3 leg = track_.hip_to_ankle[knot] + across(option.travel.at_knot(knots_, knot), kUp) + kUp * rise;
+      const Vec3 leg = track_.hip_to_ankle[knot] + ankle_swing_[knot] +
+                       across(option.travel.at_knot(knots_, knot), kUp) + kUp * rise;
       const float longest = std::max(track_.easy_reach[knot], kEasyReach * leg_.length);
       if (glm::dot(leg, leg) <= longest * longest) continue;
       const float spread = leg.x * leg.x + leg.z * leg.z;
@@ -200,6 +205,7 @@ class FootPlanner {
   float size_;
   OffsetCurve height_;
   OffsetCurve turn_;
+  Knots::Array<Vec3> ankle_swing_{};  ///< How turning the foot about its toe moves the ankle.
 };
 
 float cost_together(const Option& a, const Option& b) {
@@ -207,23 +213,6 @@ float cost_together(const Option& a, const Option& b) {
   const int hops = std::popcount(stepping & ~(a.standing | b.standing));
   const int hovers = std::popcount(stepping & a.raised & b.raised);
   return a.cost + b.cost + kCostOfHop * static_cast<float>(hops) + kCostOfHover * static_cast<float>(hovers);
-}
-
-/// A gentle curve that is at least as deep as both legs need, except near the ends, where it must vanish.
-Knots::Array<float> smooth_dip(const Knots& knots, const Option& left, const Option& right) {
-  const auto bend = static_cast<float>(kDipAcceleration * knots.step * knots.step / 2);
-  Knots::Array<float> dip{};
-  for (std::size_t source = 0; source < knots.count(); ++source) {
-    const float needed = std::max(left.dip[source], right.dip[source]);
-    if (needed <= 0) continue;
-    const float half_width = 2 * std::sqrt(needed / bend);
-    for (std::size_t knot = 2; knot + 2 < knots.count(); ++knot) {
-      const float u = std::min(std::abs(static_cast<float>(knot) - static_cast<float>(source)) / half_width, 1.0F);
-      const auto from_end = static_cast<float>(std::min(knot, knots.count() - 1 - knot) - 1);
-      dip[knot] = std::min(std::max(dip[knot], needed * (1 - u * u * (3 - 2 * u))), 2 * bend * from_end * from_end);
-    }
-  }
-  return dip;
 }
 
 }  // namespace
@@ -257,7 +246,9 @@ std::unique_ptr<const FootPlan> plan_feet(const Junction& junction, const SeamPo
     }
   }
   plan->feet = {left.finish(*best.first), right.finish(*best.second)};
-  plan->dip = smooth_dip(knots, *best.first, *best.second);
+  for (std::size_t knot = 0; knot < knots.count(); ++knot) {
+    raise_hill(knots, knot, std::max(best.first->dip[knot], best.second->dip[knot]), kDipAcceleration, plan->dip);
+  }
   return plan;
 }
 

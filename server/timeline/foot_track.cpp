@@ -56,6 +56,7 @@ std::array<FootTrack, 2> track_feet(const Junction& junction, const SeamPoses& a
       }
       last_toes[side] = knot == knots.half ? toe - track.toe_gap.size : toe;
       track.toe[knot] = toe;
+      track.toe_to_ankle[knot] = ankle.position - toe;
       track.hip_to_ankle[knot] = ankle.position;
       track.least_flexion = std::min(track.least_flexion, knee_flexion(skeleton, legs[side], pose));
       track.toe_floor = std::min(track.toe_floor, toe.y);

@@ -11,6 +11,7 @@ struct FootTrack {
   Gap turn_gap;
   Knots::Array<float> grip{};  ///< For each span: 1 where the toe is planted, down to 0 where it swings.
   Knots::Array<Vec3> toe{};
+  Knots::Array<Vec3> toe_to_ankle{};
   Knots::Array<Vec3> hip_to_ankle{};  ///< From the blended hip to the captured ankle.
   Knots::Array<float> easy_reach{};   ///< How far the blended leg is already stretched.
   float toe_floor = 0;                ///< As low as the toe stands or goes.

@@ -47,6 +47,19 @@ SplineWeights::SplineWeights(const Knots& knots, double seconds) {
             t * t * t * kSixth};
 }
 
+void raise_hill(const Knots& knots, std::size_t peak, float height, float acceleration, Knots::Array<float>& curve) {
+  if (height <= 0) return;
+  const auto bend = static_cast<float>(acceleration * knots.step * knots.step);
+  const float half_width = std::sqrt(8 * height / bend);
+  for (std::size_t knot = kPinned; knot + kPinned < knots.count(); ++knot) {
+    const float hill =
+        height *
+        glm::smoothstep(0.0F, 1.0F, 1 - std::abs(static_cast<float>(knot) - static_cast<float>(peak)) / half_width);
+    const auto from_end = static_cast<float>(std::min(knot, knots.count() - 1 - knot) - 1);
+    curve[knot] = std::min(std::max(curve[knot], hill), bend * from_end * from_end);
+  }
+}
+
 OffsetCurve fit_offset(const Knots& knots, const Gap& gap, const CurveCosts& costs) {
   // The unknowns are each knot's offset on its own side of the seam, the seam's own being the one before it.
   // A B-spline reproduces a line, so the two sides' control points differ by the gap's line and nothing else.

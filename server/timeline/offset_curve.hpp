@@ -56,6 +56,10 @@ struct CurveCosts {
   Knots::Array<float> away{};    ///< For each knot: on the squared offset, in 1/s^4.
 };
 
+/// Raises `curve` to at least a smooth hill of `height` at `peak`, whose bends are about `acceleration`.
+/// Near the ends of the knots, where every curve must vanish, the hill is cut down.
+void raise_hill(const Knots& knots, std::size_t peak, float height, float acceleration, Knots::Array<float>& curve);
+
 /// The offset of least cost.
 OffsetCurve fit_offset(const Knots& knots, const Gap& gap, const CurveCosts& costs);
 

@@ -59,7 +59,7 @@ Seam::Seam(const Junction& junction, const Blend& blend)
   const SeamPoses around(junction);
   const double seconds = blend.seconds ? *blend.seconds : seconds_to_hide(junction, around);
   reach_ = std::min(seconds, junction.room());
-  offset_ = SplitOffset(around, reach_);
+  offset_ = SplitOffset(*junction.rig, around, reach_);
   const double for_feet = std::max(seconds, kFootSeconds * std::min(seconds / Blend::kUsualSeconds, 1.0));
   feet_ = plan_feet(junction, around, offset_, std::min(for_feet, junction.room()));
   if (feet_) reach_ = feet_->knots.reach();

@@ -9,9 +9,23 @@ namespace {
 /// whatever glitch a capture has at the cut.
 constexpr float kMostRateTimesSeconds = 10;
 
+/// From -1, where the outgoing cut takes all of the gap in height, to 1, where the incoming one does.
+/// A figure that stands cannot rise to meet one that is in mid-air, so that one has to come down.
+float height_bias(const Capture& rig, const SeamPoses& around, float height_gap) {
+  constexpr float kSameFloor = 0.05F;  // Metres by which standing toes differ between takes.
+  if (!rig.humanoid || height_gap == 0) return 0;
+  const auto lower_toe = [&](const Pose& pose) {
+    const auto height = [&](const Leg& leg) { return (world_transform(rig.skeleton(), pose, leg.ankle) * leg.toe).y; };
+    return std::min(height(rig.humanoid->legs[0]), height(rig.humanoid->legs[1]));
+  };
+  const float higher = lower_toe(around.first()) - lower_toe(around.last());
+  if (higher * height_gap > 0) return 0;
+  return std::copysign(std::clamp((std::abs(higher) - kSameFloor) / std::abs(height_gap), 0.0F, 1.0F), higher);
+}
+
 }  // namespace
 
-SplitOffset::SplitOffset(const SeamPoses& around, double seconds) : seconds_(seconds) {
+SplitOffset::SplitOffset(const Capture& rig, const SeamPoses& around, double seconds) : seconds_(seconds) {
   const std::size_t count = around.last().size();
   const auto fastest = static_cast<float>(kMostRateTimesSeconds / seconds);
   turns_.resize(6 * count + kernels::kRowPadding);
@@ -25,6 +39,13 @@ SplitOffset::SplitOffset(const SeamPoses& around, double seconds) : seconds_(sec
     const Gap shift = around.position_gap([&](const Pose& pose) { return pose.positions[joint]; });
     if (shift.size != Vec3(0) || shift.rate != Vec3(0)) shifts_.push_back({joint, shift});
   }
+
+  const JointIndex carrier = rig.carriers.front();
+  const Vec3 up =
+      glm::conjugate(world_transform(rig.skeleton(), around.last(), rig.skeleton()[carrier].parent).rotation) * kUp;
+  const Gap gap = around.position_gap([&](const Pose& pose) { return pose.positions[carrier]; });
+  const float bias = height_bias(rig, around, glm::dot(gap.size, up));
+  handed_over_ = {carrier, {up * (glm::dot(gap.size, up) * bias), up * (glm::dot(gap.rate, up) * bias)}};
 }
 
 void SplitOffset::apply(SeamTime time, Pose& pose) const {
@@ -35,7 +56,9 @@ void SplitOffset::apply(SeamTime time, Pose& pose) const {
   const auto of_size = static_cast<float>(fade * (1 + 3 * u + 6 * u * u) * (time.after ? 1 : -1));
   const auto of_rate = static_cast<float>(fade * seconds_ * u * (1 + 3 * u));
   kernels::add_rotations(turns_.data(), of_size, &turns_[3 * pose.size()], of_rate, pose.rotations);
-  for (const Shift& shift : shifts_) pose.positions[shift.joint] += shift.gap.size * of_size + shift.gap.rate * of_rate;
+  const auto amount = [&](const Gap& gap) { return gap.size * of_size + gap.rate * of_rate; };
+  for (const Shift& shift : shifts_) pose.positions[shift.joint] += amount(shift.gap);
+  pose.positions[handed_over_.joint] += amount(handed_over_.gap) * (time.after ? 1.0F : -1.0F);
 }
 
 }  // namespace mocapd

@@ -13,7 +13,7 @@ class SplitOffset {
   SplitOffset() = default;
 
   /// `seconds` is how far it reaches on each side.
-  SplitOffset(const SeamPoses& around, double seconds);
+  SplitOffset(const Capture& rig, const SeamPoses& around, double seconds);
 
   /// Adds the offset to a pose from Junction::sample. Real-time safe.
   void apply(SeamTime time, Pose& pose) const;
@@ -27,6 +27,7 @@ class SplitOffset {
   double seconds_ = 0;
   std::vector<float> turns_;  ///< Rows x, y and z of each joint's gap in rotation, then the same of its rate.
   std::vector<Shift> shifts_;
+  Shift handed_over_;  ///< The part of the carrier's gap in height that moves from the outgoing half to the incoming.
 };
 
 }  // namespace mocapd

@@ -120,6 +120,14 @@ TEST_CASE("feet that never leave the ground step to their new places one at a ti
   CHECK(ever_lifted == 3);
 }
 
+TEST_CASE("a figure that stands does not float up to meet one that is in mid-air") {
+  const auto jumper = animated(person(), 5, 30, [](double seconds, Pose& pose) {
+    if (seconds > 3) pose.positions[0].y += static_cast<float>(std::max(0.5 - 4.9 * std::pow(seconds - 3.5, 2), 0.0));
+  });
+  const auto timeline = compile(jumper, {{{.out = 2}, {.in = 3.5, .out = 5}, {.in = 1, .out = 3.5}, {.out = 2}}});
+  for (const double seconds : {1.7, 1.8, 1.9, 6.1, 6.2, 6.3}) CHECK(height_at(*timeline, seconds) < 1.03);
+}
+
 /// Bobs up and down once every 1.25 s.
 std::shared_ptr<const Capture> bobber() {
   return animated(stick(), 4, 40, [](double seconds, Pose& pose) {
