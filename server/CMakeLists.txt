@@ -1,8 +1,8 @@
 # One target for each layer, so that the linker keeps them from depending on those above.
 
 mocapd_library(mocapd_support
-  SOURCES support/atomic_file.cpp support/log.cpp support/parallel.cpp support/secret.cpp support/text.cpp
-          support/text_file.cpp
+  SOURCES support/atomic_file.cpp support/large_pages.cpp support/log.cpp support/parallel.cpp support/secret.cpp
+          support/text.cpp support/text_file.cpp
   PUBLIC fmt::fmt
   PRIVATE spdlog::spdlog deps::sodium deps::utfcpp Threads::Threads)
 target_include_directories(mocapd_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -10,6 +10,8 @@
 namespace mocapd {
 namespace {
 
+std::string cost_text(std::optional<double> metres) { return metres ? fmt::format("{:.1f} cm", *metres * 100) : "-"; }
+
 void report(const Character& character) {
   if (!character.playback) return fmt::print("\n{}: waits for a playlist\n", character.name);
   const Timeline& timeline = character.playback->timeline();
@@ -19,9 +21,9 @@ void report(const Character& character) {
   fmt::print("  {:>9} {:>9} {:>9} {:>10}  clip\n", "start", "in", "out", "seam cost");
   for (std::size_t index = 0; index < timeline.items().size(); ++index) {
     const TimedItem& item = timeline.items()[index];
-    fmt::print("  {:9.3f} {:9.3f} {:9.3f} {:>10}  {}\n", item.start, item.in, item.out,
-               item.seam_cost ? fmt::format("{:.1f} cm", *item.seam_cost * 100) : "-",
-               printable(character.playlist->items[index].clip));
+    fmt::print("  {:9.3f} {:9.3f} {:9.3f} {:>10}  {}{}\n", item.start, item.in, item.out, cost_text(item.seam_cost),
+               printable(character.playlist->items[index].clip),
+               item.repeat_cost ? ", repeating at " + cost_text(item.repeat_cost) : "");
   }
 }
 

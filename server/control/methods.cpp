@@ -137,7 +137,11 @@ OrderedJson transport(Session& session, const Field& parameters,
     for (std::size_t index = 0; index < cast.size(); ++index) {
       if (!cast[index]->playback || index != only.value_or(index)) continue;
       auto changed = std::make_shared<Character>(*cast[index]);
-      changed->playback = change(*changed->playback, from);
+      try {
+        changed->playback = change(*changed->playback, from);
+      } catch (const InputError& error) {
+        throw InputError(error.fault(), fmt::format("for {}, {}", changed->name, error.reason()), error.path());
+      }
       cast[index] = std::move(changed);
     }
   });

@@ -22,18 +22,24 @@ bool is_still(const Clip& clip, JointIndex joint) {
 }
 
 /// Some files put a fixed marker at the origin above the hips. It stays where it is when the figure is placed.
-std::vector<JointIndex> find_carriers(const Clip& clip, JointIndex hips) {
+/// This gives the first joint from `root` towards `hips`, or down a single line, that is no such marker.
+JointIndex first_moving_joint(const Clip& clip, JointIndex root, JointIndex hips) {
+  const std::vector<std::vector<JointIndex>> children = clip.skeleton.children();
+  JointIndex joint = root;
+  while (joint != hips && children[joint].size() == 1 && clip.skeleton[children[joint][0]].is_translated() &&
+         is_still(clip, joint)) {
+    joint = children[joint][0];
+  }
+  // A figure that does not move at all has nothing to tell a marker by.
+  return hips == kNoJoint && is_still(clip, joint) ? root : joint;
+}
+
+std::vector<JointIndex> find_carriers(const Clip& clip, JointIndex pelvis) {
   const Skeleton& skeleton = clip.skeleton;
-  const std::vector<std::vector<JointIndex>> children = skeleton.children();
-  std::vector<JointIndex> carriers;
+  const JointIndex own_root = skeleton.chain(kNoJoint, pelvis).front();
+  std::vector<JointIndex> carriers = {first_moving_joint(clip, own_root, pelvis)};
   for (JointIndex root = 0; root < skeleton.size(); ++root) {
-    if (skeleton[root].parent != kNoJoint) continue;
-    JointIndex carrier = root;
-    while (carrier != hips && skeleton.descends_from(hips, carrier) && children[carrier].size() == 1 &&
-           skeleton[children[carrier][0]].is_translated() && is_still(clip, carrier)) {
-      carrier = children[carrier][0];
-    }
-    carriers.push_back(carrier);
+    if (skeleton[root].parent == kNoJoint && root != own_root) carriers.push_back(root);
   }
   return carriers;
 }
@@ -79,6 +85,8 @@ Capture make_capture(std::string file_name, Clip clip, std::size_t first_frame, 
     capture.pelvis = map(Part::Hips);
     capture.humanoid = describe_humanoid(capture.clip, map, first_frame, reference);
     capture.toe_heights = standing_toe_heights(capture.clip, *capture.humanoid, first_frame);
+  } else {
+    capture.pelvis = first_moving_joint(capture.clip, 0, kNoJoint);
   }
   capture.carriers = find_carriers(capture.clip, capture.pelvis);
   return capture;

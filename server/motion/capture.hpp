@@ -30,8 +30,10 @@ struct Capture {
   Clip clip;
   std::size_t first_frame = 0;  ///< 1 if frame 0 is a calibration pose and not a part of the take.
 
-  JointIndex pelvis = 0;             ///< Its position and facing are the figure's.
-  std::vector<JointIndex> carriers;  ///< Moving these moves the figure: the roots, or the hips under a fixed root.
+  JointIndex pelvis = 0;  ///< Its position and facing are the figure's.
+
+  /// Moving these moves the figure: the roots, or the hips under a fixed root. The first one carries the pelvis.
+  std::vector<JointIndex> carriers;
 
   std::optional<Humanoid> humanoid;
   std::vector<std::string> missing_bones;  ///< Why it is not a humanoid.

@@ -39,13 +39,14 @@ class Poser {
     world_ = to_world(skeleton_, local_);
   }
 
-  /// With `feet_are_flat`, the clip may correct the feet of the starting pose only a little.
-  Pose finish(bool feet_are_flat) {
+  /// A starting pose that `was_posed` for the purpose is trusted for its trunk, and nearly so for its feet.
+  Pose finish(bool was_posed) {
     stand_upright();
+    if (!was_posed) square_trunk();
     for (const Side side : kSides) {
       const Vec3 outward = side == Side::Left ? kLeft : -kLeft;
       straighten({Part::UpperLeg, Part::LowerLeg, Part::Foot}, side, -kUp, -kForward);
-      flatten_foot(side, feet_are_flat);
+      flatten_foot(side, was_posed);
       straighten({Part::UpperArm, Part::LowerArm, Part::Hand}, side, outward, kForward);
       open_hand(side, outward);
     }
@@ -80,6 +81,37 @@ class Poser {
   static Vec3 snapped_if_square(const Vec3& left) {
     const Vec3 axis = snapped_to_axis(left);
     return glm::dot(axis, left) > 0.99F ? axis : left;
+  }
+
+  /// Takes the lean and the twist out of a trunk that was caught in motion.
+  void square_trunk() {
+    const auto across_of = [&](Part part) {
+      return world_.positions[map_(part, Side::Left)] - world_.positions[map_(part, Side::Right)];
+    };
+    const JointIndex chest = skeleton_.common_ancestor(map_(Part::Hand, Side::Left), map_(Part::Hand, Side::Right));
+    const JointIndex top = skeleton_.descends_from(map_(Part::Head), chest) ? map_(Part::Head) : chest;
+    const bool has_collars =
+        map_(Part::Shoulder, Side::Left) != kNoJoint && map_(Part::Shoulder, Side::Right) != kNoJoint;
+    turn(map_(Part::Hips), swing(across_of(Part::UpperLeg), kLeft));
+
+    const bool collars_apart =
+        has_collars && glm::length(across_of(Part::Shoulder)) > 0.05F * glm::length(across_of(Part::UpperArm));
+    const Part girdle = collars_apart ? Part::Shoulder : Part::UpperArm;
+    const std::vector<JointIndex> line = skeleton_.chain(map_(Part::Hips), top);
+    for (std::size_t n = 0; n < line.size(); ++n) {
+      const JointIndex tip = n + 1 < line.size() ? line[n + 1] : kNoJoint;
+      if (line[n] == chest) turn(chest, roll(kUp, across_of(girdle), kLeft));
+      const Vec3 bone = world_.rotations[line[n]] * (tip == kNoJoint ? shapes_[line[n]].bone : skeleton_[tip].offset);
+      aim(line[n], tip, across(bone, kLeft));
+    }
+    if (!has_collars) return;
+    const auto collar = [&](Side side) {
+      return direction_of(span_of(map_, world_, Part::Shoulder, Part::UpperArm, side));
+    };
+    const Vec3 mirror(-1, 1, 1);
+    const Vec3 mean = collar(Side::Left) + collar(Side::Right) * mirror;
+    aim(map_(Part::Shoulder, Side::Left), map_(Part::UpperArm, Side::Left), mean);
+    aim(map_(Part::Shoulder, Side::Right), map_(Part::UpperArm, Side::Right), mean * mirror);
   }
 
   void straighten(const std::array<Part, 3>& parts, Side side, const Vec3& along, const Vec3& bends_towards) {

@@ -23,9 +23,9 @@ std::vector<std::string> strings_of(std::span<const std::string_view> views) { r
 
 }  // namespace
 
-Field::operator bool() const { return value_ && !value_->is_null(); }
-bool Field::is_number() const { return value_ && value_->is_number(); }
-bool Field::is_text() const { return value_ && value_->is_string(); }
+Field::operator bool() const { return value_ != nullptr && !value_->is_null(); }
+bool Field::is_number() const { return value_ != nullptr && value_->is_number(); }
+bool Field::is_text() const { return value_ != nullptr && value_->is_string(); }
 
 const Field& Field::allow(std::span<const std::string_view> keys) const {
   if (!*this) return *this;
@@ -40,7 +40,7 @@ const Field& Field::allow(std::span<const std::string_view> keys) const {
 
 Field Field::operator[](std::string_view key) const {
   const std::string name(key);
-  const bool present = value_ && value_->is_object() && value_->contains(name);
+  const bool present = value_ != nullptr && value_->is_object() && value_->contains(name);
   return {present ? &value_->at(name) : nullptr, join_path(path_, name)};
 }
 
@@ -64,7 +64,7 @@ std::vector<std::pair<std::string, Field>> Field::members() const {
 }
 
 bool Field::boolean() const {
-  if (!value_ || !value_->is_boolean()) fail_expecting("true or false");
+  if (value_ == nullptr || !value_->is_boolean()) fail_expecting("true or false");
   return value_->get<bool>();
 }
 

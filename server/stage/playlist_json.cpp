@@ -33,9 +33,9 @@ Blend read_blend(const Field& field) {
 }
 
 Item read_item(const Field& field) {
-  // The last five are what to_json adds, so that its result can be read back.
+  // The last six are what to_json adds, so that its result can be read back.
   field.allow({"clip", "in", "out", "label", "speed", "repeat", "hold", "mirror", "align", "turn", "blend", "snap",
-               "id", "start", "duration", "snapped", "seam_cost_cm"});
+               "id", "start", "duration", "snapped", "seam_cost_cm", "repeat_cost_cm"});
   Item item{.clip = field["clip"].text(), .blend = read_blend(field["blend"])};
   field["in"].read_number(item.in, -kAnyTime, kAnyTime);
   field["out"].read_number(item.out, -kAnyTime, kAnyTime);
@@ -69,7 +69,9 @@ OrderedJson to_json(const Item& item, const TimedItem& timed) {
   if (item.blend.seconds) json["blend"]["seconds"] = *item.blend.seconds;
   json["snap"] = item.snap;
   if (snapped) json["snapped"] = {{"in", timed.in}, {"out", timed.out}};
-  if (timed.seam_cost) json["seam_cost_cm"] = std::round(*timed.seam_cost * 1e4) / 100;
+  const auto centimetres = [](double metres) { return std::round(metres * 1e4) / 100; };
+  if (timed.seam_cost) json["seam_cost_cm"] = centimetres(*timed.seam_cost);
+  if (timed.repeat_cost) json["repeat_cost_cm"] = centimetres(*timed.repeat_cost);
   return json;
 }
 

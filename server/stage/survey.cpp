@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "motion/body_measures.hpp"
+#include "motion/segment_shape.hpp"
 #include "motion/t_pose.hpp"
 #include "support/error.hpp"
 
@@ -45,23 +46,25 @@ void choose_units(Survey& survey, std::optional<double> given, std::optional<dou
   choose(survey.height > 0 ? std::clamp(kUsualPerson / survey.height, kSmallestUnit, kLargestUnit) : 1, Source::Scaled);
 }
 
-/// The mean angle through which the joints turn from a frame to the next.
+/// The mean distance that the joints move from a frame to the next.
 float step_after(const Clip& clip, std::size_t frame) {
-  const Pose from = clip.pose_at_frame(frame);
-  const Pose to = clip.pose_at_frame(frame + 1);
+  const Pose from = to_world(clip.skeleton, clip.pose_at_frame(frame));
+  const Pose to = to_world(clip.skeleton, clip.pose_at_frame(frame + 1));
   float sum = 0;
   for (JointIndex joint = 0; joint < from.size(); ++joint)
-    sum += angle_between(from.rotations[joint], to.rotations[joint]);
+    sum += glm::distance(from.positions[joint], to.positions[joint]);
   return sum / static_cast<float>(from.size());
 }
 
 /// A calibration pose is far from the take's first frame, and is either mostly zeros or stands straight.
 bool starts_with_t_pose(const Clip& clip, const HumanoidMap* humanoid) {
   constexpr std::size_t kLeastJoints = 5;
-  constexpr auto kLeastJump = static_cast<float>(to_radians(4));
+  constexpr float kLeastJump = 0.03F;  // Of the figure's reach.
   if (clip.frames() < 4 || clip.skeleton.size() < kLeastJoints) return false;
   const float jump = step_after(clip, 0);
-  if (jump < kLeastJump || jump < 3 * std::max(step_after(clip, 1), step_after(clip, 2))) return false;
+  if (jump <= kLeastJump * longest_reach(clip.skeleton) ||
+      jump < 3 * std::max(step_after(clip, 1), step_after(clip, 2)))
+    return false;
 
   const Pose first = clip.pose_at_frame(0);
   const auto unturned =

@@ -9,6 +9,7 @@
 #include <utf8.h>
 
 #include "support/error.hpp"
+#include "support/large_pages.hpp"
 
 namespace mocapd {
 namespace {
@@ -80,6 +81,7 @@ TextFile::TextFile(const std::filesystem::path& path, std::size_t max_bytes) : s
   std::ifstream file(path, std::ios::binary);
   if (!file) throw unreadable(std::generic_category().message(errno));
   bytes_ = std::make_unique_for_overwrite<char[]>(size);  // NOLINT(modernize-avoid-c-arrays)
+  prefer_large_pages(bytes_.get(), size);
   file.read(bytes_.get(), static_cast<std::streamsize>(size));
   if (file.bad()) throw unreadable(std::generic_category().message(errno));
   source_.text = decode_text({bytes_.get(), static_cast<std::size_t>(file.gcount())}, converted_);

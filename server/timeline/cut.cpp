@@ -33,7 +33,7 @@ Cut make_cut(std::shared_ptr<const Take> take, std::optional<double> in, std::op
 
   const double stop = std::min(out.value_or(end), end);
   const double start = std::min(in.value_or(take->start < stop ? take->start : 0), end);
-  if (stop - start < kShortestCut && clip.frames() > 1) {
+  if (stop - start < kShortestCut && clip.frames() > 1 && (in || out)) {
     if (in && (!out || *out > *in + kShortestCut)) throw refuse("in", *in, "leaves nothing to play of");
     throw refuse("out", *out, fmt::format("is not after the start of its cut, {}, in", start));
   }

@@ -21,11 +21,14 @@ struct Cut {
 
   /// The time in the take, `seconds` after the cut starts. Outside the cut, the take carries on as far as it can.
   double take_time(double seconds) const {
-    const double time = std::max(in + seconds * speed, std::min(in, take->start));
-    return hold > 0 ? std::min(time, out) : time;
+    return hold > 0 ? std::min(in + seconds * speed, out) : in + seconds * speed;
   }
 
-  void sample(double seconds, Pose& pose) const { clip().sample(take_time(seconds), pose); }
+  /// `time`, or the start of the motion if that is a leading T-pose. A cut that asks for that frame shows it, but
+  /// nothing is aligned to it or blended towards it.
+  double in_motion(double time) const { return std::max(time, std::min(take->start, out)); }
+
+  void sample_motion(double seconds, Pose& pose) const { clip().sample(in_motion(take_time(seconds)), pose); }
 };
 
 /// The cut from `in` to `out`, which default to the whole take.

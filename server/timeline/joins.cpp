@@ -27,7 +27,7 @@ struct Outlook {
 
 Outlook outlook_at(const Capture& rig, const Cut& cut, double time, bool held) {
   const Clip& clip = cut.clip();
-  const double before = std::max(time - kVelocityWindow, std::min(time, cut.take->start));
+  const double before = cut.in_motion(time - kVelocityWindow);
   const double after = std::min(time + kVelocityWindow, clip.duration());
   const auto weight = static_cast<float>(after > before && !held ? kLookAhead * cut.speed / (after - before) : 0);
 
@@ -41,7 +41,7 @@ Outlook outlook_at(const Capture& rig, const Cut& cut, double time, bool held) {
   };
   add(before, -weight);
   add(after, weight);
-  add(time, 1);
+  add(cut.in_motion(time), 1);
   for (Vec3& joint : outlook.joints) {
     joint -= across(world.positions[rig.pelvis], kUp);
     outlook.squares += glm::dot(glm::dvec3(joint), glm::dvec3(joint));

@@ -25,8 +25,8 @@ struct Junction {
 
   /// `time.after` chooses the cut. Each carries on past the seam as its take does. Real-time safe.
   void sample(SeamTime time, Pose& pose) const {
-    if (!time.after) return from->sample(from->duration() + time.seconds, pose);
-    to->sample(time.seconds, pose);
+    if (!time.after) return from->sample_motion(from->duration() + time.seconds, pose);
+    to->sample_motion(time.seconds, pose);
     place(*rig, into, pose);
   }
 

@@ -17,11 +17,12 @@ struct Blend {
   enum class Kind { Offset, Crossfade, Cut };
 
   static constexpr double kUsualSeconds = 0.3;
+  static constexpr double kShortestSeconds = 1e-4;
 
   Kind kind = Kind::Offset;
   std::optional<double> seconds;  ///< On each side of the seam. Without it, the seam chooses.
 
-  bool is_cut() const { return kind == Kind::Cut || seconds == 0.0; }
+  bool is_cut() const { return kind == Kind::Cut || seconds.value_or(kUsualSeconds) < kShortestSeconds; }
 };
 
 struct Item {

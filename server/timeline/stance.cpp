@@ -95,12 +95,14 @@ Stance forward_stance(const Capture& rig) {
 }
 
 CutEnds ends_of(const Capture& rig, const Cut& cut) {
-  CutEnds ends{stance_at(rig, *cut.take, cut.in), stance_at(rig, *cut.take, cut.out)};
-  Quat& entry = ends.entry.heading;
-  Quat& exit = ends.exit.heading;
-  const bool travels = glm::distance(ends.entry.position, ends.exit.position) > kStraightTravel;
-  if (travels && std::abs(glm::dot(entry, exit)) > 0.9F && std::abs(yaw_between(entry, exit)) < kStraightTurn) {
-    entry = exit = glm::slerp(entry, exit, 0.5F);
+  CutEnds ends{stance_at(rig, *cut.take, cut.in_motion(cut.in)), stance_at(rig, *cut.take, cut.out)};
+  auto& [entry, exit] = ends;
+  const bool travels = glm::distance(entry.position, exit.position) > kStraightTravel;
+  if (!travels || std::abs(turn_between(entry, exit, Match::Heading)) >= kStraightTurn) return ends;
+  if (is_marker_rig(rig)) {
+    exit.joints = entry.joints;
+  } else if (std::abs(glm::dot(entry.heading, exit.heading)) > 0.9F) {
+    entry.heading = exit.heading = glm::slerp(entry.heading, exit.heading, 0.5F);
   }
   return ends;
 }

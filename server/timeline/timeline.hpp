@@ -37,7 +37,8 @@ struct TimedItem {
   double duration = 0;
   double in = 0;  ///< Seconds in the take, after defaults and snapping.
   double out = 0;
-  std::optional<double> seam_cost;  ///< Of the join into it, in metres. See Join::cost.
+  std::optional<double> seam_cost;    ///< Of the join into it, in metres. See Join::cost.
+  std::optional<double> repeat_cost;  ///< Of the join from its end to its own start.
 };
 
 /// A compiled playlist. It is immutable, and a pose is a pure function of it and a time, so live play, seeking and

@@ -44,6 +44,7 @@ void snap(const Capture& rig, const Playlist& playlist, std::vector<Cut>& cuts) 
 void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> takes) {
   if (playlist_.items.empty()) return stand_still();
   check_size();
+  if (playlist_.within && !playlist_.loop) throw InputError(Fault::InvalidValue, R"(needs "loop": true)", "within");
   std::vector<Cut> cuts = make_cuts(takes);
   snap(rig_, playlist_, cuts);
   lay_out(cuts);
@@ -121,6 +122,7 @@ void TimelineCompiler::lay_out(const std::vector<Cut>& cuts) {
     }
     time = timeline_.starts_.back() + last->duration();
     timeline_.items_.push_back({item.id, start, time - start, last->in, last->out});
+    if (plays > 1) timeline_.items_.back().repeat_cost = join_cost(rig_, *earlier, *last);
   }
 }
 

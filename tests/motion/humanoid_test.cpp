@@ -68,13 +68,15 @@ TEST_CASE("the derived T-pose has straight legs and level arms, though the zero 
   CHECK(lowest_point(capture->skeleton(), world, kUp) == Approx(0).margin(1e-5));
 }
 
-TEST_CASE("a zero pose whose collars point up is no guide to the T-pose") {
+TEST_CASE("a zero pose whose collars point up is no guide to the T-pose, and nor is a twisted frame") {
   Skeleton skeleton = person();
   for (const char* arm : {"LeftArm", "RightArm"}) skeleton[*skeleton.find(arm)].offset = {0, 0.15, 0};
   const auto capture = animated(skeleton, 0, 1, [&](double, Pose& pose) {
+    pose.rotations[*skeleton.find("Chest")] = yaw_rotation(0.3) * glm::angleAxis(0.1F, Vec3(0, 0, 1));
     pose.rotations[*skeleton.find("LeftShoulder")] = glm::angleAxis(glm::radians(-90.0F), Vec3(0, 0, 1));
     pose.rotations[*skeleton.find("RightShoulder")] = glm::angleAxis(glm::radians(90.0F), Vec3(0, 0, 1));
   });
+  CHECK(to_world(skeleton, capture->humanoid->t_pose).positions[*skeleton.find("Head")] == near(0, 1.6, 0));
   CHECK(to_world(skeleton, capture->humanoid->t_pose).positions[*skeleton.find("LeftArm")] == near(0.2, 1.45, 0));
 }
 

@@ -128,6 +128,24 @@ TEST_CASE("a figure that stands does not float up to meet one that is in mid-air
   for (const double seconds : {1.7, 1.8, 1.9, 6.1, 6.2, 6.3}) CHECK(height_at(*timeline, seconds) < 1.03);
 }
 
+TEST_CASE("a cut from time 0 is not blended towards the take's leading T-pose") {
+  const auto from_zero = compile(real_capture("01_01"), {.items = {{.in = 0, .out = 1}}, .loop = true});
+  for (int tick = 30; tick < 90; ++tick)
+    CHECK(widest_gap(world_at(*from_zero, tick / 60.0), world_at(*from_zero, (tick + 1) / 60.0)) < 0.03F);
+  CHECK(widest_gap(world_at(*from_zero, 0), world_at(*from_zero, 1.0 / 60)) > 0.3F);
+}
+
+TEST_CASE("extreme items never give NaN") {
+  const double blend = GENERATE(1e-40, 1e-4, 3600.0);
+  const double speed = GENERATE(0.001, 100.0);
+  const Item item{.in = 2, .out = GENERATE(2.0002, 3.0), .speed = speed, .repeat = 2, .blend = {.seconds = blend}};
+  const auto timeline = compile(real_capture("01_01"), {.items = {item}, .loop = true});
+  for (int step = 0; step <= 16; ++step) {
+    const Pose world = world_at(*timeline, timeline->duration() * step / 8);
+    CHECK(widest_gap(world, world) == 0);
+  }
+}
+
 /// Bobs up and down once every 1.25 s.
 std::shared_ptr<const Capture> bobber() {
   return animated(stick(), 4, 40, [](double seconds, Pose& pose) {
@@ -140,6 +158,7 @@ TEST_CASE("a seam's cost is the distance between the poses") {
   CHECK_FALSE(timeline->items()[0].seam_cost);
   CHECK(*timeline->items()[1].seam_cost == Approx(1));
   CHECK(*timeline->items()[2].seam_cost == Approx(0).margin(1e-6));
+  CHECK(*compile(stepper(), {{{.in = 1, .out = 4, .repeat = 2}}})->items()[0].repeat_cost == Approx(1));
 }
 
 TEST_CASE("snap moves a loop's ends to a whole cycle, and no further than it is allowed") {

@@ -150,6 +150,33 @@ TEST_CASE("a single pose plays for as long as it is held") {
   CHECK_THROWS_WITH(compile(pose, {{Item(), Item()}}), mentions("items[0].hold"));
 }
 
+TEST_CASE("a figure under a fixed root is resequenced, and the root stays where it is") {
+  Skeleton skeleton = stick();
+  skeleton[1].channels = skeleton[0].channels;
+  const auto capture =
+      animated(skeleton, 2, 10, [](double seconds, Pose& pose) { pose.positions[1] = Vec3(0, 1, seconds); });
+  const Pose world = world_at(*compile(capture, {.items = {Item()}, .loop = true}), 7);
+  CHECK(world.positions[0] == near(0, 0, 0));
+  CHECK(world.positions[1] == near(0, 1, 7));
+}
+
+TEST_CASE("a walk of markers that wobble loops straight") {
+  Skeleton skeleton = stick();
+  skeleton[1].channels = skeleton[0].channels;
+  skeleton.joints.push_back({"Side", 0, {1, 0, 0}, {}, skeleton[0].channels});
+  const auto capture = animated(skeleton, 2, 10, [](double seconds, Pose& pose) {
+    pose.positions[0].z = static_cast<float>(seconds);
+    pose.positions[1].x = static_cast<float>(0.05 * seconds);
+  });
+  CHECK(hips_at(*compile(capture, {.items = {Item()}, .loop = true}), 21) == near(0, 0, 21));
+}
+
+TEST_CASE("within is refused where it could do nothing") {
+  CHECK_THROWS_WITH(compile(glider(), {.items = {Item()}, .within = 9}), mentions("within: needs \"loop\""));
+  CHECK_THROWS_WITH(compile(glider(), {.items = {{.align = Align::Position}}, .loop = true, .within = 9}),
+                    mentions("within: needs every item"));
+}
+
 TEST_CASE("too many plays are refused") {
   CHECK_THROWS_WITH(compile(glider(), {{{.repeat = 60'000}, {.repeat = 60'000}}}), mentions("the limit is 100000"));
 }

@@ -6,15 +6,19 @@ import json
 import sys
 
 import bpy
+from io_anim_bvh import import_bvh
+
+# Blender 3.4's importer opens files in the mode "rU", which Debian's Python 3.11 no longer has. "r" does the same.
+import_bvh.open = lambda path, mode: open(path, mode.replace("U", ""), encoding="utf-8")
 
 clip, output, *frames = sys.argv[sys.argv.index("--") + 1:]
-bpy.ops.import_anim.bvh(filepath=clip, axis_forward="Y", axis_up="Z", frame_start=0)  # These axes turn nothing.
+bpy.ops.import_anim.bvh(filepath=clip, axis_forward="Y", axis_up="Z", frame_start=1)  # These axes turn nothing.
 armature = bpy.context.object
 bones = armature.pose.bones
 
 positions, rotations = [], []
 for frame in frames:
-    bpy.context.scene.frame_set(int(frame))
+    bpy.context.scene.frame_set(int(frame) + 1)
     positions.append([list(bone.head) for bone in bones])
     # Blender gives each bone axes of its own, so a joint's rotation is the bone's change from rest.
     changes = [bone.matrix.to_3x3() @ bone.bone.matrix_local.to_3x3().inverted() for bone in bones]

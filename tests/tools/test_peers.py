@@ -35,8 +35,6 @@ def in_blender(clip, frames):
     output = clip.with_suffix(".json")
     result = run("blender", "--background", "--factory-startup", "--python-exit-code", 1,
                  "--python", Path(__file__).with_name("in_blender.py"), "--", clip, output, *frames)
-    if "invalid mode: 'rU'" in result.stdout + result.stderr:
-        pytest.skip("this Blender imports no BVH file: its importer opens files in a mode that Python 3.11 lacks")
     assert result.returncode == 0, result.stdout + result.stderr
     found = json.loads(output.read_text())
     return Poses(found["names"], np.array(found["positions"]), np.array(found["rotations"]))
