@@ -53,8 +53,9 @@ OrderedJson report_survey(const Survey& survey) {
 OrderedJson report_humanoid(const Skeleton& skeleton, const Survey& survey) {
   OrderedJson map = OrderedJson::object();
   for (const Bone& bone : all_bones()) {
-    if (const JointIndex joint = survey.map(bone.part, bone.side); joint != kNoJoint)
+    if (const JointIndex joint = survey.map(bone.part, bone.side); joint != kNoJoint) {
       map[bone.name()] = skeleton[joint].name;
+    }
   }
   return {{"map", std::move(map)}, {"missing", survey.map.missing()}, {"four_legged", survey.four_legged}};
 }

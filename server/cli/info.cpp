@@ -36,8 +36,9 @@ class LengthText {
 void print_table(const std::vector<std::vector<std::string>>& rows) {
   std::vector<std::size_t> widths(rows[0].size());
   for (const auto& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column)
+    for (std::size_t column = 0; column < row.size(); ++column) {
       widths[column] = std::max(widths[column], row[column].size());
+    }
   }
   for (const auto& row : rows) {
     for (std::size_t column = 0; column + 1 < row.size(); ++column) fmt::print("  {:<{}}", row[column], widths[column]);
@@ -104,9 +105,10 @@ void print_joints(const OrderedJson& report) {
   fmt::print("\nJoints, in the file's units\n");
   print_table(rows);
   const std::vector<std::string> missing = report["humanoid"]["missing"];
-  if (!missing.empty())
+  if (!missing.empty()) {
     fmt::print("\nIt is not a humanoid: it {}lacks {}.\n",
                report["humanoid"]["four_legged"] ? "stands on four legs, and " : "", list_of(missing));
+  }
 }
 
 void print_ranges(const OrderedJson& ranges) {

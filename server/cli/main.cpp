@@ -216,11 +216,13 @@ int run(int count, char** arguments) {
   try {
     app.parse(count, arguments);
     const bool has_stage_options = !serve.config.empty() || check || serve.ports.stream || serve.ports.control;
-    if (chosen && has_stage_options)
+    if (chosen && has_stage_options) {
       throw CLI::ValidationError(
           "--config, --check, --stream and --control do not go with this subcommand, or go after its name");
-    if (!chosen && serve.config.empty())
+    }
+    if (!chosen && serve.config.empty()) {
       throw CLI::ValidationError("Give --config with a stage file, or a subcommand such as: mocapd play CLIP");
+    }
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }

@@ -37,8 +37,9 @@ void write_output(Performance performance, const OutputOptions& options, bool re
   if (options.up) performance = turned_up(std::move(performance), *options.up, rest_pose_follows_up);
   if (options.rest_pose) performance = at_rest(std::move(performance));
   if (options.plain_names) use_plain_names(performance.skeleton);
-  for (const std::string& warning : write_file(options.path, performance, options.csv))
+  for (const std::string& warning : write_file(options.path, performance, options.csv)) {
     log::warning("{}: {}", options.path.string(), warning);
+  }
   log::info("wrote {}: {} joints, {} {} at {:.6g} Hz", options.path.string(), performance.skeleton.size(),
             performance.frames, performance.frames == 1 ? "frame" : "frames", performance.rate);
 }

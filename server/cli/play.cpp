@@ -10,8 +10,9 @@ namespace {
 constexpr double kSecondsForAPose = 1;
 
 StageConfig stage_for(const PlayOptions& options) {
-  if (options.sequence && options.clips.size() > 1)
+  if (options.sequence && options.clips.size() > 1) {
     throw InputError(Fault::InvalidValue, "a resequence file cuts one clip, and several are given");
+  }
   StageConfig config{.tick_rate = options.tick_rate};
   CharacterConfig& character = config.characters.emplace_back();
   character.name = printable(options.clips[0].stem().string());
@@ -19,8 +20,9 @@ StageConfig stage_for(const PlayOptions& options) {
   for (const std::filesystem::path& path : options.clips) {
     // Two folders may each have a file of this name.
     std::string name = to_utf8(path.filename().string());
-    if (config.library.files.contains(name) && config.library.files[name] != path)
+    if (config.library.files.contains(name) && config.library.files[name] != path) {
       name = to_utf8(path.generic_string());
+    }
     config.library.files[name] = path;
     config.library.clips[name] = options.settings;
     character.playlist.items.push_back({.clip = name});

@@ -29,9 +29,10 @@ double rounded(double value, double steps_a_unit) { return std::round(value * st
 
 void print_json(const std::vector<Join>& joins, bool are_loops) {
   OrderedJson list = OrderedJson::array();
-  for (const Join& join : joins)
+  for (const Join& join : joins) {
     list.push_back(
         {{"in", rounded(join.in, 1e6)}, {"out", rounded(join.out, 1e6)}, {"cost_cm", rounded(join.cost * 100, 100)}});
+  }
   fmt::print("{}\n", to_text({{are_loops ? "loops" : "joins", std::move(list)}}, 2));
 }
 
@@ -39,8 +40,9 @@ void print_loops(const std::vector<Join>& loops, const Cut& cut, double shortest
   const std::string name = printable(cut.take->file_name);
   if (loops.empty()) return fmt::print("{} is too short for a loop of {} s; see --min-length.\n", name, shortest);
   fmt::print("The best loops of {}:\n{:>10} {:>10} {:>10} {:>10}\n", name, "in", "out", "seconds", "cost");
-  for (const Join& loop : loops)
+  for (const Join& loop : loops) {
     fmt::print("{:10.3f} {:10.3f} {:10.3f} {:7.1f} cm\n", loop.in, loop.out, loop.out - loop.in, loop.cost * 100);
+  }
 }
 
 void print_joins(const std::vector<Join>& joins, const Cut& from, const Cut& to) {

@@ -24,8 +24,9 @@ constexpr std::chrono::milliseconds kTimeToReadHint(500);
 /// What to tell a client whose first bytes show that it speaks another protocol.
 std::optional<std::string> hint_for(std::string_view start) {
   const std::string hint = "This is mocapd's control port. It takes JSON-RPC 2.0, one message a line";
-  if (start.size() >= 12 && start.substr(8, 4) == "MCPD")
+  if (start.size() >= 12 && start.substr(8, 4) == "MCPD") {
     return invalid_request_reply(hint + "; subscribers use the stream port") + '\n';
+  }
   constexpr std::array kHttpStarts = {"GET ",     "HEAD ",  "POST ",  "PUT ", "DELETE ", "CONNECT ",
                                       "OPTIONS ", "TRACE ", "PATCH ", "PRI ", "\x16\x03"};
   if (std::ranges::none_of(kHttpStarts, [&](const char* word) { return start.starts_with(word); })) return std::nullopt;
@@ -67,8 +68,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void run_next_line() {
-    if (std::optional<std::string> hint = is_first_line_ ? hint_for(lines_.unread()) : std::nullopt)
+    if (std::optional<std::string> hint = is_first_line_ ? hint_for(lines_.unread()) : std::nullopt) {
       return dismiss(std::move(*hint));
+    }
     const std::optional<LineReader::Line> line = lines_.next();
     if (!line) return at_end_ ? void() : read();
     is_first_line_ = false;
@@ -129,8 +131,9 @@ ControlServer::ControlServer(asio::io_context& io, const Address& address, Sessi
                 [this](tcp::socket socket) { serve(std::move(socket)); }) {}
 
 void ControlServer::serve(tcp::socket socket) {
-  if (seats_.use_count() <= kMostConnections)
+  if (seats_.use_count() <= kMostConnections) {
     return std::make_shared<Connection>(std::move(socket), session_, seats_)->start();
+  }
   const std::string refusal =
       invalid_request_reply(fmt::format("the control port has its limit of {} connections", kMostConnections)) + '\n';
   asio::error_code ignored;

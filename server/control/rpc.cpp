@@ -59,17 +59,21 @@ std::string error_reply(const Json& id, const MethodError& error, const std::str
 const char* fault_in(const Json& request) {
   if (!request.is_object()) return "a request must be an object";
   if (!request.contains("jsonrpc") || request["jsonrpc"] != "2.0") return R"(a request must have "jsonrpc": "2.0")";
-  if (!request.contains("method") || !request["method"].is_string())
+  if (!request.contains("method") || !request["method"].is_string()) {
     return R"(a request must have a "method", as text)";
-  if (request.contains("id") && (request["id"].is_structured() || request["id"].is_boolean()))
+  }
+  if (request.contains("id") && (request["id"].is_structured() || request["id"].is_boolean())) {
     return "an id must be a number, text or null";
-  if (request.contains("params") && !request["params"].is_structured() && !request["params"].is_null())
+  }
+  if (request.contains("params") && !request["params"].is_structured() && !request["params"].is_null()) {
     return "params must be an object";
+  }
   for (auto member = request.begin(); member != request.end(); ++member) {
     const std::string& key = member.key();
     // A mistyped "params" would otherwise turn a command for one character into one for all.
-    if (key != "jsonrpc" && key != "method" && key != "id" && key != "params")
+    if (key != "jsonrpc" && key != "method" && key != "id" && key != "params") {
       return "a request has only jsonrpc, method, params and id";
+    }
   }
   return nullptr;
 }
@@ -85,8 +89,9 @@ const Method& find_method(const std::string& name) {
 
 OrderedJson run(Session& session, const Json& request) {
   const Method& method = find_method(request["method"].get_ref<const std::string&>());
-  if (method.needs_token && session.token && !session.has_given_token)
+  if (method.needs_token && session.token && !session.has_given_token) {
     throw MethodError::unauthorized("call server.hello with the token first");
+  }
   static const Json none;
   const Json& given = request.contains("params") && !request["params"].empty() ? request["params"] : none;
   if (given.is_array()) throw InputError(Fault::InvalidValue, "parameters go by name, in an object");
@@ -100,9 +105,10 @@ std::string handle_request(Session& session, const Json& request, bool may_run) 
 
   std::string text;
   try {
-    if (!may_run)
+    if (!may_run) {
       throw invalid_request(
           fmt::format("the replies to this batch are over the limit of {} bytes", kMostBatchReplyBytes));
+    }
     text = reply(id, "result", run(session, request));
   } catch (const InputError& error) {
     text = error_reply(id, {kInvalidParams, kind_of(error.fault()), error.what()}, error.path());
@@ -128,8 +134,9 @@ std::string handle_rpc(Session& session, std::string_view line) {
                                            : invalid_request_reply(error.what());
   }
   if (!document.is_array()) return handle_request(session, document, true);
-  if (document.empty() || document.size() > kMostCallsABatch)
+  if (document.empty() || document.size() > kMostCallsABatch) {
     return invalid_request_reply(fmt::format("a batch must have 1 to {} calls", kMostCallsABatch));
+  }
 
   std::string replies;
   for (const Json& request : document) {

@@ -48,8 +48,9 @@ Labels read_labels(Scanner& scanner) {
     const auto known = static_cast<std::size_t>(
         std::ranges::find_if(kColumns, [&](std::string_view name) { return equal_ignoring_case(name, word); }) -
         kColumns.begin());
-    if (known == kWidth || labels.column_of[known] != kWidth)
+    if (known == kWidth || labels.column_of[known] != kWidth) {
       scanner.fail_expecting(fmt::format("a column's name, such as {}", kColumns[column]));
+    }
     labels.column_of[known] = column;
     scanner.word();
   }
@@ -123,8 +124,9 @@ class BvaReader {
   void decode(std::vector<float>& rows, const Labels& labels, LooseSegments::Segment& segment) {
     for (std::size_t row = 0; row < rows.size(); row += kWidth) {
       const auto cell = [&](std::size_t column) -> float& { return rows[row + labels.column_of[column]]; };
-      for (std::size_t column = 3; labels.radians && column < 6; ++column)
+      for (std::size_t column = 3; labels.radians && column < 6; ++column) {
         cell(column) *= static_cast<float>(to_degrees(1));
+      }
       segment.world.push_back(
           {{cell(0), cell(1), cell(2)}, from_euler(glm::dvec3(cell(5), cell(3), cell(4)) * to_radians(1), kZxy)});
       segment.scales.emplace_back(cell(6), cell(7), cell(8));
@@ -161,8 +163,9 @@ class BvaReader {
     if (!length_of_scale) return;
     const std::vector<std::vector<JointIndex>> children = skeleton.children();
     for (JointIndex joint = 1; joint < skeleton.size(); ++joint) {
-      if (children[joint].empty())
+      if (children[joint].empty()) {
         skeleton[joint].end_site = direction_of(skeleton[joint].offset) * file.clip.scales[joint].x * *length_of_scale;
+      }
     }
   }
 

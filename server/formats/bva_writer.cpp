@@ -58,8 +58,9 @@ void write_bva(const Performance& performance, const Sink& sink) {
         rows_of(joint)[index] = {glm::dvec3(world.positions[joint]) + frame.origin, world.rotations[joint], scale};
       }
     });
-    for (JointIndex joint = first; joint < end; ++joint)
+    for (JointIndex joint = first; joint < end; ++joint) {
       write_segment(performance, skeleton[joint].name, rows_of(joint), sink);
+    }
   }
 }
 

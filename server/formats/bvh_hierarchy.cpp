@@ -47,8 +47,9 @@ class HierarchyReader {
 
   void read_joint(JointIndex parent, std::size_t depth) {
     const std::size_t start = scanner_.offset();
-    if (depth > limits::kDepth)
+    if (depth > limits::kDepth) {
       scanner_.fail(start, fmt::format("joints are nested deeper than the limit of {}", limits::kDepth));
+    }
     const JointIndex index = result_.skeleton.size();
     result_.skeleton.joints.push_back({.name = namer_.name(scanner_, read_name(), start), .parent = parent});
     const auto joint = [&]() -> Joint& { return result_.skeleton[index]; };  // Children move the joints in memory.
@@ -74,8 +75,9 @@ class HierarchyReader {
                                             in_quotes(joint().name)));
       }
     }
-    if (!has_offset)
+    if (!has_offset) {
       scanner_.warn(start, fmt::format("{} has no OFFSET, so it is taken as zero", in_quotes(joint().name)));
+    }
   }
 
   Vec3 read_end_site() {
@@ -93,8 +95,9 @@ class HierarchyReader {
       scanner_.skip_space();
       const std::size_t start = scanner_.offset();
       const double value = scanner_.number("a number, for the three of an OFFSET");
-      if (std::abs(value) > limits::kLargestValue)
+      if (std::abs(value) > limits::kLargestValue) {
         scanner_.fail(start, fmt::format("expected a number up to {:g}, but found {:g}", limits::kLargestValue, value));
+      }
       vector[axis] = static_cast<float>(value);
     }
     return vector;

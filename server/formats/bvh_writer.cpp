@@ -29,8 +29,9 @@ void write_hierarchy(const Skeleton& skeleton, NumberLine& line, const Sink& sin
     while (!open.empty() && open.back() != parent) {
       if (const std::optional<Vec3>& tip = skeleton[open.back()].end_site) {
         for (const std::string& text :
-             {std::string("End Site"), std::string("{"), "\tOFFSET " + line.lengths(*tip).take(), std::string("}")})
+             {std::string("End Site"), std::string("{"), "\tOFFSET " + line.lengths(*tip).take(), std::string("}")}) {
           put(text);
+        }
       }
       open.pop_back();
       put("}");

@@ -125,8 +125,9 @@ double rate_from_frame_time(double seconds) {
   if (std::abs(rate - std::round(rate)) < 2e-7 * rate) return std::round(rate);
   for (const double standard : kStandardRates) {
     if (std::abs(rate / standard - 1) < 2e-7 ||
-        is_shortened(seconds, 1 / standard, [](double x) { return std::round(x); }))
+        is_shortened(seconds, 1 / standard, [](double x) { return std::round(x); })) {
       return standard;
+    }
   }
   for (const double standard : kStandardRates) {
     if (is_shortened(seconds, 1 / standard, [](double x) { return std::floor(x); })) return standard;
@@ -173,14 +174,16 @@ std::vector<float> read_rows(Scanner& scanner, const FrameHeader& header, const 
       break;
     }
     reader.read_line(values);
-    if (values.size() > most_values)
+    if (values.size() > most_values) {
       scanner.fail(start, fmt::format("there are more frames than the limit of {}", limits::most_frames(joints)));
+    }
   }
   reader.finish(values, header);
 
   const std::size_t rows = values.size() / width;
-  if (rows == 0 && header.frames > 0)
+  if (rows == 0 && header.frames > 0) {
     scanner.fail_expecting(fmt::format("the first of {} rows of numbers", header.frames));
+  }
   if (rows != header.frames) {
     scanner.warn(header.offset,
                  fmt::format("the file claims {} frames but has {} whole rows, which are used", header.frames, rows));
@@ -190,8 +193,9 @@ std::vector<float> read_rows(Scanner& scanner, const FrameHeader& header, const 
 }
 
 std::string JointNamer::name(Scanner& scanner, std::string_view written, std::size_t offset) {
-  if (taken_.size() == limits::kJoints)
+  if (taken_.size() == limits::kJoints) {
     scanner.fail(offset, fmt::format("there are more joints than the limit of {}", limits::kJoints));
+  }
   std::string base(trim(to_utf8(written)));
   if (base.size() > limits::kNameBytes) {
     scanner.fail(offset,

@@ -42,8 +42,9 @@ void write_obj(const Performance& performance, const Sink& sink) {
     }
     vertex(Vec3(0));
     vertex(shape.bone);
-    for (const auto& [a, b, c, d] : kFaces)
+    for (const auto& [a, b, c, d] : kFaces) {
       sink(fmt::format("f {} {} {} {}\n", first + a, first + b, first + c, first + d));
+    }
     sink(fmt::format("l {} {}\n", first + kCorners, first + kCorners + 1));
   }
 }

@@ -56,8 +56,9 @@ std::optional<double> parse_number(std::string_view word) {
   std::string plain(word);
   if (plain.starts_with("\xE2\x88\x92")) plain.replace(0, 3, "-");  // The minus sign of word processors.
   if (plain.starts_with('+') && !plain.starts_with("+-")) plain.erase(0, 1);
-  if (const std::size_t comma = plain.find(','); comma < plain.size() - 1 && is_digit(plain[comma + 1]))
+  if (const std::size_t comma = plain.find(','); comma < plain.size() - 1 && is_digit(plain[comma + 1])) {
     plain[comma] = '.';
+  }
 
   double value = 0;
   const auto [end, failure] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
@@ -212,8 +213,9 @@ float Scanner::unusual_value() {
     value = *parsed;
     next = at_ + peek().size();
   }
-  if (std::abs(value) > limits::kLargestValue)
+  if (std::abs(value) > limits::kLargestValue) {
     fail_expecting(fmt::format("a number up to {:g}", limits::kLargestValue));
+  }
   if (std::isnan(value) && !first_nan_) first_nan_ = at_;
   at_ = next;
   return static_cast<float>(value);
@@ -237,8 +239,9 @@ void Scanner::warn(std::size_t offset, std::string_view message) {
 }
 
 std::vector<std::string> Scanner::take_warnings() {
-  if (unlisted_warnings_ > 0)
+  if (unlisted_warnings_ > 0) {
     warnings_.push_back(fmt::format("{}: and {} more warnings", source_.name, unlisted_warnings_));
+  }
   unlisted_warnings_ = 0;
   return std::exchange(warnings_, {});
 }

@@ -17,8 +17,9 @@ std::string extension_of(const std::filesystem::path& path) { return to_lower(pa
 
 std::vector<std::string> bvh_warnings(const Skeleton& skeleton) {
   std::vector<std::string> warnings;
-  if (std::ranges::count(skeleton.joints, kNoJoint, &Joint::parent) > 1)
+  if (std::ranges::count(skeleton.joints, kNoJoint, &Joint::parent) > 1) {
     warnings.emplace_back("it has several roots, which few other programs read");
+  }
   if (std::ranges::any_of(skeleton.joints,
                           [](const Joint& joint) { return joint.name.find_first_of(" \t") != std::string::npos; })) {
     warnings.emplace_back("some joint names have spaces, which assimp does not read; --plain-names replaces them");

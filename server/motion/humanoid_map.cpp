@@ -126,8 +126,9 @@ class Mapper {
       return !names_[child].side && names_[child].contains_any_of({"neck"});
     };
     JointIndex top = kNoJoint;
-    while (std::ranges::any_of(children_[joint], is_neck))
+    while (std::ranges::any_of(children_[joint], is_neck)) {
       top = joint = *std::ranges::find_if(children_[joint], is_neck);
+    }
     return top;
   }
 

@@ -92,8 +92,9 @@ Clip transfer_humanoid(const Capture& source, const Capture& rig, float scale) {
   Skeleton skeleton = rig.skeleton();
   Pose base = body.t_pose;
   const Pose first_frame = rig.clip.pose_at_frame(rig.first_frame);
-  for (const JointIndex joint : skeleton.chain(kNoJoint, skeleton[rig.pelvis].parent))
+  for (const JointIndex joint : skeleton.chain(kNoJoint, skeleton[rig.pelvis].parent)) {
     base.set(joint, first_frame[joint]);
+  }
   gain_channels(skeleton[rig.pelvis], kPositionChannels);
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
     const bool turned = angle_between(base.rotations[joint], kNoRotation) > 1e-6F;

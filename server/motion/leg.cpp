@@ -10,8 +10,9 @@ constexpr float kTightestFold = -0.94F;  ///< The cosine of the knee's greatest 
 /// `joint` in the frame of `ancestor`.
 Transform relative_to(const Skeleton& skeleton, const Pose& pose, JointIndex ancestor, JointIndex joint) {
   Transform relative = pose[joint];
-  for (joint = skeleton[joint].parent; joint != ancestor; joint = skeleton[joint].parent)
+  for (joint = skeleton[joint].parent; joint != ancestor; joint = skeleton[joint].parent) {
     relative = pose[joint] * relative;
+  }
   return relative;
 }
 

@@ -26,15 +26,17 @@ std::vector<JointIndex> find_twins(const Capture& rig) {
     if (a != kNoJoint && b != kNoJoint && twins[a] == a && twins[b] == b) std::swap(twins[a], twins[b]);
   };
   if (rig.humanoid) {
-    for (const Bone& bone : all_bones())
+    for (const Bone& bone : all_bones()) {
       pair(rig.humanoid->map(bone.part, Side::Left), rig.humanoid->map(bone.part, Side::Right));
+    }
   }
   // Joints whose names differ only in the side are paired in the order in which they come.
   std::map<std::tuple<std::string, std::vector<int>>, std::array<std::vector<JointIndex>, 2>> alike;
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
     const JointName name(skeleton[joint].name);
-    if (name.side && twins[joint] == joint)
+    if (name.side && twins[joint] == joint) {
       alike[{name.stem, name.numbers}][static_cast<std::size_t>(*name.side)].push_back(joint);
+    }
   }
   for (const auto& [name, sides] : alike) {
     for (std::size_t n = 0; n < std::min(sides[0].size(), sides[1].size()); ++n) pair(sides[0][n], sides[1][n]);
@@ -105,8 +107,9 @@ Clip mirror(const Clip& clip, const Capture& rig) {
       if (rotates[joint]) to.rotations[joint] = glm::conjugate(above(joint)) * reflected(change) * symmetric[joint];
     }
     for (const JointIndex carrier : rig.carriers) {
-      for (JointIndex fixed = skeleton[carrier].parent; fixed != kNoJoint; fixed = skeleton[fixed].parent)
+      for (JointIndex fixed = skeleton[carrier].parent; fixed != kNoJoint; fixed = skeleton[fixed].parent) {
         to.set(fixed, from[fixed]);
+      }
       const Transform world = world_transform(skeleton, from, twins[carrier]);
       const Quat change = world.rotation * glm::conjugate(symmetric[twins[carrier]]);
       to.set(carrier, inverse(world_transform(skeleton, to, skeleton[carrier].parent)) *

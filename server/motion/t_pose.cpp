@@ -126,8 +126,9 @@ class Poser {
                                      direction_of(span_of(map_, frame, parts[1], parts[2], side)));
       if (glm::length(normal) > kBent) hinge += glm::conjugate(frame.rotations[upper]) * normal;
     }
-    if (glm::length(hinge) > kBent)
+    if (glm::length(hinge) > kBent) {
       turn(upper, roll(along, world_.rotations[upper] * hinge, glm::cross(along, bends_towards)));
+    }
   }
 
   /// A foot is flat when its ankle is lowest, as long as the shin above it is upright.

@@ -22,9 +22,10 @@ Skeleton renamed(const Skeleton& original, const std::map<std::string, std::stri
   Skeleton skeleton = original;
   for (const auto& [old_name, new_name] : names) {
     const std::optional<JointIndex> joint = original.find(old_name);
-    if (!joint)
+    if (!joint) {
       throw InputError(Fault::InvalidValue, "the rig has no such joint; " + suggestion(old_name, original.names()),
                        "rename." + old_name);
+    }
     skeleton[*joint].name = new_name;
   }
   for (const auto& [old_name, new_name] : names) {

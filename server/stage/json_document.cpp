@@ -65,8 +65,9 @@ class Walker : public nlohmann::json_sax<Json> {
   bool end_array() override { return close(); }
 
   bool key(string_t& name) override {
-    if (!levels_.back().keys.insert(name).second)
+    if (!levels_.back().keys.insert(name).second) {
       fail(Fault::InvalidValue, here(), fmt::format("the key {} is given twice", in_quotes(name)));
+    }
     enter(name);
     return true;
   }
@@ -75,16 +76,18 @@ class Walker : public nlohmann::json_sax<Json> {
     // The library's own message starts with its error number and position, and may quote a very long token.
     std::string_view reason = error.what();
     for (const std::string_view lead : {"] ", " - "}) {
-      if (const std::size_t at = reason.find(lead); at != std::string_view::npos)
+      if (const std::size_t at = reason.find(lead); at != std::string_view::npos) {
         reason.remove_prefix(at + lead.size());
+      }
     }
     std::string message(reason.substr(0, std::min<std::size_t>(reason.find("; last read"), 200)));
     const std::string_view before = trim(source_.text.substr(0, here()));
     if (before.ends_with(',') && (token.ends_with('}') || token.ends_with(']'))) {
       fail(Fault::BadFile, before.size() - 1, "not valid JSON: a comma must be followed by another value");
     }
-    if (reason.find("; last read") != std::string_view::npos)
+    if (reason.find("; last read") != std::string_view::npos) {
       message += ", at " + in_quotes(trim(token.substr(token.size() - std::min<std::size_t>(token.size(), 30))));
+    }
     fail(Fault::BadFile, here(), "not valid JSON: " + message);
   }
 
@@ -117,8 +120,9 @@ class Walker : public nlohmann::json_sax<Json> {
   }
 
   bool open(bool is_array) {
-    if (levels_.size() == kMostJsonDepth)
+    if (levels_.size() == kMostJsonDepth) {
       fail(Fault::Limit, here(), fmt::format("the JSON is nested deeper than the limit of {}", kMostJsonDepth));
+    }
     value();
     levels_.push_back({is_array, 0, current_, {}});
     return true;

@@ -47,8 +47,9 @@ Field Field::operator[](std::string_view key) const {
 std::vector<Field> Field::elements(std::size_t limit) const {
   if (!*this) return {};
   if (!value_->is_array()) fail_expecting("a list");
-  if (value_->size() > limit)
+  if (value_->size() > limit) {
     fail(fmt::format("has {} entries, and the limit is {}", value_->size(), limit), Fault::Limit);
+  }
   std::vector<Field> all;
   for (const Json& element : *value_) all.push_back({&element, index_path(path_, all.size())});
   return all;
@@ -58,8 +59,9 @@ std::vector<std::pair<std::string, Field>> Field::members() const {
   if (!*this) return {};
   if (!value_->is_object()) fail_expecting("an object");
   std::vector<std::pair<std::string, Field>> all;
-  for (auto member = value_->begin(); member != value_->end(); ++member)
+  for (auto member = value_->begin(); member != value_->end(); ++member) {
     all.emplace_back(member.key(), (*this)[member.key()]);
+  }
   return all;
 }
 
@@ -76,8 +78,9 @@ std::string Field::text() const {
 double Field::number(double least, double most) const {
   if (!is_number()) fail_expecting("a number");
   const auto value = value_->get<double>();
-  if (value < least || value > most)
+  if (value < least || value > most) {
     fail_expecting(fmt::format("a number from {} to {}", least, most), Fault::OutOfRange);
+  }
   return value;
 }
 

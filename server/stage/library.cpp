@@ -32,9 +32,10 @@ std::vector<fs::path> clip_files_under(const fs::path& folder) {
     if (!hidden && is_clip_path(entry->path()) && !entry->is_directory(ignored)) found.push_back(entry->path());
     if (found.size() > Library::kMostClips) break;
   }
-  if (failure)
+  if (failure) {
     throw InputError(Fault::BadFile,
                      fmt::format("the folder {} cannot be read: {}", folder.string(), failure.message()));
+  }
   return found;
 }
 
@@ -77,16 +78,18 @@ void Library::scan(const LibraryConfig& config) {
   const auto add = [&](const fs::path& path, const fs::path& name) {
     const auto [known, added] = paths.emplace(to_utf8(name.generic_string()), path);
     std::error_code ignored;
-    if (!added && !fs::equivalent(known->second, path, ignored))
+    if (!added && !fs::equivalent(known->second, path, ignored)) {
       log::warning("skipped {}: {} has the same name", path.string(), known->second.string());
+    }
   };
   for (std::size_t index = 0; index < config.folders.size(); ++index) {
     const fs::path& folder = config.folders[index];
     for (const fs::path& path : under_path(index_path("folders", index), [&] { return clip_files_under(folder); })) {
       add(path, path.lexically_relative(folder));
     }
-    if (paths.size() > kMostClips)
+    if (paths.size() > kMostClips) {
       throw InputError(Fault::Limit, fmt::format("there are more clips than the limit of {}", kMostClips), "folders");
+    }
   }
   for (const auto& [name, path] : config.files) add(path, name);
 
@@ -154,9 +157,10 @@ Pose Library::t_pose_for(const Clip& clip, const ClipSettings::TPose& source) co
   Pose pose = rest_pose(clip.skeleton);
   for (JointIndex joint = 0; joint < pose.size(); ++joint) {
     const std::optional<JointIndex> match = posed.skeleton.find(clip.skeleton[joint].name);
-    if (!match)
+    if (!match) {
       throw InputError(Fault::RigMismatch,
                        fmt::format("{} has no joint {}", in_quotes(source.clip), in_quotes(clip.skeleton[joint].name)));
+    }
     pose.rotations[joint] = found.rotations[*match];
   }
   return pose;
@@ -174,17 +178,19 @@ std::size_t Library::index_of(const std::string& name) const {
     names.push_back(clip.name);
     if (without_extension(clip.file) == portable) namesakes.push_back(clip.file);
   }
-  if (!namesakes.empty())
+  if (!namesakes.empty()) {
     throw InputError(Fault::UnknownClip,
                      fmt::format("{} could be any of {}; give the extension", in_quotes(name), list_of(namesakes)));
+  }
   throw InputError(Fault::UnknownClip,
                    fmt::format("the library has no clip {}; {}", in_quotes(name), suggestion(name, names)));
 }
 
 const LibraryClip& Library::find(const std::string& name) const {
   const LibraryClip& clip = clips_[index_of(name)];
-  if (!clip.capture)
+  if (!clip.capture) {
     throw InputError(Fault::BadFile, fmt::format("the clip {} did not load: {}", in_quotes(name), clip.error));
+  }
   return clip;
 }
 

@@ -94,8 +94,9 @@ OrderedJson to_json(const Playlist& playlist, const Timeline* timeline) {
   if (playlist.within) json["within"] = *playlist.within;
   json["duration"] = timeline ? timeline->duration() : 0.0;
   OrderedJson& items = json["items"] = OrderedJson::array();
-  for (std::size_t index = 0; index < playlist.items.size(); ++index)
+  for (std::size_t index = 0; index < playlist.items.size(); ++index) {
     items.push_back(to_json(playlist.items[index], timeline->items()[index]));
+  }
   return json;
 }
 

@@ -54,13 +54,15 @@ ClipSettings read_clip_settings(const Field& field) {
   } else {
     units.read_number(settings.metres_per_unit, kSmallestUnit, kLargestUnit);
   }
-  if (const Field up = field["up"])
+  if (const Field up = field["up"]) {
     settings.up = under_path(up.path(), [text = up.text()] { return parse_axis(text); });
+  }
   field["floor"].read_number(settings.floor, -limits::kLargestValue, limits::kLargestValue);
   field["rate"].read_number(settings.rate, kSlowestClipRate, kFastestClipRate);
   field["leading_t_pose"].read_boolean(settings.leading_t_pose);
-  if (const Field mode = field["position_channels"])
+  if (const Field mode = field["position_channels"]) {
     settings.add_positions = mode.choice(std::array<std::string_view, 2>{"replace", "add"}) == 1;
+  }
   for (const auto& [bone, joint] : field["humanoid"].members()) settings.humanoid[bone] = joint ? joint.text() : "";
   if (field["t_pose"]) settings.t_pose = read_t_pose(field["t_pose"]);
   return settings;
@@ -69,10 +71,12 @@ ClipSettings read_clip_settings(const Field& field) {
 LibraryConfig read_library(const Field& field, const fs::path& folder) {
   field.allow({"folders", "clips"});
   LibraryConfig library;
-  for (const Field& entry : field["folders"].elements(kMostFolders))
+  for (const Field& entry : field["folders"].elements(kMostFolders)) {
     library.folders.push_back(read_path(entry, folder));
-  if (library.folders.empty())
+  }
+  if (library.folders.empty()) {
     field["folders"].fail("is missing or empty; expected a list of the folders that hold the clips");
+  }
   for (const auto& [name, settings] : field["clips"].members()) library.clips[name] = read_clip_settings(settings);
   return library;
 }

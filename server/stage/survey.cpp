@@ -40,8 +40,9 @@ void choose_units(Survey& survey, std::optional<double> given, std::optional<dou
   if (given) return choose(*given, Source::Given);
   if (in_file) return choose(*in_file, Source::File);
   for (const double metres : {1.0, 0.0254, 0.01, 0.001}) {
-    if (survey.height * metres >= kShortestPerson && survey.height * metres <= kTallestPerson)
+    if (survey.height * metres >= kShortestPerson && survey.height * metres <= kTallestPerson) {
       return choose(metres, Source::Standard);
+    }
   }
   choose(survey.height > 0 ? std::clamp(kUsualPerson / survey.height, kSmallestUnit, kLargestUnit) : 1, Source::Scaled);
 }
@@ -51,8 +52,9 @@ float step_after(const Clip& clip, std::size_t frame) {
   const Pose from = to_world(clip.skeleton, clip.pose_at_frame(frame));
   const Pose to = to_world(clip.skeleton, clip.pose_at_frame(frame + 1));
   float sum = 0;
-  for (JointIndex joint = 0; joint < from.size(); ++joint)
+  for (JointIndex joint = 0; joint < from.size(); ++joint) {
     sum += glm::distance(from.positions[joint], to.positions[joint]);
+  }
   return sum / static_cast<float>(from.size());
 }
 
@@ -63,8 +65,9 @@ bool starts_with_t_pose(const Clip& clip, const HumanoidMap* humanoid) {
   if (clip.frames() < 4 || clip.skeleton.size() < kLeastJoints) return false;
   const float jump = step_after(clip, 0);
   if (jump <= kLeastJump * longest_reach(clip.skeleton) ||
-      jump < 3 * std::max(step_after(clip, 1), step_after(clip, 2)))
+      jump < 3 * std::max(step_after(clip, 1), step_after(clip, 2))) {
     return false;
+  }
 
   const Pose first = clip.pose_at_frame(0);
   const auto unturned =

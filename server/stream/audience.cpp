@@ -65,8 +65,9 @@ void Audience::refresh_feeds(Member& member, const Cast& cast) {
     feeds->push_back(known.contains(view.get()) ? known[view.get()] : std::make_shared<Feed>(view));
     bytes_a_tick += view->most_frame_bytes();
   }
-  if (const auto* outlet = std::get_if<std::shared_ptr<TcpOutlet>>(&member.destination))
+  if (const auto* outlet = std::get_if<std::shared_ptr<TcpOutlet>>(&member.destination)) {
     (*outlet)->fit_buffer(bytes_a_tick);
+  }
   member.feeds = std::move(feeds);
   member.is_stale = false;
 }

@@ -44,8 +44,9 @@ std::vector<std::uint8_t> encode_description(const Character& character, ViewId 
 
   const std::vector<SegmentShape> shapes = segment_shapes(skeleton);
   std::vector<Offset<wire::Joint>> joint_tables;
-  for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+  for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
     joint_tables.push_back(encode_joint(builder, skeleton[joint], shapes[joint]));
+  }
   const auto joints = builder.CreateVector(joint_tables);
   const auto name = builder.CreateString(character.name);
   const auto options = wire::CreateOptions(builder, format);

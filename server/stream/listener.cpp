@@ -19,9 +19,10 @@ std::string to_string(const asio::ip::address& host, std::uint16_t port) {
 std::runtime_error port_error(const std::string& section, const tcp::endpoint& endpoint,
                               const asio::error_code& failure) {
   const std::string address = to_string(endpoint.address(), endpoint.port());
-  if (failure != asio::error::address_in_use)
+  if (failure != asio::error::address_in_use) {
     return std::runtime_error(
         fmt::format("the {} port cannot be opened on {}: {}", section, address, failure.message()));
+  }
   return std::runtime_error(fmt::format(
       "the {0} port {1} is already in use; stop the program that has it, or choose another with {0}.port or --{0}",
       section, address));
@@ -32,9 +33,10 @@ tcp::endpoint resolve(asio::io_context& io, const Address& address, const std::s
   const asio::ip::address numeric = asio::ip::make_address(address.host, failure);
   if (!failure) return {numeric, address.port};
   const auto found = tcp::resolver(io).resolve(address.host, "0", tcp::resolver::numeric_service, failure);
-  if (failure)
+  if (failure) {
     throw std::runtime_error(
         fmt::format("{}.host: {} is not a known host: {}", section, in_quotes(address.host), failure.message()));
+  }
   // Clients default to 127.0.0.1, so a name that has both kinds of address gets the IPv4 one.
   const auto v4 =
       std::find_if(found.begin(), found.end(), [](const auto& entry) { return entry.endpoint().address().is_v4(); });

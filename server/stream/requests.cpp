@@ -21,8 +21,9 @@ Answer subscribe(const wire::Subscribe& request, Broadcaster& broadcaster, std::
   const RunId run_id = broadcaster.context().run_id;
   Subscription subscription;
   if (request.options()) subscription.format = request.options()->format();
-  if (subscription.format > wire::Format::MAX)
+  if (subscription.format > wire::Format::MAX) {
     return {encode_error(wire::ErrorCode::Unsupported, "this server does not know that format", run_id)};
+  }
   try {
     for (flatbuffers::uoffset_t n = 0; request.characters() && n < request.characters()->size(); ++n) {
       const auto [name, is_new] = subscription.characters.insert(request.characters()->Get(n)->str());
@@ -57,8 +58,9 @@ Answer answer(const wire::Message& message, Broadcaster& broadcaster, std::optio
     return {encode_pong(ping->client_time_ns(), broadcaster.clock().now().count(), broadcaster.context().run_id)};
   }
   if (subscriber && message.body_as_Unsubscribe()) broadcaster.audience().subscribe(*subscriber, std::nullopt);
-  if (subscriber && message.body_as_Describe())
+  if (subscriber && message.body_as_Describe()) {
     broadcaster.audience().describe_again(*subscriber, message.body_as_Describe()->view());
+  }
   return {};
 }
 

@@ -36,8 +36,9 @@ void TcpOutlet::fit_buffer(std::size_t bytes_a_tick) const {
 
 std::size_t TcpOutlet::write(std::span<const Bytes> parts) {
   std::array<iovec, kMessagesACall> vectors;
-  for (std::size_t n = 0; n < parts.size(); ++n)
+  for (std::size_t n = 0; n < parts.size(); ++n) {
     vectors[n] = {const_cast<std::uint8_t*>(parts[n].data()), parts[n].size()};
+  }
   const msghdr header{.msg_iov = vectors.data(), .msg_iovlen = parts.size()};
   const ssize_t taken = ::sendmsg(socket_, &header, MSG_DONTWAIT | MSG_NOSIGNAL);
   if (taken < 0 && (errno == EPIPE || errno == ECONNRESET)) has_left_ = true;

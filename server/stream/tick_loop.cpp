@@ -47,16 +47,18 @@ void TickLoop::skip_to_present() {
 void TickLoop::prepare(const Show& show, Tick tick) {
   for (const Routing::Watched& watched : show.routing->watched) {
     watched.puppet->pose(*(*show.cast)[watched.cast_index]->playback, tick);
-    for (const Routing::Encoding& encoding : watched.encodings)
+    for (const Routing::Encoding& encoding : watched.encodings) {
       encoding.view->encode(*watched.puppet, tick, encoding.for_udp);
+    }
   }
 }
 
 void TickLoop::send(const Routing& routing) {
   for (const Routing::UdpRoute& route : routing.udp) {
     for (const std::shared_ptr<Feed>& feed : *route.feeds) {
-      if (feed->needs_description.exchange(false, std::memory_order_relaxed))
+      if (feed->needs_description.exchange(false, std::memory_order_relaxed)) {
         udp_.add(route.peer, feed->view->description_datagrams(), false);
+      }
       udp_.add(route.peer, feed->view->frame_datagrams(), true);
     }
   }

@@ -33,8 +33,9 @@ std::chrono::nanoseconds DurationHistogram::percentile(double share) const {
   std::uint64_t seen = 0;
   for (std::size_t bucket = 0; bucket < counts_.size(); ++bucket) {
     seen += counts_[bucket].load(std::memory_order_relaxed);
-    if (static_cast<double>(seen) >= share * static_cast<double>(total))
+    if (static_cast<double>(seen) >= share * static_cast<double>(total)) {
       return std::min(std::chrono::nanoseconds(last_value_in(bucket)), longest());
+    }
   }
   return longest();
 }

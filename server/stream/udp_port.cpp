@@ -52,8 +52,9 @@ void UdpPort::handle(Bytes datagram) {
   if (!cookie) return;
   const std::uint64_t current = cookie_for_sender(0);
   if (*cookie == current || *cookie == cookie_for_sender(1)) return handle_proven(*message);
-  if (const std::vector<std::uint8_t> challenge = encode_challenge(current); challenge.size() <= datagram.size())
+  if (const std::vector<std::uint8_t> challenge = encode_challenge(current); challenge.size() <= datagram.size()) {
     send(challenge);
+  }
 }
 
 void UdpPort::handle_proven(const wire::Message& message) {

@@ -30,8 +30,9 @@ std::vector<std::uint8_t> encode_challenge(std::uint64_t cookie) {
 
 std::vector<std::uint8_t> encode_error(wire::ErrorCode code, std::string_view message, RunId run_id) {
   std::size_t length = std::min(message.size(), kLongestError);
-  while (length < message.size() && (static_cast<unsigned char>(message[length]) & 0xC0U) == 0x80)
+  while (length < message.size() && (static_cast<unsigned char>(message[length]) & 0xC0U) == 0x80) {
     --length;  // Whole characters.
+  }
   flatbuffers::FlatBufferBuilder builder(512);
   return copy_of(
       finish_message(builder, wire::CreateError(builder, code, builder.CreateString(message.data(), length)), run_id));
@@ -45,8 +46,9 @@ std::vector<std::uint8_t> encode_pong(std::int64_t client_time_ns, std::int64_t 
 
 void stamp_if_pong(std::span<std::uint8_t> message, std::int64_t now_ns) {
   auto* envelope = flatbuffers::GetMutableSizePrefixedRoot<wire::Message>(message.data());
-  if (envelope->body_type() == wire::Body::Pong)
+  if (envelope->body_type() == wire::Body::Pong) {
     static_cast<wire::Pong*>(envelope->mutable_body())->mutate_sent_ns(now_ns);
+  }
 }
 
 }  // namespace mocapd

@@ -224,8 +224,9 @@ std::unique_ptr<const FootPlan> plan_feet(const Junction& junction, const SeamPo
   if (!rig.humanoid || half < Knots::kLeastHalf || rig.humanoid->leg_length() < 1e-6F) return nullptr;
   const auto pelvis = [&](const Pose& pose) { return world_transform(rig.skeleton(), pose, rig.pelvis).position; };
   if (glm::distance(pelvis(around.last()), pelvis(around.first())) >
-      kFurthestGap * rig.humanoid->leg_length() / kStandardLeg)
+      kFurthestGap * rig.humanoid->leg_length() / kStandardLeg) {
     return nullptr;
+  }
 
   auto plan = std::make_unique<FootPlan>();
   const Knots& knots = plan->knots = {half, seconds / static_cast<double>(half)};

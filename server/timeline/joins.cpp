@@ -110,8 +110,9 @@ std::vector<Outlook> coarse_outlooks(const Capture& rig, const Cut& cut, double&
   const double frames_a_step = std::max(kCoarseStep, (cut.out - cut.in) / kMostCoarseSamples) * cut.clip().rate;
   step = std::ceil(frames_a_step - 1e-6) / cut.clip().rate;
   std::vector<Outlook> all;
-  for (int n = 0; cut.in + n * step <= cut.out + 1e-9; ++n)
+  for (int n = 0; cut.in + n * step <= cut.out + 1e-9; ++n) {
     all.push_back(outlook_at(rig, cut, std::min(cut.in + n * step, cut.out), false));
+  }
   return all;
 }
 

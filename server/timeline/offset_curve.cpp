@@ -28,8 +28,9 @@ struct BandedSystem {
       right[k + 2] -= of_second * right[k];
     }
     right[last + 1] = right[last + 2] = glm::dvec3(0);
-    for (std::size_t k = last + 1; k-- > first;)
+    for (std::size_t k = last + 1; k-- > first;) {
       right[k] = (right[k] - next[k] * right[k + 1] - second[k] * right[k + 2]) * diagonal[k];
+    }
   }
 };
 

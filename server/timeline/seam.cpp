@@ -41,8 +41,9 @@ double seconds_to_hide(const Junction& junction, const SeamPoses& around) {
   const Pose last = to_world(junction.rig->skeleton(), around.last());
   const Pose first = to_world(junction.rig->skeleton(), around.first());
   float gap = 0;
-  for (JointIndex joint = 0; joint < last.size(); ++joint)
+  for (JointIndex joint = 0; joint < last.size(); ++joint) {
     gap += glm::distance(last.positions[joint], first.positions[joint]) / static_cast<float>(last.size());
+  }
   return std::clamp<double>(std::sqrt(kGentleness * gap / std::max(liveliness(junction), 1e-6F)), Blend::kUsualSeconds,
                             kFootSeconds);
 }

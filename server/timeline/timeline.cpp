@@ -31,8 +31,9 @@ void Timeline::add_channels(Skeleton& skeleton, const Placement& base) const {
   std::unordered_set<const Take*> seen;
   for (const Cut& cut : cuts_) {
     if (!seen.insert(cut.take.get()).second) continue;
-    for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
       gain_channels(skeleton[joint], cut.clip().skeleton[joint].channels);
+    }
   }
 
   const bool plans_feet = std::ranges::any_of(seams_, &Seam::plans_feet);

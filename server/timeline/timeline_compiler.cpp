@@ -35,8 +35,9 @@ void snap(const Capture& rig, const Playlist& playlist, std::vector<Cut>& cuts) 
   for (std::size_t item = 0; item < cuts.size(); ++item) {
     if (playlist.items[item].repeat > 1) snap_join(item, item, 0);
   }
-  for (std::size_t item = 0; item + (playlist.loop ? 0 : 1) < cuts.size(); ++item)
+  for (std::size_t item = 0; item + (playlist.loop ? 0 : 1) < cuts.size(); ++item) {
     snap_join(item, (item + 1) % cuts.size(), cuts[item].hold);
+  }
 }
 
 }  // namespace
@@ -110,8 +111,9 @@ void TimelineCompiler::lay_out(const std::vector<Cut>& cuts) {
     const Item& item = playlist_.items[index];
     const Cut* last = &timeline_.cuts_.emplace_back(cuts[index]);
     const Cut* earlier = last;
-    if (item.repeat > 1 && item.hold > 0)
+    if (item.repeat > 1 && item.hold > 0) {
       earlier = &timeline_.cuts_.emplace_back(Cut{last->take, last->in, last->out, last->speed});
+    }
     ends_.push_back(ends_of(rig_, *last));
 
     const double start = time;
@@ -138,8 +140,9 @@ Placement TimelineCompiler::placement_after(const Play& previous, const Play& pl
 }
 
 void TimelineCompiler::place_rest_of(std::vector<Play>& pass) const {
-  for (std::size_t play = 1; play < pass.size(); ++play)
+  for (std::size_t play = 1; play < pass.size(); ++play) {
     pass[play].placement = placement_after(pass[play - 1], pass[play], 0);
+  }
 }
 
 double TimelineCompiler::loop_turn() const {
@@ -191,8 +194,9 @@ const Seam* TimelineCompiler::seam_between(const Play& from, const Play& to) {
 }
 
 void TimelineCompiler::join(std::vector<Play>& pass) {
-  for (std::size_t play = 1; play < pass.size(); ++play)
+  for (std::size_t play = 1; play < pass.size(); ++play) {
     pass[play - 1].seam_out = pass[play].seam_in = seam_between(pass[play - 1], pass[play]);
+  }
 }
 
 }  // namespace mocapd

@@ -37,8 +37,9 @@ TEST_CASE("bones are named by where they lie, whatever their joints are called")
 
 TEST_CASE("naming the feet and hands is enough to map a rig in another language") {
   Skeleton skeleton = person();
-  for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+  for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
     skeleton[joint].name = "os" + std::string(1, static_cast<char>('a' + joint));
+  }
   CHECK(map_humanoid(skeleton).missing().size() == 13);
 
   const HumanoidMap map =

@@ -61,8 +61,9 @@ TEST_CASE("a rig whose zero pose means nothing takes and gives the same motion")
     const Pose got = world_of(retarget(*source, *rig), 60);
     const Pose expected = world_of(rig->clip, 60);
     CHECK(widest_gap(got, expected) < 2e-3F);
-    for (JointIndex joint = 0; joint < got.size(); ++joint)
+    for (JointIndex joint = 0; joint < got.size(); ++joint) {
       CHECK(angle_between(got.rotations[joint], expected.rotations[joint]) < 0.01F);
+    }
   }
 }
 

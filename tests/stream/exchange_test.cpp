@@ -49,8 +49,9 @@ TEST_CASE("under a race, each value is seen from exactly the tick that it was pu
     }
   }
   std::size_t wrong = 0;
-  for (Tick tick = 0; tick < kTicks; ++tick)
+  for (Tick tick = 0; tick < kTicks; ++tick) {
     wrong += seen[static_cast<std::size_t>(tick)] != std::prev(published.upper_bound(tick))->second ? 1 : 0;
+  }
   CHECK(wrong == 0);
 }
 
@@ -77,8 +78,9 @@ TEST_CASE("fragments fit their limit and join into the message") {
 TEST_CASE("no truncation of a message passes verification") {
   const std::vector<std::uint8_t> whole = encode_error(wire::ErrorCode::Malformed, "some text", 1);
   REQUIRE(verified_message(whole));
-  for (std::size_t size = 0; size < whole.size(); ++size)
+  for (std::size_t size = 0; size < whole.size(); ++size) {
     CHECK_FALSE(verified_message(copy_of(Bytes(whole).first(size))));
+  }
 }
 
 TEST_CASE("percentiles are right to within a bucket") {

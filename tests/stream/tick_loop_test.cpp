@@ -109,8 +109,9 @@ TEST_CASE("a slow reader of a crowd gets every description once, before that cha
     show.tick();
     if (n % 10 != 9) continue;
     for (const Message& message : slow.read()) {
-      if (const auto* description = contents(message).body_as_Description())
+      if (const auto* description = contents(message).body_as_Description()) {
         REQUIRE(++described[description->view()] == 1);
+      }
       if (const auto* frame = contents(message).body_as_Frame()) {
         REQUIRE(described.contains(frame->view()));
         seen.insert(frame->character());

@@ -93,8 +93,9 @@ std::shared_ptr<const Timeline> compile(const std::shared_ptr<const Capture>& ca
   for (const Item& item : playlist.items) {
     const auto other = std::ranges::find_if(others, [&](const auto& one) { return one->file_name == item.clip; });
     std::shared_ptr<const Take>& take = made[{item.clip, item.mirror}];
-    if (!take)
+    if (!take) {
       take = std::make_shared<const Take>(make_take(other == others.end() ? capture : *other, *capture, item.mirror));
+    }
     takes.push_back(take);
   }
   return std::make_shared<const Timeline>(capture, playlist, takes);

@@ -78,8 +78,9 @@ TEST_CASE("seams keep the bones' lengths, and leave alone the motion away from t
     Pose captured(skeleton.size());
     capture->clip.sample(item.in + 0.51, captured);
     const Pose shown = figure_at(*timeline, item.start + 0.51).pose;
-    for (JointIndex joint = 1; joint < skeleton.size(); ++joint)
+    for (JointIndex joint = 1; joint < skeleton.size(); ++joint) {
       REQUIRE(angle_between(shown.rotations[joint], captured.rotations[joint]) < 1e-5F);
+    }
   }
 }
 
@@ -87,8 +88,9 @@ TEST_CASE("a seam within unbroken motion changes nothing") {
   const auto capture = real_capture("Boxing_Toes");
   const auto whole = compile(capture, {{{.in = 3, .out = 9}}});
   const auto split = compile(capture, {{{.in = 3, .out = 6}, {.in = 6, .out = 9, .align = Align::None}}});
-  for (int step = -30; step <= 30; ++step)
+  for (int step = -30; step <= 30; ++step) {
     CHECK(widest_gap(world_at(*whole, 3 + step / 60.0), world_at(*split, 3 + step / 60.0)) < 1e-3F);
+  }
 }
 
 TEST_CASE("feet that never leave the ground step to their new places one at a time") {
@@ -110,8 +112,9 @@ TEST_CASE("feet that never leave the ground step to their new places one at a ti
     const Pose after = world_at(*timeline, (tick + 1) / 60.0);
     for (const JointIndex toe : toes) {
       CHECK(after.positions[toe].y > -0.006F);
-      if (after.positions[toe].y < 0.015F)
+      if (after.positions[toe].y < 0.015F) {
         dragged += glm::length(across(after.positions[toe] - before.positions[toe], kUp));
+      }
     }
     CHECK(std::min(after.positions[toes[0]].y, after.positions[toes[1]].y) < 0.025F);
     ever_lifted |= static_cast<Contacts>(3U & ~figure_at(*timeline, tick / 60.0).contacts);
@@ -130,8 +133,9 @@ TEST_CASE("a figure that stands does not float up to meet one that is in mid-air
 
 TEST_CASE("a cut from time 0 is not blended towards the take's leading T-pose") {
   const auto from_zero = compile(real_capture("01_01"), {.items = {{.in = 0, .out = 1}}, .loop = true});
-  for (int tick = 30; tick < 90; ++tick)
+  for (int tick = 30; tick < 90; ++tick) {
     CHECK(widest_gap(world_at(*from_zero, tick / 60.0), world_at(*from_zero, (tick + 1) / 60.0)) < 0.03F);
+  }
   CHECK(widest_gap(world_at(*from_zero, 0), world_at(*from_zero, 1.0 / 60)) > 0.3F);
 }
 

@@ -59,8 +59,9 @@ TEST_CASE("real motion has the same shape after a week as in its second pass") {
     const Pose early = figure_at(*timeline, 4 + playhead).pose;
     const Pose late = figure_at(*timeline, kWeek + playhead).pose;
     CHECK(late.positions[0].y == Approx(early.positions[0].y).margin(1e-6));
-    for (JointIndex joint = 1; joint < early.size(); ++joint)
+    for (JointIndex joint = 1; joint < early.size(); ++joint) {
       CHECK(angle_between(early.rotations[joint], late.rotations[joint]) < 1e-4F);
+    }
   }
 }
 

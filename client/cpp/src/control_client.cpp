@@ -115,8 +115,9 @@ class ControlClient::Connection {
       searched = unread_.size();
       if (searched > max_reply_size) throw Failure(Fault::Malformed, "the reply is over the limit of 32 MiB");
       const ByteView bytes = socket_.receive(deadline_);
-      if (bytes.empty())
+      if (bytes.empty()) {
         throw Failure(Fault::Silent, "no answer in " + std::to_string(options_.timeout.count()) + " ms");
+      }
       unread_.append(bytes.begin(), bytes.end());
     }
   }

@@ -35,8 +35,9 @@ struct Operation {
 
 void check(const asio::error_code& error, Fault fault) {
   if (!error) return;
-  if (error == asio::error::connection_refused)
+  if (error == asio::error::connection_refused) {
     throw Failure(Fault::Unreachable, "nothing is listening; is mocapd running?");
+  }
   if (error == asio::error::eof) throw Failure(Fault::Disconnected, "the server closed the connection");
   throw Failure(fault, error.message());
 }
@@ -74,8 +75,9 @@ struct Socket::State {
                              lookup->finish(error);
                            });
     if (!await(*lookup, deadline)) throw Failure(Fault::Unreachable, "timed out while looking up the host");
-    if (lookup->endpoints.empty())
+    if (lookup->endpoints.empty()) {
       throw Failure(Fault::Unreachable, "cannot find the host: " + lookup->error.message());
+    }
     // IPv4 first, since that is where a server listens by default.
     std::ranges::stable_partition(lookup->endpoints, [](const tcp::endpoint& at) { return at.address().is_v4(); });
     return lookup->endpoints;
