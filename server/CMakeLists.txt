@@ -1,8 +1,8 @@
 # One target for each layer, so that the linker keeps them from depending on those above.
 
 mocapd_library(mocapd_support
-  SOURCES support/atomic_file.cpp support/large_pages.cpp support/log.cpp support/parallel.cpp support/secret.cpp
-          support/text.cpp support/text_file.cpp
+  SOURCES support/atomic_file.cpp support/log.cpp support/parallel.cpp support/secret.cpp support/text.cpp
+          support/text_file.cpp
   PUBLIC fmt::fmt
   PRIVATE spdlog::spdlog deps::sodium deps::utfcpp Threads::Threads)
 target_include_directories(mocapd_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -21,9 +21,9 @@ set_source_files_properties(motion/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLU
 
 mocapd_library(mocapd_formats
   SOURCES formats/bva_reader.cpp formats/bva_writer.cpp formats/bvh_hierarchy.cpp formats/bvh_reader.cpp
-          formats/bvh_writer.cpp formats/channel_rows.cpp formats/clip_file.cpp formats/csv_writer.cpp
-          formats/frame_table.cpp formats/obj_writer.cpp formats/performance.cpp formats/resequence_reader.cpp
-          formats/scanner.cpp formats/text_output.cpp formats/writers.cpp
+          formats/bvh_rows.cpp formats/bvh_writer.cpp formats/channel_rows.cpp formats/clip_file.cpp
+          formats/csv_writer.cpp formats/frame_table.cpp formats/obj_writer.cpp formats/performance.cpp
+          formats/resequence_reader.cpp formats/scanner.cpp formats/text_output.cpp formats/writers.cpp
   PUBLIC mocapd_motion)
 
 mocapd_library(mocapd_timeline

@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "formats/limits.hpp"
-#include "support/large_pages.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -163,7 +162,6 @@ std::vector<float> read_rows(Scanner& scanner, const FrameHeader& header, const 
   const std::size_t most_values = limits::most_frames(joints) * width;
   std::vector<float> values;
   values.reserve(std::min(header.frames * width, scanner.bytes_left() / 2 + 1));  // A number takes two bytes or more.
-  prefer_large_pages(values.data(), values.capacity() * sizeof(float));
 
   RowReader reader(scanner, width);
   scanner.forget_nan();

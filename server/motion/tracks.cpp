@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "motion/kernels.hpp"
-#include "support/large_pages.hpp"
 
 namespace mocapd {
 
@@ -21,7 +20,6 @@ Tracks::Tracks(const Skeleton& skeleton, std::size_t frames)
   }
   const std::size_t floats = frames * 4 * skeleton.size();
   rotations_ = std::make_unique_for_overwrite<float[]>(floats + kernels::kRowPadding);  // NOLINT(*-avoid-c-arrays)
-  prefer_large_pages(rotations_.get(), floats * sizeof(float));
   std::fill_n(&rotations_[floats], kernels::kRowPadding, 0.0F);
   positions_.resize(frames * translated_.size());
 }

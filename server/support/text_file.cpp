@@ -1,5 +1,6 @@
 #include "support/text_file.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <iterator>
@@ -9,10 +10,12 @@
 #include <utf8.h>
 
 #include "support/error.hpp"
-#include "support/large_pages.hpp"
+#include "support/parallel.hpp"
 
 namespace mocapd {
 namespace {
+
+constexpr std::size_t kBytesATask = std::size_t{4} << 20U;
 
 std::string from_utf16(std::string_view bytes, bool big_endian) {
   const auto unit = [&](std::size_t at) -> char32_t {
@@ -78,13 +81,15 @@ TextFile::TextFile(const std::filesystem::path& path, std::size_t max_bytes) : s
   if (size > max_bytes) throw unreadable(fmt::format("it has {} bytes, and the limit is {}", size, max_bytes));
 
   // Read and not mapped: a mapped file that someone shortens would kill the process.
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw unreadable(std::generic_category().message(errno));
   bytes_ = std::make_unique_for_overwrite<char[]>(size);  // NOLINT(modernize-avoid-c-arrays)
-  prefer_large_pages(bytes_.get(), size);
-  file.read(bytes_.get(), static_cast<std::streamsize>(size));
-  if (file.bad()) throw unreadable(std::generic_category().message(errno));
-  source_.text = decode_text({bytes_.get(), static_cast<std::size_t>(file.gcount())}, converted_);
+  parallel_for(size / kBytesATask + 1, [&](std::size_t task) {
+    const std::size_t first = task * kBytesATask;
+    std::ifstream file(path, std::ios::binary);
+    file.seekg(static_cast<std::streamoff>(first));
+    file.read(bytes_.get() + first, static_cast<std::streamsize>(std::min<std::size_t>(kBytesATask, size - first)));
+    if (!file) throw unreadable(file.eof() ? "it became shorter meanwhile" : std::generic_category().message(errno));
+  });
+  source_.text = decode_text({bytes_.get(), size}, converted_);
 }
 
 }  // namespace mocapd

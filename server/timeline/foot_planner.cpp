@@ -24,7 +24,6 @@ constexpr float kStiffSpring = 2.4e4F;    ///< For a foot that would otherwise s
 
 // An added step.
 constexpr std::array<std::size_t, 2> kStepSpans = {9, 13};  ///< A quick one and a slow one.
-constexpr std::size_t kStepEvery = 2;                       ///< Knots between the times that are tried.
 constexpr float kStepHeight = 0.066F;
 constexpr float kClearOfGround = 0.039F;  ///< The foot travels only above this,
 constexpr float kRaised = 0.022F;         ///< and bears no weight above this.
@@ -86,7 +85,7 @@ class FootPlanner {
     all.push_back(option(std::nullopt, kStiffSpring));
     for (const std::size_t longest : kStepSpans) {
       const std::size_t spans = std::min(longest, knots_.count() - 3);
-      for (std::size_t first = 1; first + spans + 1 < knots_.count(); first += kStepEvery) {
+      for (std::size_t first = 1; first + spans + 1 < knots_.count(); first += longest / 4) {
         const float grip = std::accumulate(&track_.grip[first], &track_.grip[first + spans], 0.0F);
         if (grip > 1) all.push_back(option(Step{first, spans}, kSpring));
       }

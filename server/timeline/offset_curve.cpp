@@ -10,27 +10,24 @@ constexpr std::size_t kPinned = 2;
 
 /// Normal equations in which each unknown meets only its two neighbours on each side.
 struct BandedSystem {
-  Knots::Array<double> diagonal{};
-  Knots::Array<double> next{};
-  Knots::Array<double> second{};
-  Knots::Array<glm::dvec3> right{};
+  Knots::Array<float> diagonal{};
+  Knots::Array<float> next{};  ///< Beside the diagonal. The band beyond that is all ones.
+  Knots::Array<Vec3> right{};
 
   /// Solves for the unknowns from `first` to `last`, and leaves them in `right`.
   void solve(std::size_t first, std::size_t last) {
     for (std::size_t k = first; k <= last; ++k) {
-      diagonal[k] = 1 / diagonal[k];
-      const double of_next = next[k] * diagonal[k];
-      const double of_second = second[k] * diagonal[k];
+      const float pivot = diagonal[k] = 1 / diagonal[k];
+      const float of_next = next[k] * pivot;
       diagonal[k + 1] -= of_next * next[k];
-      next[k + 1] -= of_next * second[k];
-      diagonal[k + 2] -= of_second * second[k];
+      next[k + 1] -= of_next;
+      diagonal[k + 2] -= pivot;
       right[k + 1] -= of_next * right[k];
-      right[k + 2] -= of_second * right[k];
+      right[k + 2] -= pivot * right[k];
     }
-    right[last + 1] = right[last + 2] = glm::dvec3(0);
-    for (std::size_t k = last + 1; k-- > first;) {
-      right[k] = (right[k] - next[k] * right[k + 1] - second[k] * right[k + 2]) * diagonal[k];
-    }
+    right[last + 1] = right[last + 2] = Vec3(0);
+    for (std::size_t k = last + 1; k-- > first;)
+      right[k] = (right[k] - next[k] * right[k + 1] - right[k + 2]) * diagonal[k];
   }
 };
 
@@ -66,21 +63,20 @@ OffsetCurve fit_offset(const Knots& knots, const Gap& gap, const CurveCosts& cos
   // A B-spline reproduces a line, so the two sides' control points differ by the gap's line and nothing else.
   const std::size_t seam = knots.half;
   const std::size_t last = knots.count() - 1 - kPinned;
-  const double square = knots.step * knots.step;
-  const glm::dvec3 size = gap.size;
-  const glm::dvec3 change = glm::dvec3(gap.rate) * knots.step;
+  const auto square = static_cast<float>(knots.step * knots.step);
+  const Vec3 size = gap.size;
+  const Vec3 change = gap.rate * static_cast<float>(knots.step);
 
   BandedSystem system;
   for (std::size_t k = kPinned; k <= last; ++k) {
     system.diagonal[k] = 6 + (costs.moving[k - 1] + costs.moving[k] + costs.away[k] * square) * square;
     system.next[k] = -4 - costs.moving[k] * square;
-    system.second[k] = 1;
   }
   // The terms that straddle the seam: two accelerations, one velocity, and the half of its offset that lies after it.
-  const double moving = costs.moving[seam] * square;
-  const double away = costs.away[seam] * square * square / 2;
+  const float moving = costs.moving[seam] * square;
+  const float away = costs.away[seam] * square * square / 2;
   system.right[seam - 1] = size + change;
-  system.right[seam] = -2.0 * (size + change) - size * (1 + moving + away);
+  system.right[seam] = -2.0F * (size + change) - size * (1 + moving + away);
   system.right[seam + 1] = (size + change) + size * (2 + moving);
   system.right[seam + 2] = -size;
   system.solve(kPinned, last);
@@ -88,9 +84,9 @@ OffsetCurve fit_offset(const Knots& knots, const Gap& gap, const CurveCosts& cos
   OffsetCurve curve;
   auto& [before, after] = curve.sides;
   for (std::size_t k = kPinned; k <= last; ++k) (k <= seam ? before : after)[k] = system.right[k];
-  before[seam + 1] = after[seam + 1] - Vec3(size + change);
+  before[seam + 1] = after[seam + 1] - (size + change);
   after[seam] = before[seam] + gap.size;
-  after[seam - 1] = before[seam - 1] + Vec3(size - change);
+  after[seam - 1] = before[seam - 1] + (size - change);
   return curve;
 }
 

@@ -193,6 +193,21 @@ TEST_CASE("a rounded frame time snaps to its standard rate") {
   for (const double seconds : {0.033, 0.017, 0.012, 0.03335}) CHECK(rate_from_frame_time(seconds) == 1 / seconds);
 }
 
+TEST_CASE("a file that is read in parts, on all cores, keeps every row in its place") {
+  constexpr std::size_t kFrames = 300'000;
+  const std::string odd_one = GENERATE("", "\r\n \n", "# a comment\n", "7\n");
+  std::string text = "ROOT a { OFFSET 0 0 0 CHANNELS 2 Xposition Yposition } MOTION Frames: 300000 Frame Time: 1\n";
+  for (std::size_t frame = 0; frame < kFrames; ++frame)
+    text += (frame == 200'000 ? odd_one : "") + std::to_string(frame) + " -0.5\n";
+  const ClipFile file = clip_from(text);
+  REQUIRE(file.clip.frames() == kFrames);
+  CHECK(file.warnings.size() == (odd_one == "7\n" ? 1 : 0));
+  std::size_t astray = 0;
+  for (std::size_t frame = 0; frame < kFrames; ++frame)
+    astray += file.clip.tracks.positions(frame)[0] == Vec3(frame, -0.5, 0) ? 0 : 1;
+  CHECK(astray == 0);
+}
+
 TEST_CASE("a range is given raw and unwrapped") {
   const std::string text = "ROOT a { OFFSET 0 0 0 CHANNELS 2 Xposition Yrotation } MOTION Frames: 3 Frame Time: 1\n";
   const ClipFile file = clip_from(text + "0 160\n500 175\n0 -170", {.ranges = true});
