@@ -29,8 +29,8 @@ mocapd_library(mocapd_formats
 mocapd_library(mocapd_timeline
   SOURCES timeline/cut.cpp timeline/foot_plan.cpp timeline/foot_planner.cpp timeline/foot_track.cpp timeline/joins.cpp
           timeline/junction.cpp timeline/offset_curve.cpp timeline/placement.cpp timeline/playback.cpp
-          timeline/seam.cpp timeline/split_offset.cpp timeline/stance.cpp timeline/tether.cpp timeline/timeline.cpp
-          timeline/timeline_compiler.cpp
+          timeline/seam.cpp timeline/seam_timing.cpp timeline/split_offset.cpp timeline/stance.cpp timeline/tether.cpp
+          timeline/timeline.cpp timeline/timeline_compiler.cpp
   PUBLIC mocapd_motion)
 
 mocapd_library(mocapd_stage

@@ -36,7 +36,8 @@ JointIndex first_moving_joint(const Clip& clip, JointIndex root, JointIndex hips
 
 std::vector<JointIndex> find_carriers(const Clip& clip, JointIndex pelvis) {
   const Skeleton& skeleton = clip.skeleton;
-  const JointIndex own_root = skeleton.chain(kNoJoint, pelvis).front();
+  JointIndex own_root = pelvis;
+  while (skeleton[own_root].parent != kNoJoint) own_root = skeleton[own_root].parent;
   std::vector<JointIndex> carriers = {first_moving_joint(clip, own_root, pelvis)};
   for (JointIndex root = 0; root < skeleton.size(); ++root) {
     if (skeleton[root].parent == kNoJoint && root != own_root) carriers.push_back(root);

@@ -47,21 +47,24 @@ void choose_units(Survey& survey, std::optional<double> given, std::optional<dou
   choose(survey.height > 0 ? std::clamp(kUsualPerson / survey.height, kSmallestUnit, kLargestUnit) : 1, Source::Scaled);
 }
 
-/// The mean distance that the joints move from a frame to the next.
+/// The mean distance that the joints move from a frame to the next, leaving out the figure's travel.
 float step_after(const Clip& clip, std::size_t frame) {
   const Pose from = to_world(clip.skeleton, clip.pose_at_frame(frame));
   const Pose to = to_world(clip.skeleton, clip.pose_at_frame(frame + 1));
+  const auto count = static_cast<float>(from.size());
+  Vec3 travel(0);
+  for (JointIndex joint = 0; joint < from.size(); ++joint)
+    travel += (to.positions[joint] - from.positions[joint]) / count;
   float sum = 0;
-  for (JointIndex joint = 0; joint < from.size(); ++joint) {
-    sum += glm::distance(from.positions[joint], to.positions[joint]);
-  }
-  return sum / static_cast<float>(from.size());
+  for (JointIndex joint = 0; joint < from.size(); ++joint)
+    sum += glm::distance(from.positions[joint] + travel, to.positions[joint]);
+  return sum / count;
 }
 
 /// A calibration pose is far from the take's first frame, and is either mostly zeros or stands straight.
 bool starts_with_t_pose(const Clip& clip, const HumanoidMap* humanoid) {
   constexpr std::size_t kLeastJoints = 5;
-  constexpr float kLeastJump = 0.03F;  // Of the figure's reach.
+  constexpr float kLeastJump = 0.02F;  // Of the figure's reach.
   if (clip.frames() < 4 || clip.skeleton.size() < kLeastJoints) return false;
   const float jump = step_after(clip, 0);
   if (jump <= kLeastJump * longest_reach(clip.skeleton) ||

@@ -27,10 +27,11 @@ SeamPoses::SeamPoses(const Junction& junction) : step_(static_cast<float>(std::m
   // A take that ends with its cut would otherwise seem to stop dead there.
   const Cut& from = *junction.from;
   const Cut& to = *junction.to;
-  if (from.hold == 0 && from.out + step_ * from.speed > from.clip().duration()) {
+  if (from.hold == 0 && from.out + (step_ - junction.lead) * from.speed > from.clip().duration()) {
     outgoing_[2] = extrapolated(outgoing_[0], outgoing_[1]);
   }
-  if (to.in - step_ * to.speed < to.take->start) incoming_[0] = extrapolated(incoming_[2], incoming_[1]);
+  if (to.in - (step_ + junction.lead) * to.speed < to.take->start)
+    incoming_[0] = extrapolated(incoming_[2], incoming_[1]);
 }
 
 Vec3 SeamPoses::same_way_round(const Vec3& turn, const Vec3& other) {

@@ -21,12 +21,13 @@ struct Junction {
   const Capture* rig = nullptr;
   const Cut* from = nullptr;
   const Cut* to = nullptr;
-  Placement into;  ///< From the incoming take's space to the outgoing one's.
+  Placement into;   ///< From the incoming take's space to the outgoing one's.
+  double lead = 0;  ///< Seconds before the outgoing cut's end at which the two really meet. Times count from there.
 
   /// `time.after` chooses the cut. Each carries on past the seam as its take does. Real-time safe.
   void sample(SeamTime time, Pose& pose) const {
-    if (!time.after) return from->sample_motion(from->duration() + time.seconds, pose);
-    to->sample_motion(time.seconds, pose);
+    if (!time.after) return from->sample_motion(from->duration() - lead + time.seconds, pose);
+    to->sample_motion(time.seconds - lead, pose);
     place(*rig, into, pose);
   }
 
@@ -37,7 +38,7 @@ struct Junction {
   }
 
   /// How far a seam may reach on each side without meeting the next.
-  double room() const { return std::min(from->duration(), to->duration()) / 2; }
+  double room() const { return std::min(from->duration(), to->duration()) / 2 - lead; }
 };
 
 /// What separates two motions at a seam: outgoing minus incoming, and how fast that is changing.

@@ -30,16 +30,14 @@ def knee_angles(rendering, side):
     return degrees_between(thigh, rendering.direction(side + "LowerLeg", side + "Foot"))
 
 
-def figures(folder, items, shown, captured):
+def figures(items, shown, captured):
     """`captured` has the same cuts as `shown`, with no blend."""
-    take = render_with(folder, [{"clip": items[0]["clip"], "in": 0}]).joints
-    ends = [(round(item["in"] * RATE), round(item["out"] * RATE)) for item in items]
-    seams = np.cumsum([end - start for start, end in ends])[:-1]
+    seams = np.cumsum([round((item["out"] - item["in"]) * RATE) for item in items])[:-1]
     jolts, slides, hovers = [], [], 0
     toes = [(shown[bone], captured[bone]) for bone in ("LeftToes", "RightToes")]
-    for seam, (_, end), (start, _) in zip(seams, ends, ends[1:]):
+    for seam in seams:
         halves = (slice(seam - WINDOW, seam), slice(seam, seam + WINDOW))
-        natural = max(peak_acceleration(take[end - WINDOW:end + 1]), peak_acceleration(take[start:start + WINDOW]))
+        natural = max(peak_acceleration(captured.joints[half]) for half in halves)
         jolts.append(peak_acceleration(shown.joints[seam - WINDOW:seam + WINDOW]) / natural)
         slides.append(0)
         for half in halves:
@@ -61,7 +59,7 @@ def render_with(folder, items, **blend):
 def test_seams_do_not_show(tmp_path, real_clips, name, seed):
     items = careless_cuts(real_clips / f"{name}.bvh", 22, seed)
     shown, captured = render_with(tmp_path, items), render_with(tmp_path, items, blend=0)
-    measured = figures(tmp_path, items, shown, captured)
+    measured = figures(items, shown, captured)
     assert all(measured[key] <= limit for key, limit in LIMITS.items()), measured
 
     for side in ("Left", "Right"):
@@ -73,8 +71,8 @@ def test_seams_do_not_show(tmp_path, real_clips, name, seed):
 def test_the_measures_do_show_a_hard_cut_and_a_crossfade(tmp_path, real_clips):
     items = careless_cuts(real_clips / "01_01.bvh", 22, 1)
     captured = render_with(tmp_path, items, blend=0)
-    assert figures(tmp_path, items, captured, captured)["jolt_median"] > 10
-    assert figures(tmp_path, items, render_with(tmp_path, items, blend="crossfade"), captured)["slide_mean_cm"] > 5
+    assert figures(items, captured, captured)["jolt_median"] > 10
+    assert figures(items, render_with(tmp_path, items, blend="crossfade"), captured)["slide_mean_cm"] > 5
 
 
 @pytest.mark.skipif(not (SHARED / "playlists").exists(), reason="../shared/playlists is absent")

@@ -150,6 +150,14 @@ TEST_CASE("extreme items never give NaN") {
   }
 }
 
+TEST_CASE("a glitch on the very frame of a cut is not blended in") {
+  const auto glitchy = animated(stick(), 5, 120, [](double seconds, Pose& pose) {
+    pose.positions[0].y = std::abs(seconds - 2) < 0.01 ? 1.2F : 1;
+  });
+  const auto timeline = compile(glitchy, {{{.out = 2}, {.in = 3, .out = 5}}});
+  for (int step = -60; step <= 60; ++step) CHECK(height_at(*timeline, 2 + step / 120.0) == Approx(1));
+}
+
 /// Bobs up and down once every 1.25 s.
 std::shared_ptr<const Capture> bobber() {
   return animated(stick(), 4, 40, [](double seconds, Pose& pose) {
