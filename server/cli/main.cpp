@@ -155,7 +155,7 @@ CLI::App& declare(CLI::App& app, ConvertOptions& options) {
       add(command, "--sequence", "FILE", options.sequence, as_is, "Write the cuts of this resequence file");
   sequence->excludes(in)->excludes(out);
   add(command, "--blend", "SECONDS", options.blend, number_from(0, 3600),
-      "On each side of those seams (0.3); 0 is a hard cut")
+      "On each side of those seams; 0 is a hard cut")
       ->needs(sequence);
   add_clip_settings(command, options.settings, "--clip-");
   return command;
