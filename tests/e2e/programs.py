@@ -5,15 +5,21 @@ import signal
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import IO, Self, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("MOCAPD_BUILD", ROOT / "build")).resolve() / "bin"
 FREE_PORTS = ("--stream", "127.0.0.1:0", "--control", "127.0.0.1:0")
 TIMEOUT = 60  # Seconds. Only a failing test waits this long.
 
+Address = tuple[str, int]
+Variables = dict[str, str] | None
+T = TypeVar("T")
 
-def wait_until(condition, what):
+
+def wait_until(condition: Callable[[], T | None], what: str) -> T:
     """Polls until `condition` gives a true value, and returns that."""
     deadline = time.monotonic() + TIMEOUT
     while not (result := condition()):
@@ -22,17 +28,19 @@ def wait_until(condition, what):
     return result
 
 
-def environment(extra=None):
-    return {key: value for key, value in os.environ.items() if key != "MOCAPD_CONTROL_TOKEN"} | (extra or {})
+def environment(extra: Variables = None) -> dict[str, str]:
+    tokens = "MOCAPD_CONTROL_TOKEN", "MOCAPD_STREAM_TOKEN"
+    return {key: value for key, value in os.environ.items() if key not in tokens} | (extra or {})
 
 
-def assert_no_sanitizer_report(log):
+def assert_no_sanitizer_report(log: str) -> None:
     assert not re.search(r"Sanitizer|runtime error:", log), log
 
 
-def run(program, *arguments, status=0, stdin="", env=None):
+def run(program: str, *arguments: object, status: int = 0, stdin: str = "", env: Variables = None,
+        launcher: Sequence[str] = ()) -> subprocess.CompletedProcess[str]:
     """Runs a program to its end and checks its exit status."""
-    result = subprocess.run([BIN / program, *map(str, arguments)], input=stdin, env=environment(env),
+    result = subprocess.run([*launcher, BIN / program, *map(str, arguments)], input=stdin, env=environment(env),
                             capture_output=True, encoding="utf-8", errors="replace", timeout=TIMEOUT)
     assert_no_sanitizer_report(result.stderr)
     assert result.returncode == status, result.stdout + result.stderr
@@ -40,25 +48,35 @@ def run(program, *arguments, status=0, stdin="", env=None):
 
 
 class Process:
-    """A program in the background. Its output goes to files, so it never blocks on them."""
+    """A program in the background. Its output goes to files, so it never blocks on them.
 
-    def __init__(self, program, *arguments, env=None, stdout=None):
+    `launcher` is a command that becomes the program, such as `env` or `nsenter`.
+    """
+
+    def __init__(self, program: str, *arguments: object, env: Variables = None, stdout: int | IO[bytes] | None = None,
+                 launcher: Sequence[str] = ()) -> None:
         self._folder = tempfile.TemporaryDirectory()
         self._out, self._log = Path(self._folder.name, "out"), Path(self._folder.name, "log")
+        self._expected_status = 0
         with self._out.open("wb") as out, self._log.open("wb") as log:
-            self.process = subprocess.Popen([BIN / program, *map(str, arguments)], env=environment(env),
+            self.process = subprocess.Popen([*launcher, BIN / program, *map(str, arguments)], env=environment(env),
                                             stdin=subprocess.DEVNULL, stdout=stdout or out, stderr=log)
 
     @property
-    def output(self):
+    def output(self) -> str:
         return self._out.read_text("utf-8", "replace")
 
     @property
-    def log(self):
+    def log(self) -> str:
         return self._log.read_text("utf-8", "replace")
 
-    def stop(self, how=signal.SIGTERM):
-        """Ends the program if it still runs, and checks that it ended cleanly."""
+    def wait_for_log(self, pattern: str) -> None:
+        wait_until(lambda: re.search(pattern, self.log), f"{pattern} in the log")
+
+    def stop(self, how: signal.Signals = signal.SIGTERM) -> None:
+        """Ends the program if it still runs, and checks that nothing else ended it."""
+        if how == signal.SIGKILL:
+            self._expected_status = -how
         self.process.send_signal(signal.SIGCONT)
         self.process.send_signal(how)
         try:
@@ -66,20 +84,20 @@ class Process:
         finally:
             self.process.kill()
         assert_no_sanitizer_report(self.log)
-        assert status == 0, self.log
+        assert status == self._expected_status, self.log
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         with self._folder:
             self.stop()
 
 
 class Server(Process):
-    """A mocapd that has opened its ports. `stream` and `control` are (host, port)."""
+    """A mocapd that has opened its ports."""
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         try:
             self.stream, self.control = self._address("stream"), self._address("control")
         except BaseException:
@@ -88,20 +106,28 @@ class Server(Process):
             raise
         return self
 
-    def _address(self, name):
-        def printed():
+    @property
+    def web(self) -> Address:
+        return self._address("web")
+
+    @property
+    def osc(self) -> Address:
+        return self._address("osc")
+
+    def _address(self, name: str) -> Address:
+        def printed() -> re.Match[str] | None:
             assert self.process.poll() is None, self.log
-            return re.search(rf"^{name} +\[?(\S+?)\]?:(\d+)\s", self.output, re.MULTILINE)
+            return re.search(rf"^{name} +(?:http://)?\[?(\S+?)\]?:(\d+)/?\s", self.output, re.MULTILINE)
 
         host, port = wait_until(printed, f"the {name} address").groups()
         return host, int(port)
 
     @property
-    def options(self):
-        """The command-line options that name this server's ports."""
+    def options(self) -> tuple[str, ...]:
+        """The command-line options that name this server's stream and control ports."""
         return "--stream", address_text(self.stream), "--control", address_text(self.control)
 
 
-def address_text(address):
+def address_text(address: Address) -> str:
     host, port = address
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

@@ -1,5 +1,6 @@
 """Writes a stage into a temporary folder, serves it, and connects clients that close with the test."""
 import json
+import signal
 from contextlib import closing
 
 import clips
@@ -36,29 +37,46 @@ class Stage:
 
     def write(self, *characters, **keys):
         stage = {"library": {"folders": ["clips"], "clips": self._clips}, "characters": characters,
-                 "stream": {"port": 0}, "control": {"port": 0}}
+                 "stream": {"port": 0}, "control": {"port": 0}, "web": {"port": 0}}
         self.path.write_text(json.dumps(stage | keys, indent=1))
         return self.path
 
     def serve(self, *characters, **keys):
         return self.start("--config", self.write(*characters, **keys))
 
-    def start(self, *arguments, env=None):
-        self.server = self._cleanup.enter_context(Server("mocapd", *arguments, env=env))
+    def start(self, *arguments, **options):
+        self.server = self._cleanup.enter_context(Server("mocapd", *arguments, **options))
         self.control = self.connect_control()
         return self.server
 
-    def connect_control(self):
-        return self._cleanup.enter_context(closing(ControlClient(self.server.control)))
+    def restart(self, how=signal.SIGKILL):
+        self.server.stop(how)
+        return self.start("--config", self.path)
 
-    def connect(self, transport="tcp", **options):
-        client = {"tcp": TcpClient, "udp": UdpClient}[transport](self.server.stream, **options)
+    def keep(self, client):
         return self._cleanup.enter_context(closing(client))
 
-    def watch(self, format="World", characters=(), transport="tcp", **options):
-        client = self.connect(transport, **options)
-        assert client.subscribe(format, characters).kind == "Welcome"
+    def connect_control(self):
+        return self.keep(ControlClient(self.server.control))
+
+    def listen(self):
+        """A control connection that has subscribed to events."""
+        listener = self.connect_control()
+        listener.call("events.subscribe")
+        return listener
+
+    def connect(self, transport="tcp", **options):
+        return self.keep({"tcp": TcpClient, "udp": UdpClient}[transport](self.server.stream, **options))
+
+    def watch(self, format="World", characters=(), transport="tcp", receive_buffer=None, **options):
+        client = self.connect(transport, receive_buffer=receive_buffer)
+        answer = client.subscribe(format, characters, **options)
+        assert answer.kind == "Welcome", answer.message
         return client
+
+    def tick_in(self, seconds):
+        status = self.control.status()
+        return status["tick"] + round(seconds * status["tick_rate"])
 
     def frame_after(self, client, method, **params):
         """Calls a method, and returns the first frame that shows its effect."""

@@ -36,7 +36,7 @@ REFUSALS = [
 @pytest.mark.parametrize("method, params, kind, path, words", REFUSALS, ids=[f"{r[2]}-{r[3]}" for r in REFUSALS])
 def test_a_refusal_names_its_cause_and_changes_nothing(stage, method, params, kind, path, words):
     stage.add_clip("snake.bvh", clips.snake(5))
-    (stage.folder / "clips/broken.bvh").write_text(clips.NORTH.replace("OFFSET 0 0.5 0", "OFFSET 0 half 0"))
+    (stage.folder / "clips/broken.bvh").write_text(clips.BROKEN)
     stage.serve(character(cut("east"), autoplay=False))
     client = stage.watch()
     before = stage.frame_at(client, 1)

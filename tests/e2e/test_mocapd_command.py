@@ -11,8 +11,6 @@ from poses import assert_near, positions_of
 from programs import FREE_PORTS, ROOT, address_text, run
 from stages import character, cut
 
-BROKEN_CLIP = clips.NORTH.replace("OFFSET 0 0.5 0", "OFFSET 0 half 0")  # On line 8.
-
 
 @pytest.mark.parametrize("program, words", [("mocapd", ["--config", "--check", "play"]),
                                             ("mocapctl", ["--control", "watch", "playlist"])])
@@ -87,7 +85,7 @@ def test_a_bad_resequence_file_gives_its_own_line_and_the_range(stage):
 
 
 def test_a_bad_clip_is_skipped_unless_a_character_needs_it(stage):
-    stage.add_clip("broken.bvh", BROKEN_CLIP)
+    stage.add_clip("broken.bvh", clips.BROKEN)
     server = stage.serve(character(cut("north")))
     stage.watch().frames(1)
     assert "broken.bvh:8:" in server.log
@@ -109,7 +107,7 @@ def test_a_signal_stops_the_server_cleanly_with_clients_connected(stage, how):
 @pytest.mark.parametrize("level, shown", [("debug", {"debug", "info", "warning"}), ("info", {"info", "warning"}),
                                           ("warning", {"warning"}), ("error", set()), ("off", set())])
 def test_log_levels(stage, level, shown):
-    stage.add_clip("broken.bvh", BROKEN_CLIP)
+    stage.add_clip("broken.bvh", clips.BROKEN)
     server = stage.start("--config", stage.write(character(cut("north"))), "--log-level", level)
     stage.frame_at(stage.watch(), 1)
     server.stop()

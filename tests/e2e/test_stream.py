@@ -10,16 +10,12 @@ import wire
 from poses import FORMATS, assert_near, positions_of
 from programs import wait_until
 from stages import character, cut
+from stream_client import error_code
 
 
 @pytest.fixture
 def server(stage):
     return stage.serve(character(cut("north"), loop=True), character(cut("east"), name="bo", loop=True))
-
-
-def error_code(message):
-    assert message.kind == "Error"
-    return wire.enum_name("ErrorCode", message.code)
 
 
 def wait_for_subscribers(stage, count):

@@ -1,40 +1,44 @@
 """Encodes and decodes stream messages, with the code that flatc generates from the schema."""
+import functools
 import importlib
 import subprocess
 import sys
+from pathlib import Path
+from typing import Any
 
-import flatbuffers
+import flatbuffers  # type: ignore[import]
 
 from programs import ROOT
 
 IDENTIFIER = b"MCPD"
 
 
-def generate(folder):
+def generate(folder: Path) -> None:
     subprocess.run(["flatc", "--python", "--gen-object-api", "-o", folder, ROOT / "schemas/stream.fbs"], check=True)
     sys.path.insert(0, str(folder))
 
 
-def _generated(name, suffix=""):
+@functools.cache
+def _generated(name: str, suffix: str = "") -> Any:
     return getattr(importlib.import_module(f"mocapd.wire.{name}"), name + suffix)
 
 
-def enum_value(enum, name):
-    return getattr(_generated(enum), name)
+def enum_value(enum: str, name: str) -> int:
+    return int(getattr(_generated(enum), name))
 
 
-def enum_name(enum, value):
-    return next(name for name, known in vars(_generated(enum)).items() if known == value and name[0] != "_")
+def enum_name(enum: str, value: int) -> str:
+    return next(str(name) for name, known in vars(_generated(enum)).items() if known == value and name[0] != "_")
 
 
-def table(kind, **fields):
+def table(kind: str, **fields: Any) -> Any:
     result = _generated(kind, "T")()
     assert fields.keys() <= vars(result).keys()
     vars(result).update(fields)
     return result
 
 
-def encode(kind, body_type=None, **fields):
+def encode(kind: str, body_type: int | None = None, **fields: Any) -> bytes:
     """A size-prefixed message. `body_type` labels its body as something else."""
     message = table("Message", bodyType=body_type or enum_value("Body", kind), body=table(kind, **fields))
     builder = flatbuffers.Builder(256)
@@ -42,7 +46,7 @@ def encode(kind, body_type=None, **fields):
     return bytes(builder.Output())
 
 
-def decode(data):
+def decode(data: bytes) -> Any:
     """The body of a size-prefixed message, with `kind` and `run_id` added."""
     assert int.from_bytes(data[:4], "little") == len(data) - 4
     assert data[8:12] == IDENTIFIER
