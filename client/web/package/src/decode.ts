@@ -1,0 +1,173 @@
+import {
+  AXES, BODIES, CHANNELS, ERROR_CODES, FILE_IDENTIFIER, FORMATS, PLAY_STATES, SCALE_MEANINGS,
+  type Description, type Frame, type Joint, type Message, type StreamOptions, type Transform, type Vec3,
+} from "./messages.js";
+import { malformed, Table } from "./table.js";
+
+const MAX_MESSAGE_BYTES = 4 << 20;
+const MAX_JOINTS = 2048;
+const IDENTIFIER = new DataView(new TextEncoder().encode(FILE_IDENTIFIER).buffer).getUint32(0);
+
+/** Reads one size-prefixed message. A frame's `values` may share the memory of `bytes`. */
+export function decodeMessage(bytes: Uint8Array): Message {
+  const data = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (bytes.length > MAX_MESSAGE_BYTES + 4) malformed("it is larger than 4 MiB");
+  if (bytes.length < 12 || data.getUint32(8) !== IDENTIFIER) malformed("it is not a message of mocapd");
+  if (data.getUint32(0, true) !== bytes.length - 4) malformed("its size is not what its prefix says");
+  try {
+    const message = Table.at(data, 4);
+    const body = message.table(1);
+    return { runId: runIdText(message.int64(2)), body: body && readBody(BODIES[message.uint8(0)], body) };
+  } catch (error) {
+    if (error instanceof RangeError) malformed("it points outside itself");
+    throw error;
+  }
+}
+
+/** Reads messages that lie back to back. */
+export function* decodeMessages(bytes: Uint8Array): Generator<Message> {
+  const data = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let start = 0; start < bytes.length; ) {
+    const end = start + 4 > bytes.length ? bytes.length : start + 4 + data.getUint32(start, true);
+    yield decodeMessage(bytes.subarray(start, end));
+    start = end;
+  }
+}
+
+let lastRun = { id: 0n, text: "0".repeat(16) }; // Formatting it would cost more than the rest of a frame.
+
+function runIdText(id: bigint): string {
+  if (id !== lastRun.id) lastRun = { id, text: BigInt.asUintN(64, id).toString(16).padStart(16, "0") };
+  return lastRun.text;
+}
+
+function readBody(type: (typeof BODIES)[number] | undefined, table: Table): Message["body"] {
+  switch (type) {
+    case "frame":
+      return readFrame(table);
+    case "description":
+      return readDescription(table);
+    case "welcome":
+      return {
+        type,
+        serverVersion: table.string(0) ?? "",
+        tickRate: table.float64(1),
+        options: readOptions(table.table(2)),
+        epochUnixNs: table.int64(4),
+      };
+    case "pong":
+      return { type, clientTimeNs: table.int64(0), receivedNs: table.int64(1), sentNs: table.int64(2) };
+    case "error":
+      return { type, code: ERROR_CODES[table.uint16(0)] ?? "unspecified", message: table.string(1) ?? "" };
+    case "farewell":
+      return { type, characters: table.list(0, 4, (data, at) => data.getUint32(at, true)) ?? [] };
+    default:
+      return undefined;
+  }
+}
+
+function readOptions(table: Table | undefined): StreamOptions {
+  return {
+    format: FORMATS[table?.uint8(0) ?? 0] ?? malformed("its format is unknown"),
+    axes: AXES[table?.uint8(1) ?? 0] ?? malformed("its axes are unknown"),
+    metresPerUnit: table?.float64(2, 1) ?? 1,
+    rateDivisor: table?.uint16(3, 1) ?? 1,
+    packedRotations: Boolean(table?.uint8(5)),
+  };
+}
+
+function readVec3(data: DataView, at: number): Vec3 {
+  return [data.getFloat32(at, true), data.getFloat32(at + 4, true), data.getFloat32(at + 8, true)];
+}
+
+function readTransform(data: DataView, at: number): Transform {
+  return { position: readVec3(data, at), rotation: [...readVec3(data, at + 12), data.getFloat32(at + 24, true)] };
+}
+
+function readJoint(table: Table, index: number): Joint {
+  const incomplete = () => malformed(`joint ${index} is incomplete`);
+  const parent = table.int32(1, -1);
+  if (parent < -1 || parent >= index) malformed(`joint ${index} does not come after its parent`);
+  return {
+    name: table.string(0) ?? incomplete(),
+    parent,
+    offset: table.struct(2, readVec3) ?? incomplete(),
+    endSite: table.struct(3, readVec3),
+    channels: table.list(4, 1, (data, at) => CHANNELS[data.getUint8(at)] ?? incomplete()) ?? incomplete(),
+    bone: table.struct(5, readVec3) ?? incomplete(),
+    box: table.struct(6, (data, at) => ({ low: readVec3(data, at), high: readVec3(data, at + 12) })) ?? incomplete(),
+  };
+}
+
+function readDescription(table: Table): Description {
+  const joints = table.list(10, 4, (data, at) => Table.at(data, at)) ?? [];
+  if (joints.length === 0 || joints.length > MAX_JOINTS) malformed(`it describes ${joints.length} joints`);
+  const restPose = table.list(11, 28, readTransform) ?? [];
+  const tPose = table.list(12, 28, readTransform);
+  if (restPose.length !== joints.length || (tPose && tPose.length !== joints.length)) {
+    malformed("its poses do not fit its joints");
+  }
+  return {
+    type: "description",
+    view: table.uint32(0),
+    character: table.uint32(1),
+    name: table.string(2) ?? malformed("its character has no name"),
+    revision: table.uint32(3),
+    options: readOptions(table.table(4)),
+    tickRate: table.float64(5),
+    metresPerUnit: table.float64(6, 1),
+    axes: AXES[table.uint8(7)] ?? malformed("its axes are unknown"),
+    scaleMeaning: SCALE_MEANINGS[table.uint8(8)],
+    scaleLabel: table.string(9),
+    joints: joints.map(readJoint),
+    restPose,
+    tPose,
+    epochUnixNs: table.int64(13),
+    model: table.string(14),
+  };
+}
+
+function readOrigin(data: DataView, at: number): [number, number] {
+  return [data.getFloat64(at, true), data.getFloat64(at + 8, true)];
+}
+
+function readFrame(table: Table): Frame {
+  const values = table.floats(13) ?? malformed("its frame has no values");
+  const words = table.list(14, 2, (data, at) => data.getUint16(at, true));
+  const contacts = table.uint8(9);
+  return {
+    type: "frame",
+    view: table.uint32(0),
+    character: table.uint32(1),
+    revision: table.uint32(2),
+    tick: table.number64(3),
+    time: table.number64(4) / 1e9,
+    playhead: table.float64(5),
+    pass: table.number64(6),
+    item: table.number64(7),
+    state: PLAY_STATES[table.uint8(8)],
+    contacts: { leftFoot: (contacts & 1) !== 0, rightFoot: (contacts & 2) !== 0 },
+    jump: table.uint8(10) !== 0,
+    jumpCount: table.uint32(11),
+    origin: table.struct(12, readOrigin) ?? [0, 0],
+    values: words?.length ? unpack(values, words) : values,
+  };
+}
+
+/** Joins positions and 48-bit quaternions into seven values a joint. */
+function unpack(positions: Float32Array, words: number[]): Float32Array {
+  if (words.length !== positions.length || words.length % 3 !== 0) malformed("its rotations do not fit its positions");
+  const values = new Float32Array((words.length / 3) * 7);
+  for (let from = 0, to = 0; from < words.length; from += 3, to += 7) {
+    const largest = (words[from] >> 15) + 2 * (words[from + 1] >> 15);
+    let remainder = 1;
+    for (let i = 0; i < 3; ++i) {
+      const component = ((words[from + i] & 0x7fff) - 16383) / (16383 * Math.SQRT2);
+      values[to + i] = positions[from + i];
+      values[to + 3 + (i < largest ? i : i + 1)] = component;
+      remainder -= component * component;
+    }
+    values[to + 3 + largest] = Math.sqrt(Math.max(remainder, 0));
+  }
+  return values;
+}

@@ -1,0 +1,11 @@
+export { ControlClient, type ControlEvents, type ControlOptions } from "./control-client.js";
+export { decodeMessage, decodeMessages } from "./decode.js";
+export { fetchClip, fetchModel, fetchRender, type DownloadOptions } from "./downloads.js";
+export { MocapdError } from "./error.js";
+export type { ConnectionStatus, ServerOptions, Socket } from "./link.js";
+export type * from "./messages.js";
+export type * from "./methods.js";
+export { Pose } from "./pose.js";
+export type * from "./stage.js";
+export { Subscriber, type SubscriberEvents, type SubscriberOptions } from "./subscriber.js";
+export { Track } from "./track.js";

@@ -1,0 +1,139 @@
+import { Bone, Group, Matrix4, MeshStandardMaterial, type Color, type ColorRepresentation } from "three";
+import type { Description } from "../messages.js";
+import { Pose } from "../pose.js";
+import type { Model } from "./model.js";
+import { Shapes } from "./shapes.js";
+
+/** `body` shows bones while the figure has no model. */
+export type Look = "body" | "bones" | "boxes";
+
+/** One character or clip in a three.js scene. Its description must have the format `local` or `channels`. */
+export class Figure extends Group {
+  /** In the description's order. Add a prop to one, and it moves with that joint. */
+  readonly bones: readonly Bone[];
+  /** Each joint's transform in the figure's own space. */
+  readonly jointMatrices: readonly Matrix4[];
+  readonly #material = new MeshStandardMaterial({ color: 0xc9d1db, roughness: 0.6 });
+  readonly #shapes: Record<"bones" | "boxes", Shapes>;
+  readonly #shown: Float64Array;
+  #model: Model | undefined;
+  #look: Look = "body";
+
+  constructor(readonly description: Description) {
+    super();
+    this.name = description.name;
+    this.bones = description.joints.map(({ name }) => Object.assign(new Bone(), { name, matrixAutoUpdate: false }));
+    description.joints.forEach(({ parent }, joint) => (parent < 0 ? this : this.bones[parent]).add(this.bones[joint]));
+    this.jointMatrices = this.bones.map(() => new Matrix4());
+    this.#shown = new Float64Array(7 * this.bones.length);
+    this.#shapes = {
+      bones: Shapes.bones(description, this.bones, this.#material),
+      boxes: Shapes.boxes(description, this.#material),
+    };
+    this.add(this.#shapes.bones, this.#shapes.boxes);
+    this.setPose(new Pose(description).setLocalTransforms(description.restPose));
+    this.#dress();
+  }
+
+  get look(): Look {
+    return this.#look;
+  }
+
+  set look(look: Look) {
+    this.#look = look;
+    this.#dress();
+  }
+
+  get wireframe(): boolean {
+    return this.#material.wireframe;
+  }
+
+  set wireframe(wireframe: boolean) {
+    this.#material.wireframe = wireframe;
+    this.#dress();
+  }
+
+  /** Of bones, boxes and the mannequin. A character's own model keeps its colours. */
+  get color(): Color {
+    return this.#material.color;
+  }
+
+  set color(color: ColorRepresentation) {
+    this.#material.color.set(color);
+    this.#dress();
+  }
+
+  get model(): Model | undefined {
+    return this.#model;
+  }
+
+  /** The figure owns its model, and disposes of the one that it had. */
+  set model(model: Model | undefined) {
+    if (model && model.bones.length !== this.bones.length) {
+      throw new RangeError(`the model has ${model.bones.length} joints, but ${this.name} has ${this.bones.length}`);
+    }
+    if (model === this.#model) return;
+    this.#model?.scene.removeFromParent();
+    this.#model?.dispose();
+    this.#model = model;
+    if (model) this.add(model.scene);
+    for (const bone of model?.bones ?? []) bone.matrixAutoUpdate = false;
+    this.#dress();
+  }
+
+  /** Returns whether anything moved, so that a still scene need not be drawn again. */
+  setPose({ values, space }: Pose): boolean {
+    if (space !== "local" || values.length !== this.#shown.length) throw new TypeError("the pose is not this figure's");
+    let same = 0;
+    while (same < values.length && values[same] === this.#shown[same]) ++same;
+    if (same === values.length) return false;
+
+    this.#shown.set(values);
+    this.description.joints.forEach(({ parent }, joint) => {
+      const bone = this.bones[joint];
+      bone.position.fromArray(values, 7 * joint);
+      bone.quaternion.fromArray(values, 7 * joint + 3);
+      bone.updateMatrix();
+      if (parent < 0) this.jointMatrices[joint].copy(bone.matrix);
+      else this.jointMatrices[joint].multiplyMatrices(this.jointMatrices[parent], bone.matrix);
+    });
+    this.#follow();
+    return true;
+  }
+
+  /** Frees what the figure holds on the graphics card. */
+  override dispose(): void {
+    super.dispose();
+    this.model = undefined;
+    this.#shapes.bones.dispose();
+    this.#shapes.boxes.dispose();
+    this.#material.dispose();
+    this.removeFromParent();
+  }
+
+  get #drawnLook(): Look {
+    return this.#look === "body" && !this.#model ? "bones" : this.#look;
+  }
+
+  #dress(): void {
+    this.#shapes.bones.visible = this.#drawnLook === "bones";
+    this.#shapes.boxes.visible = this.#drawnLook === "boxes";
+    if (this.#model) this.#model.scene.visible = this.#drawnLook === "body";
+    for (const material of this.#model?.materials ?? []) {
+      if ("wireframe" in material) material.wireframe = this.wireframe;
+      const isMannequin = this.description.model === undefined && material instanceof MeshStandardMaterial;
+      if (isMannequin && !material.map) material.color.copy(this.color);
+    }
+    this.#follow();
+  }
+
+  /** Moves only what is drawn. */
+  #follow(): void {
+    const look = this.#drawnLook;
+    if (look !== "body") return this.#shapes[look].follow(this.jointMatrices);
+    this.#model?.bones.forEach((bone, joint) => {
+      bone.matrix.compose(this.bones[joint].position, this.bones[joint].quaternion, bone.scale);
+      bone.matrixWorldNeedsUpdate = true;
+    });
+  }
+}

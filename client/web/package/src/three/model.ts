@@ -1,0 +1,59 @@
+import { Mesh, SkinnedMesh, Texture, type Bone, type Material, type Object3D } from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { fetchModel, type DownloadOptions } from "../downloads.js";
+import { MocapdError } from "../error.js";
+
+const RETRY_MS = [250, 1000, 4000];
+
+/** A skinned body whose bones are a description's joints, in their order. One figure wears it. */
+export class Model {
+  readonly bones: readonly Bone[];
+  readonly materials = new Set<Material>();
+  readonly #meshes: Mesh[] = [];
+
+  constructor(readonly scene: Object3D) {
+    scene.traverse((object) => {
+      if (object instanceof Mesh) this.#meshes.push(object as Mesh);
+    });
+    const skinned = this.#meshes.find((mesh) => mesh instanceof SkinnedMesh);
+    if (!skinned) throw new TypeError("the model has no skin");
+    this.bones = skinned.skeleton.bones;
+    for (const mesh of this.#meshes) {
+      mesh.castShadow = true;
+      mesh.frustumCulled = false; // Its bounds are those of the bind pose, wherever it has walked to.
+      for (const material of [mesh.material].flat()) this.materials.add(material);
+    }
+  }
+
+  /** Reads a .glb file. */
+  static async parse(bytes: ArrayBuffer): Promise<Model> {
+    return new Model((await new GLTFLoader().parseAsync(bytes, "")).scene);
+  }
+
+  dispose(): void {
+    for (const mesh of this.#meshes) {
+      mesh.geometry.dispose();
+      if (mesh instanceof SkinnedMesh) mesh.skeleton.dispose();
+    }
+    for (const material of this.materials) {
+      for (const value of Object.values(material)) if (value instanceof Texture) value.dispose();
+      material.dispose();
+    }
+  }
+}
+
+/** Fetches the body of a character or a clip. It asks up to three times more while the server is busy or away. */
+export async function loadModel(
+  server: DownloadOptions,
+  owner: { character: string } | { clip: string },
+): Promise<Model> {
+  for (let attempt = 0; ; ++attempt) {
+    try {
+      return await Model.parse(await fetchModel(server, owner));
+    } catch (error) {
+      const passing = error instanceof MocapdError && (error.data.status === 503 || error.kind === "disconnected");
+      if (!passing || attempt === RETRY_MS.length) throw error;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS[attempt]));
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import type { EditOp, Item, ItemChange, Playlist, PlaylistItem } from "mocapd";
+
+/** Seconds of a clip's file. */
+export interface Range {
+  in: number;
+  out: number;
+}
+
+const FIELDS = [
+  "clip", "in", "out", "label", "speed", "repeat", "hold", "mirror", "align", "turn", "blend", "snap",
+] as const satisfies (keyof Item)[];
+
+export function playedRange(item: PlaylistItem): Range {
+  return item.snapped ?? { in: item.in ?? 0, out: item.out ?? 0 };
+}
+
+/** An item that waits for `next` counts once. */
+export function playsOf(item: Item): number {
+  return typeof item.repeat === "number" ? item.repeat : 1;
+}
+
+/** The moment of its clip that an item shows at a playhead. */
+export function clipTime(item: PlaylistItem, playhead: number): number {
+  const range = playedRange(item);
+  const length = range.out - range.in;
+  const played = Math.max(0, playhead - item.start) * (item.speed ?? 1);
+  return played >= length * playsOf(item) ? range.out : range.in + (played % length);
+}
+
+function fieldsOf(item: Item): ItemChange {
+  return Object.fromEntries(FIELDS.map((field) => [field, item[field] ?? null]));
+}
+
+/**
+ * The edit that gives a playlist the items of `wanted`. Those that are still there keep their ids, so the one that is
+ * playing plays on, where `playlist.set` would start again.
+ */
+export function restoringOps(current: Pick<Playlist, "items">, wanted: Pick<Playlist, "items">): EditOp[] {
+  const present = new Map(current.items.map((item) => [item.id, item]));
+  const kept = wanted.items.filter(({ id }) => present.has(id));
+  const keptIds = new Set(kept.map(({ id }) => id));
+  const ops: EditOp[] = [];
+
+  for (const { id } of current.items) if (!keptIds.has(id)) ops.push({ op: "remove", id });
+
+  // Those that are in order already stay where they are, and the rest go to the end one after another.
+  let inOrder = 0;
+  for (const { id } of current.items) if (id === kept[inOrder]?.id) ++inOrder;
+  for (const { id } of kept.slice(inOrder)) ops.push({ op: "move", id });
+
+  let nextKept = 0;
+  for (const item of wanted.items) {
+    const old = present.get(item.id);
+    if (!old) {
+      ops.push({ op: "insert", item, before: kept.at(nextKept)?.id });
+      continue;
+    }
+    ++nextKept;
+    const fields = fieldsOf(item);
+    if (JSON.stringify(fields) !== JSON.stringify(fieldsOf(old))) ops.push({ op: "update", id: item.id, item: fields });
+  }
+  return ops;
+}

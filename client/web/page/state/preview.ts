@@ -1,0 +1,180 @@
+import { batch, computed, signal } from "@preact/signals";
+import { fetchClip, type ClipInfo, type Item, type Track } from "mocapd";
+import { loadModel, type Model } from "mocapd/three";
+import { clipTime, playedRange, type Range } from "./items.js";
+import type { Library } from "./library.js";
+import { reasonOf, type Session } from "./session.js";
+import type { Show } from "./show.js";
+import { ignore, RecentCache } from "./tasks.js";
+
+export interface LoadedClip {
+  info: ClipInfo;
+  track: Track;
+  /** The track has one in so many of the file's frames. */
+  rateDivisor: number;
+  /** Undefined if the server gives none. */
+  model: Promise<Model | void>;
+  channels(): Promise<Track>;
+}
+
+/** A longer clip is thinned to fit. */
+const MAX_PREVIEW_BYTES = 64 << 20;
+const KEPT_CLIPS = 4;
+
+/** The clip under inspection. It plays in the page alone, so the show is not disturbed. */
+export class Preview {
+  /** The clip that was asked for, which may still be loading. */
+  readonly name = signal<string | undefined>(undefined);
+  readonly clip = signal<LoadedClip | undefined>(undefined);
+  readonly error = signal<string | undefined>(undefined);
+  readonly time = signal(0);
+  readonly range = signal<Range>({ in: 0, out: 0 });
+  readonly playing = signal(false);
+  readonly restPose = signal(false);
+  readonly joint = signal<number | undefined>(undefined);
+  /** It shows the capture that the selected character is playing, at the same moment. */
+  readonly comparing = signal(false);
+  readonly frameIndex = computed(() => this.clip.value?.track.indexAt(this.time.value) ?? 0);
+  readonly #clips = new RecentCache(KEPT_CLIPS, (name) => this.#load(name));
+
+  constructor(
+    private readonly session: Session,
+    private readonly library: Library,
+    private readonly show: Show,
+  ) {
+    library.generation.subscribe(() => {
+      this.#clips.clear();
+      const name = this.name.peek();
+      if (name !== undefined) void this.#show(name);
+    });
+  }
+
+  /** Plays a range, or the whole take. */
+  open(name: string, range?: Range): void {
+    this.comparing.value = false;
+    void this.#show(name, ({ info }) => {
+      this.range.value = range ?? wholeTake(info);
+      this.time.value = this.range.value.in;
+      this.playing.value = true;
+      this.restPose.value = false;
+    });
+  }
+
+  compare(): void {
+    batch(() => {
+      this.comparing.value = true;
+      this.playing.value = this.restPose.value = false;
+    });
+  }
+
+  close(): void {
+    batch(() => {
+      this.name.value = this.clip.value = this.error.value = this.joint.value = undefined;
+      this.comparing.value = this.playing.value = false;
+    });
+  }
+
+  togglePlay(): void {
+    const playing = this.playing.value;
+    this.scrub(this.time.value);
+    this.playing.value = !playing;
+  }
+
+  /** Pauses on the frame nearest to `time`. */
+  scrub(time: number): void {
+    batch(() => {
+      this.comparing.value = this.playing.value = this.restPose.value = false;
+      this.time.value = this.#nearestFrameTime(time);
+    });
+  }
+
+  step(frames: number): void {
+    this.scrub(this.time.value + frames * this.#framePeriod);
+  }
+
+  /** Puts an end of the range at `time`. If that is past the other end, the other goes to the end of the clip. */
+  mark(end: keyof Range, time = this.time.value): void {
+    const info = this.clip.value?.info;
+    if (!info) return;
+    const range = { ...this.range.value, [end]: this.#nearestFrameTime(time) };
+    if (range.in >= range.out) Object.assign(range, end === "in" ? { out: info.duration } : { in: 0 });
+    this.comparing.value = false;
+    if (range.in < range.out) this.range.value = range;
+  }
+
+  /** The marked range as an item. An end that was not moved is left to the server, which knows it exactly. */
+  cut(): Pick<Item, "clip" | "in" | "out"> | undefined {
+    const info = this.clip.value?.info;
+    if (!info) return undefined;
+    const [range, whole] = [this.range.value, wholeTake(info)];
+    const end = (name: keyof Range) => (Math.abs(range[name] - whole[name]) < 1e-6 ? undefined : range[name]);
+    return { clip: info.name, in: end("in"), out: end("out") };
+  }
+
+  /** Call it for each frame of the display. */
+  advance(nowMs: number, elapsed: number): void {
+    if (this.comparing.value) return this.#followShow(nowMs);
+    if (!this.playing.value) return;
+    const [range, time] = [this.range.value, this.time.value];
+    // It loops the range, unless it was started beyond that to look for a new end.
+    const end = time <= range.out ? range.out : (this.clip.value?.info.duration ?? 0);
+    this.time.value = time + elapsed > end ? range.in : time + elapsed;
+  }
+
+  get #framePeriod(): number {
+    const clip = this.clip.value;
+    return clip ? clip.rateDivisor / clip.info.rate : 0;
+  }
+
+  #nearestFrameTime(time: number): number {
+    return this.clip.value?.track.frameAt(time + this.#framePeriod / 2)?.playhead ?? 0;
+  }
+
+  #followShow(nowMs: number): void {
+    const playlist = this.show.playlist.value;
+    const frame = playlist && this.show.frameOf(playlist.character, nowMs);
+    const item = playlist?.items.find(({ id }) => id === frame?.item);
+    if (!frame || !item) return;
+    if (item.clip !== this.name.value) void this.#show(item.clip);
+    const range = playedRange(item);
+    if (range.in !== this.range.value.in || range.out !== this.range.value.out) this.range.value = range;
+    // A frame stands for the tick that began a moment ago, and the figure on the stage has moved on since.
+    const since = frame.state === "playing" ? this.session.stream.displayTime(nowMs) - frame.time : 0;
+    const speed = this.session.connected.value ? (this.show.character.value?.speed ?? 1) : 0;
+    this.time.value = clipTime(item, frame.playhead + Math.max(since, 0) * speed);
+  }
+
+  async #show(name: string, shown?: (clip: LoadedClip) => void): Promise<void> {
+    batch(() => {
+      if (name !== this.name.value) this.clip.value = this.joint.value = undefined;
+      this.name.value = name;
+      this.error.value = undefined;
+    });
+    try {
+      const clip = await this.#clips.get(name);
+      if (name !== this.name.value) return;
+      batch(() => {
+        if (clip.info.joints.length <= (this.joint.value ?? 0)) this.joint.value = undefined;
+        if (this.range.value.out > clip.info.duration) this.range.value = wholeTake(clip.info);
+        this.clip.value = clip;
+        shown?.(clip);
+      });
+    } catch (error) {
+      if (name === this.name.value) this.error.value = reasonOf(error);
+    }
+  }
+
+  async #load(name: string): Promise<LoadedClip> {
+    const { server } = this.session;
+    const info = await this.library.info(name);
+    const rateDivisor = Math.max(1, Math.ceil((info.frames * (28 * info.joints.length + 128)) / MAX_PREVIEW_BYTES));
+    const track = await fetchClip(server, name, { rateDivisor });
+    const channels = new RecentCache(1, () => fetchClip(server, name, { format: "channels", rateDivisor }));
+    const model = loadModel(server, { clip: name }).catch(ignore);
+    return { info, track, rateDivisor, model, channels: () => channels.get(name) };
+  }
+}
+
+function wholeTake({ detected, rate, duration }: ClipInfo): Range {
+  return { in: detected.leading_t_pose ? Math.min(1 / rate, duration) : 0, out: duration };
+}

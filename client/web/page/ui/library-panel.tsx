@@ -1,0 +1,85 @@
+import { useMemo, useState } from "preact/hooks";
+import { List } from "./controls.js";
+import { useApp } from "./hooks.js";
+import { Icon } from "./icons.js";
+import { counted } from "./text.js";
+
+const MAX_ROWS = 300;
+
+export function LibraryPanel() {
+  const { library, preview, touched } = useApp();
+  const [search, setSearch] = useState("");
+  const listing = library.listing.value;
+  const found = useMemo(() => {
+    const words = search.toLowerCase().split(/\s+/);
+    return listing?.clips.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word))) ?? [];
+  }, [listing, search]);
+  const rows = found.slice(0, MAX_ROWS);
+  const open = (name: string) => {
+    touched.value = "preview";
+    preview.open(name);
+  };
+  const leaveSearch = (event: KeyboardEvent) => {
+    if ((event.key !== "Enter" && event.key !== "ArrowDown") || rows.length === 0) return;
+    event.preventDefault();
+    open(rows[0].name);
+    (event.target as Element).closest("section")?.querySelector("ul")?.focus();
+  };
+  return (
+    <section class="panel library" aria-label="Library">
+      <div class="toolbar">
+        <h2>Library</h2>
+        <input
+          type="search"
+          aria-label="Search the library"
+          placeholder={listing ? `Search ${counted(listing.clips.length, "clip")}` : "Search"}
+          value={search}
+          onInput={(event) => setSearch(event.currentTarget.value)}
+          onKeyDown={leaveSearch}
+        />
+      </div>
+      <List
+        label="Clips"
+        rows={rows}
+        selected={rows.findIndex(({ name }) => name === preview.name.value)}
+        onSelect={({ name }) => open(name)}
+      >
+        {({ name, duration, warnings }) => (
+          <>
+            <span class="name" title={name}>{name}</span>
+            {warnings.length > 0 && (
+              <span class="warned" title={counted(warnings.length, "warning")}>
+                <Icon name="warning" />
+              </span>
+            )}
+            <span class="detail">{duration.toFixed(1)} s</span>
+          </>
+        )}
+      </List>
+      {listing && found.length === 0 && <p class="hint">{search ? "No clip matches." : "The library is empty."}</p>}
+      {found.length > rows.length && <p class="hint">Search to see the other {found.length - rows.length}.</p>}
+      {listing && listing.skipped.length > 0 && (
+        <details>
+          <summary>{counted(listing.skipped.length, "file")} could not be read</summary>
+          <Warnings warnings={listing.skipped.map(({ error }) => error)} />
+        </details>
+      )}
+      {preview.name.value === undefined && rows.length > 0 && (
+        <p class="hint">Choose a clip to preview it. Then mark a range, and add it to a character's playlist.</p>
+      )}
+    </section>
+  );
+}
+
+export function Warnings({ warnings }: { warnings: readonly string[] }) {
+  return (
+    <ul class="warnings" tabIndex={0}>
+      {warnings.slice(0, MAX_ROWS).map((warning) => (
+        <li>
+          <Icon name="warning" />
+          <span>{warning}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}

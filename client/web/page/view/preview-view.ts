@@ -1,0 +1,124 @@
+import { Pose, type Frame } from "mocapd";
+import { Figure } from "mocapd/three";
+import { Mesh, MeshBasicMaterial, SphereGeometry, Vector3 } from "three";
+import { CLIP_COLOR, HIGHLIGHT_COLOR } from "../palette.js";
+import type { App } from "../state/app.js";
+import type { LoadedClip } from "../state/preview.js";
+import { ignore } from "../state/tasks.js";
+import { Marks } from "./marks.js";
+import { Trail } from "./trail.js";
+import { View } from "./view.js";
+import type { Tag } from "./viewport.js";
+
+const PICK_PX = 24;
+const MAX_TRAIL_POINTS = 1000;
+
+/** The clip under inspection, as it was captured. */
+export class PreviewView extends View {
+  readonly #wholePath = new Trail(CLIP_COLOR, 0.16);
+  readonly #markedPath = new Trail(HIGHLIGHT_COLOR, 0.6);
+  readonly #highlight = new Mesh(
+    new SphereGeometry(0.03, 16, 12),
+    new MeshBasicMaterial({ color: HIGHLIGHT_COLOR, depthTest: false, transparent: true }),
+  );
+  #shown: { clip: LoadedClip; marks: Marks; rest: Pose; framed: boolean } | undefined;
+
+  constructor(app: App, host: HTMLElement) {
+    super(app, host);
+    const { clip, range, joint } = app.preview;
+    this.#highlight.name = "highlight";
+    this.viewport.stage.add(this.#wholePath, this.#markedPath, this.#highlight);
+    this.redrawOn(clip, range, joint);
+    this.watch(() => clip.value && this.#enter(clip.value));
+    this.watch(() => {
+      const track = clip.value?.track;
+      const frames = track?.frames.slice(track.indexAt(range.value.in), track.indexAt(range.value.out) + 1);
+      this.#markedPath.set(rootPath(frames ?? []));
+    });
+  }
+
+  override update(nowMs: number, elapsed: number): void {
+    const { preview } = this.app;
+    preview.advance(nowMs, elapsed);
+    const shown = this.#shown;
+    const pose = preview.restPose.value ? shown?.rest : shown?.clip.track.poseAt(preview.time.value);
+    if (shown && pose) {
+      if (shown.marks.figure.setPose(pose)) this.viewport.invalidate();
+      if (!shown.framed && !(preview.comparing.value && this.viewport.steered)) this.reset();
+      shown.framed = true;
+      this.viewport.follow(shown.marks.jointPosition(0), elapsed);
+    }
+    this.viewport.draw(() => this.#prepare());
+  }
+
+  override reset(): void {
+    if (!this.#shown) return;
+    // A figure that starts in a crouch will stand up, so leave room for its height at rest.
+    const { marks, rest } = this.#shown;
+    const box = marks.bounds();
+    box.min.y = Math.min(box.min.y, 0);
+    box.max.y = Math.max(box.max.y, 1.9 * rest.values[1]);
+    this.viewport.frame(box.expandByScalar(0.08));
+  }
+
+  protected override clicked(x: number, y: number): void {
+    const nearest = this.#shown?.marks.nearestJoint(this.viewport, x, y);
+    this.app.preview.joint.value = nearest && nearest.pixels < PICK_PX ? nearest.joint : undefined;
+  }
+
+  /** Returns what takes the clip away again. */
+  #enter(clip: LoadedClip): () => void {
+    const figure = new Figure(clip.track.description);
+    const marks = new Marks(figure);
+    figure.color = CLIP_COLOR;
+    marks.findFeet(clip.info);
+    this.viewport.stage.add(figure);
+    this.#wholePath.set(rootPath(clip.track.frames));
+    this.#shown = { clip, marks, rest: standingRestPose(marks), framed: false };
+    clip.model
+      .then((model) => {
+        if (model && this.#shown?.marks === marks) figure.model = model;
+        this.viewport.invalidate();
+      })
+      .catch(ignore);
+    return () => {
+      this.#shown = undefined;
+      this.#wholePath.set([]);
+      marks.dispose();
+      figure.dispose();
+    };
+  }
+
+  #prepare(): Tag[] {
+    const { display, preview } = this.app;
+    const joint = preview.joint.value;
+    this.#wholePath.visible = this.#markedPath.visible = display.path.value && !preview.restPose.value;
+    this.#highlight.visible = this.#shown !== undefined && joint !== undefined;
+    if (!this.#shown) return [];
+
+    const { clip, marks } = this.#shown;
+    marks.update(display, preview.restPose.value ? undefined : clip.track.frameAt(preview.time.value)?.contacts);
+    const names = marks.jointTags();
+    const chosen = joint === undefined ? [] : [{ ...names[joint], kind: "chosen" as const }];
+    if (chosen.length > 0) this.#highlight.position.copy(chosen[0].at);
+    return display.names.value ? [...chosen, ...names] : chosen;
+  }
+}
+
+/** The rest pose of a figure that is in it, raised to stand on the floor, since many rigs rest with the hips at 0. */
+function standingRestPose(marks: Marks): Pose {
+  const { description } = marks.figure;
+  const pose = new Pose(description).setLocalTransforms(description.restPose);
+  const lowest = marks.bounds().min.y;
+  description.joints.forEach(({ parent }, joint) => {
+    if (parent < 0) pose.values[7 * joint + 1] -= lowest;
+  });
+  return pose;
+}
+
+function rootPath(frames: readonly Frame[]): Vector3[] {
+  const stride = Math.ceil(frames.length / MAX_TRAIL_POINTS);
+  return frames
+    .filter((_, index) => index % stride === 0)
+    .map(({ values, origin }) => new Vector3(values[0] + origin[0], 0, values[2] + origin[1]));
+}
