@@ -18,7 +18,10 @@ export default defineConfig(
       // Names come from files, so nothing may turn text into markup.
       "no-restricted-syntax": [
         "error",
-        { selector: ":matches(Identifier, JSXIdentifier)[name=/(inner|outer|adjacent)html/i]", message: "Show text as text." },
+        {
+          selector: ":matches(Identifier, JSXIdentifier)[name=/(inner|outer|adjacent)html/i]",
+          message: "Show text as text.",
+        },
       ],
     },
   },

@@ -64,7 +64,7 @@ export class ControlClient extends Emitter<ControlEvents> {
    */
   call<M extends Method>(
     method: M,
-    ...[params]: object extends Params<M> ? [params?: Params<M>] : [params: Params<M>]
+    ...[params]: Record<string, never> extends Params<M> ? [params?: Params<M>] : [params: Params<M>]
   ): Promise<Result<M>> {
     return new Promise((resolve, reject) => {
       if (this.status.state === "closed") throw this.status.error ?? closedError();
@@ -142,7 +142,8 @@ export class ControlClient extends Emitter<ControlEvents> {
 
   #receive(data: unknown): void {
     const message = parse(data);
-    if (!message) return this.#link.fail(new MocapdError("malformed", "the server sent something that is not JSON-RPC"));
+    if (!message)
+      return this.#link.fail(new MocapdError("malformed", "the server sent something that is not JSON-RPC"));
     const { id, error, result, method, params } = message;
     const { kind = "internal", ...details } = error?.data ?? {};
     const refusal = error && new MocapdError(kind, error.message, details);

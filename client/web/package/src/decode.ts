@@ -1,6 +1,19 @@
 import {
-  AXES, BODIES, CHANNELS, ERROR_CODES, FILE_IDENTIFIER, FORMATS, PLAY_STATES, SCALE_MEANINGS,
-  type Description, type Frame, type Joint, type Message, type StreamOptions, type Transform, type Vec3,
+  AXES,
+  BODIES,
+  CHANNELS,
+  ERROR_CODES,
+  FILE_IDENTIFIER,
+  FORMATS,
+  PLAY_STATES,
+  SCALE_MEANINGS,
+  type Description,
+  type Frame,
+  type Joint,
+  type Message,
+  type StreamOptions,
+  type Transform,
+  type Vec3,
 } from "./messages.js";
 import { malformed, Table } from "./table.js";
 
@@ -27,7 +40,7 @@ export function decodeMessage(bytes: Uint8Array): Message {
 /** Reads messages that lie back to back. */
 export function* decodeMessages(bytes: Uint8Array): Generator<Message> {
   const data = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  for (let start = 0; start < bytes.length; ) {
+  for (let start = 0; start < bytes.length;) {
     const end = start + 4 > bytes.length ? bytes.length : start + 4 + data.getUint32(start, true);
     yield decodeMessage(bytes.subarray(start, end));
     start = end;
@@ -61,6 +74,9 @@ function readBody(type: (typeof BODIES)[number] | undefined, table: Table): Mess
       return { type, code: ERROR_CODES[table.uint16(0)] ?? "unspecified", message: table.string(1) ?? "" };
     case "farewell":
       return { type, characters: table.list(0, 4, (data, at) => data.getUint32(at, true)) ?? [] };
+    case "fragment":
+      if (table.uint16(1) >= table.uint16(2)) malformed("its fragment is beyond the last");
+      return undefined;
     default:
       return undefined;
   }
@@ -135,6 +151,10 @@ function readFrame(table: Table): Frame {
   const values = table.floats(13) ?? malformed("its frame has no values");
   const words = table.list(14, 2, (data, at) => data.getUint16(at, true));
   const contacts = table.uint8(9);
+  const origin = table.struct(12, readOrigin) ?? [0, 0];
+  let sum = origin[0] + origin[1];
+  for (let index = 0; index < values.length; ++index) sum += values[index];
+  if (!Number.isFinite(sum)) malformed("its frame has a value that is not finite");
   return {
     type: "frame",
     view: table.uint32(0),
@@ -149,7 +169,7 @@ function readFrame(table: Table): Frame {
     contacts: { leftFoot: (contacts & 1) !== 0, rightFoot: (contacts & 2) !== 0 },
     jump: table.uint8(10) !== 0,
     jumpCount: table.uint32(11),
-    origin: table.struct(12, readOrigin) ?? [0, 0],
+    origin,
     values: words?.length ? unpack(values, words) : values,
   };
 }

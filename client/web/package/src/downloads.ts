@@ -39,7 +39,9 @@ export function fetchModel(
 
 async function download(server: DownloadOptions, route: string, query: Record<string, string>): Promise<ArrayBuffer> {
   const url = routeUrl(server.url, `api/${route}`);
-  url.search = Object.entries(query).map(([key, value]) => `${key}=${encodeURIComponent(value)}`).join("&");
+  url.search = Object.entries(query)
+    .map(([key, value]) => `${key}=${encodeURIComponent(value)}`)
+    .join("&");
   const headers = server.token ? { Authorization: `Bearer ${server.token}` } : undefined;
   try {
     const response = await fetch(url, { headers, signal: server.signal });

@@ -58,7 +58,7 @@ export class Link {
     route: string,
     private readonly handlers: LinkHandlers,
   ) {
-    const Socket = options.WebSocket ?? (globalThis.WebSocket as ServerOptions["WebSocket"]);
+    const Socket = options.WebSocket ?? globalThis.WebSocket;
     if (!Socket) throw new TypeError('there is no WebSocket here: pass that of the "ws" package in the options');
     const url = routeUrl(options.url, route).href.replace(/^http/, "ws");
     this.#create = () => new Socket(url);

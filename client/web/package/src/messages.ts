@@ -6,11 +6,28 @@ export const CHANNELS = ["Xposition", "Yposition", "Zposition", "Xrotation", "Yr
 export const SCALE_MEANINGS = ["bone_length", "file_values"] as const;
 export const PLAY_STATES = ["playing", "paused", "finished"] as const;
 export const ERROR_CODES = [
-  "unspecified", "malformed", "unknown_character", "unsupported", "limit_reached", "unauthorized", "unknown_joint",
+  "unspecified",
+  "malformed",
+  "unknown_character",
+  "unsupported",
+  "limit_reached",
+  "unauthorized",
+  "unknown_joint",
 ] as const;
 export const BODIES = [
-  "none", "subscribe", "unsubscribe", "describe", "ping", "challenge", "welcome", "description", "frame", "fragment",
-  "pong", "error", "farewell",
+  "none",
+  "subscribe",
+  "unsubscribe",
+  "describe",
+  "ping",
+  "challenge",
+  "welcome",
+  "description",
+  "frame",
+  "fragment",
+  "pong",
+  "error",
+  "farewell",
 ] as const;
 export const FILE_IDENTIFIER = "MCPD";
 

@@ -1,6 +1,17 @@
 import type {
-  CharacterState, ClipInfo, ClipSummary, EditOp, Item, ItemName, Place, Playlist, PlaylistOptions, PlaylistPath,
-  ServerStatus, Snapshot, SubscriberState,
+  CharacterState,
+  ClipInfo,
+  ClipSummary,
+  EditOp,
+  Item,
+  ItemName,
+  Place,
+  Playlist,
+  PlaylistOptions,
+  PlaylistPath,
+  ServerStatus,
+  Snapshot,
+  SubscriberState,
 } from "./stage.js";
 
 export interface ChangeResult {

@@ -26,7 +26,7 @@ export class Track {
   /** The index of the last frame that is not after `time`, or else 0. */
   indexAt(time: number): number {
     let low = 0;
-    for (let high = this.frames.length - 1; low < high; ) {
+    for (let high = this.frames.length - 1; low < high;) {
       const middle = (low + high + 1) >> 1;
       if (this.frames[middle][this.clock] <= time) low = middle;
       else high = middle - 1;

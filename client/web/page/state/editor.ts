@@ -86,7 +86,10 @@ export class Editor {
         within: wanted.within ?? 0,
       });
       const [from, to] = [history[direction].slice(0, -1), [...history[opposite(direction)], current]];
-      this.#keep(current, direction === "undo" ? { revision, undo: from, redo: to } : { revision, undo: to, redo: from });
+      this.#keep(
+        current,
+        direction === "undo" ? { revision, undo: from, redo: to } : { revision, undo: to, redo: from },
+      );
     });
   }
 

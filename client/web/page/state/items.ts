@@ -7,7 +7,18 @@ export interface Range {
 }
 
 const FIELDS = [
-  "clip", "in", "out", "label", "speed", "repeat", "hold", "mirror", "align", "turn", "blend", "snap",
+  "clip",
+  "in",
+  "out",
+  "label",
+  "speed",
+  "repeat",
+  "hold",
+  "mirror",
+  "align",
+  "turn",
+  "blend",
+  "snap",
 ] as const satisfies (keyof Item)[];
 
 export function playedRange(item: PlaylistItem): Range {

@@ -2,6 +2,7 @@ import { batch, computed, signal } from "@preact/signals";
 import { ControlClient, MocapdError, Subscriber, type ServerOptions, type ServerStatus } from "mocapd";
 import { coalesce, ignore } from "./tasks.js";
 
+const NOT_CONNECTED = "not connected to the server";
 const STATUS_MS = 1000;
 /** Frames a second. A faster stream is thinned, since the display could not show it. */
 const FASTEST_STREAM = 120;
@@ -35,7 +36,7 @@ export class Session {
   readonly call: ControlClient["call"] = (method, ...params) =>
     this.control.status.state === "connected"
       ? this.control.call(method, ...params)
-      : Promise.reject(new MocapdError("disconnected", "not connected to the server"));
+      : Promise.reject(new MocapdError("disconnected", NOT_CONNECTED));
 
   /** Shows the reason if `action` fails. */
   async attempt(action: Promise<unknown>): Promise<void> {
@@ -61,6 +62,7 @@ export class Session {
     const [control, stream] = [this.control.status, this.stream.status];
     batch(() => {
       this.#links.value = { control: control.state, stream: stream.state };
+      if (this.notice.value === NOT_CONNECTED && this.connected.value) this.notice.value = undefined;
       this.fault.value = control.error ?? stream.error;
       if ([control, stream].some(({ error }) => error?.kind === "unauthorized")) this.needsToken.value = true;
     });

@@ -60,7 +60,9 @@ function Plot({ kind, all, duration }: { kind: (typeof KINDS)[number]; all: Curv
     <div class="plot">
       <div class="legend">
         <span>{kind.name}</span>
-        {curves.map((curve) => <Value curve={curve} decimals={kind.decimals} />)}
+        {curves.map((curve) => (
+          <Value curve={curve} decimals={kind.decimals} />
+        ))}
       </div>
       <div
         class="curves"
@@ -68,7 +70,9 @@ function Plot({ kind, all, duration }: { kind: (typeof KINDS)[number]; all: Curv
       >
         <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} preserveAspectRatio="none">
           <line x2={WIDTH} y1={yOf(0)} y2={yOf(0)} />
-          {curves.map(({ channel, values }) => <polyline stroke={colorOf(channel)} points={outline(values, yOf)} />)}
+          {curves.map(({ channel, values }) => (
+            <polyline stroke={colorOf(channel)} points={outline(values, yOf)} />
+          ))}
         </svg>
         <span class="high">{high.toFixed(kind.decimals) + kind.unit}</span>
         <span class="low">{low.toFixed(kind.decimals) + kind.unit}</span>

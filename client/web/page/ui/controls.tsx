@@ -44,7 +44,13 @@ export function TransportButtons({ subject, playing, transport }: TransportProps
   const verb = playing ? "Pause" : "Play";
   return (
     <div class="group">
-      <Button iconOnly icon="back" label={`Step ${subject} back`} hint="Step back (←)" onClick={() => transport.step(-1)} />
+      <Button
+        iconOnly
+        icon="back"
+        label={`Step ${subject} back`}
+        hint="Step back (←)"
+        onClick={() => transport.step(-1)}
+      />
       <Button
         iconOnly
         icon={playing ? "pause" : "play"}
@@ -52,13 +58,21 @@ export function TransportButtons({ subject, playing, transport }: TransportProps
         hint={`${verb} ${subject} (Space)`}
         onClick={() => transport.togglePlay()}
       />
-      <Button iconOnly icon="forward" label={`Step ${subject} on`} hint="Step on (→)" onClick={() => transport.step(1)} />
+      <Button
+        iconOnly
+        icon="forward"
+        label={`Step ${subject} on`}
+        hint="Step on (→)"
+        onClick={() => transport.step(1)}
+      />
     </div>
   );
 }
 
 export function classes(names: Record<string, unknown>): string {
-  return Object.keys(names).filter((name) => names[name]).join(" ");
+  return Object.keys(names)
+    .filter((name) => names[name])
+    .join(" ");
 }
 
 /** The row of a list that a key selects, if it selects any. It consumes the key. */

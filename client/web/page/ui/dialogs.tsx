@@ -38,7 +38,10 @@ function Dialog({ title, action, children }: DialogProps) {
     event.preventDefault();
     if (busy) return;
     setBusy(true);
-    void action?.run().then(close, (error) => setReason(reasonOf(error))).finally(() => setBusy(false));
+    void action
+      ?.run()
+      .then(close, (error) => setReason(reasonOf(error)))
+      .finally(() => setBusy(false));
   };
   return (
     <dialog ref={element} aria-label={title} onClose={() => (dialog.value = undefined)}>
@@ -48,7 +51,11 @@ function Dialog({ title, action, children }: DialogProps) {
         <Refusal reason={reason} />
         <footer>
           <Button label={action ? "Cancel" : "Close"} onClick={close} />
-          {action && <button class="primary" aria-disabled={busy}>{action.label}</button>}
+          {action && (
+            <button class="primary" aria-disabled={busy}>
+              {action.label}
+            </button>
+          )}
         </footer>
       </form>
     </dialog>
@@ -68,10 +75,12 @@ function Help() {
         {Object.entries(SHORTCUTS).map(([group, shortcuts]) => (
           <section>
             <h3>{group}</h3>
-            {shortcuts.map(({ keys, does }) => (
+            {shortcuts.map(({ keys, shown, does }) => (
               <p>
                 <span>{does}</span>
-                {(does === "Turn" ? ["Shift+arrows"] : keys).map((key) => <kbd>{key}</kbd>)}
+                {(shown ? [shown] : keys).map((key) => (
+                  <kbd>{key}</kbd>
+                ))}
               </p>
             ))}
           </section>
@@ -98,7 +107,11 @@ function ClipBox({ label, clip, onInput }: { label: string; clip: string; onInpu
         {label}
         <input required list={id} value={clip} onInput={(event) => onInput(event.currentTarget.value)} />
       </label>
-      <datalist id={id}>{matches.slice(0, MAX_SUGGESTIONS).map(({ name }) => <option value={name} />)}</datalist>
+      <datalist id={id}>
+        {matches.slice(0, MAX_SUGGESTIONS).map(({ name }) => (
+          <option value={name} />
+        ))}
+      </datalist>
     </>
   );
 }

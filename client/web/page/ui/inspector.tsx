@@ -31,7 +31,9 @@ export function Inspector() {
       </div>
       {clip && tab === "Joints" && <JointTree clip={clip} />}
       {clip && tab === "Ranges" && <RangeTable info={clip.info} />}
-      {clip && tab === "Warnings" && (warnings.length > 0 ? <Warnings warnings={warnings} /> : <p class="empty">None.</p>)}
+      {clip &&
+        tab === "Warnings" &&
+        (warnings.length > 0 ? <Warnings warnings={warnings} /> : <p class="empty">None.</p>)}
       {clip && <ChannelPlot clip={clip} />}
     </section>
   );
@@ -39,7 +41,13 @@ export function Inspector() {
 
 function factsOf({ format, frames, rate, joints, detected }: ClipInfo): string[] {
   const units = detected.units ?? `${rounded(100 * detected.metres_per_unit, 2)} cm units`;
-  return [format.toUpperCase(), counted(frames, "frame"), `${rounded(rate, 2)} Hz`, counted(joints.length, "joint"), units];
+  return [
+    format.toUpperCase(),
+    counted(frames, "frame"),
+    `${rounded(rate, 2)} Hz`,
+    counted(joints.length, "joint"),
+    units,
+  ];
 }
 
 function JointTree({ clip }: { clip: LoadedClip }) {
@@ -84,7 +92,8 @@ function RangeTable({ info }: { info: ClipInfo }) {
   if (rows.length === 0) return <p class="empty">Nothing rotates in this clip.</p>;
   return (
     <div class="ranges">
-      <table aria-label="Ranges of motion, in degrees">
+      <table>
+        <caption>Ranges of motion, in degrees</caption>
         <thead>
           <tr>
             {COLUMNS.map((each, index) => (
@@ -102,9 +111,16 @@ function RangeTable({ info }: { info: ClipInfo }) {
           {rows.map((range) => {
             const index = info.joints.findIndex(({ name }) => name === range.joint);
             return (
-              <tr class={index === joint.value ? "selected" : undefined} onClick={() => (joint.value = Math.max(index, 0))}>
-                <th scope="row" title={range.joint}>{range.joint}</th>
-                {COLUMNS.slice(1).map(({ of }) => <td>{Math.round(Number(of(range)))}°</td>)}
+              <tr
+                class={index === joint.value ? "selected" : undefined}
+                onClick={() => (joint.value = Math.max(index, 0))}
+              >
+                <th scope="row" title={range.joint}>
+                  {range.joint}
+                </th>
+                {COLUMNS.slice(1).map(({ of }) => (
+                  <td>{Math.round(Number(of(range)))}</td>
+                ))}
               </tr>
             );
           })}

@@ -1,4 +1,5 @@
 import type { ItemChange, PlaylistItem } from "mocapd";
+import { useLayoutEffect } from "preact/hooks";
 import { SEAM_GRADES } from "../palette.js";
 import { textOf, type Field } from "../state/drafts.js";
 import { Button, Refusal } from "./controls.js";
@@ -9,7 +10,12 @@ const FIELDS: { field: Field; label: string; hint: string; empty?: string }[] = 
   { field: "in", label: "In", hint: "Seconds into the clip", empty: "start" },
   { field: "out", label: "Out", hint: "Seconds into the clip", empty: "end" },
   { field: "speed", label: "Speed", hint: "1 is as it was captured" },
-  { field: "blend", label: "Blend", hint: "Seconds on each side of the seam into this cut; 0 is a hard cut", empty: "auto" },
+  {
+    field: "blend",
+    label: "Blend",
+    hint: "Seconds on each side of the seam into this cut; 0 is a hard cut",
+    empty: "auto",
+  },
   { field: "repeat", label: "Plays", hint: "How many times it plays", empty: "∞" },
   { field: "hold", label: "Hold", hint: "Seconds on its last pose" },
   { field: "turn", label: "Turn", hint: "Degrees added at each play" },
@@ -19,9 +25,26 @@ const SNAP_REACH = 0.3;
 
 /** The selected cut's settings. */
 export function ItemForm() {
-  const { session, show, editor, drafts } = useApp();
+  const { show } = useApp();
   const [character, item] = [show.character.value?.name, show.item.value];
-  if (character === undefined || !item) return <Legend />;
+  return character !== undefined && item ? <Form key={item.id} character={character} item={item} /> : <Legend />;
+}
+
+interface Selected {
+  character: string;
+  item: PlaylistItem;
+}
+
+function Form({ character, item }: Selected) {
+  const { session, show, editor, drafts } = useApp();
+  useLayoutEffect(() => {
+    // A click on another cut takes the form away before its box has seen the focus leave.
+    const leave = async () => {
+      await drafts.apply(character, item);
+      session.notice.value = drafts.of(item).refusal?.reason ?? session.notice.value;
+    };
+    return () => void leave();
+  }, []);
 
   const update = (change: ItemChange) =>
     void session.attempt(editor.edit(character, [{ op: "update", id: item.id, item: change }]));
@@ -29,7 +52,9 @@ export function ItemForm() {
   return (
     <div class="item-form" role="group" aria-label="Selected cut">
       <div class="fields">
-        {FIELDS.map((field) => <Box key={`${item.id} ${field.field}`} character={character} item={item} {...field} />)}
+        {FIELDS.map((field) => (
+          <Box character={character} item={item} {...field} />
+        ))}
       </div>
       <div class="group">
         <Button
@@ -62,14 +87,19 @@ export function ItemForm() {
           <Button iconOnly icon="back" label="Move earlier" onClick={() => void session.attempt(editor.shift(-1))} />
           <Button iconOnly icon="forward" label="Move later" onClick={() => void session.attempt(editor.shift(1))} />
         </div>
-        <Button iconOnly icon="trash" label="Remove the cut" onClick={() => void session.attempt(editor.removeSelected())} />
+        <Button
+          iconOnly
+          icon="trash"
+          label="Remove the cut"
+          onClick={() => void session.attempt(editor.removeSelected())}
+        />
       </div>
       <Refusal reason={drafts.of(item).refusal?.reason} />
     </div>
   );
 }
 
-function Box({ character, item, field, label, hint, empty }: { character: string; item: PlaylistItem } & (typeof FIELDS)[0]) {
+function Box({ character, item, field, label, hint, empty }: Selected & (typeof FIELDS)[0]) {
   const { drafts } = useApp();
   const { texts, refusal } = drafts.of(item);
   const apply = () => void drafts.apply(character, item);
@@ -101,7 +131,9 @@ function Legend() {
       <span class="spacer" />
       <span>Seam cost</span>
       {SEAM_GRADES.map(({ name, below, color }) => (
-        <span class="grade" style={{ "--grade": color }}>{below < Infinity ? `${name}, under ${below} cm` : name}</span>
+        <span class="grade" style={{ "--grade": color }}>
+          {below < Infinity ? `${name}, under ${below} cm` : name}
+        </span>
       ))}
     </div>
   );

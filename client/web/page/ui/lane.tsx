@@ -109,7 +109,8 @@ export function Lane({ playlist, scale }: { playlist: Playlist; scale: Scale }) 
           </div>
         );
       })}
-      {!ghost && inView.map(({ start, seam_cost_cm: cost }) => cost !== undefined && <Seam left={px(start)} cost={cost} />)}
+      {!ghost &&
+        inView.map(({ start, seam_cost_cm: cost }) => cost !== undefined && <Seam left={px(start)} cost={cost} />)}
       {ghost?.slot !== undefined && <div class="slot" style={{ left: px(ghost.slot) }} />}
     </div>
   );
@@ -130,7 +131,9 @@ function summaryOf(item: PlaylistItem, range: Range): string {
     item.speed !== 1 && `speed ${item.speed}`,
     item.repeat === "until_next" ? "until next" : playsOf(item) > 1 && `${playsOf(item)} plays`,
     item.mirror && "mirrored",
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** A cut passes a neighbour when its leading edge passes the neighbour's middle. */
@@ -157,7 +160,8 @@ function trimming(item: PlaylistItem, end: keyof Range, clipDuration = Infinity)
     const time = clamp(Number((played[end] + seconds / stretch).toFixed(2)), Math.min(low, high), Math.max(high, 0));
     const range = { ...played, [end]: time };
     const moved = (time - played[end]) * stretch;
-    const [start, duration] = end === "in" ? [item.start + moved, item.duration - moved] : [item.start, item.duration + moved];
+    const [start, duration] =
+      end === "in" ? [item.start + moved, item.duration - moved] : [item.start, item.duration + moved];
     const op: EditOp = { op: "update", id: item.id, item: { ...range, snap: null } };
     return { ghost: { id: item.id, start, duration, range }, op: moved === 0 ? undefined : op };
   };

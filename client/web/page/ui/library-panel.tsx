@@ -46,7 +46,9 @@ export function LibraryPanel() {
       >
         {({ name, duration, warnings }) => (
           <>
-            <span class="name" title={name}>{name}</span>
+            <span class="name" title={name}>
+              {name}
+            </span>
             {warnings.length > 0 && (
               <span class="warned" title={counted(warnings.length, "warning")}>
                 <Icon name="warning" />

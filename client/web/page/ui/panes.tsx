@@ -69,7 +69,11 @@ export function PreviewPane() {
   const app = useApp();
   const { name, clip, error, comparing } = app.preview;
   return (
-    <section class={classes({ pane: true, "in-use": app.active === "preview" })} data-pane="preview" aria-label="Preview">
+    <section
+      class={classes({ pane: true, "in-use": app.active === "preview" })}
+      data-pane="preview"
+      aria-label="Preview"
+    >
       <Canvas pane="preview" View={PreviewView} />
       <div class="caption">
         <h2>{comparing.value ? "Original" : "Preview"}</h2>
@@ -86,7 +90,9 @@ export function PreviewPane() {
 function ResetButton({ pane }: { pane: Pane }) {
   const { cameras } = useApp();
   const reset = () => cameras.get(pane)?.reset();
-  return <Button iconOnly icon="frame" label={`Reset the view of the ${pane}`} hint="Reset the view (R)" onClick={reset} />;
+  return (
+    <Button iconOnly icon="frame" label={`Reset the view of the ${pane}`} hint="Reset the view (R)" onClick={reset} />
+  );
 }
 
 function Canvas({ pane, View }: { pane: Pane; View: new (app: App, host: HTMLElement) => View }) {

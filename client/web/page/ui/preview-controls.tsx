@@ -115,7 +115,12 @@ function Scrubber() {
 /** Where a key takes a slider of time, if anywhere. It consumes the key. Left and right are the page's, which step. */
 export function seekForKey(event: KeyboardEvent, time: number, duration: number): number | undefined {
   const times: Partial<Record<string, number>> = {
-    Home: 0, End: duration, ArrowUp: time + 0.1, ArrowDown: time - 0.1, PageUp: time + 1, PageDown: time - 1,
+    Home: 0,
+    End: duration,
+    ArrowUp: time + 0.1,
+    ArrowDown: time - 0.1,
+    PageUp: time + 1,
+    PageDown: time - 1,
   };
   const to = times[event.key];
   if (to === undefined || event.shiftKey) return undefined;

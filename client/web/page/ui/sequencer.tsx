@@ -21,7 +21,12 @@ export function Sequencer() {
     <section class="sequencer" data-pane="stage" aria-label="Sequencer">
       <div class="toolbar">
         <TransportButtons subject="the show" playing={show.playing.value} transport={show} />
-        <Button iconOnly icon="stop" label="Stop the show" onClick={() => show.command((call) => call("transport.stop"))} />
+        <Button
+          iconOnly
+          icon="stop"
+          label="Stop the show"
+          onClick={() => show.command((call) => call("transport.stop"))}
+        />
         <Clock />
         <Button
           icon="loop"

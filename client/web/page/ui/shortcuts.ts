@@ -4,6 +4,8 @@ import type { App } from "../state/app.js";
 interface Shortcut {
   /** As `nameOf` gives them. */
   keys: string[];
+  /** What the help shows in place of the keys. */
+  shown?: string;
   does: string;
   run(app: App, key: string): void;
 }
@@ -33,7 +35,11 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: ["←", "→"], does: "Step back or on", run: (app, key) => app.transport.step(key === "←" ? -1 : 1) },
   ],
   Editing: [
-    { keys: ["/"], does: "Search the library", run: () => document.querySelector<HTMLElement>("[type=search]")?.focus() },
+    {
+      keys: ["/"],
+      does: "Search the library",
+      run: () => document.querySelector<HTMLElement>("[type=search]")?.focus(),
+    },
     { keys: ["I", "O"], does: "Mark in or out", run: (app, key) => app.preview.mark(key === "I" ? "in" : "out") },
     { keys: ["A"], does: "Add the marked range", run: (app) => app.addCut() },
     {
@@ -54,8 +60,17 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: ["?"], does: "This help", run: (app) => (app.dialog.value = "help") },
   ],
   Viewing: [
-    { keys: Object.keys(TURNS), does: "Turn", run: (app, key) => app.cameras.get(app.active)?.orbit(...TURNS[key]) },
-    { keys: ["+", "-"], does: "Zoom", run: (app, key) => app.cameras.get(app.active)?.zoom(key === "+" ? 1.2 : 1 / 1.2) },
+    {
+      keys: Object.keys(TURNS),
+      shown: "Shift+arrows",
+      does: "Turn",
+      run: (app, key) => app.cameras.get(app.active)?.orbit(...TURNS[key]),
+    },
+    {
+      keys: ["+", "-"],
+      does: "Zoom",
+      run: (app, key) => app.cameras.get(app.active)?.zoom(key === "+" ? 1.2 : 1 / 1.2),
+    },
     { keys: ["R"], does: "Reset the view", run: (app) => app.cameras.get(app.active)?.reset() },
     {
       keys: ["B"],
@@ -74,7 +89,13 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
 };
 
 const KEY_NAMES: Partial<Record<string, string>> = {
-  " ": "Space", "=": "+", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Backspace: "Delete",
+  " ": "Space",
+  "=": "+",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  Backspace: "Delete",
 };
 /** Those that may repeat while they are held. */
 const REPEATING = /[←→↑↓+-]$/;
@@ -100,7 +121,9 @@ export function listenForShortcuts(app: App): () => void {
     tabbed ||= event.key === "Tab";
     if (event.defaultPrevented || target.closest("input, textarea, select, dialog")) return;
     if (key === "Space" && tabbed && target.closest("button, summary")) return;
-    const shortcut = Object.values(SHORTCUTS).flat().find(({ keys }) => keys.includes(key));
+    const shortcut = Object.values(SHORTCUTS)
+      .flat()
+      .find(({ keys }) => keys.includes(key));
     if (!shortcut) return;
     event.preventDefault();
     if (!event.repeat || REPEATING.test(key)) shortcut.run(app, key);

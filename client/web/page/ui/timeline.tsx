@@ -52,7 +52,9 @@ export function Timeline({ zoom }: { zoom: number }) {
         </div>
         <Ruler scale={scale} span={span} />
       </div>
-      {show.characters.value.map((character) => <Track key={character.id} character={character} scale={scale} />)}
+      {show.characters.value.map((character) => (
+        <Track key={character.id} character={character} scale={scale} />
+      ))}
       {session.connected.value && show.characters.value.length === 0 && (
         <p class="empty">The stage is empty. Add a character with the + above.</p>
       )}
@@ -95,7 +97,9 @@ function Ruler({ scale, span }: { scale: Scale; span: number }) {
         if (time !== undefined) seek(time);
       }}
     >
-      {ticks.map((time) => <span style={{ left: `${time * scale.pixels}px` }}>{tickLabel(time)}</span>)}
+      {ticks.map((time) => (
+        <span style={{ left: `${time * scale.pixels}px` }}>{tickLabel(time)}</span>
+      ))}
       {character && <Playhead character={character.name} scale={scale} />}
     </div>
   );

@@ -1,9 +1,18 @@
 import {
-  Color, DirectionalLight, Fog, Group, HemisphereLight, Mesh, MeshLambertMaterial, PlaneGeometry, Vector3, type Scene,
+  Color,
+  DirectionalLight,
+  Fog,
+  Group,
+  HemisphereLight,
+  Mesh,
+  MeshLambertMaterial,
+  PlaneGeometry,
+  Vector3,
+  type Scene,
 } from "three";
 
 const SKY = new Color("#171b21");
-const TO_SUN = new Vector3(0.45, 1, 0.6).normalize();
+const TO_SUN = new Vector3(-0.6, 1, 0.55).normalize();
 /** Metres between the strong lines of the grid. */
 const MAJOR = 5;
 
@@ -18,7 +27,7 @@ const GRID = `
 
 /** The floor, its grid and the lights. They go with the camera, so the stage has no edge. */
 export class Ground extends Group {
-  readonly #floor = new Mesh(new PlaneGeometry(2000, 2000, 16, 16), new MeshLambertMaterial({ color: "#2a303a" }));
+  readonly #floor = new Mesh(new PlaneGeometry(2000, 2000, 16, 16), new MeshLambertMaterial({ color: "#323945" }));
   readonly #sun = new DirectionalLight("#fff6ea", 2.3);
   readonly #fog = new Fog(SKY);
 

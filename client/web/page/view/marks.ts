@@ -1,8 +1,17 @@
 import type { ClipInfo, Frame } from "mocapd";
 import type { Figure } from "mocapd/three";
 import {
-  Box3, BufferAttribute, BufferGeometry, Color, Group, LineBasicMaterial, LineSegments, Mesh, MeshBasicMaterial,
-  RingGeometry, Vector3,
+  Box3,
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  Group,
+  LineBasicMaterial,
+  LineSegments,
+  Mesh,
+  MeshBasicMaterial,
+  RingGeometry,
+  Vector3,
 } from "three";
 import { AXIS_COLORS } from "../palette.js";
 import type { Display } from "../state/app.js";
@@ -28,7 +37,10 @@ export class Marks extends Group {
     const colors = Object.values(AXIS_COLORS).flatMap((hex) => [new Color(hex), new Color(hex)]);
     const geometry = new BufferGeometry()
       .setAttribute("position", new BufferAttribute(new Float32Array(18 * joints.length), 3))
-      .setAttribute("color", new BufferAttribute(Float32Array.from(joints.flatMap(() => colors.flatMap((c) => [...c]))), 3));
+      .setAttribute(
+        "color",
+        new BufferAttribute(Float32Array.from(joints.flatMap(() => colors.flatMap((c) => [...c]))), 3),
+      );
     this.#axes = Object.assign(new LineSegments(geometry, AXES_MATERIAL), { name: "axes", frustumCulled: false });
     this.#axisLength = 0.17 * Math.max(...joints.map(({ bone }) => Math.hypot(...bone)));
     this.add(this.#axes, ...this.#feet.map(({ ring }) => ring));

@@ -36,7 +36,10 @@ export class StageView extends View {
 
   constructor(app: App, host: HTMLElement) {
     super(app, host);
-    this.#cast = new Cast(app.session.stream, { models: app.session.server, onFigure: (figure) => this.#enter(figure) });
+    this.#cast = new Cast(app.session.stream, {
+      models: app.session.server,
+      onFigure: (figure) => this.#enter(figure),
+    });
     this.viewport.stage.add(this.#cast);
     this.redrawOn(this.#selected);
   }

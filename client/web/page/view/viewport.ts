@@ -150,7 +150,7 @@ export class Viewport {
     this.#camera.aspect = width / height;
     this.#camera.updateProjectionMatrix();
     // Resizing has cleared the canvas, after this frame's turn to draw.
-    if (!this.#stale) this.#renderer.render(this.#scene, this.#camera);
+    if (this.#renderer.info.render.frame > 0) this.#renderer.render(this.#scene, this.#camera);
     this.invalidate();
   }
 }

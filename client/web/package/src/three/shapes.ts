@@ -1,6 +1,17 @@
 import {
-  BoxGeometry, DynamicDrawUsage, Group, InstancedMesh, LatheGeometry, Matrix4, Quaternion, SphereGeometry, Vector2,
-  Vector3, type Bone, type BufferGeometry, type Material,
+  BoxGeometry,
+  DynamicDrawUsage,
+  Group,
+  InstancedMesh,
+  LatheGeometry,
+  Matrix4,
+  Quaternion,
+  SphereGeometry,
+  Vector2,
+  Vector3,
+  type Bone,
+  type BufferGeometry,
+  type Material,
 } from "three";
 import type { Description } from "../messages.js";
 
@@ -101,6 +112,10 @@ function reaching(end: Vector3, longest: number): () => Matrix4 {
     const length = Math.max(placedFor.copy(end).length(), 1e-6);
     const width = Math.min(0.16 * length, 0.09 * longest);
     const direction = end.lengthSq() > 0 ? end.clone().normalize() : UP;
-    return placement.compose(ZERO, new Quaternion().setFromUnitVectors(UP, direction), new Vector3(width, length, width));
+    return placement.compose(
+      ZERO,
+      new Quaternion().setFromUnitVectors(UP, direction),
+      new Vector3(width, length, width),
+    );
   };
 }

@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch, Tab } from "./support/browser.js";
+import { assertNear, eventually, eventuallyEqual, present } from "./support/checks.js";
+import { glidingHand, JOINTS } from "./support/clips.js";
+import { ADA, GLIDER, Server } from "./support/server.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+async function assertDrawnAsStreamed(tab: Tab, server: Server, look: string): Promise<void> {
+  await eventually(async () => {
+    for (const figure of (await tab.drawing()).figures) {
+      assert.equal(figure.look, look);
+      assertNear(figure.joints.flat(), (await server.worldPositions(figure.name)).flat());
+    }
+  });
+}
+
+test("joints are drawn where the stream has them, in the body and in the bones", async (t) => {
+  const bo = { ...ADA, name: "bo", place: { x: 2, z: -1, yaw: 70 } };
+  const server = await Server.start(t, { stage: { characters: [GLIDER, bo] } });
+  const tab = await Tab.open(t, browser, server.url);
+  await server.call("transport.seek", { time: 2.9 });
+  await eventually(async () => assertNear((await tab.figure()).joints[JOINTS.indexOf("LeftHand")], glidingHand(2.9)));
+  await eventuallyEqual(async () => (await tab.drawing()).figures.map(({ name }) => name), ["ada", "bo"]);
+  await assertDrawnAsStreamed(tab, server, "body");
+
+  await tab.button("Bones").click();
+  await assertDrawnAsStreamed(tab, server, "bones");
+  await tab.press("b", "w");
+  await eventually(async () => {
+    const { look, wireframe } = await tab.figure();
+    assert.deepEqual([look, wireframe], ["boxes", true]);
+  });
+});
+
+test("a figure whose model cannot be had is drawn in bones, with no complaint", async (t) => {
+  const server = await Server.start(t);
+  let asked = false;
+  const tab = await Tab.open(t, browser, server.url, {
+    prepare: (page) =>
+      page.route("**/api/model*", (route) => route.fulfill({ body: "not a model" }).then(() => (asked = true))),
+  });
+  await eventuallyEqual(() => asked, true);
+  await tab.still();
+  await assertDrawnAsStreamed(tab, server, "bones");
+  assert.equal(await tab.page.getByRole("alert").count(), 0);
+});
+
+test("the marks come and go, and the keys and the mouse move the camera", async (t) => {
+  const server = await Server.start(t);
+  await server.call("transport.seek", { time: 2 });
+  const tab = await Tab.open(t, browser, server.url);
+  const marks = async () =>
+    (await tab.drawing()).names.filter((name) => /^(axes|path|seam|.* contact)$/.test(name)).sort();
+  await eventuallyEqual(marks, ["Left contact", "Right contact", "path", "seam", "seam", "seam"]);
+  await tab.press("c", "p", "x", "n");
+  await eventuallyEqual(marks, ["axes"]);
+  await tab.page.getByRole("region", { name: "Stage" }).getByText("LeftFoot").waitFor();
+
+  const home = (await tab.still()).camera;
+  const moves = [
+    () => tab.press("Shift+ArrowLeft"),
+    () => tab.press("+"),
+    () => tab.drag(tab.page.getByRole("application"), 60),
+  ];
+  for (const move of moves) {
+    await move();
+    await eventually(async () => assert(Math.abs((await tab.drawing()).camera[0] - home[0]) > 0.1));
+    await tab.press("r");
+    await eventually(async () => assertNear((await tab.drawing()).camera, home, 0.1));
+  }
+});
+
+test("the camera follows a figure, however far away", async (t) => {
+  const server = await Server.start(t, { stage: { characters: [GLIDER] } });
+  const tab = await Tab.open(t, browser, server.url);
+  await eventually(() => tab.figure());
+  const [home] = (await tab.still()).figures[0].pixels;
+  await server.call("character.place", { x: 50_000, z: -700 });
+  await eventually(async () => {
+    const { joints, pixels } = await tab.figure();
+    assertNear(joints[0], [50_000, 0.95, -700]);
+    assertNear([pixels[0].x, pixels[0].y], [home.x, home.y], 3);
+  });
+});
+
+test("the page shows the connection, and recovers from a restart", async (t) => {
+  const server = await Server.start(t);
+  const tab = await Tab.open(t, browser, await server.lastingUrl(t));
+  const header = () => tab.page.getByRole("banner").innerText();
+  await eventually(async () => assert.match(await header(), /Connected[^]*60 Hz[^]*\d (µs|ms)[^]*Subscribers\s+1/));
+  await tab.cuts().first().click();
+
+  await server.stop();
+  await eventually(async () => assert.match(await header(), /Reconnecting/));
+  await tab.button("Mirror").click();
+  assert.match(await tab.page.getByRole("alert").innerText(), /not connected/);
+
+  // The same name and revision as before, but another playlist.
+  await server.run({ tick_rate: 240, characters: [{ ...GLIDER, place: { x: 3, yaw: 90 } }] });
+  await eventually(async () => assert.match(await header(), /Connected[^]*240 Hz/));
+  await eventuallyEqual(() => tab.cuts().count(), 1);
+  await assertDrawnAsStreamed(tab, server, "body");
+  await tab.button("Play the show").click();
+  await eventually(async () => assert((await tab.figure()).joints[0][0] > 3.1));
+  assert.equal(present((await server.items())[0]).mirror, false);
+});
+
+test("the page asks for the token, and remembers it", async (t) => {
+  const server = await Server.start(t, { token: "open-sesame-1234567" });
+  const tab = await Tab.open(t, browser, server.url);
+  await tab.page.getByLabel("Token").fill("wrong");
+  await tab.press("Enter");
+  assert.match(await tab.page.getByRole("alert").innerText(), /refused that token/);
+  await tab.page.getByLabel("Token").fill("open-sesame-1234567");
+  await tab.press("Enter");
+  await eventuallyEqual(() => tab.cuts().count(), 3);
+  await tab.page.reload();
+  await eventuallyEqual(async () => (await tab.figure()).look, "body");
+});

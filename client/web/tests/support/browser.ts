@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
+import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from "playwright-core";
+import { eventually, PATIENCE_MS, present } from "./checks.js";
+import type { Drawing, DrawnFigure } from "./probe.js";
+import type { Scope } from "./server.js";
+
+/** The text of a script that runs `source` in a page. */
+export function bundle(source: URL): string {
+  return buildSync({ entryPoints: [fileURLToPath(source)], bundle: true, write: false }).outputFiles[0].text;
+}
+
+export function launch(): Promise<Browser> {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const executablePath = process.env.CHROMIUM ?? folders.map((folder) => join(folder, "chromium")).find(existsSync);
+  assert(executablePath, "install chromium, or name a browser in CHROMIUM");
+  return chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader", "--disable-quic"] });
+}
+
+interface TabOptions extends BrowserContextOptions {
+  /** Runs before the page loads. */
+  prepare?: (page: Page) => unknown;
+}
+
+/** The page, in a tab of its own. An uncaught error, or a breach of the page's policy, fails the test. */
+export class Tab {
+  private constructor(readonly page: Page) {}
+
+  /** By default few pixels are drawn, since that may be done in software. */
+  static async open(
+    scope: Scope,
+    browser: Browser,
+    url: string,
+    { prepare, ...options }: TabOptions = {},
+  ): Promise<Tab> {
+    const page = await browser.newPage({ viewport: { width: 1024, height: 640 }, deviceScaleFactor: 0.5, ...options });
+    const faults: string[] = [];
+    scope.after(async () => {
+      await page.close();
+      assert.deepEqual(faults, []);
+    });
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+    page.on("console", (message) => /Content Security|THREE\./.test(message.text()) && faults.push(message.text()));
+    page.on("request", (request) => {
+      if (/^http/.test(request.url()) && !request.url().startsWith(url)) faults.push(`fetched ${request.url()}`);
+    });
+    await page.addInitScript(bundle(new URL("probe.ts", import.meta.url)));
+    await prepare?.(page);
+    await page.goto(url);
+    return new Tab(page);
+  }
+
+  async drawing(pane = "stage"): Promise<Drawing> {
+    return present(await this.page.evaluate((name) => drawings[name], pane));
+  }
+
+  async figure(pane = "stage", index = 0): Promise<DrawnFigure> {
+    return present((await this.drawing(pane)).figures.at(index));
+  }
+
+  /** Waits until the pane has drawn nothing for ten frames of the display. */
+  still(pane = "stage"): Promise<Drawing> {
+    return eventually(async () => {
+      const before = await this.drawing(pane);
+      await this.page.evaluate(async () => {
+        for (let frame = 0; frame < 10; ++frame) await new Promise(requestAnimationFrame);
+      });
+      assert.equal((await this.drawing(pane)).renders, before.renders);
+      return before;
+    });
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  box(name: string): Locator {
+    return this.page.getByRole("textbox", { name, exact: true });
+  }
+
+  cuts(character = "ada"): Locator {
+    return this.page.getByRole("listbox", { name: `Cuts of ${character}` }).getByRole("option");
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Previews a clip, paused on its first frame. */
+  async preview(clip: string): Promise<void> {
+    await this.page.getByRole("listbox", { name: "Clips" }).getByText(clip, { exact: true }).click();
+    await this.button("Pause the clip").waitFor();
+    await this.page.getByRole("slider", { name: "Time in the clip" }).press("Home");
+  }
+
+  /** With the mouse, from the middle of an element. */
+  async drag(element: Locator, dx: number): Promise<void> {
+    const { x, y, width, height } = present(await element.boundingBox());
+    await this.page.mouse.move(x + width / 2, y + height / 2);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + width / 2 + dx, y + height / 2, { steps: 2 });
+    await this.page.mouse.up();
+  }
+}
+
+export async function widthOf(element: Locator): Promise<number> {
+  return present(await element.boundingBox()).width;
+}

@@ -1,0 +1,53 @@
+// Clips whose every pose can be worked out by hand. They are in metres, 4 s long at 50 Hz, and face +Z.
+
+type Node = [name: string, offset: string, ...children: Node[]];
+
+const sided = (side: string, x: 1 | -1): { leg: Node; arm: Node } => ({
+  leg: [
+    `${side}UpLeg`,
+    `${0.1 * x} -0.05 0`,
+    [`${side}Leg`, "0 -0.42 0", [`${side}Foot`, "0 -0.42 0", [`${side}Toe`, "0 -0.06 0.14", ["", "0 0 0.06"]]]],
+  ],
+  arm: [
+    `${side}Arm`,
+    `${0.2 * x} 0.3 0`,
+    [`${side}ForeArm`, `${0.3 * x} 0 0`, [`${side}Hand`, `${0.25 * x} 0 0`, ["", `${0.1 * x} 0 0`]]],
+  ],
+});
+const [left, right] = [sided("Left", 1), sided("Right", -1)];
+const head: Node = ["Neck", "0 0.35 0", ["Head", "0 0.1 0", ["", "0 0.2 0"]]];
+const BODY: Node = ["Hips", "0 0 0", left.leg, right.leg, ["Spine", "0 0.15 0", head, left.arm, right.arm]];
+
+const names = ([name, , ...children]: Node): string[] => (name ? [name, ...children.flatMap(names)] : []);
+export const JOINTS = names(BODY);
+
+function hierarchy(node: Node): string {
+  const [name, offset, ...children] = node;
+  if (!name) return `End Site\n{\nOFFSET ${offset}\n}\n`;
+  const channels = `${node === BODY ? "6 Xposition Yposition Zposition" : "3"} Zrotation Xrotation Yrotation`;
+  const inside = children.map(hierarchy).join("");
+  return `${node === BODY ? "ROOT" : "JOINT"} ${name}\n{\nOFFSET ${offset}\nCHANNELS ${channels}\n${inside}}\n`;
+}
+
+/** The hips travel along Z at `speed`, and each of `swings` turns about Z at so many degrees a second. */
+function bvh(speed: number, swings: Partial<Record<string, number>>, claimedFrames = 201): string {
+  const rows = Array.from({ length: 201 }, (_, frame) => {
+    const time = frame / 50;
+    return `0 0.95 ${speed * time} ${JOINTS.map((joint) => `${(swings[joint] ?? 0) * time} 0 0`).join(" ")}\n`;
+  });
+  return `HIERARCHY\n${hierarchy(BODY)}MOTION\nFrames: ${claimedFrames}\nFrame Time: 0.02\n${rows.join("")}`;
+}
+
+export const MARKUP = "<img src=x onerror=alert(1)> & #1";
+
+export const CLIPS: Record<string, string> = {
+  glide: bvh(1, { LeftArm: -15, Head: 5 }),
+  stand: bvh(0, { RightArm: 20 }),
+  [MARKUP]: bvh(0, {}, 200).replace("JOINT Neck", "JOINT <b>Neck</b>"),
+};
+
+/** In the world, at a time of `glide`. The shoulder is at (0.2, 1.4), and the arm is 0.55 m long. */
+export function glidingHand(time: number): [number, number, number] {
+  const angle = (-15 * time * Math.PI) / 180;
+  return [0.2 + 0.55 * Math.cos(angle), 1.4 + 0.55 * Math.sin(angle), time];
+}

@@ -1,0 +1,85 @@
+// Runs in the page, before its own script. It watches what three.js draws, through the hook that is there for its
+// developer tools, so the page needs no test code and a test sees only what was really rendered.
+import type { Camera, InstancedMesh, Material, Mesh, Object3D, Scene, SkinnedMesh, WebGLRenderer } from "three";
+
+export interface DrawnFigure {
+  name: string;
+  look: "body" | "bones" | "boxes";
+  wireframe: boolean;
+  /** In the stage's coordinates: of the skin's bones, of the joints' balls, or of the boxes' centres. */
+  joints: number[][];
+  /** The same points, in the page's pixels. */
+  pixels: { x: number; y: number }[];
+}
+
+export interface Drawing {
+  renders: number;
+  camera: number[];
+  figures: DrawnFigure[];
+  /** The names of all that is visible. */
+  names: string[];
+}
+
+declare global {
+  /** By the pane's name. */
+  var drawings: Partial<Record<string, Drawing>>;
+  /** By `performance.now()`: when the stage first showed a figure in a second pose. */
+  var firstMotionMs: number | undefined;
+}
+
+function describe(figure: Object3D, camera: Camera, canvas: HTMLCanvasElement): DrawnFigure {
+  const meshes: Mesh[] = [];
+  figure.traverseVisible((object) => {
+    if ("isSkinnedMesh" in object || "isInstancedMesh" in object) meshes.push(object as unknown as Mesh);
+  });
+  const mesh = meshes.find(({ name }) => name === "joints") ?? meshes[0];
+  const look = "isSkinnedMesh" in mesh ? "body" : mesh.name === "joints" ? "bones" : "boxes";
+  const instances = mesh as InstancedMesh;
+  const points =
+    look === "body"
+      ? (mesh as SkinnedMesh).skeleton.bones.map((bone) =>
+          mesh.position.clone().setFromMatrixPosition(bone.matrixWorld),
+        )
+      : Array.from({ length: instances.count }, (_, index) =>
+          mesh.position
+            .clone()
+            .fromArray(instances.instanceMatrix.array, 16 * index + 12)
+            .applyMatrix4(mesh.matrixWorld),
+        );
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  return {
+    name: figure.name,
+    look,
+    wireframe: (mesh.material as Material & { wireframe: boolean }).wireframe,
+    joints: points.map((point) => figure.worldToLocal(point.clone()).toArray()),
+    pixels: points.map((point) => {
+      const { x, y } = point.project(camera);
+      return { x: left + ((1 + x) / 2) * width, y: top + ((1 - y) / 2) * height };
+    }),
+  };
+}
+
+function record({ domElement }: WebGLRenderer, scene: Scene, camera: Camera): void {
+  const pane = domElement.closest<HTMLElement>("[data-pane]")?.dataset.pane ?? "";
+  const before = drawings[pane];
+  const drawing: Drawing = {
+    renders: (before?.renders ?? 0) + 1,
+    camera: camera.position.toArray(),
+    figures: [],
+    names: [],
+  };
+  scene.traverseVisible((object) => {
+    drawing.names.push(object.name);
+    if ("jointMatrices" in object) drawing.figures.push(describe(object, camera, domElement));
+  });
+  const [was, is] = [before?.figures.at(0), drawing.figures.at(0)];
+  if (was && is && String(was.joints[0]) !== String(is.joints[0])) globalThis.firstMotionMs ??= performance.now();
+  drawings[pane] = drawing;
+}
+
+const tools = new EventTarget();
+tools.addEventListener("observe", (event) => {
+  const subject = (event as CustomEvent<object>).detail;
+  if ("isScene" in subject) (subject as Scene).onAfterRender = record;
+});
+Object.assign(globalThis, { __THREE_DEVTOOLS__: tools, drawings: {} });
