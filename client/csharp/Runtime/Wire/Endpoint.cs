@@ -1,0 +1,58 @@
+using System;
+using System.Linq;
+using System.Net;
+using System.Net.Sockets;
+using System.Threading;
+
+namespace Mocapd.Wire {
+  /// <summary>A host and a TCP port.</summary>
+  sealed class Endpoint {
+    readonly string host;
+    readonly int port;
+
+    public Endpoint(string host, int port) {
+      if (string.IsNullOrWhiteSpace(host) || host.Length > 253) throw new ArgumentException($"\"{host}\" is not a host");
+      if (port < 1 || port > 65535) throw new ArgumentException($"the port is {port}, and must be from 1 to 65535");
+      this.host = host.Trim();
+      this.port = port;
+    }
+
+    /// <summary>Tries each of the host's addresses. IPv4 goes first, since a server listens there by default.</summary>
+    public Socket Connect(TimeSpan timeout, CancellationToken cancel) {
+      var failure = new SocketException((int)SocketError.HostNotFound);
+      foreach (IPAddress address in Resolve().OrderBy(found => found.AddressFamily)) {
+        Socket socket = null;
+        try {
+          socket = new Socket(address.AddressFamily, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
+          socket.SendTimeout = (int)timeout.TotalMilliseconds;
+          IAsyncResult attempt = socket.BeginConnect(address, port, null, null);
+          if (WaitHandle.WaitAny(new[] { attempt.AsyncWaitHandle, cancel.WaitHandle }, timeout) != 0) {
+            throw new SocketException((int)SocketError.TimedOut);
+          }
+          socket.EndConnect(attempt);
+          return socket;
+        } catch (SocketException error) {
+          socket?.Close();
+          failure = error;
+        }
+      }
+      throw failure;
+    }
+
+    public static TimeSpan CheckTimeout(TimeSpan timeout) {
+      if (timeout >= TimeSpan.FromMilliseconds(1) && timeout <= TimeSpan.FromDays(1)) return timeout;
+      throw new ArgumentException("the timeout must be from a millisecond to a day");
+    }
+
+    public override string ToString() => host.Contains(":") ? $"[{host}]:{port}" : $"{host}:{port}";
+
+    IPAddress[] Resolve() {
+      if (IPAddress.TryParse(host, out IPAddress numeric)) return new[] { numeric };
+      try {
+        return Dns.GetHostAddresses(host);
+      } catch (ArgumentException) {
+        return Array.Empty<IPAddress>();
+      }
+    }
+  }
+}
