@@ -40,7 +40,7 @@ namespace Mocapd {
     /// <summary>In the world, in the description's order. Each update overwrites it.</summary>
     public JointPose[] WorldPose => worldPose;
 
-    /// <summary>Call it for each picture. False until a frame has come; after that, a lost server's pose is held.</summary>
+    /// <summary>Call it for each picture. False until a frame has come. A lost server's last pose is held.</summary>
     public bool Update() {
       while (subscriber.TryTake(out Frame frame)) {
         if (!IsFollowed(frame)) continue;

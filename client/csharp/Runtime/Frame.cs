@@ -98,7 +98,9 @@ namespace Mocapd {
     }
 
     Quat ReadRotation(int joint, int at) {
-      if (Format == FrameFormat.Segments) return Turn(2, Values[at + 2]) * Turn(0, Values[at]) * Turn(1, Values[at + 1]);
+      if (Format == FrameFormat.Segments) {
+        return Turn(2, Values[at + 2]) * Turn(0, Values[at]) * Turn(1, Values[at + 1]);
+      }
       if (!Description.IsPacked) return new Quat(Values[at], Values[at + 1], Values[at + 2], Values[at + 3]).Normalized;
       return Unpack(PackedRotations[3 * joint], PackedRotations[3 * joint + 1], PackedRotations[3 * joint + 2]);
     }

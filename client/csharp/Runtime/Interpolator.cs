@@ -40,7 +40,7 @@ namespace Mocapd {
       frames.Add(frame);
     }
 
-    /// <summary>Sets the frame and the pose for a moment that is not before the last. False if no frame has come.</summary>
+    /// <summary>Sets the frame and the pose for a moment, never an earlier one. False if no frame has come.</summary>
     public bool Sample(double now) {
       if (frames.Count == 0) return false;
       Description newest = frames[frames.Count - 1].Description;

@@ -7,6 +7,9 @@ namespace Mocapd {
   /// <summary>Whose axes the stream is in. Segments and Channels exist in right-handed axes only.</summary>
   public enum Axes : byte { RightHandedYUp, Unity, Unreal, Godot, Blender }
 
+  /// <summary>Over UDP a lost frame holds up no other, which suits a wireless link.</summary>
+  public enum Transport { Tcp, Udp }
+
   /// <summary>How a subscriber wants its frames.</summary>
   public sealed class StreamOptions {
     public FrameFormat Format { get; set; } = FrameFormat.Local;
@@ -33,11 +36,10 @@ namespace Mocapd {
       return echo.PackedRotations != PackedRotations ? nameof(PackedRotations) : null;
     }
 
-    /// <summary>A copy that later changes to this one do not reach. It leaves out the joints, as an echo does.</summary>
-    internal StreamOptions ExpectedEcho() {
-      var echo = (StreamOptions)MemberwiseClone();
-      echo.Joints = Array.Empty<string>();
-      return echo;
+    internal StreamOptions Copy() {
+      var copy = (StreamOptions)MemberwiseClone();
+      copy.Joints = (string[])Joints?.Clone();
+      return copy;
     }
 
     Axes DistinctAxes => Axes == Axes.Godot ? Axes.RightHandedYUp : Axes;
@@ -47,6 +49,7 @@ namespace Mocapd {
   public sealed class Subscription {
     public string Host { get; set; } = "127.0.0.1";
     public int Port { get; set; } = 7700;
+    public Transport Transport { get; set; }
 
     /// <summary>Needed if the server has one for the stream.</summary>
     public string Token { get; set; }
@@ -58,5 +61,12 @@ namespace Mocapd {
 
     /// <summary>How long the server may take to accept a connection, or to answer a keep-alive.</summary>
     public TimeSpan Timeout { get; set; } = TimeSpan.FromSeconds(3);
+
+    internal Subscription Copy() {
+      var copy = (Subscription)MemberwiseClone();
+      copy.Characters = (string[])Characters?.Clone();
+      copy.Options = Options.Copy();
+      return copy;
+    }
   }
 }

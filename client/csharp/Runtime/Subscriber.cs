@@ -7,7 +7,7 @@ using Mocapd.Wire;
 
 namespace Mocapd {
   /// <summary>
-  /// Receives frames over TCP on a thread of its own, and subscribes again after any fault. Any thread may call it.
+  /// Receives frames on a thread of its own, and subscribes again after any fault. Any thread may call it.
   /// </summary>
   public sealed class Subscriber : IDisposable {
     /// <summary>Beyond this many waiting frames, the oldest is dropped.</summary>
@@ -16,9 +16,7 @@ namespace Mocapd {
     const int FirstPauseMs = 100, LongestPauseMs = 2000;
 
     readonly Endpoint endpoint;
-    readonly TimeSpan timeout;
-    readonly byte[] request;
-    readonly StreamOptions expectedEcho;
+    readonly Subscription subscription;
     readonly CancellationTokenSource stop = new CancellationTokenSource();
     readonly Queue<Frame> frames = new Queue<Frame>();  // Also the lock for itself and for changes of status.
     volatile StreamStatus status;
@@ -29,9 +27,9 @@ namespace Mocapd {
     /// <exception cref="ArgumentException">The host, the port, the timeout or a name is impossible.</exception>
     public Subscriber(Subscription subscription) {
       endpoint = new Endpoint(subscription.Host, subscription.Port);
-      timeout = Endpoint.CheckTimeout(subscription.Timeout);
-      request = Requests.Subscribe(subscription);
-      expectedEcho = subscription.Options.ExpectedEcho();
+      Endpoint.CheckTimeout(subscription.Timeout);
+      Requests.Subscribe(subscription, 0);  // So that one that cannot be written fails on the caller's thread.
+      this.subscription = subscription.Copy();
       Report(false, Fault.None, "connecting");
       new Thread(Run) { IsBackground = true, Name = "mocapd subscriber" }.Start();
     }
@@ -69,11 +67,15 @@ namespace Mocapd {
     void Run() {
       do {
         try {
-          using (Socket socket = Connect()) Listen(socket);
+          using (Socket socket = endpoint.Connect(subscription.Transport, subscription.Timeout, stop.Token)) {
+            Listen(socket);
+          }
         } catch (StreamException error) {
           Report(false, error.Fault, error.Message);
-        } catch (SocketException error) {
+        } catch (SocketException error) when (status.IsSubscribed) {
           Report(false, Fault.Disconnected, "the connection was lost: " + error.Message);
+        } catch (SocketException error) {
+          Report(false, Fault.Unreachable, $"cannot connect ({error.Message}); is mocapd running?");
         } catch (OperationCanceledException) {
           return;
         }
@@ -86,29 +88,20 @@ namespace Mocapd {
       return pause;
     }
 
-    Socket Connect() {
-      try {
-        return endpoint.Connect(timeout, stop.Token);
-      } catch (SocketException error) {
-        throw new StreamException(Fault.Unreachable, $"cannot connect ({error.Message}); is mocapd running?");
-      }
-    }
-
     void Listen(Socket socket) {
-      var connection = new StreamConnection(socket, timeout, stop.Token);
-      var views = new Views();
-      socket.Send(request);
+      Connection connection = subscription.Transport == Transport.Udp
+          ? new UdpConnection(socket, subscription, stop.Token)
+          : (Connection)new TcpConnection(socket, subscription, stop.Token);
       while (true) {
         Message message = connection.Receive();
         if (message.Type == Body.Error) throw new StreamException(Fault.Refused, ((Refusal)message.Content).Message);
         if (message.Type == Body.Welcome) Greet((Welcome)message.Content);
-        Frame frame = views.Accept(message);
-        if (frame != null) Deliver(frame);
+        if (message.Type == Body.Frame) Deliver((Frame)message.Content);
       }
     }
 
     void Greet(Welcome welcome) {
-      string ignored = expectedEcho.IgnoredBy(welcome.Options);
+      string ignored = subscription.Options.IgnoredBy(welcome.Options);
       if (ignored != null) throw new StreamException(Fault.Refused, $"the server ignored the option {ignored}");
       Report(true, Fault.None, $"subscribed to mocapd {welcome.ServerVersion}");
     }

@@ -7,6 +7,7 @@ namespace Mocapd.Unity {
     [Header("Read when the component is enabled")]
     public string host = "127.0.0.1";
     public int port = 7700;
+    public Transport transport;
 
     [Tooltip("Empty follows the first character on the stage.")]
     public string character = "";
@@ -49,6 +50,7 @@ namespace Mocapd.Unity {
       follower = new Follower(new Subscription {
         Host = host,
         Port = port,
+        Transport = transport,
         Token = token,
         Characters = string.IsNullOrEmpty(character) ? new string[0] : new[] { character },
         Options = { Axes = Axes.Unity, RateDivisor = (ushort)rateDivisor, PackedRotations = packedRotations },

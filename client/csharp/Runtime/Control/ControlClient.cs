@@ -78,7 +78,7 @@ namespace Mocapd {
     void Connect() {
       Disconnect();
       try {
-        socket = endpoint.Connect(timeout, CancellationToken.None);
+        socket = endpoint.Connect(Transport.Tcp, timeout, CancellationToken.None);
       } catch (SocketException error) {
         throw Fail("unreachable", $"cannot connect ({error.Message}); is mocapd running?");
       }

@@ -42,7 +42,7 @@ namespace Mocapd {
     public static implicit operator Json(ulong number) => new Json(checked((long)number));
 
     public static implicit operator Json(double number) {
-      if (double.IsNaN(number) || double.IsInfinity(number)) throw new ArgumentException("JSON has only finite numbers");
+      if (double.IsNaN(number) || double.IsInfinity(number)) throw new ArgumentException("JSON numbers are finite");
       return new Json(number);
     }
 
@@ -51,7 +51,8 @@ namespace Mocapd {
     public static explicit operator long(Json json) => As<long>(json, "a whole number");
     public static explicit operator int(Json json) => checked((int)(long)json);
     public static explicit operator ulong(Json json) => checked((ulong)(long)json);
-    public static explicit operator double(Json json) => json?.value is long ? (long)json : As<double>(json, "a number");
+    public static explicit operator double(Json json) =>
+        json?.value is long ? (long)json : As<double>(json, "a number");
 
     /// <summary>JSON text, on one line.</summary>
     public override string ToString() {

@@ -23,7 +23,7 @@ namespace Mocapd {
 
     public int Count => parents.Length;
 
-    /// <summary>The one with this name, or else the first that differs only in case, punctuation or namespace.</summary>
+    /// <summary>The one with this name, or the first that differs only in case, punctuation or namespace.</summary>
     public int Find(string name) {
       int exact = System.Array.IndexOf(Names, name);
       string key = Split(name).Replace(" ", "");

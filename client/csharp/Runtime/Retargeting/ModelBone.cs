@@ -6,7 +6,7 @@ namespace Mocapd {
     /// <summary>An index that is lower than this bone's own, or -1.</summary>
     public int Parent { get; set; } = -1;
 
-    /// <summary>At rest, in the model's space and not the parent's. The model stands upright in the stream's axes.</summary>
+    /// <summary>In the model's space and not the parent's. The model stands upright in the stream's axes.</summary>
     public JointPose Rest { get; set; }
 
     /// <summary>Its part in a humanoid if the engine knows it, by Unity's names, such as LeftUpperArm.</summary>

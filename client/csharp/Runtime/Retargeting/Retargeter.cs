@@ -30,7 +30,7 @@ namespace Mocapd {
     readonly Vec3[] fromAnchor;  // In the frame of the bone's joint.
     double lift;  // Makes up for feet of another height.
 
-    /// <exception cref="ArgumentException">Nothing can be paired, or a bone names a joint that is not there.</exception>
+    /// <exception cref="ArgumentException">Nothing can be paired, or a bone's joint is not there.</exception>
     public Retargeter(Description description, IReadOnlyList<ModelBone> bones) {
       if (bones.Where((bone, index) => bone.Parent < -1 || bone.Parent >= index).Any()) {
         throw new ArgumentException("a bone's parent does not come before it");
@@ -157,7 +157,7 @@ namespace Mocapd {
       string name = bones[bone].Joint;
       if (string.IsNullOrEmpty(name)) return -1;
       int joint = rig.Find(name);
-      if (joint < 0) throw new ArgumentException($"the rig has no joint \"{name}\" for the bone \"{bones[bone].Name}\"");
+      if (joint < 0) throw new ArgumentException($"the rig has no joint \"{name}\" for \"{bones[bone].Name}\"");
       return joint;
     }
 

@@ -18,12 +18,24 @@ namespace Mocapd.Wire {
       switch (message.Type) {
         case Body.Frame: return ReadFrame(root.Child(1));
         case Body.Description: return ReadDescription(root.Child(1), message.RunId);
+        case Body.Fragment: return ReadFragment(root.Child(1));
+        case Body.Challenge: return new Challenge { Cookie = root.Child(1).ULong(0) };
         case Body.Welcome: return ReadWelcome(root.Child(1));
         case Body.Error: return new Refusal { Code = root.Child(1).UShort(0), Message = root.Child(1).String(1) };
         case Body.Farewell:
           return new Farewell { Characters = root.Child(1).Vector(0, 4, (bytes, at) => (uint)bytes.Unsigned(at, 4)) };
         default: return null;
       }
+    }
+
+    static Fragment ReadFragment(Table table) {
+      Require(table.UShort(1) < table.UShort(2), "a fragment's index is not below its count");
+      return new Fragment {
+        MessageId = table.ULong(0),
+        Index = table.UShort(1),
+        Count = table.UShort(2),
+        Bytes = table.Vector(3, 1, (bytes, at) => (byte)bytes.Unsigned(at, 1)),
+      };
     }
 
     static Welcome ReadWelcome(Table table) => new Welcome {

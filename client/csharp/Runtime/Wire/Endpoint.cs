@@ -5,25 +5,27 @@ using System.Net.Sockets;
 using System.Threading;
 
 namespace Mocapd.Wire {
-  /// <summary>A host and a TCP port.</summary>
+  /// <summary>A host and a port.</summary>
   sealed class Endpoint {
     readonly string host;
     readonly int port;
 
     public Endpoint(string host, int port) {
-      if (string.IsNullOrWhiteSpace(host) || host.Length > 253) throw new ArgumentException($"\"{host}\" is not a host");
+      if (string.IsNullOrWhiteSpace(host)) throw new ArgumentException("the host is empty");
       if (port < 1 || port > 65535) throw new ArgumentException($"the port is {port}, and must be from 1 to 65535");
       this.host = host.Trim();
       this.port = port;
     }
 
     /// <summary>Tries each of the host's addresses. IPv4 goes first, since a server listens there by default.</summary>
-    public Socket Connect(TimeSpan timeout, CancellationToken cancel) {
+    public Socket Connect(Transport transport, TimeSpan timeout, CancellationToken cancel) {
       var failure = new SocketException((int)SocketError.HostNotFound);
       foreach (IPAddress address in Resolve().OrderBy(found => found.AddressFamily)) {
         Socket socket = null;
         try {
-          socket = new Socket(address.AddressFamily, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
+          socket = transport == Transport.Udp
+              ? new Socket(address.AddressFamily, SocketType.Dgram, ProtocolType.Udp)
+              : new Socket(address.AddressFamily, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
           socket.SendTimeout = (int)timeout.TotalMilliseconds;
           IAsyncResult attempt = socket.BeginConnect(address, port, null, null);
           if (WaitHandle.WaitAny(new[] { attempt.AsyncWaitHandle, cancel.WaitHandle }, timeout) != 0) {

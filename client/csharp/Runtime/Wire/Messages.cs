@@ -1,15 +1,26 @@
 namespace Mocapd.Wire {
   /// <summary>The schema's union.</summary>
   enum Body : byte {
-    None, Subscribe, Unsubscribe, Describe, Ping, Challenge, Welcome, Description, Frame, Fragment, Pong, Error, Farewell
+    None, Subscribe, Unsubscribe, Describe, Ping, Challenge, Welcome, Description, Frame, Fragment, Pong, Error,
+    Farewell,
   }
 
   sealed class Message {
     public Body Type;
     public ulong RunId;
 
-    /// <summary>Null for the types of which a TCP subscriber needs no more than their arrival.</summary>
+    /// <summary>Null for an unknown type, and for a Pong, which is only a sign of life.</summary>
     public object Content;
+  }
+
+  sealed class Challenge {
+    public ulong Cookie;
+  }
+
+  sealed class Fragment {
+    public ulong MessageId;
+    public ushort Index, Count;
+    public byte[] Bytes;
   }
 
   sealed class Welcome {

@@ -13,14 +13,18 @@ namespace Mocapd.Wire {
 
     public static byte[] Ping() => new Requests().Message(Body.Ping, new object[0]);
 
-    public static byte[] Subscribe(Subscription subscription) {
+    public static byte[] Describe(uint view, ulong cookie) =>
+        new Requests().Message(Body.Describe, new object[] { (long)view, unchecked((long)cookie) });
+
+    /// <summary>It is always longer than a challenge, so it needs no padding.</summary>
+    public static byte[] Subscribe(Subscription subscription, ulong cookie) {
       StreamOptions options = subscription.Options;
       object[] optionFields = {
         (long)options.Format, (long)options.Axes, BitConverter.DoubleToInt64Bits(options.MetresPerUnit),
         (long)options.RateDivisor, options.Joints, options.PackedRotations ? 1L : 0L,
       };
       string token = string.IsNullOrEmpty(subscription.Token) ? null : subscription.Token;
-      object[] fields = { subscription.Characters, optionFields, null, null, token };
+      object[] fields = { subscription.Characters, optionFields, unchecked((long)cookie), null, token };
       return new Requests().Message(Body.Subscribe, fields);
     }
 

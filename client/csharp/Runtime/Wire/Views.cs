@@ -1,32 +1,51 @@
 using System.Collections.Generic;
+using System.Linq;
 
 namespace Mocapd.Wire {
   /// <summary>The latest description of each character on one connection.</summary>
   sealed class Views {
     const int MaxCharacters = 4096;
 
-    readonly Dictionary<uint, Description> byCharacter = new Dictionary<uint, Description>();
+    sealed class Entry {
+      public Description Description;
+      public ulong NextTick;
+    }
 
-    /// <summary>Takes note of a message. If it is a frame, returns that with its description.</summary>
-    public Frame Accept(Message message) {
-      switch (message.Type) {
-        case Body.Description:
-          var description = (Description)message.Content;
-          byCharacter[description.Character] = description;
-          StreamException.Require(byCharacter.Count <= MaxCharacters, "there are more than 4,096 characters");
-          return null;
-        case Body.Farewell:
-          foreach (uint character in ((Farewell)message.Content).Characters) byCharacter.Remove(character);
-          return null;
-        case Body.Frame:
-          var frame = (Frame)message.Content;
-          bool isKnown = byCharacter.TryGetValue(frame.Character, out Description known) && known.View == frame.View;
-          StreamException.Require(isKnown, "a frame came before its description");
-          frame.Attach(known);
-          return frame;
-        default:
-          return null;
+    readonly Dictionary<uint, Entry> byCharacter = new Dictionary<uint, Entry>();
+
+    /// <summary>Takes note of a message, and gives a frame its description. False if that has not come.</summary>
+    public bool Accept(Message message) {
+      if (message.Type == Body.Description) Add((Description)message.Content);
+      if (message.Type == Body.Farewell) {
+        foreach (uint character in ((Farewell)message.Content).Characters) byCharacter.Remove(character);
       }
+      var frame = message.Content as Frame;
+      if (frame == null) return true;
+      Entry entry = Find(frame.Character);
+      if (entry?.Description.View != frame.View) return false;
+      frame.Attach(entry.Description);
+      entry.NextTick = frame.Tick + 1;
+      return true;
+    }
+
+    /// <summary>Whether a frame or a description has been overtaken or came before, as happens over UDP.</summary>
+    public bool IsStale(Message message) {
+      var frame = message.Content as Frame;
+      if (frame != null) return frame.Tick < Find(frame.Character)?.NextTick;
+      var description = message.Content as Description;
+      Description known = description == null ? null : Find(description.Character)?.Description;
+      return known != null && (description.View == known.View || description.Revision < known.Revision);
+    }
+
+    Entry Find(uint character) => byCharacter.TryGetValue(character, out Entry entry) ? entry : null;
+
+    void Add(Description description) {
+      ulong nextTick = Find(description.Character)?.NextTick ?? 0;
+      // Farewells can be lost, so the character that has been quiet longest makes room.
+      if (byCharacter.Count == MaxCharacters) {
+        byCharacter.Remove(byCharacter.OrderBy(pair => pair.Value.NextTick).First().Key);
+      }
+      byCharacter[description.Character] = new Entry { Description = description, NextTick = nextTick };
     }
   }
 }

@@ -1,0 +1,36 @@
+using System;
+using System.Net.Sockets;
+using System.Threading;
+
+namespace Mocapd.Wire {
+  /// <summary>One attempt at a subscription, which lasts until <see cref="Receive"/> throws.</summary>
+  abstract class Connection {
+    const int PollMicroseconds = 50000;
+
+    protected readonly Socket Socket;
+    protected readonly double Timeout;  // Seconds.
+    protected readonly Views Views = new Views();
+    readonly CancellationToken cancel;
+
+    protected Connection(Socket socket, TimeSpan timeout, CancellationToken cancel) {
+      Socket = socket;
+      Timeout = timeout.TotalSeconds;
+      this.cancel = cancel;
+    }
+
+    /// <summary>Waits for the next message. A frame comes with its description.</summary>
+    public abstract Message Receive();
+
+    protected static StreamException Silence() => new StreamException(Fault.Silent, "the server does not answer");
+
+    /// <summary>It looks once more after the deadline, so a stop at a breakpoint is not taken for silence.</summary>
+    protected bool BytesArriveBy(double deadline) {
+      while (true) {
+        bool isLastLook = Subscriber.Now >= deadline;
+        cancel.ThrowIfCancellationRequested();
+        if (Socket.Poll(PollMicroseconds, SelectMode.SelectRead)) return true;
+        if (isLastLook) return false;
+      }
+    }
+  }
+}

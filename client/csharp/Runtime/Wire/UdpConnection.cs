@@ -1,0 +1,71 @@
+using System.Collections.Generic;
+using System.Net.Sockets;
+using System.Threading;
+
+namespace Mocapd.Wire {
+  /// <summary>Keeps a subscription alive over UDP, and makes up for datagrams that are lost, late or repeated.</summary>
+  sealed class UdpConnection : Connection {
+    const double RenewalSeconds = 1;
+    const int MaxDescribes = 64;  // Between renewals.
+
+    readonly Subscription subscription;
+    readonly byte[] buffer = new byte[65536];
+    readonly Reassembler reassembler = new Reassembler();
+    readonly HashSet<uint> askedFor = new HashSet<uint>();
+    ulong cookie, runId;
+    double renewalDue;
+    double? unansweredSince;
+
+    public UdpConnection(Socket socket, Subscription subscription, CancellationToken cancel)
+        : base(socket, subscription.Timeout, cancel) {
+      this.subscription = subscription;
+      socket.ReceiveBufferSize = 1 << 20;
+    }
+
+    public override Message Receive() {
+      while (true) {
+        if (Subscriber.Now >= renewalDue) Renew();
+        Message message = BytesArriveBy(renewalDue) ? ReadDatagram() : null;
+        if (message != null) {
+          unansweredSince = null;
+          if (Accept(message)) return message;
+        } else if (Subscriber.Now - unansweredSince > Timeout) {
+          throw Silence();
+        }
+      }
+    }
+
+    void Renew() {
+      Socket.Send(Requests.Subscribe(subscription, cookie));
+      renewalDue = Subscriber.Now + RenewalSeconds;
+      unansweredSince = unansweredSince ?? Subscriber.Now;
+      askedFor.Clear();
+    }
+
+    /// <summary>Null for a piece that completes nothing, and for a datagram that is not a message.</summary>
+    Message ReadDatagram() {
+      int size = Socket.Receive(buffer);
+      try {
+        return reassembler.Join(Decoder.Decode(buffer, size));
+      } catch (StreamException) {
+        return null;
+      }
+    }
+
+    bool Accept(Message message) {
+      if (message.Type == Body.Challenge) {
+        ulong offered = ((Challenge)message.Content).Cookie;
+        if (offered != cookie) renewalDue = 0;
+        cookie = offered;
+        return false;
+      }
+      if (runId != 0 && message.RunId != runId) throw new StreamException(Fault.Disconnected, "the server restarted");
+      runId = message.RunId;
+      if (Views.IsStale(message)) return false;
+      if (Views.Accept(message)) return true;
+      uint view = ((Frame)message.Content).View;
+      if (askedFor.Count < MaxDescribes && askedFor.Add(view)) Socket.Send(Requests.Describe(view, cookie));
+      return false;
+    }
+  }
+}
