@@ -21,7 +21,7 @@ namespace Mocapd.Wire {
         case Body.Fragment: return ReadFragment(root.Child(1));
         case Body.Challenge: return new Challenge { Cookie = root.Child(1).ULong(0) };
         case Body.Welcome: return ReadWelcome(root.Child(1));
-        case Body.Error: return new Refusal { Code = root.Child(1).UShort(0), Message = root.Child(1).String(1) };
+        case Body.Error: return new Refusal { Message = root.Child(1).String(1) };
         case Body.Farewell:
           return new Farewell { Characters = root.Child(1).Vector(0, 4, (bytes, at) => (uint)bytes.Unsigned(at, 4)) };
         default: return null;
@@ -40,7 +40,6 @@ namespace Mocapd.Wire {
 
     static Welcome ReadWelcome(Table table) => new Welcome {
       ServerVersion = table.OptionalString(0),
-      TickRate = Positive(table.Double(1)),
       Options = table.Has(2) ? ReadOptions(table.Child(2)) : new StreamOptions { Format = FrameFormat.Segments },
     };
 

@@ -25,12 +25,10 @@ namespace Mocapd.Wire {
 
   sealed class Welcome {
     public string ServerVersion;
-    public double TickRate;
     public StreamOptions Options;
   }
 
   sealed class Refusal {
-    public ushort Code;
     public string Message;
   }
 

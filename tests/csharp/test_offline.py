@@ -1,0 +1,5 @@
+from offline_checks import HumanoidChecks, InterpolationChecks, RecordingChecks
+
+
+class TestOffline(RecordingChecks, InterpolationChecks, HumanoidChecks):
+    pass
