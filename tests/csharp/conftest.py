@@ -12,6 +12,7 @@ PACKAGE, HERE = ROOT / "client/csharp", ROOT / "tests/csharp"
 
 class Mono(Engine):
     mirror = np.array([-1, 1, 1])  # Unity's axes.
+    coordinate = np.float64
     unread = {"Welcome": ("tick_rate", "lapse_ms", "epoch_unix_ns"), "Error": ("code",),
               "Pong": ("client_time_ns", "received_ns", "sent_ns")}
 

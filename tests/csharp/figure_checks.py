@@ -102,10 +102,12 @@ class PoseChecks:
     def test_a_game_character_points_its_limbs_as_the_rig_does_and_keeps_its_lengths(self, engine, clip, rig):
         self.assert_limbs_follow(engine, clip, rig, engine.figure(clip.address, models.game_character()))
 
-    def test_links_to_hands_and_feet_are_enough_for_a_model_with_meaningless_names(self, engine, clip, rig):
+    def test_a_few_links_are_enough_for_a_model_with_meaningless_names(self, engine, clip, rig):
         model, aliases = self.nameless_character()
-        links = {side + LIMBS[rig][limb].split()[-1]: aliases[bone + "_" + side[0].lower()]
-                 for side in ("Left", "Right") for limb, bone in enumerate(("foot", "hand"))}
+        # Only the foot of a leg, but all of an arm, since nothing else tells its twist bone from its forearm.
+        pairs = list(zip(" ".join(LIMBS[rig]).split(), " ".join(LIMBS["game"]).split()))[2:]
+        links = {side + joint: aliases[f"{bone}_{side[0].lower()}"]
+                 for side in ("Left", "Right") for joint, bone in pairs}
         self.assert_limbs_follow(engine, clip, rig, engine.figure(clip.address, model, links=links), has_toes=False)
 
     @staticmethod

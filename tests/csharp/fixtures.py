@@ -1,11 +1,10 @@
 """The end-to-end tests' fixtures, for the engines' tests."""
 import runpy
+from pathlib import Path
 
 import pytest
 
-from programs import ROOT
-
 pytest.register_assert_rewrite("figure_checks", "offline_checks", "probes")
 
-_e2e = runpy.run_path(str(ROOT / "tests/e2e/conftest.py"))
+_e2e = runpy.run_path(str(Path(__file__).parents[1] / "e2e/conftest.py"))
 generated_code, stage, real_clips, transport = map(_e2e.get, ("generated_code", "stage", "real_clips", "transport"))

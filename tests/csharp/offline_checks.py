@@ -39,7 +39,9 @@ class RecordingChecks:
         for (name, (_, case)), result in zip(VALID.items(), results):
             assert not result["error"], name
             expected = comparable(case["messages"], unread=engine.unread)
-            assert plain.differences(result["messages"], expected, case["tolerance"], name) == []
+            farthest = max(np.abs(message.get("world_positions", 0)).max() for message in case["messages"])
+            tolerance = case["tolerance"] + np.spacing(engine.coordinate(farthest))
+            assert plain.differences(result["messages"], expected, tolerance, name) == []
 
     def test_damaged_messages_are_read_or_refused_and_never_crash(self, engine):
         chance, recordings = random.Random(8), []
@@ -82,13 +84,13 @@ def frame(tick, x, yaw=0, **fields):
 
 
 class InterpolationChecks:
-    """Ten ticks a second and a delay of 0.05 s, so the pose trails by 0.15 s. The client's clock starts at 5,000."""
+    """Ten ticks a second and a delay of 0.05 s, so the pose trails by 0.15 s. The client has run for weeks."""
 
     @staticmethod
     def play(engine, messages, arrivals, samples):
         steps = sorted([(time, "add") for time in arrivals] + [(time, "sample") for time in samples])
         lines = engine.run("Interpolate", {"recording": as_text(map(plain.write, messages)), "delay": 0.05,
-                                           "steps": [(what, 5000 + time) for time, what in steps]})
+                                           "steps": [(what, 5e6 + time) for time, what in steps]})
         rotations = np.array([line["world_rotations"][0] for line in lines])
         return [line["world_positions"][0][0] for line in lines], np.degrees(2 * np.arctan2(*rotations.T[1::2])) % 360
 

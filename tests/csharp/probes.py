@@ -48,7 +48,7 @@ class Probe:
         try:
             return wait_until(look, "a line from the probe")
         except AssertionError as error:
-            raise AssertionError(f"{error}\nThe last line was {str(self.seen[-1:])[:500]}\n{self.log}") from None
+            raise AssertionError(f"{error}\nThe last line was {str(self.seen[-1:])[:500]}") from None
 
     def until_fault(self, fault):
         return self.until(lambda line: same_name(line["fault"], fault))["status"]

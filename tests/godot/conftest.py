@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 
+import numpy as np
 import pytest
 
 from fixtures import generated_code, real_clips, stage  # noqa: F401
@@ -13,6 +14,7 @@ FAULT = re.compile(r"^.*(SCRIPT ERROR|ERROR: (?!.*(locale|mocapd: |Connection to
 
 
 class Godot(Engine):
+    coordinate = np.float32
     unread = {}
 
     def __init__(self, folder, *arguments):
@@ -25,7 +27,7 @@ class Godot(Engine):
 
     @staticmethod
     def assert_no_fault(log):
-        assert not FAULT.search(log), log[:4000]
+        assert not FAULT.search(log), log[:1000]
 
     @staticmethod
     def children_of_mannequin(joints):

@@ -25,7 +25,6 @@ func _initialize():
 	Engine.target_fps = 100
 
 
-# True ends the run.
 func _idle(_delta):
 	if _node:
 		call_deferred("_print_figure")
@@ -33,7 +32,8 @@ func _idle(_delta):
 		for frame in _subscriber.poll():
 			Plain.print_line({"tick": frame.tick, "fault": "none"})
 		Plain.print_line(_status_of(_subscriber))
-	return not (_node or _subscriber) or get_frame() > 20000
+	if not (_node or _subscriber) or get_frame() > 20000:
+		quit()
 
 
 func _decode(task):

@@ -33,7 +33,8 @@ def test_the_demo_shows_a_box_on_each_segment(engine, stage):
     frame, = stage.watch(characters=["bo"]).frames(1)
     centres = [np.add(poses.vector(joint.box.low), poses.vector(joint.box.high)) / 2
                for joint in frame.description.joints]
-    poses.assert_near(line["boxes"], [at + turn @ centre for at, turn, centre in zip(*poses.world_pose(frame), centres)])
+    positions, rotations = poses.world_pose(frame)
+    poses.assert_near(line["boxes"], positions + np.einsum("jab,jb->ja", rotations, centres))
 
 
 def test_names_that_godot_refuses_still_get_their_bones(engine, stage):

@@ -66,7 +66,7 @@ namespace Mocapd {
 
     /// <summary>Relative to each parent, so that bones keep their lengths.</summary>
     void BlendTowards(Frame later, double time) {
-      double share = (time - TimeOf(Frame)) / (TimeOf(later) - TimeOf(Frame));
+      double share = (time - TimeOf(Frame)) / ((later.TimeNs - Frame.TimeNs) * 1e-9);
       later.GetLocalPose(laterPose);
       for (int joint = 0; joint < LocalPose.Length; joint++) {
         LocalPose[joint] = JointPose.Blend(LocalPose[joint], laterPose[joint], share);

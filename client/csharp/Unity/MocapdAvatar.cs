@@ -13,7 +13,7 @@ namespace Mocapd.Unity {
     }
 
     [Header("Model")]
-    [Tooltip("Pairs that the names do not tell. For a humanoid, the hands, the feet and the head are enough.")]
+    [Tooltip("Pairs that the names do not tell. For a humanoid, start with the hands, the feet and the head.")]
     public List<Link> links = new List<Link>();
 
     readonly List<Transform> transforms = new List<Transform>();

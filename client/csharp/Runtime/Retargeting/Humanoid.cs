@@ -65,6 +65,7 @@ namespace Mocapd {
       int chest = tree.Fork(this["LeftHand"], this["RightHand"]);
       if (tree.Fork(pelvis, chest) < 0) return false;
       Fill("Hips", new[] { tree.Fork(pelvis, chest) });
+      Fill("Head", tree.Below(chest).Where(index => IsNamed(index, "neck")).Reverse());  // Some rigs end there.
       Spine = tree.Chain(this["Hips"], chest);
       Neck = tree.Chain(chest, this["Head"]);
       foreach (string side in Sides) {

@@ -46,9 +46,9 @@ namespace Mocapd {
 
       FitByName(InWorld(description, description.RestPose));
       if (Fit != Fit.Exact && description.TPose != null) {
-        Humanoid source = Humanoid.Find(rig, KnownRoles(bone => ChosenJoint(bone)));
-        Humanoid target = Humanoid.Find(model, KnownRoles(bone => bone));
-        if (source != null && target != null) FitHumanoid(source, target, InWorld(description, description.TPose));
+        Humanoid source = Humanoid.Find(rig, KnownJoints());
+        Humanoid target = source == null ? null : Humanoid.Find(model, KnownBones(source));
+        if (target != null) FitHumanoid(source, target, InWorld(description, description.TPose));
       }
       if (!Driven().Any()) {
         throw new ArgumentException($"no bone is named like a joint of \"{description.Name}\", such as " +
@@ -162,14 +162,21 @@ namespace Mocapd {
     }
 
     /// <summary>A chosen pair shares its role, so a hand is found on both sides if either name tells of it.</summary>
-    Dictionary<string, int> KnownRoles(Func<int, int> indexFor) {
+    Dictionary<string, int> KnownJoints() {
+      var known = new Dictionary<string, int>();
+      foreach (int bone in Enumerable.Range(0, bones.Count).Where(bone => ChosenJoint(bone) >= 0)) {
+        string role = bones[bone].Role ?? Humanoid.LandmarkOf(bones[bone].Name);
+        if (role != null) known[role] = ChosenJoint(bone);
+      }
+      return known;
+    }
+
+    Dictionary<string, int> KnownBones(Humanoid source) {
       var known = new Dictionary<string, int>();
       for (int bone = 0; bone < bones.Count; bone++) {
-        string role = bones[bone].Role;
-        if (role == null && ChosenJoint(bone) >= 0) {
-          role = Humanoid.LandmarkOf(bones[bone].Joint) ?? Humanoid.LandmarkOf(bones[bone].Name);
-        }
-        if (role != null && indexFor(bone) >= 0) known[role] = indexFor(bone);
+        int joint = ChosenJoint(bone);
+        string role = bones[bone].Role ?? source.Roles.FirstOrDefault(played => source[played] == joint);
+        if (role != null) known[role] = bone;
       }
       return known;
     }

@@ -63,7 +63,7 @@ func _process(_delta):
 		fault = _subscriber.fault
 		status = _subscriber.status
 		if fault != Subscriber.Fault.NONE:
-			push_warning("mocapd: " + status.c_escape())
+			push_warning("mocapd: " + status.strip_escapes())
 		emit_signal("status_changed", fault, status)
 
 
@@ -123,7 +123,7 @@ func _bind(description: Dictionary):
 		return
 	retargeter = Retargeter.new(description, chosen, global_transform.affine_inverse() * chosen.global_transform, links)
 	if retargeter.error:
-		push_error("mocapd: %s; see the figure's Links" % retargeter.error.c_escape())
+		push_error("mocapd: %s; see the figure's Links" % retargeter.error.strip_escapes())
 	else:
 		skeleton = chosen
 

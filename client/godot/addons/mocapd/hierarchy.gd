@@ -1,12 +1,12 @@
 extends Reference
 # The names and parents of a rig or of a Skeleton, in any order. -1 stands for none.
 
+enum _Kind { PUNCTUATION, DIGIT, CAPITAL, SMALL }
+
 var names: Array
 var parents: Array
 var words := []  # For mixamorig:LeftForeArm, "left fore arm".
 
-var _namespace := pattern("^.*[:|]|^mixamorig[0-9]*")
-var _word := pattern("[A-Z]+(?![a-z])|[A-Z]?[^\\x00-\\x60\\x7b-\\x7f]+|[0-9]+")
 var _by_key := {}
 
 
@@ -20,18 +20,21 @@ func _init(own_names: Array, own_parents: Array):
 			_by_key[key] = index
 
 
-static func pattern(text: String) -> RegEx:
-	var regex = RegEx.new()
-	regex.compile(text)
-	return regex
-
-
-func split(name: String) -> String:
-	var prefix = _namespace.search(name)
-	var found = PoolStringArray()
-	for word in _word.search_all(name, prefix.get_end() if prefix else 0):
-		found.append(word.get_string().to_lower())
-	return found.join(" ")
+# Splits at punctuation, around numbers, and before a capital that starts a word. Debian's Godot logs an error for
+# each RegEx that it frees, so none is used.
+static func split(name: String) -> String:
+	var own = name.substr(int(max(name.rfind(":"), name.rfind("|"))) + 1).trim_prefix("mixamorig")
+	var text = ""
+	var before = _Kind.PUNCTUATION
+	for at in own.length():
+		var kind = _kind_of(own[at])
+		var starts_word = kind != before and not (kind == _Kind.SMALL and before == _Kind.CAPITAL)
+		if kind == _Kind.CAPITAL and _kind_of(own.substr(at + 1, 1)) == _Kind.SMALL:
+			starts_word = true
+		if kind != _Kind.PUNCTUATION:
+			text += (" " if starts_word and text else "") + own[at].to_lower()
+		before = kind
+	return text
 
 
 # The one with this name, or else the first that differs only in case, punctuation or namespace.
@@ -64,3 +67,11 @@ func fork(a: int, b: int) -> int:
 	while a >= 0 and not a in above_b:
 		a = parents[a]
 	return a
+
+
+static func _kind_of(character: String) -> int:
+	if character != character.to_lower():
+		return _Kind.CAPITAL
+	if character >= "0" and character <= "9":
+		return _Kind.DIGIT
+	return _Kind.SMALL if character >= "a" and not character in "{|}~" else _Kind.PUNCTUATION

@@ -9,19 +9,18 @@ const LEG = ["UpperLeg", "LowerLeg", "Foot"]
 const ARM = ["UpperArm", "LowerArm", "Hand"]
 const KNUCKLES = ["Proximal", "Intermediate", "Distal"]
 const FINGERS = {
-	"Thumb": "thumb|finger 1 [1-3]", "Index": "index|finger 2 [1-3]", "Middle": "mid|finger 3 [1-3]",
-	"Ring": "ring|finger 4 [1-3]", "Little": "pink|little|finger 5 [1-3]",
+	"Thumb": ["thumb", "finger 1 "], "Index": ["index", "finger 2 "], "Middle": ["mid", "finger 3 "],
+	"Ring": ["ring", "finger 4 "], "Little": ["pink", "little", "finger 5 "],
 }
+const PALM = ["in hand", "inhand", "metacarp", "palm"]
+const LANDMARKS = {"foot": "Foot", "ankle": "Foot", "hand": "Hand", "wrist": "Hand", "head": "Head"}
+const SIDE_MARKS = {"left": "Left", "l": "Left", "right": "Right", "r": "Right"}
 
 var roles := {}  # Indices, by role.
 var spine := []  # From above the hips to where the arms part.
 var neck := []  # From above the spine to the head.
 
 var _tree: Hierarchy
-var _side := Hierarchy.pattern("\\b(l(eft)?|r(ight)?)(\\b|(?=foot|ankle|hand|wrist))")
-var _filler := Hierarchy.pattern("\\b([0-9]+|jnt|joint|bone)\\b")
-var _landmark := Hierarchy.pattern("^(?!.*\\bik\\b).*\\b(foot|ankle|hand|wrist|head) *$")
-var _helper := Hierarchy.pattern("twist|roll")
 
 
 func _init(tree: Hierarchy):
@@ -29,16 +28,18 @@ func _init(tree: Hierarchy):
 
 
 # The hand, foot or head that a name speaks of, or "".
-func landmark_of(name: String) -> String:
-	var words = _without(_filler, _tree.split(name))
-	var side = _side.search(words)
-	var part = _landmark.search(_without(_side, words))
-	if part == null or (part.get_string(1) == "head") != (side == null):
-		return ""
-	if side == null:
-		return "Head"
-	var limb = "Foot" if part.get_string(1) in ["foot", "ankle"] else "Hand"
-	return SIDES[0 if side.get_string().begins_with("l") else 1] + limb
+static func landmark_of(name: String) -> String:
+	var side = ""
+	var part = ""
+	for word in _stem(Hierarchy.split(name)):
+		if word == "ik":
+			return ""
+		for mark in SIDE_MARKS:
+			if word == mark or word.begins_with(mark) and word.trim_prefix(mark) in LANDMARKS:
+				side = SIDE_MARKS[mark]
+				word = word.trim_prefix(mark)
+		part = word if word else part
+	return side + LANDMARKS[part] if part in LANDMARKS and (part == "head") == (side == "") else ""
 
 
 # Adds to the roles that are known. False unless there are hips, two legs and two arms.
@@ -53,14 +54,17 @@ func complete() -> bool:
 	if _tree.fork(pelvis, chest) < 0:
 		return false
 	_fill("Hips", [_tree.fork(pelvis, chest)])
+	var necks = _named(_tree.below(chest), ["neck"])
+	necks.invert()
+	_fill("Head", necks)  # Some rigs end there.
 	spine = _tree.chain(roles.Hips, chest)
 	neck = _tree.chain(chest, roles.get("Head", -1))
 	for side in SIDES:
 		if not _fill_limb(pelvis, side, LEG) or not _fill_limb(chest, side, ARM):
 			return false
 		_fill(side + "Shoulder", _bones_between(chest, roles[side + "UpperArm"]))
-		_fill(side + "Toes", _named(_tree.below(roles[side + "Foot"]), "toe|ball"))
-		var hand = _named(_tree.below(roles[side + "Hand"]), "^(?!.*(in ?hand|metacarp|palm))")
+		_fill(side + "Toes", _named(_tree.below(roles[side + "Foot"]), ["toe", "ball"]))
+		var hand = _tree.below(roles[side + "Hand"])
 		for finger in FINGERS:
 			var knuckles = _named(hand, FINGERS[finger])
 			for knuckle in KNUCKLES:
@@ -89,27 +93,34 @@ func _fill_limb(trunk: int, side: String, limb: Array) -> bool:
 func _bones_between(top: int, bottom: int) -> Array:
 	var bones = []
 	for index in _tree.chain(top, _tree.parents[bottom]):
-		if not _is_helper(index) and (bones.empty() or _stem_of(index) != _stem_of(bones.back())):
+		if not _is_helper(index) and (bones.empty() or _stem(_tree.words[index]) != _stem(_tree.words[bones[-1]])):
 			bones.append(index)
 	return bones
 
 
-func _named(indices: Array, text: String) -> Array:
-	var regex = Hierarchy.pattern(text)
+func _named(indices: Array, parts: Array) -> Array:
 	var found = []
 	for index in indices:
-		if regex.search(_tree.words[index]) and not _is_helper(index):
+		if _has_any(index, parts) and not _is_helper(index) and not _has_any(index, PALM):
 			found.append(index)
 	return found
 
 
+func _has_any(index: int, parts: Array) -> bool:
+	for part in parts:
+		if part in _tree.words[index]:
+			return true
+	return false
+
+
 func _is_helper(index: int) -> bool:
-	return _helper.search(_tree.words[index]) != null or _tree.names[index].begins_with("__")
+	return _has_any(index, ["twist", "roll"]) or _tree.names[index].begins_with("__")
 
 
-func _stem_of(index: int) -> String:
-	return _without(_filler, _tree.words[index]).replace(" ", "")
-
-
-static func _without(regex: RegEx, text: String) -> String:
-	return regex.sub(text, "", true) if regex.search(text) else text
+# The words that tell a bone from its neighbours.
+static func _stem(words: String) -> Array:
+	var stem = []
+	for word in words.split(" ", false):
+		if not word.is_valid_integer() and not word in ["jnt", "joint", "bone"]:
+			stem.append(word)
+	return stem

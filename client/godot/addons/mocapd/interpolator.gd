@@ -20,7 +20,9 @@ func add(next: Dictionary, arrival: float):
 	var newest = _frames.back() if _frames else {}
 	var follows = newest and newest.run_id == next.run_id and newest.time_ns < next.time_ns
 	if follows and offset <= _clock_offset + MAX_LATENESS:
-		_clock_offset = min(offset, _clock_offset + MAX_DRIFT * (_time_of(next) - _time_of(newest)))
+		_clock_offset += MAX_DRIFT * (_time_of(next) - _time_of(newest))
+		if offset < _clock_offset:  # Godot's `min` would round it to 32 bits.
+			_clock_offset = offset
 	else:
 		_frames.clear()
 		_clock_offset = offset
@@ -40,7 +42,7 @@ func sample(now: float) -> Array:
 	frame = _frames[0]
 	var pose = _pose_of(frame).duplicate()
 	if _frames.size() > 1 and time > _time_of(frame) and _continues(frame, _frames[1]):
-		var share = inverse_lerp(0, _time_of(_frames[1]) - _time_of(frame), time - _time_of(frame))
+		var share = (time - _time_of(frame)) / ((_frames[1].time_ns - frame.time_ns) / 1e9)
 		var later = _pose_of(_frames[1])
 		for joint in pose.size():
 			pose[joint] = pose[joint].interpolate_with(later[joint], share)

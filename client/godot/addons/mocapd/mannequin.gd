@@ -1,6 +1,8 @@
 extends Skeleton
 # A Skeleton that is made from a description, with a box around each segment. Its bones are in the description's order.
 
+const UNIT_BOX = preload("unit_box.tres")
+
 
 func _init(description: Dictionary):
 	name = "Mannequin"
@@ -11,8 +13,8 @@ func _init(description: Dictionary):
 		set_bone_rest(bone, description.rest_pose[bone])
 
 		var box = MeshInstance.new()
-		box.mesh = CubeMesh.new()
-		box.mesh.size = joint.box.high - joint.box.low
+		box.mesh = UNIT_BOX
+		box.scale = joint.box.high - joint.box.low
 		box.translation = (joint.box.low + joint.box.high) / 2
 		var attachment = BoneAttachment.new()
 		attachment.bone_name = get_bone_name(bone)

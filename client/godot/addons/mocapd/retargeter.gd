@@ -140,11 +140,16 @@ func _try_humanoid(t_pose: Array):
 	var source = Humanoid.new(_rig)
 	var target = Humanoid.new(_model)
 	for bone in _chosen:  # A link shares its role, so a hand is found on both sides if either name tells of it.
-		for role in [target.landmark_of(_model.names[bone]), source.landmark_of(_rig.names[_chosen[bone]])]:
-			if role:
-				source.roles[role] = _chosen[bone]
+		var role = Humanoid.landmark_of(_model.names[bone])
+		if role:
+			source.roles[role] = _chosen[bone]
+	if not source.complete():
+		return
+	for role in source.roles:
+		for bone in _chosen:
+			if _chosen[bone] == source.roles[role]:
 				target.roles[role] = bone
-	if not source.complete() or not target.complete():
+	if not target.complete():
 		return
 	fit = Fit.HUMANOID
 	joint_of.clear()
@@ -205,7 +210,9 @@ func _pair_chosen():
 
 # Pairs each bone of a chain with the joint that is as far along the other.
 func _spread(bones: Array, joints: Array):
-	for place in bones.size() if joints else 0:
+	if joints.empty():
+		return
+	for place in bones.size():
 		_pair(bones[place], joints[int(((place + 1) * joints.size() - 1.0) / bones.size())])
 
 
