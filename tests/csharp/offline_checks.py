@@ -64,7 +64,7 @@ class RecordingChecks:
     def test_a_small_message_cannot_unpack_to_a_huge_one(self, engine):
         description = wire.decode(plain.split(VALID["world"][0])[1])
         shared = description.joints[0]
-        shared.name, shared.Pack = "x" * 100_000, functools.cache(shared.Pack)  # Written once, however often it is used.
+        shared.name, shared.Pack = "x" * 100_000, functools.cache(shared.Pack)  # So that it is written once.
         message = wire.encode("Description", name="big", options=description.options, joints=[shared] * 1000,
                               restPose=description.restPose)
         assert len(message) < 110_000

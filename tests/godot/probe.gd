@@ -140,7 +140,8 @@ func _skeleton_of(task) -> Skeleton:
 
 func _transform_of(node) -> Transform:
 	var basis = Basis(Quat(node.rotation[0], node.rotation[1], node.rotation[2], node.rotation[3]))
-	return Transform(basis.scaled(Vector3.ONE * node.scale), Vector3(node.position[0], node.position[1], node.position[2]))
+	var position = Vector3(node.position[0], node.position[1], node.position[2])
+	return Transform(basis.scaled(Vector3.ONE * node.scale), position)
 
 
 func _status_of(source) -> Dictionary:

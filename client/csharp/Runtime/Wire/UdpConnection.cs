@@ -3,7 +3,7 @@ using System.Net.Sockets;
 using System.Threading;
 
 namespace Mocapd.Wire {
-  /// <summary>Keeps a subscription alive over UDP, and makes up for datagrams that are lost, late or repeated.</summary>
+  /// <summary>Keeps a UDP subscription alive, and makes up for datagrams that are lost, late or repeated.</summary>
   sealed class UdpConnection : Connection {
     const double RenewalSeconds = 1;
     const int MaxDescribes = 64;  // Between renewals.

@@ -82,7 +82,8 @@ static func _fault_in_description(description: Dictionary) -> String:
 		return "the format or the axes are unknown"
 	if description.tick_rate <= 0 or description.metres_per_unit <= 0:
 		return "a rate or a unit is not above 0"
-	if description.rest_pose.size() != joints.size() or description.t_pose and description.t_pose.size() != joints.size():
+	var t_pose = description.t_pose
+	if description.rest_pose.size() != joints.size() or t_pose and t_pose.size() != joints.size():
 		return "a pose does not have one transform for each joint"
 	for index in joints.size():
 		if joints[index].parent < -1 or joints[index].parent >= index:
