@@ -56,7 +56,7 @@ namespace Mocapd {
       }
     }
 
-    public Fit Fit { get; private set; }
+    public Fit Fit { get; private set; } = Fit.Names;
 
     /// <summary>The model's size over the rig's. Travel is scaled by it, so that feet do not slide.</summary>
     public double Scale { get; private set; }

@@ -4,7 +4,7 @@ using static Mocapd.StreamException;
 namespace Mocapd.Wire {
   /// <summary>Reads the server's messages. The numbers of the fields follow schemas/stream.fbs.</summary>
   static class Decoder {
-    const int MaxJoints = 65536;
+    const int MaxJoints = 8192;
 
     /// <summary>Throws <see cref="StreamException"/>, and nothing else, whatever the bytes are.</summary>
     public static Message Decode(byte[] bytes, int length) {
