@@ -2,6 +2,7 @@
 #include <fstream>
 #include <random>
 
+#include "client/cpp/mocapctl/common_tick.hpp"
 #include "client/cpp/mocapctl/frame_printer.hpp"
 #include "client/cpp/mocapctl/report.hpp"
 #include "client/cpp/mocapctl/request.hpp"
@@ -21,8 +22,10 @@ Invocation parse(Arguments arguments) {
 
 std::string call_for(const Arguments& arguments) {
   const Request request = request_for(parse(arguments));
-  return request.method + ' ' + request.params;
+  return request.method + ' ' + client::to_text(request.params);
 }
+
+std::string report_on(std::string_view method, const char* result) { return report(method, Json::parse(result)); }
 
 class TemporaryFile {
  public:
@@ -53,11 +56,11 @@ client::Frame sample_frame() {
 TEST_CASE("Global options work before and after a command") {
   const Invocation watch = parse({"--character", "ada", "--json", "watch", "--character", "bo", "--stream", "[::1]:9",
                                   "--transport", "udp", "--format", "local", "--frames", "5"});
-  CHECK((watch.command == Command::Watch && watch.json && watch.frames == 5U));
-  CHECK((watch.transport == client::Transport::Udp && watch.format == client::Format::Local));
+  CHECK((watch.command == Command::Watch && watch.json && watch.count == 5U));
+  CHECK((watch.stream.transport == client::Transport::Udp && watch.stream.format == client::Format::Local));
   CHECK(watch.characters == std::vector{"ada"s, "bo"s});
-  CHECK(watch.stream == client::Address{"::1", 9});
-  CHECK(parse({"playlist", "get", "--control", "stage"}).control == client::Address{"stage", 7701});
+  CHECK(watch.stream.address == client::Address{"::1", 9});
+  CHECK(parse({"playlist", "get", "--control", "stage"}).control == std::vector{client::Address{"stage", 7701}});
 }
 
 TEST_CASE("Each command makes its call") {
@@ -72,6 +75,34 @@ TEST_CASE("Each command makes its call") {
   CHECK(call_for({"playlist", "set", "stop", "a-b:0.5-2.5", "c:d", "e:1.5-", "--no-loop"}) ==
         R"(playlist.set {"items":[{"clip":"stop"},{"clip":"a-b","in":0.5,"out":2.5},{"clip":"c:d"},)"
         R"({"clip":"e","in":1.5}],"loop":false})");
+}
+
+TEST_CASE("Cues and edits make their calls") {
+  CHECK(call_for({"step", "-3"}) == R"(transport.step {"ticks":-3})");
+  CHECK(call_for({"cut", "7"}) == R"(transport.cut {"item":7})");
+  CHECK(call_for({"cut", "--clip", "a:1-2", "--mirror"}) ==
+        R"(transport.cut {"mirror":true,"clip":"a","in":1.0,"out":2.0})");
+  CHECK(call_for({"playlist", "insert", "--repeat", "until_next", "a:1-", "--before", "next", "--if-revision", "4"}) ==
+        R"(playlist.edit {"ops":[{"item":{"clip":"a","in":1.0,"repeat":"until_next"},"before":"next","op":"insert"}],)"
+        R"("if_revision":4})");
+  CHECK(call_for({"playlist", "update", "--reset", "label", "2", "--turn", "-90", "--dry-run", "--at-tick", "9"}) ==
+        R"(playlist.edit {"ops":[{"id":2,"item":{"turn":-90.0,"label":null},"op":"update"}],"at_tick":9,)"
+        R"("dry_run":true})");
+  CHECK(call_for({"character", "create", "cy", "a", "--x", "-1", "--rename", "A=B", "--paused", "--loop"}) ==
+        R"(character.create {"character":"cy","autoplay":false,"rename":{"A":"B"},"place":{"x":-1.0},)"
+        R"("playlist":{"items":[{"clip":"a"}],"loop":true}})");
+}
+
+TEST_CASE("The common tick is ahead of every server") {
+  using Seconds = std::chrono::duration<double>;
+  // The first has reached 1000 + 2 * 64 by now.
+  std::vector<TickReading> readings{{1000, 64, Seconds(2), Seconds(0)}, {1100, 64, Seconds(0), Seconds(0.125)}};
+  CHECK(common_tick(readings, 10) == 1138);
+  CHECK(common_tick(readings, std::nullopt) == 1128 + 32 + 2);  // A quarter second, two round trips and two ticks.
+  readings[1].tick = 1128 + 11 * 64;
+  CHECK_THROWS_WITH(common_tick(readings, 10), mentions("11 s apart"));
+  readings[1].tick_rate = 30;
+  CHECK_THROWS_WITH(common_tick(readings, 10), mentions("30 and 64 Hz"));
 }
 
 TEST_CASE("A playlist can come from a file") {
@@ -104,6 +135,22 @@ TEST_CASE("Mistakes on the command line are usage errors") {
                                                      {"call", "a.b", "[]"},
                                                      {"call", "a.b", "{"},
                                                      {"playlist", "set"},
+                                                     {"cut"},
+                                                     {"cut", "idle", "--clip", "walk"},
+                                                     {"step", "1.5"},
+                                                     {"playlist", "update", "3"},
+                                                     {"playlist", "edit"},
+                                                     {"character", "create", "cy", "--rename", "Hips"},
+                                                     {"play", "--at-tick", "+-1"},
+                                                     {"play", "--at-tick", "soon"},
+                                                     {"play", "--if-revision", "1"},
+                                                     {"playlist", "save", "a", "--dry-run"},
+                                                     {"record", "stop", "--dry-run"},
+                                                     {"status", "--at-tick", "5"},
+                                                     {"transaction", "f", "--character", "ada"},
+                                                     {"play", "--control", "1", "--control", "127.0.0.1:1"},
+                                                     {"top", "--control", "1", "--control", "2"},
+                                                     {"top", "--interval", "0"},
                                                      {"playlist", "set", "walk:3"},
                                                      {"playlist", "set", "walk:1,5-2"},
                                                      {"playlist", "set", "walk", "--loop", "--no-loop"},
@@ -146,18 +193,18 @@ TEST_CASE("Readable lines have one heading for each description") {
 }
 
 TEST_CASE("Reports line up, and survive results of any shape") {
-  CHECK(report(Command::PlaylistGet, R"({"character": "ada", "revision": 3, "loop": true, "duration": 10.0, "items": [
+  CHECK(report_on("playlist.get", R"({"character": "ada", "revision": 3, "loop": true, "duration": 10.0, "items": [
                  {"id": 1, "start": 0.0, "duration": 0.33333, "clip": "café", "in": 1.0, "out": 1.33333},
                  {"id": 12, "clip": "x", "mirror": true}]})") ==
         "ada: revision 3, 10 s, loops\n\n"
         "id  start  duration  clip  in  out    mirror\n"
         "1   0      0.333     café  1   1.333  -\n"
         "12  -      -         x     -   -      yes\n");
-  CHECK_THAT(report(Command::Clips, R"({"clips": [], "skipped": [{"file": "a.bvh", "error": "bad\u001b"}]})"),
+  CHECK_THAT(report_on("clip.list", R"({"clips": [], "skipped": [{"file": "a.bvh", "error": "bad\u001b"}]})"),
              mentions("skipped a.bvh: bad\\u001b\n"));
-  for (const Command command : {Command::Status, Command::Clips, Command::PlaylistGet, Command::Play}) {
-    CHECK_NOTHROW(report(command, "null"));
-    CHECK_NOTHROW(report(command, R"({"characters": 1, "clips": [2], "items": ["a"], "lateness_us": []})"));
+  for (const CallCommand& command : call_commands()) {
+    CHECK_NOTHROW(report_on(command.method, "null"));
+    CHECK_NOTHROW(report_on(command.method, R"({"characters": 1, "clips": [2], "items": ["a"], "lateness_us": []})"));
   }
 }
 

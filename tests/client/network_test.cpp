@@ -159,6 +159,43 @@ TEST_CASE("A control client reports a bad reply, and connects again for the next
   CHECK(next_call.get() == "true");
 }
 
+TEST_CASE("Events arrive in order around calls, and a gap in them is never silent") {
+  const auto event = [](const std::string& params) { return R"({"method":"event","params":)" + params + "}"; };
+  TcpMock server;
+  ControlClient control({.address = server.address(), .timeout = patience});
+  auto snapshot = std::async(std::launch::async, [&] { return control.follow_events(); });
+  server.accept();
+  CHECK_THAT(server.read_line(), mentions("events.subscribe"));
+  server.send_line(R"({"id":1,"result":{"seq":4}})");
+  CHECK(snapshot.get() == R"({"seq":4})");
+  CHECK_FALSE(control.wait_for_event(0ms));
+
+  auto call = start_call(control);
+  server.read_line();
+  server.send_line(event(R"({"seq":5})"));
+  const auto next_event = [&] {
+    return std::async(std::launch::deferred, [&] { return control.wait_for_event(patience).value(); });
+  };
+  SECTION("the connection closes") {
+    server.send_line(R"({"id":2,"result":1})");
+    server.send_line(event(R"({"seq":6})"));
+    server.hang_up();
+    CHECK(call.get() == "1");
+    CHECK(next_event().get() == R"({"seq":5})");
+    CHECK(next_event().get() == R"({"seq":6})");
+    CHECK(error_of(next_event()).kind() == "disconnected");
+  }
+  SECTION("too many go unread") {
+    server.send_line(event('"' + std::string(std::size_t{4} << 20, 'a') + '"'));
+    server.send_line(event(R"({"seq":7})"));
+    server.send_line(R"({"id":2,"result":1})");
+    CHECK(call.get() == "1");
+    CHECK(next_event().get() == R"({"seq":5})");
+    CHECK(next_event().get().starts_with("\"aaa"));
+  }
+  CHECK(error_of(next_event()).kind() == "events_lost");
+}
+
 TEST_CASE("A control call that gets no answer times out") {
   const TcpMock server;
   ControlClient control({.address = server.address(), .timeout = 50ms});

@@ -1,13 +1,16 @@
 # All but main(), so that tests can link it.
 mocapd_library(mocapctl_core
-  SOURCES control.cpp frame_printer.cpp invocation.cpp io.cpp report.cpp request.cpp text.cpp watch.cpp
-  PUBLIC mocapd::client
-  PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
-target_include_directories(mocapctl_core PRIVATE ..)  # For the library's src/json.hpp.
+  SOURCES
+    call_table.cpp common_tick.cpp connection.cpp control.cpp events.cpp frame_printer.cpp invocation.cpp io.cpp
+    platform.cpp report.cpp request.cpp shapes.cpp table.cpp text.cpp top.cpp value_types.cpp watch.cpp
+  PUBLIC mocapd::client nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11 fmt::fmt)
 set_source_files_properties(invocation.cpp PROPERTIES COMPILE_DEFINITIONS MOCAPD_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(platform.cpp PROPERTIES COMPILE_DEFINITIONS NOMINMAX)  # Also keeps windows.h to itself.
 if(NOT MSVC)
-  # This code runs once, and optimising CLI11 and JSON would double the time that it takes to build.
-  set_source_files_properties(invocation.cpp report.cpp request.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  # All but the printing of frames runs once, and optimising CLI11 and JSON would double the time that a build takes.
+  target_compile_options(mocapctl_core PRIVATE -O0)
+  set_source_files_properties(frame_printer.cpp PROPERTIES COMPILE_OPTIONS -O2)
 endif()
 
 mocapd_program(mocapctl SOURCES main.cpp PRIVATE mocapctl_core)

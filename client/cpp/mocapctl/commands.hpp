@@ -1,13 +1,25 @@
 #pragma once
 
+#include <cstdint>
+
 #include "invocation.hpp"
 
 namespace mocapd::ctl {
 
-/// Prints frames until it has enough, is signalled, or loses its reader. Throws if it cannot subscribe at first.
-void watch(const Invocation& invocation);
+enum class ExitStatus : std::uint8_t {
+  Success,
+  Failure,
+  BadUsage,
+  Partial,  ///< Some of several servers did it, and some did not.
+};
 
-/// Runs any other command, as one call to the control port.
-void control(const Invocation& invocation);
+/// Makes the command's call on every server, and prints what each says.
+ExitStatus control(const Invocation& invocation);
+
+// These print until they have enough, are signalled, or lose their reader.
+// They throw if the server is not there at first, and wait for one that goes away later.
+void watch(const Invocation& invocation);
+void events(const Invocation& invocation);
+void top(const Invocation& invocation);
 
 }  // namespace mocapd::ctl

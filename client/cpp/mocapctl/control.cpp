@@ -1,40 +1,119 @@
-#include <cstdlib>
+#include <algorithm>
+#include <future>
+
+#include <fmt/format.h>
 
 #include "commands.hpp"
+#include "common_tick.hpp"
+#include "connection.hpp"
 #include "io.hpp"
-#include "mocapd/client/control_client.hpp"
+#include "platform.hpp"
 #include "report.hpp"
 #include "request.hpp"
+#include "table.hpp"
 #include "text.hpp"
 
 namespace mocapd::ctl {
 namespace {
 
-std::string find_token(const std::string& token_file) {
-  if (token_file.empty()) {
-    const char* const token = std::getenv("MOCAPD_CONTROL_TOKEN");  // NOLINT(concurrency-mt-unsafe): only one thread.
-    return token ? token : "";
+/// One server, and how the latest call to it went.
+struct Server {
+  client::ControlOptions options;
+  Json result;
+  std::optional<client::ControlError> error;
+  Clock::time_point answered_at;
+};
+
+/// Calls every server that has not failed yet, all at once, so that a slow one does not make the others late.
+void call_all(std::vector<Server>& servers, const Request& request, std::chrono::milliseconds timeout) {
+  const std::string params = client::to_text(request.params);
+  const auto call = [&](Server* server) {
+    server->options.timeout = timeout;
+    try {
+      server->result = client::parse_json(client::ControlClient(server->options).call(request.method, params));
+      server->answered_at = Clock::now();
+    } catch (const client::ControlError& error) {
+      server->error = error;
+    }
+  };
+  std::vector<std::future<void>> calls;
+  for (Server& server : servers) {
+    if (!server.error) calls.push_back(std::async(std::launch::async, call, &server));
   }
-  constexpr const char* blanks = " \t\r\n";
-  const std::string text = read_text_file(token_file);
-  const auto first = text.find_first_not_of(blanks);
-  if (first == std::string::npos) throw std::runtime_error(token_file + " holds no token");
-  return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
+  for (auto& pending : calls) pending.get();
+}
+
+std::vector<TickReading> read_ticks(std::vector<Server>& servers, std::chrono::milliseconds timeout) {
+  const auto asked_at = Clock::now();
+  call_all(servers, {"server.status", Json::object()}, timeout);
+
+  std::vector<TickReading> readings;
+  for (Server& server : servers) {
+    if (server.error) continue;
+    const Json& tick = field(server.result, "tick");
+    const Json& rate = field(server.result, "tick_rate");
+    if (tick.is_number_integer() && rate.is_number() && rate > 0) {
+      readings.push_back({tick, rate, Clock::now() - server.answered_at, server.answered_at - asked_at});
+    } else {
+      server.error.emplace(0, "bad_reply", to_string(server.options.address) + ": the status has no tick");
+    }
+  }
+  return readings;
+}
+
+Json error_object(const client::ControlError& error) {
+  return {{"code", error.code()},
+          {"message", error.what()},
+          {"data", error.data().empty() ? Json{{"kind", error.kind()}} : client::parse_json(error.data())}};
+}
+
+void print_outcome(const Invocation& invocation, const Request& request, const Server& server) {
+  const bool is_one_of_several = invocation.control.size() > 1;
+  const std::string address = to_string(server.options.address);
+  const std::string prefix = is_one_of_several ? address + ": " : "";
+  // The client's own errors start with the address already.
+  if (server.error) warn((server.error->code() != 0 ? prefix : "") + explain(*server.error));
+
+  if (invocation.json || (invocation.call->method.empty() && !server.error)) {
+    Json line = server.error ? Json{{"error", error_object(*server.error)}} : server.result;
+    if (is_one_of_several && !server.error) line = {{"result", server.result}};
+    if (is_one_of_several) line["control"] = address;
+    print(printable(client::to_text(line)) + '\n');
+  } else if (!server.error) {
+    const std::string text = report(request.method, server.result);
+    const bool needs_heading = is_one_of_several && std::ranges::count(text, '\n') != 1;
+    print(needs_heading ? "# " + printable(address) + '\n' + text + '\n' : printable(prefix) + text);
+  }
 }
 
 }  // namespace
 
-void control(const Invocation& invocation) {
-  const Request request = request_for(invocation);
-  client::ControlClient server({.address = invocation.control, .token = find_token(invocation.token_file)});
-  try {
-    const std::string result = server.call(request.method, request.params);
-    const bool is_raw = invocation.json || invocation.command == Command::Call;
-    print(is_raw ? printable(result) + '\n' : report(invocation.command, result));
-  } catch (const client::ControlError& error) {
-    if (error.kind() != "unauthorized") throw;
-    throw std::runtime_error(std::string(error.what()) + " (use --token-file or MOCAPD_CONTROL_TOKEN)");
+ExitStatus control(const Invocation& invocation) {
+  Request request = request_for(invocation);
+  const client::ControlOptions options = control_options(invocation);
+  std::vector<Server> servers;
+  for (const client::Address& address : invocation.control) {
+    servers.emplace_back(Server{options}).options.address = address;
   }
+
+  const bool is_relative = invocation.at_tick && invocation.at_tick->from_now;
+  if (is_relative || (servers.size() > 1 && request.is_timed && !request.params.contains("at_tick"))) {
+    const auto readings = read_ticks(servers, invocation.timeout.value_or(brief_timeout));
+    const auto ticks_ahead = is_relative ? std::optional(invocation.at_tick->ticks) : std::nullopt;
+    if (!readings.empty()) request.params["at_tick"] = common_tick(readings, ticks_ahead);
+  }
+  call_all(servers, request, options.timeout);
+
+  std::size_t failures = 0;
+  for (const Server& server : servers) {
+    print_outcome(invocation, request, server);
+    if (server.error) ++failures;
+  }
+  if (failures == 0) return ExitStatus::Success;
+  if (failures == servers.size()) return ExitStatus::Failure;
+  warn(fmt::format("it failed on {} of {} servers{}", failures, servers.size(),
+                   request.is_timed && !invocation.dry_run ? ", so they may now differ" : ""));
+  return ExitStatus::Partial;
 }
 
 }  // namespace mocapd::ctl

@@ -7,23 +7,34 @@
 namespace mocapd::ctl {
 namespace {
 
-/// An option whose value `read` stores, or rejects with `std::invalid_argument`.
-CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string& type, const std::string& help,
-                       const std::function<void(const std::string&)>& read) {
-  const auto read_or_blame = [name, read](const std::string& text) {
+constexpr std::size_t max_servers = 16;
+
+/// Stores one word, or rejects it with `std::invalid_argument`.
+using Reader = std::function<void(const std::string&)>;
+
+Reader blaming(const std::string& name, const Reader& read) {
+  return [name, read](const std::string& text) {
     try {
       read(text);
     } catch (const std::invalid_argument& error) {
       throw UsageError(name + ": " + error.what());
     }
   };
-  return app.add_option_function<std::string>(name, read_or_blame, help)->type_name(type);
 }
 
-template <typename Value>
-Value expect(std::optional<Value> value, const std::string& expected, const std::string& found) {
-  if (!value) throw std::invalid_argument("expected " + expected + ", found '" + found + "'");
-  return *value;
+CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string& type, const std::string& help,
+                       const Reader& read) {
+  return app.add_option_function<std::string>(name, blaming(name, read), help)->type_name(type);
+}
+
+CLI::Option* add_values(CLI::App& app, const std::string& name, const std::string& type, const std::string& help,
+                        const Reader& read) {
+  const auto read_each = [read = blaming(name, read)](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) read(text);
+  };
+  return app.add_option_function<std::vector<std::string>>(name, read_each, help)
+      ->type_name(type)
+      ->allow_extra_args(!name.starts_with('-'));
 }
 
 std::optional<client::Transport> parse_transport(std::string_view name) {
@@ -32,73 +43,119 @@ std::optional<client::Transport> parse_transport(std::string_view name) {
   return std::nullopt;
 }
 
-CLI::App& add_command(CLI::App& parent, Invocation& out, Command command, const char* name, const char* help) {
-  return *parent.add_subcommand(name, help)->callback([&out, command] { out.command = command; });
+std::optional<TickChoice> parse_tick(std::string_view text) {
+  constexpr std::int64_t greatest = std::int64_t{1} << 53;  // Beyond it, JSON readers lose digits.
+  const bool from_now = text.starts_with('+');
+  const auto ticks = parse_integer(text.substr(from_now ? 1 : 0));
+  return ticks >= 0 && ticks <= greatest ? std::optional(TickChoice{*ticks, from_now}) : std::nullopt;
+}
+
+std::chrono::milliseconds read_duration(const std::string& text) {
+  auto seconds = parse_seconds(text);
+  if (seconds < 0.01 || seconds > 3600) seconds.reset();
+  return std::chrono::milliseconds(std::llround(1000 * expect(seconds, "seconds, from 0.01 to 3600", text)));
 }
 
 void add_global_options(CLI::App& app, Invocation& out) {
-  add_value(app, "--control", "HOST:PORT", "The control port (default 127.0.0.1:7701)",
-            [&](const std::string& text) { out.control = client::parse_address(text, client::default_control_port); });
-  add_value(app, "--stream", "HOST:PORT", "The stream port (default 127.0.0.1:7700)",
-            [&](const std::string& text) { out.stream = client::parse_address(text, client::default_stream_port); });
-  app.add_option("--character", out.characters, "The character to act on (default all); watch takes several")
-      ->type_name("NAME")
-      ->allow_extra_args(false);
-  app.add_option("--token-file", out.token_file, "Holds the control token (default $MOCAPD_CONTROL_TOKEN)")
-      ->type_name("FILE");
-  app.add_flag("--json", out.json, "Print JSON, one line for each result or frame");
+  add_values(app, "--control", "HOST:PORT", "The control port (default 127.0.0.1:7701); repeat it for several servers",
+             [&](const std::string& text) {
+               const client::Address address = client::parse_address(text, client::default_control_port);
+               if (std::ranges::count(out.control, address) > 0) throw std::invalid_argument(text + " is given twice");
+               if (out.control.size() == max_servers) throw std::invalid_argument("16 servers is the most");
+               out.control.push_back(address);
+             });
+  add_value(app, "--stream", "HOST:PORT", "The stream port (default 127.0.0.1:7700)", [&](const std::string& text) {
+    out.stream.address = client::parse_address(text, client::default_stream_port);
+  });
+  add_values(app, "--character", "NAME", "The character to act on (default all); watch and events take several",
+             [&](const std::string& text) { out.characters.push_back(text); });
+  add_value(app, "--token-file", "FILE", "Holds the control token (default $MOCAPD_CONTROL_TOKEN)",
+            [&](const std::string& text) { out.token_file = text; });
+  add_value(app, "--timeout", "SECONDS", "How long to wait for the server",
+            [&](const std::string& text) { out.timeout = read_duration(text); });
+  app.add_flag("--json", out.json, "Print JSON, one line for each result, frame or event");
+
+  add_value(app, "--at-tick", "TICK|+N", "Land a change on this tick, or so many ticks from now",
+            [&](const std::string& text) { out.at_tick = expect(parse_tick(text), "a tick, or +N", text); });
+  add_value(app, "--if-revision", "N", "Change a playlist only if this is still its revision",
+            [&](const std::string& text) { out.if_revision = expect(parse_integer(text), "a whole number", text); });
+  app.add_flag("--dry-run", out.dry_run, "Check a change, and do not make it");
+}
+
+/// A command that goes on until it is stopped, or has printed as much as `count_option` says.
+CLI::App& add_lasting(CLI::App& app, Invocation& out, Command command, const char* name, const char* help,
+                      const char* count_option, const char* count_help) {
+  CLI::App& lasting = *app.add_subcommand(name, help)->callback([&out, command] { out.command = command; });
+  add_value(lasting, count_option, "N", count_help,
+            [&](const std::string& text) { out.count = expect(parse_count(text), "a whole number above 0", text); });
+  return lasting;
 }
 
 void add_watch(CLI::App& app, Invocation& out) {
-  CLI::App& watch = add_command(app, out, Command::Watch, "watch", "Print frames as they arrive");
+  CLI::App& watch = add_lasting(app, out, Command::Watch, "watch", "Print frames as they arrive", "--frames",
+                                "Exit after N frames, of all characters together");
+  client::SubscriberOptions& stream = out.stream;
   add_value(watch, "--transport", "tcp|udp", "How to subscribe (default tcp)",
-            [&](const std::string& text) { out.transport = expect(parse_transport(text), "tcp or udp", text); });
+            [&](const std::string& text) { stream.transport = expect(parse_transport(text), "tcp or udp", text); });
   add_value(watch, "--format", "FORMAT", "segments (default), channels, local or world", [&](const std::string& text) {
-    out.format = expect(client::parse_format(text), "segments, channels, local or world", text);
+    stream.format = expect(client::parse_format(text), "segments, channels, local or world", text);
   });
-  add_value(watch, "--frames", "N", "Exit after N frames, of all characters together",
-            [&](const std::string& text) { out.frames = expect(parse_count(text), "a whole number above 0", text); });
 }
 
-void add_transport(CLI::App& app, Invocation& out) {
-  add_command(app, out, Command::Play, "play", "Resume, or start again if finished");
-  add_command(app, out, Command::Pause, "pause", "Hold the pose");
-  add_command(app, out, Command::Stop, "stop", "Pause at the start of the playlist");
-  CLI::App& seek = add_command(app, out, Command::Seek, "seek", "Go to a time in the playlist");
-  add_value(seek, "TIME", "SECONDS", "From the start of the playlist", [&](const std::string& text) {
-    out.seek_time = expect(parse_seconds(text), "seconds", text);
-  })->required();
+void add_events_and_top(CLI::App& app, Invocation& out) {
+  add_lasting(app, out, Command::Events, "events", "Print events as they happen", "--count", "Exit after N events");
+  CLI::App& top = add_lasting(app, out, Command::Top, "top", "Show a live view of the server", "--count",
+                              "Exit after N updates (default 1 if the output is not a terminal)");
+  add_value(top, "--interval", "SECONDS", "Between updates (default 0.5)",
+            [&](const std::string& text) { out.interval = read_duration(text); });
 }
 
-void add_playlist(CLI::App& app, Invocation& out) {
-  CLI::App& playlist = *app.add_subcommand("playlist", "Show or replace a playlist");
-  add_command(playlist, out, Command::PlaylistGet, "get", "Show the playlist");
-  CLI::App& set = add_command(playlist, out, Command::PlaylistSet, "set", "Replace the playlist");
-  PlaylistSource& source = out.playlist;
-  auto* cuts = set.add_option("CUT", source.cuts, "CLIP, or CLIP:IN-OUT in seconds; IN or OUT may be left out");
-  auto* sequence = set.add_option("--sequence", source.sequence_file, "A resequence file with cuts of one clip");
-  auto* file =
-      set.add_option("--file", source.file, "JSON from 'playlist get --json', or an array of items; - is stdin");
-  sequence->type_name("FILE");
-  file->type_name("FILE")->excludes(cuts)->excludes(sequence);
-  auto* loop = set.add_flag_callback(
-      "--loop", [&] { source.loop = true; }, "Loop the playlist");
-  auto* no_loop = set.add_flag_callback(
-      "--no-loop", [&] { source.loop = false; }, "Play it once; with neither flag, the setting is kept");
-  loop->excludes(no_loop);
+void add_argument(CLI::App& app, const Argument& argument, Json& arguments) {
+  const Reader store = [&](const std::string& text) {
+    Json& value = arguments[Json::json_pointer(argument.key)];
+    if (argument.type.many) return value.push_back(argument.type.read(text));
+    if (!value.is_null()) throw std::invalid_argument("it contradicts another option");
+    value = argument.type.read(text);
+  };
+  std::string name = argument.name;
+  const bool is_required = !name.starts_with('-') && !name.starts_with('[');
+  if (name.starts_with('[')) name = name.substr(1, name.size() - 2);
+
+  if (*argument.type.placeholder == '\0') {
+    const auto set = [read = blaming(name, store)] { read(""); };
+    app.add_flag_callback(name, set, argument.help);
+  } else {
+    const auto add = argument.type.many ? add_values : add_value;
+    add(app, name, argument.type.placeholder, argument.help, store)->required(is_required);
+  }
 }
 
-void add_call(CLI::App& app, Invocation& out) {
-  CLI::App& call = add_command(app, out, Command::Call, "call", "Call any method and print its result as JSON");
-  call.add_option("METHOD", out.method, "Such as server.status")->required();
-  call.add_option("JSON", out.params, "The parameters, as an object");
+void add_calls(CLI::App& app, Invocation& out) {
+  CLI::App* group = nullptr;
+  for (const CallCommand& command : call_commands()) {
+    CLI::App* parent = &app;
+    std::string name(command.name);
+    if (const auto space = name.find(' '); space != std::string::npos) {
+      const std::string group_name = name.substr(0, space);
+      name.erase(0, space + 1);
+      if (!group || group->get_name() != group_name) group = app.add_subcommand(group_name);
+      group->description(group->get_description().empty() ? name : group->get_description() + ", " + name);
+      parent = group;
+    }
+    CLI::App& leaf = *parent->add_subcommand(name, command.help)->callback([&] { out.call = &command; });
+    for (const Argument& argument : command.arguments) add_argument(leaf, argument, out.arguments);
+  }
 }
 
 /// Checked here and not by the parser, which would blame a mistyped command on there being none.
-void require_command(const CLI::App& app) {
+void require_command(const CLI::App& app, const Invocation& invocation) {
   if (app.get_subcommands().empty()) throw UsageError("a command is needed, such as status or watch");
-  const CLI::App& playlist = *app.get_subcommand("playlist");
-  if (playlist.parsed() && playlist.get_subcommands().empty()) throw UsageError("playlist needs get or set");
+  const CLI::App& chosen = *app.get_subcommands().front();
+  if (invocation.command == Command::Call && !invocation.call) {
+    throw UsageError(chosen.get_name() + " needs one of: " + chosen.get_description());
+  }
+  const bool follows_one_server = invocation.command == Command::Events || invocation.command == Command::Top;
+  if (follows_one_server && invocation.control.size() > 1) throw UsageError(chosen.get_name() + " takes one --control");
 }
 
 }  // namespace
@@ -107,18 +164,16 @@ std::optional<Invocation> parse_command_line(int argc, const char* const* argv) 
   Invocation invocation;
   CLI::App app("Watches and controls a mocapd server.", "mocapctl");
   app.set_version_flag("--version", "mocapctl " MOCAPD_VERSION);
-  // Subcommands inherit these three.
+  // Subcommands inherit these four.
   app.fallthrough();
   app.require_subcommand(0, 1);
-  app.footer("--control, --stream, --character, --token-file and --json work before or after a command.");
+  app.allow_windows_style_options(false);
+  app.footer("The options of 'mocapctl --help', such as --character and --json, work before or after a command.");
 
   add_global_options(app, invocation);
   add_watch(app, invocation);
-  add_command(app, invocation, Command::Status, "status", "Show the server and its characters");
-  add_command(app, invocation, Command::Clips, "clips", "List the clips in the library");
-  add_transport(app, invocation);
-  add_playlist(app, invocation);
-  add_call(app, invocation);
+  add_events_and_top(app, invocation);
+  add_calls(app, invocation);
 
   try {
     app.parse(argc, argv);
@@ -128,7 +183,8 @@ std::optional<Invocation> parse_command_line(int argc, const char* const* argv) 
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
   }
-  require_command(app);
+  require_command(app, invocation);
+  if (invocation.control.empty()) invocation.control.push_back({.port = client::default_control_port});
   return invocation;
 }
 

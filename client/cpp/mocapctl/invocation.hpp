@@ -1,42 +1,42 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "call_table.hpp"
 #include "mocapd/client/subscriber.hpp"
 
 namespace mocapd::ctl {
 
-enum class Command : std::uint8_t { Watch, Status, Clips, Play, Pause, Stop, Seek, PlaylistGet, PlaylistSet, Call };
+enum class Command : std::uint8_t { Call, Watch, Events, Top };
 
-/// What `playlist set` was given: cuts, a JSON file, or one clip and a resequence file.
-struct PlaylistSource {
-  std::vector<std::string> cuts;
-  std::string file;
-  std::string sequence_file;
-  std::optional<bool> loop;
+struct TickChoice {
+  std::int64_t ticks = 0;
+  bool from_now = false;
 };
 
 /// A parsed command line.
 struct Invocation {
-  Command command = Command::Status;
-  client::Address stream{.port = client::default_stream_port};
-  client::Address control{.port = client::default_control_port};
+  Command command = Command::Call;
+  std::vector<client::Address> control;  ///< At least one.
   std::vector<std::string> characters;
   std::string token_file;
+  std::optional<std::chrono::milliseconds> timeout;
   bool json = false;
 
-  client::Transport transport = client::Transport::Tcp;
-  client::Format format = client::Format::Segments;
-  std::optional<std::uint64_t> frames;
+  const CallCommand* call = nullptr;
+  Json arguments = Json::object();  ///< Of `call`, each under its key.
+  std::optional<TickChoice> at_tick;
+  std::optional<std::int64_t> if_revision;
+  bool dry_run = false;
 
-  double seek_time = 0;  ///< Seconds into the playlist.
-  PlaylistSource playlist;
-  std::string method;
-  std::string params = "{}";
+  client::SubscriberOptions stream;
+  std::optional<std::uint64_t> count;       ///< Of frames, events or updates, after which to exit.
+  std::chrono::milliseconds interval{500};  ///< Between the updates of `top`.
 };
 
 /// A mistake in the command line, which exits with status 2.

@@ -14,4 +14,7 @@ void warn(std::string_view message);
 /// A file of at most 4 MiB, as UTF-8. `-` is standard input.
 std::string read_text_file(const std::string& path);
 
+/// The token in `file`, or if no file is named, in the environment variable. It may be empty.
+std::string find_token(const std::string& file, const char* variable);
+
 }  // namespace mocapd::ctl

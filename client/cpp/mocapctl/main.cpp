@@ -1,28 +1,50 @@
-#include <csignal>
-
 #include "commands.hpp"
+#include "connection.hpp"
 #include "io.hpp"
+#include "platform.hpp"
+
+namespace mocapd::ctl {
+namespace {
+
+ExitStatus run(const std::vector<std::string>& words) {
+  std::vector<const char*> argv;
+  argv.reserve(words.size());
+  for (const std::string& word : words) argv.push_back(word.c_str());
+  const auto invocation = parse_command_line(static_cast<int>(argv.size()), argv.data());
+  if (!invocation) return ExitStatus::Success;
+
+  switch (invocation->command) {
+    case Command::Call:
+      return control(*invocation);
+    case Command::Watch:
+      watch(*invocation);
+      break;
+    case Command::Events:
+      events(*invocation);
+      break;
+    case Command::Top:
+      top(*invocation);
+      break;
+  }
+  return ExitStatus::Success;
+}
+
+}  // namespace
+}  // namespace mocapd::ctl
 
 int main(int argc, char** argv) {
   using namespace mocapd::ctl;
-#ifndef _WIN32
-  std::signal(SIGPIPE, SIG_IGN);  // `print` reports a closed pipe instead.
-#endif
+  ExitStatus status = ExitStatus::Failure;
   try {
-    const auto invocation = parse_command_line(argc, argv);
-    if (!invocation) return 0;
-    if (invocation->command == Command::Watch) {
-      watch(*invocation);
-    } else {
-      control(*invocation);
-    }
-    return 0;
+    status = run(start_program(argc, argv));
   } catch (const UsageError& error) {
     warn(error.what());
     warn("try 'mocapctl --help'");
-    return 2;
+    status = ExitStatus::BadUsage;
+  } catch (const mocapd::client::ControlError& error) {
+    warn(explain(error));
   } catch (const std::exception& error) {
     warn(error.what());
-    return 1;
   }
+  return static_cast<int>(status);
 }

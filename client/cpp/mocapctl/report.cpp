@@ -1,86 +1,52 @@
 #include "report.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
-#include "src/json.hpp"
+#include "table.hpp"
 #include "text.hpp"
 
 namespace mocapd::ctl {
 namespace {
 
-using client::Json;
-using Row = std::vector<std::string>;
-
-const Json& field(const Json& object, const std::string& key) {
-  static const Json absent;
-  const auto found = object.find(key);
-  return found == object.end() ? absent : *found;
-}
-
-std::string cell(const Json& value) {
-  if (value.is_null()) return "-";
-  if (value.is_string()) return printable(value.get_ref<const std::string&>());
-  if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
-  if (value.is_object()) {
-    std::string parts;
-    for (const Json& part : value) parts += (parts.empty() ? "" : " ") + cell(part);
-    return parts;
+std::string characters_report(const Json& result) {
+  Json characters = Json::array();
+  for (Json character : field(result, "characters")) {
+    if (field(character, "waiting") == true) character["state"] = cell(character, "state") + ", waiting";
+    if (field(character, "pose").is_string()) character["state"] = cell(character, "pose");
+    characters.push_back(std::move(character));
   }
-  if (!value.is_number_float()) return printable(client::to_text(value));
-
-  std::string number = fmt::format("{:.3f}", value.get<double>());
-  number.erase(number.find_last_not_of('0') + 1);
-  if (number.ends_with('.')) number.pop_back();
-  return number;
-}
-
-std::string cell(const Json& object, const std::string& key) { return cell(field(object, key)); }
-
-/// In characters, not bytes.
-std::size_t width(const std::string& text) {
-  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
-std::string aligned(const std::vector<Row>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width(row[i]));
-  }
-  std::string text;
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i + 1 < row.size(); ++i) text.append(row[i]).append(widths[i] - width(row[i]) + 2, ' ');
-    text.append(row.back()).append("\n");
-  }
-  return text;
-}
-
-/// A row for each of `objects` and a column for each of `keys`.
-std::string table(const Json& objects, const Row& keys) {
-  std::vector<Row> rows(1);
-  for (const std::string& key : keys) rows.front().push_back(printable(key));
-  for (const Json& object : objects) {
-    Row& row = rows.emplace_back();
-    for (const std::string& key : keys) row.push_back(cell(object, key));
-  }
-  return aligned(rows);
+  return table(characters,
+               {"name", "rig", "state", "playhead", "duration", "speed", "pass", "item", "label", "revision"});
 }
 
 std::string status_report(const Json& status) {
   const Json& lateness = field(status, "lateness_us");
-  const std::vector<Row> summary{{"version", cell(status, "version")},
-                                 {"run id", cell(status, "run_id")},
-                                 {"tick", fmt::format("{} at {} Hz", cell(status, "tick"), cell(status, "tick_rate"))},
-                                 {"late ticks", cell(status, "late_ticks")},
-                                 {"lateness", fmt::format("p50 {} us, p99 {} us, max {} us", cell(lateness, "p50"),
-                                                          cell(lateness, "p99"), cell(lateness, "max"))},
-                                 {"subscribers", cell(status, "subscribers")},
-                                 {"dropped frames", cell(status, "dropped_frames")}};
-  return aligned(summary) + '\n' +
-         table(field(status, "characters"),
-               {"name", "rig", "state", "playhead", "duration", "pass", "item", "revision"});
+  std::vector<Row> summary{{"version", cell(status, "version")},
+                           {"run id", cell(status, "run_id")},
+                           {"tick", fmt::format("{} at {} Hz", cell(status, "tick"), cell(status, "tick_rate"))},
+                           {"late ticks", cell(status, "late_ticks")},
+                           {"lateness", fmt::format("p50 {} us, p99 {} us, max {} us", cell(lateness, "p50"),
+                                                    cell(lateness, "p99"), cell(lateness, "max"))},
+                           {"subscribers", cell(status, "subscribers")},
+                           {"dropped frames", cell(status, "dropped_frames")},
+                           {"scheduled", cell(status, "scheduled")}};
+  for (const Json& take : field(status, "recordings")) {
+    summary.push_back({"recording", fmt::format("{} to {}, {} frames", cell(take, "character"), cell(take, "name"),
+                                                cell(take, "frames"))});
+  }
+  return aligned(summary) + '\n' + characters_report(status);
+}
+
+std::string subscribers_report(const Json& result) {
+  Json subscribers = Json::array();
+  for (Json subscriber : field(result, "subscribers")) {
+    if (field(subscriber, "characters") == Json::array()) subscriber["characters"] = "all";
+    subscribers.push_back(std::move(subscriber));
+  }
+  return table(subscribers, {"id", "transport", "address", "format", "frames", "dropped_frames", "characters"});
 }
 
 std::string clips_report(const Json& library) {
@@ -114,22 +80,99 @@ std::string playlist_report(const Json& playlist) {
   return heading + "\n\n" + table(field(playlist, "items"), keys);
 }
 
+std::string clip_report(const Json& clip) {
+  std::vector<Row> summary;
+  for (const char* key : {"name", "file", "format", "frames", "rate", "duration", "channels"}) {
+    summary.push_back({key, cell(clip, key)});
+  }
+  for (const auto& found : field(clip, "detected").items()) {
+    const bool needs_every_digit = found.key() == "metres_per_unit" && found.value().is_number();
+    summary.push_back(
+        {printable(found.key()), needs_every_digit ? client::to_text(found.value()) : cell(found.value())});
+  }
+  for (const Json& warning : field(clip, "warnings")) summary.push_back({"warning", cell(warning)});
+
+  std::string text = aligned(summary) + '\n' + table(field(clip, "joints"), {"name", "parent", "offset", "channels"});
+  if (clip.contains("ranges")) text += '\n' + table(field(clip["ranges"], "joints"), {"joint", "raw", "unwrapped"});
+  return text;
+}
+
+std::string reload_report(const Json& result) {
+  std::string text;
+  for (const char* change : {"added", "changed", "removed"}) {
+    for (const Json& clip : field(result, change)) text += fmt::format("{} {}\n", change, cell(clip));
+  }
+  for (const Json& failure : field(result, "failed")) {
+    text += fmt::format("failed {}: {}\n", cell(failure, "clip"), cell(failure, "error"));
+  }
+  return text.empty() ? "nothing has changed\n" : text;
+}
+
+std::string path_report(const Json& path) { return table(field(path, "seams"), {"item", "x", "z"}); }
+
+std::string playlists_report(const Json& result) {
+  std::string text;
+  for (const Json& name : field(result, "playlists")) text += cell(name) + '\n';
+  return text;
+}
+
+std::string schedule_report(const Json& result) {
+  std::vector<Row> rows{{"id", "tick", "method", "params"}};
+  for (const Json& change : field(result, "changes")) {
+    rows.push_back({cell(change, "id"), cell(change, "tick"), cell(change, "method"),
+                    printable(client::to_text(field(change, "params")))});
+  }
+  return aligned(rows);
+}
+
+std::string saved_report(const Json& result) {
+  return fmt::format("saved revision {} as {}\n", cell(result, "revision"), cell(result, "name"));
+}
+
+std::string recording_report(const Json& result) {
+  return fmt::format("recording {} from tick {}\n", cell(result, "name"), cell(result, "tick"));
+}
+
+std::string recorded_report(const Json& result) {
+  return fmt::format("{} ends before tick {}, with {} frames\n", cell(result, "name"), cell(result, "tick"),
+                     cell(result, "frames"));
+}
+
+std::string change_report(const Json& result) {
+  std::string text = result.contains("revision") ? "revision " + cell(result, "revision") : "done";
+  if (result.contains("scheduled")) text = "change " + cell(result, "scheduled") + " is scheduled";
+  if (field(result, "dry_run") == true) text = "dry run: it would apply";
+  if (result.contains("tick"))
+    text += (text.starts_with("revision") ? " from tick " : " at tick ") + cell(result, "tick");
+
+  if (result.contains("late_ticks")) text += fmt::format(", {} ticks late", cell(result, "late_ticks"));
+  if (!field(result, "ids").empty()) text += "; new items: " + cell(result, "ids");
+  if (!field(result, "dropped").empty()) text += "; it drops the scheduled changes " + cell(result, "dropped");
+  if (field(result, "saved") == false) text += "; the state could not be saved";
+  return text + '\n';
+}
+
 }  // namespace
 
-std::string report(Command command, std::string_view result) {
-  const Json json = client::parse_json(result);
-  switch (command) {
-    case Command::Status:
-      return status_report(json);
-    case Command::Clips:
-      return clips_report(json);
-    case Command::PlaylistGet:
-      return playlist_report(json);
-    case Command::PlaylistSet:
-      return fmt::format("revision {} from tick {}\n", cell(json, "revision"), cell(json, "tick"));
-    default:
-      return fmt::format("done at tick {}\n", cell(json, "tick"));
+std::string report(std::string_view method, const Json& result) {
+  static const std::map<std::string_view, std::string (*)(const Json&)> reports{
+      {"server.status", status_report},  {"subscriber.list", subscribers_report}, {"clip.list", clips_report},
+      {"clip.info", clip_report},        {"clip.reload", reload_report},          {"character.list", characters_report},
+      {"playlist.get", playlist_report}, {"playlist.path", path_report},          {"playlist.list", playlists_report},
+      {"playlist.save", saved_report},   {"schedule.list", schedule_report},      {"record.start", recording_report},
+      {"record.stop", recorded_report}};
+  const auto found = reports.find(method);
+  return found == reports.end() ? change_report(result) : found->second(result);
+}
+
+std::string event_line(const Json& event) {
+  std::string line = fmt::format("tick {}  {}", cell(event, "tick"), cell(event, "type"));
+  for (const auto& entry : event.items()) {
+    const bool is_detail = entry.key() != "seq" && entry.key() != "tick" && entry.key() != "type";
+    if (is_detail && !entry.value().is_null())
+      line += fmt::format("  {} {}", printable(entry.key()), cell(entry.value()));
   }
+  return line + '\n';
 }
 
 }  // namespace mocapd::ctl

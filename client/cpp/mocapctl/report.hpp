@@ -3,11 +3,13 @@
 #include <string>
 #include <string_view>
 
-#include "invocation.hpp"
+#include "json_value.hpp"
 
 namespace mocapd::ctl {
 
-/// A command's result, given as JSON text, laid out for people. A field that the server left out shows as `-`.
-std::string report(Command command, std::string_view result);
+/// A method's result, laid out for people. A field that the server left out shows as `-`.
+std::string report(std::string_view method, const Json& result);
+
+std::string event_line(const Json& event);
 
 }  // namespace mocapd::ctl

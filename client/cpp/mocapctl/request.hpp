@@ -9,10 +9,12 @@ namespace mocapd::ctl {
 /// A call to the control port.
 struct Request {
   std::string method;
-  std::string params;  ///< The text of a JSON object.
+  Json params;
+  bool is_timed = false;  ///< The method takes `at_tick`.
 };
 
-/// The call that carries out any command but `watch`. It reads the files that the command names.
+/// The call that carries out `invocation.call`, but for an `at_tick` that depends on the server's present tick.
+/// It reads the files that the command names. Throws `UsageError`.
 Request request_for(const Invocation& invocation);
 
 }  // namespace mocapd::ctl

@@ -127,6 +127,8 @@ std::optional<double> parse_seconds(std::string_view text) {
   return seconds && std::isfinite(*seconds) ? seconds : std::nullopt;
 }
 
+std::optional<std::int64_t> parse_integer(std::string_view text) { return parse_number<std::int64_t>(text); }
+
 std::optional<std::uint64_t> parse_count(std::string_view text) {
   const auto count = parse_number<std::uint64_t>(text);
   return count > 0U ? count : std::nullopt;

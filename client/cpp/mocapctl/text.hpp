@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -20,7 +21,17 @@ std::string to_utf8(std::string_view file);
 /// A finite decimal number, and nothing else.
 std::optional<double> parse_seconds(std::string_view text);
 
+/// A whole number, and nothing else.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
 /// A whole number above 0, and nothing else.
 std::optional<std::uint64_t> parse_count(std::string_view text);
+
+/// What one of those parsers made of `found`. Throws `std::invalid_argument` if that is nothing.
+template <typename Value>
+Value expect(std::optional<Value> value, const std::string& expected, const std::string& found) {
+  if (!value) throw std::invalid_argument("expected " + expected + ", found '" + found + "'");
+  return *value;
+}
 
 }  // namespace mocapd::ctl

@@ -1,47 +1,22 @@
-#include <atomic>
-#include <csignal>
-#include <cstdlib>
-
 #include <fmt/format.h>
-#ifndef _WIN32
-#include <unistd.h>
-#endif
 
 #include "commands.hpp"
 #include "frame_printer.hpp"
 #include "io.hpp"
+#include "platform.hpp"
 
 namespace mocapd::ctl {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using client::Fault;
 
-constexpr std::size_t queue_capacity = 8192;             // Frames: 8 s of one character at the highest rate.
-constexpr std::chrono::milliseconds check_interval{50};  // How soon a signal is noticed.
-constexpr std::chrono::seconds start_up_grace{2};        // For a server that was started at the same moment.
+constexpr std::size_t queue_capacity = 8192;       // Frames: 8 s of one character at the highest rate.
+constexpr std::chrono::seconds start_up_grace{2};  // For a server that was started at the same moment.
 constexpr std::chrono::seconds news_interval{1};
-
-std::atomic<bool> stop_requested = false;
-
-void request_stop(int) {
-  stop_requested = true;
-#ifndef _WIN32
-  alarm(1);  // The line in hand is finished first, unless its reader has stalled.
-#endif
-}
-
-void handle_signals() {
-  std::signal(SIGINT, request_stop);
-  std::signal(SIGTERM, request_stop);
-#ifndef _WIN32
-  std::signal(SIGALRM, [](int) { std::_Exit(EXIT_SUCCESS); });
-#endif
-}
 
 void await_first_subscription(const client::Subscriber& subscriber) {
   const auto grace_ends = Clock::now() + start_up_grace;
-  while (!stop_requested && !subscriber.wait_until_subscribed(check_interval)) {
+  while (!stop_requested() && !subscriber.wait_until_subscribed(stop_check_interval)) {
     const auto status = subscriber.status();
     const bool may_pass = status.fault == Fault::Unreachable && Clock::now() < grace_ends;
     if (status.fault != Fault::None && !may_pass) throw std::runtime_error("cannot subscribe to " + status.error);
@@ -64,20 +39,20 @@ void tell_news(const client::SubscriberStatus& before, const client::SubscriberS
 }  // namespace
 
 void watch(const Invocation& invocation) {
-  handle_signals();
-  client::Subscriber subscriber({.address = invocation.stream,
-                                 .transport = invocation.transport,
-                                 .format = invocation.format,
-                                 .characters = invocation.characters,
-                                 .queue_capacity = queue_capacity});
+  catch_stop_signals(Patience::OneSecond);
+  client::SubscriberOptions options = invocation.stream;
+  options.characters = invocation.characters;
+  options.queue_capacity = queue_capacity;
+  options.timeout = invocation.timeout.value_or(options.timeout);
+  client::Subscriber subscriber(std::move(options));
   await_first_subscription(subscriber);
 
   FramePrinter printer(invocation.json);
   auto told = subscriber.status();
   auto told_at = Clock::now();
   std::uint64_t printed = 0;
-  while (!stop_requested && printed != invocation.frames) {
-    if (const auto frame = subscriber.wait_for_frame(check_interval)) {
+  while (!stop_requested() && printed != invocation.count) {
+    if (const auto frame = subscriber.wait_for_frame(stop_check_interval)) {
       if (!print(printer.text_for(*frame))) return;
       ++printed;
     }

@@ -1,5 +1,8 @@
 #include "mocapd/client/control_client.hpp"
 
+#include <algorithm>
+#include <deque>
+
 #include <nlohmann/json.hpp>
 
 #include "json.hpp"
@@ -9,6 +12,7 @@ namespace mocapd::client {
 namespace {
 
 constexpr std::size_t max_reply_size = std::size_t{32} << 20;
+constexpr std::size_t max_unread_events_size = std::size_t{4} << 20;
 
 std::string kind_of(Fault fault) {
   if (fault == Fault::Unreachable) return "unreachable";
@@ -70,13 +74,53 @@ class ControlClient::Connection {
       if (!ready_) open();
       return exchange(method, params);
     } catch (const Failure& failure) {
-      ready_ = false;
-      socket_.close();
-      throw ControlError(0, kind_of(failure.fault), to_string(options_.address) + ": " + failure.what());
+      abandon(failure);
     }
   }
 
+  std::string follow_events() {
+    following_ = false;
+    std::string snapshot = call("events.subscribe", Json::object());
+    events_.clear();
+    events_size_ = 0;
+    following_ = true;
+    return snapshot;
+  }
+
+  std::optional<std::string> wait_for_event(std::chrono::milliseconds timeout) {
+    deadline_ = Clock::now() + std::clamp(timeout, std::chrono::milliseconds(1), max_timeout);
+    try {
+      while (following_ && events_.empty()) {
+        const auto line = read_line();
+        if (!line) return std::nullopt;
+        keep_if_event(parse_reply(*line));
+      }
+    } catch (const Failure& failure) {
+      abandon(failure);
+    }
+    if (events_.empty()) {
+      throw ControlError(0, "events_lost", to_string(options_.address) + ": events are not being followed any more");
+    }
+    std::string event = std::move(events_.front());
+    events_.pop_front();
+    events_size_ -= event.size();
+    return event;
+  }
+
  private:
+  [[noreturn]] void abandon(const Failure& failure) {
+    ready_ = false;
+    following_ = false;
+    socket_.close();
+    throw ControlError(0, kind_of(failure.fault), to_string(options_.address) + ": " + failure.what());
+  }
+
+  void keep_if_event(const Json& message) {
+    if (!following_ || string_at(message, "method") != "event" || !message.contains("params")) return;
+    events_size_ += events_.emplace_back(to_text(message["params"])).size();
+    following_ = events_size_ <= max_unread_events_size;
+  }
+
   void open() {
     socket_.close();  // A refused token leaves it open.
     unread_.clear();
@@ -91,8 +135,13 @@ class ControlClient::Connection {
     socket_.send(Bytes(line.begin(), line.end()), deadline_);
 
     while (true) {
-      const Json reply = parse_reply(read_line());
-      if (reply.contains("method")) continue;  // A notification.
+      const auto answer = read_line();
+      if (!answer) throw Failure(Fault::Silent, "no answer in " + std::to_string(options_.timeout.count()) + " ms");
+      const Json reply = parse_reply(*answer);
+      if (reply.contains("method")) {  // A notification.
+        keep_if_event(reply);
+        continue;
+      }
       const Json reply_id = reply.contains("id") ? reply["id"] : Json();
       // The id is null where the server refused the line or the connection before it could read one.
       if (reply.contains("error") && (reply_id == id || reply_id.is_null())) throw_refusal(reply["error"]);
@@ -101,7 +150,8 @@ class ControlClient::Connection {
     }
   }
 
-  std::string read_line() {
+  /// Nothing if the deadline comes first.
+  std::optional<std::string> read_line() {
     std::size_t searched = 0;
     while (true) {
       if (!unread_.empty() && unread_.front() != '{') {
@@ -115,9 +165,7 @@ class ControlClient::Connection {
       searched = unread_.size();
       if (searched > max_reply_size) throw Failure(Fault::Malformed, "the reply is over the limit of 32 MiB");
       const ByteView bytes = socket_.receive(deadline_);
-      if (bytes.empty()) {
-        throw Failure(Fault::Silent, "no answer in " + std::to_string(options_.timeout.count()) + " ms");
-      }
+      if (bytes.empty()) return std::nullopt;
       unread_.append(bytes.begin(), bytes.end());
     }
   }
@@ -128,6 +176,9 @@ class ControlClient::Connection {
   Time deadline_;
   std::uint64_t last_id_ = 0;
   std::string unread_;
+  bool following_ = false;  ///< No event has been missed since the snapshot.
+  std::deque<std::string> events_;
+  std::size_t events_size_ = 0;  ///< Bytes.
 };
 
 ControlClient::ControlClient(ControlOptions options) : connection_(std::make_unique<Connection>(std::move(options))) {}
@@ -137,6 +188,12 @@ ControlClient& ControlClient::operator=(ControlClient&& other) noexcept = defaul
 
 std::string ControlClient::call(std::string_view method, std::string_view params) {
   return connection_->call(method, parse_params(params));
+}
+
+std::string ControlClient::follow_events() { return connection_->follow_events(); }
+
+std::optional<std::string> ControlClient::wait_for_event(std::chrono::milliseconds timeout) {
+  return connection_->wait_for_event(timeout);
 }
 
 }  // namespace mocapd::client

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -25,7 +26,8 @@ class ControlError : public std::runtime_error {
   /// The server's JSON-RPC error code, or 0 if the error is not the server's.
   int code() const { return code_; }
 
-  /// The server's `data.kind`. With code 0: `bad_params`, `unreachable`, `timeout`, `disconnected` or `bad_reply`.
+  /// The server's `data.kind`.
+  /// With code 0: `bad_params`, `unreachable`, `timeout`, `disconnected`, `bad_reply` or `events_lost`.
   const std::string& kind() const { return kind_; }
 
   /// The parameter at fault, such as `items[0].out`, or nothing.
@@ -54,6 +56,14 @@ class ControlClient {
   /// Sends `params`, the text of a JSON object, and returns the result as one line of JSON. Throws `ControlError`.
   /// A call is never repeated, since one that got no answer may still have run.
   std::string call(std::string_view method, std::string_view params = "{}");
+
+  /// Starts to follow events, and returns the snapshot that they follow from, as one line of JSON.
+  /// Calls can go on meanwhile: up to 4 MiB of events are kept for `wait_for_event`.
+  std::string follow_events();
+
+  /// The next event as one line of JSON, or nothing if none comes within `timeout` (at most a day).
+  /// Throws `ControlError` once events may have been missed; `follow_events` then starts again from a new snapshot.
+  std::optional<std::string> wait_for_event(std::chrono::milliseconds timeout);
 
  private:
   class Connection;

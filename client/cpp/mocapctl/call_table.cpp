@@ -1,0 +1,142 @@
+#include "call_table.hpp"
+
+#include "shapes.hpp"
+
+namespace mocapd::ctl {
+namespace {
+
+using Arguments = std::vector<Argument>;
+
+constexpr Accepts plain{};
+constexpr Accepts by_character{.character = true};
+constexpr Accepts timed{.character = true, .at_tick = true};
+constexpr Accepts stage_change{.at_tick = true, .dry_run = true};
+constexpr Accepts character_change{.character = true, .at_tick = true, .dry_run = true};
+constexpr Accepts playlist_change{.character = true, .at_tick = true, .dry_run = true, .if_revision = true};
+
+Arguments operator+(Arguments first, const Arguments& second) {
+  for (const Argument& argument : second) first.push_back(argument);
+  return first;
+}
+
+std::vector<CallCommand> make_call_commands() {
+  const Arguments playlist_options{
+      {"--loop", "/loop", type::on, "Loop the playlist"},
+      {"--no-loop", "/loop", type::off, "Play it once"},
+      {"--in-place", "/in_place", type::on, "Keep the pelvis over one point"},
+      {"--no-in-place", "/in_place", type::off, "Let the figure travel"},
+      {"--within", "/within", type::number, "Keep a loop within so many metres of its start"}};
+  const Arguments playlist =
+      Arguments{{"[CUT]", "/items", type::cuts, "In seconds; IN or OUT may be left out"},
+                {"--sequence", "/sequence", type::file, "A resequence file with cuts of one clip"},
+                {"--file", "/file", type::file, "JSON from 'playlist get --json', or an array of items; - is stdin"}} +
+      playlist_options;
+  const Arguments item_fields{{"--label", "/item/label", type::name, "A name that commands accept in place of the id"},
+                              {"--speed", "/item/speed", type::number, "1 is as captured"},
+                              {"--repeat", "/item/repeat", type::plays, "Plays in all"},
+                              {"--hold", "/item/hold", type::seconds, "On the last pose"},
+                              {"--mirror", "/item/mirror", type::on, "Swap left and right"},
+                              {"--no-mirror", "/item/mirror", type::off, "Keep the sides"},
+                              {"--align", "/item/align", type::word, "continue, position or none"},
+                              {"--turn", "/item/turn", type::number, "Degrees added at each play"},
+                              {"--blend", "/item/blend", type::seconds, "Into this item; 0 is a hard cut"},
+                              {"--snap", "/item/snap", type::seconds, "How far IN and OUT may move to a better join"}};
+  const Arguments place{{"--x", "/x", type::number, "Metres"},
+                        {"--z", "/z", type::number, "Metres"},
+                        {"--yaw", "/yaw", type::number, "Degrees; 0 faces +Z and 90 faces +X"}};
+  const Argument item{"ITEM", "/id", type::item, "The item"};
+  const Argument before{"--before", "/before", type::item, "The item that it goes in front of (default: it goes last)"};
+  const Argument character{"NAME", "/character", type::name, "The character"};
+  const Argument saved{"NAME", "/name", type::name, "The saved playlist"};
+
+  // clang-format off
+  return {
+      {"status", "server.status", "Show the server and its characters", plain},
+      {"subscribers", "subscriber.list", "List the subscribers, with their dropped frames", plain},
+      {"clips", "clip.list", "List the clips in the library", plain},
+
+      {"play", "transport.play", "Resume, or start again if finished", character_change},
+      {"pause", "transport.pause", "Hold the pose", character_change},
+      {"stop", "transport.stop", "Pause at the start of the playlist", character_change},
+      {"seek", "transport.seek", "Go to a time in the playlist", character_change,
+       {{"TIME", "/time", type::seconds, "From the start of the playlist"}}},
+      {"speed", "transport.set", "Set how fast the playhead moves", character_change,
+       {{"SPEED", "/speed", type::number, "1 is normal"}}},
+      {"step", "transport.step", "Pause, and move by whole ticks", character_change,
+       {{"[TICKS]", "/ticks", type::integer, "Back if negative (default 1)"}}},
+      {"next", "transport.next", "Go on to the next item", character_change,
+       {{"--when", "/when", type::word, "now, or at the end of this play (default: end if it is waiting)"}}},
+      {"cut", "transport.cut", "Blend now to an item, or to a clip that plays once", character_change,
+       {{"[ITEM]", "/item", type::item, "The item"},
+        {"--clip", "/cut", type::cut, "Play this in place of an item, then resume the playlist"},
+        {"--speed", "/speed", type::number, "Of the clip"},
+        {"--mirror", "/mirror", type::on, "Swap the clip's left and right"},
+        {"--blend", "/blend", type::seconds, "How long the blend lasts; 0 jumps"}},
+       shape::cut},
+      {"pose", "transport.pose", "Hold a calibration pose", character_change,
+       {{"POSE", "/pose", type::word, "rest, t_pose, or none to end it"}}},
+
+      {"clip list", "clip.list", "List the clips in the library", plain},
+      {"clip info", "clip.info", "Describe a clip", plain,
+       {{"CLIP", "/clip", type::name, "The clip"}, {"--ranges", "/ranges", type::on, "Add the ranges of motion"}}},
+      {"clip reload", "clip.reload", "Look for changed files now", plain,
+       {{"[CLIP]", "/clip", type::name, "Read this one again even if it seems unchanged"}}},
+
+      {"character list", "character.list", "List the characters", plain},
+      {"character create", "character.create", "Add a character", stage_change,
+       Arguments{character,
+                 {"--rig", "/rig", type::name, "The clip whose skeleton it has (default: its first item's)"},
+                 {"--paused", "/autoplay", type::off, "Start paused"},
+                 {"--rename", "/rename", type::renamings, "Give a joint another name"}} + place + playlist,
+       shape::new_character},
+      {"character remove", "character.remove", "Take a character off the stage", stage_change, {character}},
+      {"character place", "character.place", "Move a figure, keeping what is left out", stage_change,
+       Arguments{character} + place},
+
+      {"playlist get", "playlist.get", "Show the playlist", by_character},
+      {"playlist path", "playlist.path", "Show where each item starts on the ground", by_character},
+      {"playlist set", "playlist.set", "Replace the playlist", playlist_change, playlist, shape::playlist},
+      {"playlist insert", "playlist.edit", "Add an item", playlist_change,
+       Arguments{{"CUT", "/item", type::cut, "In seconds; IN or OUT may be left out"}, before} + item_fields,
+       shape::insertion},
+      {"playlist update", "playlist.edit", "Change an item's fields", playlist_change,
+       Arguments{item,
+                 {"--clip", "/item/clip", type::name, "Another clip"},
+                 {"--in", "/item/in", type::seconds, "Where the cut starts in the clip"},
+                 {"--out", "/item/out", type::seconds, "Where it ends"},
+                 {"--reset", "/reset", type::names, "Give this field its default"}} + item_fields,
+       shape::update},
+      {"playlist move", "playlist.edit", "Move an item", playlist_change, {item, before}, shape::move},
+      {"playlist remove", "playlist.edit", "Remove items", playlist_change,
+       {{"ITEM", "/ids", type::items, "The items"}}, shape::removal},
+      {"playlist edit", "playlist.edit", "Run ops from a file, all or none, or change the options", playlist_change,
+       Arguments{{"[FILE]", "/file", type::file, "A JSON array of ops; - is stdin"}} + playlist_options, shape::edit},
+      {"playlist save", "playlist.save", "Save the playlist on the server", by_character, {saved}},
+      {"playlist load", "playlist.load", "Play a saved playlist", playlist_change, {saved}},
+      {"playlist list", "playlist.list", "List the saved playlists", plain},
+
+      {"schedule list", "schedule.list", "List the changes that wait for their ticks", plain},
+      {"schedule cancel", "schedule.cancel", "Cancel one", plain, {{"ID", "/id", type::integer, "The change"}}},
+
+      {"record start", "record.start", "Record what a character plays", timed,
+       {{"[NAME]", "/name", type::name, "Such as take1.bvh (default: the character and the time)"},
+        {"--overwrite", "/overwrite", type::on, "Replace a file of that name"}}},
+      {"record stop", "record.stop", "End the recording and write its file", timed},
+
+      {"transaction", "transaction.apply", "Make several changes on one tick, or none", stage_change,
+       {{"FILE", "/file", type::file, "A JSON array of {method, params}; - is stdin"}}, shape::transaction},
+      {"call", "", "Call any method and print its result as JSON", playlist_change,
+       {{"METHOD", "/method", type::name, "Such as server.status"},
+        {"[JSON]", "/params", type::object, "The parameters"}},
+       shape::raw_call}};
+  // clang-format on
+}
+
+}  // namespace
+
+const std::vector<CallCommand>& call_commands() {
+  static const std::vector<CallCommand> commands = make_call_commands();
+  return commands;
+}
+
+}  // namespace mocapd::ctl

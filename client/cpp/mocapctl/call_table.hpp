@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "value_types.hpp"
+
+namespace mocapd::ctl {
+
+struct Argument {
+  const char* name;  ///< `--option`, `POSITIONAL`, or `[POSITIONAL]` if it may be left out.
+  const char* key;   ///< Where its value goes in the parameters, as a JSON pointer.
+  const ValueType& type;
+  const char* help;
+};
+
+/// Which of the shared options a method takes.
+struct Accepts {
+  bool character = false;
+  bool at_tick = false;
+  bool dry_run = false;
+  bool if_revision = false;
+};
+
+/// A command that makes one call to the control port.
+struct CallCommand {
+  std::string_view name;    ///< One word, or a group and a word.
+  std::string_view method;  ///< Empty where the user names it.
+  const char* help;
+  Accepts accepts;
+  std::vector<Argument> arguments;
+  Json (*shape)(Json arguments) = nullptr;  ///< Makes the parameters, where the arguments are not those already.
+};
+
+/// In the order of `--help`.
+const std::vector<CallCommand>& call_commands();
+
+}  // namespace mocapd::ctl

@@ -1,0 +1,111 @@
+#include "shapes.hpp"
+
+#include "invocation.hpp"
+#include "io.hpp"
+
+namespace mocapd::ctl::shape {
+namespace {
+
+/// Removes a key and returns its value, or null.
+Json take(Json& object, const char* key) {
+  Json value = object.value(key, Json());
+  object.erase(key);
+  return value;
+}
+
+/// Removes those of the keys that are there, and returns them as an object.
+Json take_all(Json& object, std::initializer_list<const char*> keys) {
+  Json taken = Json::object();
+  for (const char* key : keys) {
+    if (object.contains(key)) taken[key] = take(object, key);
+  }
+  return taken;
+}
+
+/// A file holds a method's parameters, or only the array that goes under `key`.
+Json params_from_file(const std::string& path, const std::string& key) {
+  try {
+    Json params = client::parse_json(read_text_file(path));
+    if (params.is_array()) return {{key, params}};
+    if (!params.is_object()) throw std::invalid_argument("expected an array of " + key + ", or an object with one");
+    return params;
+  } catch (const std::invalid_argument& error) {
+    throw std::runtime_error((path == "-" ? "standard input" : path) + ": " + error.what());
+  }
+}
+
+Json edit_of(const char* op, Json fields) {
+  fields["op"] = op;
+  return {{"ops", Json::array({std::move(fields)})}};
+}
+
+}  // namespace
+
+Json cut(Json arguments) {
+  if (arguments.contains("item") == arguments.contains("cut")) throw UsageError("cut needs either an item or --clip");
+  if (arguments.contains("cut")) arguments.update(take(arguments, "cut"));
+  return arguments;
+}
+
+Json new_character(Json arguments) {
+  Json params = take_all(arguments, {"character", "rig", "autoplay"});
+  for (const Json& names : take(arguments, "rename")) params["rename"][names[0].get<std::string>()] = names[1];
+  if (Json place = take_all(arguments, {"x", "z", "yaw"}); !place.empty()) params["place"] = std::move(place);
+  if (!arguments.empty()) {
+    params["playlist"] = playlist(std::move(arguments));
+    params["playlist"].erase("character");  // Of the one that the file was printed from.
+  }
+  return params;
+}
+
+Json playlist(Json arguments) {
+  Json params = Json::object();
+  if (arguments.contains("file")) {
+    if (arguments.contains("items") || arguments.contains("sequence")) {
+      throw UsageError("--file takes the place of cuts and of --sequence");
+    }
+    params = params_from_file(take(arguments, "file"), "items");
+    // These describe a playlist and cannot be set. Other keys go through, so that the server catches a misspelt one.
+    take_all(params, {"revision", "duration"});
+  } else if (arguments.contains("sequence")) {
+    const Json cuts = take(arguments, "items");
+    if (cuts.size() != 1) throw UsageError("--sequence needs exactly one clip");
+    if (cuts[0].size() > 1) throw UsageError("--sequence takes a whole clip, without IN-OUT");
+    params = cuts[0];
+    params["sequence_text"] = read_text_file(take(arguments, "sequence"));
+  } else if (!arguments.contains("items")) {
+    throw UsageError("a playlist needs cuts, --file, or a clip and --sequence");
+  }
+  params.update(arguments);
+  return params;
+}
+
+Json insertion(Json arguments) { return edit_of("insert", std::move(arguments)); }
+
+Json update(Json arguments) {
+  for (const Json& key : take(arguments, "reset")) arguments["item"][key.get<std::string>()] = nullptr;
+  if (!arguments.contains("item")) throw UsageError("playlist update needs a field to change, such as --speed 2");
+  return edit_of("update", std::move(arguments));
+}
+
+Json move(Json arguments) { return edit_of("move", std::move(arguments)); }
+
+Json removal(Json arguments) {
+  Json ops = Json::array();
+  for (const Json& id : take(arguments, "ids")) ops.push_back({{"id", id}, {"op", "remove"}});
+  return {{"ops", ops}};
+}
+
+Json edit(Json arguments) {
+  if (arguments.empty()) throw UsageError("playlist edit needs a file of ops, or an option such as --loop");
+  Json params{{"ops", Json::array()}};
+  if (arguments.contains("file")) params = params_from_file(take(arguments, "file"), "ops");
+  params.update(arguments);
+  return params;
+}
+
+Json transaction(Json arguments) { return params_from_file(take(arguments, "file"), "calls"); }
+
+Json raw_call(Json arguments) { return arguments.contains("params") ? take(arguments, "params") : Json::object(); }
+
+}  // namespace mocapd::ctl::shape

@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "commands.hpp"
+#include "connection.hpp"
+#include "io.hpp"
+#include "platform.hpp"
+#include "report.hpp"
+#include "table.hpp"
+#include "text.hpp"
+
+namespace mocapd::ctl {
+namespace {
+
+/// Takes over the terminal, and gives it back as it was.
+class Screen {
+ public:
+  Screen() { print("\x1b[?1049h\x1b[?25l\x1b[?7l"); }  // The other screen, no cursor, no wrapping.
+  ~Screen() {
+    std::fputs("\x1b[?7h\x1b[?25h\x1b[?1049l", stdout);
+    std::fflush(stdout);
+  }
+  Screen(const Screen&) = delete;
+  Screen& operator=(const Screen&) = delete;
+
+  /// Writes over what is there, since clearing it first would flicker.
+  bool draw(std::string_view text) const {
+    std::string drawing = "\x1b[H";
+    for (int row = 1, rows = terminal_.rows(); row < rows && !text.empty(); ++row) {
+      const auto end = text.find('\n');
+      drawing.append(text.substr(0, end)).append("\x1b[K\n");
+      text.remove_prefix(end + 1);
+    }
+    const auto hidden = std::ranges::count(text, '\n');
+    return print(drawing + (hidden > 0 ? fmt::format("({} more lines)", hidden) : "") + "\x1b[J");
+  }
+
+  /// Whether the user pressed `q` meanwhile.
+  bool wait_for_quit(std::chrono::milliseconds duration) const {
+    for (const auto end = Clock::now() + duration; !stop_requested() && Clock::now() < end;) {
+      if (terminal_.wait_for_key(std::min(duration, stop_check_interval)) == 'q') return true;
+    }
+    return false;
+  }
+
+ private:
+  Terminal terminal_;
+};
+
+/// The status and the subscribers. Those that drop the most come first.
+Json take_reading(client::ControlClient& server) {
+  Json status = client::parse_json(server.call("server.status"));
+  Json subscribers = field(client::parse_json(server.call("subscriber.list")), "subscribers");
+  if (subscribers.is_array()) {
+    std::ranges::stable_sort(subscribers.get_ref<Json::array_t&>(), [](const Json& a, const Json& b) {
+      return field(a, "dropped_frames") > field(b, "dropped_frames");
+    });
+  }
+  return {{"status", std::move(status)}, {"subscribers", std::move(subscribers)}};
+}
+
+std::string view_of(const Json& reading, bool json) {
+  if (json) return printable(client::to_text(reading)) + '\n';
+  return report("server.status", reading["status"]) + '\n' + report("subscriber.list", reading);
+}
+
+}  // namespace
+
+void top(const Invocation& invocation) {
+  client::ControlOptions options = control_options(invocation);
+  options.timeout = invocation.timeout.value_or(brief_timeout);
+  client::ControlClient server(options);
+  std::string view = view_of(take_reading(server), invocation.json);
+
+  const bool is_live = output_is_terminal() && !invocation.json;
+  catch_stop_signals(is_live ? Patience::Endless : Patience::OneSecond);
+  const auto screen = is_live ? std::make_unique<Screen>() : nullptr;
+  const std::string title = "mocapd at " + printable(to_string(options.address)) + "; q quits\n\n";
+  const auto count = is_live ? invocation.count : invocation.count.value_or(1);
+
+  for (std::uint64_t shown = 1;; ++shown) {
+    const bool has_reader = screen ? screen->draw(title + view) : print(view);
+    if (!has_reader || shown == count) return;
+    if (!screen) pause_unless_stopped(invocation.interval);
+    if ((screen && screen->wait_for_quit(invocation.interval)) || stop_requested()) return;
+    try {
+      view = (screen || invocation.json ? "" : "\n") + view_of(take_reading(server), invocation.json);
+    } catch (const client::ControlError& error) {
+      view = screen ? printable(explain(error)) + "; trying again\n" : "";
+      if (!screen) warn(explain(error));
+    }
+  }
+}
+
+}  // namespace mocapd::ctl
