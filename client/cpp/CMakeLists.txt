@@ -1,22 +1,45 @@
 mocapd_library(mocapd_client
   SOURCES
-    src/address.cpp src/control_client.cpp src/decode.cpp src/description.cpp src/encode.cpp src/frame.cpp src/inbox.cpp
-    src/json.cpp src/reassembler.cpp src/session.cpp src/socket.cpp src/splitter.cpp src/subscriber.cpp
+    src/address.cpp src/control_client.cpp src/decode.cpp src/description.cpp src/encode.cpp src/frame.cpp
+    src/history.cpp src/inbox.cpp src/interpolate.cpp src/json.cpp src/link.cpp src/reassembler.cpp src/rotation.cpp
+    src/server_clock.cpp src/session.cpp src/socket.cpp src/splitter.cpp src/subscriber.cpp
   PRIVATE mocapd_wire deps::asio nlohmann_json::nlohmann_json)
 add_library(mocapd::client ALIAS mocapd_client)
 set_source_files_properties(src/socket.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Only this one has Asio.
-target_include_directories(mocapd_client PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_compile_features(mocapd_client PUBLIC cxx_std_20)
-set_target_properties(mocapd_client PROPERTIES POSITION_INDEPENDENT_CODE ON)  # Engines load it inside a plug-in.
 if(WIN32)
   target_compile_definitions(mocapd_client PRIVATE _WIN32_WINNT=0x0A00 NOMINMAX)
   target_link_libraries(mocapd_client PRIVATE ws2_32 mswsock)
 endif()
 
+add_library(mocapd_c SHARED src/c_interface.cpp)
+add_library(mocapd::c ALIAS mocapd_c)
+target_link_libraries(mocapd_c PRIVATE mocapd::client)
+mocapd_set_warnings(mocapd_c)
+set_target_properties(mocapd_c PROPERTIES
+  DEFINE_SYMBOL MOCAPD_BUILDING_C_LIBRARY VERSION ${PROJECT_VERSION} SOVERSION 0
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib" ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+if(WIN32)
+  set_target_properties(mocapd_c PROPERTIES PREFIX "")
+elseif(LINUX)
+  target_link_options(mocapd_c PRIVATE LINKER:--exclude-libs,ALL)  # An engine may have an Asio of its own.
+endif()
+
+foreach(library IN ITEMS mocapd_client mocapd_c)
+  target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+  # Engines load them inside a plug-in, beside other libraries.
+  set_target_properties(${library} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endforeach()
+
 add_subdirectory(mocapctl)
 
-if(MOCAPD_BUILD_TESTS)
-  mocapd_program(mocapd_example_follow SOURCES examples/follow.cpp PRIVATE mocapd::client)
-  set_target_properties(mocapd_example_follow PROPERTIES
-    OUTPUT_NAME follow RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/examples")
+option(MOCAPD_BUILD_EXAMPLES "Build the client's examples, as the tests always do" OFF)
+if(MOCAPD_BUILD_TESTS OR MOCAPD_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+
+if(MOCAPD_BUILD_BENCHMARKS)
+  mocapd_program(clock_agreement SOURCES bench/clock_agreement.cpp PRIVATE mocapd::client)
+  set_target_properties(clock_agreement PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
 endif()

@@ -47,6 +47,19 @@ TEST_CASE("The format sets how many values each joint has") {
   CHECK(harness.inbox.pop().value().joint_values(1).size() == count);
 }
 
+TEST_CASE("Packed rotations are unpacked, and the origin lies on the ground where Z is up") {
+  Harness harness(Transport::Tcp, client::Format::World);
+  // 16383 is 0, and 16383 * (1 + 0.6 * sqrt(2)) is 30284.4. The top bits leave out y, and then w.
+  harness.receive({description({.format = wire::Format::World, .axes = wire::Axes::Unreal}),
+                   frame({.values = {1, 2, 3, 4, 5, 6},
+                          .rotations = {0x8000 + 16383, 30284, 16383, 0x8000 + 2482, 0x8000 + 16383, 16383}})});
+  const client::Frame pose = harness.inbox.pop().value();
+  const std::vector<float> expected{1, 2, 3, 0, 0.8F, 0.6F, 0, 4, 5, 6, -0.6F, 0, 0, 0.8F};
+  for (std::size_t i = 0; i < expected.size(); ++i) CHECK(pose.values.at(i) == Approx(expected[i]).margin(3e-5));
+  const client::Point point = pose.world_position(1);
+  CHECK((point.x == 1028 && point.y == -2043 && point.z == 6));
+}
+
 TEST_CASE("What a newer server may add is tolerated") {
   Harness harness(Transport::Tcp);
   harness.receive(
@@ -67,6 +80,8 @@ TEST_CASE("A message that makes no sense ends the session with its reason") {
        {description({.parents = std::vector(100, -1), .joint_name = std::string(50000, 'a')}), "unpacks"},
        {frame({.values = {1, 2, 3}}), "has 3 values, and its description needs 18"},
        {frame({.values = std::vector(18, std::nanf(""))}), "not finite"},
+       {frame({.rotations = {1, 2, 3}}), "packed"},
+       {frame({.time_ns = INT64_MIN}), "time is out of range"},
        {fragment(1, 2, 2, {}), "index"}}));
   Harness harness(Transport::Udp);
   harness.receive({welcome(), description()});

@@ -110,6 +110,9 @@ TEST_CASE("Options that could never work are refused at once") {
   const auto address = server.address();
   CHECK_THROWS_WITH(Subscriber({.address = address, .queue_capacity = 0}), mentions("queue"));
   CHECK_THROWS_WITH(Subscriber({.address = address, .characters = {std::string(20000, 'a')}}), mentions("16 KiB"));
+  CHECK_THROWS_WITH(Subscriber({.address = address, .metres_per_unit = 0}), mentions("unit"));
+  CHECK_THROWS_WITH(Subscriber({.address = address, .rate_divisor = 0}), mentions("divisor"));
+  CHECK_THROWS_WITH(Subscriber({.address = address, .history = 2min}), mentions("history"));
   CHECK_THROWS_WITH(ControlClient({.address = address, .timeout = 0ms}), mentions("timeout"));
   CHECK_THROWS_WITH(ControlClient({.address = address}).call("a.b", "[1]"), mentions("not a JSON object"));
   CHECK_THROWS_WITH(ControlClient({.address = address}).call("a.b", std::string(100000, '[')), mentions("deep"));

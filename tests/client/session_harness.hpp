@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/cpp/src/session.hpp"
+#include "wire_messages.hpp"
 
 namespace mocapd::test {
 
@@ -8,15 +9,23 @@ namespace mocapd::test {
 struct Harness {
   explicit Harness(client::Transport transport, client::Format format = client::Format::Segments,
                    std::size_t capacity = 16)
-      : inbox(capacity), session({.transport = transport, .format = format, .characters = {"ada"}}, inbox, now) {}
+      : Harness({.transport = transport, .format = format, .characters = {"ada"}, .queue_capacity = capacity}) {}
+
+  explicit Harness(const client::SubscriberOptions& options)
+      : inbox(options.queue_capacity, options.history), session(options, inbox, now) {}
 
   void receive(const std::vector<client::Bytes>& messages) {
     for (const auto& message : messages) session.receive(message, now);
   }
 
+  /// Pings keep a rhythm of their own, so they go to `pings` instead.
   std::vector<client::Bytes> requests_after(int milliseconds) {
     now += std::chrono::milliseconds(milliseconds);
-    return session.take_requests(now);
+    std::vector<client::Bytes> others;
+    for (client::Bytes& request : session.take_requests(now)) {
+      (request_in(request).body_type() == wire::Body::Ping ? pings : others).push_back(std::move(request));
+    }
+    return others;
   }
 
   std::vector<std::uint64_t> take_ticks() {
@@ -28,6 +37,7 @@ struct Harness {
   client::Time now{std::chrono::hours(1000)};
   client::Inbox inbox;
   client::Session session;
+  std::vector<client::Bytes> pings;
 };
 
 }  // namespace mocapd::test

@@ -29,6 +29,7 @@ TEST_CASE("A UDP session proves its address, keeps the subscription alive and sa
 
   harness.receive({challenge(43), welcome(first_run, wire::Format::World)});
   CHECK(harness.inbox.status().subscriptions == 1);
+  CHECK(request_in(harness.pings.at(0)).body_as_Ping()->cookie() == 42);
   CHECK(request_in(harness.session.farewell()).body_as_Unsubscribe()->cookie() == 43);
 }
 
@@ -37,7 +38,8 @@ TEST_CASE("A TCP session pings, so that an empty stage is not taken for silence"
   harness.requests_after(0);
   harness.receive({welcome()});
   for (int second = 0; second < 10; ++second) {
-    CHECK(request_in(harness.requests_after(1000).at(0)).body_type() == wire::Body::Ping);
+    CHECK(harness.requests_after(1000).empty());
+    CHECK(std::ssize(harness.pings) == second + 1);
     harness.receive({pong()});
   }
   CHECK_NOTHROW(harness.requests_after(2999));
@@ -52,6 +54,59 @@ TEST_CASE("A session ends when it is refused or the server restarts") {
     CHECK_THROWS_WITH(harness.receive({welcome(first_run, wire::Format::Local)}), mentions("format segments"));
   }
   SECTION("restarted") { CHECK_THROWS_WITH(harness.receive({welcome(), welcome(0xB2)}), mentions("restarted")); }
+}
+
+TEST_CASE("Every option is asked for, and one that the server ignores is a refusal") {
+  Harness harness({.format = client::Format::Local,
+                   .axes = client::Axes::Unity,
+                   .metres_per_unit = 0.01,
+                   .rate_divisor = 3,
+                   .joints = {"Hips"},
+                   .packed_rotations = true,
+                   .token = "sesame"});
+  const Bytes request = harness.requests_after(0).at(0);
+  const auto& subscribe = *request_in(request).body_as_Subscribe();
+  const auto& options = *subscribe.options();
+  CHECK((options.axes() == wire::Axes::Unity && options.metres_per_unit() == 0.01 && options.rate_divisor() == 3));
+  CHECK((options.joints()->Get(0)->str() == "Hips" && options.packed_rotations()));
+  CHECK(subscribe.token()->str() == "sesame");
+  CHECK_THROWS_WITH(harness.receive({welcome(first_run, wire::Format::Local)}), mentions("the axes unity"));
+}
+
+TEST_CASE("A character is forgotten at its farewell, or when its frames stop") {
+  Harness harness(Transport::Udp);
+  harness.receive({welcome(), description(), frame({.tick = 1})});
+  REQUIRE(harness.inbox.pose_at("ada", {}));
+  SECTION("farewell") { harness.receive({farewell({99, 7})}); }
+  SECTION("silence") {
+    for (int second = 0; second < 5; ++second) {
+      CHECK(harness.inbox.descriptions().size() == 1);
+      harness.requests_after(1000);
+      harness.receive({welcome()});
+    }
+  }
+  CHECK(harness.inbox.descriptions().empty());
+  CHECK_FALSE(harness.inbox.pose_at("ada", {}));
+}
+
+TEST_CASE("A late farewell spares the character that took the name") {
+  Harness harness(Transport::Udp);
+  harness.receive({description(), frame({.tick = 1}), description({.view = 2, .character = 8}),
+                   frame({.tick = 2, .view = 2, .character = 8}), farewell({7})});
+  CHECK(harness.inbox.pose_at("ada", std::chrono::hours(1)).value().description->character == 8);
+}
+
+TEST_CASE("A listener sends nothing, joins at a description, and keeps to one sender") {
+  Harness harness(Transport::Listen, client::Format::World);
+  harness.receive({frame({.tick = 1})});
+  CHECK_FALSE(harness.inbox.status().subscribed);
+  harness.receive({description(), description({.view = 2, .character = 8, .name = "bo"}), description({.view = 3}),
+                   frame({.tick = 2}), frame({.tick = 2, .view = 2, .character = 8}), frame({.tick = 3, .view = 3}),
+                   frame({.tick = 4, .run_id = 2}), frame({.tick = 5})});
+  CHECK(harness.take_ticks() == Ticks{2, 5});
+  CHECK((harness.inbox.status().subscribed && harness.inbox.descriptions().size() == 1));
+  CHECK((harness.requests_after(2000).empty() && harness.pings.empty() && harness.session.farewell().empty()));
+  CHECK_THROWS_WITH(harness.receive({frame({.tick = 4, .run_id = 2})}), mentions("restarted"));
 }
 
 TEST_CASE("TCP messages are found however the stream is cut") {
@@ -69,7 +124,7 @@ TEST_CASE("TCP messages are found however the stream is cut") {
 
 TEST_CASE("Late and duplicate frames are discarded, for each character separately") {
   Harness harness(Transport::Udp);
-  harness.receive({welcome(), description(), description({.view = 2, .character = 8}), frame({.tick = 5}),
+  harness.receive({welcome(), description(), description({.view = 2, .character = 8, .name = "bo"}), frame({.tick = 5}),
                    frame({.tick = 7}), frame({.tick = 6}), frame({.tick = 7}),
                    frame({.tick = 6, .view = 2, .character = 8})});
   CHECK(harness.take_ticks() == Ticks{5, 7, 6});

@@ -44,6 +44,11 @@ inline Bytes pong(wire::Body type = wire::Body::Pong) {
   return finish(builder, wire::CreatePong(builder, 1, 2, 3), first_run, type);
 }
 
+inline Bytes farewell(const std::vector<std::uint32_t>& characters) {
+  Builder builder;
+  return finish(builder, wire::CreateFarewellDirect(builder, &characters));
+}
+
 struct Rig {
   std::uint32_t view = 1;
   std::uint32_t character = 7;
@@ -55,6 +60,7 @@ struct Rig {
   int extra_rest_transforms = 0;
   wire::Axes axes = wire::Axes::RightHandedYUp;
   std::uint64_t run_id = first_run;
+  const char* name = "ada";
 };
 
 inline Bytes description(const Rig& rig = {}) {
@@ -76,8 +82,8 @@ inline Bytes description(const Rig& rig = {}) {
   const auto options = wire::CreateOptions(builder, rig.format);
   return finish(
       builder,
-      wire::CreateDescriptionDirect(builder, rig.view, rig.character, "ada", rig.revision, options, 60, 0.01, rig.axes,
-                                    wire::ScaleMeaning::FileValues, "inches", &joints, &rest_pose, &t_pose),
+      wire::CreateDescriptionDirect(builder, rig.view, rig.character, rig.name, rig.revision, options, 60, 0.01,
+                                    rig.axes, wire::ScaleMeaning::FileValues, "inches", &joints, &rest_pose, &t_pose),
       rig.run_id);
 }
 
@@ -89,15 +95,18 @@ struct Pose {
   std::vector<float> values{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17};
   wire::PlayState state = wire::PlayState::Paused;
   std::uint64_t run_id = first_run;
+  std::vector<std::uint16_t> rotations;
+  std::int64_t time_ns = 500;
 };
 
 inline Bytes frame(const Pose& pose) {
   Builder builder;
   const wire::Origin origin(1024, -2048);
-  return finish(builder,
-                wire::CreateFrameDirect(builder, pose.view, pose.character, pose.revision, pose.tick, 500, 2.5, 3, 4,
-                                        pose.state, wire::Contact::RightFoot, true, 6, &origin, &pose.values),
-                pose.run_id);
+  return finish(
+      builder,
+      wire::CreateFrameDirect(builder, pose.view, pose.character, pose.revision, pose.tick, pose.time_ns, 2.5, 3, 4,
+                              pose.state, wire::Contact::RightFoot, true, 6, &origin, &pose.values, &pose.rotations),
+      pose.run_id);
 }
 
 inline Bytes fragment(std::uint64_t message_id, std::uint16_t index, std::uint16_t count, const Bytes& bytes) {

@@ -8,6 +8,7 @@ namespace mocapd::ctl {
 namespace {
 
 constexpr std::size_t max_servers = 16;
+constexpr std::uint16_t usual_output_port = 7710;
 
 /// Stores one word, or rejects it with `std::invalid_argument`.
 using Reader = std::function<void(const std::string&)>;
@@ -43,6 +44,18 @@ std::optional<client::Transport> parse_transport(std::string_view name) {
   return std::nullopt;
 }
 
+std::optional<double> parse_units(std::string_view text) {
+  static const std::map<std::string_view, double> units{
+      {"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}, {"ft", 0.3048}};
+  const auto metres = units.contains(text) ? units.at(text) : parse_seconds(text);
+  return metres >= 1e-6 && metres <= 1000 ? metres : std::nullopt;
+}
+
+std::optional<std::uint16_t> parse_divisor(std::string_view text) {
+  const auto count = parse_count(text);
+  return count && *count <= UINT16_MAX ? std::optional(static_cast<std::uint16_t>(*count)) : std::nullopt;
+}
+
 std::optional<TickChoice> parse_tick(std::string_view text) {
   constexpr std::int64_t greatest = std::int64_t{1} << 53;  // Beyond it, JSON readers lose digits.
   const bool from_now = text.starts_with('+');
@@ -69,7 +82,8 @@ void add_global_options(CLI::App& app, Invocation& out) {
   });
   add_values(app, "--character", "NAME", "The character to act on (default all); watch and events take several",
              [&](const std::string& text) { out.characters.push_back(text); });
-  add_value(app, "--token-file", "FILE", "Holds the control token (default $MOCAPD_CONTROL_TOKEN)",
+  add_value(app, "--token-file", "FILE",
+            "Holds the token (default $MOCAPD_CONTROL_TOKEN, or for watch $MOCAPD_STREAM_TOKEN)",
             [&](const std::string& text) { out.token_file = text; });
   add_value(app, "--timeout", "SECONDS", "How long to wait for the server",
             [&](const std::string& text) { out.timeout = read_duration(text); });
@@ -95,11 +109,39 @@ void add_watch(CLI::App& app, Invocation& out) {
   CLI::App& watch = add_lasting(app, out, Command::Watch, "watch", "Print frames as they arrive", "--frames",
                                 "Exit after N frames, of all characters together");
   client::SubscriberOptions& stream = out.stream;
-  add_value(watch, "--transport", "tcp|udp", "How to subscribe (default tcp)",
-            [&](const std::string& text) { stream.transport = expect(parse_transport(text), "tcp or udp", text); });
-  add_value(watch, "--format", "FORMAT", "segments (default), channels, local or world", [&](const std::string& text) {
-    stream.format = expect(client::parse_format(text), "segments, channels, local or world", text);
-  });
+  const std::array choices{
+      add_value(watch, "--transport", "tcp|udp", "How to subscribe (default tcp)",
+                [&](const std::string& text) { stream.transport = expect(parse_transport(text), "tcp or udp", text); }),
+      add_value(watch, "--format", "FORMAT", "segments (default), channels, local or world",
+                [&](const std::string& text) {
+                  stream.format = expect(client::parse_format(text), "segments, channels, local or world", text);
+                }),
+      add_value(watch, "--axes", "AXES", "default, unity, unreal, godot or blender",
+                [&](const std::string& text) {
+                  stream.axes = expect(client::parse_axes(text), "default, unity, unreal, godot or blender", text);
+                }),
+      add_value(watch, "--units", "UNITS", "m (default), cm, mm, in, ft, or the metres in one unit",
+                [&](const std::string& text) {
+                  stream.metres_per_unit =
+                      expect(parse_units(text), "m, cm, mm, in, ft, or metres from 1e-6 to 1000", text);
+                }),
+      add_value(watch, "--rate-divisor", "N", "Only every Nth tick",
+                [&](const std::string& text) {
+                  stream.rate_divisor = expect(parse_divisor(text), "a whole number from 1 to 65535", text);
+                }),
+      add_values(watch, "--joint", "NAME", "Only this joint; repeat it for several",
+                 [&](const std::string& text) { stream.joints.push_back(text); }),
+      watch.add_flag("--packed-rotations", stream.packed_rotations, "48-bit quaternions, for local and world")};
+
+  auto* listen = add_value(watch, "--listen", "HOST:PORT", "Take what a udp or multicast output sends there",
+                           [&](const std::string& text) {
+                             stream.address = client::parse_address(text, usual_output_port);
+                             stream.transport = client::Transport::Listen;
+                           });
+  for (CLI::Option* choice : choices) listen->excludes(choice);  // They are the sender's to make.
+  add_value(watch, "--interface", "NAME", "Where to join the group: a name, an index or an IPv4 address",
+            [&](const std::string& text) { stream.network_interface = text; })
+      ->needs(listen);
 }
 
 void add_events_and_top(CLI::App& app, Invocation& out) {

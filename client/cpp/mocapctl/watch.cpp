@@ -14,12 +14,19 @@ constexpr std::size_t queue_capacity = 8192;       // Frames: 8 s of one charact
 constexpr std::chrono::seconds start_up_grace{2};  // For a server that was started at the same moment.
 constexpr std::chrono::seconds news_interval{1};
 
-void await_first_subscription(const client::Subscriber& subscriber) {
+void await_first_subscription(const client::Subscriber& subscriber, bool is_listener) {
   const auto grace_ends = Clock::now() + start_up_grace;
+  std::string told;
   while (!stop_requested() && !subscriber.wait_until_subscribed(stop_check_interval)) {
     const auto status = subscriber.status();
-    const bool may_pass = status.fault == Fault::Unreachable && Clock::now() < grace_ends;
-    if (status.fault != Fault::None && !may_pass) throw std::runtime_error("cannot subscribe to " + status.error);
+    if (status.fault == Fault::None) continue;
+    if (is_listener) {  // Its sender may start at any time.
+      if (status.fault == Fault::Unreachable) throw std::runtime_error(status.error);
+      if (status.error != told) warn(status.error + "; still listening");
+      told = status.error;
+    } else if (status.fault != Fault::Unreachable || Clock::now() >= grace_ends) {
+      throw std::runtime_error("cannot subscribe to " + status.error);
+    }
   }
 }
 
@@ -42,10 +49,11 @@ void watch(const Invocation& invocation) {
   catch_stop_signals(Patience::OneSecond);
   client::SubscriberOptions options = invocation.stream;
   options.characters = invocation.characters;
+  options.token = find_token(invocation.token_file, "MOCAPD_STREAM_TOKEN");
   options.queue_capacity = queue_capacity;
   options.timeout = invocation.timeout.value_or(options.timeout);
   client::Subscriber subscriber(std::move(options));
-  await_first_subscription(subscriber);
+  await_first_subscription(subscriber, invocation.stream.transport == client::Transport::Listen);
 
   FramePrinter printer(invocation.json);
   auto told = subscriber.status();

@@ -16,6 +16,7 @@ using Bytes = std::vector<std::uint8_t>;
 using ByteView = std::span<const std::uint8_t>;
 using Clock = std::chrono::steady_clock;
 using Time = Clock::time_point;
+using Nanoseconds = std::chrono::nanoseconds;
 
 // The protocol's limits, in bytes.
 inline constexpr std::size_t max_request_size = std::size_t{16} << 10;

@@ -3,6 +3,7 @@
 #include <mocapd/stream_generated.h>
 
 #include "messages.hpp"
+#include "rotation.hpp"
 
 namespace mocapd::client {
 namespace {
@@ -20,6 +21,13 @@ Number finite(Number number) {
 double positive(double number) {
   require(finite(number) > 0, "a rate or a unit is not above 0");
   return number;
+}
+
+/// Leaves room to subtract any two times. The range is from 36 years before tick 0 to 219 after it.
+Nanoseconds read_time(std::int64_t nanoseconds) {
+  constexpr std::int64_t era = std::int64_t{1} << 60;
+  require(nanoseconds >= -era && nanoseconds <= 6 * era, "a time is out of range");
+  return Nanoseconds(nanoseconds);
 }
 
 /// The public enums have the wire's values. `last` is the highest that this version knows.
@@ -40,8 +48,12 @@ std::string read(const flatbuffers::String* text) { return text ? text->str() : 
 Vec3 read(const wire::Vec3& v) { return {finite(v.x()), finite(v.y()), finite(v.z())}; }
 Quat read(const wire::Quat& q) { return {finite(q.x()), finite(q.y()), finite(q.z()), finite(q.w())}; }
 
-Format read_format(const wire::Options* options) {
-  return options ? essential(options->format(), Format::World, "the format is unknown") : Format::Segments;
+Axes read_axes(wire::Axes axes) { return essential(axes, Axes::Blender, "the axes are unknown"); }
+
+Terms read_terms(const wire::Options* options) {
+  if (!options) return {};
+  return {essential(options->format(), Format::World, "the format is unknown"), read_axes(options->axes()),
+          options->metres_per_unit(), options->rate_divisor(), options->packed_rotations()};
 }
 
 std::vector<Transform> read_pose(const flatbuffers::Vector<const wire::Transform*>& source, std::size_t joint_count) {
@@ -76,13 +88,16 @@ Description read_description(const wire::Description& source, std::uint64_t run_
       .character = source.character(),
       .name = read(source.name()),
       .revision = source.revision(),
-      .format = read_format(source.options()),
+      .format = read_terms(source.options()).format,
       .tick_rate = positive(source.tick_rate()),
       .metres_per_unit = positive(source.metres_per_unit()),
-      .axes = essential(source.axes(), Axes::RightHandedYUp, "the axes are unknown"),
+      .axes = read_axes(source.axes()),
       .scale_meaning = known(source.scale_meaning(), ScaleMeaning::FileValues).value_or(ScaleMeaning::Unknown),
       .scale_label = read(source.scale_label()),
-      .rest_pose = read_pose(*source.rest_pose(), joint_count)};
+      .rest_pose = read_pose(*source.rest_pose(), joint_count),
+      .rate_divisor = read_terms(source.options()).rate_divisor,
+      .epoch_unix_time = Nanoseconds(source.epoch_unix_ns()),
+      .model = read(source.model())};
   if (source.t_pose() && source.t_pose()->size() > 0) description.t_pose = read_pose(*source.t_pose(), joint_count);
 
   require(joint_count > 0, "a description has no joints");
@@ -97,10 +112,29 @@ Description read_description(const wire::Description& source, std::uint64_t run_
   return description;
 }
 
+std::vector<float> read_values(const wire::Frame& source) {
+  const auto& sent = *source.values();
+  const auto* const words = source.rotations();
+  const bool is_packed = words && words->size() > 0;
+  require(!is_packed || (words->size() == sent.size() && sent.size() % 3 == 0),
+          "a packed frame does not have three values and three words for each joint");
+
+  std::vector<float> values;
+  values.reserve(is_packed ? sent.size() / 3 * 7 : sent.size());
+  for (flatbuffers::uoffset_t i = 0; i < sent.size(); ++i) {
+    values.push_back(finite(sent[i]));
+    if (!is_packed || i % 3 != 2) continue;
+    for (const double part : unpack({words->Get(i - 2), words->Get(i - 1), words->Get(i)})) {
+      values.push_back(static_cast<float>(part));
+    }
+  }
+  return values;
+}
+
 LooseFrame read_frame(const wire::Frame& source) {
   const auto touches = [&](wire::Contact foot) { return (source.contacts() & foot) == foot; };
   Frame frame{.tick = source.tick(),
-              .time = std::chrono::nanoseconds(source.time_ns()),
+              .time = read_time(source.time_ns()),
               .playhead = finite(source.playhead()),
               .pass = source.pass_index(),
               .item = source.item(),
@@ -109,8 +143,7 @@ LooseFrame read_frame(const wire::Frame& source) {
               .jump = source.jump(),
               .jump_count = source.jump_count()};
   if (const auto* origin = source.origin()) frame.origin = {finite(origin->x()), 0, finite(origin->z())};
-  frame.values.reserve(source.values()->size());
-  for (const float value : *source.values()) frame.values.push_back(finite(value));
+  frame.values = read_values(source);
   return {source.view(), source.character(), source.revision(), std::move(frame)};
 }
 
@@ -119,7 +152,7 @@ Welcome read_welcome(const wire::Welcome& source, std::uint64_t run_id) {
                      .run_id = run_id,
                      .tick_rate = positive(source.tick_rate()),
                      .epoch_unix_time = std::chrono::nanoseconds(source.epoch_unix_ns())},
-          .format = read_format(source.options()),
+          .terms = read_terms(source.options()),
           .lapse = std::chrono::milliseconds(source.lapse_ms())};
 }
 
@@ -136,6 +169,13 @@ ServerMessage::Body read_body(const wire::Message& message) {
   if (const auto* welcome = message.body_as_Welcome()) return read_welcome(*welcome, message.run_id());
   if (const auto* challenge = message.body_as_Challenge()) return Challenge{challenge->cookie()};
   if (const auto* error = message.body_as_Error()) return Refusal{read(error->message())};
+  if (const auto* pong = message.body_as_Pong()) {
+    return Pong{Time(std::chrono::duration_cast<Clock::duration>(Nanoseconds(pong->client_time_ns()))),
+                read_time(pong->received_ns()), read_time(pong->sent_ns())};
+  }
+  if (const auto* farewell = message.body_as_Farewell()) {
+    return Farewell{{farewell->characters()->begin(), farewell->characters()->end()}};
+  }
   return SignOfLife{};
 }
 

@@ -1,11 +1,20 @@
 #include "mocapd/client/description.hpp"
 
+#include <algorithm>
 #include <array>
+#include <span>
 
 namespace mocapd::client {
 namespace {
 
 constexpr std::array<std::string_view, 4> format_names{"segments", "channels", "local", "world"};
+constexpr std::array<std::string_view, 5> axes_names{"default", "unity", "unreal", "godot", "blender"};
+
+template <typename Enum>
+std::optional<Enum> named(std::string_view name, std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, name);
+  return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
+}
 
 }  // namespace
 
@@ -22,11 +31,10 @@ std::size_t Description::value_count() const {
 
 std::string_view to_string(Format format) { return format_names.at(static_cast<std::size_t>(format)); }
 
-std::optional<Format> parse_format(std::string_view name) {
-  for (std::size_t format = 0; format < format_names.size(); ++format) {
-    if (format_names[format] == name) return static_cast<Format>(format);
-  }
-  return std::nullopt;
-}
+std::optional<Format> parse_format(std::string_view name) { return named<Format>(name, format_names); }
+
+std::string_view to_string(Axes axes) { return axes_names.at(static_cast<std::size_t>(axes)); }
+
+std::optional<Axes> parse_axes(std::string_view name) { return named<Axes>(name, axes_names); }
 
 }  // namespace mocapd::client

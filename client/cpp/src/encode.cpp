@@ -20,9 +20,13 @@ Bytes finish(flatbuffers::FlatBufferBuilder& builder, flatbuffers::Offset<Body> 
 Bytes encode_subscribe(const SubscriberOptions& options, std::uint64_t cookie) {
   flatbuffers::FlatBufferBuilder builder;
   const auto characters = builder.CreateVectorOfStrings(options.characters);
-  const auto wire_options = wire::CreateOptions(builder, static_cast<wire::Format>(options.format));
+  const auto joints = builder.CreateVectorOfStrings(options.joints);
+  const auto wire_options =
+      wire::CreateOptions(builder, static_cast<wire::Format>(options.format), static_cast<wire::Axes>(options.axes),
+                          options.metres_per_unit, options.rate_divisor, joints, options.packed_rotations);
+  const auto token = options.token.empty() ? 0 : builder.CreateString(options.token);
   const auto padding = builder.CreateVector(Bytes(padding_size));
-  return finish(builder, wire::CreateSubscribe(builder, characters, wire_options, cookie, padding));
+  return finish(builder, wire::CreateSubscribe(builder, characters, wire_options, cookie, padding, token));
 }
 
 Bytes encode_unsubscribe(std::uint64_t cookie) {
@@ -35,9 +39,9 @@ Bytes encode_describe(std::uint32_t view, std::uint64_t cookie) {
   return finish(builder, wire::CreateDescribe(builder, view, cookie));
 }
 
-Bytes encode_ping(Time now) {
+Bytes encode_ping(Time now, std::uint64_t cookie) {
   flatbuffers::FlatBufferBuilder builder;
-  return finish(builder, wire::CreatePing(builder, std::chrono::nanoseconds(now.time_since_epoch()).count()));
+  return finish(builder, wire::CreatePing(builder, Nanoseconds(now.time_since_epoch()).count(), cookie));
 }
 
 }  // namespace mocapd::client

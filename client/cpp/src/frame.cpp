@@ -1,69 +1,38 @@
 #include "mocapd/client/frame.hpp"
 
 #include <array>
-#include <cmath>
-#include <numbers>
+
+#include "rotation.hpp"
 
 namespace mocapd::client {
 namespace {
 
-using Vector = std::array<double, 3>;
-
 bool is_world_space(Format format) { return format == Format::Segments || format == Format::World; }
-bool is_position(Channel channel) { return channel <= Channel::Zposition; }
-std::size_t axis_of(Channel channel) { return static_cast<std::size_t>(channel) % 3; }
 
-Vector sum(const Vector& a, const Vector& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
+/// Relative to the parent or to the origin, as the format has it.
+Vector own_position(const Frame& frame, std::size_t joint) {
+  const auto values = frame.joint_values(joint);
+  if (frame.description->format != Format::Channels) return {values[0], values[1], values[2]};
 
-Vector cross(const Vector& a, const Vector& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
-Vector turned(Vector point, std::size_t axis, double degrees) {
-  const double angle = degrees * std::numbers::pi / 180;
-  double& u = point[(axis + 1) % 3];
-  double& v = point[(axis + 2) % 3];
-  const double new_u = u * std::cos(angle) - v * std::sin(angle);
-  v = u * std::sin(angle) + v * std::cos(angle);
-  u = new_u;
-  return point;
-}
-
-/// Takes `point` from a joint's frame to its parent's, by the joint's `Local` values.
-Vector through_transform(Vector point, std::span<const float> values) {
-  const Vector imaginary{values[3], values[4], values[5]};
-  const Vector once = cross(imaginary, point);
-  const Vector twice = cross(imaginary, once);
-  for (std::size_t axis = 0; axis < 3; ++axis) point[axis] += 2 * (values[6] * once[axis] + twice[axis]) + values[axis];
-  return point;
-}
-
-/// Takes `point` from a joint's frame to its parent's, by the joint's `Channels` values.
-Vector through_channels(Vector point, const Joint& joint, std::span<const float> values) {
-  Vector position{joint.offset.x, joint.offset.y, joint.offset.z};
-  for (std::size_t i = values.size(); i-- > 0;) {  // The last rotation of the product acts first.
-    const Channel channel = joint.channels[i];
-    if (is_position(channel)) {
-      position[axis_of(channel)] = values[i];
-    } else {
-      point = turned(point, axis_of(channel), values[i]);
-    }
+  const Joint& layout = frame.description->joints[joint];
+  Vector position{layout.offset.x, layout.offset.y, layout.offset.z};
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (is_position(layout.channels[i])) position[axis_of(layout.channels[i])] = values[i];
   }
-  return sum(point, position);
+  return position;
 }
 
-Vector position_from_origin(const Frame& frame, std::size_t joint) {
-  const Description& rig = *frame.description;
-  const auto own = frame.joint_values(joint);
-  if (is_world_space(rig.format)) return {own[0], own[1], own[2]};
+/// Relative to the parent or to the world, as the format has it.
+Rotation own_rotation(const Frame& frame, std::size_t joint) {
+  const auto values = frame.joint_values(joint);
+  const Format format = frame.description->format;
+  if (format == Format::Local || format == Format::World) return {values[3], values[4], values[5], values[6]};
+  return from_angles(angles_of(*frame.description, joint), values);
+}
 
-  Vector point{};
-  for (int link = static_cast<int>(joint); link >= 0; link = rig.joints[link].parent) {
-    const auto values = frame.joint_values(link);
-    point = rig.format == Format::Local ? through_transform(point, values)
-                                        : through_channels(point, rig.joints[link], values);
-  }
-  return point;
+/// The joint whose frame a joint's values are in, or -1 for the world.
+int frame_of(const Description& rig, std::size_t joint) {
+  return is_world_space(rig.format) ? -1 : rig.joints[joint].parent;
 }
 
 }  // namespace
@@ -74,8 +43,22 @@ std::span<const float> Frame::joint_values(std::size_t joint) const {
 }
 
 Point Frame::world_position(std::size_t joint) const {
-  const auto [x, y, z] = position_from_origin(*this, joint);
-  return {x + origin.x, y + origin.y, z + origin.z};
+  Vector point = own_position(*this, joint);
+  for (int link = frame_of(*description, joint); link >= 0; link = frame_of(*description, link)) {
+    const Vector shift = own_position(*this, link);
+    point = rotated(point, own_rotation(*this, link));
+    for (std::size_t axis = 0; axis < 3; ++axis) point[axis] += shift[axis];
+  }
+  return {point[0] + origin.x, point[1] + origin.y, point[2] + origin.z};
+}
+
+Quat Frame::world_rotation(std::size_t joint) const {
+  Rotation rotation = own_rotation(*this, joint);
+  for (int link = frame_of(*description, joint); link >= 0; link = frame_of(*description, link)) {
+    rotation = product(own_rotation(*this, link), rotation);
+  }
+  const auto [x, y, z, w] = rotation;
+  return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), static_cast<float>(w)};
 }
 
 std::vector<double> Frame::values_with_origin() const {

@@ -2,11 +2,23 @@
 
 #include <algorithm>
 
+#include "interpolate.hpp"
+
 namespace mocapd::client {
 
-void Inbox::push(Frame frame) {
+void Inbox::push(Frame frame, Time now) {
+  auto kept = std::make_shared<const Frame>(frame);
   {
     const std::lock_guard lock(mutex_);
+    const Frame* const newest = history_.newest(frame.description->name);
+    const bool is_late = newest && frame.tick <= newest->tick;
+    clock_.note_frame(frame.time, now);
+    if (newest && !is_late) clock_.note_wait(newest->time, now);
+    history_.add(std::move(kept));
+    if (is_late) {
+      ++status_.late_frames;
+      return;
+    }
     if (frames_.size() == capacity_) {
       frames_.pop_front();
       ++status_.dropped_frames;
@@ -25,7 +37,10 @@ void Inbox::describe(std::shared_ptr<const Description> description) {
 
 void Inbox::forget(std::uint32_t character) {
   const std::lock_guard lock(mutex_);
-  descriptions_.erase(character);
+  const auto found = descriptions_.find(character);
+  if (found == descriptions_.end()) return;
+  history_.forget(*found->second);
+  descriptions_.erase(found);
 }
 
 void Inbox::note_subscribed(const ServerInfo& server) {
@@ -45,6 +60,13 @@ void Inbox::note_failure(Fault fault, std::string error) {
   status_.fault = fault;
   status_.error = std::move(error);
   descriptions_.clear();
+  history_.clear();
+  clock_.reset();
+}
+
+void Inbox::note_pong(const Pong& pong, Time now) {
+  const std::lock_guard lock(mutex_);
+  clock_.note_pong(pong, now);
 }
 
 void Inbox::note_late_frame() {
@@ -71,9 +93,31 @@ bool Inbox::wait_until_subscribed(std::chrono::milliseconds timeout) const {
   return changed_.wait_for(lock, std::clamp(timeout, {}, max_timeout), [&] { return status_.subscribed; });
 }
 
+std::optional<Nanoseconds> Inbox::server_time(Time moment) const {
+  const std::lock_guard lock(mutex_);
+  return clock_.server_time(moment);
+}
+
+std::optional<Nanoseconds> Inbox::playout_time(Time moment) const {
+  const std::lock_guard lock(mutex_);
+  const auto time = clock_.server_time(moment);
+  return time ? std::optional(*time - clock_.playout_delay(moment)) : std::nullopt;
+}
+
+std::optional<Frame> Inbox::pose_at(std::string_view character, Nanoseconds time) const {
+  std::unique_lock lock(mutex_);
+  const auto [earlier, later] = history_.around(character, time);
+  lock.unlock();
+  if (!earlier) return std::nullopt;
+  return interpolate(*earlier, *later, time);
+}
+
 SubscriberStatus Inbox::status() const {
   const std::lock_guard lock(mutex_);
-  return status_;
+  SubscriberStatus status = status_;
+  status.playout_delay = clock_.playout_delay(Clock::now());
+  status.clock_uncertainty = clock_.uncertainty();
+  return status;
 }
 
 std::vector<std::shared_ptr<const Description>> Inbox::descriptions() const {

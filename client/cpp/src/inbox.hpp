@@ -6,24 +6,32 @@
 #include <mutex>
 
 #include "common.hpp"
+#include "history.hpp"
+#include "server_clock.hpp"
 
 namespace mocapd::client {
 
 /// All that passes from a subscriber's thread to its callers. Any thread may use it; the lock never covers I/O.
 class Inbox {
  public:
-  explicit Inbox(std::size_t capacity) : capacity_(capacity) {}
+  explicit Inbox(std::size_t capacity, Nanoseconds history = SubscriberOptions().history)
+      : capacity_(capacity), history_(history), clock_(history / 2) {}
 
-  void push(Frame frame);
+  /// Takes frames in any order. Only one that is its character's newest joins the queue.
+  void push(Frame frame, Time now);
   void describe(std::shared_ptr<const Description> description);
   void forget(std::uint32_t character);
   void note_subscribed(const ServerInfo& server);
   void note_failure(Fault fault, std::string error);
+  void note_pong(const Pong& pong, Time now);
   void note_late_frame();
   void note_invalid_datagram();
 
   std::optional<Frame> pop(std::chrono::milliseconds timeout = {});
   bool wait_until_subscribed(std::chrono::milliseconds timeout) const;
+  std::optional<Nanoseconds> server_time(Time moment) const;
+  std::optional<Nanoseconds> playout_time(Time moment) const;
+  std::optional<Frame> pose_at(std::string_view character, Nanoseconds time) const;
   SubscriberStatus status() const;
   std::vector<std::shared_ptr<const Description>> descriptions() const;
 
@@ -33,6 +41,8 @@ class Inbox {
   mutable std::condition_variable changed_;
   std::deque<Frame> frames_;
   std::map<std::uint32_t, std::shared_ptr<const Description>> descriptions_;  ///< By character.
+  History history_;
+  ServerClock clock_;
   SubscriberStatus status_;
 };
 

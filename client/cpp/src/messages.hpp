@@ -13,13 +13,22 @@ struct Challenge {
   std::uint64_t cookie = 0;
 };
 
+/// The options that a server says are in force.
+struct Terms {
+  Format format = Format::Segments;
+  Axes axes = Axes::RightHandedYUp;
+  double metres_per_unit = 1;
+  std::uint16_t rate_divisor = 1;
+  bool packed_rotations = false;
+};
+
 struct Welcome {
   ServerInfo server;
-  Format format = Format::Segments;
+  Terms terms;
   std::chrono::milliseconds lapse{};
 };
 
-/// A frame that has not yet been matched with its description.
+/// A frame that has not yet been matched with its description. Its `origin` is still along X and Z.
 struct LooseFrame {
   std::uint32_t view = 0;
   std::uint32_t character = 0;
@@ -38,11 +47,21 @@ struct Refusal {
   std::string reason;
 };
 
-/// A `Pong`, or a type that this version does not know. It only shows that the server is there.
+struct Pong {
+  Time asked;
+  Nanoseconds received{};  ///< On the server's clock, as is `sent`.
+  Nanoseconds sent{};
+};
+
+struct Farewell {
+  std::vector<std::uint32_t> characters;
+};
+
+/// A type that this version does not know. It only shows that the server is there.
 struct SignOfLife {};
 
 struct ServerMessage {
-  using Body = std::variant<SignOfLife, Challenge, Welcome, Description, LooseFrame, Fragment, Refusal>;
+  using Body = std::variant<SignOfLife, Challenge, Welcome, Description, LooseFrame, Fragment, Refusal, Pong, Farewell>;
 
   std::uint64_t run_id = 0;
   Body body;
@@ -55,6 +74,6 @@ std::optional<ServerMessage> decode(ByteView bytes);
 Bytes encode_subscribe(const SubscriberOptions& options, std::uint64_t cookie);
 Bytes encode_unsubscribe(std::uint64_t cookie);
 Bytes encode_describe(std::uint32_t view, std::uint64_t cookie);
-Bytes encode_ping(Time now);
+Bytes encode_ping(Time now, std::uint64_t cookie);
 
 }  // namespace mocapd::client

@@ -4,17 +4,32 @@
 #include <utility>
 
 namespace mocapd::client {
+namespace {
+
+/// The first option that the server has not taken up, as an older one may not.
+std::optional<std::string> unmet_option(const SubscriberOptions& asked, const Terms& given) {
+  if (given.format != asked.format) return "the format " + std::string(to_string(asked.format));
+  if (given.axes != asked.axes) return "the axes " + std::string(to_string(asked.axes));
+  if (given.metres_per_unit != asked.metres_per_unit) return "other units";
+  if (given.rate_divisor != asked.rate_divisor) return "a rate divisor";
+  if (given.packed_rotations != asked.packed_rotations) return "packed rotations";
+  return std::nullopt;
+}
+
+}  // namespace
 
 Session::Session(SubscriberOptions options, Inbox& inbox, Time now)
     : options_(std::move(options)),
       inbox_(inbox),
-      requests_{encode_subscribe(options_, 0)},
       last_heard_(now),
-      last_keep_alive_(now),
-      asked_since_(now) {}
+      last_renewal_(now),
+      last_sweep_(now),
+      asked_since_(now) {
+  if (!is_listener()) requests_.push_back(encode_subscribe(options_, 0));
+}
 
 void Session::receive(ByteView bytes, Time now) {
-  if (is_udp()) {
+  if (options_.transport != Transport::Tcp) {
     receive_message(bytes, now);
     return;
   }
@@ -24,18 +39,27 @@ void Session::receive(ByteView bytes, Time now) {
 
 std::vector<Bytes> Session::take_requests(Time now) {
   if (now >= last_heard_ + options_.timeout) {
-    throw Failure(Fault::Silent, "no answer for " + std::to_string(options_.timeout.count()) + " ms");
+    const std::string what = is_listener() ? "nothing has arrived for " : "no answer for ";
+    throw Failure(Fault::Silent, what + std::to_string(options_.timeout.count()) + " ms");
   }
-  if (now >= last_keep_alive_ + keep_alive_interval()) {
-    // A stage with no characters sends no frames, so even TCP needs a question to tell quiet from gone.
-    requests_.push_back(is_udp() ? encode_subscribe(options_, cookie_) : encode_ping(now));
-    last_keep_alive_ = now;
+  if (now >= next_renewal()) {
+    requests_.push_back(encode_subscribe(options_, cookie_));
+    last_renewal_ = now;
+  }
+  if (now >= next_ping_) {
+    // Besides setting the clock, this tells a stage with no characters, which sends no frames, from one that is gone.
+    requests_.push_back(encode_ping(now, cookie_));
+    next_ping_ = now + std::clamp(options_.timeout / 4, eager_ping_interval, ping_interval);
+  }
+  if (now >= last_sweep_ + heartbeat_interval) {
+    forget_absent_characters();
+    last_sweep_ = now;
   }
   return std::exchange(requests_, {});
 }
 
 Time Session::next_deadline() const {
-  return std::min<Time>(last_heard_ + options_.timeout, last_keep_alive_ + keep_alive_interval());
+  return std::min<Time>({last_heard_ + options_.timeout, next_renewal(), next_ping_});
 }
 
 Bytes Session::farewell() const {
@@ -43,32 +67,41 @@ Bytes Session::farewell() const {
   return encode_unsubscribe(cookie_);
 }
 
-Clock::duration Session::keep_alive_interval() const {
+bool Session::wants(const Description& description) const {
+  const auto& names = options_.characters;
+  return !is_listener() || names.empty() || std::ranges::find(names, description.name) != names.end();
+}
+
+Time Session::next_renewal() const {
   using std::chrono::milliseconds;
+  if (!is_udp()) return Time::max();
   // A quarter of each time limit, so that two can be lost in a row.
   milliseconds interval = std::min(heartbeat_interval, options_.timeout / 4);
-  if (is_udp() && !welcome_) interval = std::min(interval, retry_interval);
-  if (is_udp() && welcome_ && welcome_->lapse.count() > 0) interval = std::min(interval, welcome_->lapse / 4);
-  return std::max(interval, milliseconds(10));
+  if (!welcome_) interval = std::min(interval, retry_interval);
+  if (welcome_ && welcome_->lapse.count() > 0) interval = std::min(interval, welcome_->lapse / 4);
+  return last_renewal_ + std::max(interval, milliseconds(10));
 }
 
 void Session::receive_message(ByteView bytes, Time now) {
-  auto message = read(bytes);
+  auto message = read(bytes, now);
   if (auto* fragment = message ? std::get_if<Fragment>(&message->body) : nullptr) {
     const auto whole = reassembler_.add(std::move(*fragment), now);
-    message = whole ? read(*whole) : std::nullopt;
+    message = whole ? read(*whole, now) : std::nullopt;
   }
   if (message) std::visit([&](auto& body) { handle(std::move(body), now); }, message->body);
 }
 
-std::optional<ServerMessage> Session::read(ByteView bytes) {
+std::optional<ServerMessage> Session::read(ByteView bytes, Time now) {
   auto message = decode(bytes);
   if (!message) {
-    if (!is_udp()) throw Failure(Fault::Malformed, "malformed message: it fails verification");
+    if (options_.transport == Transport::Tcp)
+      throw Failure(Fault::Malformed, "malformed message: it fails verification");
     inbox_.note_invalid_datagram();
   } else if (message->run_id != 0) {
-    // The next session has a new socket, where no stray datagram of the old run can arrive.
-    if (run_id_ != 0 && message->run_id != run_id_) throw Failure(Fault::Restarted, "the server restarted");
+    const bool is_other_run = run_id_ != 0 && message->run_id != run_id_;
+    if (is_other_run && is_listener() && now - last_heard_ < loyalty) return std::nullopt;
+    // A subscriber's next session has a new socket, where no stray datagram of the old run can arrive.
+    if (is_other_run) throw Failure(Fault::Restarted, "the server restarted");
     run_id_ = message->run_id;
   }
   return message;
@@ -83,21 +116,30 @@ void Session::handle(Challenge challenge, Time now) {
   if (!is_udp() || challenge.cookie == cookie_) return;
   cookie_ = challenge.cookie;
   requests_.push_back(encode_subscribe(options_, cookie_));
-  last_keep_alive_ = now;
+  last_renewal_ = now;
 }
 
 void Session::handle(const Welcome& welcome, Time now) {
-  if (welcome.format != options_.format) {
-    throw Failure(Fault::Refused, "the server does not offer the format " + std::string(to_string(options_.format)));
+  if (is_listener()) return;
+  if (const auto option = unmet_option(options_, welcome.terms)) {
+    throw Failure(Fault::Refused, "the server does not offer " + *option);
   }
-  if (!welcome_) inbox_.note_subscribed(welcome.server);
+  if (!welcome_) {
+    inbox_.note_subscribed(welcome.server);
+    next_ping_ = now;
+  }
   welcome_ = welcome;
   last_heard_ = now;
 }
 
 void Session::handle(Description description, Time now) {
   last_heard_ = now;
-  if (description.format != options_.format) {
+  if (is_listener() && !welcome_) {  // A description says nearly all that a welcome would.
+    welcome_ = {
+        {.run_id = run_id_, .tick_rate = description.tick_rate, .epoch_unix_time = description.epoch_unix_time}};
+    inbox_.note_subscribed(welcome_->server);
+  }
+  if (!is_listener() && description.format != options_.format) {
     throw Failure(Fault::Malformed, "malformed message: a description is not in the format that was asked for");
   }
   if (characters_.size() == max_characters && !characters_.contains(description.character)) forget_quietest_character();
@@ -105,9 +147,13 @@ void Session::handle(Description description, Time now) {
   Character& character = characters_[description.character];
   const Description* const current = character.description.get();
   if (current && (description.view == current->view || description.revision < current->revision)) return;
+  // Two outputs may send one character to one address, in views that would otherwise take turns.
+  const bool is_rival = current && description.revision == current->revision && is_listener();
+  if (is_rival && now - character.last_heard < loyalty) return;
+  character.is_wanted = wants(description);
   character.description = std::make_shared<const Description>(std::move(description));
   character.last_heard = now;
-  inbox_.describe(character.description);
+  if (character.is_wanted) inbox_.describe(character.description);
 }
 
 void Session::handle(LooseFrame loose, Time now) {
@@ -117,28 +163,51 @@ void Session::handle(LooseFrame loose, Time now) {
 
   Character& character = found->second;
   const Description& description = *character.description;
-  const bool is_overtaken = character.last_tick && loose.frame.tick <= *character.last_tick;
-  if (is_overtaken || loose.revision < description.revision) return inbox_.note_late_frame();
+  if (loose.revision < description.revision) return inbox_.note_late_frame();
   if (loose.view != description.view) return ask_for_description(loose.view, now);
   if (loose.frame.values.size() != description.value_count()) {
     throw Failure(Fault::Malformed, "malformed message: a frame has " + std::to_string(loose.frame.values.size()) +
                                         " values, and its description needs " +
                                         std::to_string(description.value_count()));
   }
-  character.last_tick = loose.frame.tick;
   character.last_heard = now;
-  loose.frame.description = character.description;
-  inbox_.push(std::move(loose.frame));
+  if (!character.is_wanted) return;
+
+  Frame& frame = loose.frame;
+  frame.description = character.description;
+  if (description.axes == Axes::Unreal || description.axes == Axes::Blender) std::swap(frame.origin.y, frame.origin.z);
+  inbox_.push(std::move(frame), now);
 }
 
 void Session::handle(const Fragment&, Time) { inbox_.note_invalid_datagram(); }
 
 void Session::handle(const Refusal& refusal, Time) const {
   // Later errors answer lesser requests. If the subscription is gone too, silence follows and a new session asks why.
-  if (!welcome_) throw Failure(Fault::Refused, "the subscription was refused: " + refusal.reason);
+  if (!welcome_ && !is_listener()) throw Failure(Fault::Refused, "the subscription was refused: " + refusal.reason);
+}
+
+void Session::handle(const Pong& pong, Time now) {
+  if (!welcome_ || is_listener()) return;
+  last_heard_ = now;
+  const bool answers_a_ping = pong.asked <= now && pong.asked >= now - options_.timeout;
+  if (!answers_a_ping) return;
+  inbox_.note_pong(pong, now);
+  if (pongs_ < eager_pongs) {
+    ++pongs_;
+    next_ping_ = std::min<Time>(next_ping_, now + eager_ping_interval);
+  }
+}
+
+void Session::handle(const Farewell& farewell, Time now) {
+  last_heard_ = now;
+  for (const std::uint32_t character : farewell.characters) {
+    characters_.erase(character);
+    inbox_.forget(character);
+  }
 }
 
 void Session::ask_for_description(std::uint32_t view, Time now) {
+  if (is_listener()) return;  // The sender repeats it.
   if (now - asked_since_ >= retry_interval) {
     asked_views_.clear();
     asked_since_ = now;
@@ -153,6 +222,17 @@ void Session::forget_quietest_character() {
   const auto quietest = std::ranges::min_element(characters_, {}, last_heard);
   inbox_.forget(quietest->first);
   characters_.erase(quietest);
+}
+
+/// A farewell can be lost, and the character's frames then just stop.
+void Session::forget_absent_characters() {
+  std::erase_if(characters_, [&](const auto& entry) {
+    const Description& description = *entry.second.description;
+    const std::chrono::duration<double> four_frames(4.0 * description.rate_divisor / description.tick_rate);
+    const bool is_absent = last_heard_ - entry.second.last_heard > options_.timeout + four_frames;
+    if (is_absent) inbox_.forget(entry.first);
+    return is_absent;
+  });
 }
 
 }  // namespace mocapd::client

@@ -19,6 +19,11 @@ class Session {
   static constexpr std::size_t max_describes = 64;     ///< In each `retry_interval`.
   static constexpr std::chrono::milliseconds retry_interval{250};
   static constexpr std::chrono::milliseconds heartbeat_interval{1000};
+  static constexpr std::chrono::milliseconds ping_interval{500};
+  static constexpr std::chrono::milliseconds eager_ping_interval{10};  ///< After each of the first `eager_pongs`.
+  static constexpr int eager_pongs = 16;
+  /// A listener keeps to the run that it heard first, until that has been quiet for this long.
+  static constexpr std::chrono::milliseconds loyalty{500};
 
   Session(SubscriberOptions options, Inbox& inbox, Time now);
 
@@ -35,13 +40,15 @@ class Session {
  private:
   struct Character {
     std::shared_ptr<const Description> description;
-    std::optional<std::uint64_t> last_tick;
+    bool is_wanted = false;
     Time last_heard;
   };
 
   bool is_udp() const { return options_.transport == Transport::Udp; }
-  Clock::duration keep_alive_interval() const;
-  std::optional<ServerMessage> read(ByteView bytes);
+  bool is_listener() const { return options_.transport == Transport::Listen; }
+  bool wants(const Description& description) const;
+  Time next_renewal() const;
+  std::optional<ServerMessage> read(ByteView bytes, Time now);
 
   void handle(SignOfLife sign, Time now);
   void handle(Challenge challenge, Time now);
@@ -50,10 +57,13 @@ class Session {
   void handle(LooseFrame loose, Time now);
   void handle(const Fragment& nested, Time now);
   void handle(const Refusal& refusal, Time now) const;
+  void handle(const Pong& pong, Time now);
+  void handle(const Farewell& farewell, Time now);
 
   void receive_message(ByteView bytes, Time now);
   void ask_for_description(std::uint32_t view, Time now);
   void forget_quietest_character();
+  void forget_absent_characters();
 
   SubscriberOptions options_;
   Inbox& inbox_;
@@ -65,7 +75,10 @@ class Session {
   std::uint64_t run_id_ = 0;
   std::optional<Welcome> welcome_;
   Time last_heard_;
-  Time last_keep_alive_;
+  Time last_renewal_;
+  Time last_sweep_;
+  Time next_ping_ = Time::max();
+  int pongs_ = 0;
 
   std::map<std::uint32_t, Character> characters_;  ///< By id.
   std::set<std::uint32_t> asked_views_;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 
 #include <asio/connect.hpp>
 #include <asio/executor_work_guard.hpp>
 #include <asio/io_context.hpp>
+#include <asio/ip/multicast.hpp>
 #include <asio/ip/tcp.hpp>
 #include <asio/ip/udp.hpp>
 #include <asio/write.hpp>
@@ -40,6 +42,50 @@ void check(const asio::error_code& error, Fault fault) {
   }
   if (error == asio::error::eof) throw Failure(Fault::Disconnected, "the server closed the connection");
   throw Failure(fault, error.message());
+}
+
+/// The socket option of RFC 3678, which takes an interface's index in IPv4 too. Asio's own wants its address there.
+class JoinOnInterface {
+ public:
+  JoinOnInterface(const udp::endpoint& group, std::uint32_t index) {
+    request_.gr_interface = index;
+    std::memcpy(&request_.gr_group, group.data(), group.size());
+  }
+
+  static int level(const udp& protocol) { return protocol == udp::v4() ? int{IPPROTO_IP} : int{IPPROTO_IPV6}; }
+  static int name(const udp&) { return MCAST_JOIN_GROUP; }
+  const void* data(const udp&) const { return &request_; }
+  std::size_t size(const udp&) const { return sizeof request_; }
+
+ private:
+  group_req request_{};
+};
+
+/// From an interface's name or index, which Asio looks up only as the scope of a link-local address.
+std::uint32_t interface_index(const std::string& name) {
+  asio::error_code error;
+  const auto index = asio::ip::make_address_v6("fe80::1%" + name, error).scope_id();
+  if (error || index == 0)
+    throw Failure(Fault::Unreachable, "no network interface has the name or index '" + name + "'");
+  return static_cast<std::uint32_t>(index);
+}
+
+void join_group(udp::socket& socket, const udp::endpoint& group, const std::string& network_interface) {
+  socket.set_option(udp::socket::reuse_address(true));
+  // Bound to the group, it gets no other group's datagrams. Windows refuses that, and has no need of it.
+  asio::error_code refused;
+  socket.bind(group, refused);
+  if (refused) socket.bind({group.protocol(), group.port()});
+
+  asio::error_code not_an_address;
+  const auto local = asio::ip::make_address_v4(network_interface, not_an_address);
+  if (network_interface.empty()) {
+    socket.set_option(asio::ip::multicast::join_group(group.address()));
+  } else if (!not_an_address && group.address().is_v4()) {
+    socket.set_option(asio::ip::multicast::join_group(group.address().to_v4(), local));
+  } else {
+    socket.set_option(JoinOnInterface(group, interface_index(network_interface)));
+  }
 }
 
 }  // namespace
@@ -128,6 +174,21 @@ void Socket::connect(const Address& address, Time deadline) {
   } else {
     state_->connect_datagrams(endpoints);
   }
+}
+
+void Socket::listen(const Address& address, const std::string& network_interface, Time deadline) try {
+  const udp::endpoint local(state_->resolve(address, deadline).front().address(), address.port);
+  udp::socket& socket = state_->datagrams;
+  socket.open(local.protocol());
+  asio::error_code ignored;
+  socket.set_option(udp::socket::receive_buffer_size(udp_kernel_buffer_size), ignored);
+  if (local.address().is_multicast()) {
+    join_group(socket, local, network_interface);
+  } else {
+    socket.bind(local);
+  }
+} catch (const asio::system_error& error) {
+  throw Failure(Fault::Unreachable, "cannot listen there: " + error.code().message());
 }
 
 void Socket::send(ByteView bytes, Time deadline) {

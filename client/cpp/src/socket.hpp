@@ -14,6 +14,10 @@ class Socket {
   ~Socket();
 
   void connect(const Address& address, Time deadline);
+
+  /// In place of `connect`: takes the datagrams that are sent to a local address or to a multicast group.
+  void listen(const Address& address, const std::string& network_interface, Time deadline);
+
   void send(ByteView bytes, Time deadline);
 
   /// One datagram or a stretch of the stream, valid until the next call. Empty if the deadline came first.

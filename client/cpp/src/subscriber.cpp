@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "inbox.hpp"
+#include "link.hpp"
 #include "session.hpp"
-#include "socket.hpp"
 
 namespace mocapd::client {
 namespace {
@@ -17,25 +17,34 @@ constexpr std::chrono::milliseconds longest_pause{2000};
 SubscriberOptions checked(SubscriberOptions options) {
   check_connection_options(options.address, options.timeout);
   if (options.queue_capacity == 0) throw std::invalid_argument("the queue must hold at least one frame");
+  if (options.transport > Transport::Listen || options.format > Format::World || options.axes > Axes::Blender) {
+    throw std::invalid_argument("the transport, the format or the axes are unknown");
+  }
+  const bool has_units = options.metres_per_unit >= 1e-6 && options.metres_per_unit <= 1000;
+  if (!has_units) throw std::invalid_argument("a unit must be from 1e-6 to 1,000 metres");
+  if (options.rate_divisor == 0) throw std::invalid_argument("the rate divisor must be at least 1");
+  if (options.history.count() < 1 || options.history > std::chrono::minutes(1)) {
+    throw std::invalid_argument("the history must be 1 ms to a minute");
+  }
   if (encode_subscribe(options, 1).size() > max_request_size) {
-    throw std::invalid_argument("the characters' names do not fit in a request of 16 KiB");
+    throw std::invalid_argument("the names and the token do not fit in a request of 16 KiB");
   }
   return options;
 }
 
 }  // namespace
 
-/// The thread that carries bytes between a socket and one session after another.
+/// The thread that carries bytes between a link and one session after another.
 class Subscriber::Worker {
  public:
   explicit Worker(SubscriberOptions options)
       : options_(std::move(options)),
-        inbox_(options_.queue_capacity),
-        socket_(options_.transport),
+        inbox_(options_.queue_capacity, options_.history),
+        link_(make_link(options_)),
         thread_([this] { run(); }) {}
 
   ~Worker() {
-    socket_.interrupt();
+    link_->interrupt();
     thread_.join();
   }
 
@@ -44,12 +53,12 @@ class Subscriber::Worker {
  private:
   void run() {
     auto pause = first_pause;
-    while (!socket_.interrupted()) {
+    while (!link_->interrupted()) {
       const Time start = Clock::now();
       attempt();
       // Only a session that lasted earns a quick retry, or a server that accepts and then fails would be hammered.
       if (Clock::now() - start > longest_pause) pause = first_pause;
-      socket_.sleep_until(Clock::now() + pause);
+      link_->sleep_until(Clock::now() + pause);
       pause = std::min(2 * pause, longest_pause);
     }
   }
@@ -57,33 +66,34 @@ class Subscriber::Worker {
   void attempt() {
     std::optional<Session> session;
     try {
-      socket_.connect(options_.address, Clock::now() + options_.timeout);
-      converse(session.emplace(options_, inbox_, Clock::now()));
+      link_->open(Clock::now() + options_.timeout);
+      while (!link_->interrupted()) converse(session.emplace(options_, inbox_, Clock::now()));
     } catch (const Failure& failure) {
       report(failure.fault, failure.what());
     } catch (const std::exception& error) {  // Such as a lack of memory or of file descriptors.
       report(Fault::Disconnected, error.what());
     }
-    socket_.close(session ? session->farewell() : Bytes());
+    link_->close(session ? session->farewell() : Bytes());
   }
 
-  void converse(Session& session) {
-    while (!socket_.interrupted()) {
+  void converse(Session& session) try {
+    while (!link_->interrupted()) {
       const Time now = Clock::now();
-      for (const Bytes& request : session.take_requests(now)) socket_.send(request, now + options_.timeout);
-      const ByteView bytes = socket_.receive(session.next_deadline());
+      for (const Bytes& request : session.take_requests(now)) link_->send(request, now + options_.timeout);
+      const ByteView bytes = link_->receive(session.next_deadline());
       if (!bytes.empty()) session.receive(bytes, Clock::now());
     }
+  } catch (const Failure& failure) {
+    // A listener troubles nobody by starting again at once, and would be deaf during a pause.
+    if (options_.transport != Transport::Listen || failure.fault == Fault::Disconnected) throw;
+    report(failure.fault, failure.what());
   }
 
-  void report(Fault fault, const char* text) {
-    const char* const transport = options_.transport == Transport::Tcp ? " (TCP): " : " (UDP): ";
-    inbox_.note_failure(fault, to_string(options_.address) + transport + text);
-  }
+  void report(Fault fault, const char* text) { inbox_.note_failure(fault, link_->name() + ": " + text); }
 
   SubscriberOptions options_;
   Inbox inbox_;
-  Socket socket_;
+  std::unique_ptr<Link> link_;
   std::thread thread_;
 };
 
@@ -100,6 +110,14 @@ std::optional<Frame> Subscriber::wait_for_frame(std::chrono::milliseconds timeou
 
 bool Subscriber::wait_until_subscribed(std::chrono::milliseconds timeout) const {
   return worker_->inbox().wait_until_subscribed(timeout);
+}
+
+std::optional<Nanoseconds> Subscriber::server_time(Time moment) const { return worker_->inbox().server_time(moment); }
+
+std::optional<Nanoseconds> Subscriber::playout_time(Time moment) const { return worker_->inbox().playout_time(moment); }
+
+std::optional<Frame> Subscriber::pose_at(std::string_view character, Nanoseconds time) const {
+  return worker_->inbox().pose_at(character, time);
 }
 
 SubscriberStatus Subscriber::status() const { return worker_->inbox().status(); }

@@ -9,7 +9,11 @@ namespace mocapd::client {
 inline constexpr std::uint16_t default_stream_port = 7700;
 inline constexpr std::uint16_t default_control_port = 7701;
 
-enum class Transport : std::uint8_t { Tcp, Udp };
+enum class Transport : std::uint8_t {
+  Tcp,
+  Udp,
+  Listen,  ///< Takes what a `udp` or `multicast` output sends to the address, and sends nothing.
+};
 
 /// Where a server listens.
 struct Address {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -34,7 +35,14 @@ enum class Format : std::uint8_t {
   World,     ///< Seven values: position and quaternion (x y z w) in the world.
 };
 
-enum class Axes : std::uint8_t { RightHandedYUp };
+/// Each says where the default's (x, y, z) goes.
+enum class Axes : std::uint8_t {
+  RightHandedYUp,  ///< A figure at yaw 0 faces +Z, with its left at +X.
+  Unity,           ///< (-x, y, z): left-handed, Y up, facing +Z.
+  Unreal,          ///< (z, -x, y): left-handed, Z up, facing +X.
+  Godot,           ///< The same as the default.
+  Blender,         ///< (x, -z, y): right-handed, Z up, facing -Y.
+};
 
 enum class Channel : std::uint8_t { Xposition, Yposition, Zposition, Xrotation, Yrotation, Zrotation };
 
@@ -72,7 +80,10 @@ struct Description {
   std::string scale_label;
   std::vector<Joint> joints;         ///< Parents first.
   std::vector<Transform> rest_pose;  ///< For each joint, relative to its parent: the offset, with no rotation.
-  std::vector<Transform> t_pose;     ///< Likewise, a T-pose facing +Z. Empty unless the rig is a humanoid.
+  std::vector<Transform> t_pose;     ///< Likewise, a T-pose at yaw 0. Empty unless the rig is a humanoid.
+  std::uint16_t rate_divisor = 1;    ///< Frames come on the ticks that are a multiple of it.
+  std::chrono::nanoseconds epoch_unix_time{};  ///< The wall-clock time of tick 0, since 1970.
+  std::string model;  ///< Names the character's own model on the web port, and changes with it. Empty if it has none.
 
   /// The index of the first joint with this name.
   std::optional<std::size_t> find_joint(std::string_view joint_name) const;
@@ -84,5 +95,9 @@ struct Description {
 /// `segments`, `channels`, `local` or `world`.
 std::string_view to_string(Format format);
 std::optional<Format> parse_format(std::string_view name);
+
+/// `default`, `unity`, `unreal`, `godot` or `blender`.
+std::string_view to_string(Axes axes);
+std::optional<Axes> parse_axes(std::string_view name);
 
 }  // namespace mocapd::client

@@ -43,13 +43,16 @@ struct Frame {
   bool jump = false;             ///< The figure jumped to this pose.
   std::uint32_t jump_count = 0;  ///< Do not interpolate between frames whose counts differ.
   Point origin;                  ///< What the positions in `values` are measured from.
-  std::vector<float> values;     ///< Joint after joint, as the description's format says.
+  std::vector<float> values;     ///< Joint after joint, as the description's format says. Never packed.
 
   /// One joint's part of `values`. Throws `std::out_of_range` if there is no such joint.
   std::span<const float> joint_values(std::size_t joint) const;
 
   /// Where a joint is, in any format and with `origin` added. Throws `std::out_of_range` if there is no such joint.
   Point world_position(std::size_t joint) const;
+
+  /// How a joint is turned in the world, in any format. Throws `std::out_of_range` if there is no such joint.
+  Quat world_rotation(std::size_t joint) const;
 
   /// `values`, with `origin` added to each position that is measured from it.
   std::vector<double> values_with_origin() const;

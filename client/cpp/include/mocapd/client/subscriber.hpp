@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "mocapd/client/address.hpp"
@@ -14,6 +15,7 @@
 namespace mocapd::client {
 
 /// Later versions add fields at the end, so set these by name.
+/// With `Transport::Listen` the sender chooses what frames hold, and `characters` only filters them.
 struct SubscriberOptions {
   Address address{.port = default_stream_port};
   Transport transport = Transport::Tcp;
@@ -21,12 +23,23 @@ struct SubscriberOptions {
   std::vector<std::string> characters;      ///< By name. Empty means all, including later ones.
   std::size_t queue_capacity = 1024;        ///< Frames, of all characters together. A full queue drops its oldest.
   std::chrono::milliseconds timeout{3000};  ///< For connecting, and for silence from the server. At most a day.
+
+  Axes axes = Axes::RightHandedYUp;  ///< `Segments` and `Channels` exist in right-handed axes only.
+  double metres_per_unit = 1;        ///< 0.01 gives centimetres. From 1e-6 to 1,000.
+  std::uint16_t rate_divisor = 1;    ///< Only the ticks that are a multiple of it are sent.
+  std::vector<std::string> joints;   ///< By name. Empty means all.
+  bool packed_rotations = false;     ///< For `Local` and `World`: quaternions travel in 48 bits.
+  std::string token;                 ///< Needed if the server has one for the stream.
+
+  /// For listening to a multicast group: a name, an index or an IPv4 address. Empty leaves it to the system.
+  std::string network_interface;
+  std::chrono::milliseconds history{2000};  ///< How far back `pose_at` reaches. At most a minute.
 };
 
 /// Why a subscriber has no subscription. It keeps trying after each of these.
 enum class Fault : std::uint8_t {
   None,
-  Unreachable,   ///< The host is unknown, or nothing listens on the port.
+  Unreachable,   ///< The host is unknown, nothing listens on the port, or it cannot be listened on.
   Silent,        ///< The server said nothing for `SubscriberOptions::timeout`.
   Disconnected,  ///< The connection closed or broke.
   Restarted,     ///< The server's run id changed.
@@ -35,7 +48,7 @@ enum class Fault : std::uint8_t {
   Malformed,     ///< The server sent a message that cannot be read.
 };
 
-/// What the server said when it accepted the subscription.
+/// What the server said when it accepted the subscription. A listener is told no version.
 struct ServerInfo {
   std::string version;
   std::uint64_t run_id = 0;                    ///< Random for each start of the server.
@@ -52,8 +65,11 @@ struct SubscriberStatus {
   std::uint64_t restarts = 0;           ///< How many of those found a new run of the server.
   std::uint64_t received_frames = 0;    ///< Put in the queue.
   std::uint64_t dropped_frames = 0;     ///< Pushed out of the full queue.
-  std::uint64_t late_frames = 0;        ///< Discarded as duplicates, or because a later tick had arrived.
+  std::uint64_t late_frames = 0;        ///< Kept from the queue as duplicates, or because a later tick had arrived.
   std::uint64_t invalid_datagrams = 0;  ///< Ignored because they failed verification.
+  std::chrono::nanoseconds playout_delay{};  ///< How far `playout_time` is behind `server_time`.
+  /// Half of the quickest round trip, which bounds the error of `server_time`. Nothing until there has been one.
+  std::optional<std::chrono::nanoseconds> clock_uncertainty;
 };
 
 /// Receives the stream on its own thread, and subscribes again whenever it loses the server.
@@ -74,6 +90,20 @@ class Subscriber {
 
   /// Waits up to `timeout` (at most a day), through any failed attempts. If it returns false, `status` says why.
   bool wait_until_subscribed(std::chrono::milliseconds timeout) const;
+
+  /// What the server's clock reads at a moment of this machine's. Nothing until the server has been heard.
+  /// A listener has only the frames to go by, so its reading is behind by their quickest journey.
+  std::optional<std::chrono::nanoseconds> server_time(
+      std::chrono::steady_clock::time_point moment = std::chrono::steady_clock::now()) const;
+
+  /// The time to show now: behind `server_time` by as much as the frames of the last few seconds have needed.
+  std::optional<std::chrono::nanoseconds> playout_time(
+      std::chrono::steady_clock::time_point moment = std::chrono::steady_clock::now()) const;
+
+  /// A character's pose at a time on the server's clock, between the two nearest frames, in whatever order they came.
+  /// Before a jump or a new rig, and beyond either end of the history, it is one frame, which keeps its own `time`.
+  /// Nothing if the present subscription has no frame of that character. It leaves the queue alone.
+  std::optional<Frame> pose_at(std::string_view character, std::chrono::nanoseconds time) const;
 
   SubscriberStatus status() const;
 

@@ -1,0 +1,206 @@
+#include <algorithm>
+
+#include "mocapd/client.h"
+#include "mocapd/client/control_client.hpp"
+#include "mocapd/client/subscriber.hpp"
+
+using namespace mocapd::client;
+
+struct MocapdSubscriber : Subscriber {
+  using Subscriber::Subscriber;
+};
+
+struct MocapdControl {
+  ControlClient client;
+  std::string reply;
+};
+
+namespace {
+
+static_assert(MOCAPD_TRANSPORT_LISTEN == static_cast<int>(Transport::Listen));
+static_assert(MOCAPD_FORMAT_WORLD == static_cast<int>(Format::World));
+static_assert(MOCAPD_AXES_BLENDER == static_cast<int>(Axes::Blender));
+static_assert(MOCAPD_STATE_FINISHED == static_cast<int>(PlayState::Finished));
+static_assert(MOCAPD_STATUS_MALFORMED == static_cast<int>(Fault::Malformed));
+
+struct OwnedFrame : MocapdFrame {
+  Frame frame;
+};
+
+/// Cuts between characters, so that the text stays UTF-8.
+void write_text(std::string_view source, char* text, std::size_t text_size) {
+  if (!text || text_size == 0) return;
+  std::size_t length = std::min(source.size(), text_size - 1);
+  while (length > 0 && length < source.size() && (source[length] & 0xC0) == 0x80) --length;
+  text[source.copy(text, length)] = '\0';
+}
+
+/// No exception may reach C, so one becomes text and a result of zero.
+template <typename Function>
+auto guarded(const Function& function, char* text = nullptr, std::size_t text_size = 0) -> decltype(function()) {
+  try {
+    return function();
+  } catch (const std::exception& error) {
+    write_text(error.what(), text, text_size);
+    return {};
+  }
+}
+
+std::string text_or(const char* text, const char* otherwise = "") { return text ? text : otherwise; }
+
+std::vector<std::string> names_from(const char* const* names, std::size_t count) {
+  if (count > 0 && (!names || std::count(names, names + count, nullptr) > 0)) {
+    throw std::invalid_argument("a list of names has a NULL");
+  }
+  return {names, names + count};
+}
+
+/// A value that does not fit stays unknown, and does not wrap around to a known one.
+template <typename Enum>
+Enum enum_from(std::int32_t value) {
+  return static_cast<Enum>(std::min<std::uint32_t>(value, UINT8_MAX));
+}
+
+SubscriberOptions options_from(const MocapdOptions* given) {
+  if (!given || given->size != sizeof(MocapdOptions)) {
+    throw std::invalid_argument("the options' size is not sizeof(MocapdOptions) of this version of the library");
+  }
+  SubscriberOptions options{.address = parse_address(text_or(given->address, "127.0.0.1"), default_stream_port),
+                            .transport = enum_from<Transport>(given->transport),
+                            .format = enum_from<Format>(given->format),
+                            .characters = names_from(given->characters, given->character_count),
+                            .axes = enum_from<Axes>(given->axes),
+                            .joints = names_from(given->joints, given->joint_count),
+                            .packed_rotations = given->packed_rotations,
+                            .token = text_or(given->token),
+                            .network_interface = text_or(given->network_interface)};
+  if (given->queue_capacity != 0) options.queue_capacity = given->queue_capacity;
+  if (given->timeout_ms != 0) options.timeout = std::chrono::milliseconds(given->timeout_ms);
+  if (given->metres_per_unit != 0) options.metres_per_unit = given->metres_per_unit;
+  if (given->rate_divisor != 0) options.rate_divisor = given->rate_divisor;
+  if (given->history_ms != 0) options.history = std::chrono::milliseconds(given->history_ms);
+  return options;
+}
+
+const MocapdFrame* hand_over(std::optional<Frame> frame) {
+  if (!frame) return nullptr;
+  const Description& rig = *frame->description;
+  // Moving the frame leaves its description and its values where they are.
+  return new OwnedFrame{{.character = rig.name.c_str(),
+                         .run_id = rig.run_id,
+                         .view = rig.view,
+                         .jump_count = frame->jump_count,
+                         .format = static_cast<std::int32_t>(rig.format),
+                         .axes = static_cast<std::int32_t>(rig.axes),
+                         .metres_per_unit = rig.metres_per_unit,
+                         .tick = frame->tick,
+                         .time = frame->time.count(),
+                         .playhead = frame->playhead,
+                         .pass = frame->pass,
+                         .item = frame->item,
+                         .state = static_cast<std::int32_t>(frame->state),
+                         .left_foot_planted = frame->contacts.left_foot,
+                         .right_foot_planted = frame->contacts.right_foot,
+                         .origin = {frame->origin.x, frame->origin.y, frame->origin.z},
+                         .joint_count = rig.joints.size(),
+                         .values = frame->values.data(),
+                         .value_count = frame->values.size()},
+                        std::move(*frame)};
+}
+
+bool write_time(std::optional<std::chrono::nanoseconds> source, std::int64_t* time) {
+  if (source) *time = source->count();
+  return source.has_value();
+}
+
+}  // namespace
+
+MocapdSubscriber* mocapd_subscriber_create(const MocapdOptions* options, char* text, size_t text_size) {
+  return guarded([&] { return new MocapdSubscriber(options_from(options)); }, text, text_size);
+}
+
+void mocapd_subscriber_free(MocapdSubscriber* subscriber) { delete subscriber; }
+
+int32_t mocapd_status(const MocapdSubscriber* subscriber, char* text, size_t text_size) {
+  const auto read = [&]() -> std::int32_t {
+    const SubscriberStatus status = subscriber->status();
+    write_text(status.error, text, text_size);
+    if (status.subscribed) return MOCAPD_STATUS_SUBSCRIBED;
+    return static_cast<std::int32_t>(status.fault);
+  };
+  return guarded(read, text, text_size);
+}
+
+bool mocapd_character(const MocapdSubscriber* subscriber, size_t index, char* text, size_t text_size) {
+  return guarded([&] {
+    const auto descriptions = subscriber->descriptions();
+    if (index < descriptions.size()) write_text(descriptions[index]->name, text, text_size);
+    return index < descriptions.size();
+  });
+}
+
+bool mocapd_server_time(const MocapdSubscriber* subscriber, int64_t* time) {
+  return write_time(subscriber->server_time(), time);
+}
+
+bool mocapd_playout_time(const MocapdSubscriber* subscriber, int64_t* time) {
+  return write_time(subscriber->playout_time(), time);
+}
+
+const MocapdFrame* mocapd_pose_at(const MocapdSubscriber* subscriber, const char* character, int64_t time) {
+  return guarded([&] { return hand_over(subscriber->pose_at(text_or(character), std::chrono::nanoseconds(time))); });
+}
+
+const MocapdFrame* mocapd_poll(MocapdSubscriber* subscriber) {
+  return guarded([&] { return hand_over(subscriber->poll()); });
+}
+
+void mocapd_frame_free(const MocapdFrame* frame) { delete static_cast<const OwnedFrame*>(frame); }
+
+bool mocapd_joint(const MocapdFrame* frame, size_t index, MocapdJoint* joint) {
+  if (index >= frame->joint_count) return false;
+  return guarded([&] {
+    const Frame& pose = static_cast<const OwnedFrame*>(frame)->frame;
+    const Joint& source = pose.description->joints[index];
+    const Point position = pose.world_position(index);
+    const Quat rotation = pose.world_rotation(index);
+    *joint = {.name = source.name.c_str(),
+              .parent = source.parent,
+              .offset = {source.offset.x, source.offset.y, source.offset.z},
+              .channels = reinterpret_cast<const std::uint8_t*>(source.channels.data()),
+              .channel_count = source.channels.size(),
+              .values = pose.joint_values(index).data(),
+              .value_count = source.value_count,
+              .world_position = {position.x, position.y, position.z},
+              .world_rotation = {rotation.x, rotation.y, rotation.z, rotation.w}};
+    return true;
+  });
+}
+
+MocapdControl* mocapd_control_create(const char* address, const char* token, uint32_t timeout_ms, char* text,
+                                     size_t text_size) {
+  const auto create = [&] {
+    ControlOptions options{.address = parse_address(text_or(address, "127.0.0.1"), default_control_port),
+                           .token = text_or(token)};
+    if (timeout_ms != 0) options.timeout = std::chrono::milliseconds(timeout_ms);
+    return new MocapdControl{ControlClient(std::move(options))};
+  };
+  return guarded(create, text, text_size);
+}
+
+void mocapd_control_free(MocapdControl* control) { delete control; }
+
+bool mocapd_call(MocapdControl* control, const char* method, const char* params, const char** reply) {
+  control->reply.clear();
+  const bool succeeded = guarded([&] {
+    try {
+      control->reply = control->client.call(text_or(method), text_or(params, "{}"));
+      return true;
+    } catch (const ControlError& error) {
+      control->reply = error.kind() + ": " + error.what();
+      return false;
+    }
+  });
+  if (reply) *reply = control->reply.c_str();
+  return succeeded;
+}
