@@ -21,7 +21,8 @@ TEST_CASE("The C interface gives frames that outlive their subscriber") {
   server.accept();
   server.send({welcome(), description({.name = "Zoë"}), frame({.tick = 120})});
   const MocapdFrame* pose = nullptr;
-  for (const auto end = std::chrono::steady_clock::now() + patience; !pose && std::chrono::steady_clock::now() < end;) {
+  for (const auto end = std::chrono::steady_clock::now() + patience;
+       pose == nullptr && std::chrono::steady_clock::now() < end;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     pose = mocapd_poll(subscriber.get());
   }

@@ -28,6 +28,14 @@ TEST_CASE("With frames alone, the clock is behind by their quickest journey") {
   CHECK_FALSE(clock.uncertainty());
 }
 
+TEST_CASE("With frames alone, a clock that runs very fast does not run away") {
+  const Time start(1000h);
+  ServerClock clock(1s);
+  for (Nanoseconds due{}; due <= 1h; due += 100ms)
+    clock.note_frame(due, start + due + due / 2000);  // 500 in a million.
+  CHECK(std::chrono::abs(clock.server_time(start + 1h + 1800ms).value() - 1h) < 15ms);
+}
+
 TEST_CASE("A clock that was suspended is put right at once") {
   const Time start(1000h);
   const auto leap = GENERATE(as<Nanoseconds>{}, 1h, -1h);

@@ -121,7 +121,7 @@ void catch_stop_signals(Patience patience) {
 
 bool output_is_terminal() {
   const char* const kind = std::getenv("TERM");  // NOLINT(concurrency-mt-unsafe): nothing sets one.
-  return isatty(STDOUT_FILENO) == 1 && (!kind || std::string_view(kind) != "dumb");
+  return isatty(STDOUT_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
 struct Terminal::State {

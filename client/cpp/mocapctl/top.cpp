@@ -36,12 +36,12 @@ class Screen {
     return print(drawing + (hidden > 0 ? fmt::format("({} more lines)", hidden) : "") + "\x1b[J");
   }
 
-  /// Whether the user pressed `q` meanwhile.
+  /// Whether the user pressed `q` or sent a signal meanwhile.
   bool wait_for_quit(std::chrono::milliseconds duration) const {
     for (const auto end = Clock::now() + duration; !stop_requested() && Clock::now() < end;) {
       if (terminal_.wait_for_key(std::min(duration, stop_check_interval)) == 'q') return true;
     }
-    return false;
+    return stop_requested();
   }
 
  private:
@@ -65,32 +65,42 @@ std::string view_of(const Json& reading, bool json) {
   return report("server.status", reading["status"]) + '\n' + report("subscriber.list", reading);
 }
 
+void show_live(client::ControlClient& server, std::string view, const Invocation& invocation) {
+  catch_stop_signals(Patience::Endless);  // So that the terminal is always given back.
+  const Screen screen;
+  const std::string title = "mocapd at " + printable(to_string(invocation.control.front())) + "; q quits\n\n";
+  for (std::uint64_t shown = 1; screen.draw(title + view) && shown != invocation.count; ++shown) {
+    if (screen.wait_for_quit(invocation.interval)) return;
+    try {
+      view = view_of(take_reading(server), false);
+    } catch (const client::ControlError& error) {
+      view = printable(explain(error)) + "; trying again\n";
+    }
+  }
+}
+
+void print_plainly(client::ControlClient& server, std::string view, const Invocation& invocation) {
+  catch_stop_signals(Patience::OneSecond);
+  for (std::uint64_t shown = 1; print(view) && shown != invocation.count.value_or(1); ++shown) {
+    pause_unless_stopped(invocation.interval);
+    if (stop_requested()) return;
+    try {
+      view = (invocation.json ? "" : "\n") + view_of(take_reading(server), invocation.json);
+    } catch (const client::ControlError& error) {
+      view.clear();
+      warn(explain(error));
+    }
+  }
+}
+
 }  // namespace
 
 void top(const Invocation& invocation) {
   client::ControlOptions options = control_options(invocation);
   options.timeout = invocation.timeout.value_or(brief_timeout);
   client::ControlClient server(options);
-  std::string view = view_of(take_reading(server), invocation.json);
-
-  const bool is_live = output_is_terminal() && !invocation.json;
-  catch_stop_signals(is_live ? Patience::Endless : Patience::OneSecond);
-  const auto screen = is_live ? std::make_unique<Screen>() : nullptr;
-  const std::string title = "mocapd at " + printable(to_string(options.address)) + "; q quits\n\n";
-  const auto count = is_live ? invocation.count : invocation.count.value_or(1);
-
-  for (std::uint64_t shown = 1;; ++shown) {
-    const bool has_reader = screen ? screen->draw(title + view) : print(view);
-    if (!has_reader || shown == count) return;
-    if (!screen) pause_unless_stopped(invocation.interval);
-    if ((screen && screen->wait_for_quit(invocation.interval)) || stop_requested()) return;
-    try {
-      view = (screen || invocation.json ? "" : "\n") + view_of(take_reading(server), invocation.json);
-    } catch (const client::ControlError& error) {
-      view = screen ? printable(explain(error)) + "; trying again\n" : "";
-      if (!screen) warn(explain(error));
-    }
-  }
+  const auto show = output_is_terminal() && !invocation.json ? show_live : print_plainly;
+  show(server, view_of(take_reading(server), invocation.json), invocation);
 }
 
 }  // namespace mocapd::ctl

@@ -49,7 +49,7 @@ auto guarded(const Function& function, char* text = nullptr, std::size_t text_si
 std::string text_or(const char* text, const char* otherwise = "") { return text ? text : otherwise; }
 
 std::vector<std::string> names_from(const char* const* names, std::size_t count) {
-  if (count > 0 && (!names || std::count(names, names + count, nullptr) > 0)) {
+  if (count > 0 && (names == nullptr || std::count(names, names + count, nullptr) > 0)) {
     throw std::invalid_argument("a list of names has a NULL");
   }
   return {names, names + count};

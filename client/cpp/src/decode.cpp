@@ -115,7 +115,7 @@ Description read_description(const wire::Description& source, std::uint64_t run_
 std::vector<float> read_values(const wire::Frame& source) {
   const auto& sent = *source.values();
   const auto* const words = source.rotations();
-  const bool is_packed = words && words->size() > 0;
+  const bool is_packed = words != nullptr && words->size() > 0;
   require(!is_packed || (words->size() == sent.size() && sent.size() % 3 == 0),
           "a packed frame does not have three values and three words for each joint");
 

@@ -11,7 +11,7 @@ void Inbox::push(Frame frame, Time now) {
   {
     const std::lock_guard lock(mutex_);
     const Frame* const newest = history_.newest(frame.description->name);
-    const bool is_late = newest && frame.tick <= newest->tick;
+    const bool is_late = newest != nullptr && frame.tick <= newest->tick;
     clock_.note_frame(frame.time, now);
     if (newest && !is_late) clock_.note_wait(newest->time, now);
     history_.add(std::move(kept));

@@ -9,7 +9,12 @@ namespace {
 constexpr std::chrono::milliseconds longest_glide{250};
 
 /// How far two clocks may have drifted apart since a bound was set: 100 parts in a million.
-Nanoseconds drift_since(Time then, Time now) { return (now - then) / 10'000; }
+/// A bound that has gone unmatched for 20 s may be plain wrong, so from then on it gives way ever faster.
+Nanoseconds drift_since(Time then, Time now) {
+  using namespace std::chrono_literals;
+  const std::int64_t overdue_ms = std::clamp<Nanoseconds>(now - then - 20s, 0s, 24h) / 1ms;
+  return (now - then) / 10'000 + Nanoseconds(overdue_ms * overdue_ms);
+}
 
 }  // namespace
 

@@ -148,7 +148,7 @@ void Session::handle(Description description, Time now) {
   const Description* const current = character.description.get();
   if (current && (description.view == current->view || description.revision < current->revision)) return;
   // Two outputs may send one character to one address, in views that would otherwise take turns.
-  const bool is_rival = current && description.revision == current->revision && is_listener();
+  const bool is_rival = current != nullptr && description.revision == current->revision && is_listener();
   if (is_rival && now - character.last_heard < loyalty) return;
   character.is_wanted = wants(description);
   character.description = std::make_shared<const Description>(std::move(description));
