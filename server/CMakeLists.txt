@@ -1,8 +1,13 @@
 # One target for each layer, so that the linker keeps them from depending on those above.
 
+include(Embed)
+include(Page)
+set(stage_schema "${PROJECT_SOURCE_DIR}/schemas/stage.schema.json")
+mocapd_embed(schema_files "${stage_schema}" DEPENDS "${stage_schema}")
+
 mocapd_library(mocapd_support
-  SOURCES support/atomic_file.cpp support/log.cpp support/parallel.cpp support/secret.cpp support/text.cpp
-          support/text_file.cpp
+  SOURCES support/atomic_file.cpp support/confined_path.cpp support/log.cpp support/parallel.cpp support/secret.cpp
+          support/text.cpp support/text_file.cpp support/wall_time.cpp support/worker_pool.cpp
   PUBLIC fmt::fmt
   PRIVATE spdlog::spdlog deps::sodium deps::utfcpp Threads::Threads)
 target_include_directories(mocapd_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -28,28 +33,54 @@ mocapd_library(mocapd_formats
 
 mocapd_library(mocapd_timeline
   SOURCES timeline/cut.cpp timeline/foot_plan.cpp timeline/foot_planner.cpp timeline/foot_track.cpp timeline/joins.cpp
-          timeline/junction.cpp timeline/offset_curve.cpp timeline/placement.cpp timeline/playback.cpp
-          timeline/seam.cpp timeline/seam_timing.cpp timeline/split_offset.cpp timeline/stance.cpp timeline/tether.cpp
-          timeline/timeline.cpp timeline/timeline_compiler.cpp
+          timeline/junction.cpp timeline/live_blend.cpp timeline/offset_curve.cpp timeline/placement.cpp
+          timeline/playback.cpp timeline/run.cpp timeline/seam.cpp timeline/seam_timing.cpp timeline/split_offset.cpp
+          timeline/spot_transfer.cpp timeline/stance.cpp timeline/tether.cpp timeline/timeline.cpp
+          timeline/timeline_compiler.cpp
   PUBLIC mocapd_motion)
 
 mocapd_library(mocapd_stage
-  SOURCES stage/character.cpp stage/clip_settings.cpp stage/json_document.cpp stage/json_field.cpp stage/library.cpp
-          stage/playlist_json.cpp stage/resequence.cpp stage/stage.cpp stage/stage_file.cpp stage/survey.cpp
+  SOURCES stage/character.cpp stage/character_json.cpp stage/clip_listing.cpp stage/clip_report.cpp
+          stage/clip_settings.cpp stage/compiler.cpp stage/draft.cpp stage/json_document.cpp stage/json_field.cpp
+          stage/library.cpp stage/output_config.cpp stage/playlist_edit.cpp stage/playlist_json.cpp
+          stage/rendering.cpp stage/resequence.cpp stage/saved_playlists.cpp stage/saved_state.cpp stage/stage.cpp
+          stage/stage_file.cpp stage/stage_merge.cpp stage/state_folder.cpp stage/survey.cpp stage/view_options.cpp
   PUBLIC mocapd_formats mocapd_timeline nlohmann_json::nlohmann_json)
 
 mocapd_library(mocapd_stream
   SOURCES stream/audience.cpp stream/broadcaster.cpp stream/clock.cpp stream/datagrams.cpp
-          stream/description_encoder.cpp stream/listener.cpp stream/requests.cpp stream/stream_server.cpp
-          stream/tcp_outlet.cpp stream/tcp_subscriber.cpp stream/tick_loop.cpp stream/tick_stats.cpp
-          stream/udp_batch.cpp stream/udp_port.cpp stream/view.cpp stream/wire.cpp
+          stream/description_encoder.cpp stream/frame_view.cpp stream/lineup.cpp stream/listener.cpp
+          stream/projection.cpp stream/requests.cpp stream/role.cpp stream/stream_server.cpp stream/tcp_outlet.cpp
+          stream/tcp_subscriber.cpp stream/tick_loop.cpp stream/tick_stats.cpp stream/udp_batch.cpp
+          stream/udp_outlet.cpp stream/udp_port.cpp stream/wire.cpp
   PUBLIC mocapd_stage mocapd_wire deps::asio)
 
-mocapd_library(mocapd_control
-  SOURCES control/control_server.cpp control/line_reader.cpp control/methods.cpp control/rpc.cpp control/token.cpp
+mocapd_library(mocapd_outputs
+  SOURCES outputs/datagram_socket.cpp outputs/osc_bundles.cpp outputs/outputs.cpp outputs/vmc_view.cpp
+  PUBLIC mocapd_stream
+  PRIVATE deps::liblo)
+target_sources(mocapd_outputs PRIVATE outputs/nats_absent.cpp)
+
+mocapd_library(mocapd_show
+  SOURCES show/archivist.cpp show/director.cpp show/events.cpp show/librarian.cpp show/plan.cpp show/prompter.cpp
+          show/recorder.cpp show/reports.cpp show/show.cpp show/spool.cpp
   PUBLIC mocapd_stream)
 
+mocapd_library(mocapd_control
+  SOURCES control/character_methods.cpp control/clip_methods.cpp control/control_server.cpp control/conversation.cpp
+          control/line_reader.cpp control/method.cpp control/openrpc.cpp control/osc_port.cpp
+          control/playlist_methods.cpp control/record_methods.cpp control/rpc.cpp control/schedule_methods.cpp
+          control/server_methods.cpp control/session.cpp control/token.cpp control/transport_methods.cpp
+  PUBLIC mocapd_show
+  PRIVATE mocapd_schema_files deps::liblo)
+
+mocapd_library(mocapd_web
+  SOURCES web/downloads.cpp web/gate.cpp web/http.cpp web/metrics.cpp web/page.cpp web/web_server.cpp
+          web/websocket.cpp web/websocket_clients.cpp
+  PUBLIC mocapd_control
+  PRIVATE mocapd_page_files deps::http_parser deps::md deps::sodium deps::wslay)
+
 mocapd_program(mocapd
-  SOURCES cli/check.cpp cli/clip_report.cpp cli/convert.cpp cli/info.cpp cli/main.cpp cli/output.cpp cli/play.cpp
+  SOURCES cli/announcement.cpp cli/check.cpp cli/convert.cpp cli/info.cpp cli/main.cpp cli/output.cpp cli/play.cpp
           cli/render.cpp cli/serve.cpp cli/suggest.cpp
-  PRIVATE mocapd_control CLI11::CLI11)
+  PRIVATE mocapd_outputs mocapd_web CLI11::CLI11)

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "cli/commands.hpp"
+#include "cli/serve.hpp"
+#include "control/osc_port.hpp"
 #include "control/token.hpp"
+#include "outputs/outputs.hpp"
 #include "stage/stage_file.hpp"
 #include "support/text.hpp"
 
@@ -31,11 +33,13 @@ void report(const Character& character) {
 
 void run_check(const ServeOptions& options) {
   const Stage stage = load_stage(options.config);
-  ControlConfig control = stage.config().control;
-  control.address = options.ports.control.value_or(control.address);
-  control_token(control);
+  const StageConfig config = with_ports(stage.config(), options.ports);
+  control_token(config);
+  stream_token(config);
+  if (config.osc) AllowList{*config.osc};
+  check_outputs(config, stage.opening_cast());
 
-  const std::vector<LibraryClip>& clips = stage.library().clips();
+  const std::vector<LibraryClip>& clips = stage.library()->clips();
   const auto skipped =
       static_cast<std::size_t>(std::ranges::count_if(clips, [](const LibraryClip& clip) { return !clip.capture; }));
   fmt::print("{} is ready to serve at {} Hz. Clips: {} loaded, {} skipped.\n", printable(options.config.string()),

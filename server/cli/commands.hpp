@@ -16,6 +16,7 @@ namespace mocapd {
 struct Ports {
   std::optional<Address> stream;
   std::optional<Address> control;
+  std::optional<Address> web;
 };
 
 struct ServeOptions {
@@ -29,6 +30,7 @@ struct PlayOptions {
   ClipSettings settings;
   double tick_rate = StageConfig().tick_rate;
   Ports ports;
+  std::optional<Address> vmc;
 };
 
 struct InfoOptions {

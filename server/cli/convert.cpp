@@ -2,6 +2,7 @@
 
 #include "cli/output.hpp"
 #include "formats/limits.hpp"
+#include "stage/rendering.hpp"
 #include "stage/resequence.hpp"
 #include "stage/survey.hpp"
 #include "support/error.hpp"
@@ -39,7 +40,7 @@ Performance resequenced(Clip clip, const std::string& file_name, Survey survey, 
   Skeleton skeleton = capture->skeleton();
   timeline->add_channels(skeleton, {});
 
-  Performance performance = perform(Playback(timeline, {}, rate, 0, false), skeleton, rate, timeline->duration());
+  Performance performance = perform(timeline, {}, skeleton, rate, timeline->duration());
   return turned_up(in_units(std::move(performance), survey.metres_per_unit), survey.up, survey.rest_pose_follows_up);
 }
 

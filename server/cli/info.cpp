@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "cli/clip_report.hpp"
 #include "cli/commands.hpp"
+#include "stage/clip_report.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {

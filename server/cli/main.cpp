@@ -77,6 +77,7 @@ std::string as_is(const std::string& text) { return text; }
 void add_ports(CLI::App& app, Ports& ports) {
   add(app, "--stream", "HOST:PORT", ports.stream, parse_address, "Where subscribers connect; port 0 picks a free one");
   add(app, "--control", "HOST:PORT", ports.control, parse_address, "Where commands are taken");
+  add(app, "--web", "HOST:PORT", ports.web, parse_address, "Where the page is served");
 }
 
 /// `prefix` tells these from the options of the output, in a command that has both.
@@ -128,6 +129,7 @@ CLI::App& declare(CLI::App& app, PlayOptions& options) {
       "Ticks a second (60)");
   add_stage_settings(command, options.settings);
   add_ports(command, options.ports);
+  add(command, "--vmc", "HOST:PORT", options.vmc, parse_address, "Send the character to this VMC receiver");
   return command;
 }
 
@@ -197,6 +199,7 @@ int run(int count, char** arguments) {
   ServeOptions serve;
   bool check = false;
   log::Level level = log::Level::Info;
+  log::Style style = log::Style::Text;
   add(app, "-c,--config", "FILE", serve.config, as_is, "The stage file to serve");
   app.add_flag("--check", check, "Only load the stage, and report on it");
   add_ports(app, serve.ports);
@@ -205,6 +208,9 @@ int run(int count, char** arguments) {
       one_of<log::Level>(
           {{"debug", Debug}, {"info", Info}, {"warn", Warning}, {"warning", Warning}, {"error", Error}, {"off", Off}}),
       "debug, info (the default), warning, error or off");
+  add(app, "--log-format", "FORMAT", style,
+      one_of<log::Style>({{"text", log::Style::Text}, {"json", log::Style::Json}}),
+      "text (the default), or json for an object a line");
 
   std::function<void()> chosen;
   offer(app, run_play, chosen);
@@ -215,10 +221,11 @@ int run(int count, char** arguments) {
   app.require_subcommand(0, 1);
   try {
     app.parse(count, arguments);
-    const bool has_stage_options = !serve.config.empty() || check || serve.ports.stream || serve.ports.control;
+    const bool has_stage_options =
+        !serve.config.empty() || check || serve.ports.stream || serve.ports.control || serve.ports.web;
     if (chosen && has_stage_options) {
       throw CLI::ValidationError(
-          "--config, --check, --stream and --control do not go with this subcommand, or go after its name");
+          "--config, --check, --stream, --control and --web do not go with this subcommand, or go after its name");
     }
     if (!chosen && serve.config.empty()) {
       throw CLI::ValidationError("Give --config with a stage file, or a subcommand such as: mocapd play CLIP");
@@ -228,6 +235,7 @@ int run(int count, char** arguments) {
   }
 
   log::set_level(level);
+  log::set_style(style);
   if (chosen) {
     chosen();
   } else {
@@ -246,7 +254,7 @@ int main(int count, char** arguments) {
   try {
     return mocapd::run(count, arguments);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "mocapd: %s\n", mocapd::printable(error.what()).c_str());
+    mocapd::log::last_words(error.what());
     return mocapd::kFailure;
   }
 }

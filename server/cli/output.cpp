@@ -20,18 +20,6 @@ void use_plain_names(Skeleton& skeleton) {
 
 }  // namespace
 
-Performance perform(const Playback& playback, const Skeleton& skeleton, TickRate rate, double seconds) {
-  const auto frames = static_cast<std::size_t>(std::max(std::ceil(seconds * rate.hertz() - 1e-5), 1.0));
-  const auto make_frame = [playback, figure = std::make_shared<Figure>(skeleton)](std::size_t tick,
-                                                                                  PerformedFrame& frame) {
-    playback.evaluate(playback.moment_at(static_cast<Tick>(tick)), *figure);
-    frame.pose = figure->pose;
-    frame.scales = figure->scales;
-    frame.origin = {figure->origin.x, 0, figure->origin.y};
-  };
-  return {skeleton, rate.hertz(), frames, 1.0, kYUp, make_frame};
-}
-
 void write_output(Performance performance, const OutputOptions& options, bool rest_pose_follows_up) {
   if (options.metres_per_unit) performance = in_units(std::move(performance), *options.metres_per_unit);
   if (options.up) performance = turned_up(std::move(performance), *options.up, rest_pose_follows_up);

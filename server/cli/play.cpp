@@ -15,8 +15,8 @@ StageConfig stage_for(const PlayOptions& options) {
   }
   StageConfig config{.tick_rate = options.tick_rate};
   CharacterConfig& character = config.characters.emplace_back();
-  character.name = printable(options.clips[0].stem().string());
-  character.playlist.loop = true;
+  character.settings.name = printable(options.clips[0].stem().string());
+  character.settings.playlist.loop = true;
   for (const std::filesystem::path& path : options.clips) {
     // Two folders may each have a file of this name.
     std::string name = to_utf8(path.filename().string());
@@ -25,18 +25,20 @@ StageConfig stage_for(const PlayOptions& options) {
     }
     config.library.files[name] = path;
     config.library.clips[name] = options.settings;
-    character.playlist.items.push_back({.clip = name});
+    character.settings.playlist.items.push_back({.clip = name});
   }
-  if (options.sequence) character.sequence = {character.playlist.items[0].clip, *options.sequence};
+  if (options.sequence) character.sequence = {character.settings.playlist.items[0].clip, *options.sequence};
+  if (options.vmc && options.vmc->port == 0) throw InputError(Fault::InvalidValue, "--vmc needs the receiver's port");
+  if (options.vmc) config.outputs.emplace_back(VmcOutputConfig{*options.vmc, character.settings.name});
   return config;
 }
 
 Stage load(const PlayOptions& options) {
   try {
     StageConfig config = stage_for(options);
-    Library library(config.library);
-    for (Item& item : config.characters[0].playlist.items) {
-      if (library.find(item.clip).capture->clip.frames() == 1) item.hold = kSecondsForAPose;
+    auto library = std::make_shared<const Library>(config.library);
+    for (Item& item : config.characters[0].settings.playlist.items) {
+      if (library->find(item.clip).capture->clip.frames() == 1) item.hold = kSecondsForAPose;
     }
     return {std::move(config), std::move(library)};
   } catch (const InputError& error) {
@@ -46,9 +48,6 @@ Stage load(const PlayOptions& options) {
 
 }  // namespace
 
-void run_play(const PlayOptions& options) {
-  Stage stage = load(options);
-  serve(stage, options.ports);
-}
+void run_play(const PlayOptions& options) { serve(load(options), options.ports, std::nullopt); }
 
 }  // namespace mocapd

@@ -1,4 +1,5 @@
 #include "cli/output.hpp"
+#include "stage/rendering.hpp"
 #include "stage/stage_file.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -12,11 +13,7 @@ void run_render(const RenderOptions& options) {
   if (cast.empty()) throw InputError(Fault::InvalidValue, options.config.string() + " has no characters");
   const Character& character = *cast[options.character ? find_character(cast, *options.character) : 0];
   if (!character.playback) throw InputError(Fault::InvalidValue, in_quotes(character.name) + " has no playlist");
-
-  const Playback playing = character.playback->played(0);
-  write_output(
-      perform(playing, character.body->skeleton, stage.rate(), options.seconds.value_or(playing.timeline().duration())),
-      options.output);
+  write_output(perform_playlist(character, stage.rate(), options.seconds), options.output);
 }
 
 }  // namespace mocapd

@@ -1,22 +1,24 @@
 #include "cli/serve.hpp"
 
 #include <csignal>
-#include <cstdio>
 
+#include <asio/post.hpp>
 #include <asio/signal_set.hpp>
-#include <fmt/core.h>
 #include <sys/resource.h>
 
+#include "cli/announcement.hpp"
 #include "control/control_server.hpp"
+#include "control/method.hpp"
+#include "control/osc_port.hpp"
 #include "control/token.hpp"
+#include "outputs/outputs.hpp"
 #include "stage/stage_file.hpp"
-#include "stream/stream_server.hpp"
 #include "support/log.hpp"
+#include "support/text.hpp"
+#include "web/web_server.hpp"
 
 namespace mocapd {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// The usual soft limit of 1,024 descriptors is less than the limit on subscribers.
 void allow_many_sockets() {
@@ -26,64 +28,128 @@ void allow_many_sockets() {
   ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-/// mocapctl as the user would type it from here: beside this program if it is there, or else from the PATH.
-std::string mocapctl_command() {
-  std::error_code failure;
-  const fs::path sibling = fs::read_symlink("/proc/self/exe", failure).replace_filename("mocapctl");
-  if (failure || !fs::exists(sibling, failure)) return "mocapctl";
-  const fs::path relative = fs::relative(sibling, failure);
-  if (failure || relative.string().starts_with("..")) return sibling.string();
-  return relative.has_parent_path() ? relative.string() : "./mocapctl";
+/// The keys that differ, among those that a running server cannot follow.
+std::vector<std::string> needing_restart(const StageConfig& a, const StageConfig& b) {
+  std::vector<std::string> keys;
+  const auto compare = [&](const char* key, auto member) {
+    if (a.*member != b.*member) keys.emplace_back(key);
+  };
+  compare("tick_rate", &StageConfig::tick_rate);
+  compare("epoch", &StageConfig::epoch);
+  compare("stream", &StageConfig::stream);
+  compare("control", &StageConfig::control);
+  compare("web", &StageConfig::web);
+  compare("osc", &StageConfig::osc);
+  compare("state_dir", &StageConfig::state_dir);
+  compare("playlists_dir", &StageConfig::playlists_dir);
+  compare("recordings_dir", &StageConfig::recordings_dir);
+  return keys;
 }
 
-/// Empty for the default address, which mocapctl needs no telling of.
-std::string option_for(std::string_view option, const asio::ip::tcp::endpoint& endpoint, const Address& usual) {
-  const asio::ip::address host =
-      endpoint.address().is_unspecified() ? asio::ip::address_v4::loopback() : endpoint.address();
-  return host.to_string() == usual.host && endpoint.port() == usual.port
-             ? ""
-             : fmt::format(" {} {}", option, to_string(host, endpoint.port()));
-}
+/// A show and its ports. The thread that makes it is the network thread.
+class Server {
+ public:
+  Server(Stage stage, const StageConfig& config)
+      : control_token_(control_token(config)),
+        stream_token_(stream_token(config)),
+        show_(std::move(stage)),
+        desk_(show_, control_token_),
+        outputs_(show_.broadcaster),
+        stream_(io_, config.stream.address,
+                {show_.broadcaster, stream_token_ ? std::vector{*stream_token_} : std::vector<std::string>()}),
+        control_(io_, config.control.address, desk_) {
+    if (config.web.enabled) web_.emplace(io_, config.web, desk_, stream_, stream_token_);
+    if (config.osc) osc_.emplace(io_, *config.osc, desk_);
+    outputs_.prepare(config.outputs);
+    outputs_.commit();
+    show_.director.resume_schedule([&](const auto& call) { return edit_for(call, show_.config()); });
+  }
 
-void announce(const asio::ip::tcp::endpoint& stream, const asio::ip::tcp::endpoint& control) {
-  const std::string mocapctl = mocapctl_command();
-  const std::string text =
-      fmt::format("stream   {} (TCP and UDP)\ncontrol  {}\n\nIn another terminal, try:\n  {} watch{}\n  {}{} status\n",
-                  to_string(stream.address(), stream.port()), to_string(control.address(), control.port()), mocapctl,
-                  option_for("--stream", stream, StreamConfig().address), mocapctl,
-                  option_for("--control", control, ControlConfig().address));
-  std::fputs(text.c_str(), stdout);
-  std::fflush(stdout);
-}
+  ~Server() { show_.stop(); }  // Its threads use the ports.
+
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+
+  void run(const std::optional<std::filesystem::path>& file) {
+    asio::signal_set endings(io_, SIGINT, SIGTERM);
+    endings.async_wait([&](const asio::error_code&, int) { io_.stop(); });
+    if (file) {
+      hangups_.add(SIGHUP);
+      reload_on_hangup(*file);
+    }
+    show_.start();
+    log::info("mocapd {} is ticking at {} Hz; characters: {}, clip files: {}", MOCAPD_VERSION, show_.config().tick_rate,
+              show_.director.cast()->size(), show_.director.library()->clips().size());
+    OpenPorts ports{stream_.endpoint(), control_.endpoint()};
+    if (web_) ports.web = web_->endpoint();
+    if (osc_) ports.osc = {osc_->endpoint().address(), osc_->endpoint().port()};
+    announce(ports);
+    io_.run();
+    log::info("stopping at tick {}, with {} late ticks", show_.director.now(),
+              std::uint64_t{show_.broadcaster.stats().late_ticks});
+    show_.stop();  // While a second signal is still caught.
+  }
+
+ private:
+  void reload_on_hangup(const std::filesystem::path& file) {
+    hangups_.async_wait([this, file](const asio::error_code& cancelled, int) {
+      if (cancelled) return;
+      show_.workers.run([this, file] {
+        reload(file);
+        asio::post(io_, [this, file] { reload_on_hangup(file); });
+      });
+    });
+  }
+
+  void reload(const std::filesystem::path& file) {
+    try {
+      const Stage stage = show_.librarian.reload_stage(file, [&](const Stage& loaded) {
+        check_outputs(loaded.config(), loaded.opening_cast());
+        outputs_.prepare(loaded.config().outputs);
+      });
+      outputs_.commit();
+      show_.note_unsaved();
+      if (const std::vector<std::string> keys = needing_restart(show_.config(), stage.config()); !keys.empty()) {
+        log::warning("the changes to {} wait for a restart", list_of(keys));
+      }
+      log::info("reloaded {}", file.string());
+    } catch (const std::exception& error) {
+      log::error("the stage is not reloaded, and the show goes on as it was: {}", error.what());
+    }
+  }
+
+  asio::io_context io_{1};
+  asio::signal_set hangups_{io_};
+  std::optional<std::string> control_token_;
+  std::optional<std::string> stream_token_;
+  Show show_;
+  ControlDesk desk_;
+  Outputs outputs_;
+  StreamServer stream_;
+  ControlServer control_;
+  std::optional<WebServer> web_;
+  std::optional<OscPort> osc_;
+};
 
 }  // namespace
 
-void serve(Stage& stage, const Ports& ports) {
+StageConfig with_ports(StageConfig config, const Ports& ports) {
+  config.stream.address = ports.stream.value_or(config.stream.address);
+  config.control.address = ports.control.value_or(config.control.address);
+  config.web.address = ports.web.value_or(config.web.address);
+  if (ports.web) config.web.enabled = config.web.is_port_given = true;
+  return config;
+}
+
+void serve(Stage stage, const Ports& ports, const std::optional<std::filesystem::path>& file) {
   std::signal(SIGPIPE, SIG_IGN);  // The show goes on if whatever reads the log goes away.
   allow_many_sockets();
-  const StageConfig& config = stage.config();
-  ControlConfig control_config = config.control;
-  control_config.address = ports.control.value_or(control_config.address);
-  const std::optional<std::string> token = control_token(control_config);
-
-  asio::io_context io(1);
-  asio::signal_set signals(io, SIGINT, SIGTERM);
-  signals.async_wait([&](const asio::error_code&, int) { io.stop(); });
-
-  Broadcaster broadcaster(config, stage.opening_cast());
-  const StreamServer stream(io, ports.stream.value_or(config.stream.address), broadcaster);
-  const ControlServer control(io, control_config.address, {stage, broadcaster, token});
-  log::info("mocapd {} is ticking at {} Hz; characters: {}, clip files: {}", MOCAPD_VERSION, config.tick_rate,
-            broadcaster.cast().size(), stage.library().clips().size());
-  announce(stream.endpoint(), control.endpoint());
-  io.run();
-  log::info("stopping at tick {}, with {} late ticks", broadcaster.stats().last_sent.load(),
-            broadcaster.stats().late_ticks.load());
+  const StageConfig config = with_ports(stage.config(), ports);
+  check_outputs(config, stage.opening_cast());
+  const log::Live live_log;
+  Server(std::move(stage), config).run(file);
 }
 
-void run_serve(const ServeOptions& options) {
-  Stage stage = load_stage(options.config);
-  serve(stage, options.ports);
-}
+void run_serve(const ServeOptions& options) { serve(load_stage(options.config), options.ports, options.config); }
 
 }  // namespace mocapd

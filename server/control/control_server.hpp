@@ -1,8 +1,6 @@
 #pragma once
 
-#include <memory>
-
-#include "control/methods.hpp"
+#include "control/session.hpp"
 #include "stream/listener.hpp"
 
 namespace mocapd {
@@ -10,16 +8,16 @@ namespace mocapd {
 /// The control port. The network thread owns it.
 class ControlServer {
  public:
-  /// Each connection gets its own copy of `session`. Throws std::runtime_error if the port cannot be opened.
-  ControlServer(asio::io_context& io, const Address& address, Session session);
+  /// Throws std::runtime_error if the port cannot be opened.
+  ControlServer(asio::io_context& io, const Address& address, ControlDesk& desk);
 
   asio::ip::tcp::endpoint endpoint() const { return listener_.endpoint(); }
 
  private:
   void serve(asio::ip::tcp::socket socket);
 
-  Session session_;
-  std::shared_ptr<const void> seats_;  ///< Each connection holds a copy, so its count of users counts them.
+  ControlDesk& desk_;
+  Seats seats_;
   Listener listener_;
 };
 

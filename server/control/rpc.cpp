@@ -1,12 +1,9 @@
 #include "control/rpc.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
+#include "control/method.hpp"
 #include "support/log.hpp"
-#include "support/text.hpp"
 
 namespace mocapd {
 namespace {
@@ -19,28 +16,8 @@ constexpr int kInvalidRequest = -32600;
 constexpr int kMethodNotFound = -32601;
 constexpr int kInvalidParams = -32602;
 constexpr int kInternalError = -32603;
-
-std::string_view kind_of(Fault fault) {
-  switch (fault) {
-    case Fault::InvalidValue:
-      return "invalid_value";
-    case Fault::UnknownKey:
-      return "unknown_key";
-    case Fault::OutOfRange:
-      return "out_of_range";
-    case Fault::UnknownCharacter:
-      return "unknown_character";
-    case Fault::UnknownClip:
-      return "unknown_clip";
-    case Fault::BadFile:
-      return "bad_file";
-    case Fault::RigMismatch:
-      return "rig_mismatch";
-    case Fault::Limit:
-      break;
-  }
-  return "limit";
-}
+constexpr int kStaleRevision = -32001;
+constexpr int kStorage = -32003;
 
 MethodError invalid_request(const std::string& message) { return {kInvalidRequest, "invalid_request", message}; }
 
@@ -48,10 +25,12 @@ std::string reply(const Json& id, std::string_view key, const OrderedJson& body)
   return fmt::format(R"({{"jsonrpc":"2.0","id":{},"{}":{}}})", id.dump(), key, to_text(body));
 }
 
-std::string error_reply(const Json& id, const MethodError& error, const std::string& path = {}) {
+std::string error_reply(ControlDesk& desk, const Json& id, const MethodError& error,
+                        const InputError* cause = nullptr) {
+  desk.count_error(error.kind);
   OrderedJson data = {{"kind", error.kind}};
-  if (!path.empty()) data["path"] = path;
-  if (error.revision) data["revision"] = *error.revision;
+  if (cause != nullptr && !cause->path().empty()) data["path"] = cause->path();
+  if (cause != nullptr && cause->current_revision) data["revision"] = *cause->current_revision;
   return reply(id, "error", {{"code", error.code}, {"message", error.what()}, {"data", std::move(data)}});
 }
 
@@ -78,30 +57,23 @@ const char* fault_in(const Json& request) {
   return nullptr;
 }
 
-const Method& find_method(const std::string& name) {
-  const auto found = std::ranges::find(methods(), name, &Method::name);
-  if (found != methods().end()) return *found;
-  std::vector<std::string> names;
-  for (const Method& method : methods()) names.emplace_back(method.name);
-  throw MethodError(kMethodNotFound, "unknown_method",
-                    fmt::format("there is no method {}; {}", in_quotes(name), suggestion(name, names)));
-}
-
-OrderedJson run(Session& session, const Json& request) {
-  const Method& method = find_method(request["method"].get_ref<const std::string&>());
-  if (method.needs_token && session.token && !session.has_given_token) {
+OrderedJson run_request(Session& session, const Json& request) {
+  const auto& name = request["method"].get_ref<const std::string&>();
+  const Method* method = method_named(name);
+  if (method == nullptr) throw MethodError(kMethodNotFound, "unknown_method", no_such_method(name));
+  if (!session.is_admitted() && name != "server.hello") {
     throw MethodError::unauthorized("call server.hello with the token first");
   }
   static const Json none;
   const Json& given = request.contains("params") && !request["params"].empty() ? request["params"] : none;
   if (given.is_array()) throw InputError(Fault::InvalidValue, "parameters go by name, in an object");
-  return method.run(session, Field(given).allow(method.parameters));
+  return call(session, *method, given);
 }
 
 std::string handle_request(Session& session, const Json& request, bool may_run) {
   const bool has_id = request.is_object() && request.contains("id");
   const Json id = has_id && (request["id"].is_number() || request["id"].is_string()) ? request["id"] : Json();
-  if (const char* fault = fault_in(request)) return error_reply(id, invalid_request(fault));
+  if (const char* fault = fault_in(request)) return error_reply(session.desk(), id, invalid_request(fault));
 
   std::string text;
   try {
@@ -109,33 +81,39 @@ std::string handle_request(Session& session, const Json& request, bool may_run) 
       throw invalid_request(
           fmt::format("the replies to this batch are over the limit of {} bytes", kMostBatchReplyBytes));
     }
-    text = reply(id, "result", run(session, request));
+    text = reply(id, "result", run_request(session, request));
   } catch (const InputError& error) {
-    text = error_reply(id, {kInvalidParams, kind_of(error.fault()), error.what()}, error.path());
+    const int code = error.fault() == Fault::StaleRevision ? kStaleRevision : kInvalidParams;
+    text = error_reply(session.desk(), id, {code, kind_of(error.fault()), error.what()}, &error);
+  } catch (const StorageError& error) {
+    text = error_reply(session.desk(), id, {kStorage, "storage", error.what()});
   } catch (const MethodError& error) {
-    text = error_reply(id, error);
+    text = error_reply(session.desk(), id, error);
   } catch (const std::exception& error) {
     log::error("a control method failed: {}", error.what());
-    text = error_reply(id, {kInternalError, "internal", error.what()});
+    text = error_reply(session.desk(), id, {kInternalError, "internal", error.what()});
   }
   return has_id ? text : "";
 }
 
 }  // namespace
 
-std::string invalid_request_reply(const std::string& message) { return error_reply(nullptr, invalid_request(message)); }
+std::string invalid_request_reply(ControlDesk& desk, const std::string& message) {
+  return error_reply(desk, nullptr, invalid_request(message));
+}
 
 std::string handle_rpc(Session& session, std::string_view line) {
   Json document;
   try {
     document = parse_json({"request", line});
   } catch (const InputError& error) {
-    return error.fault() == Fault::BadFile ? error_reply(nullptr, {kParseError, "parse_error", error.what()})
-                                           : invalid_request_reply(error.what());
+    return error.fault() == Fault::BadFile
+               ? error_reply(session.desk(), nullptr, {kParseError, "parse_error", error.what()})
+               : invalid_request_reply(session.desk(), error.what());
   }
   if (!document.is_array()) return handle_request(session, document, true);
   if (document.empty() || document.size() > kMostCallsABatch) {
-    return invalid_request_reply(fmt::format("a batch must have 1 to {} calls", kMostCallsABatch));
+    return invalid_request_reply(session.desk(), fmt::format("a batch must have 1 to {} calls", kMostCallsABatch));
   }
 
   std::string replies;

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "control/methods.hpp"
+#include "control/session.hpp"
 
 namespace mocapd {
 
@@ -11,6 +11,6 @@ namespace mocapd {
 std::string handle_rpc(Session& session, std::string_view line);
 
 /// The reply for a request that is refused before it can be read.
-std::string invalid_request_reply(const std::string& message);
+std::string invalid_request_reply(ControlDesk& desk, const std::string& message);
 
 }  // namespace mocapd

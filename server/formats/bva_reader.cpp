@@ -90,6 +90,7 @@ class BvaReader {
     for (ChannelRange& range : ranges_) range.joint = *file.clip.skeleton.find(loose_.segments[range.joint].name);
     file.ranges = std::move(ranges_);
     file.warnings = scanner_.take_warnings();
+    file.is_cut_short = scanner_.is_cut_short();
     return file;
   }
 

@@ -10,7 +10,7 @@ namespace {
 
 /// The file goes segment by segment, and frames are made with all their segments. So the frames are gone through once
 /// for each group of segments that this many rows can hold.
-constexpr std::size_t kRowsInMemory = 4'000'000;
+constexpr std::size_t kRowsInMemory = 1'000'000;
 
 struct Row {
   glm::dvec3 position;

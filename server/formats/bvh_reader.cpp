@@ -65,6 +65,7 @@ ClipFile read_bvh(const Source& source, const ReadOptions& options) {
     if (is_angle[column]) file.ranges.push_back(measure_range(joint, *channel, rows, width, column));
   }
   file.warnings = scanner.take_warnings();
+  file.is_cut_short = rows.empty() || scanner.is_cut_short();
   return file;
 }
 

@@ -30,6 +30,7 @@ struct ClipFile {
   std::optional<double> metres_per_unit;  ///< Only if the file says so.
   std::vector<std::string> warnings;
   std::vector<ChannelRange> ranges;
+  bool is_cut_short = false;  ///< It has fewer frames than it says, as a file that is being copied does.
 };
 
 /// Whether the extension, in any case, is that of a format which can be read.

@@ -182,6 +182,7 @@ std::vector<float> read_rows(Scanner& scanner, const FrameHeader& header, const 
   if (rows == 0 && header.frames > 0) {
     scanner.fail_expecting(fmt::format("the first of {} rows of numbers", header.frames));
   }
+  if (rows < header.frames) scanner.note_cut_short();
   if (rows != header.frames) {
     scanner.warn(header.offset,
                  fmt::format("the file claims {} frames but has {} whole rows, which are used", header.frames, rows));

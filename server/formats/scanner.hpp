@@ -60,6 +60,10 @@ class Scanner {
   void warn(std::size_t offset, std::string_view message);
   std::vector<std::string> take_warnings();
 
+  /// Notes that the text has fewer frames than it promised.
+  void note_cut_short() { is_cut_short_ = true; }
+  bool is_cut_short() const { return is_cut_short_; }
+
  private:
   /// The length of the space at `offset` that does not end a line, or 0.
   std::size_t blank_at(std::size_t offset) const;
@@ -77,6 +81,7 @@ class Scanner {
   std::optional<std::size_t> first_nan_;
   std::vector<std::string> warnings_;
   std::size_t unlisted_warnings_ = 0;
+  bool is_cut_short_ = false;
 };
 
 }  // namespace mocapd

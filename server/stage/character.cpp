@@ -1,7 +1,6 @@
 #include "stage/character.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -11,12 +10,6 @@
 
 namespace mocapd {
 namespace {
-
-Placement home_of(const Timeline& timeline, const std::optional<Place>& place) {
-  if (!place) return {};
-  const double to_forward = turn_between(timeline.entry(), forward_stance(timeline.rig()), Match::Facing);
-  return Placement::taking(timeline.entry().position, {place->x, place->z}, to_forward + to_radians(place->yaw));
-}
 
 Skeleton renamed(const Skeleton& original, const std::map<std::string, std::string>& names) {
   Skeleton skeleton = original;
@@ -44,23 +37,36 @@ std::vector<std::string> names_of(const Cast& cast) {
 
 }  // namespace
 
-Character Character::with_programme(const Programme& programme, TickRate rate, Tick tick) const {
-  Character next = *this;
-  next.playlist = programme.playlist;
-  ++next.playlist_revision;
-  const Placement home = home_of(*programme.timeline, place);
-  next.playback = playback ? playback->continued_with(programme.timeline, home, tick)
-                           : Playback(programme.timeline, home, rate, tick, !autoplay);
+void Character::take_rig(const std::string& rig_name, const std::shared_ptr<const Capture>& rig) {
+  body = std::make_shared<Body>(Body{rig_name, rig, renamed(rig->skeleton(), rename)});
+}
+
+void Character::take_playback(Playback next) {
+  playback = std::move(next);
+  playlist = {playback->shared_timeline(), &playback->timeline().playlist()};
 
   // Channels are only ever gained, so a subscriber's rig stays valid for as long as it can.
-  Skeleton skeleton = body ? body->skeleton : renamed(programme.rig->skeleton(), rename);
-  programme.timeline->add_channels(skeleton, home);
-  programme.timeline->add_channels(skeleton, next.playback->base());
-  if (!body || !std::ranges::equal(skeleton.joints, body->skeleton.joints, {}, &Joint::channels, &Joint::channels)) {
-    next.body = std::make_shared<Body>(
-        Body{programme.rig_name, programme.rig, std::move(skeleton), body ? body->revision + 1 : 1});
+  Skeleton skeleton = body->skeleton;
+  playback->add_channels(skeleton);
+  if (!std::ranges::equal(skeleton.joints, body->skeleton.joints, {}, &Joint::channels, &Joint::channels)) {
+    body = std::make_shared<Body>(Body{body->rig_name, body->rig, std::move(skeleton)});
   }
-  return next;
+}
+
+Placement Character::home_for(const Timeline& timeline) const {
+  if (!place) return {};
+  const double to_forward = turn_between(timeline.entry(), forward_stance(timeline.rig()), Match::Facing);
+  return Placement::taking(timeline.entry().position, {place->x, place->z}, to_forward + to_radians(place->yaw));
+}
+
+const Character* character_with_id(const Cast& cast, CharacterId id) {
+  const auto found = std::ranges::find_if(cast, [&](const auto& character) { return character->id == id; });
+  return found == cast.end() ? nullptr : found->get();
+}
+
+const Character* character_named(const Cast& cast, const std::string& name) {
+  const auto found = std::ranges::find_if(cast, [&](const auto& character) { return character->name == name; });
+  return found == cast.end() ? nullptr : found->get();
 }
 
 std::size_t find_character(const Cast& cast, const std::string& name) {

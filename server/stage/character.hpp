@@ -6,27 +6,37 @@
 #include <string>
 #include <vector>
 
-#include "stage/stage_config.hpp"
 #include "timeline/playback.hpp"
 
 namespace mocapd {
 
 using CharacterId = std::uint32_t;
 
+inline constexpr std::size_t kMostCharacters = 4096;
+
+struct Place {
+  double x = 0;  ///< Metres.
+  double z = 0;
+  double yaw = 0;  ///< Degrees: 0 faces +Z and 90 faces +X.
+
+  bool operator==(const Place&) const = default;
+};
+
+/// What a character is made from.
+struct CharacterSettings {
+  std::string name;
+  std::optional<std::string> rig;
+  std::optional<Place> place;
+  bool autoplay = true;
+  std::map<std::string, std::string> rename;  ///< New joint names by old.
+  Playlist playlist;
+};
+
 /// The body that a character shows its subscribers.
 struct Body {
   std::string rig_name;
   std::shared_ptr<const Capture> rig;
   Skeleton skeleton;  ///< The rig's, with the character's own joint names and any channels that it has gained.
-  std::uint32_t revision = 1;
-};
-
-/// A playlist that is ready to be put on a character.
-struct Programme {
-  std::string rig_name;
-  std::shared_ptr<const Capture> rig;
-  std::shared_ptr<const Playlist> playlist;
-  std::shared_ptr<const Timeline> timeline;
 };
 
 /// One figure on the stage. It is a value: a change makes a new one, and the tick thread reads the old one undisturbed.
@@ -44,12 +54,21 @@ struct Character {
   std::shared_ptr<const Body> body;
   std::optional<Playback> playback;
 
-  /// Starts `programme` on `tick`, from where the figure stands if it is already on the stage.
   /// Throws InputError if `rename` does not fit the rig.
-  Character with_programme(const Programme& programme, TickRate rate, Tick tick) const;
+  void take_rig(const std::string& rig_name, const std::shared_ptr<const Capture>& rig);
+
+  /// Sets the playback and its playlist, and gains whatever channels that takes. It must have a body.
+  void take_playback(Playback next);
+
+  /// Where `timeline` stands when it is sought or stopped.
+  Placement home_for(const Timeline& timeline) const;
 };
 
 using Cast = std::vector<std::shared_ptr<const Character>>;
+
+/// Null if there is none.
+const Character* character_with_id(const Cast& cast, CharacterId id);
+const Character* character_named(const Cast& cast, const std::string& name);
 
 /// The index of the character with this name. Throws InputError if there is none.
 std::size_t find_character(const Cast& cast, const std::string& name);

@@ -15,6 +15,8 @@ struct ClipSettings {
   struct TPose {
     std::string clip;  ///< Empty for the clip itself.
     double time = 0;
+
+    bool operator==(const TPose&) const = default;
   };
 
   std::optional<double> metres_per_unit;
@@ -25,6 +27,9 @@ struct ClipSettings {
   std::optional<bool> add_positions;
   BoneOverrides humanoid;
   std::optional<TPose> t_pose;
+  std::string key;  ///< Under which `library.clips` has them, for messages.
+
+  bool operator==(const ClipSettings&) const = default;
 };
 
 inline constexpr double kSmallestUnit = 1e-6;  ///< Metres.

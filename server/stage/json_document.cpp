@@ -152,6 +152,19 @@ std::size_t line_of(const Source& source, const std::string& path) {
   return source.position_of(Walker(source, path).walk()).line;
 }
 
+void with_json_file(const std::filesystem::path& path, std::size_t max_bytes,
+                    const std::function<void(const Json& document)>& use) {
+  const TextFile file(path, max_bytes);
+  const std::string text = to_utf8(file.source().text);
+  const Source source{file.source().name, text};
+  const Json document = parse_json(source);
+  try {
+    use(document);
+  } catch (const InputError& error) {
+    throw InputError(error.fault(), fmt::format("{}:{}: {}", source.name, line_of(source, error.path()), error.what()));
+  }
+}
+
 std::string to_text(const OrderedJson& value, int indent) {
   return value.dump(indent, ' ', false, OrderedJson::error_handler_t::replace);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include <nlohmann/json_fwd.hpp>
@@ -21,6 +22,10 @@ Json parse_json(const Source& source);
 
 /// The line of the value at a path such as `characters[0].name`, or of the nearest value around it that exists.
 std::size_t line_of(const Source& source, const std::string& path);
+
+/// Reads a JSON file and gives it to `use`. An InputError from either gets the file's name and the line of its path.
+void with_json_file(const std::filesystem::path& path, std::size_t max_bytes,
+                    const std::function<void(const Json& document)>& use);
 
 /// One line. Bytes that are not UTF-8, as a file's name may have, are replaced.
 std::string to_text(const OrderedJson& value, int indent = -1);

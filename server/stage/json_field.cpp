@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "formats/limits.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -73,6 +74,15 @@ bool Field::boolean() const {
 std::string Field::text() const {
   if (!is_text()) fail_expecting("text");
   return value_->get<std::string>();
+}
+
+std::string Field::name() const {
+  std::string name = text();
+  if (name.empty() || name.size() > limits::kNameBytes || printable(name) != name) {
+    fail(fmt::format("expected a name of 1 to {} bytes with no control characters, but found {}", limits::kNameBytes,
+                     in_quotes(name)));
+  }
+  return name;
 }
 
 double Field::number(double least, double most) const {

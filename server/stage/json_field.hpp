@@ -14,6 +14,9 @@
 
 namespace mocapd {
 
+/// The largest whole number that every reader of JSON keeps exactly.
+inline constexpr std::uint64_t kMostExactInteger = std::uint64_t{1} << 53U;
+
 /// A place in a JSON document, which may be empty. Whatever is wrong there throws InputError with its path.
 class Field {
  public:
@@ -26,6 +29,12 @@ class Field {
   explicit operator bool() const;
   bool is_number() const;
   bool is_text() const;
+
+  /// True for a key that is there even if it is null.
+  bool is_given() const { return value_ != nullptr; }
+
+  /// The field must be there.
+  const Json& json() const { return *value_; }
 
   /// Checks that this is absent, or an object with no other keys than these.
   const Field& allow(std::span<const std::string_view> keys) const;
@@ -43,6 +52,9 @@ class Field {
   double number(double least, double most) const;
   std::uint64_t whole_number(std::uint64_t least, std::uint64_t most) const;
 
+  /// Text that travels on the wire and into logs, and so is short and has no control characters.
+  std::string name() const;
+
   /// The index of the name that the field holds.
   std::size_t choice(std::span<const std::string_view> names) const;
 
@@ -52,15 +64,23 @@ class Field {
     if (*this) target = number(least, most);
   }
   template <class Target>
+  void read_whole_number(Target& target, std::uint64_t least, std::uint64_t most) const {
+    if (*this) target = static_cast<Target>(whole_number(least, most));
+  }
+  template <class Target>
+  void read_choice(Target& target, std::span<const std::string_view> names) const {
+    if (*this) target = static_cast<Target>(choice(names));
+  }
+  template <class Target>
   void read_boolean(Target& target) const {
     if (*this) target = boolean();
   }
 
   [[noreturn]] void fail(const std::string& reason, Fault fault = Fault::InvalidValue) const;
+  [[noreturn]] void fail_expecting(const std::string& what, Fault fault = Fault::InvalidValue) const;
 
  private:
   Field(const Json* value, std::string path) : value_(value), path_(std::move(path)) {}
-  [[noreturn]] void fail_expecting(const std::string& what, Fault fault = Fault::InvalidValue) const;
 
   const Json* value_;
   std::string path_;

@@ -1,9 +1,9 @@
 #include "stage/library.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
 #include <mutex>
+#include <numeric>
 #include <utility>
 
 #include <fmt/core.h>
@@ -16,35 +16,14 @@
 namespace mocapd {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr int kDeepestFolder = 32;
-
-/// Hidden files are left out: editors, and macOS on other disks, leave them beside the real ones.
-std::vector<fs::path> clip_files_under(const fs::path& folder) {
-  std::error_code failure;
-  std::vector<fs::path> found;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, failure), end;
-       !failure && entry != end; entry.increment(failure)) {
-    const bool hidden = entry->path().filename().string().starts_with('.');
-    if (hidden || entry.depth() == kDeepestFolder) entry.disable_recursion_pending();
-    std::error_code ignored;
-    if (!hidden && is_clip_path(entry->path()) && !entry->is_directory(ignored)) found.push_back(entry->path());
-    if (found.size() > Library::kMostClips) break;
-  }
-  if (failure) {
-    throw InputError(Fault::BadFile,
-                     fmt::format("the folder {} cannot be read: {}", folder.string(), failure.message()));
-  }
-  return found;
+std::string without_extension(const std::string& file) {
+  return std::filesystem::path(file).replace_extension().generic_string();
 }
 
-std::string without_extension(const std::string& file) { return fs::path(file).replace_extension().generic_string(); }
-
 /// Logs how far a load has got, once a second, so that a quick one says nothing. Any thread may advance it.
-class Progress {
+class LoadReport {
  public:
-  explicit Progress(std::size_t total) : total_(total) {}
+  explicit LoadReport(std::size_t total) : total_(total) {}
 
   void advance() {
     const std::scoped_lock lock(mutex_);
@@ -64,76 +43,114 @@ class Progress {
 
 }  // namespace
 
-Library::Library(const LibraryConfig& config) {
-  scan(config);
-  load_all(config);
-  for (const LibraryClip& clip : clips_) {
-    if (!clip.capture) log::warning("skipped {}", clip.error);
-    for (const std::string& warning : clip.warnings) log::warning("{}", warning);
+Library::Library(LibraryConfig config) : config_(std::move(config)) {
+  const Listing listing = list_clip_files(config_);
+  for (const std::string& warning : listing.warnings) log::warning("{}", warning);
+  index(listing);
+  apply_settings(false);
+  std::vector<std::size_t> all(clips_.size());
+  std::iota(all.begin(), all.end(), 0);
+  load_all(all, true);
+}
+
+Library::Library(const LibraryConfig& config, const Library& earlier) : config_(config) {
+  index(list_clip_files(config));
+  apply_settings(false);
+  update(earlier, {});
+}
+
+Library::Library(const Library& earlier, const Listing& listing, const std::string& reread) : config_(earlier.config_) {
+  index(listing);
+  apply_settings(true);
+  update(earlier, reread);
+}
+
+void Library::update(const Library& earlier, const std::string& reread) {
+  std::vector<std::size_t> stale;
+  for (std::size_t index = 0; index < clips_.size(); ++index) {
+    LibraryClip& clip = clips_[index];
+    const LibraryClip* old = earlier.by_file(clip.file);
+    if (old == nullptr || old->listed != clip.listed || old->settings != clip.settings || clip.file == reread) {
+      stale.push_back(index);
+    } else {
+      clip.name = std::exchange(clip, *old).name;
+    }
+  }
+  load_all(stale, false);
+  for (const std::size_t index : stale) keep_if_better(clips_[index], earlier.by_file(clips_[index].file));
+  for (const LibraryClip& old : earlier.clips_) {
+    if (old.capture && by_file(old.file) == nullptr) changes_.push_back({ClipChange::Kind::Removed, old.name});
   }
 }
 
-void Library::scan(const LibraryConfig& config) {
-  std::map<std::string, fs::path> paths;
-  const auto add = [&](const fs::path& path, const fs::path& name) {
-    const auto [known, added] = paths.emplace(to_utf8(name.generic_string()), path);
-    std::error_code ignored;
-    if (!added && !fs::equivalent(known->second, path, ignored)) {
-      log::warning("skipped {}: {} has the same name", path.string(), known->second.string());
-    }
-  };
-  for (std::size_t index = 0; index < config.folders.size(); ++index) {
-    const fs::path& folder = config.folders[index];
-    for (const fs::path& path : under_path(index_path("folders", index), [&] { return clip_files_under(folder); })) {
-      add(path, path.lexically_relative(folder));
-    }
-    if (paths.size() > kMostClips) {
-      throw InputError(Fault::Limit, fmt::format("there are more clips than the limit of {}", kMostClips), "folders");
-    }
-  }
-  for (const auto& [name, path] : config.files) add(path, name);
-
+void Library::index(const Listing& listing) {
   std::map<std::string, int> uses;
-  for (const auto& [file, path] : paths) ++uses[without_extension(file)];
-  for (const auto& [file, path] : paths) {
+  for (const auto& [file, listed] : listing.files) ++uses[without_extension(file)];
+  for (const auto& [file, listed] : listing.files) {
     const std::string bare = without_extension(file);
-    const std::string name = uses[bare] == 1 && !paths.contains(bare) ? bare : file;
+    const std::string name = uses[bare] == 1 && !listing.files.contains(bare) ? bare : file;
     by_name_[name] = by_name_[file] = clips_.size();
-    clips_.push_back({name, file, path});
+    clips_.push_back({name, file, listed});
   }
 }
 
-void Library::load_all(const LibraryConfig& config) {
-  std::vector<const std::pair<const std::string, ClipSettings>*> settings(clips_.size());
-  for (const auto& entry : config.clips) {
-    under_path("clips." + entry.first, [&] {
-      const auto*& slot = settings[index_of(entry.first)];
-      if (slot) throw InputError(Fault::InvalidValue, "is the same clip as " + in_quotes(slot->first));
-      slot = &entry;
-    });
+void Library::apply_settings(bool may_be_absent) {
+  std::map<std::size_t, std::string> named_as;
+  for (const auto& [name, settings] : config_.clips) {
+    try {
+      const auto [known, is_new] = named_as.emplace(index_of(name), name);
+      if (!is_new) throw InputError(Fault::InvalidValue, "is the same clip as " + in_quotes(known->second));
+      clips_[known->first].settings = settings;
+      clips_[known->first].settings.key = name;
+    } catch (const InputError& error) {
+      if (!may_be_absent) throw InputError(error.fault(), error.reason(), "clips." + name);
+    }
   }
-  Progress progress(clips_.size());
-  parallel_for(clips_.size(), [&](std::size_t index) {
-    const auto* entry = settings[index];
-    under_path(entry ? "clips." + entry->first : "",
-               [&] { load(clips_[index], entry ? entry->second : ClipSettings()); });
+}
+
+void Library::load_all(const std::vector<std::size_t>& indices, bool throws_for_settings) {
+  LoadReport progress(indices.size());
+  parallel_for(indices.size(), [&](std::size_t n) {
+    LibraryClip& clip = clips_[indices[n]];
+    try {
+      under_path(clip.settings.key.empty() ? "" : "clips." + clip.settings.key, [&] { load(clip); });
+    } catch (const InputError& error) {
+      if (throws_for_settings) throw;
+      clip.error = fmt::format("{}: library.{}", clip.listed.path.string(), error.what());
+    }
     progress.advance();
   });
+  for (const std::size_t index : indices) {
+    if (!clips_[index].capture) log::warning("skipped {}", clips_[index].error);
+    for (const std::string& warning : clips_[index].warnings) log::warning("{}", warning);
+  }
 }
 
-void Library::load(LibraryClip& clip, const ClipSettings& settings) const {
+ClipFile Library::read(const LibraryClip& clip, const ReadOptions& options) const {
+  std::error_code ignored;
+  if (std::filesystem::exists(clip.listed.path, ignored) && !may_read(config_, clip.listed.path)) {
+    throw InputError(Fault::BadFile, clip.listed.path.string() +
+                                         ": is a link to a file outside the library; add "
+                                         "that folder to library.folders, or set library.follow_links");
+  }
+  return read_clip_file(clip.listed.path, options);
+}
+
+void Library::load(LibraryClip& clip) const {
   ClipFile file;
   try {
-    file = read_clip_file(clip.path);
+    file = read(clip);
   } catch (const InputError& error) {
     clip.error = error.what();
     return;
   }
+  const ClipSettings& settings = clip.settings;
   clip.survey = survey_clip(file, settings);
   clip.format = file.format;
   clip.warnings = std::move(file.warnings);
+  clip.is_cut_short = file.is_cut_short;
   if (clip.survey.adds_positions && !settings.add_positions) {
-    clip.warnings.push_back(clip.path.string() +
+    clip.warnings.push_back(clip.listed.path.string() +
                             ": its position channels stay near 0, so they are added to the offsets");
   }
   std::optional<Pose> t_pose;
@@ -141,9 +158,39 @@ void Library::load(LibraryClip& clip, const ClipSettings& settings) const {
   clip.capture = std::make_shared<Capture>(to_capture(clip.file, std::move(file.clip), clip.survey, t_pose));
 }
 
+void Library::keep_if_better(LibraryClip& clip, const LibraryClip* earlier) {
+  const bool had_version = earlier != nullptr && earlier->capture;
+  if (had_version && clip.capture && clip.is_cut_short && !earlier->is_cut_short) {
+    clip.error = clip.listed.path.string() + ": has fewer frames than it says, so it may be half copied";
+  }
+  if (clip.error.empty()) {
+    return changes_.push_back({had_version ? ClipChange::Kind::Changed : ClipChange::Kind::Added, clip.name});
+  }
+  changes_.push_back({ClipChange::Kind::Failed, clip.name, clip.error});
+  if (!had_version) return;
+  log::warning("the old version of {} stays: {}", in_quotes(clip.name), clip.error);
+  clip.capture = earlier->capture;
+  clip.format = earlier->format;
+  clip.survey = earlier->survey;
+  clip.warnings = {clip.error + "; the version from before is used"};
+  clip.is_cut_short = earlier->is_cut_short;
+}
+
+std::string Library::file_of(const std::string& name, const Listing& listing) const {
+  for (const auto& [file, listed] : listing.files) {
+    if (!by_name_.contains(name) && (file == name || without_extension(file) == name)) return file;
+  }
+  return entry(name).file;
+}
+
+const LibraryClip* Library::by_file(const std::string& file) const {
+  const auto found = by_name_.find(file);
+  return found != by_name_.end() && clips_[found->second].file == file ? &clips_[found->second] : nullptr;
+}
+
 Pose Library::t_pose_for(const Clip& clip, const ClipSettings::TPose& source) const {
   // It is read again, since another thread may still be loading it.
-  const ClipFile other = source.clip.empty() ? ClipFile() : read_clip_file(clips_[index_of(source.clip)].path);
+  const ClipFile other = source.clip.empty() ? ClipFile() : read(entry(source.clip));
   const Clip& posed = source.clip.empty() ? clip : other.clip;
   if (source.time > posed.duration()) {
     throw InputError(
@@ -187,23 +234,11 @@ std::size_t Library::index_of(const std::string& name) const {
 }
 
 const LibraryClip& Library::find(const std::string& name) const {
-  const LibraryClip& clip = clips_[index_of(name)];
+  const LibraryClip& clip = entry(name);
   if (!clip.capture) {
     throw InputError(Fault::BadFile, fmt::format("the clip {} did not load: {}", in_quotes(name), clip.error));
   }
   return clip;
-}
-
-std::shared_ptr<const Take> Library::take(const LibraryClip& clip, const std::shared_ptr<const Capture>& rig,
-                                          bool mirrored) {
-  const std::tuple key(clip.capture.get(), rig.get(), mirrored);
-  if (const auto known = takes_.find(key); known != takes_.end()) {
-    if (std::shared_ptr<const Take> take = known->second.lock()) return take;
-  }
-  auto take = std::make_shared<const Take>(make_take(clip.capture, *rig, mirrored));
-  std::erase_if(takes_, [](const auto& entry) { return entry.second.expired(); });
-  takes_[key] = take;
-  return take;
 }
 
 }  // namespace mocapd

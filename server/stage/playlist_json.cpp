@@ -32,6 +32,69 @@ Blend read_blend(const Field& field) {
   return blend;
 }
 
+void read_repeat(const Field& field, Item& item) {
+  if (!field.is_text()) return field.read_whole_number(item.repeat, 1, kMostPlays);
+  if (field.text() != "until_next") field.fail_expecting(R"(a whole number or "until_next")");
+  item.until_next = true;
+}
+
+OrderedJson to_json(const Blend& blend) {
+  OrderedJson json = {{"kind", kBlendNames[static_cast<std::size_t>(blend.kind)]}};
+  if (blend.seconds) json["seconds"] = *blend.seconds;
+  return json;
+}
+
+/// Every field that has a value.
+OrderedJson settings_of(const Item& item) {
+  OrderedJson json = {{"clip", item.clip}};
+  if (item.in) json["in"] = *item.in;
+  if (item.out) json["out"] = *item.out;
+  if (!item.label.empty()) json["label"] = item.label;
+  json.update({{"speed", item.speed},
+               {"repeat", item.until_next ? OrderedJson("until_next") : OrderedJson(item.repeat)},
+               {"hold", item.hold},
+               {"mirror", item.mirror},
+               {"align", kAlignNames[static_cast<std::size_t>(item.align)]},
+               {"turn", item.turn},
+               {"blend", to_json(item.blend)},
+               {"snap", item.snap}});
+  return json;
+}
+
+/// Only what differs from the defaults.
+OrderedJson to_saved_json(const Item& item) {
+  static const OrderedJson defaults = settings_of(Item());
+  OrderedJson json = settings_of(item);
+  for (const auto& [key, value] : defaults.items()) {
+    if (key != "clip" && json[key] == value) json.erase(key);
+  }
+  return json;
+}
+
+OrderedJson options_of(const Playlist& playlist) {
+  OrderedJson json = {{"loop", playlist.loop}, {"in_place", playlist.in_place}};
+  if (playlist.within) json["within"] = *playlist.within;
+  return json;
+}
+
+OrderedJson to_json(Item item, const TimedItem& timed) {
+  // A snapped item keeps the times that were asked for, or sending it back would move it further each time.
+  const bool snapped = item.snap > 0;
+  if (!snapped) {
+    item.in = timed.in;
+    item.out = timed.out;
+  }
+  OrderedJson json = {{"id", item.id}, {"start", timed.start}, {"duration", timed.duration}};
+  json.update(settings_of(item));
+  if (snapped) json["snapped"] = {{"in", timed.in}, {"out", timed.out}};
+  const auto centimetres = [](double metres) { return std::round(metres * 1e4) / 100; };
+  if (timed.seam_cost) json["seam_cost_cm"] = centimetres(*timed.seam_cost);
+  if (timed.repeat_cost) json["repeat_cost_cm"] = centimetres(*timed.repeat_cost);
+  return json;
+}
+
+}  // namespace
+
 Item read_item(const Field& field) {
   // The last six are what to_json adds, so that its result can be read back.
   field.allow({"clip", "in", "out", "label", "speed", "repeat", "hold", "mirror", "align", "turn", "blend", "snap",
@@ -44,38 +107,23 @@ Item read_item(const Field& field) {
   field["turn"].read_number(item.turn, -3600, 3600);
   field["snap"].read_number(item.snap, 0, kWidestSnap);
   field["mirror"].read_boolean(item.mirror);
-  if (field["repeat"]) item.repeat = static_cast<std::uint32_t>(field["repeat"].whole_number(1, kMostPlays));
-  if (field["align"]) item.align = static_cast<Align>(field["align"].choice(kAlignNames));
+  field["align"].read_choice(item.align, kAlignNames);
+  read_repeat(field["repeat"], item);
   if (field["label"]) item.label = field["label"].text();
   if (item.label.size() > kLongestLabel) field["label"].fail("is longer than the limit of 255 bytes", Fault::Limit);
   if (item.hold > 0 && item.hold < 1e-3) field["hold"].fail("must be 0, or 0.001 s or more", Fault::OutOfRange);
   return item;
 }
 
-OrderedJson to_json(const Item& item, const TimedItem& timed) {
-  // A snapped item keeps the times that were asked for, or sending it back would move it further each time.
-  const bool snapped = item.snap > 0;
-  OrderedJson json = {{"id", item.id}, {"start", timed.start}, {"duration", timed.duration}, {"clip", item.clip}};
-  if (!snapped || item.in) json["in"] = snapped ? *item.in : timed.in;
-  if (!snapped || item.out) json["out"] = snapped ? *item.out : timed.out;
-  if (!item.label.empty()) json["label"] = item.label;
-  json["speed"] = item.speed;
-  json["repeat"] = item.repeat;
-  json["hold"] = item.hold;
-  json["mirror"] = item.mirror;
-  json["align"] = kAlignNames[static_cast<std::size_t>(item.align)];
-  json["turn"] = item.turn;
-  json["blend"] = {{"kind", kBlendNames[static_cast<std::size_t>(item.blend.kind)]}};
-  if (item.blend.seconds) json["blend"]["seconds"] = *item.blend.seconds;
-  json["snap"] = item.snap;
-  if (snapped) json["snapped"] = {{"in", timed.in}, {"out", timed.out}};
-  const auto centimetres = [](double metres) { return std::round(metres * 1e4) / 100; };
-  if (timed.seam_cost) json["seam_cost_cm"] = centimetres(*timed.seam_cost);
-  if (timed.repeat_cost) json["repeat_cost_cm"] = centimetres(*timed.repeat_cost);
-  return json;
+Item updated_item(const Item& item, const Field& changes) {
+  if (!changes) changes.fail_expecting("an object");
+  Json merged = settings_of(item);
+  for (const auto& [key, value] : changes.members()) merged[key] = value.json();
+  Item updated = under_path(changes.path(), [&] { return read_item(Field(merged)); });
+  updated.id = item.id;
+  if (updated.clip == item.clip) updated.capture = item.capture;
+  return updated;
 }
-
-}  // namespace
 
 std::vector<Item> read_items(const Field& items) {
   std::vector<Item> all;
@@ -86,17 +134,25 @@ std::vector<Item> read_items(const Field& items) {
 void read_playlist_options(const Field& object, Playlist& playlist) {
   object["loop"].read_boolean(playlist.loop);
   object["in_place"].read_boolean(playlist.in_place);
-  object["within"].read_number(playlist.within, 0.01, 1e6);
+  const Field within = object["within"];
+  if (within.is_number() && within.json() == 0) return playlist.within.reset();
+  within.read_number(playlist.within, 0.01, 1e6);
 }
 
 OrderedJson to_json(const Playlist& playlist, const Timeline* timeline) {
-  OrderedJson json = {{"loop", playlist.loop}, {"in_place", playlist.in_place}};
-  if (playlist.within) json["within"] = *playlist.within;
+  OrderedJson json = options_of(playlist);
   json["duration"] = timeline ? timeline->duration() : 0.0;
   OrderedJson& items = json["items"] = OrderedJson::array();
   for (std::size_t index = 0; index < playlist.items.size(); ++index) {
     items.push_back(to_json(playlist.items[index], timeline->items()[index]));
   }
+  return json;
+}
+
+OrderedJson to_saved_json(const Playlist& playlist) {
+  OrderedJson json = options_of(playlist);
+  OrderedJson& items = json["items"] = OrderedJson::array();
+  for (const Item& item : playlist.items) items.push_back(to_saved_json(item));
   return json;
 }
 

@@ -1,15 +1,15 @@
 #include "stage/stage_file.hpp"
 
-#include <algorithm>
 #include <array>
 #include <set>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "formats/limits.hpp"
+#include "stage/character_json.hpp"
 #include "stage/playlist_json.hpp"
 #include "support/text.hpp"
+#include "support/wall_time.hpp"
 
 namespace mocapd {
 namespace {
@@ -17,26 +17,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMostFolders = 256;
-constexpr std::size_t kMostCharacters = 4096;
-constexpr double kFurthestPlace = 1e9;
-
-/// A name that travels on the wire and into logs.
-std::string read_name(const Field& field) {
-  std::string name = field.text();
-  if (name.empty() || name.size() > limits::kNameBytes || printable(name) != name) {
-    field.fail(fmt::format("expected a name of 1 to {} bytes with no control characters, but found {}",
-                           limits::kNameBytes, in_quotes(name)));
-  }
-  return name;
-}
-
-/// A stage that was written on Windows has backslashes.
-fs::path read_path(const Field& field, const fs::path& folder) {
-  std::string text = field.text();
-  std::error_code ignored;
-  if (!fs::exists(folder / text, ignored)) std::ranges::replace(text, '\\', '/');
-  return folder / (text.empty() ? "." : text);
-}
+constexpr std::size_t kMostOutputs = 256;
+constexpr std::size_t kMostAllowed = 256;
 
 ClipSettings::TPose read_t_pose(const Field& field) {
   if (field.is_text()) return {field.text()};
@@ -49,11 +31,7 @@ ClipSettings::TPose read_t_pose(const Field& field) {
 ClipSettings read_clip_settings(const Field& field) {
   field.allow({"units", "up", "floor", "rate", "leading_t_pose", "position_channels", "humanoid", "t_pose"});
   ClipSettings settings;
-  if (const Field units = field["units"]; units.is_text()) {
-    settings.metres_per_unit = under_path(units.path(), [text = units.text()] { return parse_units(text); });
-  } else {
-    units.read_number(settings.metres_per_unit, kSmallestUnit, kLargestUnit);
-  }
+  if (field["units"]) settings.metres_per_unit = read_units(field["units"]);
   if (const Field up = field["up"]) {
     settings.up = under_path(up.path(), [text = up.text()] { return parse_axis(text); });
   }
@@ -69,8 +47,9 @@ ClipSettings read_clip_settings(const Field& field) {
 }
 
 LibraryConfig read_library(const Field& field, const fs::path& folder) {
-  field.allow({"folders", "clips"});
+  field.allow({"folders", "clips", "follow_links"});
   LibraryConfig library;
+  field["follow_links"].read_boolean(library.follow_links);
   for (const Field& entry : field["folders"].elements(kMostFolders)) {
     library.folders.push_back(read_path(entry, folder));
   }
@@ -83,85 +62,115 @@ LibraryConfig read_library(const Field& field, const fs::path& folder) {
 
 void read_playlist(const Field& field, const fs::path& folder, CharacterConfig& character) {
   field.allow({"items", "clip", "sequence", "loop", "in_place", "within"});
-  read_playlist_options(field, character.playlist);
-  character.playlist.items = read_items(field["items"]);
+  read_playlist_options(field, character.settings.playlist);
+  character.settings.playlist.items = read_items(field["items"]);
   if (!field["clip"] && !field["sequence"]) return;
   if (field["items"]) field["items"].fail(R"(a playlist has either "items", or a "clip" and its "sequence")");
   if (field["sequence"]) {
     character.sequence = {field["clip"].text(), read_path(field["sequence"], folder)};
   } else {
-    character.playlist.items = {Item{.clip = field["clip"].text()}};
+    character.settings.playlist.items = {Item{.clip = field["clip"].text()}};
   }
 }
 
 CharacterConfig read_character(const Field& field, const fs::path& folder) {
   field.allow({"name", "rig", "place", "autoplay", "rename", "playlist"});
-  CharacterConfig character{.name = read_name(field["name"])};
-  if (field["rig"]) character.rig = field["rig"].text();
-  if (const Field place = field["place"]) {
-    place.allow({"x", "z", "yaw"});
-    character.place = Place();
-    place["x"].read_number(character.place->x, -kFurthestPlace, kFurthestPlace);
-    place["z"].read_number(character.place->z, -kFurthestPlace, kFurthestPlace);
-    place["yaw"].read_number(character.place->yaw, -3600, 3600);
-  }
-  field["autoplay"].read_boolean(character.autoplay);
-  for (const auto& [joint, name] : field["rename"].members()) character.rename[joint] = read_name(name);
+  CharacterConfig character{read_character_settings(field, field["name"].name())};
   read_playlist(field["playlist"], folder, character);
   return character;
 }
 
-void read_address(const Field& field, Address& address) {
-  if (field["host"]) address.host = read_name(field["host"]);
-  if (field["port"]) address.port = static_cast<std::uint16_t>(field["port"].whole_number(0, 65535));
+std::vector<std::string> read_allowed(const Field& list) {
+  std::vector<std::string> names;
+  for (const Field& name : list.elements(kMostAllowed)) names.push_back(name.name());
+  return names;
+}
+
+std::chrono::nanoseconds read_epoch(const Field& field) {
+  constexpr double kYear2200 = 7'258'118'400;
+  if (!field.is_text()) return std::chrono::microseconds(std::llround(field.number(0, kYear2200) * 1e6));
+  const std::optional<std::chrono::nanoseconds> time = parse_wall_time(field.text());
+  if (!time) field.fail_expecting(R"(a time such as "2027-03-01T19:30:00Z", or the seconds since 1970)");
+  return *time;
 }
 
 void read_ports(const Field& root, const fs::path& folder, StageConfig& config) {
   const Field stream = root["stream"];
-  read_address(stream.allow({"host", "port", "max_datagram", "spin_us"}), config.stream.address);
-  if (stream["max_datagram"]) config.stream.max_datagram = stream["max_datagram"].whole_number(512, 65507);
-  if (stream["spin_us"]) config.stream.spin = std::chrono::microseconds(stream["spin_us"].whole_number(0, 10'000));
+  stream.allow({"host", "port", "max_datagram", "spin_us", "priority", "token_file"});
+  read_address(stream, config.stream.address);
+  stream["max_datagram"].read_whole_number(config.stream.max_datagram, 512, 65507);
+  stream["spin_us"].read_whole_number(config.stream.spin, 0, 10'000);
+  stream["priority"].read_whole_number(config.stream.priority, 0, 99);
+  config.stream.token_file = read_optional_path(stream["token_file"], folder);
 
   const Field control = root["control"];
   read_address(control.allow({"host", "port", "token_file"}), config.control.address);
-  if (control["token_file"]) config.control.token_file = read_path(control["token_file"], folder);
-  read_address(root["web"].allow({"host", "port"}), config.web);
+  config.control.token_file = read_optional_path(control["token_file"], folder);
+
+  const Field web = root["web"];
+  read_address(web.allow({"enabled", "host", "port", "allowed_hosts", "allowed_origins"}), config.web.address);
+  web["enabled"].read_boolean(config.web.enabled);
+  config.web.is_port_given = static_cast<bool>(web["port"]);
+  config.web.allowed_hosts = read_allowed(web["allowed_hosts"]);
+  config.web.allowed_origins = read_allowed(web["allowed_origins"]);
+
+  if (const Field osc = root["osc"]) {
+    read_address(osc.allow({"host", "port", "allow"}), config.osc.emplace().address);
+    config.osc->allow = read_allowed(osc["allow"]);
+  }
 
   const Address& ours = config.control.address;
-  if (ours.port != 0 && ours.port == config.stream.address.port && ours.host == config.stream.address.host) {
+  if (ours.port != 0 && ours == config.stream.address) {
     control["port"].fail(fmt::format("{} is the stream's port too", ours.port));
   }
 }
 
+/// The folder that `key` names, which may be a link, or else `usual` in the state's folder, which may not.
+std::optional<fs::path> read_folder(const Field& key, const fs::path& folder, const StageConfig& config,
+                                    const char* usual) {
+  if (key) return read_path(key, folder) / "";
+  return config.state_dir ? std::optional(*config.state_dir / usual) : std::nullopt;
+}
+
 }  // namespace
 
-StageConfig read_stage_config(const Source& source, const fs::path& folder) {
-  const Json document = parse_json(source);
+StageConfig read_stage_config(const Json& document, const fs::path& folder) {
   const Field root(document);
-  root.allow({"$schema", "tick_rate", "library", "characters", "stream", "control", "web"});
+  root.allow({"$schema", "tick_rate", "epoch", "library", "characters", "stream", "control", "web", "osc", "outputs",
+              "state_dir", "playlists_dir", "recordings_dir"});
 
   StageConfig config;
   root["tick_rate"].read_number(config.tick_rate, kSlowestTickRate, kFastestTickRate);
+  if (root["epoch"]) config.epoch = read_epoch(root["epoch"]);
   config.library = read_library(root["library"], folder);
   std::set<std::string> names;
   for (const Field& field : root["characters"].elements(kMostCharacters)) {
-    const std::string& name = config.characters.emplace_back(read_character(field, folder)).name;
+    const std::string& name = config.characters.emplace_back(read_character(field, folder)).settings.name;
     if (!names.insert(name).second) field["name"].fail("another character is named " + in_quotes(name));
   }
   read_ports(root, folder, config);
+  for (const Field& output : root["outputs"].elements(kMostOutputs)) {
+    config.outputs.push_back(
+        read_output(output, folder, names.size() == 1 ? std::optional(*names.begin()) : std::nullopt));
+  }
+  config.state_dir = read_optional_path(root["state_dir"], folder);
+  config.playlists_dir = read_folder(root["playlists_dir"], folder, config, "playlists");
+  config.recordings_dir = read_folder(root["recordings_dir"], folder, config, "recordings");
   return config;
 }
 
-Stage load_stage(const fs::path& path) {
-  const TextFile file(path, limits::kSmallFileBytes);
-  const std::string text = to_utf8(file.source().text);
-  const Source source{file.source().name, text};
-  try {
-    return Stage(read_stage_config(source, path.parent_path()));
-  } catch (const InputError& error) {
-    if (error.path().empty() && error.reason().starts_with(source.name)) throw;
-    throw InputError(error.fault(), fmt::format("{}:{}: {}", source.name, line_of(source, error.path()), error.what()));
-  }
+Stage load_stage(const fs::path& path, const Library* earlier) {
+  std::optional<Stage> stage;
+  with_json_file(path, limits::kSmallFileBytes, [&](const Json& document) {
+    const StageConfig config = read_stage_config(document, path.parent_path());
+    if (earlier == nullptr) {
+      stage.emplace(config);
+    } else {
+      stage.emplace(config,
+                    under_path("library", [&] { return std::make_shared<const Library>(config.library, *earlier); }));
+    }
+  });
+  return std::move(*stage);
 }
 
 }  // namespace mocapd

@@ -4,27 +4,119 @@
 #include <unordered_map>
 #include <utility>
 
-namespace mocapd {
+#include <fmt/core.h>
 
-std::size_t Audience::subscribers() const {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(members_, [](const auto& entry) { return entry.second.subscription.has_value(); }));
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+namespace {
+
+constexpr std::size_t kMostIdsAFarewell = 100;  ///< So that one fits the smallest datagram.
+
+const Skeleton* skeleton_of(const Track& track) {
+  for (const Track::Step& step : track.steps) {
+    if (step.character && step.character->body) return &step.character->body->skeleton;
+  }
+  return nullptr;
 }
 
-SubscriberId Audience::admit(Destination destination) {
+}  // namespace
+
+std::size_t Audience::usual_message_bytes() const {
+  std::size_t joints = 0;
+  for (const Track& track : *lineup_) {
+    if (const Skeleton* skeleton = skeleton_of(track)) joints = std::max(joints, skeleton->size());
+  }
+  return 512 + joints * 9 * sizeof(float);
+}
+
+SubscriberId Audience::admit(std::shared_ptr<Outlet> outlet) {
   changed_ = true;
-  members_.emplace(next_subscriber_, Member{std::move(destination)});
+  members_.emplace(next_subscriber_, Member{std::move(outlet)});
   return next_subscriber_++;
 }
 
-void Audience::dismiss(SubscriberId id) { changed_ = members_.erase(id) > 0 || changed_; }
+void Audience::dismiss(SubscriberId id) {
+  subscribe(id, std::nullopt);
+  members_.erase(id);
+  farewells_.erase(id);
+  changed_ = true;
+}
+
+void Audience::check(std::optional<SubscriberId> id, const Subscription& wanted) const {
+  if (id && members_.at(*id).subscription == wanted) return;
+  try {
+    wanted.options.check();
+  } catch (const InputError& error) {
+    throw Refusal(wire::ErrorCode::Unsupported, error.what());
+  }
+  check_names(wanted);
+  check_limits(wanted);
+}
+
+void Audience::check_names(const Subscription& wanted) const {
+  std::set<std::string> characters;
+  std::set<std::string> joints;
+  for (const Track& track : *lineup_) {
+    if (!wanted.characters.empty()) characters.insert(track.name);
+    const Skeleton* skeleton = skeleton_of(track);
+    if (skeleton == nullptr || wanted.options.joints.empty() || !wanted.takes(track.name)) continue;
+    for (const Joint& joint : skeleton->joints) joints.insert(joint.name);
+  }
+  const auto require = [](const std::set<std::string>& names, const std::set<std::string>& known, const char* what,
+                          wire::ErrorCode code) {
+    for (const std::string& name : names) {
+      if (known.contains(name)) continue;
+      throw Refusal(code, fmt::format("no {} is named {}; {}", what, in_quotes(name),
+                                      suggestion(name, std::vector(known.begin(), known.end()))));
+    }
+  };
+  require(wanted.characters, characters, "character", wire::ErrorCode::UnknownCharacter);
+  if (!joints.empty()) require(wanted.options.joints, joints, "joint", wire::ErrorCode::UnknownJoint);
+}
+
+void Audience::check_limits(const Subscription& wanted) const {
+  const auto views_for = [&](const Demand& demand) {
+    return demand.for_all > 0 ? lineup_->size() : demand.by_name.size();
+  };
+  const auto known = demands_.find(wanted.options);
+  if (known == demands_.end() && demands_.size() >= kMostOptionSets) {
+    throw Refusal(wire::ErrorCode::LimitReached,
+                  fmt::format("the server has its limit of {} different sets of options", kMostOptionSets));
+  }
+  Demand demand = known == demands_.end() ? Demand() : known->second;
+  const std::size_t before = views_for(demand);
+  demand.for_all += wanted.characters.empty() ? 1 : 0;
+  for (const std::string& name : wanted.characters) ++demand.by_name[name];
+  std::size_t views = views_for(demand) - before;
+  if (views == 0) return;
+  for (const auto& [options, other] : demands_) views += views_for(other);
+  if (views > kMostViews) {
+    throw Refusal(wire::ErrorCode::LimitReached, fmt::format("the server has its limit of {} views", kMostViews));
+  }
+}
+
+void Audience::note_demand(const Subscription& subscription, bool begins) {
+  Demand& demand = demands_[subscription.options];
+  const auto note = [&](std::size_t& count) { return begins ? ++count : --count; };
+  if (subscription.characters.empty()) note(demand.for_all);
+  for (const std::string& name : subscription.characters) {
+    if (note(demand.by_name[name]) == 0) demand.by_name.erase(name);
+  }
+  if (demand.for_all == 0 && demand.by_name.empty()) demands_.erase(subscription.options);
+}
 
 void Audience::subscribe(SubscriberId id, std::optional<Subscription> subscription) {
   Member& member = members_.at(id);
   if (member.subscription == subscription) return;
+  const bool was_subscriber = member.is_subscriber();
+  if (member.subscription) note_demand(*member.subscription, false);
+  if (subscription) note_demand(*subscription, true);
   member.subscription = std::move(subscription);
   member.feeds = std::make_shared<Feeds>();  // A new subscription starts with all of its descriptions.
   member.is_stale = changed_ = true;
+  if (watcher_ && member.is_subscriber() != was_subscriber) watcher_(id, *member.outlet, !was_subscriber);
 }
 
 void Audience::describe_again(SubscriberId id, ViewId view) {
@@ -33,70 +125,71 @@ void Audience::describe_again(SubscriberId id, ViewId view) {
   }
 }
 
-bool Audience::recast(const Cast& cast) {
-  bool any = roles_.size() != cast.size();
-  roles_.resize(cast.size());
-  for (std::size_t index = 0; index < cast.size(); ++index) {
-    if (roles_[index].body == cast[index]->body) continue;
-    roles_[index] = {cast[index]->body};
-    any = true;
+bool Audience::recast(std::shared_ptr<const Lineup> lineup) {
+  if (lineup == lineup_) return false;
+  bool any = !std::ranges::equal(*lineup, *lineup_, {}, &Track::id, &Track::id);
+  lineup_ = std::move(lineup);
+  if (any) {
+    std::map<CharacterId, Role> roles;
+    for (const Track& track : *lineup_) roles.insert(roles_.extract(track.id));
+    roles_ = std::move(roles);
   }
+  for (const Track& track : *lineup_) any = roles_[track.id].fit(track) || any;
   return any;
 }
 
-std::shared_ptr<View> Audience::view_of(std::size_t cast_index, const Character& character, wire::Format format) {
-  Role& role = roles_[cast_index];
-  if (!role.puppet) role.puppet = std::make_shared<Puppet>(role.body);
-  std::shared_ptr<View>& view = role.views[format];
-  if (!view) view = std::make_shared<View>(next_view_++, character, format, context_);
-  return view;
-}
-
-void Audience::refresh_feeds(Member& member, const Cast& cast) {
+void Audience::refresh_feeds(SubscriberId id, Member& member) {
   std::unordered_map<const View*, std::shared_ptr<Feed>> known;
-  for (const std::shared_ptr<Feed>& feed : *member.feeds) known[feed->view.get()] = feed;
+  for (const std::shared_ptr<Feed>& feed : *member.feeds) {
+    known[feed->view.get()] = feed;
+    const CharacterId character = feed->view->character();
+    if (!roles_.contains(character) && !member.subscription->maker) farewells_[id].push_back(character);
+  }
 
   auto feeds = std::make_shared<Feeds>();
   std::size_t bytes_a_tick = 0;
-  for (std::size_t index = 0; member.subscription && index < cast.size(); ++index) {
-    const Subscription& wanted = *member.subscription;
-    if (!cast[index]->body || (!wanted.characters.empty() && !wanted.characters.contains(cast[index]->name))) continue;
-    const std::shared_ptr<View> view = view_of(index, *cast[index], wanted.format);
+  for (const Track& track : *lineup_) {
+    if (!member.subscription || !member.subscription->takes(track.name)) continue;
+    const std::shared_ptr<View> view = roles_[track.id].view_for(*member.subscription, context_, next_view_);
+    if (!view) continue;
     feeds->push_back(known.contains(view.get()) ? known[view.get()] : std::make_shared<Feed>(view));
     bytes_a_tick += view->most_frame_bytes();
   }
-  if (const auto* outlet = std::get_if<std::shared_ptr<TcpOutlet>>(&member.destination)) {
-    (*outlet)->fit_buffer(bytes_a_tick);
-  }
+  member.outlet->expect(bytes_a_tick);
   member.feeds = std::move(feeds);
   member.is_stale = false;
 }
 
-std::shared_ptr<const Routing> Audience::routing(const Cast& cast) {
-  const bool new_bodies = recast(cast);
-  if (!std::exchange(changed_, false) && !new_bodies) return routing_;
+Broadcast Audience::route(std::shared_ptr<const Lineup> lineup) {
+  const bool was_recast = recast(std::move(lineup));
+  if (!std::exchange(changed_, false) && !was_recast) return {lineup_, routing_};
 
   auto routing = std::make_shared<Routing>();
-  std::unordered_map<const View*, bool> goes_over_udp;
+  std::map<const View*, bool> as_datagrams;
   for (auto& [id, member] : members_) {
-    if (member.is_stale || new_bodies) refresh_feeds(member, cast);
-    const UdpPeer* peer = std::get_if<UdpPeer>(&member.destination);
-    for (const std::shared_ptr<Feed>& feed : *member.feeds) goes_over_udp[feed->view.get()] |= peer != nullptr;
-    if (peer) {
-      routing->udp.push_back({*peer, member.feeds});
-    } else {
-      routing->tcp.push_back({std::get<std::shared_ptr<TcpOutlet>>(member.destination), member.feeds});
+    if (member.is_stale || was_recast) refresh_feeds(id, member);
+    const bool datagrams = member.outlet->takes_datagrams();
+    for (const std::shared_ptr<Feed>& feed : *member.feeds) as_datagrams[feed->view.get()] |= datagrams;
+    (datagrams ? routing->datagram_routes : routing->other_routes).push_back({member.outlet, member.feeds});
+  }
+  for (std::size_t index = 0; index < lineup_->size(); ++index) {
+    Routing::Watched watched = roles_[(*lineup_)[index].id].keep(as_datagrams, index);
+    if (!watched.encodings.empty()) routing->watched.push_back(std::move(watched));
+  }
+  routing_ = std::move(routing);
+  return {lineup_, routing_};
+}
+
+void Audience::say_farewells() {
+  for (auto& [id, characters] : std::exchange(farewells_, {})) {
+    std::erase_if(characters, [&](CharacterId character) { return roles_.contains(character); });
+    Outlet& outlet = *members_.at(id).outlet;
+    for (std::span<const CharacterId> rest = characters; !rest.empty();) {
+      const std::size_t count = outlet.takes_datagrams() ? std::min(rest.size(), kMostIdsAFarewell) : rest.size();
+      outlet.reply(encode_farewell(rest.first(count), context_.run_id));
+      rest = rest.subspan(count);
     }
   }
-
-  for (std::size_t index = 0; index < roles_.size(); ++index) {
-    Role& role = roles_[index];
-    std::erase_if(role.views, [&](const auto& entry) { return !goes_over_udp.contains(entry.second.get()); });
-    if (role.views.empty()) continue;
-    Routing::Watched& watched = routing->watched.emplace_back(Routing::Watched{index, role.puppet});
-    for (const auto& [format, view] : role.views) watched.encodings.push_back({view, goes_over_udp[view.get()]});
-  }
-  return routing_ = std::move(routing);
 }
 
 }  // namespace mocapd

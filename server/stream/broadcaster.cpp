@@ -7,13 +7,22 @@
 #include <sys/prctl.h>
 
 #include "motion/kernels.hpp"
+#include "support/log.hpp"
 #include "support/secret.hpp"
+#include "support/wall_time.hpp"
+#include "support/worker_pool.hpp"
 
 namespace mocapd {
 namespace {
 
 /// Spinning may take this share of a period at the most, so that a fast rate does not take a whole core.
 constexpr int kLeastPeriodsASpin = 5;
+
+/// Time for the ports to open, so that tick 0 can be on time.
+constexpr std::chrono::milliseconds kHeadStart(5);
+
+/// Changes to the audience are gathered for this long, so that a crowd that arrives at once is routed once.
+constexpr std::chrono::milliseconds kGathering(2);
 
 std::chrono::nanoseconds spin_for(const StageConfig& config) {
   return std::min<std::chrono::nanoseconds>(config.stream.spin,
@@ -22,46 +31,74 @@ std::chrono::nanoseconds spin_for(const StageConfig& config) {
 
 }  // namespace
 
-Broadcaster::Broadcaster(const StageConfig& config, Cast cast)
-    : context_{TickRate(config.tick_rate), random_id(), config.stream.max_datagram},
-      clock_(spin_for(config)),
-      cast_(std::make_shared<const Cast>(std::move(cast))),
+Broadcaster::Broadcaster(const StageConfig& config)
+    : context_{TickRate(config.tick_rate), random_id(), config.stream.max_datagram,
+               config.epoch.value_or(wall_time() + kHeadStart)},
+      priority_(config.stream.priority),
+      clock_(spin_for(config), context_.epoch),
       audience_(context_),
-      exchange_({cast_, audience_.routing(*cast_)}) {
+      exchange_(audience_.route(lineup_)) {
   kernels::select_instruction_set();
+  open_at_present();
 }
 
-void Broadcaster::start(int udp_socket) {
-  clock_.restart();
-  thread_ = std::jthread([this, udp_socket](const std::stop_token& stop) {
+void Broadcaster::open_at_present() {
+  const Tick first = std::max<Tick>(context_.rate.tick_at(clock_.now()) + 1, 0);
+  exchange_.open_at(first);
+  stats_.last_sent = first - 1;
+}
+
+void Broadcaster::start() {
+  const std::scoped_lock lock(mutex_);
+  open_at_present();
+  is_ticking_ = true;
+  housekeeper_ = std::jthread([this](const std::stop_token& stop) { keep_house(stop); });
+  ticker_ = std::jthread([this](const std::stop_token& stop) {
     ::pthread_setname_np(::pthread_self(), "mocapd-tick");
     ::prctl(PR_SET_TIMERSLACK, 1);  // The kernel otherwise lets each sleep run 50 us over.
-    TickLoop(context_.rate, clock_, exchange_, udp_socket, stats_).run(stop);
+    TickLoop(context_.rate, clock_, exchange_, stats_).run(stop);
   });
-}
-
-Tick Broadcaster::change(const std::function<void(Cast& cast, Tick tick)>& edit) {
-  // An edit that takes longer than a period would lose every race for the open tick. So each time that it loses
-  // again it aims further ahead, and waits for that tick to open.
-  for (Tick margin = 0;; margin = 2 * margin + 1) {
-    const Tick tick = exchange_.open_tick() + margin / 2;
-    auto cast = std::make_shared<Cast>(*cast_);
-    edit(*cast, tick);
-    Show show{cast, audience_.routing(*cast)};
-    while (exchange_.open_tick() < tick) std::this_thread::sleep_for(std::chrono::microseconds(100));
-    if (!exchange_.try_publish(std::move(show), tick)) continue;
-    cast_ = std::move(cast);
-    return tick;
+  if (priority_ == 0) return;
+  const sched_param parameters{priority_};
+  if (const int failure = ::pthread_setschedparam(ticker_.native_handle(), SCHED_FIFO, &parameters); failure != 0) {
+    log::warning("stream.priority: the tick runs at ordinary priority, since real-time priority {} is refused: {}",
+                 priority_, std::generic_category().message(failure));
   }
 }
 
-bool Broadcaster::settle() {
-  if (audience_.has_changed()) {
-    const Show show{cast_, audience_.routing(*cast_)};
-    while (!exchange_.try_publish(show, exchange_.open_tick())) {
+void Broadcaster::stop() {
+  is_ticking_ = false;
+  ticker_ = {};
+  housekeeper_ = {};
+}
+
+bool Broadcaster::try_publish(std::shared_ptr<const Lineup> lineup, Tick tick) {
+  const std::scoped_lock lock(mutex_);
+  if (exchange_.open_tick() != tick) return false;
+  const bool is_published = exchange_.try_publish(audience_.route(lineup), tick);
+  if (is_published) {
+    lineup_ = std::move(lineup);
+    audience_.say_farewells();
+  }
+  needs_routing_ = !is_published;
+  has_garbage_ = true;
+  unsettled_.notify_one();
+  return is_published;
+}
+
+void Broadcaster::keep_house(const std::stop_token& stop) {
+  work_in_background("mocapd-routing", 0);
+  std::unique_lock lock(mutex_);
+  while (unsettled_.wait(lock, stop, [this] { return has_garbage_ || audience_.has_changed(); }) &&
+         !stop.stop_requested()) {
+    unsettled_.wait_for(lock, stop, kGathering, [] { return false; });
+    if (std::exchange(needs_routing_, false) || audience_.has_changed()) {
+      const Broadcast broadcast = audience_.route(lineup_);
+      while (!exchange_.try_publish(broadcast, exchange_.open_tick())) {
+      }
     }
+    has_garbage_ = !exchange_.collect();
   }
-  return exchange_.collect();
 }
 
 }  // namespace mocapd

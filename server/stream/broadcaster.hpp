@@ -1,26 +1,46 @@
 #pragma once
 
-#include <functional>
+#include <condition_variable>
 #include <memory>
+#include <mutex>
 #include <thread>
 
+#include "stage/stage_config.hpp"
 #include "stream/audience.hpp"
 #include "stream/tick_loop.hpp"
 
 namespace mocapd {
 
-/// Holds the live cast and the audience, and runs the tick thread that plays the one to the other.
-/// Every method belongs to the network thread.
+/// Runs the tick thread, which plays a lineup to an audience. Any other thread may use it.
 class Broadcaster {
  public:
-  Broadcaster(const StageConfig& config, Cast cast);
+  /// Has the audience to itself while it lives. Changes take effect soon after.
+  class AudienceLock {
+   public:
+    explicit AudienceLock(Broadcaster& broadcaster) : broadcaster_(broadcaster), lock_(broadcaster.mutex_) {}
+    ~AudienceLock() {
+      if (broadcaster_.audience_.has_changed()) broadcaster_.unsettled_.notify_one();
+    }
 
-  /// Starts the tick thread. It stops when the broadcaster is destroyed, which the socket must outlive.
-  void start(int udp_socket);
-  void stop() { thread_ = {}; }
+    AudienceLock(const AudienceLock&) = delete;
+    AudienceLock& operator=(const AudienceLock&) = delete;
 
-  const Cast& cast() const { return *cast_; }
-  Audience& audience() { return audience_; }
+    Audience* operator->() const { return &broadcaster_.audience_; }
+
+   private:
+    Broadcaster& broadcaster_;
+    std::scoped_lock<std::mutex> lock_;
+  };
+
+  /// Unless the configuration has an epoch, tick 0 is a moment from now.
+  explicit Broadcaster(const StageConfig& config);
+
+  /// Starts ticking from the present.
+  void start();
+  void stop();
+  bool is_ticking() const { return is_ticking_; }
+
+  AudienceLock audience() { return AudienceLock(*this); }
   const StreamContext& context() const { return context_; }
   const SystemClock& clock() const { return clock_; }
   const TickStats& stats() const { return stats_; }
@@ -28,22 +48,30 @@ class Broadcaster {
   /// The first tick that a change made now could reach.
   Tick open_tick() const { return exchange_.open_tick(); }
 
-  /// Replaces the cast with what `edit` makes of it, and returns the tick whose frames first show that.
-  /// `edit` is given that tick, and is called again if the tick thread gets there first. If it throws, nothing changes.
-  Tick change(const std::function<void(Cast& cast, Tick tick)>& edit);
-
-  /// Puts changes to the audience into effect, and frees what the tick thread has finished with.
-  /// False if some of that is still to do, so that it should be called again soon.
-  bool settle();
+  /// Makes `lineup` the one that `tick` and later ticks show. False, with no effect, unless that is the open tick.
+  bool try_publish(std::shared_ptr<const Lineup> lineup, Tick tick);
 
  private:
+  /// Puts changes to the audience into effect, and frees what the tick thread has finished with.
+  void keep_house(const std::stop_token& stop);
+  void open_at_present();
+
   StreamContext context_;
+  int priority_;
   SystemClock clock_;
   TickStats stats_;
-  std::shared_ptr<const Cast> cast_;
+  std::atomic<bool> is_ticking_ = false;
+
+  std::mutex mutex_;  ///< For all of the following, and for writing to the exchange.
+  std::condition_variable_any unsettled_;
   Audience audience_;
-  TickExchange<Show> exchange_;
-  std::jthread thread_;
+  std::shared_ptr<const Lineup> lineup_ = std::make_shared<Lineup>();
+  TickExchange<Broadcast> exchange_;
+  bool has_garbage_ = false;
+  bool needs_routing_ = false;  ///< The last routing that was made has not been published.
+
+  std::jthread housekeeper_;
+  std::jthread ticker_;
 };
 
 }  // namespace mocapd

@@ -3,17 +3,12 @@
 #include <cerrno>
 #include <ctime>
 
+#include "support/wall_time.hpp"
+
 namespace mocapd {
-namespace {
 
-constexpr std::chrono::milliseconds kHeadStart(5);
-
-}  // namespace
-
-void SystemClock::restart() {
-  zero_ = std::chrono::steady_clock::now() + kHeadStart;
-  epoch_ = std::chrono::system_clock::now().time_since_epoch() + kHeadStart;
-}
+SystemClock::SystemClock(std::chrono::nanoseconds spin, std::chrono::nanoseconds epoch)
+    : zero_(std::chrono::steady_clock::now() + (epoch - wall_time())), spin_(spin) {}
 
 void SystemClock::sleep_until(Time time) {
   if (now() >= time) return;

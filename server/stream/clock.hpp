@@ -22,22 +22,15 @@ class Clock {
 
 class SystemClock : public Clock {
  public:
-  /// `wake_at` spins for the last `spin`.
-  explicit SystemClock(std::chrono::nanoseconds spin) : spin_(spin) { restart(); }
-
-  /// Makes it read 0 a moment from now, so that tick 0 can be on time. No other thread may be using it.
-  void restart();
+  /// `wake_at` spins for the last `spin`. It reads 0 at the wall-clock time `epoch`.
+  SystemClock(std::chrono::nanoseconds spin, std::chrono::nanoseconds epoch);
 
   Time now() const override { return std::chrono::steady_clock::now() - zero_; }
   void sleep_until(Time time) override;
   void wake_at(Time time) override;
 
-  /// The wall-clock time at which it reads 0, since 1970.
-  std::chrono::nanoseconds epoch() const { return epoch_; }
-
  private:
   std::chrono::steady_clock::time_point zero_;
-  std::chrono::nanoseconds epoch_{};
   std::chrono::nanoseconds spin_;
 };
 

@@ -1,6 +1,6 @@
 #include "stream/description_encoder.hpp"
 
-#include "motion/segment_shape.hpp"
+#include "motion/units.hpp"
 
 namespace mocapd {
 namespace {
@@ -34,40 +34,56 @@ Offset<wire::Joint> encode_joint(FlatBufferBuilder& builder, const Joint& joint,
                            &offset, joint.end_site ? &end_site : nullptr, builder.CreateVector(channels), &bone, &box);
 }
 
+Pose projected_t_pose(const Capture& rig, const Projection& projection) {
+  Pose pose(projection.skeleton().size());
+  projection.local(rig.humanoid->t_pose, to_world(rig.skeleton(), rig.humanoid->t_pose), pose);
+  return pose;
+}
+
 }  // namespace
 
-std::vector<std::uint8_t> encode_description(const Character& character, ViewId view, wire::Format format,
-                                             TickRate rate, RunId run_id) {
-  const Body& body = *character.body;
-  const Skeleton& skeleton = body.skeleton;
+Offset<wire::Options> encode_options(FlatBufferBuilder& builder, const ViewOptions& options) {
+  static_assert(static_cast<int>(wire::Format::World) == static_cast<int>(Format::World));
+  static_assert(static_cast<int>(wire::Axes::Blender) == static_cast<int>(Axes::Blender));
+  return wire::CreateOptions(builder, static_cast<wire::Format>(options.format), static_cast<wire::Axes>(options.axes),
+                             options.metres_per_unit, options.rate_divisor, 0, options.packed_rotations);
+}
+
+std::vector<std::uint8_t> encode_description(const Subject& subject, const Projection& projection,
+                                             const ViewOptions& options, const StreamContext& context) {
+  const Capture& rig = *subject.body->rig;
+  const Skeleton& skeleton = projection.skeleton();
   FlatBufferBuilder builder;
 
-  const std::vector<SegmentShape> shapes = segment_shapes(skeleton);
   std::vector<Offset<wire::Joint>> joint_tables;
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
-    joint_tables.push_back(encode_joint(builder, skeleton[joint], shapes[joint]));
+    joint_tables.push_back(encode_joint(builder, skeleton[joint], projection.shapes()[joint]));
   }
   const auto joints = builder.CreateVector(joint_tables);
-  const auto name = builder.CreateString(character.name);
-  const auto options = wire::CreateOptions(builder, format);
+  const auto name = builder.CreateString(subject.name);
+  const auto options_table = encode_options(builder, options);
   const auto rest = encode_pose(builder, rest_pose(skeleton));
-  const auto t_pose = body.rig->humanoid ? encode_pose(builder, body.rig->humanoid->t_pose) : 0;
+  const auto t_pose = rig.humanoid ? encode_pose(builder, projected_t_pose(rig, projection)) : 0;
   const bool has_own_scales = !skeleton.scale_label.empty();
-  const auto scale_label = builder.CreateString(has_own_scales ? skeleton.scale_label : "METERS");
+  const auto scale_label =
+      builder.CreateString(has_own_scales ? skeleton.scale_label : std::string(bva_label(options.metres_per_unit)));
 
   wire::DescriptionBuilder description(builder);
-  description.add_view(view);
-  description.add_character(character.id);
+  description.add_view(subject.view);
+  description.add_character(subject.character);
   description.add_name(name);
-  description.add_revision(body.revision);
-  description.add_options(options);
-  description.add_tick_rate(rate.hertz());
+  description.add_revision(subject.revision);
+  description.add_options(options_table);
+  description.add_tick_rate(context.rate.hertz());
+  description.add_metres_per_unit(options.metres_per_unit);
+  description.add_axes(static_cast<wire::Axes>(options.axes));
   description.add_scale_meaning(has_own_scales ? wire::ScaleMeaning::FileValues : wire::ScaleMeaning::BoneLength);
   description.add_scale_label(scale_label);
   description.add_joints(joints);
   description.add_rest_pose(rest);
   description.add_t_pose(t_pose);
-  return copy_of(finish_message(builder, description.Finish(), run_id));
+  description.add_epoch_unix_ns(context.epoch.count());
+  return copy_of(finish_message(builder, description.Finish(), context.run_id));
 }
 
 }  // namespace mocapd

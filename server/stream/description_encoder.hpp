@@ -1,12 +1,14 @@
 #pragma once
 
-#include "stage/character.hpp"
-#include "stream/wire.hpp"
+#include "stream/projection.hpp"
+#include "stream/view.hpp"
 
 namespace mocapd {
 
-/// The Description message of a character, which must have a body.
-std::vector<std::uint8_t> encode_description(const Character& character, ViewId view, wire::Format format,
-                                             TickRate rate, RunId run_id);
+std::vector<std::uint8_t> encode_description(const Subject& subject, const Projection& projection,
+                                             const ViewOptions& options, const StreamContext& context);
+
+/// With no joint names.
+flatbuffers::Offset<wire::Options> encode_options(flatbuffers::FlatBufferBuilder& builder, const ViewOptions& options);
 
 }  // namespace mocapd

@@ -12,15 +12,13 @@ class Puppet {
 
   /// Real-time safe, as are the rest.
   void pose(const Playback& playback, Tick tick) {
-    moment_ = playback.moment_at(tick);
-    state_ = playback.state_at(moment_);
+    progress_ = playback.progress_at(tick);
     jumps_ = playback.jumps();
-    playback.evaluate(moment_, figure_);
+    playback.evaluate(tick, figure_);
     has_world_ = false;
   }
 
-  const Moment& moment() const { return moment_; }
-  PlayState state() const { return state_; }
+  const Progress& progress() const { return progress_; }
   std::uint32_t jumps() const { return jumps_; }
   const Figure& figure() const { return figure_; }
 
@@ -30,10 +28,16 @@ class Puppet {
     return world_;
   }
 
+  /// For a pose that no playback gives, such as a frame of a clip.
+  Figure& pose_by_hand(double playhead) {
+    progress_ = {.playhead = playhead};
+    has_world_ = false;
+    return figure_;
+  }
+
  private:
   std::shared_ptr<const Body> body_;
-  Moment moment_;
-  PlayState state_ = PlayState::Playing;
+  Progress progress_;
   std::uint32_t jumps_ = 0;
   Figure figure_;
   Pose world_;

@@ -1,39 +1,47 @@
 #include "stream/requests.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
-#include "support/error.hpp"
+#include "formats/limits.hpp"
+#include "stream/description_encoder.hpp"
+#include "support/secret.hpp"
 
 namespace mocapd {
 namespace {
 
-std::vector<std::uint8_t> encode_welcome(const Broadcaster& broadcaster, wire::Format format) {
+std::vector<std::uint8_t> encode_welcome(const StreamContext& context, const ViewOptions& options) {
   flatbuffers::FlatBufferBuilder builder(256);
   const auto version = builder.CreateString(MOCAPD_VERSION);
-  const auto options = wire::CreateOptions(builder, format);
-  const auto welcome =
-      wire::CreateWelcome(builder, version, broadcaster.context().rate.hertz(), options,
-                          static_cast<std::uint32_t>(kUdpLapse.count()), broadcaster.clock().epoch().count());
-  return copy_of(finish_message(builder, welcome, broadcaster.context().run_id));
+  const auto welcome = wire::CreateWelcome(builder, version, context.rate.hertz(), encode_options(builder, options),
+                                           static_cast<std::uint32_t>(kUdpLapse.count()), context.epoch.count());
+  return copy_of(finish_message(builder, welcome, context.run_id));
 }
 
-Answer subscribe(const wire::Subscribe& request, Broadcaster& broadcaster, std::optional<SubscriberId> subscriber) {
-  const RunId run_id = broadcaster.context().run_id;
-  Subscription subscription;
-  if (request.options()) subscription.format = request.options()->format();
-  if (subscription.format > wire::Format::MAX) {
-    return {encode_error(wire::ErrorCode::Unsupported, "this server does not know that format", run_id)};
+std::set<std::string> names_in(const flatbuffers::Vector<flatbuffers::Offset<flatbuffers::String>>* list) {
+  std::set<std::string> names;
+  for (flatbuffers::uoffset_t n = 0; list != nullptr && n < list->size(); ++n) {
+    names.emplace(flatbuffers::GetStringView(list->Get(n)).substr(0, limits::kNameBytes + 1));
   }
-  try {
-    for (flatbuffers::uoffset_t n = 0; request.characters() && n < request.characters()->size(); ++n) {
-      const auto [name, is_new] = subscription.characters.insert(request.characters()->Get(n)->str());
-      if (is_new) find_character(broadcaster.cast(), *name);
-    }
-  } catch (const InputError& error) {
-    return {encode_error(wire::ErrorCode::UnknownCharacter, error.what(), run_id)};
+  return names;
+}
+
+Subscription subscription_in(const wire::Subscribe& request, const std::vector<std::string>& tokens) {
+  const std::string_view token = flatbuffers::GetStringView(request.token());
+  if (!tokens.empty() && std::ranges::none_of(tokens, [&](const auto& one) { return secrets_match(token, one); })) {
+    throw Refusal(wire::ErrorCode::Unauthorized, token.empty() ? "the stream needs a token" : "the token is wrong");
   }
-  if (subscriber) broadcaster.audience().subscribe(*subscriber, subscription);
-  return {encode_welcome(broadcaster, subscription.format), true};
+  Subscription subscription{names_in(request.characters())};
+  if (const wire::Options* options = request.options()) {
+    subscription.options = {static_cast<Format>(options->format()),
+                            static_cast<Axes>(options->axes()),
+                            options->metres_per_unit(),
+                            options->rate_divisor(),
+                            names_in(options->joints()),
+                            options->packed_rotations()};
+  }
+  return subscription;
 }
 
 }  // namespace
@@ -46,22 +54,34 @@ std::optional<std::uint64_t> cookie_of(const wire::Message& message) {
   return std::nullopt;
 }
 
-std::vector<std::uint8_t> encode_full_house(const Broadcaster& broadcaster) {
-  return encode_error(wire::ErrorCode::LimitReached,
-                      fmt::format("the server has its limit of {} subscribers", Audience::kMostSubscribers),
+std::vector<std::uint8_t> encode_full_house(const Broadcaster& broadcaster, std::size_t limit) {
+  return encode_error(wire::ErrorCode::LimitReached, fmt::format("the server has its limit of {} subscribers", limit),
                       broadcaster.context().run_id);
 }
 
-Answer answer(const wire::Message& message, Broadcaster& broadcaster, std::optional<SubscriberId> subscriber) {
-  if (const auto* request = message.body_as_Subscribe()) return subscribe(*request, broadcaster, subscriber);
-  if (const auto* ping = message.body_as_Ping()) {
-    return {encode_pong(ping->client_time_ns(), broadcaster.clock().now().count(), broadcaster.context().run_id)};
+bool answer(const wire::Message& message, const StreamDesk& desk, std::optional<SubscriberId> subscriber,
+            const std::function<void(std::vector<std::uint8_t>)>& reply) {
+  Broadcaster& broadcaster = desk.broadcaster;
+  const RunId run_id = broadcaster.context().run_id;
+  if (const auto* request = message.body_as_Subscribe()) {
+    try {
+      const Subscription subscription = subscription_in(*request, desk.tokens);
+      const auto audience = broadcaster.audience();  // Held until the Welcome is on its way, ahead of any frame.
+      audience->check(subscriber, subscription);
+      if (subscriber) audience->subscribe(*subscriber, subscription);
+      if (subscriber) reply(encode_welcome(broadcaster.context(), subscription.options));
+      return true;
+    } catch (const Refusal& refusal) {
+      reply(encode_error(refusal.code, refusal.what(), run_id));
+    }
+  } else if (const auto* ping = message.body_as_Ping()) {
+    reply(encode_pong(ping->client_time_ns(), broadcaster.clock().now().count(), run_id));
+  } else if (subscriber && message.body_as_Unsubscribe() != nullptr) {
+    broadcaster.audience()->subscribe(*subscriber, std::nullopt);
+  } else if (subscriber && message.body_as_Describe() != nullptr) {
+    broadcaster.audience()->describe_again(*subscriber, message.body_as_Describe()->view());
   }
-  if (subscriber && message.body_as_Unsubscribe()) broadcaster.audience().subscribe(*subscriber, std::nullopt);
-  if (subscriber && message.body_as_Describe()) {
-    broadcaster.audience().describe_again(*subscriber, message.body_as_Describe()->view());
-  }
-  return {};
+  return false;
 }
 
 }  // namespace mocapd

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the stream port does with a client's message, whichever transport it came by.
+// What the stream does with a client's message, whichever transport it came by.
 
 #include <optional>
 
@@ -10,18 +10,21 @@ namespace mocapd {
 
 inline constexpr std::chrono::milliseconds kUdpLapse(5000);
 
+/// What one port's subscribers are served by.
+struct StreamDesk {
+  Broadcaster& broadcaster;
+  std::vector<std::string> tokens;  ///< A subscriber has to give one of these, if there are any.
+};
+
 /// The cookie of a message that clients may send, or nothing for any other.
 std::optional<std::uint64_t> cookie_of(const wire::Message& message);
 
 /// The Error for a client that there is no room for.
-std::vector<std::uint8_t> encode_full_house(const Broadcaster& broadcaster);
+std::vector<std::uint8_t> encode_full_house(const Broadcaster& broadcaster, std::size_t limit);
 
-struct Answer {
-  std::vector<std::uint8_t> reply;  ///< Empty if there is none.
-  bool subscribed = false;
-};
-
-/// Acts on a verified message. Without a `subscriber`, it only works out the reply.
-Answer answer(const wire::Message& message, Broadcaster& broadcaster, std::optional<SubscriberId> subscriber);
+/// Acts on a verified message, and gives any answer to `reply`. True if it granted a subscription.
+/// Without a `subscriber`, it only says whether it would.
+bool answer(const wire::Message& message, const StreamDesk& desk, std::optional<SubscriberId> subscriber,
+            const std::function<void(std::vector<std::uint8_t>)>& reply);
 
 }  // namespace mocapd

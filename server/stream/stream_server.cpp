@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <sys/resource.h>
+
 #include "stream/tcp_subscriber.hpp"
 
 namespace mocapd {
@@ -10,42 +12,37 @@ namespace {
 /// A free TCP port may be taken for UDP, so port 0 is tried this many times.
 constexpr int kTriesForAFreePort = 20;
 
-/// Changes to the audience are gathered for this long, so that a crowd that arrives at once is routed once.
-constexpr std::chrono::milliseconds kGathering(2);
+/// Subscribers never get the last descriptors, which the control port and the saved state need.
+std::size_t most_connections() {
+  constexpr rlim_t kKeptBack = 640;
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  return std::min<std::size_t>(limit.rlim_cur - std::min(limit.rlim_cur / 2, kKeptBack), Audience::kMostSubscribers);
+}
 
 }  // namespace
 
-StreamServer::StreamServer(asio::io_context& io, const Address& address, Broadcaster& broadcaster)
-    : broadcaster_(broadcaster), settle_timer_(io) {
-  open(io, resolve(io, address, "stream"));
-  broadcaster_.start(udp_->native_handle());
-}
-
-void StreamServer::open(asio::io_context& io, const asio::ip::tcp::endpoint& wanted) {
-  const auto on_change = [this] {
-    if (broadcaster_.audience().has_changed()) settle_soon();
-  };
-  for (int tries = 1;; ++tries) {
-    listener_.emplace(io, wanted, "stream", [this, on_change](asio::ip::tcp::socket socket) {
-      serve_tcp_subscriber(std::move(socket), broadcaster_, on_change);
-    });
+StreamServer::StreamServer(asio::io_context& io, const Address& address, StreamDesk desk)
+    : desk_(std::move(desk)), seats_(most_connections()) {
+  const asio::ip::tcp::endpoint wanted = resolve(io, address, "stream");
+  for (int tries = 1; !udp_; ++tries) {
+    listener_.emplace(io, wanted, "stream", [this](asio::ip::tcp::socket socket) { serve(std::move(socket)); });
     try {
-      udp_.emplace(asio::ip::udp::socket(io, {wanted.address(), endpoint().port()}), broadcaster_, on_change);
-      return;
+      udp_.emplace(asio::ip::udp::socket(io, {wanted.address(), endpoint().port()}), desk_);
     } catch (const asio::system_error& error) {
       if (wanted.port() != 0 || tries == kTriesForAFreePort) throw port_error("stream", endpoint(), error.code());
     }
   }
 }
 
-void StreamServer::settle_soon() {
-  if (std::exchange(settling_, true)) return;
-  settle_timer_.expires_after(kGathering);
-  settle_timer_.async_wait([this](const asio::error_code& cancelled) {
-    if (cancelled) return;
-    settling_ = false;
-    if (!broadcaster_.settle()) settle_soon();
-  });
+std::shared_ptr<const void> StreamServer::take_seat() const {
+  return desk_.broadcaster.audience()->is_full() ? nullptr : seats_.take();
+}
+
+void StreamServer::serve(asio::ip::tcp::socket socket) {
+  if (std::shared_ptr<const void> seat = take_seat())
+    return serve_tcp_subscriber(std::move(socket), std::move(seat), desk_);
+  turn_away(std::move(socket), asio::buffer(encode_full_house(desk_.broadcaster, seats_.limit())));
 }
 
 }  // namespace mocapd

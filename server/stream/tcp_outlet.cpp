@@ -4,6 +4,8 @@
 #include <cerrno>
 #include <utility>
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sys/socket.h>
 
 namespace mocapd {
@@ -13,93 +15,145 @@ constexpr std::size_t kMessagesACall = 64;
 constexpr std::size_t kLeastBuffer = std::size_t{32} << 10U;
 constexpr std::size_t kTicksBuffered = 4;
 
+using WebSocketHeader = std::array<std::uint8_t, 10>;
+
+/// What a server puts before a whole binary message (RFC 6455, 5.2). It lets every connection share the message itself.
+Bytes write_header(std::size_t size, WebSocketHeader& header) {
+  header[0] = 0x82;
+  if (size < 126) {
+    header[1] = static_cast<std::uint8_t>(size);
+    return Bytes(header).first(2);
+  }
+  const std::size_t length_bytes = size <= 0xFFFF ? 2 : 8;
+  header[1] = length_bytes == 2 ? 126 : 127;
+  for (std::size_t n = 0; n < length_bytes; ++n)
+    header[1 + length_bytes - n] = static_cast<std::uint8_t>(size >> 8 * n);
+  return Bytes(header).first(2 + length_bytes);
+}
+
 }  // namespace
 
-TcpOutlet::TcpOutlet(int socket, std::shared_ptr<void> owner, std::size_t usual_message_bytes)
-    : socket_(socket), owner_(std::move(owner)) {
+TcpOutlet::TcpOutlet(Transport transport, std::string address, int socket, std::shared_ptr<const void> owner,
+                     std::size_t usual_message_bytes)
+    : Outlet(transport, std::move(address)), socket_(socket), owner_(std::move(owner)) {
   unfinished_.reserve(usual_message_bytes);
 }
 
-void TcpOutlet::reply(std::vector<std::uint8_t> message) {
+void TcpOutlet::queue(Reply reply) {
+  const std::scoped_lock lock(queueing_);
   const std::size_t queued = replies_queued_.load(std::memory_order_relaxed);
   if (queued - replies_sent_.load(std::memory_order_acquire) == kMostReplies) return;
-  replies_[queued % kMostReplies] = std::move(message);
+  replies_[queued % kMostReplies] = std::move(reply);
   replies_queued_.store(queued + 1, std::memory_order_release);
 }
 
-void TcpOutlet::fit_buffer(std::size_t bytes_a_tick) const {
-  // Linux doubles the figure, to allow for its own records.
-  const int size =
-      static_cast<int>(std::min<std::size_t>(std::max(kLeastBuffer, kTicksBuffered * bytes_a_tick) / 2, 1U << 30U));
-  ::setsockopt(socket_, SOL_SOCKET, SO_SNDBUF, &size, sizeof size);
+void TcpOutlet::expect(std::size_t bytes_a_tick) {
+  const auto set = [this](int level, int option, std::size_t bytes) {
+    const auto value = static_cast<int>(std::min<std::size_t>(bytes, 1U << 30U));
+    ::setsockopt(socket_, level, option, &value, sizeof value);
+  };
+  set(SOL_SOCKET, SO_SNDBUF, std::max(kLeastBuffer, kTicksBuffered * bytes_a_tick) / 2);  // Linux doubles it.
+  set(IPPROTO_TCP, TCP_NOTSENT_LOWAT, bytes_a_tick);  // The rest of the buffer is only for what is on its way.
 }
 
 std::size_t TcpOutlet::write(std::span<const Bytes> parts) {
-  std::array<iovec, kMessagesACall> vectors;
+  // Without the mark at its end, a write would join the last one that is waiting, and so escape the limit on those.
+  constexpr int kFlags = MSG_DONTWAIT | MSG_NOSIGNAL | MSG_EOR;
+  std::array<iovec, 2 * kMessagesACall> vectors;
   for (std::size_t n = 0; n < parts.size(); ++n) {
     vectors[n] = {const_cast<std::uint8_t*>(parts[n].data()), parts[n].size()};
   }
   const msghdr header{.msg_iov = vectors.data(), .msg_iovlen = parts.size()};
-  const ssize_t taken = ::sendmsg(socket_, &header, MSG_DONTWAIT | MSG_NOSIGNAL);
-  if (taken < 0 && (errno == EPIPE || errno == ECONNRESET)) has_left_ = true;
-  return static_cast<std::size_t>(std::max<ssize_t>(taken, 0));
+  const ssize_t result = parts.size() == 1 ? ::send(socket_, parts[0].data(), parts[0].size(), kFlags)
+                                           : ::sendmsg(socket_, &header, kFlags);
+  if (result < 0 && (errno == EPIPE || errno == ECONNRESET)) has_left_ = true;
+  const auto taken = static_cast<std::size_t>(std::max<ssize_t>(result, 0));
+  uncounted_bytes_ += taken;
+  return taken;
 }
 
-std::size_t TcpOutlet::send(std::span<const Bytes> messages) {
-  std::size_t taken = write(messages);
+std::size_t TcpOutlet::send_messages(std::span<const Bytes> messages, bool are_framed) {
+  const bool needs_headers = transport() == Transport::WebSocket && !are_framed;
+  std::array<WebSocketHeader, kMessagesACall> headers;
+  std::span<const Bytes> parts = messages;
+  if (needs_headers) {
+    thread_local std::array<Bytes, 2 * kMessagesACall> with_headers;
+    for (std::size_t n = 0; n < messages.size(); ++n) {
+      with_headers[2 * n] = write_header(messages[n].size(), headers[n]);
+      with_headers[2 * n + 1] = messages[n];
+    }
+    parts = std::span(with_headers).first(2 * messages.size());
+  }
+
+  const std::size_t parts_a_message = needs_headers ? 2 : 1;
   std::size_t count = 0;
-  for (; count < messages.size() && taken > 0; ++count) {
-    const Bytes rest = messages[count].subspan(std::min(taken, messages[count].size()));
-    taken -= messages[count].size() - rest.size();
-    unfinished_.assign(rest.begin(), rest.end());
+  for (std::size_t taken = write(parts); taken > 0; ++count) {
+    for (const Bytes part : parts.subspan(count * parts_a_message, parts_a_message)) {
+      const Bytes rest = part.subspan(std::min(taken, part.size()));
+      taken -= part.size() - rest.size();
+      unfinished_.insert(unfinished_.end(), rest.begin(), rest.end());
+    }
   }
   return count;
 }
 
-bool TcpOutlet::flush(std::chrono::nanoseconds now) {
+bool TcpOutlet::flush(const Clock& clock) {
   if (!unfinished_.empty()) {
     const std::size_t taken = write(std::array{Bytes(unfinished_)});
     unfinished_.erase(unfinished_.begin(), unfinished_.begin() + static_cast<std::ptrdiff_t>(taken));
   }
   std::size_t sent = replies_sent_.load(std::memory_order_relaxed);
   while (unfinished_.empty() && sent != replies_queued_.load(std::memory_order_acquire)) {
-    std::vector<std::uint8_t>& message = replies_[sent % kMostReplies];
-    stamp_if_pong(message, now.count());
-    if (send(std::array{Bytes(message)}) == 0) return false;
+    Reply& reply = replies_[sent % kMostReplies];
+    if (!reply.is_framed) stamp_if_pong(reply.bytes, clock.now().count());
+    if (send_messages(std::array{Bytes(reply.bytes)}, reply.is_framed) == 0) return false;
     replies_sent_.store(++sent, std::memory_order_release);
   }
   return unfinished_.empty();
 }
 
-std::size_t TcpOutlet::send_frames(const Feeds& feeds, std::chrono::nanoseconds now) {
-  if (!flush(now)) return has_left_ ? 0 : feeds.size();
-  const auto feed = [&](std::size_t n) -> Feed& { return *feeds[(first_feed_ + n) % feeds.size()]; };
+std::size_t TcpOutlet::send_feeds(const Feeds& feeds, std::size_t first) {
+  struct Note {
+    std::size_t turn;
+    bool is_description;
+  };
+  const auto feed_on = [&](std::size_t turn) -> Feed& { return *feeds[(first + turn) % feeds.size()]; };
+  thread_local std::array<Bytes, kMessagesACall> messages;
+  std::array<Note, kMessagesACall> notes;
 
-  std::size_t done = 0;
-  for (bool has_room = true; has_room && done < feeds.size();) {
-    std::array<Bytes, kMessagesACall> messages;
-    std::array<bool, kMessagesACall> describes;
+  for (std::size_t turn = 0; turn < feeds.size();) {
     std::size_t count = 0;
-    const auto add = [&](Bytes message, bool is_description) {
-      describes[count] = is_description;
-      messages[count++] = message;
-    };
-    for (std::size_t n = done; n < feeds.size() && count + 2 <= kMessagesACall; ++n) {
-      if (feed(n).needs_description.load(std::memory_order_relaxed)) add(feed(n).view->description(), true);
-      add(feed(n).view->frame(), false);
-    }
-    const std::size_t sent = send(std::span(messages).first(count));
-    for (const bool was_description : std::span(describes).first(sent)) {
-      if (was_description) {
-        feed(done).needs_description.store(false, std::memory_order_relaxed);
-      } else {
-        ++done;
+    for (; turn < feeds.size() && count + 2 <= kMessagesACall; ++turn) {
+      const Feed& feed = feed_on(turn);
+      if (!feed.view->has_frame()) continue;
+      if (feed.needs_description.load(std::memory_order_relaxed)) {
+        notes[count] = {turn, true};
+        messages[count++] = feed.view->description();
       }
+      notes[count] = {turn, false};
+      messages[count++] = feed.view->frame();
     }
-    has_room = sent == count && unfinished_.empty();
+    const std::size_t sent = count == 0 ? 0 : send_messages(std::span(messages).first(count), false);
+    for (const Note& note : std::span(notes).first(sent)) {
+      if (note.is_description) feed_on(note.turn).needs_description = false;
+    }
+    if (sent < count) return notes[sent].turn;
+    if (!unfinished_.empty()) return turn;
+  }
+  return feeds.size();
+}
+
+void TcpOutlet::send(const Feeds& feeds, const Sending& sending) {
+  const std::size_t done = flush(sending.clock) ? send_feeds(feeds, first_feed_) : 0;
+  std::size_t frames = 0;
+  std::size_t dropped = 0;
+  for (std::size_t turn = 0; turn < feeds.size(); ++turn) {
+    if (feeds[(first_feed_ + turn) % feeds.size()]->view->has_frame()) ++(turn < done ? frames : dropped);
   }
   first_feed_ = done < feeds.size() ? (first_feed_ + done) % feeds.size() : 0;
-  return has_left_ ? 0 : feeds.size() - done;
+  count(&Traffic::frames, frames, sending.stats);
+  count(&Traffic::bytes, std::exchange(uncounted_bytes_, 0), sending.stats);
+  if (dropped > 0 && !has_left_) count(&Traffic::dropped_frames, dropped, sending.stats);
 }
 
 }  // namespace mocapd

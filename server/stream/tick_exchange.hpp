@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "timeline/playback.hpp"
+#include "timeline/tick.hpp"
 
 namespace mocapd {
 
@@ -20,6 +20,9 @@ class TickExchange {
   explicit TickExchange(Value initial) { slots_[front_] = std::move(initial); }
 
   // For the writer.
+
+  /// Only before the tick thread starts.
+  void open_at(Tick tick) { word_ = pack(tick, word_ & (kSlot | kFresh)); }
 
   Tick open_tick() const { return tick_of(word_.load(std::memory_order_acquire)); }
 

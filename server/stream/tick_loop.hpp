@@ -2,10 +2,9 @@
 
 #include <stop_token>
 
-#include "stream/clock.hpp"
 #include "stream/routing.hpp"
 #include "stream/tick_exchange.hpp"
-#include "stream/tick_stats.hpp"
+#include "stream/udp_batch.hpp"
 
 namespace mocapd {
 
@@ -13,8 +12,9 @@ namespace mocapd {
 /// It never parses, compiles, locks, logs or waits for a socket, and it allocates nothing in steady state.
 class TickLoop {
  public:
-  TickLoop(TickRate rate, Clock& clock, TickExchange<Show>& exchange, int udp_socket, TickStats& stats)
-      : rate_(rate), clock_(clock), exchange_(exchange), stats_(stats), udp_(udp_socket) {}
+  /// It starts at the exchange's open tick.
+  TickLoop(TickRate rate, Clock& clock, TickExchange<Broadcast>& exchange, TickStats& stats)
+      : rate_(rate), clock_(clock), exchange_(exchange), stats_(stats), udp_(stats), next_(exchange.open_tick()) {}
 
   void run(const std::stop_token& stop);
 
@@ -22,17 +22,19 @@ class TickLoop {
   void step();
 
  private:
+  Clock::Time lead() const;
   void idle();
   void skip_to_present();
-  static void prepare(const Show& show, Tick tick);
+  static void prepare(const Broadcast& broadcast, Tick tick);
   void send(const Routing& routing);
 
   TickRate rate_;
   Clock& clock_;
-  TickExchange<Show>& exchange_;
+  TickExchange<Broadcast>& exchange_;
   TickStats& stats_;
   UdpBatch udp_;
-  Tick next_ = 0;
+  Tick next_;
+  Clock::Time preparation_{};  ///< How long the last one took.
   bool catching_up_ = false;
 };
 

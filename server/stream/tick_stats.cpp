@@ -23,21 +23,34 @@ std::uint64_t last_value_in(std::size_t bucket) {
 
 void DurationHistogram::record(std::chrono::nanoseconds duration) {
   const std::int64_t value = std::max<std::int64_t>(duration.count(), 0);
-  counts_[bucket_of(static_cast<std::uint64_t>(value))].fetch_add(1, std::memory_order_relaxed);
+  counts_[bucket_of(static_cast<std::uint64_t>(value))] += 1;
+  sum_ += static_cast<std::uint64_t>(value);
   if (value > longest_.load(std::memory_order_relaxed)) longest_.store(value, std::memory_order_relaxed);
 }
 
 std::chrono::nanoseconds DurationHistogram::percentile(double share) const {
-  std::uint64_t total = 0;
-  for (const auto& count : counts_) total += count.load(std::memory_order_relaxed);
+  const std::uint64_t total = count_up_to(std::chrono::nanoseconds::max());
   std::uint64_t seen = 0;
   for (std::size_t bucket = 0; bucket < counts_.size(); ++bucket) {
-    seen += counts_[bucket].load(std::memory_order_relaxed);
+    seen += counts_[bucket];
     if (static_cast<double>(seen) >= share * static_cast<double>(total)) {
       return std::min(std::chrono::nanoseconds(last_value_in(bucket)), longest());
     }
   }
   return longest();
+}
+
+std::uint64_t DurationHistogram::count_up_to(std::chrono::nanoseconds duration) const {
+  std::uint64_t count = 0;
+  const std::size_t end = bucket_of(static_cast<std::uint64_t>(duration.count()) + 1);
+  for (std::size_t bucket = 0; bucket < end; ++bucket) count += counts_[bucket];
+  return count;
+}
+
+std::uint64_t TickStats::dropped_frames() const {
+  std::uint64_t total = 0;
+  for (const Traffic& one : traffic) total += one.dropped_frames;
+  return total;
 }
 
 }  // namespace mocapd

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "stream/listener.hpp"
-#include "stream/requests.hpp"
+#include "stream/udp_outlet.hpp"
 #include "support/log.hpp"
 
 namespace mocapd {
@@ -19,11 +19,8 @@ constexpr int kSocketBufferBytes = 4 << 20;
 
 }  // namespace
 
-UdpPort::UdpPort(asio::ip::udp::socket socket, Broadcaster& broadcaster, std::function<void()> on_change)
-    : socket_(std::move(socket)),
-      timer_(socket_.get_executor()),
-      broadcaster_(broadcaster),
-      on_change_(std::move(on_change)) {
+UdpPort::UdpPort(asio::ip::udp::socket socket, const StreamDesk& desk)
+    : socket_(std::move(socket)), timer_(socket_.get_executor()), desk_(desk), broadcaster_(desk.broadcaster) {
   socket_.non_blocking(true);
   socket_.set_option(asio::socket_base::send_buffer_size(kSocketBufferBytes));
   socket_.set_option(asio::socket_base::receive_buffer_size(kSocketBufferBytes));
@@ -58,18 +55,19 @@ void UdpPort::handle(Bytes datagram) {
 }
 
 void UdpPort::handle_proven(const wire::Message& message) {
-  Audience& audience = broadcaster_.audience();
+  const auto reply = [this](const std::vector<std::uint8_t>& bytes) { send(bytes); };
   auto lease = leases_.find(sender_);
-  if (lease == leases_.end() && answer(message, broadcaster_, std::nullopt).subscribed) {
-    if (audience.is_full()) return send(encode_full_house(broadcaster_));
-    log::debug("{} subscribed over UDP", to_string(sender_.address(), sender_.port()));
-    lease = leases_.emplace(sender_, Lease{audience.admit(UdpPeer(sender_.data(), sender_.size()))}).first;
+  if (lease == leases_.end()) {
+    if (!answer(message, desk_, std::nullopt, reply)) return;
+    if (broadcaster_.audience()->is_full()) return send(encode_full_house(broadcaster_, Audience::kMostSubscribers));
+    const std::string name = to_string(sender_.address(), sender_.port());
+    log::debug("{} subscribed over UDP", name);
+    const UdpPeer peer(socket_.native_handle(), sender_.data(), sender_.size());
+    const SubscriberId id =
+        broadcaster_.audience()->admit(std::make_shared<UdpOutlet>(Transport::Udp, name, peer, nullptr));
+    lease = leases_.emplace(sender_, Lease{id}).first;
   }
-  const Answer result =
-      answer(message, broadcaster_, lease == leases_.end() ? std::nullopt : std::optional(lease->second.id));
-  if (result.subscribed) lease->second.ends = broadcaster_.clock().now() + kUdpLapse;
-  if (!result.reply.empty()) send(result.reply);
-  on_change_();
+  if (answer(message, desk_, lease->second.id, reply)) lease->second.ends = broadcaster_.clock().now() + kUdpLapse;
 }
 
 void UdpPort::send(const std::vector<std::uint8_t>& message) {
@@ -79,13 +77,12 @@ void UdpPort::send(const std::vector<std::uint8_t>& message) {
 
 void UdpPort::end_lapsed_leases() {
   const Clock::Time now = broadcaster_.clock().now();
-  const std::size_t ended = std::erase_if(leases_, [&](const auto& entry) {
+  std::erase_if(leases_, [&](const auto& entry) {
     if (entry.second.ends > now) return false;
     log::debug("the UDP subscription of {} lapsed", to_string(entry.first.address(), entry.first.port()));
-    broadcaster_.audience().dismiss(entry.second.id);
+    broadcaster_.audience()->dismiss(entry.second.id);
     return true;
   });
-  if (ended > 0) on_change_();
   timer_.expires_after(kSweepPeriod);
   timer_.async_wait([this](const asio::error_code& cancelled) {
     if (!cancelled) end_lapsed_leases();

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <map>
 
 #include <asio/ip/udp.hpp>
 #include <asio/steady_timer.hpp>
 
-#include "stream/broadcaster.hpp"
+#include "stream/requests.hpp"
 #include "support/secret.hpp"
 
 namespace mocapd {
@@ -18,10 +17,8 @@ namespace mocapd {
 /// it, until it has returned a cookie that only its true owner could have received.
 class UdpPort {
  public:
-  /// `socket` is bound. `on_change` is called after each change to the audience.
-  UdpPort(asio::ip::udp::socket socket, Broadcaster& broadcaster, std::function<void()> on_change);
-
-  int native_handle() { return socket_.native_handle(); }
+  /// `socket` is bound.
+  UdpPort(asio::ip::udp::socket socket, const StreamDesk& desk);
 
  private:
   struct Lease {
@@ -38,8 +35,8 @@ class UdpPort {
 
   asio::ip::udp::socket socket_;
   asio::steady_timer timer_;
+  const StreamDesk& desk_;
   Broadcaster& broadcaster_;
-  std::function<void()> on_change_;
   Signer signer_;
   std::map<asio::ip::udp::endpoint, Lease> leases_;
 

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "motion/channels.hpp"
-#include "stream/datagrams.hpp"
+#include "stage/view_options.hpp"
 #include "stream/puppet.hpp"
+#include "stream/wire.hpp"
 
 namespace mocapd {
 
@@ -13,52 +13,81 @@ struct StreamContext {
   TickRate rate;
   RunId run_id = 0;
   std::size_t max_datagram = 0;
+  std::chrono::nanoseconds epoch{};  ///< The wall-clock time of tick 0.
 };
 
-/// One revision of one character's body in one format: its description, and its frame for the coming tick.
-/// Every subscriber to the view is sent these same bytes. Once it is made, the tick thread owns it.
+/// What a view is of: one revision of one character's body.
+struct Subject {
+  ViewId view = 0;
+  CharacterId character = 0;
+  std::string name;
+  std::uint32_t revision = 1;
+  std::shared_ptr<const Body> body;
+  std::uint32_t jumps = 0;  ///< Those that have been shown already.
+};
+
+/// A subject in one encoding: its description, and its frame for the coming tick. Everyone who takes the view is sent
+/// these same bytes. Once it is made, the tick thread owns it.
 class View {
  public:
-  View(ViewId id, const Character& character, wire::Format format, const StreamContext& context);
+  View(const Subject& subject, std::uint16_t rate_divisor)
+      : id_(subject.view), character_(subject.character), rate_divisor_(rate_divisor) {}
+  virtual ~View() = default;
 
   View(const View&) = delete;
   View& operator=(const View&) = delete;
 
   ViewId id() const { return id_; }
-  std::size_t most_frame_bytes() const;
+  CharacterId character() const { return character_; }
+  virtual std::size_t most_frame_bytes() const = 0;
 
-  Bytes description() const { return description_; }
-  std::span<const Bytes> description_datagrams() const { return description_datagrams_.pieces(); }
+  Bytes description() const { return description_.whole; }
+  std::span<const Bytes> description_datagrams() const { return description_.datagrams; }
 
-  /// Encodes the frame, and splits it too if it is to go over UDP. Real-time safe.
-  void encode(Puppet& puppet, Tick tick, bool for_udp);
+  // The rest are real-time safe.
 
-  /// The frame went out, so the next one is not flagged for the jump that this one showed.
-  void mark_sent() { sent_jumps_ = jumps_; }
+  bool is_due(Tick tick) const { return rate_divisor_ == 1 || tick % rate_divisor_ == 0; }
 
-  Bytes frame() const { return frame_; }
-  std::span<const Bytes> frame_datagrams() const { return frame_datagrams_.pieces(); }
+  /// `puppet` is null if there is no frame on this tick.
+  void prepare(Puppet* puppet, Tick tick, bool as_datagrams) {
+    has_frame_ = puppet != nullptr;
+    if (has_frame_) frame_ = encode(*puppet, tick, as_datagrams);
+  }
+
+  bool has_frame() const { return has_frame_; }
+  Bytes frame() const { return frame_.whole; }
+  std::span<const Bytes> frame_datagrams() const { return frame_.datagrams; }
+
+  /// The frame went out.
+  virtual void mark_sent() {}
+
+ protected:
+  /// It points into the view.
+  struct Encoded {
+    Bytes whole;
+    std::span<const Bytes> datagrams;
+  };
+
+  void describe_as(const Encoded& description) { description_ = description; }
 
  private:
-  void write_values(Puppet& puppet, std::span<float> values) const;
+  virtual Encoded encode(Puppet& puppet, Tick tick, bool as_datagrams) = 0;
 
   ViewId id_;
   CharacterId character_;
-  std::uint32_t revision_;
-  wire::Format format_;
-  StreamContext context_;
-  ChannelLayout channels_;
-  std::size_t value_count_;
+  std::uint16_t rate_divisor_;
+  bool has_frame_ = false;
+  Encoded description_;
+  Encoded frame_;
+};
 
-  std::vector<std::uint8_t> description_;
-  Datagrams description_datagrams_;
+/// Makes the views of a protocol other than the stream's own.
+class ViewMaker {
+ public:
+  virtual ~ViewMaker() = default;
 
-  flatbuffers::FlatBufferBuilder builder_;
-  Bytes frame_;
-  Datagrams frame_datagrams_;
-  std::uint32_t frames_encoded_ = 0;
-  std::uint32_t jumps_;
-  std::uint32_t sent_jumps_;
+  /// Null if the subject cannot be shown in it.
+  virtual std::shared_ptr<View> make(const Subject& subject, const StreamContext& context) const = 0;
 };
 
 }  // namespace mocapd

@@ -38,6 +38,12 @@ std::vector<std::uint8_t> encode_error(wire::ErrorCode code, std::string_view me
       finish_message(builder, wire::CreateError(builder, code, builder.CreateString(message.data(), length)), run_id));
 }
 
+std::vector<std::uint8_t> encode_farewell(std::span<const std::uint32_t> characters, RunId run_id) {
+  flatbuffers::FlatBufferBuilder builder(128);
+  const auto ids = builder.CreateVector(characters.data(), characters.size());
+  return copy_of(finish_message(builder, wire::CreateFarewell(builder, ids), run_id));
+}
+
 std::vector<std::uint8_t> encode_pong(std::int64_t client_time_ns, std::int64_t now_ns, RunId run_id) {
   flatbuffers::FlatBufferBuilder builder(128);
   builder.ForceDefaults(true);  // So that there is a field to stamp.

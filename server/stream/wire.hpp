@@ -34,6 +34,7 @@ const wire::Message* verified_message(Bytes bytes);
 // The server's short replies.
 std::vector<std::uint8_t> encode_challenge(std::uint64_t cookie);
 std::vector<std::uint8_t> encode_error(wire::ErrorCode code, std::string_view message, RunId run_id);
+std::vector<std::uint8_t> encode_farewell(std::span<const std::uint32_t> characters, RunId run_id);
 std::vector<std::uint8_t> encode_pong(std::int64_t client_time_ns, std::int64_t now_ns, RunId run_id);
 
 /// Sets the time of sending in `message` if it is a Pong. Real-time safe.

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/error.hpp"
 #include "support/secret.hpp"
 
 namespace mocapd {
@@ -31,10 +32,10 @@ AtomicFile::AtomicFile(const std::filesystem::path& path)
   struct stat old {};
   const bool replaces = ::stat(path_.c_str(), &old) == 0;
   if (replaces && !S_ISREG(old.st_mode)) {
-    throw std::runtime_error(fmt::format("{}: cannot be written: Not a regular file", path_.string()));
+    throw StorageError(fmt::format("{}: cannot be written: Not a regular file", path_.string()));
   }
   descriptor_ = ::open(aside_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) fail();
+  if (descriptor_ < 0) fail_writing(path_);
   if (replaces) ::fchmod(descriptor_, old.st_mode);
 }
 
@@ -50,22 +51,34 @@ void AtomicFile::write(std::string_view bytes) {
 
 void AtomicFile::commit() {
   flush();
-  if (::fsync(descriptor_) != 0 || ::close(std::exchange(descriptor_, -1)) != 0) fail();
-  if (::rename(aside_.c_str(), path_.c_str()) != 0) fail();
+  if (::fsync(descriptor_) != 0 || ::close(std::exchange(descriptor_, -1)) != 0) fail_writing(path_);
+  if (::rename(aside_.c_str(), path_.c_str()) != 0) fail_writing(path_);
   aside_.clear();
+  if (const int folder = ::open((path_.parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
+    ::fsync(folder);
+    ::close(folder);
+  }
 }
 
 void AtomicFile::flush() {
   for (std::string_view rest = buffer_; !rest.empty();) {
     const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
-    if (written < 0 && errno != EINTR) fail();
+    if (written < 0 && errno != EINTR) fail_writing(path_);
     if (written > 0) rest.remove_prefix(static_cast<std::size_t>(written));
   }
   buffer_.clear();
 }
 
-void AtomicFile::fail() const {
-  throw std::system_error(errno, std::generic_category(), path_.string() + ": cannot be written");
+void remove_unfinished_files(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename().string();
+    if (name.starts_with(".mocapd-") && name.ends_with(".part")) std::filesystem::remove(entry.path(), ignored);
+  }
+}
+
+void fail_writing(const std::filesystem::path& path) {
+  throw StorageError(fmt::format("{}: cannot be written: {}", path.string(), std::generic_category().message(errno)));
 }
 
 }  // namespace mocapd

@@ -7,7 +7,7 @@
 namespace mocapd {
 
 /// A file that is written aside and renamed by `commit`, so that a failure leaves the old one whole.
-/// Every failure throws std::runtime_error with the file's name.
+/// Every failure throws StorageError with the file's name.
 class AtomicFile {
  public:
   explicit AtomicFile(const std::filesystem::path& path);
@@ -17,16 +17,23 @@ class AtomicFile {
   AtomicFile& operator=(const AtomicFile&) = delete;
 
   void write(std::string_view bytes);
+
+  /// When it returns, the file and its name are on the disk.
   void commit();
 
  private:
   void flush();
-  [[noreturn]] void fail() const;
 
   std::filesystem::path path_;
   std::filesystem::path aside_;  ///< Empty once it has been renamed.
   int descriptor_ = -1;
   std::string buffer_;
 };
+
+/// Removes what a killed process left half written in `folder`. Nothing else may be writing there.
+void remove_unfinished_files(const std::filesystem::path& folder);
+
+/// Throws StorageError, with the reason that `errno` gives.
+[[noreturn]] void fail_writing(const std::filesystem::path& path);
 
 }  // namespace mocapd

@@ -2,8 +2,12 @@
 
 // The error policy: bad input throws InputError, a failing system throws std::runtime_error, and a bug asserts.
 
+#include <array>
+#include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace mocapd {
@@ -18,6 +22,25 @@ enum class Fault {
   BadFile,
   RigMismatch,
   Limit,
+  UnknownItem,
+  NotFound,
+  Conflict,
+  NotConfigured,
+  StaleRevision,
+};
+
+inline std::string_view kind_of(Fault fault) {
+  constexpr std::array kKinds = {"invalid_value", "unknown_key", "out_of_range", "unknown_character",
+                                 "unknown_clip",  "bad_file",    "rig_mismatch", "limit",
+                                 "unknown_item",  "not_found",   "conflict",     "not_configured",
+                                 "stale_revision"};
+  return kKinds.at(static_cast<std::size_t>(fault));
+}
+
+/// A file that cannot be written.
+class StorageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
 };
 
 /// Input that is refused, with a message for the person who wrote it.
@@ -33,6 +56,8 @@ class InputError : public std::runtime_error {
   Fault fault() const { return fault_; }
   const std::string& reason() const { return reason_; }
   const std::string& path() const { return path_; }
+
+  std::optional<std::uint64_t> current_revision;  ///< For Fault::StaleRevision.
 
  private:
   Fault fault_;
@@ -55,7 +80,9 @@ decltype(auto) under_path(const std::string& parent, Action&& action) {
   try {
     return std::forward<Action>(action)();
   } catch (const InputError& error) {
-    throw InputError(error.fault(), error.reason(), join_path(parent, error.path()));
+    InputError moved(error.fault(), error.reason(), join_path(parent, error.path()));
+    moved.current_revision = error.current_revision;
+    throw moved;  // NOLINT(misc-throw-by-value-catch-by-reference)
   }
 }
 

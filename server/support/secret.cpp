@@ -5,6 +5,10 @@
 
 #include <sodium.h>
 
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "support/text_file.hpp"
+
 namespace mocapd {
 namespace {
 
@@ -31,6 +35,13 @@ std::uint64_t random_id() {
 bool secrets_match(std::string_view a, std::string_view b) {
   start_sodium();
   return sodium_memcmp(digest(a).data(), digest(b).data(), crypto_generichash_BYTES) == 0;
+}
+
+std::string read_secret(const std::filesystem::path& path) {
+  constexpr std::size_t kLongestSecret = 4096;
+  std::string secret(trim(TextFile(path, kLongestSecret).source().text));
+  if (secret.empty()) throw InputError(Fault::BadFile, path.string() + " is empty");
+  return secret;
 }
 
 Signer::Signer() {

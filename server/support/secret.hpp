@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace mocapd {
@@ -12,6 +14,9 @@ std::uint64_t random_id();
 
 /// Takes a time that says nothing of where the two differ.
 bool secrets_match(std::string_view a, std::string_view b);
+
+/// The text of a file that holds a secret, without the space around it. Throws InputError if it is unusable.
+std::string read_secret(const std::filesystem::path& path);
 
 /// Signs short messages with a random key that never leaves the process.
 class Signer {

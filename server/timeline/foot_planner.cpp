@@ -5,8 +5,6 @@
 #include <limits>
 #include <numeric>
 
-#include "timeline/foot_track.hpp"
-
 namespace mocapd {
 namespace {
 
@@ -84,8 +82,8 @@ class FootPlanner {
     if (all[0].cost < kCostOfStep) return all;
     all.push_back(option(std::nullopt, kStiffSpring));
     for (const std::size_t longest : kStepSpans) {
-      const std::size_t spans = std::min(longest, knots_.count() - 3);
-      for (std::size_t first = 1; first + spans + 1 < knots_.count(); first += longest / 4) {
+      const std::size_t spans = std::min(longest, knots_.last - knots_.first_free());
+      for (std::size_t first = knots_.first_free() - 1; first + spans + 1 < knots_.count(); first += longest / 4) {
         const float grip = std::accumulate(&track_.grip[first], &track_.grip[first + spans], 0.0F);
         if (grip > 1) all.push_back(option(Step{first, spans}, kSpring));
       }
@@ -163,7 +161,7 @@ class FootPlanner {
   void judge_travel(Option& option, const Knots::Array<float>& grip) const {
     const auto step = static_cast<float>(knots_.step);
     for (std::size_t knot = 1; knot + 1 < knots_.count(); ++knot) {
-      const Knots::Array<Vec3>& points = option.travel.sides[knot >= knots_.half ? 1 : 0];
+      const Knots::Array<Vec3>& points = option.travel.sides[knot >= knots_.seam ? 1 : 0];
       const Vec3 move = across(points[knot + 1] - points[knot], kUp) / size_;
       const Vec3 swerve = move - across(points[knot] - points[knot - 1], kUp) / size_;
       option.cost +=
@@ -214,13 +212,22 @@ float cost_together(const Option& a, const Option& b) {
   return a.cost + b.cost + kCostOfHop * static_cast<float>(hops) + kCostOfHover * static_cast<float>(hovers);
 }
 
+/// Nothing if there is no time to step.
+std::optional<Knots> knots_for(double seconds, Sides sides) {
+  const std::size_t most = sides == Sides::Both ? Knots::kMostHalf : 2 * Knots::kMostHalf - 1;
+  const std::size_t spans = std::min(static_cast<std::size_t>(std::lround(seconds * kKnotRate)), most);
+  const std::size_t seam = sides == Sides::Both ? spans : 1;
+  if (seam + spans < 2 * Knots::kLeastHalf) return std::nullopt;
+  return Knots{seam, seam + spans, seconds / static_cast<double>(spans)};
+}
+
 }  // namespace
 
-std::unique_ptr<const FootPlan> plan_feet(const Junction& junction, const SeamPoses& around, const SplitOffset& offset,
-                                          double seconds) {
-  const Capture& rig = *junction.rig;
-  const std::size_t half = std::min(static_cast<std::size_t>(std::lround(seconds * kKnotRate)), Knots::kMostHalf);
-  if (!rig.humanoid || half < Knots::kLeastHalf || rig.humanoid->leg_length() < 1e-6F) return nullptr;
+std::unique_ptr<const FootPlan> plan_feet(const SeamMotion& motion, const SeamPoses& around, const SplitOffset& offset,
+                                          double seconds, Sides sides) {
+  const Capture& rig = motion.rig;
+  const std::optional<Knots> spaced = knots_for(seconds, sides);
+  if (!rig.humanoid || !spaced || rig.humanoid->leg_length() < 1e-6F) return nullptr;
   const auto pelvis = [&](const Pose& pose) { return world_transform(rig.skeleton(), pose, rig.pelvis).position; };
   if (glm::distance(pelvis(around.last()), pelvis(around.first())) >
       kFurthestGap * rig.humanoid->leg_length() / kStandardLeg) {
@@ -228,8 +235,8 @@ std::unique_ptr<const FootPlan> plan_feet(const Junction& junction, const SeamPo
   }
 
   auto plan = std::make_unique<FootPlan>();
-  const Knots& knots = plan->knots = {half, seconds / static_cast<double>(half)};
-  const std::array<FootTrack, 2> tracks = track_feet(junction, around, offset, knots);
+  const Knots& knots = plan->knots = *spaced;
+  const std::array<FootTrack, 2> tracks = track_feet(motion, around, offset, knots);
   const FootPlanner left(knots, tracks[0], rig.humanoid->legs[0]);
   const FootPlanner right(knots, tracks[1], rig.humanoid->legs[1]);
   const std::vector<Option> left_options = left.options();

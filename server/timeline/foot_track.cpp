@@ -25,16 +25,16 @@ float grip_between(const Vec3& from, const Vec3& to, float standing, float secon
 
 }  // namespace
 
-std::array<FootTrack, 2> track_feet(const Junction& junction, const SeamPoses& around, const SplitOffset& offset,
+std::array<FootTrack, 2> track_feet(const SeamMotion& motion, const SeamPoses& around, const SplitOffset& offset,
                                     const Knots& knots) {
-  const Skeleton& skeleton = junction.rig->skeleton();
-  const std::array<Leg, 2>& legs = junction.rig->humanoid->legs;
+  const Skeleton& skeleton = motion.rig.skeleton();
+  const std::array<Leg, 2>& legs = motion.rig.humanoid->legs;
   std::array<FootTrack, 2> tracks;
   std::array<Vec3, 2> last_toes{};
 
   for (std::size_t side = 0; side < 2; ++side) {
     FootTrack& track = tracks[side];
-    track.toe_floor = std::min(junction.from->take->toe_heights[side], junction.to->take->toe_heights[side]);
+    track.toe_floor = std::min(motion.outgoing.toe_heights[side], motion.incoming.toe_heights[side]);
     track.ankle_floor = track.toe_floor + legs[side].ankle_rise;
     const auto ankle = [&](const Pose& pose) { return world_transform(skeleton, pose, legs[side].ankle); };
     track.toe_gap = around.position_gap([&](const Pose& pose) { return ankle(pose) * legs[side].toe; });
@@ -44,8 +44,8 @@ std::array<FootTrack, 2> track_feet(const Junction& junction, const SeamPoses& a
   Pose pose(skeleton.size());
   for (std::size_t knot = 0; knot < knots.count(); ++knot) {
     const SeamTime time = knots.time(knot);
-    const Take& take = *(time.after ? junction.to : junction.from)->take;
-    junction.sample(time, pose);
+    const Take& take = time.after ? motion.incoming : motion.outgoing;
+    motion.sample(time, pose);
     for (std::size_t side = 0; side < 2; ++side) {
       FootTrack& track = tracks[side];
       const Transform ankle = world_transform(skeleton, pose, legs[side].ankle);
@@ -54,7 +54,7 @@ std::array<FootTrack, 2> track_feet(const Junction& junction, const SeamPoses& a
         track.grip[knot - 1] = grip_between(last_toes[side], toe, take.toe_heights[side],
                                             static_cast<float>(knots.step), legs[side].length / kStandardLeg);
       }
-      last_toes[side] = knot == knots.half ? toe - track.toe_gap.size : toe;
+      last_toes[side] = knot == knots.seam ? toe - track.toe_gap.size : toe;
       track.toe[knot] = toe;
       track.toe_to_ankle[knot] = ankle.position - toe;
       track.hip_to_ankle[knot] = ankle.position;

@@ -1,9 +1,19 @@
 #pragma once
 
+#include <functional>
+
 #include "timeline/offset_curve.hpp"
 #include "timeline/split_offset.hpp"
 
 namespace mocapd {
+
+/// The motion on both sides of a seam, before any blend.
+struct SeamMotion {
+  const Capture& rig;
+  const Take& outgoing;
+  const Take& incoming;
+  std::function<void(SeamTime time, Pose& pose)> sample;
+};
 
 /// What the captures do with one foot around a seam. Lengths are metres.
 struct FootTrack {
@@ -23,7 +33,7 @@ struct FootTrack {
 };
 
 /// The left foot and the right. The rig must be a humanoid.
-std::array<FootTrack, 2> track_feet(const Junction& junction, const SeamPoses& around, const SplitOffset& offset,
+std::array<FootTrack, 2> track_feet(const SeamMotion& motion, const SeamPoses& around, const SplitOffset& offset,
                                     const Knots& knots);
 
 }  // namespace mocapd

@@ -6,17 +6,15 @@ namespace {
 /// Long enough to quiet a capture's noise, and short enough to follow a punch.
 constexpr double kVelocityStep = 1.0 / 80;
 
-/// The pose that lies as far beyond `middle` as `other` lies before it.
-Pose extrapolated(const Pose& other, const Pose& middle) {
-  Pose pose = middle;
+}  // namespace
+
+Pose moved_like(Pose pose, const Pose& from, const Pose& to) {
   for (JointIndex joint = 0; joint < pose.size(); ++joint) {
-    pose.positions[joint] += middle.positions[joint] - other.positions[joint];
-    pose.rotations[joint] *= glm::conjugate(other.rotations[joint]) * middle.rotations[joint];
+    pose.positions[joint] += to.positions[joint] - from.positions[joint];
+    pose.rotations[joint] *= glm::conjugate(from.rotations[joint]) * to.rotations[joint];
   }
   return pose;
 }
-
-}  // namespace
 
 SeamPoses::SeamPoses(const Junction& junction) : step_(static_cast<float>(std::min(kVelocityStep, junction.room()))) {
   for (std::size_t n = 0; n < 3; ++n) {
@@ -28,10 +26,11 @@ SeamPoses::SeamPoses(const Junction& junction) : step_(static_cast<float>(std::m
   const Cut& from = *junction.from;
   const Cut& to = *junction.to;
   if (from.hold == 0 && from.out + (step_ - junction.lead) * from.speed > from.clip().duration()) {
-    outgoing_[2] = extrapolated(outgoing_[0], outgoing_[1]);
+    outgoing_[2] = moved_like(outgoing_[1], outgoing_[0], outgoing_[1]);
   }
-  if (to.in - (step_ + junction.lead) * to.speed < to.take->start)
-    incoming_[0] = extrapolated(incoming_[2], incoming_[1]);
+  if (to.in - (step_ + junction.lead) * to.speed < to.take->start) {
+    incoming_[0] = moved_like(incoming_[1], incoming_[2], incoming_[1]);
+  }
 }
 
 Vec3 SeamPoses::same_way_round(const Vec3& turn, const Vec3& other) {

@@ -47,10 +47,19 @@ struct Gap {
   Vec3 rate{0};  ///< A second.
 };
 
+/// `pose`, changed in the way that takes `from` to `to`.
+Pose moved_like(Pose pose, const Pose& from, const Pose& to);
+
 /// Both cuts' poses at a seam, a moment before it and a moment after, from which any gap can be measured.
 class SeamPoses {
  public:
+  using Three = std::array<Pose, 3>;
+
   explicit SeamPoses(const Junction& junction);
+
+  /// From poses that are `step` seconds apart.
+  SeamPoses(Three outgoing, Three incoming, float step)
+      : step_(step), outgoing_(std::move(outgoing)), incoming_(std::move(incoming)) {}
 
   const Pose& last() const { return outgoing_[1]; }
   const Pose& first() const { return incoming_[1]; }
@@ -77,8 +86,8 @@ class SeamPoses {
   static Vec3 same_way_round(const Vec3& turn, const Vec3& other);
 
   float step_;
-  std::array<Pose, 3> outgoing_;
-  std::array<Pose, 3> incoming_;
+  Three outgoing_;
+  Three incoming_;
 };
 
 }  // namespace mocapd

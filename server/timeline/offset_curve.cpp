@@ -5,9 +5,6 @@
 namespace mocapd {
 namespace {
 
-/// Two knots at each end are zero, so that the curve ends with no velocity and no acceleration.
-constexpr std::size_t kPinned = 2;
-
 /// Normal equations in which each unknown meets only its two neighbours on each side.
 struct BandedSystem {
   Knots::Array<float> diagonal{};
@@ -34,8 +31,9 @@ struct BandedSystem {
 }  // namespace
 
 SplineWeights::SplineWeights(const Knots& knots, double seconds) {
-  const std::size_t last = knots.count() - 1;
-  const double position = std::clamp((seconds + knots.reach()) / knots.step, 0.0, static_cast<double>(last));
+  const std::size_t last = knots.last;
+  const double position =
+      std::clamp(seconds / knots.step + static_cast<double>(knots.seam), 0.0, static_cast<double>(last));
   const auto span = static_cast<std::size_t>(position);
   index = {std::max<std::size_t>(span, 1) - 1, span, std::min(span + 1, last), std::min(span + 2, last)};
   const auto t = static_cast<float>(position - static_cast<double>(span));
@@ -49,11 +47,11 @@ void raise_hill(const Knots& knots, std::size_t peak, float height, float accele
   if (height <= 0) return;
   const auto bend = static_cast<float>(acceleration * knots.step * knots.step);
   const float half_width = std::sqrt(8 * height / bend);
-  for (std::size_t knot = kPinned; knot + kPinned < knots.count(); ++knot) {
+  for (std::size_t knot = knots.first_free(); knot + Knots::kPinned <= knots.last; ++knot) {
     const float hill =
         height *
         glm::smoothstep(0.0F, 1.0F, 1 - std::abs(static_cast<float>(knot) - static_cast<float>(peak)) / half_width);
-    const auto from_end = static_cast<float>(std::min(knot, knots.count() - 1 - knot) - 1);
+    const auto from_end = static_cast<float>(std::min(knot + 1 - knots.first_free(), knots.last - knot - 1));
     curve[knot] = std::min(std::max(curve[knot], hill), bend * from_end * from_end);
   }
 }
@@ -61,14 +59,14 @@ void raise_hill(const Knots& knots, std::size_t peak, float height, float accele
 OffsetCurve fit_offset(const Knots& knots, const Gap& gap, const CurveCosts& costs) {
   // The unknowns are each knot's offset on its own side of the seam, the seam's own being the one before it.
   // A B-spline reproduces a line, so the two sides' control points differ by the gap's line and nothing else.
-  const std::size_t seam = knots.half;
-  const std::size_t last = knots.count() - 1 - kPinned;
+  const std::size_t seam = knots.seam;
+  const std::size_t last = knots.last - Knots::kPinned;
   const auto square = static_cast<float>(knots.step * knots.step);
   const Vec3 size = gap.size;
   const Vec3 change = gap.rate * static_cast<float>(knots.step);
 
   BandedSystem system;
-  for (std::size_t k = kPinned; k <= last; ++k) {
+  for (std::size_t k = Knots::kPinned; k <= last; ++k) {
     system.diagonal[k] = 6 + (costs.moving[k - 1] + costs.moving[k] + costs.away[k] * square) * square;
     system.next[k] = -4 - costs.moving[k] * square;
   }
@@ -79,11 +77,17 @@ OffsetCurve fit_offset(const Knots& knots, const Gap& gap, const CurveCosts& cos
   system.right[seam] = -2.0F * (size + change) - size * (1 + moving + away);
   system.right[seam + 1] = (size + change) + size * (2 + moving);
   system.right[seam + 2] = -size;
-  system.solve(kPinned, last);
+  if (knots.is_one_sided()) {
+    // The knot after the seam is no unknown, since the curve before the seam has to stay zero.
+    system.right[seam + 2] -= system.next[seam + 1] * (size + change);
+    system.right[seam + 3] -= size + change;
+    system.right[seam + 1] = size + change;
+  }
+  system.solve(knots.first_free(), last);
 
   OffsetCurve curve;
   auto& [before, after] = curve.sides;
-  for (std::size_t k = kPinned; k <= last; ++k) (k <= seam ? before : after)[k] = system.right[k];
+  for (std::size_t k = Knots::kPinned; k <= last; ++k) (k <= seam ? before : after)[k] = system.right[k];
   before[seam + 1] = after[seam + 1] - (size + change);
   after[seam] = before[seam] + gap.size;
   after[seam - 1] = before[seam - 1] + (size - change);

@@ -6,23 +6,32 @@
 
 namespace mocapd {
 
-/// Evenly spaced moments around a seam. Knot `half` is at the seam.
+/// Evenly spaced moments around a seam.
 struct Knots {
   static constexpr std::size_t kMostHalf = 15;
   static constexpr std::size_t kLeastHalf = 3;
+
+  /// This many at each end are zero, so that a curve ends with no velocity and no acceleration.
+  static constexpr std::size_t kPinned = 2;
 
   /// One value for each knot, or for each span from a knot to the next.
   template <class Value>
   using Array = std::array<Value, 2 * kMostHalf + 1>;
 
-  std::size_t half = 0;
+  std::size_t seam = 0;  ///< The knot that is at the seam: the middle one, or 1 if nothing before it may change.
+  std::size_t last = 0;
   double step = 0;  ///< Seconds.
 
-  std::size_t count() const { return 2 * half + 1; }
-  double reach() const { return static_cast<double>(half) * step; }
+  std::size_t count() const { return last + 1; }
+  bool is_one_sided() const { return seam == 1; }
+
+  /// The first that can be moved without a jolt where the curve starts.
+  std::size_t first_free() const { return is_one_sided() ? seam + kPinned : kPinned; }
 
   /// The knot at the seam counts as before it.
-  SeamTime time(std::size_t knot) const { return {static_cast<double>(knot) * step - reach(), knot > half}; }
+  SeamTime time(std::size_t knot) const {
+    return {(static_cast<double>(knot) - static_cast<double>(seam)) * step, knot > seam};
+  }
 };
 
 /// A cubic B-spline's weights at one moment, which any number of curves on the same knots can share.
@@ -47,7 +56,7 @@ struct OffsetCurve {
   std::array<Knots::Array<Vec3>, 2> sides{};
 
   Vec3 at(const SplineWeights& weights, bool after) const { return weights.of(sides[after ? 1 : 0]); }
-  Vec3 at_knot(const Knots& knots, std::size_t knot) const { return sides[knot > knots.half ? 1 : 0][knot]; }
+  Vec3 at_knot(const Knots& knots, std::size_t knot) const { return sides[knot > knots.seam ? 1 : 0][knot]; }
 };
 
 /// What an offset should avoid, each against a weight of 1 on its squared acceleration.

@@ -1,78 +1,141 @@
 #pragma once
 
-#include <chrono>
-#include <cmath>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
-#include "timeline/timeline.hpp"
+#include "timeline/run.hpp"
+#include "timeline/tick.hpp"
 
 namespace mocapd {
 
-/// Counts from 0 at the server's start, and never pauses.
-using Tick = std::int64_t;
+enum class PlayState { Playing, Paused, Finished };
 
-/// Converts between ticks and time. It always works from tick 0, so no error builds up at any rate.
-class TickRate {
- public:
-  explicit TickRate(double hertz) : hertz_(hertz) {}
+/// A pose that is held in place of the motion, for calibration.
+enum class HeldPose { None, Rest, TPose };
 
-  double hertz() const { return hertz_; }
-  double seconds_in(Tick ticks) const { return static_cast<double>(ticks) / hertz_; }
-  std::chrono::nanoseconds time_of(Tick tick) const {
-    return std::chrono::nanoseconds(std::llround(seconds_in(tick) * 1e9));
-  }
-
-  /// The last tick that is due at or before `time`.
-  Tick tick_at(std::chrono::nanoseconds time) const;
-
- private:
-  double hertz_;
+/// How far a playback has got on one tick.
+struct Progress {
+  std::uint64_t pass = 0;
+  double playhead = 0;
+  const Item* item = nullptr;  ///< Null if the playlist is empty. It lives as long as the playback.
+  PlayState state = PlayState::Playing;
+  bool waiting = false;
+  bool finished = false;  ///< Even if it is paused.
 };
 
-enum class PlayState { Playing, Paused, Finished };
+/// What a restart needs in order to resume: the playing item, and where its start stands.
+struct Bookmark {
+  ItemId item = 0;
+  std::uint64_t pass = 0;
+  bool finished = false;
+  Footing footing;
+  double seconds = 0;     ///< Into the item.
+  bool released = false;  ///< See Spot.
+};
 
 /// A timeline on the stage: where it stands, and where its playhead was on one tick. That fixes the figure for every
 /// later tick. It is a value; each change gives a new one that starts on the tick that is given.
 class Playback {
  public:
+  using TimelinePointer = std::shared_ptr<const Timeline>;
+
+  static constexpr double kSlowest = 0.01;
+  static constexpr double kFastest = 100;
+
   /// At playhead 0. `home` is where the timeline stands whenever it is sought or stopped.
-  Playback(std::shared_ptr<const Timeline> timeline, const Placement& home, TickRate rate, Tick tick, bool paused);
+  Playback(TimelinePointer timeline, const Placement& home, TickRate rate, Tick tick, bool paused);
 
-  const Timeline& timeline() const { return *timeline_; }
-  const Placement& base() const { return base_; }
+  const Timeline& timeline() const { return *run_.timeline(); }
+  const TimelinePointer& shared_timeline() const { return run_.timeline(); }
+  bool is_paused() const { return paused_; }
+  double speed() const { return speed_; }
+  HeldPose held_pose() const { return held_; }
 
-  /// How many times the figure has jumped.
+  /// How many times the figure has jumped, and how many times it has been sent to the start of an item.
   std::uint32_t jumps() const { return jumps_; }
+  std::uint32_t cues() const { return cues_; }
 
-  // These three are real-time safe.
-  Moment moment_at(Tick tick) const { return timeline_->moment_after(seconds_at(tick)); }
-  PlayState state_at(const Moment& moment) const;
-  void evaluate(const Moment& moment, Figure& figure) const { timeline_->evaluate(moment, base_, figure); }
+  // These two are real-time safe.
+  Progress progress_at(Tick tick) const;
+  void evaluate(Tick tick, Figure& figure) const;
+
+  /// Where the pelvis is at each of these playheads, in the pass that is playing on `tick`.
+  std::vector<Ground> path_at(Tick tick, std::span<const double> playheads) const;
+  Bookmark bookmark_at(Tick tick) const;
+
+  /// Gives `skeleton` the channels that are needed to express every pose that this can show.
+  void add_channels(Skeleton& skeleton) const;
+
+  // Changes that keep the figure's motion.
 
   /// A timeline that has finished starts again.
   Playback played(Tick tick) const;
   Playback paused(Tick tick) const;
+  Playback at_speed(Tick tick, double speed) const;
+
+  // Changes that jump.
+
   Playback stopped(Tick tick) const;
 
   /// Throws InputError, with the valid range, if `seconds` is outside the first pass.
   Playback sought(Tick tick, double seconds) const;
+  Playback stepped(Tick tick, Tick ticks) const;
 
-  /// Another timeline on the same rig, from playhead 0, starting where the figure stands on `tick`.
-  Playback continued_with(std::shared_ptr<const Timeline> timeline, const Placement& home, Tick tick) const;
+  /// A T-pose needs a humanoid rig.
+  Playback posed(Tick tick, HeldPose pose) const;
+  Playback moved(const Placement& move, const Placement& home) const;
+
+  /// From the start, if the bookmark's item is not in the playlist.
+  Playback resumed(Tick tick, const Bookmark& bookmark) const;
+
+  // Changes that blend on from the pose on display. Every timeline is on the same rig.
+
+  /// From playhead 0.
+  Playback replaced(Tick tick, TimelinePointer timeline, const Placement& home) const;
+
+  /// From the same moment of the same item, as far as that is still there.
+  Playback edited(Tick tick, TimelinePointer timeline, const Placement& home) const;
+
+  /// `item` is an index. Past the last, it is the next pass or the end. A `blend` of 0 jumps.
+  Playback cut_to(Tick tick, std::size_t item, std::optional<double> blend) const;
+
+  /// Plays `interlude` through, then goes on from where the playlist was.
+  Playback interrupted(Tick tick, TimelinePointer interlude, std::optional<double> blend) const;
+
+  /// Goes on to the next item at once. That ends an interlude, if one is playing.
+  Playback skipped(Tick tick) const;
+
+  /// Makes the current play its item's last.
+  Playback released(Tick tick) const;
 
  private:
   double seconds_at(Tick tick) const;
-  Playback anchored(Tick tick, double seconds, bool paused) const;
+  bool in_interlude(Tick tick) const;
+  Shown shown_at(Tick tick) const;
 
-  std::shared_ptr<const Timeline> timeline_;
+  /// The playlist's own run, which waits at its start while an interlude plays.
+  Shown playlist_at(Tick tick) const;
+
+  Playback anchored(Tick tick, double seconds, bool paused) const;
+  Playback starting(Tick tick, Run run) const;
+
+  /// In place of playlist_at, so an interlude plays on.
+  Playback with_playlist_run(Tick tick, Run run) const;
+  Playback jumped() const;
+  Playback cued(std::optional<double> blend) const;
+
+  Run run_;
+  std::optional<Run> interlude_;
   Placement home_;
-  Placement base_;
   TickRate rate_;
   Tick anchor_tick_;
-  double anchor_seconds_ = 0;  ///< From the start of the first pass.
+  double anchor_seconds_ = 0;  ///< From the start of the interlude, or else of the run.
+  double speed_ = 1;
   bool paused_;
+  HeldPose held_ = HeldPose::None;
   std::uint32_t jumps_ = 0;
+  std::uint32_t cues_ = 0;
 };
 
 }  // namespace mocapd

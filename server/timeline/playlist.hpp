@@ -3,11 +3,14 @@
 // A playlist as people write it. docs/stage.md gives the meaning of each field.
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace mocapd {
+
+struct Capture;
 
 using ItemId = std::uint64_t;
 
@@ -23,6 +26,7 @@ struct Blend {
   std::optional<double> seconds;  ///< On each side of the seam. Without it, the seam chooses.
 
   bool is_cut() const { return kind == Kind::Cut || seconds.value_or(kUsualSeconds) < kShortestSeconds; }
+  bool operator==(const Blend&) const = default;
 };
 
 struct Item {
@@ -39,6 +43,12 @@ struct Item {
   double turn = 0;  ///< Degrees.
   Blend blend;
   double snap = 0;
+  bool until_next = false;  ///< It loops until it is told to go on, and `repeat` is 1.
+
+  /// The version of `clip` that it plays, once it has been compiled. The library may since have another, or none.
+  std::shared_ptr<const Capture> capture;
+
+  bool operator==(const Item&) const = default;
 };
 
 struct Playlist {
@@ -46,6 +56,8 @@ struct Playlist {
   bool loop = false;
   bool in_place = false;
   std::optional<double> within;  ///< Metres.
+
+  bool operator==(const Playlist&) const = default;
 };
 
 }  // namespace mocapd

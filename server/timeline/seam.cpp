@@ -25,8 +25,10 @@ Seam::Seam(const Junction& junction, const Blend& blend)
   const SeamPoses around(junction_);
   const double for_feet = std::max(timing.seconds, kFootSeconds * std::min(timing.seconds / Blend::kUsualSeconds, 1.0));
   const double room = std::min(junction_.room(), for_feet - timing.lead);
-  offset_ = SplitOffset(*junction.rig, around, std::min(timing.seconds, room));
-  feet_ = plan_feet(junction_, around, offset_, room);
+  offset_ = SplitOffset(*junction.rig, around, std::min(timing.seconds, room), Sides::Both);
+  const SeamMotion motion{*junction.rig, *junction.from->take, *junction.to->take,
+                          [this](SeamTime time, Pose& pose) { junction_.sample(time, pose); }};
+  feet_ = plan_feet(motion, around, offset_, room, Sides::Both);
   reach_ = timing.lead + (feet_ ? room : std::min(timing.seconds, room));
 }
 

@@ -25,7 +25,8 @@ float height_bias(const Capture& rig, const SeamPoses& around, float height_gap)
 
 }  // namespace
 
-SplitOffset::SplitOffset(const Capture& rig, const SeamPoses& around, double seconds) : seconds_(seconds) {
+SplitOffset::SplitOffset(const Capture& rig, const SeamPoses& around, double seconds, Sides sides)
+    : seconds_(seconds), share_(sides == Sides::Both ? 0.5 : 1) {
   const std::size_t count = around.last().size();
   const auto fastest = static_cast<float>(kMostRateTimesSeconds / seconds);
   turns_.resize(6 * count + kernels::kRowPadding);
@@ -39,6 +40,7 @@ SplitOffset::SplitOffset(const Capture& rig, const SeamPoses& around, double sec
     const Gap shift = around.position_gap([&](const Pose& pose) { return pose.positions[joint]; });
     if (shift.size != Vec3(0) || shift.rate != Vec3(0)) shifts_.push_back({joint, shift});
   }
+  if (sides == Sides::AfterOnly) return;
 
   const JointIndex carrier = rig.carriers.front();
   const Vec3 up =
@@ -51,8 +53,8 @@ SplitOffset::SplitOffset(const Capture& rig, const SeamPoses& around, double sec
 void SplitOffset::apply(SeamTime time, Pose& pose) const {
   const double u = std::abs(time.seconds) / seconds_;
   if (u >= 1) return;
-  // A quintic that starts at half the gap and half its rate, and ends with no velocity and no acceleration.
-  const double fade = (1 - u) * (1 - u) * (1 - u) / 2;
+  // A quintic that starts at its share of the gap and of its rate, and ends with no velocity and no acceleration.
+  const double fade = (1 - u) * (1 - u) * (1 - u) * share_;
   const auto of_size = static_cast<float>(fade * (1 + 3 * u + 6 * u * u) * (time.after ? 1 : -1));
   const auto of_rate = static_cast<float>(fade * seconds_ * u * (1 + 3 * u));
   kernels::add_rotations(turns_.data(), of_size, &turns_[3 * pose.size()], of_rate, pose.rotations);

@@ -11,8 +11,6 @@
 namespace mocapd {
 namespace {
 
-/// A tick that falls on a boundary, but for rounding, belongs to what starts there.
-constexpr double kRounding = 1e-7;
 constexpr double kKilometre = 1000;
 
 }  // namespace
@@ -21,13 +19,22 @@ Figure::Figure(const Skeleton& skeleton) : pose(rest_pose(skeleton)), scratch(sk
   for (const SegmentShape& shape : segment_shapes(skeleton)) scales.emplace_back(glm::length(shape.bone));
 }
 
-Timeline::Timeline(std::shared_ptr<const Capture> rig, const Playlist& playlist,
-                   std::span<const std::shared_ptr<const Take>> takes)
-    : rig_(std::move(rig)) {
-  TimelineCompiler(*this, playlist).compile(takes);
+Ground Figure::position(const Capture& rig) const {
+  return origin + ground_of(world_transform(rig.skeleton(), pose, rig.pelvis).position);
 }
 
-void Timeline::add_channels(Skeleton& skeleton, const Placement& base) const {
+void Figure::stand(const Capture& rig, const Placement& placement) {
+  origin = glm::trunc(placement * position(rig) / kKilometre) * kKilometre + 0.0;  // Adding 0 clears a negative zero.
+  place(rig, placement.shifted(-origin), pose);
+}
+
+Timeline::Timeline(std::shared_ptr<const Capture> rig, Playlist playlist,
+                   std::span<const std::shared_ptr<const Take>> takes)
+    : rig_(std::move(rig)), playlist_(std::move(playlist)) {
+  TimelineCompiler(*this).compile(takes);
+}
+
+void Timeline::add_channels(Skeleton& skeleton, const Placement& base, bool plans_feet) const {
   std::unordered_set<const Take*> seen;
   for (const Cut& cut : cuts_) {
     if (!seen.insert(cut.take.get()).second) continue;
@@ -36,13 +43,13 @@ void Timeline::add_channels(Skeleton& skeleton, const Placement& base) const {
     }
   }
 
-  const bool plans_feet = std::ranges::any_of(seams_, &Seam::plans_feet);
+  plans_feet = plans_feet || std::ranges::any_of(seams_, &Seam::plans_feet);
   for (const Leg& leg : plans_feet ? std::span<const Leg>(rig_->humanoid->legs) : std::span<const Leg>()) {
     for (const JointIndex joint : {leg.hip, leg.knee, leg.ankle}) gain_channels(skeleton[joint], kRotationChannels);
   }
 
   bool turns = false;
-  bool shifts = in_place_;
+  bool shifts = playlist_.in_place;
   const auto note = [&](const Placement& placement) {
     turns = turns || std::abs(placement.yaw()) > 1e-7;
     shifts = shifts || glm::length(placement.shift()) > 1e-7;
@@ -50,7 +57,10 @@ void Timeline::add_channels(Skeleton& skeleton, const Placement& base) const {
   note(base);
   note(next_pass_);
   for (const std::vector<Play>* pass : {&first_pass_, &second_pass_}) {
-    for (const Play& play : *pass) note(play.placement);
+    for (const Play& play : *pass) {
+      note(play.placement);
+      if (play.lap.seam) note(play.lap.seam->junction().into);
+    }
   }
   for (const JointIndex carrier : rig_->carriers) {
     if (turns) gain_channels(skeleton[carrier], kRotationChannels);
@@ -60,11 +70,21 @@ void Timeline::add_channels(Skeleton& skeleton, const Placement& base) const {
 
 Moment Timeline::moment_after(double seconds) const {
   if (!loops_) {
-    const bool finished = seconds + kRounding >= duration_;
+    const bool finished = seconds + kBoundarySlack >= duration_;
     return {0, finished ? duration_ : seconds, finished};
   }
-  const double pass = std::floor((seconds + kRounding) / duration_);
+  const double pass = std::floor((seconds + kBoundarySlack) / duration_);
   return {static_cast<std::uint64_t>(pass), std::max(seconds - pass * duration_, 0.0)};
+}
+
+std::optional<Wait> Timeline::wait_from(double seconds) const {
+  const Moment moment = moment_after(seconds);
+  const auto next = std::ranges::upper_bound(waits_, moment.playhead + kBoundarySlack, {},
+                                             [](const Wait& wait) { return wait.start + wait.lap; });
+  const bool wraps = next == waits_.end();
+  if (waits_.empty() || (wraps && !loops_)) return std::nullopt;
+  const Wait& wait = wraps ? waits_.front() : *next;
+  return Wait{static_cast<double>(moment.pass + (wraps ? 1 : 0)) * duration_ + wait.start, wait.lap};
 }
 
 Placement Timeline::sample(const Play& play, double seconds, Figure& figure) {
@@ -89,22 +109,37 @@ Placement Timeline::sample(const Play& play, double seconds, Figure& figure) {
 }
 
 std::size_t Timeline::play_at(const Moment& moment) const {
-  return static_cast<std::size_t>(std::ranges::upper_bound(starts_, moment.playhead + kRounding) - starts_.begin()) - 1;
+  return static_cast<std::size_t>(std::ranges::upper_bound(starts_, moment.playhead + kBoundarySlack) -
+                                  starts_.begin()) -
+         1;
 }
+
+TimedPlay Timeline::play(std::size_t index) const {
+  const Play& play = first_pass_[index];
+  return {play.item, starts_[index], play.cut, play.lap.seam != nullptr};
+}
+
+Timeline::Play Timeline::play_as_of(std::size_t index, const Moment& moment) const {
+  Play play = (moment.pass == 0 ? first_pass_ : second_pass_)[index];
+  if (moment.entrance != Entrance::Seam) play.seam_in = moment.entrance == Entrance::Lap ? play.lap.seam : nullptr;
+  if (moment.waiting) {
+    play.cut = play.lap.cut;
+    play.seam_out = play.lap.seam;
+  }
+  if (moment.lap > 0) play.placement = play.placement * play.lap.seam->junction().into.repeated(moment.lap);
+  if (moment.pass > 1) play.placement = next_pass_.repeated(moment.pass - 1) * play.placement;
+  return play;
+}
+
+Placement Timeline::placement_at(const Moment& moment) const { return play_as_of(play_at(moment), moment).placement; }
 
 void Timeline::evaluate(const Moment& moment, const Placement& base, Figure& figure) const {
   const std::size_t index = play_at(moment);
-  const Play& play = (moment.pass == 0 ? first_pass_ : second_pass_)[index];
-  figure.item = id_of(play);
-
+  const Play play = play_as_of(index, moment);
   Placement placement = sample(play, std::clamp(moment.playhead - starts_[index], 0.0, play.cut->duration()), figure);
-  if (moment.pass > 1) placement = next_pass_.repeated(moment.pass - 1) * placement;
-  const Ground pelvis = ground_of(world_transform(rig_->skeleton(), figure.pose, rig_->pelvis).position);
-  if (in_place_) placement = placement.shifted(entry_.position - placement * pelvis);
-  placement = base * placement;
-
-  figure.origin = glm::trunc(placement * pelvis / kKilometre) * kKilometre + 0.0;  // Adding 0 clears a negative zero.
-  place(*rig_, placement.shifted(-figure.origin), figure.pose);
+  figure.origin = Ground(0);
+  if (playlist_.in_place) placement = placement.shifted(entry_.position - placement * figure.position(*rig_));
+  figure.stand(*rig_, base * placement);
 }
 
 }  // namespace mocapd

@@ -11,11 +11,25 @@
 
 namespace mocapd {
 
+/// A tick that falls on a boundary, but for this many seconds of rounding, belongs to what starts there.
+inline constexpr double kBoundarySlack = 1e-7;
+
+/// How a play was entered.
+enum class Entrance {
+  Seam,  ///< From the play before it.
+  Lap,   ///< From its own end, as an `until_next` item is.
+  Bare,  ///< By a live change, which brings a blend of its own.
+};
+
 /// A point in a playlist.
 struct Moment {
   std::uint64_t pass = 0;
   double playhead = 0;  ///< Seconds into the pass.
   bool finished = false;
+
+  Entrance entrance = Entrance::Seam;
+  bool waiting = false;   ///< The play leads back into itself.
+  std::uint64_t lap = 0;  ///< How often it has.
 };
 
 /// A figure at one moment. The caller owns it, so that evaluating allocates nothing.
@@ -25,9 +39,14 @@ struct Figure {
   Pose pose;                 ///< Local, and on the stage but for `origin`.
   std::vector<Vec3> scales;  ///< The scale values of a BVA rig, or else the length of each bone.
   Ground origin{0};          ///< Whole kilometres, which keep the pose's floats exact however far it has walked.
-  ItemId item = 0;
   Contacts contacts = 0;
   Pose scratch;
+
+  /// Where the pelvis is, `origin` included.
+  Ground position(const Capture& rig) const;
+
+  /// Moves a figure whose origin is zero, and gives it the origin that suits it there. Real-time safe.
+  void stand(const Capture& rig, const Placement& placement);
 };
 
 /// What became of one item of the playlist.
@@ -39,6 +58,22 @@ struct TimedItem {
   double out = 0;
   std::optional<double> seam_cost;    ///< Of the join into it, in metres. See Join::cost.
   std::optional<double> repeat_cost;  ///< Of the join from its end to its own start.
+  std::size_t first_play = 0;         ///< Among all the plays of a pass.
+  std::size_t plays = 1;
+};
+
+/// One playing of one item, as it lies in a pass.
+struct TimedPlay {
+  std::size_t item = 0;  ///< An index.
+  double start = 0;      ///< Seconds into the pass.
+  const Cut* cut = nullptr;
+  bool waits = false;  ///< Its item is `until_next`.
+};
+
+/// Where playback goes round until it is told to go on.
+struct Wait {
+  double start = 0;  ///< Seconds from the start of the first pass.
+  double lap = 0;    ///< Seconds.
 };
 
 /// A compiled playlist. It is immutable, and a pose is a pure function of it and a time, so live play, seeking and
@@ -47,27 +82,37 @@ class Timeline {
  public:
   /// `takes` has the take of each item, fitted to `rig`. With no items the rig stands in its own first pose.
   /// Throws InputError, with a path such as `items[2].out`.
-  Timeline(std::shared_ptr<const Capture> rig, const Playlist& playlist,
-           std::span<const std::shared_ptr<const Take>> takes);
+  Timeline(std::shared_ptr<const Capture> rig, Playlist playlist, std::span<const std::shared_ptr<const Take>> takes);
 
   Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
 
   const Capture& rig() const { return *rig_; }
+  const Playlist& playlist() const { return playlist_; }
   double duration() const { return duration_; }
+  bool loops() const { return loops_; }
   std::span<const TimedItem> items() const { return items_; }
 
   /// How the first item starts, before any turn of its own.
   const Stance& entry() const { return entry_; }
 
   /// Gives `skeleton` the channels that are needed to express every pose of this timeline under `base`.
-  void add_channels(Skeleton& skeleton, const Placement& base) const;
+  /// `plans_feet` says that a blend from outside it bends the legs.
+  void add_channels(Skeleton& skeleton, const Placement& base, bool plans_feet = false) const;
 
-  /// Where playback is after `seconds` from the start of the first pass.
+  /// Where playback is after `seconds` from the start of the first pass, if it never waits.
   Moment moment_after(double seconds) const;
 
-  /// 0 if the playlist is empty.
-  ItemId item_at(const Moment& moment) const { return id_of(first_pass_[play_at(moment)]); }
+  /// The first that has not ended by `seconds` from the start of the first pass.
+  std::optional<Wait> wait_from(double seconds) const;
+
+  /// An empty playlist has one play too.
+  std::size_t plays() const { return starts_.size(); }
+  std::size_t play_at(const Moment& moment) const;
+  TimedPlay play(std::size_t index) const;
+
+  /// From the space of the playing take to that of the timeline.
+  Placement placement_at(const Moment& moment) const;
 
   /// `base` puts the whole timeline on the stage. Real-time safe.
   void evaluate(const Moment& moment, const Placement& base, Figure& figure) const;
@@ -75,31 +120,38 @@ class Timeline {
  private:
   friend class TimelineCompiler;
 
-  /// One playing of one item.
+  /// How an `until_next` item leads into itself.
+  struct Lap {
+    const Cut* cut = nullptr;  ///< Without the hold.
+    const Seam* seam = nullptr;
+  };
+
   struct Play {
     const Cut* cut = nullptr;
     std::size_t item = 0;
     Placement placement;
     const Seam* seam_in = nullptr;
     const Seam* seam_out = nullptr;
+    Lap lap;
   };
 
-  std::size_t play_at(const Moment& moment) const;
-  ItemId id_of(const Play& play) const { return items_.empty() ? 0 : items_[play.item].id; }
+  /// With the cut, the seams and the placement that it has at that moment.
+  Play play_as_of(std::size_t index, const Moment& moment) const;
 
   /// Poses the figure in the space of some take, and gives the placement of that space.
   static Placement sample(const Play& play, double seconds, Figure& figure);
 
   std::shared_ptr<const Capture> rig_;
+  Playlist playlist_;
   std::vector<TimedItem> items_;
   Stance entry_;
   double duration_ = 0;
   bool loops_ = false;
-  bool in_place_ = false;
 
   std::deque<Cut> cuts_;  ///< Deques, since plays and seams point into them.
   std::deque<Seam> seams_;
   std::vector<double> starts_;  ///< Of each play in a pass.
+  std::vector<Wait> waits_;     ///< In the first pass.
 
   // An item that is not aligned to the one before makes the first pass differ from the rest, which are all alike.
   std::vector<Play> first_pass_;

@@ -15,6 +15,8 @@ namespace {
 constexpr double kPathStep = 0.05;  ///< Seconds between the points that stand for a cut's path.
 constexpr std::size_t kMostPathPoints = 400'000;
 
+bool repeats(const Item& item) { return item.repeat > 1 || item.until_next; }
+
 /// Moves each cut's ends to the cheapest joins. An end that has been chosen is not moved again.
 void snap(const Capture& rig, const Playlist& playlist, std::vector<Cut>& cuts) {
   std::vector<double> in_slack;
@@ -33,7 +35,7 @@ void snap(const Capture& rig, const Playlist& playlist, std::vector<Cut>& cuts) 
   };
   // An item that repeats is seen to join itself most often.
   for (std::size_t item = 0; item < cuts.size(); ++item) {
-    if (playlist.items[item].repeat > 1) snap_join(item, item, 0);
+    if (repeats(playlist.items[item])) snap_join(item, item, 0);
   }
   for (std::size_t item = 0; item + (playlist.loop ? 0 : 1) < cuts.size(); ++item) {
     snap_join(item, (item + 1) % cuts.size(), cuts[item].hold);
@@ -51,12 +53,12 @@ void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> take
   lay_out(cuts);
 
   timeline_.entry_ = ends_[0].entry;
-  timeline_.in_place_ = playlist_.in_place;
   timeline_.loops_ = playlist_.loop && timeline_.duration_ > 0;
   std::vector<Play>& pass = timeline_.first_pass_;
   pass[0].placement =
       Placement::taking(ends_[0].entry.position, ends_[0].entry.position, to_radians(playlist_.items[0].turn));
   place_rest_of(pass);
+  close_laps();
   join(pass);
   if (timeline_.loops_) close_loop();
 
@@ -111,7 +113,7 @@ void TimelineCompiler::lay_out(const std::vector<Cut>& cuts) {
     const Item& item = playlist_.items[index];
     const Cut* last = &timeline_.cuts_.emplace_back(cuts[index]);
     const Cut* earlier = last;
-    if (item.repeat > 1 && item.hold > 0) {
+    if (repeats(item) && item.hold > 0 && last->out > last->in) {
       earlier = &timeline_.cuts_.emplace_back(Cut{last->take, last->in, last->out, last->speed});
     }
     ends_.push_back(ends_of(rig_, *last));
@@ -123,8 +125,15 @@ void TimelineCompiler::lay_out(const std::vector<Cut>& cuts) {
       timeline_.first_pass_.push_back({play + 1 < plays ? earlier : last, index});
     }
     time = timeline_.starts_.back() + last->duration();
-    timeline_.items_.push_back({item.id, start, time - start, last->in, last->out});
-    if (plays > 1) timeline_.items_.back().repeat_cost = join_cost(rig_, *earlier, *last);
+    const bool waits = item.until_next && earlier->duration() > 0;
+    if (waits) {
+      timeline_.first_pass_.back().lap.cut = earlier;
+      timeline_.waits_.push_back({start, earlier->duration()});
+    }
+    TimedItem& timed = timeline_.items_.emplace_back(TimedItem{item.id, start, time - start, last->in, last->out});
+    timed.first_play = timeline_.starts_.size() - plays;
+    timed.plays = plays;
+    if (plays > 1 || waits) timed.repeat_cost = join_cost(rig_, *earlier, *last);
   }
 }
 
@@ -142,6 +151,14 @@ Placement TimelineCompiler::placement_after(const Play& previous, const Play& pl
 void TimelineCompiler::place_rest_of(std::vector<Play>& pass) const {
   for (std::size_t play = 1; play < pass.size(); ++play) {
     pass[play].placement = placement_after(pass[play - 1], pass[play], 0);
+  }
+}
+
+void TimelineCompiler::close_laps() {
+  for (Play& play : timeline_.first_pass_) {
+    if (!play.lap.cut) continue;
+    const Play lap{play.lap.cut, play.item, play.placement};
+    play.lap.seam = seam_between(lap, {lap.cut, lap.item, placement_after(lap, lap, 0)});
   }
 }
 
@@ -184,12 +201,13 @@ void TimelineCompiler::close_loop() {
 const Seam* TimelineCompiler::seam_between(const Play& from, const Play& to) {
   const Item& item = playlist_.items[to.item];
   const Placement into = from.placement.inverse() * to.placement;
-  const auto [first, end] = known_seams_.equal_range({from.cut, to.cut});
+  const Cut* incoming = to.lap.cut ? to.lap.cut : to.cut;  // The seam must be over before the first lap's own begins.
+  const auto [first, end] = known_seams_.equal_range({from.cut, incoming});
   for (auto known = first; known != end; ++known) {
     if (known->second->junction().into.is_near(into)) return known->second;
   }
-  const Seam* seam = &timeline_.seams_.emplace_back(Junction{&rig_, from.cut, to.cut, into}, item.blend);
-  known_seams_.emplace(std::pair(from.cut, to.cut), seam);
+  const Seam* seam = &timeline_.seams_.emplace_back(Junction{&rig_, from.cut, incoming, into}, item.blend);
+  known_seams_.emplace(std::pair(from.cut, incoming), seam);
   return seam;
 }
 

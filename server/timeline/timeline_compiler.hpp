@@ -14,8 +14,8 @@ inline constexpr std::size_t kMostItemJoints = 2'000'000;  ///< Items times join
 /// Fills in a Timeline from a playlist: cuts first, then their order in time, then where each stands, then the seams.
 class TimelineCompiler {
  public:
-  TimelineCompiler(Timeline& timeline, const Playlist& playlist)
-      : timeline_(timeline), rig_(*timeline.rig_), playlist_(playlist) {}
+  explicit TimelineCompiler(Timeline& timeline)
+      : timeline_(timeline), rig_(*timeline.rig_), playlist_(timeline.playlist_) {}
 
   void compile(std::span<const std::shared_ptr<const Take>> takes);
 
@@ -30,6 +30,7 @@ class TimelineCompiler {
   /// Where `play` stands when it follows `previous`.
   Placement placement_after(const Play& previous, const Play& play, double added_turn) const;
   void place_rest_of(std::vector<Play>& pass) const;
+  void close_laps();
   double loop_turn() const;
   void close_loop();
   const Seam* seam_between(const Play& from, const Play& to);

@@ -1,3 +1,5 @@
+#include <nlohmann/json.hpp>
+
 #include "stage/json_document.hpp"
 #include "stage/stage_file.hpp"
 #include "support/error.hpp"
@@ -10,7 +12,7 @@ void fuzz_stage(const Source& source) {
   const std::string text = to_utf8(source.text);
   const Source valid{source.name, text};
   try {
-    const StageConfig config = read_stage_config(valid, "stage");
+    const StageConfig config = read_stage_config(parse_json(valid), "stage");
     insist(config.tick_rate >= kSlowestTickRate && config.tick_rate <= kFastestTickRate, "the rate is in range");
   } catch (const InputError& error) {
     if (!error.path().empty()) insist(line_of(valid, error.path()) >= 1, "a fault has a line");

@@ -42,7 +42,7 @@ struct StageFolder : ScratchFolder {
 Pose opening_pose(const Stage& stage, Tick tick) {
   const Character& character = *stage.opening_cast()[0];
   Figure figure(character.body->skeleton);
-  character.playback->evaluate(character.playback->moment_at(tick), figure);
+  character.playback->evaluate(tick, figure);
   return to_world(character.body->skeleton, figure.pose);
 }
 
@@ -65,17 +65,17 @@ TEST_CASE_METHOD(StageFolder, "a clip is known by its path, with or without its 
   write("clips/twin.bvh", kSlide);
   write("clips/twin.bva", kSlide);
   const Stage stage = load("");
-  CHECK(stage.library().clips().size() == 4);
-  CHECK(stage.library().find("deep/Two").file == "deep/Two.BVH");
-  CHECK(stage.library().find("deep\\Two.BVH").name == "deep/Two");
-  CHECK(stage.library().find("twin.bva").name == "twin.bva");
-  CHECK_THROWS_WITH(stage.library().find("twin"), mentions("give the extension"));
-  CHECK_THROWS_WITH(stage.library().find("slid"), mentions("did you mean \"slide\"?"));
+  CHECK(stage.library()->clips().size() == 4);
+  CHECK(stage.library()->find("deep/Two").file == "deep/Two.BVH");
+  CHECK(stage.library()->find("deep\\Two.BVH").name == "deep/Two");
+  CHECK(stage.library()->find("twin.bva").name == "twin.bva");
+  CHECK_THROWS_WITH(stage.library()->find("twin"), mentions("give the extension"));
+  CHECK_THROWS_WITH(stage.library()->find("slid"), mentions("did you mean \"slide\"?"));
 }
 
 TEST_CASE_METHOD(StageFolder, "a bad file stops the stage only if it is needed") {
   write("clips/bad.bvh", "HIERARCHY\nROOT a\n{\nOFFSET 0 x 0\n");
-  CHECK_THAT(load("").library().clips()[0].error, mentions("bad.bvh:4:10"));
+  CHECK_THAT(load("").library()->clips()[0].error, mentions("bad.bvh:4:10"));
   CHECK_THROWS_WITH(load(R"({"name": "a", "rig": "bad"})"), mentions("characters[0].rig") && mentions("bad.bvh:4:10"));
 }
 
@@ -107,18 +107,26 @@ TEST_CASE_METHOD(StageFolder, "a resequence file's fault gives its own line") {
                     mentions("cuts.txt:5: stop 41 is past the end of slide.bvh, which runs from 0 to 1 s"));
 }
 
-TEST_CASE_METHOD(StageFolder, "item ids are never reused, and a refused playlist takes none") {
-  Stage stage = load(R"({"name": "a", "playlist": {"clip": "slide"}})");
-  const Character& character = *stage.opening_cast()[0];
-  CHECK_THROWS_AS(stage.compile(character, {{{.clip = "slide"}, {.clip = "none"}}}), InputError);
-  CHECK(character.playlist->items[0].id == 1);
-  CHECK(stage.compile(character, {{{.clip = "slide"}}}).playlist->items[0].id == 2);
+TEST_CASE_METHOD(StageFolder, "item ids are never reused, and a change that is made again gives out the same ones") {
+  const Stage stage = load(R"({"name": "a", "playlist": {"clip": "slide"}})");
+  const auto set_playlist = [&](Reservation& ids) {
+    Draft draft(stage.workshop(), *stage.library(), stage.opening_cast(), 5, ids);
+    draft.set_playlist(0, {{{.clip = "slide"}}});
+    return draft.cast()[0];
+  };
+  Reservation first;
+  Reservation second;
+  const auto once = set_playlist(first);
+  CHECK(stage.opening_cast()[0]->playlist->items[0].id == 1);
+  CHECK(once->playlist->items[0].id == 2);
+  CHECK(set_playlist(first)->playlist == once->playlist);  // The very same timeline, not compiled again.
+  CHECK(set_playlist(second)->playlist->items[0].id == 3);
 }
 
 TEST_CASE_METHOD(StageFolder, "a named T-pose gives the head its level") {
   std::filesystem::copy(real_clip_path("01_01"), path() / "clips");
   const auto head_in = [&](const std::string& settings) {
-    const auto capture = load("", "\"01_01\": " + settings).library().find("01_01").capture;
+    const auto capture = load("", "\"01_01\": " + settings).library()->find("01_01").capture;
     return std::pair(capture, capture->humanoid->t_pose.rotations[*capture->skeleton().find("Head")]);
   };
   const auto [capture, head] = head_in(R"({"t_pose": {"time": 5}})");

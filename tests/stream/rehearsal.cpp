@@ -5,6 +5,8 @@
 #include <netinet/in.h>
 #include <unistd.h>
 
+#include "stream/tcp_outlet.hpp"
+#include "stream/udp_outlet.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/clips.hpp"
 
@@ -13,13 +15,16 @@ namespace {
 
 Cast looping_cast(TickRate rate, std::size_t characters) {
   const auto rig = real_capture("01_01");
-  const auto playlist = std::make_shared<const Playlist>(Playlist{
-      .items = {{.in = 1, .out = 2.2}, {.in = 8, .out = 9.2}, {.in = 4, .out = 5, .blend = {Blend::Kind::Crossfade}}},
-      .loop = true});
-  const Programme programme{"01_01", rig, playlist, compile(rig, *playlist)};
+  const auto timeline = compile(
+      rig,
+      {.items = {{.in = 1, .out = 2.2}, {.in = 8, .out = 9.2}, {.in = 4, .out = 5, .blend = {Blend::Kind::Crossfade}}},
+       .loop = true});
   Cast cast;
   for (CharacterId id = 1; id <= characters; ++id) {
-    cast.push_back(std::make_shared<Character>(Character{id, std::to_string(id)}.with_programme(programme, rate, 0)));
+    Character character{id, std::to_string(id)};
+    character.take_rig("01_01", rig);
+    character.take_playback({timeline, {}, rate, 0, false});
+    cast.push_back(std::make_shared<Character>(character));
   }
   return cast;
 }
@@ -51,15 +56,15 @@ Rehearsal::Rehearsal(double hertz, std::size_t characters)
     : rate_(hertz),
       cast_(looping_cast(rate_, characters)),
       audience_({rate_, 42, 1200}),
-      exchange_({std::make_shared<Cast>(cast_), audience_.routing(cast_)}),
+      exchange_(route()),
       udp_socket_(::socket(AF_INET, SOCK_DGRAM, 0)),
-      loop_(rate_, clock, exchange_, udp_socket_, stats) {
+      loop_(rate_, clock, exchange_, stats) {
   stats.last_sent = -1;
 }
 
 Rehearsal::~Rehearsal() { ::close(udp_socket_); }
 
-Receiver& Rehearsal::subscribe(bool over_udp, wire::Format format) {
+Receiver& Rehearsal::subscribe(bool over_udp, Format format) {
   SubscriberId id = 0;
   std::array<int, 2> ends{};
   if (over_udp) {
@@ -68,29 +73,33 @@ Receiver& Rehearsal::subscribe(bool over_udp, wire::Format format) {
     socklen_t size = sizeof address;
     REQUIRE(::bind(ends[0], reinterpret_cast<sockaddr*>(&address), size) == 0);
     ::getsockname(ends[0], reinterpret_cast<sockaddr*>(&address), &size);
-    id = audience_.admit(UdpPeer(&address, size));
+    id =
+        audience_.admit(std::make_shared<UdpOutlet>(Transport::Udp, "", UdpPeer(udp_socket_, &address, size), nullptr));
   } else {
     // A local stream socket fills up and cuts writes short as TCP does, with no delay that a test would have to wait
     // for.
     REQUIRE(::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0);
-    id = audience_.admit(std::make_shared<TcpOutlet>(ends[1], std::make_shared<Receiver>(ends[1], false), 2048));
+    id = audience_.admit(
+        std::make_shared<TcpOutlet>(Transport::Tcp, "", ends[1], std::make_shared<Receiver>(ends[1], false), 2048));
   }
-  audience_.subscribe(id, Subscription{.format = format});
+  audience_.subscribe(id, Subscription{.options = {format}});
   publish();
   return *receivers_.emplace_back(std::make_unique<Receiver>(ends[0], over_udp));
 }
 
 Tick Rehearsal::change(const std::function<Playback(const Playback&, Tick)>& edit) {
   auto changed = std::make_shared<Character>(*cast_[0]);
-  changed->playback = edit(*changed->playback, exchange_.open_tick());
+  changed->take_playback(edit(*changed->playback, exchange_.open_tick()));
   cast_[0] = changed;
   publish();
   return exchange_.open_tick();
 }
 
-void Rehearsal::publish() {
-  REQUIRE(exchange_.try_publish({std::make_shared<Cast>(cast_), audience_.routing(cast_)}, exchange_.open_tick()));
+Broadcast Rehearsal::route() {
+  return audience_.route(std::make_shared<Lineup>(line_up(std::array{Scene{0, std::make_shared<Cast>(cast_)}})));
 }
+
+void Rehearsal::publish() { REQUIRE(exchange_.try_publish(route(), exchange_.open_tick())); }
 
 void Rehearsal::tick() {
   for (const Tick before = stats.last_sent; stats.last_sent == before;) loop_.step();

@@ -50,7 +50,7 @@ class Rehearsal {
   Rehearsal(const Rehearsal&) = delete;
   Rehearsal& operator=(const Rehearsal&) = delete;
 
-  Receiver& subscribe(bool over_udp, wire::Format format);
+  Receiver& subscribe(bool over_udp, Format format);
 
   /// Changes the first character from the open tick on, and returns that tick.
   Tick change(const std::function<Playback(const Playback&, Tick)>& edit);
@@ -62,12 +62,13 @@ class Rehearsal {
   TickStats stats;
 
  private:
+  Broadcast route();
   void publish();
 
   TickRate rate_;
   Cast cast_;
   Audience audience_;
-  TickExchange<Show> exchange_;
+  TickExchange<Broadcast> exchange_;
   int udp_socket_;
   TickLoop loop_;
   std::vector<std::unique_ptr<Receiver>> receivers_;

@@ -31,7 +31,7 @@ TEST_CASE("waking late on every tick causes no drift") {
 
 TEST_CASE("after a stall the loop skips to the present and counts the ticks that it missed") {
   Rehearsal show(100, 1);
-  Receiver& receiver = show.subscribe(false, wire::Format::World);
+  Receiver& receiver = show.subscribe(false, Format::World);
   show.tick();
   show.clock.time += 505ms;
   show.tick();
@@ -42,7 +42,7 @@ TEST_CASE("after a stall the loop skips to the present and counts the ticks that
 
 TEST_CASE("a server that is always more than a tick late still sends, and still flags a jump") {
   Rehearsal show(100, 1);
-  Receiver& receiver = show.subscribe(false, wire::Format::World);
+  Receiver& receiver = show.subscribe(false, Format::World);
   show.tick();
   receiver.read();
   show.change([](const Playback& playback, Tick tick) { return playback.sought(tick, 1); });
@@ -60,11 +60,11 @@ TEST_CASE("a server that is always more than a tick late still sends, and still 
 TEST_CASE("the tick thread allocates nothing, through seams, loops, edits and a reader that stalls") {
   Rehearsal show(60, 3);
   std::vector<Receiver*> readers;
-  for (const wire::Format format : wire::EnumValuesFormat()) {
+  for (const Format format : {Format::Segments, Format::Channels, Format::Local, Format::World}) {
     readers.push_back(&show.subscribe(false, format));
     readers.push_back(&show.subscribe(true, format));
   }
-  show.subscribe(false, wire::Format::Segments);
+  show.subscribe(false, Format::Segments);
   show.tick();
 
   std::size_t in_ticks = 0;
@@ -72,19 +72,20 @@ TEST_CASE("the tick thread allocates nothing, through seams, loops, edits and a 
   for (int n = 0; n < 450; ++n) {
     for (Receiver* reader : readers) REQUIRE_FALSE(reader->read().empty());
     if (n % 100 == 0) show.change([](const Playback& playback, Tick tick) { return playback.sought(tick, 1); });
+    if (n % 100 == 50) show.change([](const Playback& playback, Tick tick) { return playback.cut_to(tick, 1, {}); });
     const std::size_t before = allocations_so_far();
     show.tick();
     in_ticks += allocations_so_far() - before;
   }
   CHECK(in_ticks == 0);
   CHECK(allocations_so_far() > at_start);  // The counter does count.
-  CHECK(show.stats.dropped_frames > 1000);
+  CHECK(show.stats.dropped_frames() > 1000);
 }
 
 TEST_CASE("a reader that stops costs a bounded backlog, delays no one, and resumes on whole messages") {
   Rehearsal show(60, 2);
-  Receiver& stalled = show.subscribe(false, wire::Format::Segments);
-  Receiver& healthy = show.subscribe(false, wire::Format::Segments);
+  Receiver& stalled = show.subscribe(false, Format::Segments);
+  Receiver& healthy = show.subscribe(false, Format::Segments);
   std::size_t delivered = 0;
   for (int n = 0; n < 500; ++n) {
     show.tick();
@@ -97,12 +98,12 @@ TEST_CASE("a reader that stops costs a bounded backlog, delays no one, and resum
   show.tick();
   const std::vector<std::uint64_t> resumed = ticks_in(stalled.read());
   CHECK(resumed.back() == 500);
-  CHECK(backlog + resumed.size() + show.stats.dropped_frames == 1002);
+  CHECK(backlog + resumed.size() + show.stats.dropped_frames() == 1002);
 }
 
 TEST_CASE("a slow reader of a crowd gets every description once, before that character's frames") {
   Rehearsal show(60, 100);
-  Receiver& slow = show.subscribe(false, wire::Format::Local);
+  Receiver& slow = show.subscribe(false, Format::Local);
   std::map<std::uint32_t, int> described;
   std::set<std::uint32_t> seen;
   for (int n = 0; n < 120; ++n) {
@@ -119,7 +120,7 @@ TEST_CASE("a slow reader of a crowd gets every description once, before that cha
     }
   }
   CHECK(seen.size() == 100);
-  CHECK(show.stats.dropped_frames > 0);
+  CHECK(show.stats.dropped_frames() > 0);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ constexpr Tick kStart = 5'000'000'000;  ///< Far from zero, where a count that i
 
 Transform hips_on(const Playback& playback, Tick tick) {
   Figure figure(stick());
-  playback.evaluate(playback.moment_at(tick), figure);
+  playback.evaluate(tick, figure);
   return figure.pose[0];
 }
 
@@ -32,7 +32,7 @@ TEST_CASE("ticks are due at exact multiples of the period, at a fractional rate 
 TEST_CASE("pause holds the pose and play goes on from it, with no jump") {
   const Playback paused = gliding().paused(kStart + 15);
   CHECK(hips_on(paused, kStart + 99).position == near(5, 1, 1.5));
-  CHECK(paused.state_at(paused.moment_at(kStart + 99)) == PlayState::Paused);
+  CHECK(paused.progress_at(kStart + 99).state == PlayState::Paused);
   const Playback resumed = paused.played(kStart + 100);
   CHECK(hips_on(resumed, kStart + 105).position == near(5, 1, 2));
   CHECK(resumed.jumps() == 0);
@@ -44,8 +44,8 @@ TEST_CASE("seeking gives exactly the pose that playing gives") {
   const Playback sought = playing.sought(1000, 2.05);
   Figure by_playing(timeline->rig().skeleton());
   Figure by_seeking = by_playing;
-  playing.evaluate(playing.moment_at(123), by_playing);
-  sought.evaluate(sought.moment_at(1000), by_seeking);
+  playing.evaluate(123, by_playing);
+  sought.evaluate(1000, by_seeking);
   CHECK(by_playing.pose.positions == by_seeking.pose.positions);
   CHECK(by_playing.pose.rotations == by_seeking.pose.rotations);
   CHECK(sought.jumps() == 1);
@@ -54,24 +54,24 @@ TEST_CASE("seeking gives exactly the pose that playing gives") {
 
 TEST_CASE("stop goes back to the start of the first pass and pauses") {
   const Playback stopped = gliding(true).stopped(kStart + 130);
-  CHECK(stopped.moment_at(kStart + 200).pass == 0);
+  CHECK(stopped.progress_at(kStart + 200).pass == 0);
   CHECK(hips_on(stopped, kStart + 200).position == near(5, 1, 0));
   CHECK(stopped.jumps() == 1);
 }
 
 TEST_CASE("play starts a finished playlist again") {
   const Playback finished = gliding();
-  CHECK(finished.state_at(finished.moment_at(kStart + 40)) == PlayState::Finished);
+  CHECK(finished.progress_at(kStart + 40).state == PlayState::Finished);
   CHECK(hips_on(finished.played(kStart + 50), kStart + 60).position == near(5, 1, 1));
 }
 
 TEST_CASE("a new playlist starts where the figure stands, until a seek sends it home") {
   const auto rig = glider(90);
   const Playback first(compile(rig, {{Item()}}), {}, TickRate(10), 0, false);
-  const Playback second = first.continued_with(compile(rig, {{{.in = 2}}}), {}, 10);
+  const Playback second = first.replaced(10, compile(rig, {{{.in = 2}}}), {});
   CHECK(hips_on(second, 10).position == near(0, 1, 1));
   CHECK(heading_of(hips_on(second, 10).rotation) == Approx(90));
-  CHECK(hips_on(second, 15).position == near(-0.5, 1, 1));
+  CHECK(hips_on(second, 17).position == near(-0.7, 1, 1));
   CHECK(second.jumps() == 0);
   CHECK(hips_on(second.sought(20, 0.5), 20).position == near(0, 1, 2.5));
 }

@@ -8,6 +8,9 @@ namespace {
 constexpr double kWeek = 7 * 24 * 3600;
 
 Vec3 hips_at(const Timeline& timeline, double seconds) { return world_at(timeline, seconds).positions[0]; }
+ItemId item_at(const Timeline& timeline, double seconds) {
+  return timeline.items()[timeline.play(timeline.play_at(timeline.moment_after(seconds))).item].id;
+}
 double heading_at(const Timeline& timeline, double seconds) {
   return heading_of(world_at(timeline, seconds).rotations[0]);
 }
@@ -20,8 +23,8 @@ TEST_CASE("a cut starts where the last ended and faces the way it faced") {
   CHECK(hips_at(*timeline, 1) == near(0, 1, 1));
   CHECK(hips_at(*timeline, 1.5) == near(-0.5, 1, 1));
   CHECK(heading_at(*timeline, 1.5) == Approx(135));
-  CHECK(figure_at(*timeline, 0.999).item == 7);
-  CHECK(figure_at(*timeline, 1 - 1e-12).item == 8);
+  CHECK(item_at(*timeline, 0.999) == 7);
+  CHECK(item_at(*timeline, 1 - 1e-12) == 8);
 }
 
 TEST_CASE("a playlist that does not loop holds its last pose") {
@@ -33,7 +36,7 @@ TEST_CASE("a playlist that does not loop holds its last pose") {
 }
 
 TEST_CASE("a loop that turns a quarter each pass walks a square, still after a week") {
-  const Blend blend = GENERATE(kHardCut, Blend());
+  const Blend blend = GENERATE(Blend(kHardCut), Blend());
   const auto timeline = compile(glider(45), {.items = {{.out = 2, .blend = blend}}, .loop = true});
   const double laps = GENERATE(0.0, 8.0);
   CHECK(hips_at(*timeline, laps + 1) == near(0, 1, 1));

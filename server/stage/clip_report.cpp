@@ -1,4 +1,4 @@
-#include "cli/clip_report.hpp"
+#include "stage/clip_report.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include <asio/ip/tcp.hpp>
+
+namespace mocapd {
+
+struct OpenPorts {
+  asio::ip::tcp::endpoint stream;
+  asio::ip::tcp::endpoint control;
+  std::optional<asio::ip::tcp::endpoint> web;
+  std::optional<asio::ip::tcp::endpoint> osc;
+};
+
+/// Prints the addresses, and what to try next.
+void announce(const OpenPorts& ports);
+
+}  // namespace mocapd

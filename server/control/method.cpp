@@ -1,0 +1,128 @@
+#include "control/method.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "support/text.hpp"
+
+namespace mocapd {
+namespace {
+
+void add_what_every_change_has(Method& method) {
+  method.parameters.push_back(
+      {"at_tick", "integer", "The tick on which it is to land. If that is past, it lands now."});
+  method.parameters.push_back({"dry_run", "boolean", "Check it, and change nothing."});
+  method.result.insert(method.result.end(),
+                       {{"tick", "integer", "Of the first frame that shows it.", true},
+                        {"scheduled", "integer", "Its id, if it waits for its tick."},
+                        {"late_ticks", "integer", "How long after at_tick it landed."},
+                        {"dropped", "integer[]", "The scheduled changes that can no longer follow it."},
+                        {"dry_run", "boolean", "Nothing was changed."},
+                        {"saved", "boolean", "False if the state could not be saved."}});
+}
+
+std::vector<Method> make_table() {
+  std::vector<Method> table;
+  for (const auto part : {server_methods, clip_methods, character_methods, playlist_methods, transport_methods,
+                          schedule_methods, record_methods}) {
+    std::ranges::move(part(), std::back_inserter(table));
+  }
+  for (Method& method : table) {
+    if (std::holds_alternative<Alteration>(method.run)) add_what_every_change_has(method);
+  }
+  return table;
+}
+
+/// Any type that is not a plain one is checked by whatever reads it.
+void check_type(const Field& field, std::string_view type) {
+  if (type == "string") field.text();
+  if (type == "boolean") field.boolean();
+  if ((type == "number" || type == "integer") && !field.is_number()) field.fail_expecting("a number");
+  if (type.ends_with("[]") && !field.json().is_array()) field.fail_expecting("a list");
+}
+
+/// Whether a call only works the transport, which a full disk must not stop an operator from doing.
+bool is_transport(const Field& call) {
+  const auto is_transport_call = [](const Field& one) {
+    return one["method"].is_text() && one["method"].text().starts_with("transport.");
+  };
+  const Field calls = call["params"]["calls"];
+  return calls ? std::ranges::all_of(calls.elements(std::numeric_limits<std::size_t>::max()), is_transport_call)
+               : is_transport_call(call);
+}
+
+}  // namespace
+
+std::span<const Method> methods() {
+  static const std::vector<Method> table = make_table();
+  return table;
+}
+
+const Method* method_named(std::string_view name) {
+  const auto found = std::ranges::find(methods(), name, &Method::name);
+  return found == methods().end() ? nullptr : &*found;
+}
+
+std::string no_such_method(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Method& method : methods()) names.emplace_back(method.name);
+  return fmt::format("there is no method {}; {}", in_quotes(name), suggestion(name, names));
+}
+
+void check_parameters(const Method& method, const Field& parameters) {
+  std::vector<std::string_view> names;
+  names.reserve(method.parameters.size());
+  for (const Slot& slot : method.parameters) names.push_back(slot.name);
+  parameters.allow(names);
+  for (const Slot& slot : method.parameters) {
+    const Field field = parameters[slot.name];
+    if (field) check_type(field, slot.type);
+    if (!field && slot.is_required) field.fail("is missing");
+  }
+}
+
+OrderedJson call(Session& session, const Method& method, const Json& parameters) {
+  const Field given(parameters);
+  check_parameters(method, given);
+  if (const Query* query = std::get_if<Query>(&method.run)) return (*query)(session, given);
+
+  Json rest = parameters.is_null() ? Json::object() : parameters;
+  rest.erase("at_tick");
+  rest.erase("dry_run");
+  Change change{.call = std::make_shared<Json>(Json{{"method", method.name}, {"params", std::move(rest)}})};
+  change.edit = edit_for(change.call, session.show().config());
+  change.must_be_saved = !is_transport(Field(*change.call));
+  if (given["at_tick"]) change.at_tick = static_cast<Tick>(given["at_tick"].whole_number(0, kMostExactInteger));
+  given["dry_run"].read_boolean(change.dry_run);
+  OrderedJson result = session.show().director.make(change);
+  if (result.contains("saved")) session.show().note_unsaved();
+  return result;
+}
+
+Edit edit_for(const std::shared_ptr<const Json>& call, const StageConfig& config) {
+  const Field name = Field(*call)["method"];
+  const Method* method = method_named(name.text());
+  if (method == nullptr || !std::holds_alternative<Alteration>(method->run) || !call->contains("params")) {
+    name.fail("is not a method that changes the stage");
+  }
+  check_parameters(*method, Field(call->at("params")));
+  return [call, &config, alter = std::get<Alteration>(method->run)](Draft& draft) {
+    return alter(draft, Field(call->at("params")), config);
+  };
+}
+
+std::size_t one_character(const Cast& cast, const Field& parameters) {
+  const Field name = parameters["character"];
+  const std::optional<std::string> given = name ? std::optional(name.text()) : std::nullopt;
+  return under_path(name.path(), [&] { return find_character_or_only(cast, given); });
+}
+
+const std::filesystem::path& configured(const std::optional<std::filesystem::path>& folder, std::string_view key) {
+  if (folder) return *folder;
+  throw InputError(Fault::NotConfigured,
+                   fmt::format("there is no folder for it: set state_dir or {} in the stage file", key));
+}
+
+}  // namespace mocapd

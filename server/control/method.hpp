@@ -1,0 +1,77 @@
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "control/session.hpp"
+#include "stage/json_field.hpp"
+
+namespace mocapd {
+
+/// A parameter of a method, or a field of its result.
+struct Slot {
+  std::string_view name;
+
+  /// A JSON type, `#name` for one of the stage schema's definitions, or `'text'` for that text itself.
+  /// `[]` after one makes a list of them, and `|` joins alternatives.
+  std::string_view type;
+  std::string_view meaning;
+  bool is_required = false;
+};
+
+/// Answers from the show as it is, or acts on something other than the cast.
+using Query = OrderedJson (*)(Session& session, const Field& parameters);
+
+/// Changes the cast, as an Edit does.
+using Alteration = OrderedJson (*)(Draft& draft, const Field& parameters, const StageConfig& config);
+
+struct Method {
+  std::string_view name;
+  std::string_view summary;
+  std::variant<Query, Alteration> run;
+  std::vector<Slot> parameters;
+  std::vector<Slot> result;
+};
+
+/// The one table that dispatch, validation and `rpc.discover` work from.
+std::span<const Method> methods();
+
+/// Null if there is none.
+const Method* method_named(std::string_view name);
+std::string no_such_method(const std::string& name);
+
+/// Throws InputError for a parameter that is unknown, missing or of the wrong type.
+void check_parameters(const Method& method, const Field& parameters);
+
+/// Runs a method on parameters that have not been checked.
+OrderedJson call(Session& session, const Method& method, const Json& parameters);
+
+/// For a call that was saved, with `method` and `params`.
+Edit edit_for(const std::shared_ptr<const Json>& call, const StageConfig& config);
+
+// The parts of the table.
+std::vector<Method> server_methods();
+std::vector<Method> clip_methods();
+std::vector<Method> character_methods();
+std::vector<Method> playlist_methods();
+std::vector<Method> transport_methods();
+std::vector<Method> schedule_methods();
+std::vector<Method> record_methods();
+
+// What several parts share.
+
+inline constexpr Slot kCharacter{"character", "string", "Its name. A stage with one character needs none."};
+
+/// The index of the character that `parameters` names, or of the only one.
+std::size_t one_character(const Cast& cast, const Field& parameters);
+
+/// From `items`, or `clip` and `sequence_text`, and the options. Those that are absent stay as `playlist` has them.
+Playlist requested_playlist(const Library& library, const Field& object, Playlist playlist);
+
+/// Throws InputError if it is absent. `key` is the one in the stage file that gives it.
+const std::filesystem::path& configured(const std::optional<std::filesystem::path>& folder, std::string_view key);
+
+}  // namespace mocapd

@@ -1,0 +1,63 @@
+#include "control/openrpc.hpp"
+
+#include "control/method.hpp"
+#include "mocapd/schema_files.hpp"
+
+namespace mocapd {
+namespace {
+
+/// See Slot::type.
+OrderedJson schema_of(std::string_view type) {
+  if (const std::size_t bar = type.find('|'); bar != std::string_view::npos) {
+    OrderedJson schema = schema_of(type.substr(0, bar));
+    const OrderedJson rest = schema_of(type.substr(bar + 1));
+    const char* key = schema.contains("enum") ? "enum" : "type";
+    if (!schema[key].is_array()) schema[key] = OrderedJson::array({schema[key]});
+    for (const OrderedJson& one : rest[key]) schema[key].push_back(one);
+    return schema;
+  }
+  if (type.ends_with("[]")) return {{"type", "array"}, {"items", schema_of(type.substr(0, type.size() - 2))}};
+  if (type.starts_with('#')) return {{"$ref", "#/components/schemas/" + std::string(type.substr(1))}};
+  if (type.starts_with('\'')) return {{"enum", OrderedJson::array({type.substr(1, type.size() - 2)})}};
+  return {{"type", type}};
+}
+
+OrderedJson describe_result(const Method& method) {
+  OrderedJson schema = {{"type", "object"}, {"properties", OrderedJson::object()}};
+  for (const Slot& slot : method.result) {
+    schema["properties"][slot.name] = schema_of(slot.type);
+    schema["properties"][slot.name]["description"] = slot.meaning;
+    if (slot.is_required) schema["required"].push_back(slot.name);
+  }
+  return {{"name", "result"}, {"schema", std::move(schema)}};
+}
+
+OrderedJson describe_method(const Method& method) {
+  OrderedJson parameters = OrderedJson::array();
+  for (const bool required : {true, false}) {  // OpenRPC wants them in this order.
+    for (const Slot& slot : method.parameters) {
+      if (slot.is_required != required) continue;
+      parameters.push_back({{"name", slot.name},
+                            {"description", slot.meaning},
+                            {"required", required},
+                            {"schema", schema_of(slot.type)}});
+    }
+  }
+  return {{"name", method.name},
+          {"summary", method.summary},
+          {"paramStructure", "by-name"},
+          {"params", std::move(parameters)},
+          {"result", describe_result(method)}};
+}
+
+}  // namespace
+
+OrderedJson openrpc_document() {
+  OrderedJson document = {{"openrpc", "1.3.2"}, {"info", {{"title", "mocapd control"}, {"version", MOCAPD_VERSION}}}};
+  for (const Method& method : methods()) document["methods"].push_back(describe_method(method));
+  const OrderedJson definitions = OrderedJson::parse(*embedded::schema_files("stage.schema.json"))["definitions"];
+  for (const char* name : {"item", "place", "rename"}) document["components"]["schemas"][name] = definitions[name];
+  return document;
+}
+
+}  // namespace mocapd

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "stage/json_document.hpp"
+
+namespace mocapd {
+
+/// The table of methods as an OpenRPC document.
+OrderedJson openrpc_document();
+
+}  // namespace mocapd

@@ -1,0 +1,77 @@
+#include "control/method.hpp"
+
+namespace mocapd {
+namespace {
+
+constexpr std::size_t kMostCallsATransaction = 4096;
+
+OrderedJson run_in_transaction(Draft& draft, const Field& call, const StageConfig& config) {
+  call.allow({"method", "params"});
+  const Field name = call["method"];
+  const Method* method = method_named(name.text());
+  if (method == nullptr) name.fail(no_such_method(name.text()));
+  const Alteration* alter = std::get_if<Alteration>(&method->run);
+  if (alter == nullptr || method->name == "transaction.apply") {
+    name.fail("a transaction takes only methods that change characters, playlists or the transport");
+  }
+  static const Json none;
+  const Field parameters(call["params"] ? call["params"].json() : none);
+  return under_path(call["params"].path(), [&] {
+    check_parameters(*method, parameters);
+    for (const char* key : {"at_tick", "dry_run"}) {
+      if (parameters[key]) parameters[key].fail("goes on the transaction, and not on one of its calls");
+    }
+    return (*alter)(draft, parameters, config);
+  });
+}
+
+OrderedJson apply_transaction(Draft& draft, const Field& parameters, const StageConfig& config) {
+  OrderedJson results = OrderedJson::array();
+  for (const Field& call : parameters["calls"].elements(kMostCallsATransaction)) {
+    results.push_back(run_in_transaction(draft, call, config));
+  }
+  return {{"results", std::move(results)}};
+}
+
+OrderedJson list_schedule(Session& session, const Field&) {
+  const Director& director = session.show().director;
+  OrderedJson changes = OrderedJson::array();
+  for (const auto plan = director.plan(); const Scheduled& change : plan->schedule) {
+    if (change.tick <= director.now()) continue;
+    changes.push_back({{"id", change.id},
+                       {"tick", change.tick},
+                       {"method", change.call->at("method")},
+                       {"params", change.call->at("params")}});
+  }
+  return {{"changes", std::move(changes)}};
+}
+
+OrderedJson cancel_change(Session& session, const Field& parameters) {
+  OrderedJson result = session.show().director.cancel(parameters["id"].whole_number(0, kMostExactInteger));
+  if (result.contains("saved")) session.show().note_unsaved();
+  return result;
+}
+
+}  // namespace
+
+std::vector<Method> schedule_methods() {
+  return {
+      {"transaction.apply",
+       "Makes several changes on one tick, or none of them.",
+       apply_transaction,
+       {{"calls", "object[]", "Each has method and params.", true}},
+       {{"results", "object[]", "Of each call.", true}}},
+      {"schedule.list",
+       "Lists the changes that wait for their ticks.",
+       list_schedule,
+       {},
+       {{"changes", "object[]", "Each with id, tick, method and params, in the order in which they will land.", true}}},
+      {"schedule.cancel",
+       "Calls off a scheduled change.",
+       cancel_change,
+       {{"id", "integer", "From its result's `scheduled`.", true}},
+       {{"dropped", "integer[]", "The scheduled changes that cannot be made without it."}}},
+  };
+}
+
+}  // namespace mocapd

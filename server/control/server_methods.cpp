@@ -1,0 +1,106 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "control/method.hpp"
+#include "control/openrpc.hpp"
+#include "show/reports.hpp"
+
+namespace mocapd {
+namespace {
+
+std::string run_id_of(const Show& show) { return fmt::format("{:016x}", show.broadcaster.context().run_id); }
+
+OrderedJson hello(Session& session, const Field& parameters) {
+  session.give_token(parameters["token"] ? parameters["token"].text() : "");
+  return {{"name", "mocapd"}, {"version", MOCAPD_VERSION}, {"run_id", run_id_of(session.show())}};
+}
+
+OrderedJson status(Session& session, const Field&) {
+  Show& show = session.show();
+  const TickStats& stats = show.broadcaster.stats();
+  const Tick tick = show.director.now();
+  const std::shared_ptr<const Plan> plan = show.director.plan();
+  const auto in_microseconds = [](std::chrono::nanoseconds time) { return static_cast<double>(time.count()) / 1000; };
+  const auto subscribers = std::ranges::count_if(show.broadcaster.audience()->members(),
+                                                 [](const auto& entry) { return entry.second.is_subscriber(); });
+  return {
+      {"version", MOCAPD_VERSION},
+      {"run_id", run_id_of(show)},
+      {"tick", tick},
+      {"tick_rate", show.config().tick_rate},
+      {"late_ticks", std::uint64_t{stats.late_ticks}},
+      {"lateness_us",
+       {{"p50", in_microseconds(stats.lateness.percentile(0.5))},
+        {"p99", in_microseconds(stats.lateness.percentile(0.99))},
+        {"max", in_microseconds(stats.lateness.longest())}}},
+      {"subscribers", subscribers},
+      {"dropped_frames", stats.dropped_frames()},
+      {"scheduled", std::ranges::count_if(plan->schedule, [&](const Scheduled& change) { return change.tick > tick; })},
+      {"recordings", show.recorder.list()},
+      {"characters", report_characters(*plan->cast_at(tick), tick)}};
+}
+
+OrderedJson list_subscribers(Session& session, const Field&) {
+  return {{"subscribers", report_subscribers(session.show().broadcaster.audience()->members())}};
+}
+
+OrderedJson discover(Session&, const Field&) { return openrpc_document(); }
+OrderedJson subscribe_to_events(Session& session, const Field&) { return session.subscribe(); }
+
+OrderedJson unsubscribe_from_events(Session& session, const Field&) {
+  session.unsubscribe();
+  return OrderedJson::object();
+}
+
+}  // namespace
+
+std::vector<Method> server_methods() {
+  constexpr Slot kVersion{"version", "string", "Of the server.", true};
+  constexpr Slot kRunId{"run_id", "string", "The stream's, in hexadecimal. It changes at each start.", true};
+  constexpr Slot kCharacters{"characters", "object[]", "As character.list gives them.", true};
+  return {
+      {"server.hello",
+       "Gives the token, where the server has one.",
+       hello,
+       {{"token", "string", "From control.token_file or MOCAPD_CONTROL_TOKEN."}},
+       {{"name", "string", "Always mocapd.", true}, kVersion, kRunId}},
+      {"server.status",
+       "Tells how the tick, the subscribers and the characters are doing.",
+       status,
+       {},
+       {kVersion,
+        kRunId,
+        {"tick", "integer", "The latest that was sent.", true},
+        {"tick_rate", "number", "Ticks a second.", true},
+        {"late_ticks", "integer", "Skipped because the server stalled.", true},
+        {"lateness_us", "object", "p50, p99 and max of the time from a deadline to the first send.", true},
+        {"subscribers", "integer", "How many there are.", true},
+        {"dropped_frames", "integer", "Those that subscribers were too slow to take.", true},
+        {"scheduled", "integer", "How many changes wait for their ticks.", true},
+        {"recordings", "object[]", "Each with character, name and frames.", true},
+        kCharacters}},
+      {"subscriber.list",
+       "Lists the subscribers.",
+       list_subscribers,
+       {},
+       {{"subscribers", "object[]", "Each with id, transport, address, format, characters, frames and dropped_frames.",
+         true}}},
+      {"rpc.discover",
+       "Returns this document.",
+       discover,
+       {},
+       {{"openrpc", "string", "The version of OpenRPC.", true}}},
+      {"events.subscribe",
+       "Returns a snapshot, and then sends each event as the notification `event`.",
+       subscribe_to_events,
+       {},
+       {{"seq", "integer", "The number of the last event before the snapshot.", true},
+        {"tick", "integer", "Of the snapshot.", true},
+        kCharacters,
+        {"subscribers", "object[]", "As subscriber.list gives them.", true}}},
+      {"events.unsubscribe", "Stops the events.", unsubscribe_from_events},
+  };
+}
+
+}  // namespace mocapd

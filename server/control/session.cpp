@@ -1,0 +1,63 @@
+#include "control/session.hpp"
+
+#include <utility>
+
+#include "support/secret.hpp"
+
+namespace mocapd {
+
+void ControlDesk::count_error(std::string_view kind) {
+  const std::scoped_lock lock(mutex_);
+  ++errors_[std::string(kind)];
+}
+
+std::map<std::string, std::uint64_t, std::less<>> ControlDesk::errors() const {
+  const std::scoped_lock lock(mutex_);
+  return errors_;
+}
+
+class Session::Relay : public EventListener {
+ public:
+  explicit Relay(std::function<void(std::string line)> notify) : notify_(std::move(notify)) {}
+
+  void hear(const std::string& event) override {
+    const std::scoped_lock lock(mutex_);
+    held_.push_back(R"({"jsonrpc":"2.0","method":"event","params":)" + event + "}");
+    if (is_open_) pass_on();
+  }
+
+  void open() {
+    const std::scoped_lock lock(mutex_);
+    is_open_ = true;
+    pass_on();
+  }
+
+ private:
+  void pass_on() {
+    for (std::string& line : held_) notify_(std::move(line));
+    held_.clear();
+  }
+
+  std::function<void(std::string line)> notify_;
+  std::mutex mutex_;
+  std::vector<std::string> held_;
+  bool is_open_ = false;
+};
+
+void Session::give_token(std::string_view token) {
+  has_given_token_ = desk_.token && secrets_match(token, *desk_.token);
+  if (is_admitted()) return;
+  unsubscribe();
+  throw MethodError::unauthorized("the token is wrong");
+}
+
+OrderedJson Session::subscribe() {
+  relay_ = std::make_shared<Relay>(notify_ ? notify_ : [](const std::string&) {});
+  return show().prompter.subscribe(relay_);
+}
+
+void Session::release_events() {
+  if (relay_) relay_->open();
+}
+
+}  // namespace mocapd

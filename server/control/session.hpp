@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "show/show.hpp"
+
+namespace mocapd {
+
+/// A refusal that is not about the value of one parameter.
+class MethodError : public std::runtime_error {
+ public:
+  static MethodError unauthorized(const std::string& message) { return {-32002, "unauthorized", message}; }
+
+  MethodError(int error_code, std::string_view error_kind, const std::string& message)
+      : std::runtime_error(message), code(error_code), kind(error_kind) {}
+
+  int code;
+  std::string_view kind;
+};
+
+/// What every control connection shares. Any thread may use it.
+class ControlDesk {
+ public:
+  ControlDesk(Show& its_show, std::optional<std::string> its_token) : show(its_show), token(std::move(its_token)) {}
+
+  Show& show;
+  const std::optional<std::string> token;  ///< The one that a connection has to give, if any.
+
+  void count_error(std::string_view kind);
+  std::map<std::string, std::uint64_t, std::less<>> errors() const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<std::string, std::uint64_t, std::less<>> errors_;
+};
+
+/// What the calls of one connection work on. They run one at a time, though on any thread.
+class Session {
+ public:
+  /// `notify` sends a line to the client. It is called on any thread, and must not wait.
+  explicit Session(ControlDesk& desk, std::function<void(std::string line)> notify = {})
+      : desk_(desk), notify_(std::move(notify)) {}
+
+  ControlDesk& desk() const { return desk_; }
+  Show& show() const { return desk_.show; }
+
+  bool is_admitted() const { return !desk_.token || has_given_token_; }
+
+  /// Throws MethodError if it is wrong.
+  void give_token(std::string_view token);
+
+  /// Returns the snapshot. The events are held back until `release_events`, so that they cannot overtake it.
+  OrderedJson subscribe();
+  void release_events();
+  void unsubscribe() { relay_.reset(); }
+
+ private:
+  class Relay;
+
+  ControlDesk& desk_;
+  std::function<void(std::string line)> notify_;
+  bool has_given_token_ = false;
+  std::shared_ptr<Relay> relay_;
+};
+
+}  // namespace mocapd

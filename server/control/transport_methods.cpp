@@ -1,0 +1,178 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "control/method.hpp"
+#include "show/reports.hpp"
+#include "stage/playlist_edit.hpp"
+#include "stage/playlist_json.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+namespace {
+
+constexpr double kMostSteps = 1e6;
+
+/// The named character, or else every one that has a rig.
+std::vector<std::size_t> chosen_characters(const Draft& draft, const Field& parameters) {
+  if (const Field name = parameters["character"]) {
+    const std::size_t index = one_character(draft.cast(), parameters);
+    if (!draft[index].playback) name.fail("has no playlist yet");
+    return {index};
+  }
+  std::vector<std::size_t> all;
+  for (std::size_t index = 0; index < draft.cast().size(); ++index) {
+    if (draft[index].playback) all.push_back(index);
+  }
+  return all;
+}
+
+/// An error says whose playback it is about, if the call did not.
+OrderedJson change_playbacks(Draft& draft, const Field& parameters,
+                             const std::function<Playback(const Playback&, Tick)>& change) {
+  for (const std::size_t index : chosen_characters(draft, parameters)) {
+    try {
+      draft.set_playback(index, change(*draft[index].playback, draft.tick()));
+    } catch (const InputError& error) {
+      if (parameters["character"] || draft.cast().size() == 1) throw;
+      throw InputError(error.fault(), fmt::format("for {}, {}", in_quotes(draft[index].name), error.reason()),
+                       error.path());
+    }
+  }
+  return OrderedJson::object();
+}
+
+template <Playback (Playback::*Change)(Tick) const>
+OrderedJson plain_transport(Draft& draft, const Field& parameters, const StageConfig&) {
+  return change_playbacks(draft, parameters, Change);
+}
+
+OrderedJson seek(Draft& draft, const Field& parameters, const StageConfig&) {
+  const double time = parameters["time"].number(-1e15, 1e15);  // Each playlist gives the real range.
+  return change_playbacks(draft, parameters,
+                          [&](const Playback& playback, Tick tick) { return playback.sought(tick, time); });
+}
+
+OrderedJson set_speed(Draft& draft, const Field& parameters, const StageConfig&) {
+  const double speed = parameters["speed"].number(Playback::kSlowest, Playback::kFastest);
+  return change_playbacks(draft, parameters,
+                          [&](const Playback& playback, Tick tick) { return playback.at_speed(tick, speed); });
+}
+
+OrderedJson step(Draft& draft, const Field& parameters, const StageConfig&) {
+  double ticks = 1;
+  parameters["ticks"].read_number(ticks, -kMostSteps, kMostSteps);
+  if (ticks != std::floor(ticks)) parameters["ticks"].fail_expecting("a whole number");
+  return change_playbacks(draft, parameters, [&](const Playback& playback, Tick tick) {
+    return ticks == 0 ? playback.paused(tick) : playback.stepped(tick, static_cast<Tick>(ticks));
+  });
+}
+
+OrderedJson go_on(Draft& draft, const Field& parameters, const StageConfig&) {
+  std::optional<bool> is_now;
+  if (parameters["when"]) is_now = parameters["when"].choice(std::array<std::string_view, 2>{"now", "end"}) == 0;
+  const bool only_those_waiting = !parameters["character"] && draft.cast().size() > 1;
+  return change_playbacks(draft, parameters, [&](const Playback& playback, Tick tick) {
+    const Progress progress = playback.progress_at(tick);
+    if (only_those_waiting && !progress.waiting) return playback;
+    // It goes by the item and not by whether that still waits, or a second press would cut the last play short.
+    return is_now.value_or(progress.item == nullptr || !progress.item->until_next) ? playback.skipped(tick)
+                                                                                   : playback.released(tick);
+  });
+}
+
+OrderedJson cut_to_item(Draft& draft, const Field& parameters, std::optional<double> blend) {
+  for (const char* key : {"clip", "in", "out", "speed", "mirror"}) {
+    if (parameters[key]) parameters[key].fail(R"(is for a cut to a clip, and does not go with "item")");
+  }
+  const Field name = parameters["item"];
+  const std::vector<std::size_t> chosen = chosen_characters(draft, parameters);
+  const auto has_it = [&](std::size_t index) { return item_named(*draft[index].playlist, name).has_value(); };
+  if (chosen.size() != 1 && std::ranges::none_of(chosen, has_it)) {
+    name.fail("no character's playlist has the item " + printable(name.json().dump()), Fault::UnknownItem);
+  }
+  return change_playbacks(draft, parameters, [&](const Playback& playback, Tick tick) {
+    const Playlist& playlist = playback.timeline().playlist();
+    if (chosen.size() > 1 && !item_named(playlist, name)) return playback;
+    return playback.cut_to(tick, find_item(playlist, name), blend);
+  });
+}
+
+OrderedJson cut_to_clip(Draft& draft, const Field& parameters, std::optional<double> blend) {
+  Json fields = Json::object();
+  for (const char* key : {"clip", "in", "out", "speed", "mirror"}) {
+    if (parameters[key]) fields[key] = parameters[key].json();
+  }
+  const Item item = read_item(Field(fields));
+  OrderedJson result = OrderedJson::object();
+  for (const std::size_t index : chosen_characters(draft, parameters)) {
+    try {
+      result.emplace("item", draft.interrupt(index, item, blend));
+    } catch (const InputError& error) {
+      throw InputError(error.fault(), error.reason(),
+                       error.path().substr(error.path().find('.') + 1));  // Not items[0].
+    }
+  }
+  return result;
+}
+
+OrderedJson cut(Draft& draft, const Field& parameters, const StageConfig&) {
+  std::optional<double> blend;
+  parameters["blend"].read_number(blend, 0, LiveBlend::kLongestSeconds);
+  if (!parameters["item"] && !parameters["clip"])
+    parameters["item"].fail_expecting(R"(an id or a label, or else a "clip")");
+  return parameters["item"] ? cut_to_item(draft, parameters, blend) : cut_to_clip(draft, parameters, blend);
+}
+
+OrderedJson hold_pose(Draft& draft, const Field& parameters, const StageConfig&) {
+  const auto pose = static_cast<HeldPose>(parameters["pose"].choice(kHeldPoseNames));
+  return change_playbacks(draft, parameters, [&](const Playback& playback, Tick tick) {
+    if (pose == HeldPose::TPose && !playback.timeline().rig().humanoid) {
+      parameters["pose"].fail("the rig is not a humanoid, so it has no T-pose", Fault::RigMismatch);
+    }
+    return playback.posed(tick, pose);
+  });
+}
+
+}  // namespace
+
+std::vector<Method> transport_methods() {
+  constexpr Slot kWho{"character", "string", "Its name. Without it, every character, on the same tick."};
+  return {
+      {"transport.play", "Resumes, or starts a finished playlist again.", plain_transport<&Playback::played>, {kWho}},
+      {"transport.pause", "Holds the pose.", plain_transport<&Playback::paused>, {kWho}},
+      {"transport.stop", "Jumps to the start, and pauses.", plain_transport<&Playback::stopped>, {kWho}},
+      {"transport.seek", "Jumps to a playhead in the first pass.", seek, {kWho, {"time", "number", "Seconds.", true}}},
+      {"transport.set",
+       "Sets how fast the playhead moves.",
+       set_speed,
+       {kWho, {"speed", "number", "From 0.01 to 100.", true}}},
+      {"transport.step",
+       "Pauses, and moves the playhead by whole ticks.",
+       step,
+       {kWho, {"ticks", "integer", "1 by default; back if negative."}}},
+      {"transport.next",
+       "Goes on to the next item.",
+       go_on,
+       {kWho,
+        {"when", "'now'|'end'", "At once, or at the end of this play, which is the default for an until_next item."}}},
+      {"transport.cut",
+       "Blends now to an item, or to a clip that plays once before the playlist resumes.",
+       cut,
+       {kWho,
+        {"item", "integer|string", "Its id or label."},
+        {"clip", "string", "In place of item."},
+        {"in", "number", "Seconds in the clip."},
+        {"out", "number", "Seconds in the clip."},
+        {"speed", "number", "Of the clip."},
+        {"mirror", "boolean", "Swap the clip's left and right."},
+        {"blend", "number", "Seconds, up to 10. 0 jumps."}},
+       {{"item", "integer", "The id that frames have while the clip plays."}}},
+      {"transport.pose",
+       "Pauses, and holds a pose for calibration.",
+       hold_pose,
+       {kWho, {"pose", "'rest'|'t_pose'|'none'", "As the description gives it.", true}}},
+  };
+}
+
+}  // namespace mocapd

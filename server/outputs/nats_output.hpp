@@ -1,0 +1,13 @@
+#pragma once
+
+#include "outputs/outputs.hpp"
+
+namespace mocapd {
+
+/// It connects in the background, and again whenever the broker is lost. Throws as check_nats_output does.
+Output open_nats_output(const NatsOutputConfig& config, TickRate rate);
+
+/// Throws InputError, with the key at fault as its path, for an unusable file or URL, or if this build has no NATS.
+void check_nats_output(const NatsOutputConfig& config);
+
+}  // namespace mocapd

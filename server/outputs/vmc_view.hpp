@@ -1,0 +1,19 @@
+#pragma once
+
+#include "stage/output_config.hpp"
+#include "stream/view.hpp"
+
+namespace mocapd {
+
+/// Shows humanoids in the Virtual Motion Capture protocol, as docs/vmc.md describes it.
+class VmcViewMaker : public ViewMaker {
+ public:
+  explicit VmcViewMaker(VmcOutputConfig config) : config_(std::move(config)) {}
+
+  std::shared_ptr<View> make(const Subject& subject, const StreamContext& context) const override;
+
+ private:
+  VmcOutputConfig config_;
+};
+
+}  // namespace mocapd

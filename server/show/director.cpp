@@ -1,0 +1,156 @@
+#include "show/director.hpp"
+
+#include <utility>
+
+#include "stage/stage_merge.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace mocapd {
+
+Director::Director(const Stage& stage, Archivist& archivist, Broadcaster& broadcaster, Events& events)
+    : workshop_(stage.workshop()),
+      archivist_(archivist),
+      broadcaster_(broadcaster),
+      events_(events),
+      plan_(std::make_shared<Plan>(archivist.take_opening())),
+      library_(stage.library()) {
+  commit([](Replan&) {}, Saving::Skipped);
+}
+
+std::shared_ptr<const Plan> Director::plan() const {
+  const std::scoped_lock lock(mutex_);
+  return plan_;
+}
+
+std::shared_ptr<const Library> Director::library() const {
+  const std::scoped_lock lock(mutex_);
+  return library_;
+}
+
+void Director::set_library(std::shared_ptr<const Library> library) {
+  const std::scoped_lock lock(mutex_);
+  library_.swap(library);
+}
+
+OrderedJson Director::make(const Change& change) {
+  Reservation ids;
+  const Step step = [&](Replan& replan) { replan.make(change, ids); };
+  if (!change.dry_run) return commit(step, change.must_be_saved ? Saving::Required : Saving::IfPossible);
+  OrderedJson result = attempt(step, broadcaster_.open_tick()).result();
+  result["dry_run"] = true;
+  return result;
+}
+
+OrderedJson Director::cancel(std::uint64_t id) {
+  return commit([&](Replan& replan) { replan.cancel(id); }, Saving::IfPossible);
+}
+
+void Director::follow(const Stage& stage) {
+  const std::shared_ptr<const Library> old_library = library();
+  const std::vector<CharacterSettings> before = archivist_.stage_file;  // Only this method changes it.
+  const Change change{[&](Draft& draft) {
+    follow_stage_file(draft, before, stage.characters());
+    return OrderedJson::object();
+  }};
+  set_library(stage.library());
+  try {
+    Reservation ids;
+    commit([&](Replan& replan) { replan.make(change, ids); }, Saving::Skipped);
+  } catch (const InputError&) {
+    set_library(old_library);
+    throw;
+  }
+  const std::scoped_lock turn(turn_);
+  archivist_.stage_file = stage.characters();
+}
+
+void Director::resume_schedule(const std::function<Edit(const std::shared_ptr<const Json>& call)>& edit_for) {
+  for (SavedCall& saved : archivist_.take_schedule(broadcaster_.context())) {
+    try {
+      const Change change{edit_for(saved.call), saved.tick, saved.call};
+      commit([&](Replan& replan) { replan.make_again(change, saved.ids, saved.id); }, Saving::Skipped);
+    } catch (const InputError& error) {
+      log::error("the scheduled change {} can no longer be made: {}", saved.id, error.what());
+      archivist_.keep_old_state();
+    }
+  }
+}
+
+std::vector<Scene> Director::take_scenes(Tick tick) {
+  if (const auto plan = this->plan(); !plan->schedule.empty() && plan->schedule.front().tick <= tick) {
+    commit([](Replan&) {}, Saving::Skipped);
+  }
+  const std::scoped_lock lock(mutex_);
+  std::vector<Scene> scenes;
+  for (; !unseen_.empty() && unseen_.front().from <= tick; unseen_.pop_front()) scenes.push_back(unseen_.front());
+  return scenes;
+}
+
+void Director::save() {
+  const std::scoped_lock turn(turn_);
+  archivist_.save(*plan(), broadcaster_.open_tick(), broadcaster_.context());
+}
+
+Replan Director::attempt(const Step& step, Tick tick) const {
+  Replan replan(workshop_, library(), *plan(), tick);
+  step(replan);
+  return replan;
+}
+
+OrderedJson Director::commit(const Step& step, Saving saving) {
+  const std::shared_ptr<const Plan> rehearsed_on = plan();
+  const Replan rehearsal = attempt(step, broadcaster_.open_tick());
+
+  const std::scoped_lock turn(turn_);
+  const Replan first = plan() == rehearsed_on ? rehearsal : attempt(step, broadcaster_.open_tick());
+  bool is_saved = true;
+  try {
+    if (saving != Saving::Skipped) archivist_.save(first.plan(), first.tick(), broadcaster_.context());
+  } catch (const StorageError& error) {
+    log::error("the state is not saved: {}", error.what());
+    if (saving == Saving::Required) throw;
+    is_saved = false;
+  }
+  try {
+    OrderedJson result = publish(first, step).result();
+    if (!is_saved) result["saved"] = false;
+    return result;
+  } catch (const InputError&) {
+    // A scheduled change has landed meanwhile, after which this one is refused. It must not stay on the disk.
+    if (saving != Saving::Skipped) archivist_.save(*plan(), broadcaster_.open_tick(), broadcaster_.context());
+    throw;
+  }
+}
+
+Replan Director::publish(Replan first, const Step& step) {
+  if (try_publish(first)) return first;
+  // A change that takes longer than a period would lose every race for the open tick. So each time that it loses
+  // again it aims further ahead, and waits for that tick to open.
+  for (Tick margin = 0;; margin = 2 * margin + 1) {
+    Replan replan = attempt(step, broadcaster_.open_tick() + (broadcaster_.is_ticking() ? margin / 2 : 0));
+    if (try_publish(replan)) return replan;
+  }
+}
+
+bool Director::try_publish(const Replan& replan) {
+  auto lineup = std::make_shared<const Lineup>(line_up(replan.plan().scenes()));
+  auto plan = std::make_shared<const Plan>(replan.plan());
+  while (broadcaster_.open_tick() < replan.tick() && broadcaster_.is_ticking()) {
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+  {
+    // Together, so that whoever sees the tick sent finds its scene.
+    const std::scoped_lock lock(mutex_);
+    if (!broadcaster_.try_publish(std::move(lineup), replan.tick())) return false;
+    plan_.swap(plan);
+    unseen_.insert(unseen_.end(), replan.landed().begin(), replan.landed().end());
+  }
+  for (const auto& [id, reason] : replan.dropped()) {
+    log::warning("the scheduled change {} is dropped: {}", id, reason);
+    events_.emit(replan.tick(), "schedule.dropped", {{"id", id}, {"error", reason}});
+  }
+  return true;
+}
+
+}  // namespace mocapd

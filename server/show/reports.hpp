@@ -1,0 +1,18 @@
+#pragma once
+
+// The state of a show as JSON, for both queries and events. docs/control.md gives the meaning of each field.
+
+#include <array>
+
+#include "stage/json_document.hpp"
+#include "stream/audience.hpp"
+
+namespace mocapd {
+
+inline constexpr std::array<std::string_view, 3> kHeldPoseNames = {"none", "rest", "t_pose"};
+
+OrderedJson report_character(const Character& character, Tick tick);
+OrderedJson report_characters(const Cast& cast, Tick tick);
+OrderedJson report_subscribers(const std::map<SubscriberId, Audience::Member>& members);
+
+}  // namespace mocapd

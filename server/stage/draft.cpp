@@ -1,0 +1,132 @@
+#include "stage/draft.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+namespace {
+
+std::uint64_t take_id(std::vector<std::uint64_t>& reserved, std::size_t& used, std::atomic<std::uint64_t>& next) {
+  if (used == reserved.size()) reserved.push_back(next++);
+  return reserved[used++];
+}
+
+}  // namespace
+
+ItemId Draft::new_item_id() { return take_id(ids_.items, item_ids_used_, workshop_.next_item_id); }
+
+void Draft::create(CharacterSettings settings) {
+  if (character_named(cast_, settings.name) != nullptr) {
+    throw InputError(Fault::Conflict, "another character is named " + in_quotes(settings.name), "character");
+  }
+  if (cast_.size() == kMostCharacters) {
+    throw InputError(Fault::Limit, fmt::format("the stage has its limit of {} characters", kMostCharacters));
+  }
+  Character character{0, settings.name, settings.place, settings.autoplay, settings.rename};
+  std::vector<Item>& items = settings.playlist.items;
+  if (settings.rig || !items.empty()) {
+    const LibraryClip& rig = *under_path(settings.rig ? "rig" : "playlist.items[0].clip",
+                                         [&] { return &library_.find(settings.rig ? *settings.rig : items[0].clip); });
+    character.take_rig(rig.name, rig.capture);
+    character.playlist_revision = 1;
+  }
+  for (Item& item : items) item.id = new_item_id();
+  under_path("playlist", [&] { give_playlist(character, std::move(settings.playlist), Start::Afresh); });
+  character.id = static_cast<CharacterId>(take_id(ids_.characters, character_ids_used_, workshop_.next_character_id));
+  cast_.push_back(std::make_shared<Character>(std::move(character)));
+}
+
+void Draft::remove(std::size_t index) { cast_.erase(cast_.begin() + static_cast<std::ptrdiff_t>(index)); }
+
+void Draft::place(std::size_t index, std::optional<double> x, std::optional<double> z, std::optional<double> yaw) {
+  auto character = std::make_shared<Character>(*cast_[index]);
+  Place now = character->place.value_or(Place());
+  if (character->playback) {
+    const Capture& rig = *character->body->rig;
+    Figure figure(rig.skeleton());
+    character->playback->posed(tick_, HeldPose::None).evaluate(tick_, figure);
+    const Ground position = figure.position(rig);
+    const double facing = turn_between(forward_stance(rig), stance_of(rig, figure.pose), Match::Facing);
+    now = {position.x, position.y, to_degrees(facing)};
+  }
+  const Place& to = character->place.emplace(Place{x.value_or(now.x), z.value_or(now.z), yaw.value_or(now.yaw)});
+  if (character->playback) {
+    const Placement move = Placement::taking({now.x, now.z}, {to.x, to.z}, to_radians(to.yaw - now.yaw));
+    character->take_playback(character->playback->moved(move, character->home_for(character->playback->timeline())));
+  }
+  cast_[index] = std::move(character);
+}
+
+void Draft::set_playlist(std::size_t index, Playlist playlist) {
+  for (Item& item : playlist.items) item.id = new_item_id();
+  revise(index, std::move(playlist), Start::Afresh);
+}
+
+void Draft::edit_playlist(std::size_t index, Playlist playlist) {
+  revise(index, std::move(playlist), Start::FromSameMoment);
+}
+
+void Draft::refresh_clips(std::size_t index) {
+  Playlist playlist = *cast_[index]->playlist;
+  for (Item& item : playlist.items) {
+    const LibraryClip* clip = library_.by_file(item.capture->file_name);
+    if (clip != nullptr && clip->capture) item.capture = clip->capture;
+  }
+  if (playlist == *cast_[index]->playlist) return;
+  auto character = std::make_shared<Character>(*cast_[index]);
+  give_playlist(*character, std::move(playlist), Start::FromSameMoment);
+  cast_[index] = std::move(character);
+}
+
+ItemId Draft::interrupt(std::size_t index, Item item, std::optional<double> blend) {
+  const Character& character = *cast_[index];
+  const ItemId id = item.id = new_item_id();
+  const auto interlude = compile(character, {.items = {std::move(item)}, .in_place = character.playlist->in_place});
+  set_playback(index, character.playback->interrupted(tick_, interlude, blend));
+  return id;
+}
+
+void Draft::set_playback(std::size_t index, Playback playback) {
+  auto character = std::make_shared<Character>(*cast_[index]);
+  character->take_playback(std::move(playback));
+  cast_[index] = std::move(character);
+}
+
+void Draft::set_revision(std::size_t index, std::uint64_t revision) {
+  auto character = std::make_shared<Character>(*cast_[index]);
+  character->playlist_revision = revision;
+  cast_[index] = std::move(character);
+}
+
+std::shared_ptr<const Timeline> Draft::compile(const Character& character, Playlist playlist) {
+  return timelines_.emplace_back(workshop_.compiler.compile(library_, character.body->rig, std::move(playlist)));
+}
+
+void Draft::give_playlist(Character& character, Playlist playlist, Start start) {
+  if (!character.body && playlist.items.empty()) {
+    character.playlist = std::make_shared<Playlist>(std::move(playlist));
+    return;
+  }
+  if (!character.body) {
+    const LibraryClip& rig = *under_path("items[0].clip", [&] { return &library_.find(playlist.items[0].clip); });
+    character.take_rig(rig.name, rig.capture);
+  }
+  const std::shared_ptr<const Timeline> timeline = compile(character, std::move(playlist));
+  const Placement home = character.home_for(*timeline);
+  if (!character.playback) return character.take_playback({timeline, home, workshop_.rate, tick_, !character.autoplay});
+  character.take_playback(start == Start::Afresh ? character.playback->replaced(tick_, timeline, home)
+                                                 : character.playback->edited(tick_, timeline, home));
+}
+
+void Draft::revise(std::size_t index, Playlist playlist, Start start) {
+  auto character = std::make_shared<Character>(*cast_[index]);
+  give_playlist(*character, std::move(playlist), start);
+  ++character->playlist_revision;
+  cast_[index] = std::move(character);
+}
+
+}  // namespace mocapd

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <atomic>
+#include <span>
+
+#include "stage/character.hpp"
+#include "stage/compiler.hpp"
+
+namespace mocapd {
+
+/// What every draft of one stage shares. Any thread may use it.
+struct Workshop {
+  explicit Workshop(TickRate tick_rate) : rate(tick_rate) {}
+
+  const TickRate rate;
+  Compiler compiler;
+  std::atomic<std::uint64_t> next_item_id = 1;
+  std::atomic<std::uint64_t> next_character_id = 1;
+};
+
+/// The ids that one change has taken, so that it gives out the same ones each time that it is tried.
+struct Reservation {
+  std::vector<std::uint64_t> items;
+  std::vector<std::uint64_t> characters;
+};
+
+/// A cast that is being changed, with effect from one tick. After a method has thrown, the draft is to be discarded.
+/// Characters are given by their index. Each method throws InputError, with a path such as `items[2].out`.
+class Draft {
+ public:
+  Draft(Workshop& workshop, const Library& library, Cast cast, Tick tick, Reservation& ids)
+      : workshop_(workshop), library_(library), cast_(std::move(cast)), tick_(tick), ids_(ids) {}
+
+  const Cast& cast() const { return cast_; }
+  const Character& operator[](std::size_t index) const { return *cast_[index]; }
+  Tick tick() const { return tick_; }
+  const Library& library() const { return library_; }
+
+  /// Every timeline that it has compiled. While they live, making the same changes again compiles nothing.
+  const std::vector<std::shared_ptr<const Timeline>>& timelines() const { return timelines_; }
+
+  ItemId new_item_id();
+
+  /// It goes last in the cast.
+  void create(CharacterSettings settings);
+  void remove(std::size_t index);
+
+  /// Moves the figure as it now is. Whatever is not given stays.
+  void place(std::size_t index, std::optional<double> x, std::optional<double> z, std::optional<double> yaw);
+
+  /// Gives the items new ids, and starts at playhead 0. A character that has no rig takes the first item's.
+  void set_playlist(std::size_t index, Playlist playlist);
+
+  /// `playlist` is the character's own, edited: it plays on from the same moment.
+  void edit_playlist(std::size_t index, Playlist playlist);
+
+  /// Moves its items on to the library's versions of their clips. If this throws, the draft is still good.
+  void refresh_clips(std::size_t index);
+
+  /// Plays `item` once before the playlist resumes, and returns its id. The character must have a rig.
+  ItemId interrupt(std::size_t index, Item item, std::optional<double> blend);
+
+  void set_playback(std::size_t index, Playback playback);
+  void set_revision(std::size_t index, std::uint64_t revision);
+
+ private:
+  enum class Start { Afresh, FromSameMoment };
+
+  std::shared_ptr<const Timeline> compile(const Character& character, Playlist playlist);
+  void give_playlist(Character& character, Playlist playlist, Start start);
+  void revise(std::size_t index, Playlist playlist, Start start);
+
+  Workshop& workshop_;
+  const Library& library_;
+  Cast cast_;
+  Tick tick_;
+  Reservation& ids_;
+  std::size_t item_ids_used_ = 0;
+  std::size_t character_ids_used_ = 0;
+  std::vector<std::shared_ptr<const Timeline>> timelines_;
+};
+
+}  // namespace mocapd

@@ -1,0 +1,31 @@
+#include "stage/rendering.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace mocapd {
+
+Performance perform(std::shared_ptr<const Timeline> timeline, const Placement& base, const Skeleton& skeleton,
+                    TickRate rate, double seconds) {
+  const auto frames = static_cast<std::size_t>(std::max(std::ceil(seconds * rate.hertz() - 1e-5), 1.0));
+  const auto make_frame = [timeline = std::move(timeline), base, rate, figure = std::make_shared<Figure>(skeleton)](
+                              std::size_t tick, PerformedFrame& frame) {
+    timeline->evaluate(timeline->moment_after(rate.seconds_in(static_cast<Tick>(tick))), base, *figure);
+    take_down(*figure, frame);
+  };
+  return {skeleton, rate.hertz(), frames, 1.0, kYUp, make_frame};
+}
+
+Performance perform_playlist(const Character& character, TickRate rate, std::optional<double> seconds) {
+  const std::shared_ptr<const Timeline>& timeline = character.playback->shared_timeline();
+  return perform(timeline, character.home_for(*timeline), character.body->skeleton, rate,
+                 seconds.value_or(timeline->duration()));
+}
+
+void take_down(const Figure& figure, PerformedFrame& frame) {
+  frame.pose = figure.pose;
+  frame.scales = figure.scales;
+  frame.origin = {figure.origin.x, 0, figure.origin.y};
+}
+
+}  // namespace mocapd

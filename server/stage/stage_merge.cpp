@@ -1,0 +1,125 @@
+#include "stage/stage_merge.hpp"
+
+#include <algorithm>
+
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+namespace {
+
+const CharacterSettings* settings_named(std::span<const CharacterSettings> all, const std::string& name) {
+  const auto found = std::ranges::find(all, name, &CharacterSettings::name);
+  return found == all.end() ? nullptr : &*found;
+}
+
+bool has_same_body(const CharacterSettings& a, const CharacterSettings& b) {
+  return a.rig == b.rig && a.rename == b.rename;
+}
+
+/// Either may be null, for a character that the file does not have.
+bool is_same_role(const CharacterSettings* a, const CharacterSettings* b) {
+  if (a == nullptr || b == nullptr) return a == b;
+  return has_same_body(*a, *b) && a->playlist == b->playlist;
+}
+
+class Restorer {
+ public:
+  Restorer(const Stage& stage, const SavedState& state, bool keeps_time)
+      : stage_(stage), state_(state), keeps_time_(keeps_time) {}
+
+  Restored run() {
+    Workshop& workshop = stage_.workshop();
+    workshop.next_item_id = std::max(workshop.next_item_id.load(), state_.next_item_id);
+    workshop.next_character_id = std::max(workshop.next_character_id.load(), state_.next_character_id);
+    for (const SavedCharacter& character : state_.characters) bring_back(character);
+    for (const CharacterSettings& settings : stage_.characters()) {
+      const bool was_removed = is_same_role(settings_named(state_.stage_file, settings.name), &settings);
+      if (!was_removed && character_named(result_.cast, settings.name) == nullptr) open(settings, 0);
+    }
+    return result_;
+  }
+
+ private:
+  void bring_back(const SavedCharacter& character) {
+    const std::string& name = character.settings.name;
+    const CharacterSettings* then = settings_named(state_.stage_file, name);
+    const CharacterSettings* now = settings_named(stage_.characters(), name);
+    try {
+      if (is_same_role(then, now))
+        return resume(character, now != nullptr && now->place != then->place ? now : nullptr);
+      log::warning("the stage file has changed for {}, so it wins over the saved state", in_quotes(name));
+    } catch (const InputError& error) {
+      log::error("the saved state of {} cannot be used: {}", in_quotes(name), error.what());
+    }
+    result_.has_lost_some = true;
+    if (now != nullptr && character_named(result_.cast, name) == nullptr) open(*now, character.revision);
+  }
+
+  /// `moved` has its new place, if the stage file has moved it.
+  void resume(SavedCharacter character, const CharacterSettings* moved) {
+    if (moved != nullptr) character.settings.place = moved->place;
+    if (!keeps_time_) {
+      character.bookmark.seconds = 0;
+      character.bookmark.released = false;
+    }
+    Draft draft(stage_.workshop(), *stage_.library(), result_.cast, keeps_time_ ? state_.tick : 0, character.ids);
+    draft.create(character.settings);
+    const std::size_t index = result_.cast.size();
+    draft.set_revision(index, character.revision);
+    if (std::optional<Playback> playback = draft[index].playback) {
+      playback = character.paused ? playback->paused(draft.tick()) : playback->played(draft.tick());
+      if (moved == nullptr) playback = playback->resumed(draft.tick(), character.bookmark);
+      draft.set_playback(index, playback->at_speed(draft.tick(), character.speed));
+    }
+    result_.cast = draft.cast();
+  }
+
+  /// With new ids, and a revision that no client can have seen.
+  void open(const CharacterSettings& settings, std::uint64_t last_revision) {
+    Reservation ids;
+    Draft draft(stage_.workshop(), *stage_.library(), result_.cast, 0, ids);
+    draft.create(settings);
+    draft.set_revision(result_.cast.size(), last_revision + 1);
+    result_.cast = draft.cast();
+  }
+
+  const Stage& stage_;
+  const SavedState& state_;
+  bool keeps_time_;
+  Restored result_;
+};
+
+void follow_character(Draft& draft, const CharacterSettings* before, const CharacterSettings& after) {
+  const bool is_on_stage = character_named(draft.cast(), after.name) != nullptr;
+  if (!is_on_stage) return is_same_role(before, &after) ? void() : draft.create(after);
+  const std::size_t index = find_character(draft.cast(), after.name);
+  if (before == nullptr || !has_same_body(*before, after)) {
+    draft.remove(index);
+    return draft.create(after);
+  }
+  if (before->playlist != after.playlist) draft.set_playlist(index, after.playlist);
+  if (after.place && before->place != after.place) draft.place(index, after.place->x, after.place->z, after.place->yaw);
+}
+
+}  // namespace
+
+Restored restore(const Stage& stage, const SavedState& state, bool keeps_time) {
+  return Restorer(stage, state, keeps_time).run();
+}
+
+void follow_stage_file(Draft& draft, std::span<const CharacterSettings> before,
+                       std::span<const CharacterSettings> after) {
+  for (const CharacterSettings& old : before) {
+    if (settings_named(after, old.name) == nullptr && character_named(draft.cast(), old.name) != nullptr) {
+      draft.remove(find_character(draft.cast(), old.name));
+    }
+  }
+  for (std::size_t index = 0; index < after.size(); ++index) {
+    under_path(index_path("characters", index),
+               [&] { follow_character(draft, settings_named(before, after[index].name), after[index]); });
+  }
+}
+
+}  // namespace mocapd

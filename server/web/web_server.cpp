@@ -1,0 +1,203 @@
+#include "web/web_server.hpp"
+
+#include <utility>
+
+#include <asio/post.hpp>
+#include <asio/write.hpp>
+#include <fmt/core.h>
+
+#include "control/conversation.hpp"
+#include "support/error.hpp"
+#include "web/downloads.hpp"
+#include "web/gate.hpp"
+#include "web/metrics.hpp"
+#include "web/page.hpp"
+#include "web/websocket.hpp"
+#include "web/websocket_clients.hpp"
+
+namespace mocapd {
+namespace {
+
+using asio::ip::tcp;
+
+constexpr std::size_t kMostHttpConnections = 256;
+constexpr std::size_t kMostDownloads = 4;
+constexpr std::chrono::seconds kTimeToAsk(10);
+constexpr std::chrono::seconds kTimeToRead(120);
+constexpr std::chrono::seconds kTimeToHangUp(1);
+
+/// What `make` returns, or the refusal that it throws.
+template <class Make>
+std::optional<HttpResponse> or_refusal(Make make) {
+  try {
+    return make();
+  } catch (const HttpRefusal& refusal) {
+    HttpResponse response = HttpResponse::refusal(refusal.status, refusal.kind, refusal.what());
+    if (refusal.status == 401) response.headers["WWW-Authenticate"] = "Bearer";
+    if (refusal.status == 405) response.headers["Allow"] = "GET, HEAD, OPTIONS";
+    if (refusal.status == 426) response.headers = {{"Upgrade", "websocket"}, {"Sec-WebSocket-Version", "13"}};
+    return response;
+  } catch (const InputError& error) {
+    const bool is_absent = error.fault() == Fault::UnknownClip || error.fault() == Fault::UnknownCharacter;
+    return HttpResponse::refusal(is_absent ? 404 : 400, kind_of(error.fault()), error.what());
+  } catch (const std::exception& error) {
+    log::error("a web request failed: {}", error.what());
+    return HttpResponse::refusal(500, "internal", error.what());
+  }
+}
+
+std::shared_ptr<const void> seat_or_refusal(std::shared_ptr<const void> seat, std::string_view what) {
+  if (!seat) throw HttpRefusal(503, "limit", fmt::format("the server has its limit of {}", what));
+  return seat;
+}
+
+/// One request and its answer.
+class Exchange : public std::enable_shared_from_this<Exchange> {
+ public:
+  Exchange(tcp::socket socket, std::shared_ptr<const void> seat, WebDesk& desk)
+      : socket_(std::move(socket)), timer_(socket_.get_executor()), seat_(std::move(seat)), desk_(desk) {}
+
+  void start() {
+    close_after(kTimeToAsk);
+    read();
+  }
+
+ private:
+  void read() {
+    socket_.async_read_some(asio::buffer(chunk_),
+                            [self = shared_from_this()](const asio::error_code& failure, std::size_t size) {
+                              if (failure) return;
+                              if (auto response = or_refusal([&] { return self->take({self->chunk_.data(), size}); }))
+                                self->respond(std::move(*response));
+                            });
+  }
+
+  /// Nothing if the answer comes later.
+  std::optional<HttpResponse> take(std::string_view bytes) {
+    std::optional<HttpRequest> request = reader_.feed(bytes);
+    if (!request) {
+      read();
+      return std::nullopt;
+    }
+    request_ = std::move(*request);
+    early_ = bytes;
+    close_after(kTimeToRead);
+    return route();
+  }
+
+  std::optional<HttpResponse> route() {
+    const std::string& path = request_.path;
+    const std::optional<std::string>& token = desk_.control.token;
+    Show& show = desk_.control.show;
+    // Monitors know the server by names of their own. Another site learns nothing from the one, and lacks the token for
+    // the other.
+    if (path != "/healthz" && !(path == "/metrics" && token)) check_host(request_, desk_.config);
+    check_origin(request_, desk_.config);
+    allowed_origin_ = request_.header("origin");
+
+    if (request_.method == "OPTIONS")
+      return HttpResponse{.headers = {{"Access-Control-Allow-Headers", "Authorization"}}};
+    if (request_.method != "GET" && request_.method != "HEAD")
+      throw HttpRefusal(405, "invalid_request", "the web port takes only GET");
+    if (path == "/healthz")
+      return health(show.broadcaster.context(), show.broadcaster.stats(), show.broadcaster.clock().now());
+    if (path == "/stream" || path == "/control") return upgrade();
+    if (path != "/metrics" && !path.starts_with("/api/")) return page_file(request_);
+    check_token(request_, token);
+    if (path == "/metrics") return metrics(desk_.control);
+
+    download_seat_ = seat_or_refusal(desk_.downloads.take(), "downloads at once");
+    show.workers.run([self = shared_from_this(), network = socket_.get_executor(), &show]() mutable {
+      HttpResponse response = *or_refusal([&] { return download(show, self->request_); });
+      asio::post(network, [self = std::move(self), response = std::move(response)]() mutable {
+        self->respond(std::move(response));
+      });
+    });
+    return std::nullopt;
+  }
+
+  std::nullopt_t upgrade() {
+    head_ = accept_websocket(request_);
+    const bool is_stream = request_.path == "/stream";
+    seat_ = is_stream ? seat_or_refusal(desk_.stream_server.take_seat(), "subscribers")
+                      : seat_or_refusal(desk_.controllers.take(), "control connections");
+    asio::async_write(socket_, asio::buffer(head_),
+                      [this, self = shared_from_this(), is_stream](const asio::error_code& failure, std::size_t) {
+                        if (failure) return;
+                        if (is_stream)
+                          return serve_websocket_subscriber(std::move(socket_), std::move(seat_), desk_.stream, early_);
+                        serve_websocket_controller(std::move(socket_), std::move(seat_), desk_.control, early_);
+                      });
+    return std::nullopt;
+  }
+
+  void respond(HttpResponse response) {
+    if (!allowed_origin_.empty()) response.headers["Access-Control-Allow-Origin"] = allowed_origin_;
+    head_ = response.head();
+    if (request_.method != "HEAD") body_ = std::move(response.body);
+    asio::async_write(socket_, std::array{asio::buffer(head_), asio::buffer(body_)},
+                      [self = shared_from_this()](const asio::error_code& failure, std::size_t) {
+                        if (failure) return;
+                        self->download_seat_.reset();
+                        self->close_after(kTimeToHangUp);
+                        drain(self->socket_, self);
+                      });
+  }
+
+  void close_after(std::chrono::seconds delay) { close_later(socket_, timer_, delay, weak_from_this()); }
+
+  tcp::socket socket_;
+  asio::steady_timer timer_;
+  std::shared_ptr<const void> seat_;
+  std::shared_ptr<const void> download_seat_;
+  WebDesk& desk_;
+  std::array<char, 4096> chunk_{};
+  HttpReader reader_;
+  HttpRequest request_;
+  std::string early_;
+  std::string allowed_origin_;
+  std::string head_;
+  std::string body_;
+};
+
+std::vector<std::string> tokens_among(std::initializer_list<std::optional<std::string>> candidates) {
+  std::vector<std::string> tokens;
+  for (const std::optional<std::string>& token : candidates) {
+    if (token) tokens.push_back(*token);
+  }
+  return tokens;
+}
+
+}  // namespace
+
+WebServer::WebServer(asio::io_context& io, const WebConfig& config, ControlDesk& control,
+                     const StreamServer& stream_server, const std::optional<std::string>& stream_token)
+    : desk_{config,
+            control,
+            {control.show.broadcaster, tokens_among({control.token, stream_token})},
+            stream_server,
+            Seats(kMostHttpConnections),
+            Seats(kMostControlConnections),
+            Seats(kMostDownloads)} {
+  const auto open = [&](const tcp::endpoint& endpoint) {
+    listener_.emplace(io, endpoint, "web", [this](tcp::socket socket) { serve(std::move(socket)); });
+  };
+  const tcp::endpoint wanted = resolve(io, config.address, "web");
+  try {
+    open(wanted);
+  } catch (const std::runtime_error&) {
+    if (config.is_port_given) throw;
+    open({wanted.address(), 0});
+    log::warning("the usual web port {} is taken, so the page is on {}", wanted.port(), endpoint().port());
+  }
+}
+
+void WebServer::serve(tcp::socket socket) {
+  if (std::shared_ptr<const void> seat = desk_.connections.take()) {
+    return std::make_shared<Exchange>(std::move(socket), std::move(seat), desk_)->start();
+  }
+  const HttpResponse refusal = HttpResponse::refusal(503, "limit", "the web port has its limit of connections");
+  turn_away(std::move(socket), asio::buffer(refusal.head() + refusal.body));
+}
+
+}  // namespace mocapd

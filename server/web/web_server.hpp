@@ -1,0 +1,35 @@
+#pragma once
+
+#include "control/session.hpp"
+#include "stream/stream_server.hpp"
+
+namespace mocapd {
+
+/// What every request to the web port is served by.
+struct WebDesk {
+  WebConfig config;
+  ControlDesk& control;
+  StreamDesk stream;
+  const StreamServer& stream_server;
+  Seats connections;
+  Seats controllers;
+  Seats downloads;
+};
+
+/// The web port. The network thread owns it.
+class WebServer {
+ public:
+  /// Throws std::runtime_error if the port cannot be opened.
+  WebServer(asio::io_context& io, const WebConfig& config, ControlDesk& control, const StreamServer& stream_server,
+            const std::optional<std::string>& stream_token);
+
+  asio::ip::tcp::endpoint endpoint() const { return listener_->endpoint(); }
+
+ private:
+  void serve(asio::ip::tcp::socket socket);
+
+  WebDesk desk_;
+  std::optional<Listener> listener_;
+};
+
+}  // namespace mocapd

@@ -1,0 +1,16 @@
+#pragma once
+
+// The two protocols, each on a socket that has just become a WebSocket. `early` is what it sent behind its request.
+
+#include "control/session.hpp"
+#include "stream/listener.hpp"
+#include "stream/requests.hpp"
+
+namespace mocapd {
+
+void serve_websocket_subscriber(asio::ip::tcp::socket socket, std::shared_ptr<const void> seat, const StreamDesk& desk,
+                                std::string_view early);
+void serve_websocket_controller(asio::ip::tcp::socket socket, std::shared_ptr<const void> seat, ControlDesk& desk,
+                                std::string_view early);
+
+}  // namespace mocapd
