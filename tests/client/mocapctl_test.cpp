@@ -199,7 +199,7 @@ TEST_CASE("Readable lines have one heading for each description") {
 TEST_CASE("Reports line up, and survive results of any shape") {
   CHECK(report_on("playlist.get", R"({"character": "ada", "revision": 3, "loop": true, "duration": 10.0, "items": [
                  {"id": 1, "start": 0.0, "duration": 0.33333, "clip": "café", "in": 1.0, "out": 1.33333},
-                 {"id": 12, "clip": "x", "mirror": true}]})") ==
+                 {"id": 12, "clip": "x", "speed": 1.0, "label": null, "mirror": true}]})") ==
         "ada: revision 3, 10 s, loops\n\n"
         "id  start  duration  clip  in  out    mirror\n"
         "1   0      0.333     café  1   1.333  -\n"

@@ -70,11 +70,14 @@ std::string playlist_report(const Json& playlist) {
   if (field(playlist, "in_place") == true) heading += ", in place";
   if (field(playlist, "within").is_number()) heading += fmt::format(", within {} m", cell(playlist, "within"));
 
-  // Items have many optional fields, so each one that is in use gets a column.
+  // Items have many optional fields, so only one that is in use gets a column.
+  static const Json defaults = Json::parse(R"({"speed": 1, "repeat": 1, "hold": 0, "mirror": false, "align": "continue",
+                                               "turn": 0, "blend": {"kind": "offset"}, "snap": 0})");
   Row keys{"id", "start", "duration", "clip", "in", "out"};
   for (const Json& item : field(playlist, "items")) {
     for (const auto& entry : item.items()) {
-      if (std::ranges::find(keys, entry.key()) == keys.end()) keys.push_back(entry.key());
+      const bool is_in_use = entry.value() != field(defaults, entry.key());
+      if (is_in_use && std::ranges::find(keys, entry.key()) == keys.end()) keys.push_back(entry.key());
     }
   }
   return heading + "\n\n" + table(field(playlist, "items"), keys);
