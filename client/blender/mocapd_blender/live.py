@@ -1,0 +1,148 @@
+"""The connection, and the timer that brings its frames into the scene. Only the subscriber's thread ever waits."""
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+
+from .armature import ArmaturePuppet
+from .client import mocapd
+from .puppet import MAX_CHARACTERS, CannotBuild, Puppet, rig_signature
+from .recording import Recording, RecordingEnded
+from .segments import ScaledSegmentsPuppet, SegmentsPuppet
+
+INTERVAL = 1 / 120  # Seconds between updates.
+BUDGET = 0.01  # Seconds, after which an update starts no more building or writing.
+
+PUPPET_CLASSES: dict[str, type[Puppet]] = {"ARMATURE": ArmaturePuppet, "OBJECTS": SegmentsPuppet,
+                                           "SCALED_OBJECTS": ScaledSegmentsPuppet}
+
+
+class Link:
+    """Everything that lasts from one update to the next."""
+
+    def __init__(self) -> None:
+        self.subscriber: mocapd.Subscriber | None = None
+        self.recording: Recording | None = None
+        self.writing: Iterator[None] | None = None
+        self.puppet_class: type[Puppet] = ArmaturePuppet
+        self.obstacle = ""  # Why a character is not moving.
+        self.last_take = ""
+        self.drawn: list[str] = []
+
+
+link = Link()
+
+
+def connect(scene: Any, token: str) -> None:
+    """Raises ValueError for a bad setting."""
+    settings = scene.mocapd
+    is_armature = settings.target == "ARMATURE"
+    link.subscriber = mocapd.Subscriber(
+        settings.address, transport="udp" if settings.transport == "UDP" else "tcp",
+        characters=[settings.character] if settings.character else [], format="local" if is_armature else "segments",
+        axes="blender", metres_per_unit=scene.unit_settings.scale_length, token=token or None, queue_capacity=4096)
+    link.puppet_class = PUPPET_CLASSES[settings.target]
+    if not bpy.app.timers.is_registered(update):
+        bpy.app.timers.register(update)
+
+
+def disconnect() -> None:
+    stop_recording()
+    if link.subscriber:
+        link.subscriber.close()
+    link.subscriber, link.obstacle = None, ""
+
+
+@bpy.app.handlers.persistent  # type: ignore[misc]
+def abandon(*_: object) -> None:
+    """Disconnects with no more changes to the file, which is about to be closed."""
+    disconnect()
+    link.writing, link.last_take = None, ""
+    if bpy.app.timers.is_registered(update):
+        bpy.app.timers.unregister(update)
+
+
+def start_recording(scene: Any) -> None:
+    link.recording, link.last_take = Recording(scene), ""
+
+
+def stop_recording(reason: str = "") -> None:
+    if recording := link.recording:
+        link.recording, link.writing = None, recording.write()
+        span = "nothing" if recording.is_empty else f"frames {recording.first_frame} to {recording.last_frame}"
+        link.last_take = f"Recorded {span}" + (f", until {reason}" if reason else "")
+
+
+def status() -> list[str]:
+    """The lines that the panel shows."""
+    subscriber = link.subscriber
+    if not subscriber:
+        connection = "Not connected"
+    elif subscriber.is_subscribed:
+        count = len(subscriber.descriptions)
+        connection = f"Connected: {count} character{'' if count == 1 else 's'}"
+    else:
+        connection = f"Trying again. {error}" if (error := subscriber.error) else "Connecting"
+    take = (f"Recording frame {link.recording.last_frame}" if link.recording
+            else "Writing keyframes" if link.writing else link.last_take)
+    return [line for line in (connection, link.obstacle, take) if line]
+
+
+def update() -> float | None:
+    """Shows the newest frames. Blender's timer calls it, but not in the background, where a script must."""
+    deadline = time.perf_counter() + BUDGET
+    if link.subscriber and (frames := link.subscriber.poll()):
+        puppets = _show(frames, deadline)
+        if link.recording:
+            _record(link.recording, frames, puppets)
+    if link.writing:
+        for _ in link.writing:
+            if time.perf_counter() > deadline:
+                break
+        else:
+            link.writing = None
+    _redraw_panel()
+    return INTERVAL if link.subscriber or link.writing else None
+
+
+def _show(frames: list[mocapd.Frame], deadline: float) -> dict[tuple[str, str], Puppet]:
+    """Poses each character as its newest frame. Returns the puppets by name and rig."""
+    newest = sorted({frame.description.name: frame for frame in frames}.values(),
+                    key=lambda frame: frame.description.character)
+    link.obstacle = f"Only {MAX_CHARACTERS} characters are shown" if len(newest) > MAX_CHARACTERS else ""
+    puppets: dict[tuple[str, str], Puppet] = {}
+    has_built = False
+    for frame in newest[:MAX_CHARACTERS]:
+        description = frame.description
+        try:
+            puppet = link.puppet_class.find(description)
+            if not puppet and not (has_built and time.perf_counter() > deadline):
+                puppet, has_built = link.puppet_class.build(description), True
+        except (CannotBuild, RuntimeError) as obstacle:  # Blender's operators raise the second.
+            link.obstacle = str(obstacle)
+            continue
+        if puppet:
+            puppet.show(frame)
+            puppets[description.name, rig_signature(description)] = puppet
+    return puppets
+
+
+def _record(recording: Recording, frames: list[mocapd.Frame], puppets: dict[tuple[str, str], Puppet]) -> None:
+    try:
+        for frame in frames:
+            if puppet := puppets.get((frame.description.name, rig_signature(frame.description))):
+                recording.add(frame, puppet)
+    except RecordingEnded as reason:
+        stop_recording(str(reason))
+
+
+def _redraw_panel() -> None:
+    if (lines := status()) != link.drawn:
+        link.drawn = lines
+        for window in bpy.context.window_manager.windows:
+            for area in window.screen.areas:
+                if area.type == "VIEW_3D":
+                    area.tag_redraw()

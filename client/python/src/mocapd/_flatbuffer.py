@@ -1,0 +1,138 @@
+"""As much of FlatBuffers as the stream needs. The official runtime would be a dependency, and checks no bounds.
+
+A field is named by its slot: its place in the schema's table, from 0. `code` is a format of the struct module.
+"""
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Union
+
+from ._errors import MalformedError, require
+
+IDENTIFIER = b"MCPD"
+HEADER_SIZE = 12  # The size prefix, the root's offset and the identifier.
+
+
+def _unpack(code: str, data: bytes, position: int) -> tuple[Any, ...]:
+    try:
+        if position >= 0:
+            return struct.unpack_from("<" + code, data, position)
+    except struct.error:
+        pass
+    raise MalformedError("malformed message: an offset points outside it")
+
+
+class Table:
+    """A table of an untrusted buffer. A read outside the buffer raises MalformedError."""
+
+    __slots__ = ("_data", "_position", "_offsets")
+
+    def __init__(self, data: bytes, position: int) -> None:
+        vtable = position - _unpack("i", data, position)[0]
+        size = _unpack("H", data, vtable)[0]
+        require(size >= 4 and size % 2 == 0 and vtable + size <= len(data), "a vtable has an impossible size")
+        self._data, self._position = data, position
+        self._offsets = _unpack(f"{min(size // 2 - 2, 32)}H", data, vtable + 4)  # No known table has more slots.
+
+    @classmethod
+    def root(cls, data: bytes) -> Table:
+        require(data[8:HEADER_SIZE] == IDENTIFIER, "its identifier is not MCPD")
+        size, offset = _unpack("II", data, 0)
+        require(size == len(data) - 4, "its size is not what its prefix says")
+        return cls(data, 4 + offset)
+
+    def has(self, slot: int) -> bool:
+        return slot < len(self._offsets) and self._offsets[slot] != 0
+
+    def struct(self, slot: int, code: str) -> Any:
+        """A tuple, or None if it is absent."""
+        return _unpack(code, self._data, self._position + self._offsets[slot]) if self.has(slot) else None
+
+    def scalar(self, slot: int, code: str, default: float = 0) -> Any:
+        return _unpack(code, self._data, self._position + self._offsets[slot])[0] if self.has(slot) else default
+
+    def table(self, slot: int) -> Table:
+        return Table(self._data, self._target(slot))
+
+    def blob(self, slot: int) -> bytes:
+        start, count = self._vector(slot, 1)
+        return self._data[start:start + count]
+
+    def numbers(self, slot: int, code: str, width: int = 1) -> tuple[Any, ...]:
+        """A vector of scalars, or of structs that each hold `width` of them."""
+        start, count = self._vector(slot, width * struct.calcsize(code))
+        return _unpack(f"{count * width}{code}", self._data, start)
+
+    def tables(self, slot: int) -> Iterator[Table]:
+        start, count = self._vector(slot, 4)
+        for place in range(start, start + 4 * count, 4):
+            yield Table(self._data, place + _unpack("I", self._data, place)[0])
+
+    def string(self, slot: int) -> str:
+        return self.blob(slot).decode("utf-8", "replace")
+
+    def optional_string(self, slot: int) -> str | None:
+        return self.string(slot) if self.has(slot) else None
+
+    def _target(self, slot: int) -> int:
+        require(self.has(slot), "a required field is absent")
+        place: int = self._position + self._offsets[slot]
+        offset: int = _unpack("I", self._data, place)[0]
+        return place + offset
+
+    def _vector(self, slot: int, item_size: int) -> tuple[int, int]:
+        position = self._target(slot)
+        count = _unpack("I", self._data, position)[0]
+        require(position + 4 + count * item_size <= len(self._data), "a vector or a string runs past its end")
+        return position + 4, count
+
+
+class Scalar(NamedTuple):
+    code: str
+    value: float
+
+
+# A table is its fields by slot, and a list is a vector of strings.
+Field = Union[Scalar, str, bytes, list[str], dict[int, "Field"]]
+
+
+def build(root: dict[int, Field]) -> bytes:
+    """A size-prefixed buffer. It is written front to back, since an offset points to what follows it."""
+    out = bytearray(8) + IDENTIFIER
+    _append(out, root, 4)
+    struct.pack_into("<I", out, 0, len(out) - 4)
+    return bytes(out)
+
+
+def _append(out: bytearray, value: Field, referrer: int) -> None:
+    """Appends a table, a vector or a string, and points the offset at `referrer` to it."""
+    children: list[tuple[Field, int]] = []
+    if isinstance(value, dict):
+        # Each field gets 8 bytes, which aligns any scalar.
+        slots = max(value) + 1
+        out += bytes(len(out) % 2)
+        vtable = len(out)
+        out += struct.pack(f"<{slots + 2}H", 4 + 2 * slots, 8 + 8 * slots,
+                           *(8 + 8 * slot if slot in value else 0 for slot in range(slots)))
+        out += bytes(-len(out) % 8)
+        start = len(out)
+        out += struct.pack("<i", start - vtable) + bytes(4 + 8 * slots)
+        for slot, field in value.items():
+            if isinstance(field, Scalar):
+                struct.pack_into("<" + field.code, out, start + 8 + 8 * slot, field.value)
+            else:
+                children.append((field, start + 8 + 8 * slot))
+    else:
+        out += bytes(-len(out) % 4)
+        start = len(out)
+        if isinstance(value, list):
+            out += struct.pack("<I", len(value)) + bytes(4 * len(value))
+            children = [(item, start + 4 + 4 * index) for index, item in enumerate(value)]
+        else:
+            assert not isinstance(value, Scalar)
+            content = value.encode() if isinstance(value, str) else value
+            out += struct.pack("<I", len(content)) + content + b"\0"
+    struct.pack_into("<I", out, referrer, start - referrer)
+    for child, place in children:
+        _append(out, child, place)

@@ -1,0 +1,80 @@
+"""One pose of one character."""
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ._description import Description
+from ._geometry import Transform, add, from_packed, from_turns, to_local
+
+PlayState = Literal["playing", "paused", "finished", "unknown"]
+Contact = Literal["left_foot", "right_foot"]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Lengths and axes are those of `description`."""
+
+    description: Description = field(repr=False)
+    tick: int
+    time_ns: int  # When the tick was due, on the server's clock, which reads 0 at tick 0.
+    playhead: float  # Seconds into the playlist, within this pass.
+    pass_index: int
+    item: int  # The id of the playing item; 0 when the playlist is empty.
+    state: PlayState
+    contacts: tuple[Contact, ...]  # The feet that are planted.
+    jump: bool
+    jump_count: int  # Do not interpolate between frames whose counts differ.
+    origin: tuple[float, float, float]  # `values` leave it out, and the poses add it.
+    values: tuple[float, ...] = field(repr=False)  # As sent, joint after joint.
+    rotations: tuple[int, ...] = field(repr=False)  # As sent, with `packed_rotations`.
+
+    def joint_values(self, joint: int | str) -> tuple[float, ...]:
+        """One joint's numbers in the description's format, with a packed rotation unpacked."""
+        description = self.description
+        index = description.index(joint) if isinstance(joint, str) else range(len(description.joints))[joint]
+        values = self.values[description.value_starts[index]:description.value_starts[index + 1]]
+        return values + from_packed(self.rotations[3 * index:3 * index + 3]) if self.rotations else values
+
+    def world_pose(self) -> list[Transform]:
+        """Each joint in the world, whatever the format."""
+        return self._pose() if self._is_in_world else self.description.to_world(self._pose())
+
+    def local_pose(self) -> list[Transform]:
+        """Each joint relative to its parent, whatever the format."""
+        return to_local(self.description.parents, self._pose()) if self._is_in_world else self._pose()
+
+    @property
+    def _is_in_world(self) -> bool:
+        return self.description.options.format in ("segments", "world")
+
+    def _pose(self) -> list[Transform]:
+        pose = self._pose_as_sent()
+        if not any(self.origin):
+            return pose
+        return [Transform(add(own.position, self.origin), own.rotation) if self._is_in_world or parent < 0 else own
+                for parent, own in zip(self.description.parents, pose)]
+
+    def _pose_as_sent(self) -> list[Transform]:
+        format, values, words = self.description.options.format, self.values, self.rotations
+        if format == "channels":
+            return [self._from_channels(index) for index in range(len(self.description.joints))]
+        width = self.description.value_starts[1]
+        positions = zip(values[0::width], values[1::width], values[2::width])
+        if format == "segments":
+            rotations = [from_turns(zip("ZXY", angles)) for angles in zip(values[5::9], values[3::9], values[4::9])]
+        elif words:
+            rotations = [from_packed(three) for three in zip(words[0::3], words[1::3], words[2::3])]
+        else:
+            rotations = list(zip(values[3::7], values[4::7], values[5::7], values[6::7]))
+        return list(map(Transform, positions, rotations))
+
+    def _from_channels(self, index: int) -> Transform:
+        joint = self.description.joints[index]
+        position, turns = dict(zip("XYZ", joint.offset)), []
+        for channel, value in zip(joint.channels, self.joint_values(index)):
+            if channel.endswith("position"):
+                position[channel[0]] = value
+            else:
+                turns.append((channel[0], value))
+        return Transform((position["X"], position["Y"], position["Z"]), from_turns(turns))

@@ -1,0 +1,139 @@
+"""The stream protocol over one connection. It has no socket and no clock: bytes and the time are given to it."""
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from . import _requests as requests
+from ._decode import Body, Challenge, Farewell, Fragment, Refusal, UndescribedFrame, Welcome, decode
+from ._description import Description
+from ._errors import MalformedError, RefusedError, UnreachableError, printable
+from ._frame import Frame
+from ._framing import Reassembler, Splitter
+from ._network import Transport
+
+MAX_CHARACTERS = 4096
+MAX_DESCRIBES = 64  # In each RETRY_INTERVAL.
+RETRY_INTERVAL = 0.25  # Seconds before a datagram is taken for lost.
+
+
+class Session:
+    def __init__(self, subscription: requests.Subscription, transport: Transport, timeout: float, now: float) -> None:
+        self.welcome: Welcome | None = None
+        self.descriptions: dict[int, Description] = {}  # By character.
+        self._subscription, self._is_udp, self._timeout = subscription, transport == "udp", timeout
+        self._views: dict[int, Description] = {}
+        self._last_ticks: dict[int, int] = {}  # By character.
+        self._splitter, self._reassembler = Splitter(), Reassembler()
+        self._requests = [requests.subscribe(subscription, 0)]
+        self._cookie = self._run_id = 0
+        self._asked_views: set[int] = set()
+        self._last_heard = self._last_keep_alive = self._asked_since = now
+        self._bad_datagram: MalformedError | None = None  # Since a sound one.
+
+    def receive(self, data: bytes, now: float) -> Iterator[Frame]:
+        """Takes a datagram or a piece of the TCP stream, in which no bytes mean its end."""
+        if not data and not self._is_udp:
+            where = "within a message" if self._splitter.is_within_message else "by the server"
+            raise UnreachableError(f"the connection was closed {where}")
+        for message in [data] if self._is_udp else self._splitter.split(data):
+            try:
+                frame = self._handle(self._read(message, now), now)
+            except MalformedError as error:
+                if not self._is_udp:
+                    raise
+                self._bad_datagram = error  # Anyone can send one, so it matters only if nothing else comes.
+            else:
+                if frame:
+                    yield frame
+
+    def take_requests(self, now: float) -> list[bytes]:
+        """What is to be sent now. Raises if the server has been silent for too long."""
+        if now - self._last_heard >= self._timeout:
+            hint = "" if self.welcome else "; is that the stream port?"
+            raise self._bad_datagram or UnreachableError(f"no answer for {self._timeout:g} s{hint}")
+        if now - self._last_keep_alive >= self._keep_alive_interval():
+            # An empty stage sends no frames, so even TCP needs a question to tell quiet from gone.
+            renewal = requests.subscribe(self._subscription, self._cookie) if self._is_udp else requests.ping()
+            self._requests.append(renewal)
+            self._last_keep_alive = now
+        taken, self._requests = self._requests, []
+        return taken
+
+    def parting_request(self) -> bytes | None:
+        return requests.unsubscribe(self._cookie) if self._cookie else None  # Over TCP, closing says it.
+
+    def _keep_alive_interval(self) -> float:
+        """A quarter of each time limit, so that two can be lost in a row."""
+        interval = min(1.0, self._timeout / 4)
+        if self._is_udp:
+            lapse = self.welcome.lapse_ms / 1000 if self.welcome else 0
+            interval = min(interval, lapse / 4 or RETRY_INTERVAL)
+        return max(interval, 0.01)
+
+    def _read(self, message: bytes, now: float) -> Body:
+        run_id, body = decode(message, self._views)
+        if isinstance(body, Fragment) and (whole := self._reassembler.add(body, now)):
+            run_id, body = decode(whole, self._views)
+        if run_id and self._run_id and run_id != self._run_id:
+            raise UnreachableError("the server restarted")
+        self._run_id = self._run_id or run_id
+        return body
+
+    def _handle(self, body: Body, now: float) -> Frame | None:
+        if isinstance(body, Challenge):
+            # Answering a cookie that was already tried would bounce datagrams to and fro without end.
+            if self._is_udp and body.cookie != self._cookie:
+                self._cookie = body.cookie
+                self._requests.append(requests.subscribe(self._subscription, self._cookie))
+            return None
+        if isinstance(body, Fragment):
+            return None
+        self._last_heard, self._bad_datagram = now, None
+        if isinstance(body, Frame):
+            return body if self._is_newest(body) else None
+        if isinstance(body, Description):
+            self._describe(body)
+        elif isinstance(body, UndescribedFrame):
+            self._ask_for(body.view, now)
+        elif isinstance(body, Welcome):
+            self._accept(body)
+        elif isinstance(body, Farewell):
+            for character in body.characters:
+                self._forget(character)
+        elif isinstance(body, Refusal):
+            raise RefusedError(f"the subscription was refused: {printable(body.message)}", body.kind)
+        return None
+
+    def _accept(self, welcome: Welcome) -> None:
+        for option, asked in vars(self._subscription.options).items():
+            if getattr(welcome.options, option) != asked:
+                raise RefusedError(f"the server does not offer {option}={asked!r}", "unsupported")
+        self.welcome = welcome
+
+    def _is_newest(self, frame: Frame) -> bool:
+        """Datagrams can come late, or twice."""
+        if frame.tick <= self._last_ticks.get(frame.description.character, -1):
+            return False
+        self._last_ticks[frame.description.character] = frame.tick
+        return True
+
+    def _describe(self, description: Description) -> None:
+        if current := self.descriptions.get(description.character):
+            if description.view == current.view or description.revision < current.revision:
+                return
+            self._views.pop(current.view, None)
+        elif len(self.descriptions) == MAX_CHARACTERS:
+            self._forget(min(self.descriptions, key=lambda character: self._last_ticks.get(character, -1)))
+        self.descriptions[description.character] = self._views[description.view] = description
+
+    def _forget(self, character: int) -> None:
+        if description := self.descriptions.pop(character, None):
+            self._views.pop(description.view, None)
+            self._last_ticks.pop(character, None)
+
+    def _ask_for(self, view: int, now: float) -> None:
+        if now - self._asked_since >= RETRY_INTERVAL:
+            self._asked_views, self._asked_since = set(), now
+        if view not in self._asked_views and len(self._asked_views) < MAX_DESCRIBES:
+            self._asked_views.add(view)
+            self._requests.append(requests.describe(view, self._cookie))
