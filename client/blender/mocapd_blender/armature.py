@@ -10,7 +10,7 @@ from mathutils import Matrix, Vector
 
 from .client import mocapd
 from .puppet import (CHARACTER_KEY, JOINT_KEY, RIG_KEY, CannotBuild, Part, Puppet, Values, find_tagged, matrix,
-                     quaternion, rig_signature)
+                     quaternion, rig_signature, short_name)
 
 REST_KEY = "mocapd_rest"  # On a bone: its joint's rotation in the rest position, as a quaternion.
 LEAST_BONE_LENGTH = 0.01  # Metres. Blender deletes a bone that has no length.
@@ -51,7 +51,8 @@ class ArmaturePuppet(Puppet):
             raise CannotBuild(f"Go to Object Mode to build {description.name}")
         armature = find_tagged(bpy.context.scene.objects, description.name)
         if not armature:
-            armature = bpy.data.objects.new(description.name, bpy.data.armatures.new(description.name))
+            name = short_name(description.name)
+            armature = bpy.data.objects.new(name, bpy.data.armatures.new(name))
             armature[CHARACTER_KEY] = description.name
             bpy.context.scene.collection.objects.link(armature)
             bpy.context.view_layer.update()
@@ -78,7 +79,7 @@ def _lay_out(edit_bones: Any, description: mocapd.Description) -> None:
     for bone in spare.values():
         bone.parent = None  # Blender ignores a new parent that is still the bone's descendant.
     for joint, place in zip(description.joints, rest):
-        bone = spare.pop(joint.name, None) or edit_bones.new(joint.name)
+        bone = spare.pop(joint.name, None) or edit_bones.new(short_name(joint.name))
         bone[JOINT_KEY], bone[REST_KEY] = joint.name, place.rotation
         along = Vector(joint.bone) if any(joint.bone) else Vector((0, 0, 1))
         bone.use_connect = False  # A connected bone cannot slide.

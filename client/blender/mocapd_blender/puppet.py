@@ -74,6 +74,11 @@ def rig_signature(description: mocapd.Description) -> str:
     return f"{zlib.crc32(ascii(skeleton).encode()):08x}"
 
 
+def short_name(name: str) -> str:
+    """Blender's names hold 63 bytes, suffix and all. It loses a bone whose name it cuts within a letter."""
+    return name.encode()[:58].decode(errors="ignore")
+
+
 def find_tagged(candidates: Any, character: str) -> Any:
     """The one of Blender's objects or collections that stands for a character, or None."""
     def first(items: Iterable[Any]) -> Any:

@@ -7,7 +7,8 @@ from typing import Any
 import bpy
 
 from .client import mocapd
-from .puppet import CHARACTER_KEY, JOINT_KEY, RIG_KEY, Part, Puppet, Values, find_tagged, quaternion, rig_signature
+from .puppet import (CHARACTER_KEY, JOINT_KEY, RIG_KEY, Part, Puppet, Values, find_tagged, quaternion, rig_signature,
+                     short_name)
 
 BOX_KEY = "mocapd_box"  # On an object that the add-on made, and may reshape or remove.
 # Of the corners in the order of itertools.product, anticlockwise from outside.
@@ -34,7 +35,7 @@ class SegmentsPuppet(Puppet):
         """Makes a box for each segment, unless the user has objects of their own for the character."""
         collection = find_tagged(bpy.data.collections, description.name) or bpy.data.collections.get(description.name)
         if not collection or collection.library or collection.get(CHARACTER_KEY, description.name) != description.name:
-            collection = bpy.data.collections.new(description.name)
+            collection = bpy.data.collections.new(short_name(description.name))
             bpy.context.scene.collection.children.link(collection)
         collection[CHARACTER_KEY], collection[RIG_KEY] = description.name, rig_signature(description)
 
@@ -69,7 +70,7 @@ def _by_joint(collection: Any) -> dict[str, Any]:
 
 
 def _new_box(collection: Any, joint: str) -> Any:
-    box = bpy.data.objects.new(joint, bpy.data.meshes.new(joint))
+    box = bpy.data.objects.new(short_name(joint), bpy.data.meshes.new(short_name(joint)))
     box[JOINT_KEY], box[BOX_KEY] = joint, True
     collection.objects.link(box)
     return box

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ._description import Description
-from ._geometry import Transform, add, from_packed, from_turns, to_local
+from ._geometry import Transform, add, from_channels, from_packed, to_local
 
 PlayState = Literal["playing", "paused", "finished", "unknown"]
 Contact = Literal["left_foot", "right_foot"]
@@ -58,23 +58,13 @@ class Frame:
     def _pose_as_sent(self) -> list[Transform]:
         format, values, words = self.description.options.format, self.values, self.rotations
         if format == "channels":
-            return [self._from_channels(index) for index in range(len(self.description.joints))]
+            unread = iter(values)
+            return [from_channels(joint.offset, joint.channels, unread) for joint in self.description.joints]
         width = self.description.value_starts[1]
         positions = zip(values[0::width], values[1::width], values[2::width])
         if format == "segments":
-            rotations = [from_turns(zip("ZXY", angles)) for angles in zip(values[5::9], values[3::9], values[4::9])]
-        elif words:
-            rotations = [from_packed(three) for three in zip(words[0::3], words[1::3], words[2::3])]
-        else:
-            rotations = list(zip(values[3::7], values[4::7], values[5::7], values[6::7]))
-        return list(map(Transform, positions, rotations))
-
-    def _from_channels(self, index: int) -> Transform:
-        joint = self.description.joints[index]
-        position, turns = dict(zip("XYZ", joint.offset)), []
-        for channel, value in zip(joint.channels, self.joint_values(index)):
-            if channel.endswith("position"):
-                position[channel[0]] = value
-            else:
-                turns.append((channel[0], value))
-        return Transform((position["X"], position["Y"], position["Z"]), from_turns(turns))
+            return [from_channels(position, ("Zrotation", "Xrotation", "Yrotation"), angles)
+                    for position, angles in zip(positions, zip(values[5::9], values[3::9], values[4::9]))]
+        if words:
+            return list(map(Transform, positions, map(from_packed, zip(words[0::3], words[1::3], words[2::3]))))
+        return list(map(Transform, positions, zip(values[3::7], values[4::7], values[5::7], values[6::7])))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 Vec3 = tuple[float, float, float]
 Quat = tuple[float, float, float, float]  # x, y, z, w
 
+_HALF_DEGREE = math.pi / 360
 _PACKED_ZERO = 16383
 _PACKED_STEP = 1 / (16383 * math.sqrt(2))
 
@@ -35,14 +36,21 @@ def add(a: Vec3, b: Vec3) -> Vec3:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2]
 
 
-def from_turns(turns: Iterable[tuple[str, float]]) -> Quat:
-    """The product of turns, each an axis (X, Y or Z) and degrees."""
-    result: Quat = (0.0, 0.0, 0.0, 1.0)
-    for axis, degrees in turns:
-        half = math.radians(degrees) / 2
-        sine = math.sin(half)
-        result = multiply(result, (sine * (axis == "X"), sine * (axis == "Y"), sine * (axis == "Z"), math.cos(half)))
-    return result
+def from_channels(offset: Vec3, channels: Iterable[str], values: Iterable[float]) -> Transform:
+    """Takes a value for each channel. Rotations are degrees, and multiply in order; positions replace `offset`."""
+    position, (x, y, z, w) = list(offset), (0.0, 0.0, 0.0, 1.0)
+    for channel, value in zip(channels, values):
+        s, c = math.sin(value * _HALF_DEGREE), math.cos(value * _HALF_DEGREE)
+        # Each is `multiply` without its zeros, which is several times as fast.
+        if channel == "Xrotation":
+            x, y, z, w = x * c + w * s, y * c + z * s, z * c - y * s, w * c - x * s
+        elif channel == "Yrotation":
+            x, y, z, w = x * c - z * s, y * c + w * s, z * c + x * s, w * c - y * s
+        elif channel == "Zrotation":
+            x, y, z, w = x * c + y * s, y * c - x * s, z * c + w * s, w * c - z * s
+        else:
+            position["XYZ".index(channel[0])] = value
+    return Transform((position[0], position[1], position[2]), (x, y, z, w))
 
 
 def from_packed(words: Sequence[int]) -> Quat:

@@ -1,0 +1,2 @@
+mocapd_pytest(blender .)
+set_tests_properties(blender PROPERTIES LABELS clients)

@@ -1,0 +1,1 @@
+mocapd_pytest(python .)
