@@ -69,6 +69,7 @@ def test_long_names_and_bones_of_no_length(blender, stage):
     blender.connect(stage.serve(character(cut("odd"), autoplay=False)).stream)
     bones = blender.until(lambda: blender.get("bones('ada')"), "the armature")
     poses.assert_near([bone["head"] for bone in bones.values()], [[0, 0, 1], [0, 0, 1], [0.4, 0, 1]])
+    poses.assert_near(bones["Base"]["tail"], [0, 0, 1.01])
 
 
 def test_another_rig_changes_the_armature_in_place(blender, stage, relay):

@@ -81,7 +81,7 @@ def _lay_out(edit_bones: Any, description: mocapd.Description) -> None:
     for joint, place in zip(description.joints, rest):
         bone = spare.pop(joint.name, None) or edit_bones.new(short_name(joint.name))
         bone[JOINT_KEY], bone[REST_KEY] = joint.name, place.rotation
-        along = Vector(joint.bone) if any(joint.bone) else Vector((0, 0, 1))
+        along = Vector(joint.bone) if any(joint.bone) else Vector((0, 0, least_length))
         bone.use_connect = False  # A connected bone cannot slide.
         bone.head = place.position
         bone.tail = matrix(place) @ (along.normalized() * max(along.length, least_length))
