@@ -1,9 +1,12 @@
 """A recording plays back as the clip that was streamed."""
+import re
+
 import numpy as np
 import pytest
 
 import clips
 import poses
+from programs import ROOT, address_text
 from remote import MILLIMETRE, in_blender_axes
 from stages import character, cut
 
@@ -18,9 +21,13 @@ def spinning(stage):
     return stage.serve(character(cut("spin")))
 
 
+def last_recorded(blender):
+    return int(blender.get("update()").split()[-1])
+
+
 def record_until(blender, frame):
     blender.run("bpy.ops.mocapd.start_recording()")
-    blender.until(lambda: int(blender.get("update()").split()[-1]) >= frame, f"frame {frame}")
+    blender.until(lambda: last_recorded(blender) >= frame, f"frame {frame}")
 
 
 def finish(blender):
@@ -63,6 +70,8 @@ def test_no_key_lies_within_a_jump(blender, stage):
     record_until(blender, 10)
     stage.control.call("transport.seek", time=2)
     blender.until(lambda: blender.get("objects('ada')")["Base"][1][3] < -1.9, "the seek")
+    at_the_seek = last_recorded(blender)
+    blender.until(lambda: last_recorded(blender) > at_the_seek, "a key after it")
     finish(blender)
     assert set(np.round(blender.get("curves('Base')")[1]["values"], 4)) == {0, -2}
 
@@ -88,6 +97,21 @@ def test_a_restart_ends_the_take_and_keeps_it(blender, stage, spinning, relay):
     relay.target = stage.serve(character(cut("spin"))).stream
     blender.until_status("until the server restarted")
     assert blender.get("curves('ada')")[0]["frames"][-1] >= 4
+
+
+def test_a_file_that_is_saved_at_once_has_the_whole_take(blender, stage, spinning):
+    path = str(stage.folder / "take.blend")
+    blender.connect(spinning.stream)
+    record_until(blender, 4)
+    blender.run(f"bpy.ops.mocapd.stop_recording(); bpy.ops.wm.save_as_mainfile(filepath={path!r}); "
+                f"bpy.ops.wm.open_mainfile(filepath={path!r})")
+    assert len(blender.get("curves('ada')")) == 21
+
+
+def test_the_manuals_script_records(blender, spinning):
+    script = re.search(r"```python\n(.*?)```", (ROOT / "docs/blender.md").read_text(), re.DOTALL)[1]
+    blender.run(script.replace("127.0.0.1:7700", address_text(spinning.stream)))
+    assert blender.get("curves('ada')")[0]["frames"][-1] >= 48
 
 
 def test_a_take_ends_at_its_limit(blender, spinning):

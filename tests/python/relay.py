@@ -10,7 +10,7 @@ class Relay:
 
     def __init__(self, transport="tcp", target=None):
         self.target = target
-        self.is_lost = lambda data: False  # Asked of all that the server sends.
+        self.is_lost = lambda data: False  # Asked of the server's datagrams, and of TCP both ways.
         self._kind = socket.SOCK_STREAM if transport == "tcp" else socket.SOCK_DGRAM
         self._front = socket.socket(socket.AF_INET, self._kind)
         self._front.bind(("127.0.0.1", 0))

@@ -101,6 +101,11 @@ def test_a_call_whose_answer_is_lost_is_not_repeated(connect, recital):
     assert [json.loads(line)["method"] for line in server.received.splitlines()] == ["server.hello", "transport.next"]
 
 
+def test_the_web_port_is_recognised(stage, connect):
+    with pytest.raises(mocapd.WrongPortError, match="it answered b'HTTP"):
+        connect(stage.serve(ADA).web).call("server.status")
+
+
 def test_the_stream_port_is_recognised(stage, connect):
     with pytest.raises(mocapd.WrongPortError, match="not a mocapd control port: it answered as a stream port does"):
         connect(stage.serve(ADA).stream).call("server.status")

@@ -132,9 +132,10 @@ def test_the_token_is_sent(stage, subscribe, transport):
     assert raised.value.kind == "unauthorized"
 
 
-def test_the_control_port_is_recognised(stage, subscribe):
+@pytest.mark.parametrize("port", ["control", "web"])
+def test_another_port_is_recognised(stage, subscribe, port):
     with pytest.raises(mocapd.WrongPortError, match="not a mocapd stream port"):
-        subscribe(stage.serve(ADA).control).receive(TIMEOUT)
+        subscribe(getattr(stage.serve(ADA), port)).receive(TIMEOUT)
 
 
 def test_without_reconnection_an_absent_server_is_an_error(subscribe, vacant_address):

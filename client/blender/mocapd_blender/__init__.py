@@ -2,9 +2,9 @@
 import bpy
 
 from . import interface, live
-from .live import status, update
+from .live import recorded_frames, status, update
 
-__all__ = ["register", "status", "unregister", "update"]
+__all__ = ["recorded_frames", "register", "status", "unregister", "update"]
 
 bl_info = {
     "name": "mocapd",
@@ -25,11 +25,13 @@ def register() -> None:
         name="Token", description="The stream's token, if the server has one", subtype="PASSWORD",
         options={"SKIP_SAVE"})
     bpy.app.handlers.load_pre.append(live.abandon)
+    bpy.app.handlers.save_pre.append(live.finish_writing)
 
 
 def unregister() -> None:
     live.abandon()
     bpy.app.handlers.load_pre.remove(live.abandon)
+    bpy.app.handlers.save_pre.remove(live.finish_writing)
     del bpy.types.WindowManager.mocapd_token, bpy.types.Scene.mocapd
     for cls in reversed(interface.CLASSES):
         bpy.utils.unregister_class(cls)

@@ -65,6 +65,14 @@ def abandon(*_: object) -> None:
         bpy.app.timers.unregister(update)
 
 
+@bpy.app.handlers.persistent  # type: ignore[misc]
+def finish_writing(*_: object) -> None:
+    """So that a file is never saved with half of a take."""
+    for _step in link.writing or ():
+        pass
+    link.writing = None
+
+
 def start_recording(scene: Any) -> None:
     link.recording, link.last_take = Recording(scene), ""
 
@@ -74,6 +82,12 @@ def stop_recording(reason: str = "") -> None:
         link.recording, link.writing = None, recording.write()
         span = "nothing" if recording.is_empty else f"frames {recording.first_frame} to {recording.last_frame}"
         link.last_take = f"Recorded {span}" + (f", until {reason}" if reason else "")
+
+
+def recorded_frames() -> int:
+    """How many of the scene's frames the take that is under way spans."""
+    recording = link.recording
+    return recording.last_frame - recording.first_frame + 1 if recording and not recording.is_empty else 0
 
 
 def status() -> list[str]:
