@@ -1,3 +1,4 @@
+import socket
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 pytest.register_assert_rewrite("control_client", "programs", "stages", "stream_client", "wire")
 
 import wire  # noqa: E402
+from namespaces import joined_namespaces  # noqa: E402
 from programs import ROOT  # noqa: E402
 from stages import Stage  # noqa: E402
 
@@ -27,6 +29,20 @@ def transport(request):
     return request.param
 
 
+@pytest.fixture
+def ipv6():
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no IPv6 loopback")
+
+
+@pytest.fixture
+def network():
+    with joined_namespaces() as sides:
+        yield sides
+
+
 @pytest.fixture(scope="session")
 def real_clips():
     """The folder of 01_01.bvh, 01_03.bvh and Boxing_Toes.bvh."""
@@ -34,3 +50,11 @@ def real_clips():
         if (folder / "01_01.bvh").exists():
             return folder
     pytest.skip("the real clips are absent: run `make clips`")
+
+
+@pytest.fixture(scope="session")
+def demo(real_clips):
+    """The demo's stage file."""
+    if real_clips != ROOT / "config/clips":
+        pytest.skip("the demo's clips are absent: run `make clips`")
+    return ROOT / "config/stage.json"

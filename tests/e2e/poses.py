@@ -13,6 +13,17 @@ def vector(value):
     return [value.x, value.y, value.z]
 
 
+def transforms_of(pose):
+    """The positions and rotation matrices of a description's rest pose or T-pose."""
+    quaternions = [[*vector(joint.rotation), joint.rotation.w] for joint in pose]
+    return [vector(joint.position) for joint in pose], Rotation.from_quat(quaternions).as_matrix()
+
+
+def standing(description, field):
+    """The world positions of a description's `restPose` or `tPose`."""
+    return bvh.to_world([joint.parent for joint in description.joints], *transforms_of(getattr(description, field)))[0]
+
+
 def joints_of(description):
     return [bvh.Joint(joint.name.decode(), joint.parent, vector(joint.offset),
                       [wire.enum_name("Channel", channel) for channel in joint.channels],
@@ -28,9 +39,22 @@ def state_of(frame):
     return wire.enum_name("PlayState", frame.state)
 
 
+def unpacked(words):
+    others = [((word & 0x7fff) - 16383) / (16383 * np.sqrt(2)) for word in words]
+    return np.insert(others, (words[0] >> 15) + 2 * (words[1] >> 15), np.sqrt(1 - np.dot(others, others)))
+
+
 def rows_of(frame):
     """A row for each joint, in any format but Channels."""
-    return frame.values.astype(float).reshape(len(frame.description.joints), -1)
+    rows = frame.values.astype(float).reshape(len(frame.description.joints), -1)
+    if frame.description.options.packedRotations:
+        return np.hstack([rows, [unpacked(words) for words in frame.rotations.astype(int).reshape(-1, 3)]])
+    return rows
+
+
+def origin_of(frame):
+    up = 2 if wire.enum_name("Axes", frame.description.axes) in ("Unreal", "Blender") else 1
+    return np.insert([frame.origin.x, frame.origin.z], up, 0) if frame.origin else 0
 
 
 def world_pose(frame):
@@ -51,7 +75,7 @@ def world_pose(frame):
             rotations = Rotation.from_quat(rows[:, 3:]).as_matrix()
         if format == "Local":
             positions, rotations = bvh.to_world([joint.parent for joint in description.joints], positions, rotations)
-    return positions + ([frame.origin.x, 0, frame.origin.z] if frame.origin else 0), rotations
+    return positions + origin_of(frame), rotations
 
 
 def positions_of(frame):

@@ -11,7 +11,7 @@ from typing import IO, Self, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("MOCAPD_BUILD", ROOT / "build")).resolve() / "bin"
-FREE_PORTS = ("--stream", "127.0.0.1:0", "--control", "127.0.0.1:0")
+FREE_PORTS = ("--stream", "127.0.0.1:0", "--control", "127.0.0.1:0", "--web", "127.0.0.1:0")
 TIMEOUT = 60  # Seconds. Only a failing test waits this long.
 
 Address = tuple[str, int]
@@ -72,6 +72,11 @@ class Process:
 
     def wait_for_log(self, pattern: str) -> None:
         wait_until(lambda: re.search(pattern, self.log), f"{pattern} in the log")
+
+    def stall(self, seconds: float) -> None:
+        self.process.send_signal(signal.SIGSTOP)
+        time.sleep(seconds)
+        self.process.send_signal(signal.SIGCONT)
 
     def stop(self, how: signal.Signals = signal.SIGTERM) -> None:
         """Ends the program if it still runs, and checks that nothing else ended it."""

@@ -41,7 +41,7 @@ def write_stage(folder, rig, items):
     for path in {rig, *(item["clip"] for item in items)}:
         (library / path.name).symlink_to(path)
     playlist = {"items": [item | {"clip": item["clip"].name} for item in items]}
-    stage = {"tick_rate": RATE, "library": {"folders": [library.name]},
+    stage = {"tick_rate": RATE, "library": {"folders": [library.name], "follow_links": True},
              "characters": [{"name": "ada", "rig": rig.name, "playlist": playlist}]}
     (folder / "stage.json").write_text(json.dumps(stage))
     return folder / "stage.json"

@@ -1,5 +1,6 @@
 """Writes a stage into a temporary folder, serves it, and connects clients that close with the test."""
 import json
+import resource
 import signal
 from contextlib import closing
 
@@ -7,9 +8,12 @@ import clips
 from control_client import ControlClient
 from programs import Server
 from stream_client import TcpClient, UdpClient
+from web_client import WebStreamClient
 
 # Leaves nothing to detection, so that the stream has the file's own numbers.
 LITERAL = {"units": "m", "up": "y", "floor": 0, "position_channels": "replace", "leading_t_pose": False}
+
+LIVE_BLEND = 0.6  # Seconds.
 
 
 def cut(clip, start=None, end=None, **fields):
@@ -44,6 +48,15 @@ class Stage:
     def serve(self, *characters, **keys):
         return self.start("--config", self.write(*characters, **keys))
 
+    def serve_on_a_disk_that_can_fill(self, *characters, **keys):
+        """A full disk sends no signal, so the limit that stands in for one must not either."""
+        return self.start("--config", self.write(*characters, **keys), launcher=["env", "--ignore-signal=XFSZ"])
+
+    def limit_files(self, size):
+        """Makes the server's writes fail beyond so many bytes of a file, or with None, lifts that."""
+        limits = size or resource.RLIM_INFINITY, resource.RLIM_INFINITY
+        resource.prlimit(self.server.process.pid, resource.RLIMIT_FSIZE, limits)
+
     def start(self, *arguments, **options):
         self.server = self._cleanup.enter_context(Server("mocapd", *arguments, **options))
         self.control = self.connect_control()
@@ -66,6 +79,8 @@ class Stage:
         return listener
 
     def connect(self, transport="tcp", **options):
+        if transport == "websocket":
+            return self.keep(WebStreamClient(self.server.web, **options))
         return self.keep({"tcp": TcpClient, "udp": UdpClient}[transport](self.server.stream, **options))
 
     def watch(self, format="World", characters=(), transport="tcp", receive_buffer=None, **options):
@@ -81,6 +96,10 @@ class Stage:
     def frame_after(self, client, method, **params):
         """Calls a method, and returns the first frame that shows its effect."""
         return client.frame_from(self.control.call(method, **params)["tick"])
+
+    def frame_after_blend(self, client):
+        """Steps through the blend that a change began."""
+        return self.frame_after(client, "transport.step", ticks=round(LIVE_BLEND * self.control.status()["tick_rate"]))
 
     def frame_at(self, client, time):
         return self.frame_after(client, "transport.seek", time=time)

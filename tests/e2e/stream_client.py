@@ -51,8 +51,11 @@ class StreamClient:
     def close(self) -> None:
         self.socket.close()
 
+    def send_bytes(self, data: bytes) -> None:
+        self.socket.sendall(data)
+
     def send(self, kind: str, **fields: Any) -> None:
-        self.socket.sendall(wire.encode(kind, **fields))
+        self.send_bytes(wire.encode(kind, **fields))
 
     def _read_message(self) -> Any:
         raise NotImplementedError
@@ -157,3 +160,25 @@ class UdpClient(StreamClient):
             elif message:
                 return message
         raise TimeoutError("no message came")
+
+
+class OutputReceiver(StreamClient):
+    """Listens to a `udp` or `multicast` output, and ignores frames until it has their description."""
+
+    def __init__(self, bound: socket.socket) -> None:
+        super().__init__(bound)
+        self.datagram_sizes: list[int] = []
+        self.early_frames = 0
+        self._fragments = Fragments()
+
+    def _read_message(self) -> Any:
+        deadline = time.monotonic() + TIMEOUT
+        while time.monotonic() < deadline:
+            datagram = self.socket.recv(65536)
+            self.datagram_sizes.append(len(datagram))
+            message = self._fragments.add(datagram)
+            if message and message.kind == "Frame" and message.view not in self.descriptions:
+                self.early_frames += 1
+            elif message:
+                return message
+        raise TimeoutError("no description came")

@@ -17,7 +17,7 @@ TOLERANCE = 1e-4  # Of the figure's size.
 
 def serve_paused(stage, path, units):
     (stage.folder / "clips" / path.name).symlink_to(path)
-    library = {"folders": ["clips"], "clips": {path.name: LITERAL | {"units": units}}}
+    library = {"folders": ["clips"], "follow_links": True, "clips": {path.name: LITERAL | {"units": units}}}
     stage.serve(character(cut(path.name, hold=1), autoplay=False), library=library, tick_rate=200)
 
 

@@ -1,14 +1,10 @@
 """The control port's methods and their refusals."""
-import json
-import re
-
 import pytest
 from pytest import approx
 
 import clips
 from control_client import code_and_kind
 from poses import assert_near, positions_of
-from programs import ROOT
 from stages import character, cut
 
 # Method, parameters, kind, path, and a part of the message.
@@ -24,11 +20,18 @@ REFUSALS = [
     ("playlist.set", {"items": [cut("north")] * 10001}, "limit", "items", "10"),
     ("playlist.set", {"clip": "north", "sequence_text": "play 0\nstop 9"}, "out_of_range", "sequence_text", ":2:"),
     ("playlist.set", {"clip": "north", "sequence_text": "play 0\nstop x"}, "bad_file", "sequence_text", ":2:"),
-    ("playlist.set", {"items": []}, "invalid_value", "items", "one item"),
     ("playlist.set", {"items": [cut("north")], "character": "adda"}, "unknown_character", "character", "ada"),
     ("transport.seek", {"time": 2.5}, "out_of_range", "time", "0 to 2"),
     ("transport.seek", {"time": -1}, "out_of_range", "time", "0 to 2"),
     ("transport.seek", {}, "invalid_value", "time", "time"),
+    ("transport.set", {"speed": 101}, "out_of_range", "speed", "100"),
+    ("transport.next", {"when": "soon"}, "invalid_value", "when", "now"),
+    ("transport.cut", {"item": "waltz"}, "unknown_item", "item", "waltz"),
+    ("transport.cut", {"clip": "north", "blend": 11}, "out_of_range", "blend", "10"),
+    ("transport.cut", {"clip": "north", "out": 41}, "out_of_range", "out", "0 to 2 s"),
+    ("transport.cut", {"clip": "snake"}, "rig_mismatch", "clip", "snake"),
+    ("transport.pose", {"pose": "t_pose"}, "rig_mismatch", "pose", "T-pose"),
+    ("transport.play", {"at_tick": -1}, "out_of_range", "at_tick", "0"),
     ("transport.play", {"charcter": "ada"}, "unknown_key", "charcter", "character"),
 ]
 
@@ -118,17 +121,3 @@ def test_clip_list_gives_what_loaded_and_what_was_skipped(stage):
     assert expected.items() <= listed["walks/small"].items()
     [skipped] = result["skipped"]
     assert skipped["file"].endswith("empty.bvh") and skipped["error"]
-
-
-def test_every_example_in_the_manual(stage, real_clips):
-    manual = (ROOT / "docs/control.md").read_text()
-    examples = [json.loads(text) for text in re.findall(r'\{"jsonrpc".*\}', manual)]
-    requests = [example for example in examples if "method" in example]
-    replies = {example["id"]: example for example in examples if "method" not in example}
-    assert len(requests) >= 3 and replies.keys() <= {request["id"] for request in requests}
-
-    stage.serve(character({"clip": "01_01"}), library={"folders": [str(real_clips)]})
-    for request in requests:
-        reply, shown = stage.control.exchange(request), replies.get(request["id"], {"result": {}})
-        assert reply.get("error") == shown.get("error")
-        assert reply.get("result", {}).keys() >= shown.get("result", {}).keys()

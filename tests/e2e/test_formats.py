@@ -117,7 +117,7 @@ def test_a_joint_gains_the_channels_that_a_playlist_needs(stage, transport):
     after = stage.frame_after(client, "playlist.set", items=[cut("stretch", 1, 2)])
     assert after.revision > before.revision and after.view != before.view and after.character == before.character
     assert "Yposition" in joints_of(after.description)[1].channels
-    assert_near(positions_of(after), [[0, 1, 0], [0, 1.7, 0], [0.4, 1.7, 0]])
+    assert_near(positions_of(stage.frame_after_blend(client)), [[0, 1, 0], [0, 1.82, 0], [0.4, 1.82, 0]])
 
 
 def test_a_bva_file_keeps_its_values_and_its_scale(stage):
@@ -137,9 +137,10 @@ def test_rename_changes_only_the_names_of_one_character(stage):
     stage.serve(character(cut("north"), autoplay=False, rename={"Boom": "mixamorig:Bräu"}),
                 character(cut("north"), name="bo"))
     client = stage.watch(characters=["ada"])
-    frame = stage.frame_after(client, "playlist.set", character="ada", items=[cut("east")])
+    stage.control.call("playlist.set", character="ada", items=[cut("east")])
+    frame = stage.frame_after_blend(client)
     assert names_of(frame.description) == ["Base", "mixamorig:Bräu", "Hook"]
-    assert_near(positions_of(frame), clips.crane_pose(lift=-30))
+    assert_near(positions_of(frame), clips.crane_pose(z=1.2, lift=-30))
     assert names_of(stage.watch(characters=["bo"]).next_of("Description")) == ["Base", "Boom", "Hook"]
 
 

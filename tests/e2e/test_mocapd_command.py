@@ -8,7 +8,7 @@ import pytest
 
 import clips
 from poses import assert_near, positions_of
-from programs import FREE_PORTS, ROOT, address_text, run
+from programs import FREE_PORTS, address_text, run
 from stages import character, cut
 
 
@@ -131,10 +131,8 @@ def test_play_takes_a_resequence_file(stage):
     stage.watch().frames(1)
 
 
-def test_the_demo_stays_near_the_origin(stage, real_clips):
-    if real_clips != ROOT / "config/clips":
-        pytest.skip("the demo's clips are absent: run `make clips`")
-    stage.start("--config", ROOT / "config/stage.json", *FREE_PORTS)
+def test_the_demo_stays_near_the_origin(stage, demo):
+    stage.start("--config", demo, *FREE_PORTS)
     names = [character["name"] for character in stage.control.status()["characters"]]
     assert len(names) >= 2
     for name in names:

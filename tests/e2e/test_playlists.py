@@ -88,7 +88,8 @@ def test_a_new_playlist_starts_where_the_figure_stands_and_keeps_pause_and_loop(
     stage.frame_at(client, 1)
     frame = stage.frame_after(client, "playlist.set", items=[cut("north", 1, 2)])
     assert (state_of(frame), frame.playhead, frame.jump) == ("Paused", 0, False)
-    assert_near(positions_of(frame), crane_pose(7, 7, 90, 30))
+    assert_near(positions_of(frame), crane_pose(7, 7, 90, -30))
+    assert_near(positions_of(stage.frame_after_blend(client)), crane_pose(7.6, 7, 90, 48))
     assert stage.control.call("playlist.get")["loop"] is True
     # A seek forgets where the figure stood.
     assert_near(positions_of(stage.frame_at(client, 0)), crane_pose(0, 1, 0, 30))

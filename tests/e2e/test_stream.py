@@ -13,6 +13,11 @@ from stages import character, cut
 from stream_client import error_code
 
 
+@pytest.fixture(params=["tcp", "udp", "websocket"])
+def transport(request):
+    return request.param
+
+
 @pytest.fixture
 def server(stage):
     return stage.serve(character(cut("north"), loop=True), character(cut("east"), name="bo", loop=True))
@@ -64,7 +69,7 @@ def test_an_unknown_format_is_refused_and_an_unknown_message_is_ignored(stage, s
     client.send("Subscribe", options=wire.table("Options", format=len(FORMATS) + 100))
     assert error_code(client.receive()) == "Unsupported"
     client = stage.watch(transport=transport)
-    client.socket.send(wire.encode("Ping", body_type=200))
+    client.send_bytes(wire.encode("Ping", body_type=200))
     client.send("Ping")
     assert client.next_of("Pong", "Error").kind == "Pong"
 
@@ -210,12 +215,8 @@ def test_a_closed_connection_is_no_longer_a_subscriber(stage, server):
     wait_for_subscribers(stage, 0)
 
 
-def test_ipv6_loopback(stage, transport):
-    try:
-        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
-    except OSError:
-        pytest.skip("this machine has no IPv6 loopback")
+def test_ipv6_loopback(stage, transport, ipv6):
     address = {"host": "::1", "port": 0}
-    server = stage.serve(character(cut("north"), autoplay=False), stream=address, control=address)
+    server = stage.serve(character(cut("north"), autoplay=False), stream=address, control=address, web=address)
     assert server.stream[0] == server.control[0] == "::1"
     assert_near(positions_of(stage.frame_at(stage.watch(transport=transport), 1)), clips.crane_pose(z=1, lift=30))

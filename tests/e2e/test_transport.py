@@ -1,6 +1,4 @@
 """The clock, and play, pause, stop and seek."""
-import signal
-import time
 from fractions import Fraction
 
 import pytest
@@ -28,9 +26,7 @@ def test_after_a_stall_the_server_skips_to_the_present_and_counts(stage):
     server = stage.serve(character(cut("north", repeat=1000)), tick_rate=100)
     client = stage.watch()
     frames = client.frames(1)
-    server.process.send_signal(signal.SIGSTOP)
-    time.sleep(0.6)  # The stall itself.
-    server.process.send_signal(signal.SIGCONT)
+    server.stall(0.6)
 
     client.send("Ping")
     for message in client.messages():

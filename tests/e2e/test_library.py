@@ -1,0 +1,112 @@
+"""Files that change under a running server: each row of the table in docs/shows.md."""
+import pytest
+
+import clips
+from clips import crane_pose
+from poses import assert_near, names_of, positions_of
+from stages import LITERAL, character, cut
+
+
+@pytest.fixture
+def listener(stage):
+    stage.add_clip("take.bvh", clips.still(10))
+    stage.serve(character(cut("take", 0, 2, label="take"), loop=True, place={"x": 0, "z": 0, "yaw": 0}))
+    return stage.listen()
+
+
+def replace(stage, name, text):
+    (stage.folder / "new").write_text(text)
+    (stage.folder / "new").replace(stage.folder / "clips" / name)
+
+
+def names(stage):
+    return {clip["name"] for clip in stage.control.call("clip.list")["clips"]}
+
+
+def assert_shows(stage, lift):
+    frame = stage.frame_after_blend(stage.watch())
+    assert names_of(frame.description) == ["Base", "Boom", "Hook"]
+    assert_near(positions_of(frame), crane_pose(lift=lift))
+
+
+def test_an_added_file_becomes_playable_by_itself(stage, listener):
+    (stage.folder / "clips/later").mkdir()
+    replace(stage, "later/new.bvh", clips.still(40))
+    listener.event("clip.changed", clip="later/new", change="added")
+    stage.control.call("playlist.set", items=[cut("later/new")])
+    assert stage.control.items("duration") == [2] and "later/new" in names(stage)
+
+
+def test_a_changed_file_plays_by_itself_and_keeps_the_revision(stage, listener):
+    playlist = stage.control.call("playlist.get")
+    replace(stage, "take.bvh", clips.still(50))
+    listener.event("clip.changed", clip="take", change="changed")
+    assert_shows(stage, 50)
+    assert stage.control.call("playlist.get") == playlist
+
+
+@pytest.mark.parametrize("text", [clips.still(50, seconds=1), clips.snake(5)], ids=["too short", "another rig"])
+def test_a_playlist_that_no_longer_fits_keeps_the_old_version(stage, listener, text):
+    replace(stage, "take.bvh", text)
+    listener.event("clip.changed", clip="take", change="changed")
+    stage.server.wait_for_log(r"warning:.*\bada\b")
+    stage.control.call("playlist.edit", ops=[{"op": "update", "id": "take", "item": {"speed": 2}}])
+    assert_shows(stage, 10)
+
+
+@pytest.mark.parametrize("text", [clips.BROKEN, clips.still(50)[:-100], ""], ids=["broken", "half copied", "empty"])
+def test_a_bad_file_leaves_the_old_version_until_it_is_mended(stage, listener, text):
+    replace(stage, "take.bvh", text)
+    assert listener.event("clip.changed", clip="take", change="failed")["error"]
+    stage.server.wait_for_log(r"warning:.*take")
+    stage.control.call("playlist.set", items=[cut("take")])
+    assert_shows(stage, 10)
+    replace(stage, "take.bvh", clips.still(70))
+    listener.event("clip.changed", clip="take", change="changed")
+
+
+def test_a_deleted_file_plays_on_and_can_be_edited_until_it_is_removed(stage, listener):
+    (stage.folder / "clips/take.bvh").unlink()
+    listener.event("clip.changed", clip="take", change="removed")
+    assert names(stage) == {"north", "east"}
+    stage.control.call("playlist.edit", ops=[{"op": "update", "id": "take", "item": {"out": 1}}])
+    assert_shows(stage, 10)
+    stage.control.call("playlist.set", items=[cut("north")])
+    assert stage.control.refusal("playlist.set", items=[cut("take")]) == "unknown_clip"
+
+
+def test_reload_reads_a_named_clip_that_seems_unchanged(stage, listener):
+    assert stage.control.call("clip.reload") == {"added": [], "changed": [], "removed": [], "failed": []}
+    assert stage.control.call("clip.reload", clip="take")["changed"] == ["take"]
+
+
+def test_reload_looks_at_once(stage, listener):
+    replace(stage, "new.bvh", clips.still(40))
+    (stage.folder / "clips/east.bvh").unlink()
+    stage.control.call("clip.reload")
+    assert names(stage) == {"north", "take", "new"}
+
+
+@pytest.mark.parametrize("follow", [False, True])
+def test_links_that_leave_the_library_are_skipped_unless_asked_for(stage, follow):
+    (stage.folder / "private.bvh").write_text(clips.NORTH)
+    (stage.folder / "clips/inner.bvh").symlink_to("north.bvh")
+    (stage.folder / "clips/outer.bvh").symlink_to("../private.bvh")
+    (stage.folder / "clips/up").symlink_to("..")
+    stage.serve(library={"folders": ["clips"], "follow_links": follow, "clips": {"north": LITERAL}})
+    (stage.folder / "clips/later.bvh").symlink_to(stage.folder / "private.bvh")
+    stage.control.call("clip.reload")
+    assert names(stage) == {"north", "east", "inner"} | ({"outer", "later"} if follow else set())
+
+
+def test_no_name_reaches_a_clip_outside_the_library(stage, listener):
+    (stage.folder / "private.bvh").write_text(clips.NORTH)
+    for name in ("../private.bvh", "../private", str(stage.folder / "private.bvh"), "north\0/../../private"):
+        for method, params in [("clip.info", {"clip": name}), ("clip.reload", {"clip": name}),
+                               ("transport.cut", {"clip": name}), ("playlist.set", {"items": [cut(name)]}),
+                               ("character.create", {"character": "bo", "rig": name})]:
+            assert stage.control.refusal(method, **params) == "unknown_clip", (method, name)
+    (stage.folder / "cuts.txt").write_text("play 0 stop 1")
+    playlist = {"clip": "north", "sequence": "cuts.txt"}
+    assert stage.control.refusal("playlist.set", **playlist) == "unknown_key"
+    assert stage.control.refusal("character.create", character="bo", playlist=playlist) == "unknown_key"

@@ -1,0 +1,102 @@
+"""Cues over OSC, sent or encoded by liblo's oscsend."""
+import random
+import socket
+import struct
+import subprocess
+
+import pytest
+
+from control_client import contains
+from programs import run, wait_until
+from stages import character, cut
+
+
+def serve(stage, **osc):
+    items = cut("north", repeat="until_next", label="idle"), cut("east", repeat=1000, label="run")
+    stage.serve(*(character(*items, name=name, autoplay=False) for name in ("ada", "bo")), osc={"port": 0} | osc)
+
+
+def encoded(*message):
+    return subprocess.check_output(["oscsend", "-", *message])
+
+
+def bundle(*parts):
+    far_future = b"\xf0" + bytes(7)
+    return b"#bundle\0" + far_future + b"".join(struct.pack(">i", len(part)) + part for part in parts)
+
+
+def send(stage, *datagrams, source="127.0.0.1"):
+    with socket.socket(type=socket.SOCK_DGRAM) as sender:
+        sender.bind((source, 0))
+        for datagram in datagrams:
+            sender.sendto(datagram, stage.server.osc)
+
+
+def wait_for(stage, ada, bo):
+    wait_until(lambda: contains(stage.control.status()["characters"], [ada, bo]), f"{ada} and {bo}")
+
+
+def assert_ignored(stage, *datagrams, source="127.0.0.1"):
+    """Cues run in order, so once a last one for bo has run, the others have had their turn."""
+    before = stage.control.character()
+    send(stage, *datagrams, source=source)
+    send(stage, encoded("/mocapd/cut", "ss", "run", "bo"))
+    wait_for(stage, {}, {"label": "run"})
+    assert stage.control.character() == before
+
+
+def test_oscsend_fires_every_cue(stage):
+    serve(stage)
+    playing, paused = {"state": "playing"}, {"state": "paused"}
+    for message, ada, bo in [(["/mocapd/play"], playing, playing),
+                             (["/mocapd/pause", "s", "bo"], playing, paused),
+                             (["/mocapd/next", "s", "ada"], {"label": "run"}, {"label": "idle"}),
+                             (["/mocapd/cut", "ss", "idle", "ada"], {"label": "idle"}, {"label": "idle"}),
+                             (["/mocapd/cut", "s", "run"], {"label": "run"}, {"label": "run"} | paused),
+                             (["/mocapd/stop"], {"playhead": 0} | paused, {"playhead": 0}),
+                             (["/mocapd/play", "f", "1"], playing, playing),
+                             (["/mocapd/pause", "i", "127"], paused, paused)]:
+        subprocess.run(["oscsend", *map(str, stage.server.osc), *message], check=True)
+        wait_for(stage, ada, bo)
+
+
+def test_a_bundle_runs_at_once_and_in_order(stage):
+    serve(stage)
+    send(stage, bundle(encoded("/mocapd/play"), bundle(encoded("/mocapd/pause", "s", "ada"))))
+    wait_for(stage, {"state": "paused"}, {"state": "playing"})
+
+
+def test_the_release_of_a_button_is_ignored(stage):
+    serve(stage)
+    assert_ignored(stage, encoded("/mocapd/play", "f", "0"), encoded("/mocapd/play", "i", "0"))
+
+
+def test_bad_cues_are_logged_and_garbage_is_survived(stage):
+    serve(stage)
+    nested, whole = encoded("/mocapd/dance"), encoded("/mocapd/play", "s", "ada")
+    for _ in range(3000):
+        nested = bundle(nested)
+    assert_ignored(stage, encoded("/mocapd/cut", "ss", "waltz", "ada"), encoded("/mocapd/play", "s", "cy\nforged"),
+                   encoded("/mocapd/cut"), b"", whole[:-3], bundle(whole)[:-1], bundle() + b"\xff" * 4, nested,
+                   random.Random(1).randbytes(512))
+    assert "waltz" in stage.server.log and "\nforged" not in stage.server.log
+
+
+@pytest.mark.parametrize("allow, obeyed, stranger", [(["127.0.0.1"], "127.0.0.1", "127.0.0.2"),
+                                                     (["::1", "127.0.0.0/30"], "127.0.0.3", "127.0.0.4")])
+def test_only_listed_senders_are_obeyed(stage, allow, obeyed, stranger):
+    serve(stage, allow=allow)
+    assert_ignored(stage, encoded("/mocapd/play"), source=stranger)
+    send(stage, encoded("/mocapd/play"), source=obeyed)
+    wait_for(stage, {"state": "playing"}, {})
+
+
+@pytest.mark.parametrize("osc", [{"host": "0.0.0.0"}, {"allow": ["desk"]}, {"allow": ["127.0.0.0/33"]}], ids=str)
+def test_a_missing_or_bad_allow_list_is_refused(stage, osc):
+    assert "allow" in run("mocapd", "--config", stage.write(osc=osc), "--check", status=1).stderr
+
+
+def test_osc_is_off_by_default(stage):
+    server = stage.serve()
+    stage.control.status()
+    assert "osc" not in server.output

@@ -1,0 +1,89 @@
+"""The published JSON Schema of the stage file, against the manual and against `mocapd --check`."""
+import json
+import re
+
+import jsonschema
+import pytest
+
+from programs import ROOT, run
+from stages import character, cut
+
+UDP = {"type": "udp", "host": "127.0.0.1", "port": 7710}
+
+
+def without_comments(text):
+    return re.sub(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', lambda match: match[1] or "", text, flags=re.DOTALL)
+
+
+def with_item(**fields):
+    return {"characters": [character(cut("north", **fields))]}
+
+
+def with_character(**fields):
+    return {"characters": [{"name": "ada", "rig": "north"} | fields]}
+
+
+def with_clip(**fields):
+    return {"library": {"folders": ["clips"], "clips": {"north": fields}}}
+
+
+GOOD = [
+    {}, {"$schema": "stage.schema.json"}, {"tick_rate": 29.97}, {"tick_rate": None, "web": None},
+    {"stream": {"host": "::1", "port": 0, "max_datagram": 512, "spin_us": 0, "token_file": "token"}},
+    {"control": {"token_file": "token"}},
+    {"web": {"allowed_hosts": ["stage.test"], "allowed_origins": ["http://localhost:5173"]}},
+    {"osc": {}}, {"osc": {"host": "127.0.0.1", "port": 0, "allow": ["127.0.0.0/8", "::1"]}},
+    {"state_dir": "state", "playlists_dir": "lists", "recordings_dir": "takes"},
+    {"library": {"folders": ["clips"], "follow_links": True}},
+    with_clip(units=0.05, up="-z", floor=1, rate=30, leading_t_pose=True, position_channels="add"),
+    with_character(place={"yaw": 90}, autoplay=False, rename={"Boom": "Arm"}),
+    with_character(playlist={"clip": "north", "sequence": "cuts.txt", "loop": True, "within": 9}),
+    with_character(playlist={"items": [], "in_place": True}),
+    with_item(label="a", speed=100, repeat=2, hold=1, align="none", turn=-720, snap=5),
+    with_item(repeat="until_next", blend={"kind": "crossfade", "seconds": 0.1}), with_item(speed=None),
+    {"outputs": [UDP | {"characters": ["cy"], "format": "world", "axes": "unreal", "units": "cm", "rate_divisor": 2,
+                        "joints": ["Boom"], "packed_rotations": True, "describe_every": 0.05}]},
+    {"outputs": [{"type": "multicast", "host": "239.255.77.1", "port": 7710, "interface": "lo", "ttl": 0}]},
+]
+
+BAD = [
+    {"library": {}}, {"library": {"folders": "clips"}}, {"tick_rat": 60}, {"tick_rate": 0.5}, {"tick_rate": 1001},
+    {"stream": {"port": 65536}}, {"stream": {"port": 1.5}}, {"stream": {"max_datagram": 511}},
+    {"control": {"token": "x"}}, {"web": {"allowed_hosts": "stage.test"}}, {"osc": {"allow": [7]}}, {"state_dir": 7},
+    with_clip(units="yards"), with_clip(units=0), with_clip(up="w"), with_clip(position_channels="multiply"),
+    {"characters": [{}]}, with_character(name=""), with_character(place={"y": 1}), with_character(autoplay="no"),
+    with_character(playlist={"items": [{}]}), with_character(playlist={"items": [cut("north")], "clip": "north"}),
+    with_character(playlist={"sequence": "cuts.txt"}),
+    with_item(speed=0), with_item(speed=101), with_item(repeat=0), with_item(repeat=1.5), with_item(repeat="always"),
+    with_item(hold=-1), with_item(align="left"), with_item(snap=6), with_item(blend=-1), with_item(label="x" * 256),
+    with_item(blend={"kind": "wipe"}), with_item(mirror=1),
+    {"outputs": [{"type": "udp"}]}, {"outputs": [UDP | {"type": "tcp"}]}, {"outputs": [UDP | {"ttl": 1}]},
+    {"outputs": [UDP | {"axes": "maya"}]}, {"outputs": [UDP | {"describe_every": 61}]},
+    {"outputs": [UDP | {"rate_divisor": 0}]}, {"outputs": [UDP | {"port": 0}]}, {"outputs": [UDP] * 257},
+]
+
+
+@pytest.fixture(scope="module")
+def validator():
+    schema = json.loads((ROOT / "schemas/stage.schema.json").read_text())
+    kind = jsonschema.validators.validator_for(schema)
+    kind.check_schema(schema)
+    return kind(schema)
+
+
+def test_the_demo_and_every_stage_in_the_manual_are_valid(validator):
+    blocks = [block for page in ROOT.glob("docs/*.md")
+              for block in re.findall(r"^```jsonc?\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)]
+    stages = [block for block in blocks if '"library"' in block]
+    assert len(stages) >= 3
+    for text in [*stages, (ROOT / "config/stage.json").read_text()]:
+        validator.validate(json.loads(without_comments(text)))
+
+
+@pytest.mark.parametrize("cases, good", [(GOOD, True), (BAD, False)], ids=["good", "bad"])
+def test_the_schema_and_the_server_agree(stage, validator, cases, good):
+    (stage.folder / "token").write_text("open sesame")
+    (stage.folder / "cuts.txt").write_text("play 0 stop 1")
+    assert [keys for keys in cases if validator.is_valid(json.loads(stage.write(**keys).read_text())) != good] == []
+    for keys in cases:
+        run("mocapd", "--config", stage.write(**keys), "--check", status=0 if good else 1)

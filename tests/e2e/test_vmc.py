@@ -1,0 +1,156 @@
+"""The VMC output, decoded by liblo and rebuilt as a receiver would, against the server's own stream."""
+import socket
+import struct
+
+import liblo
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+import bvh
+from poses import assert_near, names_of, transforms_of, world_pose
+from programs import FREE_PORTS, ROOT, TIMEOUT, address_text, run
+from rendering import info
+from stages import character, cut
+
+CORPUS = ROOT.parent / "shared/corpus"
+RIGS = ["01_01.bvh", "Boxing_Toes.bvh", "cmu/02_01_walk.bvh", "biovision/example1.bvh",
+        "bandai-namco/dataset-1_walk_normal_001.bvh"]
+UNITY = np.diag([-1, 1, 1])
+
+CHAINS = [["root", "Hips", "Spine", "Chest", "UpperChest", "Neck", "Head", "Jaw"]]
+for side in ("Left", "Right"):
+    CHAINS += [["Head", side + "Eye"], ["Hips", *(side + bone for bone in ("UpperLeg", "LowerLeg", "Foot", "Toes"))],
+               ["UpperChest", *(side + bone for bone in ("Shoulder", "UpperArm", "LowerArm", "Hand"))]]
+    CHAINS += [[side + "Hand", *(side + finger + part for part in ("Proximal", "Intermediate", "Distal"))]
+               for finger in ("Thumb", "Index", "Middle", "Ring", "Little")]
+PARENTS = {child: parent for chain in CHAINS for parent, child in zip(chain, chain[1:])}
+
+
+class Receiver:
+    """Checks how each datagram is bundled, and passes it on to liblo."""
+
+    def __init__(self):
+        self.socket = socket.socket(type=socket.SOCK_DGRAM)
+        self.socket.settimeout(TIMEOUT)
+        self.socket.bind(("127.0.0.1", 0))
+        self.senders, self._messages = set(), []
+        self._decoder = liblo.Server()
+        self._decoder.add_method(None, None, lambda path, values, tags: self._messages.append((path, tags, values)))
+
+    def close(self):
+        self.socket.close()
+        self._decoder.free()
+
+    def frame(self):
+        """Its time, and the position and quaternion of the root and of each bone."""
+        while not self._messages or self._messages[-1][0] != "/VMC/Ext/T":
+            datagram, sender = self.socket.recvfrom(65536)
+            assert len(datagram) <= 1400 and datagram.rfind(b"#bundle\0") == 0
+            assert struct.unpack(">Q", datagram[8:16]) == (1,)
+            self.senders.add(sender)
+            self.socket.sendto(datagram, ("127.0.0.1", self._decoder.port))
+            assert self._decoder.recv(1000 * TIMEOUT)
+        (root, *bones, ok, time), self._messages = self._messages, []
+        assert (root[:2], root[2][0]) == (("/VMC/Ext/Root/Pos", "sfffffff"), "root")
+        assert {bone[:2] for bone in bones} == {("/VMC/Ext/Bone/Pos", "sfffffff")}
+        assert (ok, time[1]) == (("/VMC/Ext/OK", "i", [1]), "f")
+        return time[2][0], {values[0]: np.array(values[1:]) for _, _, values in (root, *bones)}
+
+
+def rebuilt(sent, held=False):
+    """Each bone's world position and rotation. `held` leaves the rotations out, which must give a T-pose."""
+    world = {}
+    for name in ["root", *filter(sent.__contains__, PARENTS)]:
+        parent = PARENTS.get(name)
+        while parent and parent not in sent:
+            parent = PARENTS[parent]
+        position, rotation = world.get(parent, (np.zeros(3), np.eye(3)))
+        turn = np.eye(3) if held else Rotation.from_quat(sent[name][3:]).as_matrix()
+        world[name] = position + rotation @ sent[name][:3], rotation @ turn
+    assert world.keys() == sent.keys()
+    return world
+
+
+@pytest.fixture
+def receiver(stage):
+    return stage.keep(Receiver())
+
+
+def serve(stage, receiver, path, **keys):
+    time = 0.6 * info(path)["duration"]
+    stage.serve(character({"clip": path.name, "in": time}, autoplay=False, place={"x": 2, "z": -3, "yaw": 50}),
+                library={"folders": [str(path.parent)]},
+                outputs=[{"type": "vmc", "port": receiver.socket.getsockname()[1]} | keys])
+    return receiver.frame()[1]
+
+
+@pytest.mark.parametrize("rig", RIGS)
+def test_a_receiver_rebuilds_the_figure_of_our_own_stream(stage, receiver, real_clips, rig):
+    path = (CORPUS if "/" in rig else real_clips) / rig
+    if not path.exists():
+        pytest.skip("../shared/corpus is absent")
+    sent, frame = serve(stage, receiver, path, upper_chest=True), stage.watch().next_of("Frame")
+    description, (positions, rotations) = frame.description, world_pose(frame)
+    joints = {bone: names_of(description).index(joint) for bone, joint in info(path)["humanoid"]["map"].items()}
+    assert sent.keys() == {"root", *joints}
+    assert_near(sent["root"], [0, 0, 0, 0, 0, 0, 1])
+
+    parents = [joint.parent for joint in description.joints]
+    t_positions, t_rotations = bvh.to_world(parents, *transforms_of(description.tPose))
+    turns = rotations @ t_rotations.transpose(0, 2, 1)
+    # A receiver cannot bend a joint that is no bone, such as CMU's second neck, so what hangs from one is a little off.
+    loose = set()
+    for joint, parent in enumerate(parents):
+        extra = parent > 0 and parent not in joints.values()
+        if parent in loose or extra and abs(turns[parent] - turns[parents[parent]]).max() > 1e-4:
+            loose.add(joint)
+
+    shown, held = rebuilt(sent), rebuilt(sent, held=True)
+    for bone, joint in joints.items():
+        assert_near(shown[bone][0], UNITY @ positions[joint], 0.03 if joint in loose else 1e-3)
+        assert_near(shown[bone][1], UNITY @ turns[joint] @ UNITY, 1e-3)
+        assert_near(held[bone][0] - held["Hips"][0], UNITY @ (t_positions[joint] - t_positions[joints["Hips"]]))
+
+    # In Unity a figure that faces +Z has its left at -X, and a T-pose has level arms.
+    for side, sign in (("Left", -1), ("Right", 1)):
+        arm = held[side + "Hand"][0] - held[side + "UpperArm"][0]
+        assert_near(arm / np.linalg.norm(arm), [sign, 0, 0], 0.05)
+        assert sign * (held[side + "UpperLeg"][0] - held["Hips"][0])[0] > 0
+
+
+def test_the_options(stage, receiver, real_clips):
+    def shown_with(**keys):
+        other = stage.keep(Receiver())
+        sent = serve(stage, other, real_clips / "01_01.bvh", **keys)
+        return sent, rebuilt(sent)
+
+    (_, whole), (_, plain) = shown_with(upper_chest=True), shown_with()
+    assert whole.keys() - plain.keys() == {"UpperChest"}
+    assert_near(plain["Chest"][1], whole["UpperChest"][1])
+    assert_near(plain["LeftHand"][1], whole["LeftHand"][1])
+
+    sent, moved = shown_with(travel="root", yaw=90, scale=2)
+    assert_near([sent["Hips"][0], sent["Hips"][2], sent["root"][1]], 0)
+    for bone in plain.keys() - {"root"}:
+        x, y, z = plain[bone][0]
+        assert_near(moved[bone][0], [-2 * z, 2 * y, 2 * x])  # Our +Z goes to our +X, which is Unity's -X.
+
+
+def test_rate_sends_every_nth_tick_from_one_socket(stage, receiver, real_clips):
+    serve(stage, receiver, real_clips / "01_01.bvh", rate=19)
+    ticks = 60 * np.array([receiver.frame()[0] for _ in range(6)])
+    assert_near(ticks, 3 * np.round(ticks / 3), 1e-3)
+    assert np.diff(ticks).min() == pytest.approx(3, abs=1e-3) and len(receiver.senders) == 1
+
+
+def test_play_sends_a_moving_figure(stage, receiver, real_clips):
+    stage.start("play", real_clips / "Boxing_Toes.bvh", "--vmc", address_text(receiver.socket.getsockname()),
+                *FREE_PORTS)
+    hands = [rebuilt(receiver.frame()[1])["LeftHand"][0] for _ in range(30)]
+    assert np.ptp(hands, axis=0).max() > 0.01
+
+
+def test_a_rig_that_is_no_humanoid_is_refused(stage, receiver):
+    stage.write(character(cut("north")), outputs=[{"type": "vmc", "port": receiver.socket.getsockname()[1]}])
+    assert "humanoid" in run("mocapd", "--config", stage.path, "--check", status=1).stderr

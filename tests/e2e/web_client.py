@@ -1,0 +1,76 @@
+"""HTTP, and both protocols over WebSocket, written from docs/web-port.md alone."""
+import http.client
+import json
+import socket
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import websocket  # type: ignore[import]
+
+import wire
+from control_client import ControlSession, Json
+from programs import TIMEOUT, Address, address_text
+from stream_client import StreamClient, open_socket
+
+
+class Response(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+
+    @property
+    def refusal(self) -> tuple[int, str]:
+        error = json.loads(self.body)["error"]
+        assert error["message"] and self.headers.get_content_type() == "application/json"
+        return self.status, error["kind"]
+
+
+def fetch(address: Address, target: str, method: str = "GET", **headers: str) -> Response:
+    with closing(http.client.HTTPConnection(*address, timeout=TIMEOUT)) as connection:
+        connection.request(method, target, headers=headers)
+        response = connection.getresponse()
+        return Response(response.status, response.headers, response.read())
+
+
+def open_websocket(address: Address, path: str, receive_buffer: int | None = None, **options: Any) -> Any:
+    connected = open_socket(address, socket.SOCK_STREAM, receive_buffer)
+    return websocket.create_connection(f"ws://{address_text(address)}{path}", TIMEOUT, socket=connected,
+                                       skip_utf8_validation=True, **options)
+
+
+def read_payload(connection: Any, opcode: int) -> bytes:
+    try:
+        actual, payload = connection.recv_data()
+    except websocket.WebSocketConnectionClosedException as error:
+        raise ConnectionError("the server closed the connection") from error
+    if actual == websocket.ABNF.OPCODE_CLOSE:
+        raise ConnectionError(f"the server closed the connection with {int.from_bytes(payload[:2], 'big')}")
+    assert actual == opcode
+    return bytes(payload)
+
+
+class WebStreamClient(StreamClient):
+    def __init__(self, address: Address, receive_buffer: int | None = None) -> None:
+        self.connection = open_websocket(address, "/stream", receive_buffer)
+        super().__init__(self.connection.sock)
+
+    def send_bytes(self, data: bytes) -> None:
+        self.connection.send_binary(data)
+
+    def _read_message(self) -> Any:
+        return wire.decode(read_payload(self.connection, websocket.ABNF.OPCODE_BINARY))
+
+
+class WebControlClient(ControlSession):
+    def __init__(self, address: Address) -> None:
+        super().__init__()
+        self.connection = open_websocket(address, "/control")
+
+    def close(self) -> None:
+        self.connection.shutdown()
+
+    def send(self, line: Json) -> None:
+        self.connection.send(line if isinstance(line, bytes) else json.dumps(line))
+
+    def receive(self) -> Json:
+        return json.loads(read_payload(self.connection, websocket.ABNF.OPCODE_TEXT))
