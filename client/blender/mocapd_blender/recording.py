@@ -113,8 +113,14 @@ def _write_track(track: Track, started: set[str]) -> None:
         target.keyframe_insert(name, frame=track.frames[0], group=track.bone or "Object Transforms")
         width = len(getattr(target, name))
         for component in range(width):
-            curve = animation.action.fcurves.find(target.path_from_id(name), index=component)
+            curve = _curves(animation).find(target.path_from_id(name), index=component)
             _fill(curve, track.frames, values[component::width])
+
+
+def _curves(animation: Any) -> Any:
+    if hasattr(animation.action, "fcurves"):
+        return animation.action.fcurves
+    return animation.action.layers[0].strips[0].channelbag(animation.action_slot).fcurves  # Since Blender 5.
 
 
 def _fill(curve: Any, frames: array[float], values: array[float]) -> None:
