@@ -1,12 +1,15 @@
 """Events, against the frames and the replies that they tell of."""
-from contextlib import suppress
+from contextlib import closing, suppress
 
+import pytest
 from pytest import approx
 
+import wire
 from control_client import contains, request, step
 from poses import state_of
 from programs import address_text
 from stages import character, cut
+from web_client import WebControlClient
 
 
 def test_a_snapshot_is_followed_by_events_with_no_gaps(stage):
@@ -42,6 +45,20 @@ def test_a_snapshot_taken_amid_edits_misses_none_and_repeats_none(stage):
     events = listener.events_until("playlist.changed", revision=201)
     revisions = [event["revision"] for event in events if event["type"] == "playlist.changed"]
     assert revisions == list(range(snapshot["characters"][0]["revision"] + 1, 202))
+
+
+@pytest.mark.parametrize("over", ["tcp", "websocket"])
+def test_events_from_edits_ticks_and_subscribers_at_once_stay_in_order(stage, over):
+    stage.serve(*(character(cut("north", 0, 0.02), loop=True, name=name) for name in ("ada", "bo")), tick_rate=500)
+    listener = stage.connect_control() if over == "tcp" else stage.keep(WebControlClient(stage.server.web))
+    seq, subscribe = listener.call("events.subscribe")["seq"], wire.encode("Subscribe") + wire.encode("Unsubscribe")
+    for _ in range(200):
+        stage.control.send(request("playlist.edit", character="ada", ops=[]))
+        with closing(stage.connect()) as client:
+            client.send_bytes(subscribe * 3)
+    stage.control.call("character.create", character="end")
+    numbers = [event["seq"] - seq for event in listener.events_until("character.created")]
+    assert numbers == list(range(1, len(numbers) + 1))
 
 
 def test_items_start_and_the_playlist_ends_on_the_ticks_whose_frames_show_it(stage):
