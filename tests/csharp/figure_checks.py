@@ -225,8 +225,9 @@ class SceneChecks:
         positions, _ = engine.pose_of(probe.until_tick(made["tick"]))
         assert_near(positions, [[5, 1, 7], [5, 2, 7], [5, 2, 5.6]])
 
-    def test_the_control_port_is_named_as_the_wrong_one(self, engine, stage):
-        probe = engine.figure(stage.serve().control)
+    @pytest.mark.parametrize("port", ["control", "web"])
+    def test_another_port_is_named_as_the_wrong_one(self, engine, stage, port):
+        probe = engine.figure(getattr(stage.serve(), port))
         assert "this is not a stream port" in probe.until_fault("WrongPort")
         assert "this is not a stream port" in probe.log
 
