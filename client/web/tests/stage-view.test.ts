@@ -3,6 +3,7 @@ import { after, test } from "node:test";
 import { launch, Tab } from "./support/browser.js";
 import { assertNear, eventually, eventuallyEqual, present } from "./support/checks.js";
 import { glidingHand, JOINTS } from "./support/clips.js";
+import { greenPatch } from "./support/model.js";
 import { ADA, GLIDER, Server } from "./support/server.js";
 
 const browser = await launch();
@@ -33,6 +34,23 @@ test("joints are drawn where the stream has them, in the body and in the bones",
     const { look, wireframe } = await tab.figure();
     assert.deepEqual([look, wireframe], ["boxes", true]);
   });
+});
+
+test("a textured skin is on the screen where its joint is", async (t) => {
+  const server = await Server.start(t, { stage: { characters: [GLIDER] } });
+  const tab = await Tab.open(t, browser, server.url, {
+    prepare: (page) => page.route("**/api/model*", (route) => route.fulfill({ body: greenPatch("LeftHand") })),
+  });
+  await eventuallyEqual(async () => (await tab.figure()).look, "body");
+  const isGreen = ([red, green, blue]: number[]) => green > 100 && green > 2 * Math.max(red, blue);
+  const hand = async () => (await tab.still()).figures[0].pixels[JOINTS.indexOf("LeftHand")];
+  const before = await hand();
+  assert(isGreen(await tab.colorAt(before)));
+
+  await server.call("transport.seek", { time: 3.9 });
+  await eventually(async () => assertNear((await tab.figure()).joints[JOINTS.indexOf("LeftHand")], glidingHand(3.9)));
+  assert(isGreen(await tab.colorAt(await hand())));
+  assert(!isGreen(await tab.colorAt(before)));
 });
 
 test("a figure whose model cannot be had is drawn in bones, with no complaint", async (t) => {

@@ -74,6 +74,19 @@ export class Tab {
     });
   }
 
+  /** The red, green and blue that are on the screen at a point of the page. */
+  async colorAt({ x, y }: { x: number; y: number }): Promise<number[]> {
+    const picture = await this.page.screenshot({ clip: { x: x - 1, y: y - 1, width: 2, height: 2 } });
+    return this.page.evaluate(
+      async (bytes) => {
+        const context = new OffscreenCanvas(1, 1).getContext("2d");
+        context?.drawImage(await createImageBitmap(new Blob([Uint8Array.from(bytes)])), 0, 0);
+        return [...(context?.getImageData(0, 0, 1, 1).data.slice(0, 3) ?? [])];
+      },
+      [...picture],
+    );
+  }
+
   button(name: string): Locator {
     return this.page.getByRole("button", { name, exact: true });
   }

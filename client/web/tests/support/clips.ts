@@ -1,6 +1,6 @@
 // Clips whose every pose can be worked out by hand. They are in metres, 4 s long at 50 Hz, and face +Z.
 
-type Node = [name: string, offset: string, ...children: Node[]];
+export type Node = [name: string, offset: string, ...children: Node[]];
 
 const sided = (side: string, x: 1 | -1): { leg: Node; arm: Node } => ({
   leg: [
@@ -16,7 +16,7 @@ const sided = (side: string, x: 1 | -1): { leg: Node; arm: Node } => ({
 });
 const [left, right] = [sided("Left", 1), sided("Right", -1)];
 const head: Node = ["Neck", "0 0.35 0", ["Head", "0 0.1 0", ["", "0 0.2 0"]]];
-const BODY: Node = ["Hips", "0 0 0", left.leg, right.leg, ["Spine", "0 0.15 0", head, left.arm, right.arm]];
+export const BODY: Node = ["Hips", "0 0 0", left.leg, right.leg, ["Spine", "0 0.15 0", head, left.arm, right.arm]];
 
 const names = ([name, , ...children]: Node): string[] => (name ? [name, ...children.flatMap(names)] : []);
 export const JOINTS = names(BODY);
