@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import type { Page } from "playwright-core";
 import { launch, Tab } from "./support/browser.js";
 import { assertNear, eventually, eventuallyEqual, present } from "./support/checks.js";
 import { glidingHand, JOINTS } from "./support/clips.js";
@@ -9,9 +10,14 @@ import { ADA, GLIDER, Server } from "./support/server.js";
 const browser = await launch();
 after(() => browser.close());
 
+const wearGreenPatch = (page: Page) =>
+  page.route("**/api/model*", (route) => route.fulfill({ body: greenPatch("LeftHand") }));
+
 async function assertDrawnAsStreamed(tab: Tab, server: Server, look: string): Promise<void> {
   await eventually(async () => {
-    for (const figure of (await tab.drawing()).figures) {
+    const [{ figures }, { characters }] = [await tab.drawing(), await server.call("character.list")];
+    assert.deepEqual(figures.map(({ name }) => name).sort(), characters.map(({ name }) => name).sort());
+    for (const figure of figures) {
       assert.equal(figure.look, look);
       assertNear(figure.joints.flat(), (await server.worldPositions(figure.name)).flat());
     }
@@ -21,10 +27,9 @@ async function assertDrawnAsStreamed(tab: Tab, server: Server, look: string): Pr
 test("joints are drawn where the stream has them, in the body and in the bones", async (t) => {
   const bo = { ...ADA, name: "bo", place: { x: 2, z: -1, yaw: 70 } };
   const server = await Server.start(t, { stage: { characters: [GLIDER, bo] } });
-  const tab = await Tab.open(t, browser, server.url);
+  const tab = await Tab.open(t, browser, server.url, { prepare: wearGreenPatch });
   await server.call("transport.seek", { time: 2.9 });
   await eventually(async () => assertNear((await tab.figure()).joints[JOINTS.indexOf("LeftHand")], glidingHand(2.9)));
-  await eventuallyEqual(async () => (await tab.drawing()).figures.map(({ name }) => name), ["ada", "bo"]);
   await assertDrawnAsStreamed(tab, server, "body");
 
   await tab.button("Bones").click();
@@ -38,9 +43,7 @@ test("joints are drawn where the stream has them, in the body and in the bones",
 
 test("a textured skin is on the screen where its joint is", async (t) => {
   const server = await Server.start(t, { stage: { characters: [GLIDER] } });
-  const tab = await Tab.open(t, browser, server.url, {
-    prepare: (page) => page.route("**/api/model*", (route) => route.fulfill({ body: greenPatch("LeftHand") })),
-  });
+  const tab = await Tab.open(t, browser, server.url, { prepare: wearGreenPatch });
   await eventuallyEqual(async () => (await tab.figure()).look, "body");
   const isGreen = ([red, green, blue]: number[]) => green > 100 && green > 2 * Math.max(red, blue);
   const hand = async () => (await tab.still()).figures[0].pixels[JOINTS.indexOf("LeftHand")];
@@ -120,7 +123,8 @@ test("the page shows the connection, and recovers from a restart", async (t) => 
   await server.run({ tick_rate: 240, characters: [{ ...GLIDER, place: { x: 3, yaw: 90 } }] });
   await eventually(async () => assert.match(await header(), /Connected[^]*240 Hz/));
   await eventuallyEqual(() => tab.cuts().count(), 1);
-  await assertDrawnAsStreamed(tab, server, "body");
+  await tab.button("Bones").click();
+  await assertDrawnAsStreamed(tab, server, "bones");
   await tab.button("Play the show").click();
   await eventually(async () => assert((await tab.figure()).joints[0][0] > 3.1));
   assert.equal(present((await server.items())[0]).mirror, false);
@@ -136,5 +140,6 @@ test("the page asks for the token, and remembers it", async (t) => {
   await tab.press("Enter");
   await eventuallyEqual(() => tab.cuts().count(), 3);
   await tab.page.reload();
-  await eventuallyEqual(async () => (await tab.figure()).look, "body");
+  await tab.preview("stand");
+  await eventually(() => Promise.all([tab.figure("stage"), tab.figure("preview")]));
 });

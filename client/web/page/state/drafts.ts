@@ -45,7 +45,8 @@ export class Drafts {
       this.#set(item, { texts: Object.fromEntries(typedSince) });
     } catch (error) {
       const field = error instanceof MocapdError ? error.data.path?.match(/\.(\w+)(\.seconds)?$/)?.[1] : undefined;
-      this.#set(item, { texts: this.of(item).texts, refusal: { reason: reasonOf(error), field } });
+      const reason = reasonOf(error).replace(/^ops\[0\]\.item\./, ""); // The user knows the field, and not the op.
+      this.#set(item, { texts: this.of(item).texts, refusal: { reason, field } });
     } finally {
       this.#sending.delete(texts);
     }

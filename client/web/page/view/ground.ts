@@ -27,7 +27,7 @@ const GRID = `
 
 /** The floor, its grid and the lights. They go with the camera, so the stage has no edge. */
 export class Ground extends Group {
-  readonly #floor = new Mesh(new PlaneGeometry(2000, 2000, 16, 16), new MeshLambertMaterial({ color: "#323945" }));
+  readonly #floor = new Mesh(new PlaneGeometry(2000, 2000, 16, 16), new MeshLambertMaterial({ color: "#303642" }));
   readonly #sun = new DirectionalLight("#fff6ea", 2.3);
   readonly #fog = new Fog(SKY);
 
@@ -52,7 +52,7 @@ export class Ground extends Group {
     this.#sun.castShadow = true;
     this.#sun.shadow.mapSize.setScalar(1024);
     this.#sun.shadow.radius = 1.5;
-    this.add(this.#floor, this.#sun, this.#sun.target, new HemisphereLight("#dfe9ff", "#4a4f5a", 1.35));
+    this.add(this.#floor, this.#sun, this.#sun.target, new HemisphereLight("#dfe9ff", "#6a707c", 1.6));
   }
 
   /** Covers what a camera sees of `target` from `distance` metres. */

@@ -25,15 +25,21 @@ class HeldSocket extends WebSocket {
   }
 }
 
-async function until(done: () => boolean): Promise<void> {
-  while (!done()) await new Promise((resolve) => setTimeout(resolve, 2));
+async function until(what: string, done: () => boolean): Promise<void> {
+  for (const deadline = performance.now() + 60_000; !done();) {
+    if (performance.now() > deadline) throw new Error(`${what} did not arrive`);
+    await new Promise((resolve) => setTimeout(resolve, 2));
+  }
 }
 
 globalThis.timeCrowd = async (count) => {
   const server = { url: location.href, WebSocket: HeldSocket };
   const subscriber = new Subscriber(server);
   const cast = new Cast(subscriber, { models: server });
-  await until(() => (cast.update(), [...cast.figures.values()].filter(({ model }) => model).length === count));
+  await until(
+    "the models",
+    () => (cast.update(), [...cast.figures.values()].filter(({ model }) => model).length === count),
+  );
 
   const held: (() => void)[] = (HeldSocket.held = []);
   const times: CrowdTimes = {};
@@ -41,7 +47,7 @@ globalThis.timeCrowd = async (count) => {
     const samples: number[] = (times[look] = []);
     for (const figure of cast.figures.values()) figure.look = look;
     while (samples.length < FRAMES) {
-      await until(() => held.length >= count);
+      await until("a tick", () => held.length >= count);
       const start = performance.now();
       for (const deliver of held.splice(0, count)) deliver();
       const moved = cast.update();
