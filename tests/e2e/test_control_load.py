@@ -47,7 +47,7 @@ def test_a_flood_that_never_reads_is_no_longer_read_and_holds_up_no_one(stage, c
 
 def test_a_slow_compile_holds_up_no_other_connection(stage, real_clips):
     stage.serve(character({"clip": "01_01"}), character({"clip": "01_01"}, name="bo"),
-                library={"folders": [str(real_clips)]})
+                library={"folders": [str(real_clips)]}, tick_rate=500)
     slow, client = stage.connect_control(), stage.watch(characters=["ada"])
     items = [{"clip": "01_01", "in": 1 + index / 1000, "out": 9 + index / 1000, "snap": 2} for index in range(500)]
     slow.send(request("playlist.set", 1, character="bo", items=items))

@@ -14,19 +14,19 @@ RUN = cut("east", repeat=100, label="run")
 
 def test_an_item_loops_until_next_and_then_finishes_its_play(stage):
     stage.serve(character(IDLE, RUN), tick_rate=50)
-    client, (idle, run) = stage.watch(), stage.control.items("id")
+    client, listener, (idle, run) = stage.watch(), stage.listen(), stage.control.items("id")
     assert stage.control.call("playlist.get")["duration"] == approx(200.2)
     frames = client.frames(25)
     assert contains(stage.control.character(), {"waiting": True, "label": "idle", "pass": 0})
     tick = stage.control.call("transport.next")["tick"]
     frames += client.frames_to(tick + 15)
-    left = 10 * (tick // 10 + 1) if any(frame.item == idle for frame in frames if frame.tick >= tick) else tick
+    left = listener.event("item.started", item=run)["tick"]
     for frame in frames:
         looped, ran = min(frame.tick, left) / 50, max(frame.tick - left, 0) / 50
         expected = (idle, frame.tick % 10 / 50) if frame.tick < left else (run, 0.2 + ran)
         assert (frame.item, frame.playhead) == approx(expected, abs=1e-9)
         assert_near(positions_of(frame)[0], [0, 1, looped + 2 * ran])
-    assert left % 10 == 0 and not stage.control.character()["waiting"]
+    assert left % 10 == 0 <= left - tick <= 10 and not stage.control.character()["waiting"]
 
 
 def test_an_item_waits_again_in_the_next_pass(stage):

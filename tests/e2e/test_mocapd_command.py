@@ -88,7 +88,7 @@ def test_a_bad_clip_is_skipped_unless_a_character_needs_it(stage):
     stage.add_clip("broken.bvh", clips.BROKEN)
     server = stage.serve(character(cut("north")))
     stage.watch().frames(1)
-    assert "broken.bvh:8:" in server.log
+    server.wait_for_log("broken.bvh:8:")
     message = run("mocapd", "--config", stage.write(character(cut("broken"))), status=1).stderr.splitlines()[-1]
     assert "broken.bvh:8:" in message and "characters[0].playlist.items[0].clip" in message
 

@@ -79,6 +79,7 @@ def test_bad_cues_are_logged_and_garbage_is_survived(stage):
     assert_ignored(stage, encoded("/mocapd/cut", "ss", "waltz", "ada"), encoded("/mocapd/play", "s", "cy\nforged"),
                    encoded("/mocapd/cut"), b"", whole[:-3], bundle(whole)[:-1], bundle() + b"\xff" * 4, nested,
                    random.Random(1).randbytes(512))
+    stage.server.stop()
     assert "waltz" in stage.server.log and "\nforged" not in stage.server.log
 
 

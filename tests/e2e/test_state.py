@@ -134,7 +134,8 @@ def test_a_saved_playlist_that_no_longer_fits_gives_way_to_the_stage_file(stage,
     old = state.read_bytes()
     stage.add_clip("north.bvh", clips.still(0, seconds=0.5))
     server = stage.serve(ADA, BO, state_dir="state")
-    assert labels(stage) == [None, None] and "past the end" in server.log
+    assert labels(stage) == [None, None]
+    server.wait_for_log("error:.*past the end")
     assert [path.read_bytes() for path in state.parent.glob("state.superseded-*.json")] == [old]
 
 
@@ -144,7 +145,8 @@ def test_a_damaged_file_is_kept_and_the_show_starts_from_the_stage_file(stage, s
     for damaged in damages:
         state.write_bytes(damaged)
         server = stage.start("--config", stage.path)
-        assert labels(stage) == [None, None] and "state.json" in server.log
+        assert labels(stage) == [None, None]
+        server.wait_for_log("error:.*state.json")
         server.stop()
     assert sorted(path.read_bytes() for path in state.parent.glob("state.damaged-*.json")) == sorted(damages)
 
