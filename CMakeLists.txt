@@ -24,3 +24,5 @@ if(MOCAPD_BUILD_TESTS OR MOCAPD_BUILD_BENCHMARKS OR MOCAPD_BUILD_FUZZERS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/Install.cmake)

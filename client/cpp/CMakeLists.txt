@@ -32,7 +32,9 @@ foreach(library IN ITEMS mocapd_client mocapd_c)
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endforeach()
 
-add_subdirectory(mocapctl)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(mocapctl)
+endif()
 
 option(MOCAPD_BUILD_EXAMPLES "Build the client's examples, as the tests always do" OFF)
 if(MOCAPD_BUILD_TESTS OR MOCAPD_BUILD_EXAMPLES)
