@@ -59,7 +59,11 @@ mocapd_library(mocapd_outputs
   SOURCES outputs/datagram_socket.cpp outputs/osc_bundles.cpp outputs/outputs.cpp outputs/vmc_view.cpp
   PUBLIC mocapd_stream
   PRIVATE deps::liblo)
-target_sources(mocapd_outputs PRIVATE outputs/nats_absent.cpp)
+if(MOCAPD_WITH_NATS)
+  target_sources(mocapd_outputs PRIVATE outputs/nats_link.cpp outputs/nats_output.cpp)
+  target_link_libraries(mocapd_outputs PRIVATE deps::nats)
+  target_compile_definitions(mocapd_outputs PRIVATE MOCAPD_WITH_NATS)
+endif()
 
 mocapd_library(mocapd_show
   SOURCES show/archivist.cpp show/director.cpp show/events.cpp show/librarian.cpp show/plan.cpp show/prompter.cpp

@@ -5,9 +5,9 @@
 namespace mocapd {
 
 /// It connects in the background, and again whenever the broker is lost. Throws as check_nats_output does.
-Output open_nats_output(const NatsOutputConfig& config, TickRate rate);
+Output open_nats_output(const NatsOutputConfig& config);
 
-/// Throws InputError, with the key at fault as its path, for an unusable file or URL, or if this build has no NATS.
+/// Throws InputError, with the key at fault as its path, for an unusable file or URL.
 void check_nats_output(const NatsOutputConfig& config);
 
 }  // namespace mocapd

@@ -25,12 +25,20 @@ Output open_output(const VmcOutputConfig& config, TickRate /*rate*/) {
   return {{line}};
 }
 
-Output open_output(const NatsOutputConfig& config, TickRate rate) { return open_nats_output(config, rate); }
-
-void check_output(const UdpOutputConfig& config, TickRate rate, const Cast& /*cast*/) { open_output(config, rate); }
+#ifdef MOCAPD_WITH_NATS
+Output open_output(const NatsOutputConfig& config, TickRate /*rate*/) { return open_nats_output(config); }
 void check_output(const NatsOutputConfig& config, TickRate /*rate*/, const Cast& /*cast*/) {
   check_nats_output(config);
 }
+#else
+Output open_output(const NatsOutputConfig& /*config*/, TickRate /*rate*/) {
+  throw InputError(Fault::NotConfigured, "this mocapd was built without NATS; install libnats-dev and build it again",
+                   "type");
+}
+void check_output(const NatsOutputConfig& config, TickRate rate, const Cast& /*cast*/) { open_output(config, rate); }
+#endif
+
+void check_output(const UdpOutputConfig& config, TickRate rate, const Cast& /*cast*/) { open_output(config, rate); }
 
 void check_output(const VmcOutputConfig& config, TickRate rate, const Cast& cast) {
   open_output(config, rate);

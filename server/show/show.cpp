@@ -25,6 +25,7 @@ Show::Show(Stage stage)
 }
 
 void Show::start() {
+  keep_state();
   broadcaster.start();
   chores_.push_back(std::make_unique<Repeater>("mocapd-prompter", 0, [this] {
     if (prompter.catch_up()) has_unsaved_progress_ = true;

@@ -45,14 +45,15 @@ void Audience::dismiss(SubscriberId id) {
 }
 
 void Audience::check(std::optional<SubscriberId> id, const Subscription& wanted) const {
-  if (id && members_.at(*id).subscription == wanted) return;
+  const Subscription* current = id && members_.at(*id).subscription ? &*members_.at(*id).subscription : nullptr;
+  if (current != nullptr && *current == wanted) return;
   try {
     wanted.options.check();
   } catch (const InputError& error) {
     throw Refusal(wire::ErrorCode::Unsupported, error.what());
   }
   check_names(wanted);
-  check_limits(wanted);
+  check_limits(wanted, current);
 }
 
 void Audience::check_names(const Subscription& wanted) const {
@@ -76,12 +77,15 @@ void Audience::check_names(const Subscription& wanted) const {
   if (!joints.empty()) require(wanted.options.joints, joints, "joint", wire::ErrorCode::UnknownJoint);
 }
 
-void Audience::check_limits(const Subscription& wanted) const {
+void Audience::check_limits(const Subscription& wanted, const Subscription* replaced) const {
   const auto views_for = [&](const Demand& demand) {
     return demand.for_all > 0 ? lineup_->size() : demand.by_name.size();
   };
   const auto known = demands_.find(wanted.options);
-  if (known == demands_.end() && demands_.size() >= kMostOptionSets) {
+  const Demand* freed =
+      replaced != nullptr && replaced->options != wanted.options ? &demands_.at(replaced->options) : nullptr;
+  if (freed != nullptr && freed->members > 1) freed = nullptr;
+  if (known == demands_.end() && freed == nullptr && demands_.size() >= kMostOptionSets) {
     throw Refusal(wire::ErrorCode::LimitReached,
                   fmt::format("the server has its limit of {} different sets of options", kMostOptionSets));
   }
@@ -91,7 +95,7 @@ void Audience::check_limits(const Subscription& wanted) const {
   for (const std::string& name : wanted.characters) ++demand.by_name[name];
   std::size_t views = views_for(demand) - before;
   if (views == 0) return;
-  for (const auto& [options, other] : demands_) views += views_for(other);
+  for (const auto& [options, other] : demands_) views += &other == freed ? 0 : views_for(other);
   if (views > kMostViews) {
     throw Refusal(wire::ErrorCode::LimitReached, fmt::format("the server has its limit of {} views", kMostViews));
   }
@@ -104,7 +108,7 @@ void Audience::note_demand(const Subscription& subscription, bool begins) {
   for (const std::string& name : subscription.characters) {
     if (note(demand.by_name[name]) == 0) demand.by_name.erase(name);
   }
-  if (demand.for_all == 0 && demand.by_name.empty()) demands_.erase(subscription.options);
+  if (note(demand.members) == 0) demands_.erase(subscription.options);
 }
 
 void Audience::subscribe(SubscriberId id, std::optional<Subscription> subscription) {

@@ -72,13 +72,14 @@ class Audience {
  private:
   /// How many members take each character, and all of them, under one set of options.
   struct Demand {
+    std::size_t members = 0;
     std::size_t for_all = 0;
     std::map<std::string, std::size_t> by_name;
   };
 
   void note_demand(const Subscription& subscription, bool begins);
   void check_names(const Subscription& wanted) const;
-  void check_limits(const Subscription& wanted) const;
+  void check_limits(const Subscription& wanted, const Subscription* replaced) const;
 
   /// True if the characters or any of their bodies have changed.
   bool recast(std::shared_ptr<const Lineup> lineup);

@@ -38,7 +38,7 @@ bool secrets_match(std::string_view a, std::string_view b) {
 }
 
 std::string read_secret(const std::filesystem::path& path) {
-  constexpr std::size_t kLongestSecret = 4096;
+  constexpr std::size_t kLongestSecret = 16384;
   std::string secret(trim(TextFile(path, kLongestSecret).source().text));
   if (secret.empty()) throw InputError(Fault::BadFile, path.string() + " is empty");
   return secret;

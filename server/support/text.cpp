@@ -95,6 +95,15 @@ std::string in_quotes(std::string_view text) {
   return '"' + printable(cut_to(text, kLongestQuote)) + (text.size() > kLongestQuote ? "...\"" : "\"");
 }
 
+std::string percent_encoded(std::string_view text, std::string_view kept) {
+  std::string encoded;
+  for (const char c : text) {
+    const bool is_plain = is_letter(c) || is_digit(c) || kept.find(c) != std::string_view::npos;
+    encoded += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return encoded;
+}
+
 std::string list_of(std::span<const std::string> names) {
   std::string list;
   for (const std::string& name : names.first(std::min(names.size(), kLongestList))) {

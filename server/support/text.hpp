@@ -29,6 +29,9 @@ std::string printable(std::string_view text);
 /// Printable, in double quotes, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 
+/// Every byte but ASCII letters, digits and those in `kept` becomes %XX.
+std::string percent_encoded(std::string_view text, std::string_view kept);
+
 /// "a, b, c", cut short if there are many.
 std::string list_of(std::span<const std::string> names);
 

@@ -1,6 +1,7 @@
 #include "timeline/split_offset.hpp"
 
 #include "motion/kernels.hpp"
+#include "motion/segment_shape.hpp"
 
 namespace mocapd {
 namespace {
@@ -8,6 +9,16 @@ namespace {
 /// The rate's share of the offset peaks at about a fifth of rate x seconds. This keeps that under a radian,
 /// whatever glitch a capture has at the cut.
 constexpr float kMostRateTimesSeconds = 10;
+
+/// With nothing before it to share the gap, a great one in speed would fling the figure about, or into the floor.
+/// `size` is the figure's over the blend's seconds. A sprint that stops dead is within these limits.
+Vec3 tamed(const Vec3& rate, const Vec3& up, float size) {
+  const float fastest = 1.5F * size;
+  const float fastest_upright = 0.5F * size;
+  const Vec3 level = across(rate, up);
+  return direction_of(level) * std::min(glm::length(level), fastest) +
+         up * std::clamp(glm::dot(rate, up), -fastest_upright, fastest_upright);
+}
 
 /// From -1, where the outgoing cut takes all of the gap in height, to 1, where the incoming one does.
 /// A figure that stands cannot rise to meet one that is in mid-air, so that one has to come down.
@@ -40,11 +51,15 @@ SplitOffset::SplitOffset(const Capture& rig, const SeamPoses& around, double sec
     const Gap shift = around.position_gap([&](const Pose& pose) { return pose.positions[joint]; });
     if (shift.size != Vec3(0) || shift.rate != Vec3(0)) shifts_.push_back({joint, shift});
   }
-  if (sides == Sides::AfterOnly) return;
 
   const JointIndex carrier = rig.carriers.front();
   const Vec3 up =
       glm::conjugate(world_transform(rig.skeleton(), around.last(), rig.skeleton()[carrier].parent).rotation) * kUp;
+  if (sides == Sides::AfterOnly) {
+    const auto size = static_cast<float>(longest_reach(rig.skeleton()) / seconds);
+    for (Shift& shift : shifts_) shift.gap.rate = tamed(shift.gap.rate, up, size);
+    return;
+  }
   const Gap gap = around.position_gap([&](const Pose& pose) { return pose.positions[carrier]; });
   const float bias = height_bias(rig, around, glm::dot(gap.size, up));
   handed_over_ = {carrier, {up * (glm::dot(gap.size, up) * bias), up * (glm::dot(gap.rate, up) * bias)}};

@@ -32,39 +32,44 @@ Timeline::Timeline(std::shared_ptr<const Capture> rig, Playlist playlist,
                    std::span<const std::shared_ptr<const Take>> takes)
     : rig_(std::move(rig)), playlist_(std::move(playlist)) {
   TimelineCompiler(*this).compile(takes);
+  needs_ = find_needs();
+}
+
+void Timeline::Needs::note(const Placement& placement) {
+  turns = turns || std::abs(placement.yaw()) > 1e-7;
+  shifts = shifts || glm::length(placement.shift()) > 1e-7;
+}
+
+Timeline::Needs Timeline::find_needs() const {
+  Needs needs{.plans_feet = std::ranges::any_of(seams_, &Seam::plans_feet), .shifts = playlist_.in_place};
+  std::unordered_set<const Take*> seen;
+  for (const Cut& cut : cuts_) {
+    if (seen.insert(cut.take.get()).second) needs.takes.push_back(cut.take.get());
+  }
+  needs.note(next_pass_);
+  for (const std::vector<Play>* pass : {&first_pass_, &second_pass_}) {
+    for (const Play& play : *pass) {
+      needs.note(play.placement);
+      if (play.lap.seam) needs.note(play.lap.seam->junction().into);
+    }
+  }
+  return needs;
 }
 
 void Timeline::add_channels(Skeleton& skeleton, const Placement& base, bool plans_feet) const {
-  std::unordered_set<const Take*> seen;
-  for (const Cut& cut : cuts_) {
-    if (!seen.insert(cut.take.get()).second) continue;
-    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
-      gain_channels(skeleton[joint], cut.clip().skeleton[joint].channels);
-    }
+  Needs needs = needs_;
+  needs.note(base);
+  needs.plans_feet = needs.plans_feet || plans_feet;
+  for (const Take* take : needs.takes) {
+    for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
+      gain_channels(skeleton[joint], take->clip->skeleton[joint].channels);
   }
-
-  plans_feet = plans_feet || std::ranges::any_of(seams_, &Seam::plans_feet);
-  for (const Leg& leg : plans_feet ? std::span<const Leg>(rig_->humanoid->legs) : std::span<const Leg>()) {
+  for (const Leg& leg : needs.plans_feet ? std::span<const Leg>(rig_->humanoid->legs) : std::span<const Leg>()) {
     for (const JointIndex joint : {leg.hip, leg.knee, leg.ankle}) gain_channels(skeleton[joint], kRotationChannels);
   }
-
-  bool turns = false;
-  bool shifts = playlist_.in_place;
-  const auto note = [&](const Placement& placement) {
-    turns = turns || std::abs(placement.yaw()) > 1e-7;
-    shifts = shifts || glm::length(placement.shift()) > 1e-7;
-  };
-  note(base);
-  note(next_pass_);
-  for (const std::vector<Play>* pass : {&first_pass_, &second_pass_}) {
-    for (const Play& play : *pass) {
-      note(play.placement);
-      if (play.lap.seam) note(play.lap.seam->junction().into);
-    }
-  }
   for (const JointIndex carrier : rig_->carriers) {
-    if (turns) gain_channels(skeleton[carrier], kRotationChannels);
-    if (turns || shifts || plans_feet) gain_channels(skeleton[carrier], kPositionChannels);
+    if (needs.turns) gain_channels(skeleton[carrier], kRotationChannels);
+    if (needs.turns || needs.shifts || needs.plans_feet) gain_channels(skeleton[carrier], kPositionChannels);
   }
 }
 

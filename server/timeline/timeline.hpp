@@ -135,6 +135,18 @@ class Timeline {
     Lap lap;
   };
 
+  /// What its poses need of a skeleton's channels.
+  struct Needs {
+    std::vector<const Take*> takes;
+    bool plans_feet = false;
+    bool turns = false;
+    bool shifts = false;
+
+    void note(const Placement& placement);
+  };
+
+  Needs find_needs() const;
+
   /// With the cut, the seams and the placement that it has at that moment.
   Play play_as_of(std::size_t index, const Moment& moment) const;
 
@@ -157,6 +169,7 @@ class Timeline {
   std::vector<Play> first_pass_;
   std::vector<Play> second_pass_;
   Placement next_pass_;  ///< From each pass after the first to the one that follows it.
+  Needs needs_;
 };
 
 }  // namespace mocapd

@@ -1,5 +1,6 @@
 #include "web/downloads.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include <fmt/core.h>
@@ -28,7 +29,8 @@ std::uint16_t read_divisor(const Field& field) {
   std::uint16_t divisor = 0;
   if (std::from_chars(text.data(), text.data() + text.size(), divisor).ptr != text.data() + text.size() ||
       divisor == 0) {
-    field.fail_expecting("a whole number from 1 to 65535");
+    const bool is_whole = !text.empty() && std::ranges::all_of(text, is_digit);
+    field.fail_expecting("a whole number from 1 to 65535", is_whole ? Fault::OutOfRange : Fault::InvalidValue);
   }
   return divisor;
 }
@@ -80,7 +82,7 @@ HttpResponse rendered_playlist(Show& show, const Field& query) {
 
   HttpResponse response{.type = "application/octet-stream"};
   response.headers["Content-Disposition"] =
-      fmt::format("attachment; filename*=UTF-8''{}.{}", percent_encoded(character.name), format);
+      fmt::format("attachment; filename*=UTF-8''{}.{}", percent_encoded(character.name, "-_."), format);
   (format == "bvh" ? write_bvh : write_bva)(performance, [&](std::string_view bytes) {
     check_size(static_cast<double>(response.body.size() + bytes.size()));
     response.body += bytes;

@@ -130,13 +130,4 @@ std::optional<HttpRequest> HttpReader::feed(std::string_view& bytes) {
   return request;
 }
 
-std::string percent_encoded(std::string_view text) {
-  std::string encoded;
-  for (const char c : text) {
-    const bool is_plain = is_letter(c) || is_digit(c) || c == '-' || c == '.' || c == '_';
-    encoded += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return encoded;
-}
-
 }  // namespace mocapd

@@ -61,7 +61,4 @@ class HttpRefusal : public std::runtime_error {
   std::string_view kind;
 };
 
-/// For a header's value or a URL: every byte but letters, digits and `-._` is escaped.
-std::string percent_encoded(std::string_view text);
-
 }  // namespace mocapd

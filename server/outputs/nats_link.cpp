@@ -1,0 +1,176 @@
+#include "outputs/nats_link.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+#include <nats/nats.h>
+
+#include "support/log.hpp"
+#include "support/secret.hpp"
+#include "support/text.hpp"
+#include "support/worker_pool.hpp"
+
+namespace mocapd {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr milliseconds kTimeToConnect(1000);
+constexpr milliseconds kRestFromConnecting(200);
+constexpr milliseconds kTimeBetweenPings(50);
+constexpr milliseconds kTimeToPong(400);  ///< Longer than any way round the world.
+constexpr int kMostMissedPongs = 10;
+constexpr int kMostWaitingRequests = 8192;
+
+template <class Object>
+using Owned = std::unique_ptr<Object, void (*)(Object*)>;
+
+std::string text_of(natsStatus status) {
+  const char* detail = nats_GetLastError(nullptr);
+  const std::string_view text = detail != nullptr ? detail : "";
+  const std::size_t after_place = text.find("): ");  // It starts with the library's own file and line.
+  return after_place == std::string_view::npos ? natsStatus_GetText(status) : std::string(text.substr(after_place + 3));
+}
+
+void require(natsStatus status, const char* key) {
+  if (status != NATS_OK) throw InputError(Fault::InvalidValue, text_of(status), key);
+}
+
+std::string without_password(const std::string& url) {
+  const std::size_t at = url.rfind('@');
+  return at == std::string::npos ? url : url.substr(at + 1);
+}
+
+void set_credentials(natsOptions* options, const NatsOutputConfig& config) {
+  const auto secret = [](const char* key, const std::filesystem::path& file) {
+    return under_path(key, [&] { return read_secret(file); });
+  };
+  if (const auto& file = config.credentials_file) {
+    secret("credentials_file", *file);  // The library reads it only as it connects.
+    require(natsOptions_SetUserCredentialsFromFiles(options, file->c_str(), nullptr), "credentials_file");
+  }
+  if (config.token_file)
+    require(natsOptions_SetToken(options, secret("token_file", *config.token_file).c_str()), "token_file");
+  if (config.password_file) {
+    require(
+        natsOptions_SetUserInfo(options, config.user.c_str(), secret("password_file", *config.password_file).c_str()),
+        "user");
+  }
+  if (config.tls) require(natsOptions_SetSecure(options, true), "tls");
+  if (config.ca_file) require(natsOptions_LoadCATrustedCertificates(options, config.ca_file->c_str()), "tls.ca_file");
+  if (config.cert_file) {
+    require(natsOptions_LoadCertificatesChain(options, config.cert_file->c_str(), config.key_file->c_str()),
+            "tls.cert_file");
+  }
+}
+
+}  // namespace
+
+struct NatsLink::Options {
+  Owned<natsOptions> handle{nullptr, natsOptions_Destroy};
+};
+
+struct NatsLink::Connection {
+  Owned<natsConnection> handle{nullptr, natsConnection_Destroy};
+  Owned<natsSubscription> requests{nullptr, natsSubscription_Destroy};
+
+  natsStatus open(natsOptions* options, const std::string& subjects) {
+    natsConnection* connection = nullptr;
+    natsSubscription* subscription = nullptr;
+    natsStatus status = natsConnection_Connect(&connection, options);
+    handle.reset(connection);
+    if (status == NATS_OK) status = natsConnection_SubscribeSync(&subscription, connection, subjects.c_str());
+    requests.reset(subscription);
+    return status == NATS_OK ? natsSubscription_SetPendingLimits(subscription, kMostWaitingRequests, 1 << 20) : status;
+  }
+
+  void answer_requests(milliseconds duration, const Responder& respond) const {
+    const auto end = std::chrono::steady_clock::now() + duration;
+    natsMsg* request = nullptr;
+    while (std::chrono::steady_clock::now() < end &&
+           natsSubscription_NextMsg(&request, requests.get(), duration.count()) == NATS_OK) {
+      const Owned<natsMsg> owner(request, natsMsg_Destroy);
+      const std::vector<std::uint8_t> reply = respond(natsMsg_GetSubject(request));
+      if (reply.empty() || natsMsg_GetReply(request) == nullptr) continue;
+      natsConnection_Publish(handle.get(), natsMsg_GetReply(request), reply.data(), static_cast<int>(reply.size()));
+    }
+  }
+};
+
+NatsLink::NatsLink(const NatsOutputConfig& config) : options_(std::make_unique<Options>()) {
+  natsOptions* options = nullptr;
+  require(natsOptions_Create(&options), "url");
+  options_->handle.reset(options);
+  std::vector<const char*> urls;
+  for (const std::string& url : config.urls) {
+    const std::size_t scheme = url.find("://");
+    if (scheme != std::string::npos && !url.starts_with("nats://") && !url.starts_with("tls://")) {
+      throw InputError(Fault::InvalidValue, "expected nats://HOST:PORT or tls://HOST:PORT", "url");
+    }
+    urls.push_back(url.c_str());
+    name_ += (name_.empty() ? "" : ", ") + without_password(url);
+  }
+  require(natsOptions_SetServers(options, urls.data(), static_cast<int>(urls.size())), "url");
+  natsOptions_SetName(options, "mocapd");
+  natsOptions_SetTimeout(options, kTimeToConnect.count());
+  natsOptions_SetWriteDeadline(options, kTimeToConnect.count());
+  natsOptions_SetSendAsap(options, true);
+  natsOptions_SetAllowReconnect(options, false);  // Its own would keep frames meanwhile, and send them stale.
+  natsOptions_SetErrorHandler(
+      options,
+      [](natsConnection*, natsSubscription*, natsStatus status, void*) {
+        log::warning("NATS: {}", natsStatus_GetText(status));
+      },
+      nullptr);
+  set_credentials(options, config);
+}
+
+NatsLink::~NatsLink() = default;
+
+void NatsLink::start(std::string requests, Responder respond) {
+  thread_ =
+      std::jthread([this, requests = std::move(requests), respond = std::move(respond)](const std::stop_token& stop) {
+        work_in_background("mocapd-broker", 0);
+        for (std::string last_failure; !stop.stop_requested(); std::this_thread::sleep_for(kRestFromConnecting)) {
+          const auto connection = std::make_shared<Connection>();
+          if (const natsStatus status = connection->open(options_->handle.get(), requests); status != NATS_OK) {
+            const std::string failure = text_of(status);
+            if (std::exchange(last_failure, failure) != failure)
+              log::warning("NATS at {} cannot be used yet: {}", name_, failure);
+            continue;
+          }
+          last_failure.clear();
+          log::info("publishing on NATS at {}", name_);
+          serve(stop, connection, respond);
+          if (stop.stop_requested()) return;
+          log::warning("NATS at {} is lost", name_);
+        }
+      });
+}
+
+/// A socket would take seconds of frames for a broker that has stopped, so they are sent only while it answers pings.
+void NatsLink::serve(const std::stop_token& stop, const std::shared_ptr<Connection>& connection,
+                     const Responder& respond) {
+  natsConnection* handle = connection->handle.get();
+  for (int missed = 0; !stop.stop_requested() && missed < kMostMissedPongs && !natsConnection_IsClosed(handle);) {
+    missed = natsConnection_FlushTimeout(handle, kTimeToPong.count()) == NATS_OK ? 0 : missed + 1;
+    set_ready(missed == 0 ? connection : nullptr);
+    if (missed == 0) connection->answer_requests(kTimeBetweenPings, respond);
+  }
+  set_ready(nullptr);
+}
+
+void NatsLink::set_ready(std::shared_ptr<Connection> connection) {
+  const std::scoped_lock lock(mutex_);
+  ready_.swap(connection);
+}
+
+bool NatsLink::publish(const std::string& subject, Bytes message) {
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<Connection> connection = ready_;
+  lock.unlock();
+  return connection && natsConnection_Publish(connection->handle.get(), subject.c_str(), message.data(),
+                                              static_cast<int>(message.size())) == NATS_OK;
+}
+
+}  // namespace mocapd
