@@ -188,11 +188,18 @@ def test_requests_that_are_too_large_or_not_http(stage, web):
     assert fetch(web, "/").status == 200
 
 
-def test_idle_connections_fill_the_port_only_until_they_time_out(stage, web):
-    watcher = stage.watch(transport="websocket", rateDivisor=30)
+def test_idle_connections_fill_the_port_only_until_they_time_out(stage):
+    web = stage.start("--config", stage.write(ADA), env={"MOCAPD_CONTROL_TOKEN": "sesame"}).web
+    stage.control.call("server.hello", token="sesame")
+    watcher = stage.watch(transport="websocket", token="sesame", rateDivisor=30)
+    strangers = [stage.connect("websocket"), stage.keep(WebControlClient(web)), stage.connect_control()]
     idle = [stage.keep(open_socket(web, socket.SOCK_STREAM, None)) for _ in range(256)]
     idle[0].sendall(b"GET / HTTP/1.1\r\nHost: local")
     assert raw_answer(stage, b"").startswith(b"HTTP/1.1 503")
     assert all(re.match(rb"HTTP/1.1 4|$", connection.recv(4096)) for connection in idle)
     wait_until(lambda: fetch(web, "/").status == 200, "room")
     watcher.frame_from(stage.tick_in(0))
+    for stranger in strangers:
+        with pytest.raises(ConnectionError):
+            stranger.receive()  # It may be told why first.
+            stranger.receive()
