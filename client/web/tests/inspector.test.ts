@@ -49,7 +49,7 @@ test("a joint that is clicked is highlighted and plotted, and ranges of motion s
   const { x, y } = (await tab.still("preview")).figures[0].pixels[JOINTS.indexOf("LeftArm")];
   await tab.page.mouse.click(x, y);
   assert.equal(await tab.page.getByRole("treeitem", { selected: true }).innerText(), "LeftArm");
-  await eventually(async () => assert.match(await plotted("LeftArm"), /Z -30\.0 -?0\.0° -60\.0°/));
+  await eventually(async () => assert.match(await plotted("LeftArm"), /Z -30\.0 0\.0° -60\.0°/));
   await eventually(async () => assert((await tab.drawing("preview")).names.includes("highlight")));
   await tab.page.getByRole("treeitem", { name: "Hips" }).click();
   await eventually(async () => assert.match(await plotted("Hips"), /Position X 0\.00 Y 0\.95 Z 2\.00 4\.00 m/));

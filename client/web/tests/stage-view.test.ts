@@ -74,8 +74,8 @@ test("the marks come and go, and the keys and the mouse move the camera", async 
   await server.call("transport.seek", { time: 2 });
   const tab = await Tab.open(t, browser, server.url);
   const marks = async () =>
-    (await tab.drawing()).names.filter((name) => /^(axes|path|seam|.* contact)$/.test(name)).sort();
-  await eventuallyEqual(marks, ["Left contact", "Right contact", "path", "seam", "seam", "seam"]);
+    (await tab.drawing()).names.filter((name) => /^(axes|path|seams|.* contact)$/.test(name)).sort();
+  await eventuallyEqual(marks, ["Left contact", "Right contact", "path", "seams"]);
   await tab.press("c", "p", "x", "n");
   await eventuallyEqual(marks, ["axes"]);
   await tab.page.getByRole("region", { name: "Stage" }).getByText("LeftFoot").waitFor();

@@ -6,6 +6,7 @@ import { reasonOf } from "../state/session.js";
 import { Refusal } from "./controls.js";
 import { useApp } from "./hooks.js";
 import { scrub } from "./pointer.js";
+import { fixed } from "./text.js";
 
 interface Curve {
   channel: Channel;
@@ -74,8 +75,8 @@ function Plot({ kind, all, duration }: { kind: (typeof KINDS)[number]; all: Curv
             <polyline stroke={colorOf(channel)} points={outline(values, yOf)} />
           ))}
         </svg>
-        <span class="high">{high.toFixed(kind.decimals) + kind.unit}</span>
-        <span class="low">{low.toFixed(kind.decimals) + kind.unit}</span>
+        <span class="high">{fixed(high, kind.decimals) + kind.unit}</span>
+        <span class="low">{fixed(low, kind.decimals) + kind.unit}</span>
         <Cursor duration={duration} />
       </div>
     </div>
@@ -84,7 +85,7 @@ function Plot({ kind, all, duration }: { kind: (typeof KINDS)[number]; all: Curv
 
 function Value({ curve: { channel, values }, decimals }: { curve: Curve; decimals: number }) {
   const value = values[useApp().preview.frameIndex.value] ?? 0;
-  return <b title={channel} style={{ color: colorOf(channel) }}>{`${channel[0]} ${value.toFixed(decimals)}`}</b>;
+  return <b title={channel} style={{ color: colorOf(channel) }}>{`${channel[0]} ${fixed(value, decimals)}`}</b>;
 }
 
 function Cursor({ duration }: { duration: number }) {

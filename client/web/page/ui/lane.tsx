@@ -93,6 +93,7 @@ export function Lane({ playlist, scale }: { playlist: Playlist; scale: Scale }) 
             id={`cut-${item.id}`}
             class={classes({ cut: true, dragged: shown === ghost })}
             role="option"
+            title={`${item.clip}: ${summaryOf(item, shown.range)}`}
             aria-selected={item === selected}
             style={{ left: px(shown.start), width: px(shown.duration) }}
             onPointerDown={(press) => begin(press, item, moving(items, item))}

@@ -9,6 +9,11 @@ export function rounded(value: number, decimals: number): string {
   return String(Number(value.toFixed(decimals)));
 }
 
+/** As `toFixed`, but never "-0.0". */
+export function fixed(value: number, decimals: number): string {
+  return Number(value.toFixed(decimals)).toFixed(decimals);
+}
+
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

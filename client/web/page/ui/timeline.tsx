@@ -1,5 +1,5 @@
 import type { CharacterState } from "mocapd";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { characterColor } from "../palette.js";
 import { Button, classes } from "./controls.js";
 import { useApp, useEveryFrame, useWidth } from "./hooks.js";
@@ -12,7 +12,7 @@ const HEAD_PX = 164;
 /** Room for the first seam's badge. */
 const MARGIN_PX = 16;
 /** The narrowest that the cuts of a playlist get on average, which bounds how many are in view. */
-const CUT_PX = 24;
+const CUT_PX = 36;
 /** Browsers cannot lay out an element that is much wider. */
 const WIDEST_PX = 8e6;
 const TICK_PX = 64;
@@ -30,6 +30,13 @@ export function Timeline({ zoom }: { zoom: number }) {
   const legible = Math.max(0, ...playlists.map(({ items, duration }) => (CUT_PX * (items.length - 1)) / duration));
   const pixels = Math.min(zoom * Math.max(viewPx / span, legible), WIDEST_PX / span);
   const scale = { pixels, from: (scrolledPx - viewPx) / pixels, to: (scrolledPx + 2 * viewPx) / pixels };
+
+  useLayoutEffect(() => {
+    // A zoom keeps the selected cut in the middle, or else the playhead.
+    const [item, frame] = [show.item.value, show.frameOf(show.character.value?.name ?? "")];
+    const time = item ? item.start + item.duration / 2 : (frame?.playhead ?? 0);
+    scroller.current?.scrollTo({ left: time * pixels - viewPx / 2 });
+  }, [zoom]);
 
   return (
     <div

@@ -12,6 +12,8 @@ import type { Tag } from "./viewport.js";
 
 /** With more characters than this, only the selected one has its name and its path drawn. */
 const CROWD = 8;
+/** Metres around a figure within which a reset view takes in its path. */
+const FRAMED_PATH = 4;
 const PICK_PX = 40;
 
 interface Actor {
@@ -58,7 +60,9 @@ export class StageView extends View {
     const box = new Box3();
     for (const { marks, trail } of followed ? [followed] : this.#actors.values()) {
       box.union(marks.bounds());
-      if (!followed) for (const point of trail.points) box.expandByPoint(point);
+      const root = marks.jointPosition(0);
+      const nearby = followed ? [] : trail.points.filter((point) => point.distanceTo(root) < FRAMED_PATH);
+      for (const point of nearby) box.expandByPoint(point);
     }
     this.viewport.frame(box.expandByScalar(0.15));
   }

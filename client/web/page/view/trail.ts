@@ -1,4 +1,13 @@
-import { CircleGeometry, Group, Mesh, MeshBasicMaterial, Vector3, type ColorRepresentation } from "three";
+import {
+  CircleGeometry,
+  Color,
+  Group,
+  InstancedMesh,
+  Matrix4,
+  MeshBasicMaterial,
+  type ColorRepresentation,
+  type Vector3,
+} from "three";
 import { Line2 } from "three/addons/lines/Line2.js";
 import { LineGeometry } from "three/addons/lines/LineGeometry.js";
 import { LineMaterial } from "three/addons/lines/LineMaterial.js";
@@ -9,18 +18,21 @@ export interface Seam {
 }
 
 const DOT = new CircleGeometry(0.06, 20).rotateX(-Math.PI / 2);
+const DOT_MATERIAL = new MeshBasicMaterial({ depthWrite: false });
+/** Over the floor, and under the figures. */
+const RENDER_ORDER = { line: -0.6, dots: -0.5 };
 
 /** A root's way along the ground, with a dot at each seam. */
 export class Trail extends Group {
   readonly #line = new Line2(new LineGeometry(), new LineMaterial({ linewidth: 1.75, depthWrite: false }));
-  readonly #dots: Mesh<CircleGeometry, MeshBasicMaterial>[] = [];
+  #dots: InstancedMesh | undefined;
   points: readonly Vector3[] = [];
 
   constructor(color: ColorRepresentation, brightness: number) {
     super();
     this.name = "path";
     this.#line.material.color.set(color).multiplyScalar(brightness);
-    this.#line.renderOrder = -0.5; // Over the floor, and under the figures.
+    this.#line.renderOrder = RENDER_ORDER.line;
   }
 
   set(points: readonly Vector3[], seams: readonly Seam[] = []): void {
@@ -29,13 +41,15 @@ export class Trail extends Group {
     if (points.length < 2) return;
     const start = this.position.copy(points[0]);
     this.#line.geometry = new LineGeometry().setFromPoints(points.map((point) => point.clone().sub(start)));
-    for (const { at, color } of seams) {
-      const dot = new Mesh(DOT, new MeshBasicMaterial({ color }));
-      dot.name = "seam";
-      dot.position.subVectors(at, start);
-      this.#dots.push(dot);
-    }
-    this.add(this.#line, ...this.#dots);
+    this.add(this.#line);
+    if (seams.length === 0) return;
+
+    const dots = (this.#dots = new InstancedMesh(DOT, DOT_MATERIAL, seams.length));
+    seams.forEach(({ at, color }, index) => {
+      dots.setMatrixAt(index, new Matrix4().setPosition(at.clone().sub(start)));
+      dots.setColorAt(index, new Color(color));
+    });
+    this.add(Object.assign(dots, { name: "seams", renderOrder: RENDER_ORDER.dots }));
   }
 
   override dispose(): void {
@@ -47,6 +61,7 @@ export class Trail extends Group {
   #empty(): void {
     this.clear();
     this.#line.geometry.dispose();
-    for (const dot of this.#dots.splice(0)) dot.material.dispose();
+    this.#dots?.dispose();
+    this.#dots = undefined;
   }
 }

@@ -30,7 +30,7 @@ declare global {
 function describe(figure: Object3D, camera: Camera, canvas: HTMLCanvasElement): DrawnFigure {
   const meshes: Mesh[] = [];
   figure.traverseVisible((object) => {
-    if ("isSkinnedMesh" in object || "isInstancedMesh" in object) meshes.push(object as unknown as Mesh);
+    if (object.castShadow) meshes.push(object as Mesh);
   });
   const mesh = meshes.find(({ name }) => name === "joints") ?? meshes[0];
   const look = "isSkinnedMesh" in mesh ? "body" : mesh.name === "joints" ? "bones" : "boxes";
