@@ -1,1 +1,1 @@
-mocapd_pytest(e2e .)
+mocapd_pytest(e2e -n 4 .)
