@@ -69,6 +69,8 @@ if(MOCAPD_BUILD_SERVER)
 
   mocapd_import(tinygltf tiny_gltf.h tinygltf)
   mocapd_want(MOCAPD_WITH_GLTF tinygltf_FOUND glTF libtinygltf-dev)
+  mocapd_import(stb stb/stb_image.h stb)
+  mocapd_want(MOCAPD_WITH_GLTF stb_FOUND glTF libstb-dev)
   find_program(MOCAPD_NODE NAMES node nodejs)
   find_program(MOCAPD_NPM npm)
   if(MOCAPD_NODE AND MOCAPD_NPM)

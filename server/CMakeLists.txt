@@ -14,11 +14,12 @@ target_include_directories(mocapd_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(mocapd_support PUBLIC MOCAPD_VERSION="${PROJECT_VERSION}")
 
 mocapd_library(mocapd_motion
-  SOURCES motion/body_measures.cpp motion/capture.cpp motion/channels.cpp motion/clip.cpp motion/clip_space.cpp
-          motion/contacts.cpp motion/euler.cpp motion/grounding.cpp motion/hierarchy_recovery.cpp
-          motion/humanoid_map.cpp motion/humanoid_transfer.cpp motion/joint_name.cpp motion/kernels.cpp motion/leg.cpp
-          motion/mirror.cpp motion/pose.cpp motion/retarget.cpp motion/segment_shape.cpp motion/skeleton.cpp
-          motion/t_pose.cpp motion/take.cpp motion/tracks.cpp motion/units.cpp
+  SOURCES motion/body_measures.cpp motion/body_shapes.cpp motion/bone_recovery.cpp motion/capture.cpp
+          motion/channels.cpp motion/clip.cpp motion/clip_space.cpp motion/contacts.cpp motion/euler.cpp
+          motion/grounding.cpp motion/hierarchy_recovery.cpp motion/humanoid_map.cpp motion/humanoid_transfer.cpp
+          motion/joint_name.cpp motion/kernels.cpp motion/leg.cpp motion/mannequin.cpp motion/mirror.cpp
+          motion/model.cpp motion/pose.cpp motion/retarget.cpp motion/segment_shape.cpp motion/skeleton.cpp
+          motion/surface_net.cpp motion/t_pose.cpp motion/take.cpp motion/tracks.cpp motion/units.cpp
   PUBLIC mocapd_support glm::glm
   PRIVATE hwy::hwy)
 target_compile_definitions(mocapd_motion PUBLIC $<$<CONFIG:Release>:GLM_FORCE_INLINE>)  # GCC leaves hot operators as calls.
@@ -27,9 +28,16 @@ set_source_files_properties(motion/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLU
 mocapd_library(mocapd_formats
   SOURCES formats/bva_reader.cpp formats/bva_writer.cpp formats/bvh_hierarchy.cpp formats/bvh_reader.cpp
           formats/bvh_rows.cpp formats/bvh_writer.cpp formats/channel_rows.cpp formats/clip_file.cpp
-          formats/csv_writer.cpp formats/frame_table.cpp formats/obj_writer.cpp formats/performance.cpp
-          formats/resequence_reader.cpp formats/scanner.cpp formats/text_output.cpp formats/writers.cpp
+          formats/csv_writer.cpp formats/frame_table.cpp formats/gtf.cpp formats/gtf_clip.cpp formats/model_files.cpp
+          formats/obj_writer.cpp formats/performance.cpp formats/resequence_reader.cpp formats/scanner.cpp
+          formats/text_output.cpp formats/writers.cpp
   PUBLIC mocapd_motion)
+if(MOCAPD_WITH_GLTF)
+  target_sources(mocapd_formats PRIVATE formats/gltf_document.cpp formats/gltf_meshes.cpp formats/gltf_reader.cpp
+                                        formats/gltf_rig.cpp formats/gltf_writer.cpp)
+  target_link_libraries(mocapd_formats PRIVATE deps::tinygltf deps::stb)
+  target_compile_definitions(mocapd_formats PRIVATE MOCAPD_WITH_GLTF)
+endif()
 
 mocapd_library(mocapd_timeline
   SOURCES timeline/cut.cpp timeline/foot_plan.cpp timeline/foot_planner.cpp timeline/foot_track.cpp timeline/joins.cpp

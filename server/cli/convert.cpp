@@ -1,12 +1,15 @@
 #include <utility>
 
 #include "cli/output.hpp"
+#include "formats/gtf.hpp"
 #include "formats/limits.hpp"
 #include "stage/rendering.hpp"
 #include "stage/resequence.hpp"
 #include "stage/survey.hpp"
+#include "support/atomic_file.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/text.hpp"
 
 namespace mocapd {
 namespace {
@@ -67,18 +70,34 @@ std::optional<double> unit_to_state(const Survey& survey, const ConvertOptions& 
   return survey.metres_per_unit;
 }
 
+/// Whether it asks for a GTF file with nothing changed.
+bool is_plain_copy(const ConvertOptions& options) {
+  const OutputOptions& output = options.output;
+  return to_lower(output.path.extension().string()) == ".gtf" && !options.rate && !options.in && !options.out &&
+         !options.sequence && !options.settings.rate && !output.metres_per_unit && !output.up && !output.rest_pose;
+}
+
+void copy_gtf(const Gtf& gtf, const std::filesystem::path& path) {
+  AtomicFile file(path);
+  write_gtf(gtf, [&](std::string_view bytes) { file.write(bytes); });
+  file.commit();
+  log::info("wrote {}: {} meshes", path.string(), gtf.meshes.size());
+}
+
 }  // namespace
 
 void run_convert(const ConvertOptions& options) {
   check_output_path(options.output.path);
-  ClipFile file = read_clip_file(options.clip);
+  ClipFile file = read_clip_file(options.clip, {.animation = options.settings.animation});
   for (const std::string& warning : file.warnings) log::warning("{}", warning);
+  if (file.gtf && is_plain_copy(options)) return copy_gtf(*file.gtf, options.output.path);
   const Survey survey = survey_literally(file, options);
 
   const std::string name = options.clip.filename().string();
   Performance performance = options.sequence ? resequenced(std::move(file.clip), name, survey, options)
                                              : stretch_of(file.clip, name, options);
   performance.up = survey.up;
+  performance.humanoid_map = survey.map;
   performance.metres_per_unit = unit_to_state(survey, options);
   write_output(std::move(performance), options.output, survey.rest_pose_follows_up);
 }

@@ -76,6 +76,25 @@ void print_summary(const OrderedJson& report) {
   for (const OrderedJson& warning : report["warnings"]) fmt::print("  {}\n", text_of(warning));
 }
 
+void print_model(const OrderedJson& report) {
+  if (const std::vector<std::string> names = report.value("animations", OrderedJson::array()); names.size() > 1) {
+    fmt::print("\nAnimations; this describes the first, and --animation picks another\n");
+    for (const std::string& name : names) fmt::print("  {}\n", printable(name));
+  }
+  if (!report.contains("model")) return;
+  const OrderedJson& model = report["model"];
+  std::vector<std::vector<std::string>> rows = {
+      {"mesh", "vertices", "triangles", "UVs", "bones", "most weights", "textures"}};
+  for (const OrderedJson& mesh : model["meshes"]) {
+    std::vector<std::string>& row = rows.emplace_back(1, text_of(mesh["name"]));
+    for (const char* key : {"vertices", "triangles", "uvs", "bones", "most_weights"}) row.push_back(mesh[key].dump());
+    row.push_back(mesh["textures"].empty() ? "-"
+                                           : printable(list_of(mesh["textures"].get<std::vector<std::string>>())));
+  }
+  fmt::print("\nModel{}\n", model.contains("layout") ? ", in the " + text_of(model["layout"]) + " layout" : "");
+  print_table(rows);
+}
+
 /// "pos XYZ rot ZXY"
 std::string channels_text(const OrderedJson& channels) {
   std::string text;
@@ -138,12 +157,13 @@ void print_ranges(const OrderedJson& ranges) {
 }  // namespace
 
 void run_info(const InfoOptions& options) {
-  ClipFile file = read_clip_file(options.clip, {.ranges = options.ranges});
+  ClipFile file = read_clip_file(options.clip, {options.ranges, options.settings.animation});
   const Survey survey = survey_clip(file, options.settings);
   OrderedJson report = report_on(options.clip, file, survey);
   if (options.ranges) report["ranges"] = report_ranges(file);
   if (options.json) return fmt::print("{}\n", to_text(report, 2));
   print_summary(report);
+  print_model(report);
   print_joints(report);
   if (options.ranges) print_ranges(report["ranges"]);
 }

@@ -85,6 +85,7 @@ void add_clip_settings(CLI::App& app, ClipSettings& settings, const std::string&
   add(app, prefix + "units", "UNIT", settings.metres_per_unit, parse_units,
       "The clip's unit: m, cm, mm, in, ft, or metres in one unit");
   add(app, prefix + "up", "AXIS", settings.up, parse_axis, "The axis that is up in the clip");
+  add(app, "--animation", "NAME", settings.animation, as_is, "Which of a glTF file's animations; the first by default");
   add(app, "--clip-rate", "HZ", settings.rate, number_from(kSlowestClipRate, kFastestClipRate),
       "The clip's true frame rate");
   add(app, "--position-channels", "MODE", settings.add_positions, one_of<bool>({{"replace", false}, {"add", true}}),
@@ -101,7 +102,8 @@ void add_stage_settings(CLI::App& app, ClipSettings& settings) {
 }
 
 void add_output(CLI::App& app, OutputOptions& output) {
-  add(app, "OUT", "FILE", output.path, as_is, "The file to write: .bvh, .bva, .vpm, .csv or .obj")->required();
+  add(app, "OUT", "FILE", output.path, as_is, "The file to write: .bvh, .bva, .vpm, .glb, .gtf, .csv or .obj")
+      ->required();
   add(app, "--units", "UNIT", output.metres_per_unit, parse_units,
       "Write lengths in m, cm, mm, in, ft, or units of so many metres");
   add(app, "--up", "AXIS", output.up, parse_axis, "Write with this axis up");
@@ -123,7 +125,7 @@ void add_clips(CLI::App& app, std::vector<std::filesystem::path>& clips, int mos
 
 CLI::App& declare(CLI::App& app, PlayOptions& options) {
   CLI::App& command = *app.add_subcommand("play", "Loop clips on one character, with no stage file");
-  add_clips(command, options.clips, -1, "BVH or BVA files, played in turn");
+  add_clips(command, options.clips, -1, "BVH, BVA, glTF or GTF files, played in turn");
   add(command, "--sequence", "FILE", options.sequence, as_is, "A resequence file that cuts the one clip");
   add(command, "--rate,--tick-rate", "HZ", options.tick_rate, number_from(kSlowestTickRate, kFastestTickRate),
       "Ticks a second (60)");
@@ -135,7 +137,7 @@ CLI::App& declare(CLI::App& app, PlayOptions& options) {
 
 CLI::App& declare(CLI::App& app, InfoOptions& options) {
   CLI::App& command = *app.add_subcommand("info", "Describe a clip");
-  add(command, "CLIP", "FILE", options.clip, as_is, "A BVH or BVA file")->required();
+  add(command, "CLIP", "FILE", options.clip, as_is, "A BVH, BVA, glTF or GTF file")->required();
   command.add_flag("--ranges", options.ranges, "Rank the joints by range of motion");
   command.add_flag("--json", options.json, "Print JSON");
   add_stage_settings(command, options.settings);
@@ -145,7 +147,7 @@ CLI::App& declare(CLI::App& app, InfoOptions& options) {
 CLI::App& declare(CLI::App& app, ConvertOptions& options) {
   CLI::App& command = *app.add_subcommand(
       "convert", "Write a clip in another format, keeping its frames, units and axes unless told otherwise");
-  add(command, "IN", "FILE", options.clip, as_is, "A BVH or BVA file")->required();
+  add(command, "IN", "FILE", options.clip, as_is, "A BVH, BVA, glTF or GTF file")->required();
   add_output(command, options.output);
   add(command, "--rate", "HZ", options.rate, number_from(kSlowestClipRate, kFastestClipRate),
       "Resample to this frame rate");
@@ -177,7 +179,7 @@ CLI::App& declare(CLI::App& app, RenderOptions& options) {
 CLI::App& declare(CLI::App& app, SuggestOptions& options) {
   CLI::App& command =
       *app.add_subcommand("suggest", "List a clip's best loops, or the best joins from one clip into another");
-  add_clips(command, options.clips, 2, "One BVH or BVA file, or two");
+  add_clips(command, options.clips, 2, "One clip's file, or two");
   command.add_option("--count", options.count, "How many to list (10)")->check(CLI::Range(1, 1000));
   add(command, "--min-length", "SECONDS", options.shortest_loop, number_from(0.05, kLongestTime),
       "The shortest loop to list (0.5)");

@@ -15,7 +15,7 @@ namespace mocapd {
 namespace {
 
 std::shared_ptr<const Capture> load(const std::filesystem::path& path, const ClipSettings& settings) {
-  ClipFile file = read_clip_file(path);
+  ClipFile file = read_clip_file(path, {.animation = settings.animation});
   for (const std::string& warning : file.warnings) log::warning("{}", warning);
   const Survey survey = survey_clip(file, settings);
   return std::make_shared<const Capture>(to_capture(path.filename().string(), std::move(file.clip), survey));

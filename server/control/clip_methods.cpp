@@ -4,6 +4,15 @@
 namespace mocapd {
 namespace {
 
+OrderedJson summary_of(const LibraryClip& entry) {
+  const Clip& clip = entry.capture->clip;
+  return {{"name", entry.name},          {"file", entry.file},
+          {"format", entry.format},      {"joints", clip.skeleton.size()},
+          {"frames", clip.frames()},     {"rate", clip.rate},
+          {"duration", clip.duration()}, {"metres_per_unit", entry.survey.metres_per_unit},
+          {"warnings", entry.warnings}};
+}
+
 OrderedJson list_clips(Session& session, const Field&) {
   OrderedJson clips = OrderedJson::array();
   OrderedJson skipped = OrderedJson::array();
@@ -12,16 +21,8 @@ OrderedJson list_clips(Session& session, const Field&) {
       skipped.push_back({{"file", entry.file}, {"error", entry.error}});
       continue;
     }
-    const Clip& clip = entry.capture->clip;
-    clips.push_back({{"name", entry.name},
-                     {"file", entry.file},
-                     {"format", entry.format},
-                     {"joints", clip.skeleton.size()},
-                     {"frames", clip.frames()},
-                     {"rate", clip.rate},
-                     {"duration", clip.duration()},
-                     {"metres_per_unit", entry.survey.metres_per_unit},
-                     {"warnings", entry.warnings}});
+    clips.push_back(summary_of(entry));
+    for (const LibraryClip& animation : entry.animations) clips.push_back(summary_of(animation));
   }
   return {{"clips", std::move(clips)}, {"skipped", std::move(skipped)}};
 }
@@ -32,7 +33,7 @@ OrderedJson describe_clip(Session& session, const Field& parameters) {
   return under_path("clip", [&, name = parameters["clip"].text()] {
     // The library keeps a clip as the stage plays it, so the file's own numbers are read again.
     const LibraryClip& clip = library->find(name);
-    ClipFile file = library->read(clip, {.ranges = ranges});
+    ClipFile file = library->read(clip, ranges);
     const Survey survey = survey_clip(file, clip.settings);
     OrderedJson report = {{"name", clip.name}};
     report.update(report_on(clip.file, file, survey));

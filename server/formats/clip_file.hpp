@@ -19,24 +19,32 @@ struct ChannelRange {
   float unwrapped = 0;  ///< The width of the range once jumps of a whole turn are taken out.
 };
 
+struct Gtf;
+
 struct ReadOptions {
-  bool ranges = false;  ///< Fill in ClipFile::ranges.
+  bool ranges = false;    ///< Fill in ClipFile::ranges.
+  std::string animation;  ///< The one to put first, of a file that has several.
 };
 
 /// A clip exactly as its file gives it, in the file's units and axes.
 struct ClipFile {
   Clip clip;
-  std::string format;                     ///< "bvh" or "bva".
+  std::string format;                     ///< "bvh", "bva", "gtf" or "gltf".
   std::optional<double> metres_per_unit;  ///< Only if the file says so.
   std::vector<std::string> warnings;
   std::vector<ChannelRange> ranges;
   bool is_cut_short = false;  ///< It has fewer frames than it says, as a file that is being copied does.
+
+  std::shared_ptr<const Gtf> gtf;  ///< All that a GTF file holds.
+  std::string animation;           ///< Its name, in a glTF file.
+  std::vector<ClipFile> other_animations;
 };
 
 /// Whether the extension, in any case, is that of a format which can be read.
 bool is_clip_path(const std::filesystem::path& path);
 
-/// The format is told from the content. A fault throws InputError with the file, line and column.
+/// The format is told from the content. A fault throws InputError with the file, and the line and column or the byte.
+/// The first reads only the formats that are text.
 ClipFile read_clip(const Source& source, const ReadOptions& options = {});
 ClipFile read_clip_file(const std::filesystem::path& path, const ReadOptions& options = {});
 

@@ -6,6 +6,7 @@
 
 #include "motion/clip.hpp"
 #include "motion/clip_space.hpp"
+#include "motion/humanoid_map.hpp"
 
 namespace mocapd {
 
@@ -25,6 +26,9 @@ struct Performance {
 
   /// Fills in a frame that already has the skeleton's size.
   std::function<void(std::size_t index, PerformedFrame& frame)> make_frame;
+
+  /// Gives a mannequin the shape of a person, if no bone is missing.
+  HumanoidMap humanoid_map;
 
   void for_each_frame(const std::function<void(std::size_t index, const PerformedFrame& frame)>& visit) const;
 };

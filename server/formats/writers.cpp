@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "formats/gltf.hpp"
+#include "formats/gtf_clip.hpp"
 #include "formats/limits.hpp"
 #include "motion/units.hpp"
 #include "support/atomic_file.hpp"
@@ -46,7 +48,7 @@ std::vector<std::string> bva_warnings(const Performance& performance) {
 }  // namespace
 
 void check_output_path(const std::filesystem::path& path) {
-  const std::vector<std::string> known = {".bvh", ".bva", ".vpm", ".csv", ".obj"};
+  const std::vector<std::string> known = {".bvh", ".bva", ".vpm", ".csv", ".obj", ".gtf", ".glb"};
   if (std::ranges::find(known, extension_of(path)) != known.end()) return;
   throw InputError(
       Fault::InvalidValue,
@@ -71,6 +73,10 @@ std::vector<std::string> write_file(const std::filesystem::path& path, const Per
     warnings = bvh_warnings(performance.skeleton);
   } else if (extension == ".csv") {
     write_csv(performance, columns, sink);
+  } else if (extension == ".glb") {
+    write_glb(performance, GlbContent::Everything, sink, warnings);
+  } else if (extension == ".gtf") {
+    write_gtf(gtf_from(performance, warnings), sink);
   } else if (extension == ".obj") {
     write_obj(performance, sink);
   } else {

@@ -48,4 +48,17 @@ Clip map_poses(const Clip& source, Skeleton skeleton, const std::function<void(c
   return {std::move(skeleton), source.rate, std::move(tracks), {}};
 }
 
+Tracks tracks_from_world(const Skeleton& skeleton, std::size_t frames,
+                         const std::function<void(std::size_t frame, Pose& world)>& make) {
+  Tracks tracks(skeleton, frames);
+  Pose world(skeleton.size());
+  Pose local(skeleton.size());
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    make(frame, world);
+    to_local(skeleton, world, local);
+    tracks.write(frame, local);
+  }
+  return tracks;
+}
+
 }  // namespace mocapd

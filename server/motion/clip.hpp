@@ -40,4 +40,8 @@ struct Clip {
 /// `source` on `skeleton`, at the same rate and without scale values. `convert` makes each new pose from the old one.
 Clip map_poses(const Clip& source, Skeleton skeleton, const std::function<void(const Pose& from, Pose& to)>& convert);
 
+/// `make` fills in each frame's pose in the world.
+Tracks tracks_from_world(const Skeleton& skeleton, std::size_t frames,
+                         const std::function<void(std::size_t frame, Pose& world)>& make);
+
 }  // namespace mocapd

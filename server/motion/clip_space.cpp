@@ -24,6 +24,7 @@ Vec3 SignedAxis::vector() const {
 }
 
 void scale_lengths(Skeleton& skeleton, float factor) {
+  skeleton.skin.scale *= factor;
   for (Joint& joint : skeleton.joints) {
     joint.offset *= factor;
     if (joint.end_site) *joint.end_site *= factor;
@@ -57,6 +58,7 @@ AxisChange::AxisChange(SignedAxis from, SignedAxis to, bool with_joints)
 
 void AxisChange::apply(Skeleton& skeleton) const {
   if (is_none_) return;
+  if (with_joints_) skeleton.skin.turn = glm::quat_cast(turn_) * skeleton.skin.turn;
   for (Joint& joint : skeleton.joints) {
     if (!with_joints_ && joint.parent != kNoJoint) continue;
     joint.offset = turn_ * joint.offset;

@@ -138,19 +138,6 @@ std::vector<JointIndex> choose_parents(const Costs& costs, std::size_t root, std
   return parents;
 }
 
-/// Depth first, as a BVH file lists joints, with siblings in the order of the file.
-std::vector<std::size_t> depth_first(const std::vector<JointIndex>& parents, std::size_t root) {
-  std::vector<std::size_t> order;
-  for (std::vector<std::size_t> stack{root}; !stack.empty();) {
-    order.push_back(stack.back());
-    stack.pop_back();
-    for (std::size_t child = parents.size(); child-- > 0;) {
-      if (parents[child] == order.back()) stack.push_back(child);
-    }
-  }
-  return order;
-}
-
 std::vector<Vec3> gather_scales(const std::vector<Segment>& segments, const std::vector<std::size_t>& order) {
   const bool constant = std::ranges::all_of(segments, [](const Segment& segment) {
     return std::ranges::all_of(segment.scales, [&](const Vec3& scale) { return scale == segment.scales[0]; });
@@ -173,7 +160,7 @@ RecoveredClip recover_hierarchy(const LooseSegments& loose) {
 
   RecoveredClip recovered;
   const std::vector<JointIndex> parents = choose_parents(costs, root, recovered.unattached);
-  const std::vector<std::size_t> order = depth_first(parents, root);
+  const std::vector<std::size_t> order = depth_first(parents);
 
   Clip& clip = recovered.clip;
   for (const std::size_t segment : order) {
@@ -192,14 +179,9 @@ RecoveredClip recover_hierarchy(const LooseSegments& loose) {
   clip.rate = loose.rate;
   clip.scales = gather_scales(segments, order);
 
-  clip.tracks = Tracks(clip.skeleton, frames);
-  Pose world(order.size());
-  Pose local(order.size());
-  for (std::size_t frame = 0; frame < frames; ++frame) {
+  clip.tracks = tracks_from_world(clip.skeleton, frames, [&](std::size_t frame, Pose& world) {
     for (JointIndex joint = 0; joint < order.size(); ++joint) world.set(joint, segments[order[joint]].world[frame]);
-    to_local(clip.skeleton, world, local);
-    clip.tracks.write(frame, local);
-  }
+  });
   return recovered;
 }
 

@@ -53,4 +53,19 @@ std::vector<JointIndex> Skeleton::chain(JointIndex ancestor, JointIndex joint) c
   return links;
 }
 
+std::vector<std::size_t> depth_first(const std::vector<JointIndex>& parents) {
+  std::vector<std::size_t> stack;
+  std::vector<std::vector<std::size_t>> children(parents.size());
+  for (std::size_t index = parents.size(); index-- > 0;) {
+    (parents[index] == kNoJoint ? stack : children[parents[index]]).push_back(index);
+  }
+  std::vector<std::size_t> order;
+  while (!stack.empty()) {
+    order.push_back(stack.back());
+    stack.pop_back();
+    stack.insert(stack.end(), children[order.back()].begin(), children[order.back()].end());
+  }
+  return order;
+}
+
 }  // namespace mocapd

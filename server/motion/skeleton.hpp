@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,12 +35,22 @@ struct Joint {
   bool is_translated() const;
 };
 
+struct Model;
+
+/// The body that came with a skeleton, and how the skeleton's space has changed since.
+struct Skin {
+  std::shared_ptr<const Model> model;  ///< Null if none did.
+  Quat turn = kNoRotation;
+  float scale = 1;
+};
+
 /// Joints, parents first. There may be several roots.
 struct Skeleton {
   std::vector<Joint> joints;
 
   /// The unit of the scale values that its clips carry, as a BVA file labels it. Empty if they carry none.
   std::string scale_label;
+  Skin skin;
 
   std::size_t size() const { return joints.size(); }
   const Joint& operator[](JointIndex joint) const { return joints[joint]; }
@@ -60,5 +71,8 @@ struct Skeleton {
   /// From below `ancestor` down to `joint`, which is included.
   std::vector<JointIndex> chain(JointIndex ancestor, JointIndex joint) const;
 };
+
+/// The indices of a forest, in the order in which a BVH file lists joints. Siblings keep their order.
+std::vector<std::size_t> depth_first(const std::vector<JointIndex>& parents);
 
 }  // namespace mocapd

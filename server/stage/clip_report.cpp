@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "formats/gtf.hpp"
+#include "motion/model.hpp"
 #include "motion/segment_shape.hpp"
 #include "motion/units.hpp"
+#include "support/text.hpp"
 
 namespace mocapd {
 namespace {
@@ -60,6 +64,47 @@ OrderedJson report_humanoid(const Skeleton& skeleton, const Survey& survey) {
   return {{"map", std::move(map)}, {"missing", survey.map.missing()}, {"four_legged", survey.four_legged}};
 }
 
+OrderedJson report_gtf(const Gtf& gtf) {
+  constexpr std::array kLayouts = {"skinned", "textured", "bare"};
+  OrderedJson meshes = OrderedJson::array();
+  for (const Gtf::Mesh& mesh : gtf.meshes) {
+    OrderedJson textures = OrderedJson::array();
+    for (const auto& name : mesh.textures) textures.push_back(to_utf8({name.begin(), std::ranges::find(name, '\0')}));
+    std::size_t most_weights = 0;
+    for (const auto& weights : mesh.weights) most_weights = std::max(most_weights, weights.size());
+    meshes.push_back({{"name", fmt::format("mesh{}", meshes.size())},
+                      {"vertices", mesh.vertices.size()},
+                      {"triangles", mesh.indices.size() / 3},
+                      {"uvs", mesh.uvs.size()},
+                      {"bones", mesh.bones},
+                      {"most_weights", most_weights},
+                      {"textures", std::move(textures)}});
+  }
+  return {{"layout", kLayouts.at(static_cast<std::size_t>(gtf.layout))}, {"meshes", std::move(meshes)}};
+}
+
+OrderedJson report_model(const Model& model) {
+  OrderedJson meshes = OrderedJson::array();
+  for (const Mesh& mesh : model.meshes) {
+    std::set<std::uint32_t> bones;
+    std::size_t most_weights = 0;
+    for (const Vertex& vertex : mesh.vertices) {
+      most_weights = std::max(most_weights, vertex.influences.size());
+      for (const Influence& influence : vertex.influences) bones.insert(influence.joint);
+    }
+    OrderedJson textures = OrderedJson::array();
+    if (mesh.material.texture != Material::kNoTexture) textures.push_back(model.textures[mesh.material.texture].name);
+    meshes.push_back({{"name", mesh.name},
+                      {"vertices", mesh.vertices.size()},
+                      {"triangles", mesh.indices.size() / 3},
+                      {"uvs", textures.empty() ? 0 : mesh.vertices.size()},
+                      {"bones", bones.size()},
+                      {"most_weights", most_weights},
+                      {"textures", textures}});
+  }
+  return {{"meshes", std::move(meshes)}};
+}
+
 struct JointRange {
   JointIndex joint = 0;
   float raw = 0;
@@ -73,17 +118,22 @@ OrderedJson report_on(const std::filesystem::path& path, const ClipFile& file, c
   const Clip& clip = file.clip;
   std::size_t channels = 0;
   for (const Joint& joint : clip.skeleton.joints) channels += joint.channels.size();
-  return {{"file", path.string()},
-          {"format", file.format},
-          {"frames", clip.frames()},
-          {"rate", clip.rate},
-          {"duration", clip.duration()},
-          {"channels", channels},
-          {"memory_bytes", clip.tracks.bytes() + clip.scales.size() * sizeof(Vec3)},
-          {"detected", report_survey(survey)},
-          {"warnings", file.warnings},
-          {"humanoid", report_humanoid(clip.skeleton, survey)},
-          {"joints", report_joints(clip.skeleton)}};
+  OrderedJson report = {{"file", path.string()},
+                        {"format", file.format},
+                        {"frames", clip.frames()},
+                        {"rate", clip.rate},
+                        {"duration", clip.duration()},
+                        {"channels", channels},
+                        {"memory_bytes", clip.tracks.bytes() + clip.scales.size() * sizeof(Vec3)},
+                        {"detected", report_survey(survey)},
+                        {"warnings", file.warnings},
+                        {"humanoid", report_humanoid(clip.skeleton, survey)},
+                        {"joints", report_joints(clip.skeleton)}};
+  if (clip.skeleton.skin.model)
+    report["model"] = file.gtf ? report_gtf(*file.gtf) : report_model(*clip.skeleton.skin.model);
+  if (!file.animation.empty()) report["animations"] = OrderedJson::array({file.animation});
+  for (const ClipFile& other : file.other_animations) report["animations"].push_back(other.animation);
+  return report;
 }
 
 OrderedJson report_ranges(const ClipFile& file) {

@@ -27,7 +27,8 @@ struct ClipSettings {
   std::optional<bool> add_positions;
   BoneOverrides humanoid;
   std::optional<TPose> t_pose;
-  std::string key;  ///< Under which `library.clips` has them, for messages.
+  std::string animation;  ///< Of a file that has several, the one that its own name means.
+  std::string key;        ///< Under which `library.clips` has them, for messages.
 
   bool operator==(const ClipSettings&) const = default;
 };

@@ -51,6 +51,7 @@ Library::Library(LibraryConfig config) : config_(std::move(config)) {
   std::vector<std::size_t> all(clips_.size());
   std::iota(all.begin(), all.end(), 0);
   load_all(all, true);
+  name_animations();
 }
 
 Library::Library(const LibraryConfig& config, const Library& earlier) : config_(config) {
@@ -78,6 +79,7 @@ void Library::update(const Library& earlier, const std::string& reread) {
   }
   load_all(stale, false);
   for (const std::size_t index : stale) keep_if_better(clips_[index], earlier.by_file(clips_[index].file));
+  name_animations();
   for (const LibraryClip& old : earlier.clips_) {
     if (old.capture && by_file(old.file) == nullptr) changes_.push_back({ClipChange::Kind::Removed, old.name});
   }
@@ -126,14 +128,14 @@ void Library::load_all(const std::vector<std::size_t>& indices, bool throws_for_
   }
 }
 
-ClipFile Library::read(const LibraryClip& clip, const ReadOptions& options) const {
+ClipFile Library::read(const LibraryClip& clip, bool with_ranges) const {
   std::error_code ignored;
   if (std::filesystem::exists(clip.listed.path, ignored) && !may_read(config_, clip.listed.path)) {
     throw InputError(Fault::BadFile, clip.listed.path.string() +
                                          ": is a link to a file outside the library; add "
                                          "that folder to library.folders, or set library.follow_links");
   }
-  return read_clip_file(clip.listed.path, options);
+  return read_clip_file(clip.listed.path, {with_ranges, clip.settings.animation});
 }
 
 void Library::load(LibraryClip& clip) const {
@@ -144,6 +146,40 @@ void Library::load(LibraryClip& clip) const {
     clip.error = error.what();
     return;
   }
+  const std::string first_name = file.animation;
+  std::vector<ClipFile> others = std::move(file.other_animations);
+  std::vector<LibraryClip> animations(others.empty() ? 0 : others.size() + 1, clip);
+  for (std::size_t n = 0; n < animations.size(); ++n) {
+    animations[n].settings.animation = n == 0 ? first_name : others[n - 1].animation;
+    animations[n].file += "#" + animations[n].settings.animation;
+    if (n > 0) prepare(animations[n], std::move(others[n - 1]));
+  }
+  prepare(clip, std::move(file));
+  if (!animations.empty()) {
+    animations[0].capture = clip.capture;
+    animations[0].format = clip.format;
+    animations[0].survey = clip.survey;
+  }
+  clip.animations = std::move(animations);
+}
+
+void Library::name_animations() {
+  for (std::size_t index = 0; index < clips_.size(); ++index) {
+    std::vector<LibraryClip>& animations = clips_[index].animations;
+    for (std::size_t n = 0; n < animations.size(); ++n) {
+      animations[n].name = clips_[index].name + "#" + animations[n].settings.animation;
+      animations_by_name_[animations[n].name] = animations_by_name_[animations[n].file] = {index, n};
+    }
+  }
+}
+
+const LibraryClip& Library::entry(const std::string& name) const {
+  const auto found = animations_by_name_.find(name);
+  return found == animations_by_name_.end() ? clips_[index_of(name)]
+                                            : clips_[found->second.first].animations[found->second.second];
+}
+
+void Library::prepare(LibraryClip& clip, ClipFile file) const {
   const ClipSettings& settings = clip.settings;
   clip.survey = survey_clip(file, settings);
   clip.format = file.format;
@@ -171,6 +207,7 @@ void Library::keep_if_better(LibraryClip& clip, const LibraryClip* earlier) {
   log::warning("the old version of {} stays: {}", in_quotes(clip.name), clip.error);
   clip.capture = earlier->capture;
   clip.format = earlier->format;
+  clip.animations = earlier->animations;
   clip.survey = earlier->survey;
   clip.warnings = {clip.error + "; the version from before is used"};
   clip.is_cut_short = earlier->is_cut_short;
@@ -180,12 +217,12 @@ std::string Library::file_of(const std::string& name, const Listing& listing) co
   for (const auto& [file, listed] : listing.files) {
     if (!by_name_.contains(name) && (file == name || without_extension(file) == name)) return file;
   }
-  return entry(name).file;
+  return clips_[animations_by_name_.contains(name) ? animations_by_name_.at(name).first : index_of(name)].file;
 }
 
 const LibraryClip* Library::by_file(const std::string& file) const {
-  const auto found = by_name_.find(file);
-  return found != by_name_.end() && clips_[found->second].file == file ? &clips_[found->second] : nullptr;
+  const bool is_known = by_name_.contains(file) || animations_by_name_.contains(file);
+  return is_known && entry(file).file == file ? &entry(file) : nullptr;
 }
 
 Pose Library::t_pose_for(const Clip& clip, const ClipSettings::TPose& source) const {
@@ -223,6 +260,7 @@ std::size_t Library::index_of(const std::string& name) const {
   std::vector<std::string> namesakes;
   for (const LibraryClip& clip : clips_) {
     names.push_back(clip.name);
+    for (const LibraryClip& animation : clip.animations) names.push_back(animation.name);
     if (without_extension(clip.file) == portable) namesakes.push_back(clip.file);
   }
   if (!namesakes.empty()) {

@@ -23,6 +23,9 @@ struct LibraryClip {
   Survey survey;
   std::vector<std::string> warnings;
   bool is_cut_short = false;
+
+  /// Where its file has several, each one, with `#` and its own name after `name` and `file`.
+  std::vector<LibraryClip> animations;
 };
 
 struct ClipChange {
@@ -60,7 +63,7 @@ class Library {
   const LibraryClip& find(const std::string& name) const;
 
   /// The same, but it may be one that was skipped.
-  const LibraryClip& entry(const std::string& name) const { return clips_[index_of(name)]; }
+  const LibraryClip& entry(const std::string& name) const;
 
   /// The file of a clip that is here or is in `listing`. Throws InputError if there is none.
   std::string file_of(const std::string& name, const Listing& listing) const;
@@ -69,7 +72,7 @@ class Library {
   const LibraryClip* by_file(const std::string& file) const;
 
   /// The clip's file as it is now. Throws InputError.
-  ClipFile read(const LibraryClip& clip, const ReadOptions& options = {}) const;
+  ClipFile read(const LibraryClip& clip, bool with_ranges = false) const;
 
  private:
   void index(const Listing& listing);
@@ -77,6 +80,8 @@ class Library {
   void update(const Library& earlier, const std::string& reread);
   void load_all(const std::vector<std::size_t>& indices, bool throws_for_settings);
   void load(LibraryClip& clip) const;
+  void prepare(LibraryClip& clip, ClipFile file) const;
+  void name_animations();
   void keep_if_better(LibraryClip& clip, const LibraryClip* earlier);
   Pose t_pose_for(const Clip& clip, const ClipSettings::TPose& source) const;
   std::size_t index_of(const std::string& name) const;
@@ -84,6 +89,7 @@ class Library {
   LibraryConfig config_;
   std::vector<LibraryClip> clips_;
   std::map<std::string, std::size_t> by_name_;
+  std::map<std::string, std::pair<std::size_t, std::size_t>> animations_by_name_;
   std::vector<ClipChange> changes_;
 };
 

@@ -29,8 +29,10 @@ ClipSettings::TPose read_t_pose(const Field& field) {
 }
 
 ClipSettings read_clip_settings(const Field& field) {
-  field.allow({"units", "up", "floor", "rate", "leading_t_pose", "position_channels", "humanoid", "t_pose"});
+  field.allow(
+      {"units", "up", "floor", "rate", "leading_t_pose", "position_channels", "humanoid", "t_pose", "animation"});
   ClipSettings settings;
+  if (field["animation"]) settings.animation = field["animation"].text();
   if (field["units"]) settings.metres_per_unit = read_units(field["units"]);
   if (const Field up = field["up"]) {
     settings.up = under_path(up.path(), [text = up.text()] { return parse_axis(text); });

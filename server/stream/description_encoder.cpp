@@ -1,5 +1,7 @@
 #include "stream/description_encoder.hpp"
 
+#include <fmt/core.h>
+
 #include "motion/units.hpp"
 
 namespace mocapd {
@@ -68,6 +70,10 @@ std::vector<std::uint8_t> encode_description(const Subject& subject, const Proje
   const auto scale_label =
       builder.CreateString(has_own_scales ? skeleton.scale_label : std::string(bva_label(options.metres_per_unit)));
 
+  // A character's rig never changes, but another of its name may have a later version of the file.
+  const auto model =
+      rig.skeleton().skin.model ? builder.CreateString(fmt::format("{} {}", rig.file_name, subject.character)) : 0;
+
   wire::DescriptionBuilder description(builder);
   description.add_view(subject.view);
   description.add_character(subject.character);
@@ -83,6 +89,7 @@ std::vector<std::uint8_t> encode_description(const Subject& subject, const Proje
   description.add_rest_pose(rest);
   description.add_t_pose(t_pose);
   description.add_epoch_unix_ns(context.epoch.count());
+  description.add_model(model);
   return copy_of(finish_message(builder, description.Finish(), context.run_id));
 }
 

@@ -89,7 +89,8 @@ TextFile::TextFile(const std::filesystem::path& path, std::size_t max_bytes) : s
     file.read(bytes_.get() + first, static_cast<std::streamsize>(std::min<std::size_t>(kBytesATask, size - first)));
     if (!file) throw unreadable(file.eof() ? "it became shorter meanwhile" : std::generic_category().message(errno));
   });
-  source_.text = decode_text({bytes_.get(), size}, converted_);
+  size_ = size;
+  source_.text = decode_text(bytes(), converted_);
 }
 
 }  // namespace mocapd

@@ -36,8 +36,12 @@ class TextFile {
 
   const Source& source() const { return source_; }
 
+  /// As they are in the file, which may not be text at all.
+  std::string_view bytes() const { return {bytes_.get(), size_}; }
+
  private:
   std::unique_ptr<char[]> bytes_;  // NOLINT(modernize-avoid-c-arrays): not zeroed, unlike a string.
+  std::size_t size_ = 0;
   std::string converted_;
   Source source_;
 };

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/gltf.hpp"
 #include "formats/writers.hpp"
 #include "stage/json_field.hpp"
 #include "stage/rendering.hpp"
@@ -19,6 +20,13 @@ constexpr std::size_t kLargestDownload = std::size_t{256} << 20U;
 void check_size(double bytes) {
   if (bytes <= kLargestDownload) return;
   throw HttpRefusal(413, "limit", fmt::format("it would be over the limit of {} bytes", kLargestDownload));
+}
+
+Sink sink_into(HttpResponse& response) {
+  return [&response](std::string_view bytes) {
+    check_size(static_cast<double>(response.body.size() + bytes.size()));
+    response.body += bytes;
+  };
 }
 
 void append(std::string& body, Bytes bytes) { body.append(reinterpret_cast<const char*>(bytes.data()), bytes.size()); }
@@ -72,21 +80,41 @@ const Character& character_in(const Cast& cast, const Field& name) {
 }
 
 HttpResponse rendered_playlist(Show& show, const Field& query) {
-  constexpr std::array<std::string_view, 2> kFormats = {"bvh", "bva"};
+  constexpr std::array<std::string_view, 3> kFormats = {"bvh", "bva", "glb"};
   query.allow({"character", "format"});
   const std::string_view format = kFormats.at(query["format"] ? query["format"].choice(kFormats) : 0);
   const std::shared_ptr<const Cast> cast = show.director.cast();
   const Character& character = character_in(*cast, query["character"]);
   const Performance performance = perform_playlist(character, show.broadcaster.context().rate, std::nullopt);
-  check_size(static_cast<double>(performance.frames) * static_cast<double>(performance.skeleton.size()) * 6);
+  check_size(static_cast<double>(performance.frames) * static_cast<double>(performance.skeleton.size()) *
+             (format == "glb" ? 28 : 6));
 
   HttpResponse response{.type = "application/octet-stream"};
   response.headers["Content-Disposition"] =
       fmt::format("attachment; filename*=UTF-8''{}.{}", percent_encoded(character.name, "-_."), format);
-  (format == "bvh" ? write_bvh : write_bva)(performance, [&](std::string_view bytes) {
-    check_size(static_cast<double>(response.body.size() + bytes.size()));
-    response.body += bytes;
-  });
+  const Sink sink = sink_into(response);
+  if (std::vector<std::string> warnings; format == "glb") {
+    write_glb(performance, GlbContent::Everything, sink, warnings);
+  } else {
+    (format == "bvh" ? write_bvh : write_bva)(performance, sink);
+  }
+  return response;
+}
+
+HttpResponse model_file(Show& show, const Field& query) {
+  query.allow({"character", "clip"});
+  const std::shared_ptr<const Cast> cast = show.director.cast();
+  const Body* body = query["clip"] ? nullptr : character_in(*cast, query["character"]).body.get();
+  const std::shared_ptr<const Capture> rig =
+      body ? body->rig : show.director.library()->find(query["clip"].text()).capture;
+  Performance performance = perform(rig->clip, rig->start(), rig->clip.duration(), rig->clip.rate);
+  performance.metres_per_unit = 1;
+  if (body) performance.skeleton = body->skeleton;
+  if (rig->humanoid) performance.humanoid_map = rig->humanoid->map;
+
+  HttpResponse response{.type = "model/gltf-binary"};
+  std::vector<std::string> warnings;
+  write_glb(performance, GlbContent::ModelOnly, sink_into(response), warnings);
   return response;
 }
 
@@ -96,6 +124,7 @@ HttpResponse download(Show& show, const HttpRequest& request) {
   const Json query = request.query;
   if (request.path == "/api/clip") return clip_preview(show, Field(query));
   if (request.path == "/api/render") return rendered_playlist(show, Field(query));
+  if (request.path == "/api/model") return model_file(show, Field(query));
   throw HttpRefusal(404, "not_found", "there is nothing at " + in_quotes(request.path));
 }
 

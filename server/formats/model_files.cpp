@@ -1,0 +1,84 @@
+#include "formats/model_files.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/limits.hpp"
+#include "motion/channels.hpp"
+#include "motion/mannequin.hpp"
+#include "motion/t_pose.hpp"
+#include "support/confined_path.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "support/text_file.hpp"
+
+namespace mocapd {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A few frames from all through the performance, with Y up, to find its T-pose by.
+Clip glimpse_of(const Performance& performance) {
+  constexpr std::size_t kFrames = 200;
+  const std::size_t frames = std::min(performance.frames, kFrames);
+  Clip clip{performance.skeleton, performance.rate, Tracks(performance.skeleton, frames)};
+  PerformedFrame frame{Pose(clip.skeleton.size()), std::vector<Vec3>(clip.skeleton.size())};
+  for (std::size_t n = 0; n < frames; ++n) {
+    performance.make_frame(n * performance.frames / frames, frame);
+    clip.tracks.write(n, frame.pose);
+  }
+  AxisChange(performance.up, kYUp, false).apply(clip);
+  return clip;
+}
+
+}  // namespace
+
+std::optional<fs::path> file_beside(const fs::path& model, std::string name) {
+  if (name.empty() || name.find('\0') != std::string::npos) return std::nullopt;
+  std::ranges::replace(name, '\\', '/');
+  const fs::path folder = model.parent_path() / ".";
+  const auto will_do = [&](const fs::path& path) {
+    std::error_code ignored;
+    return is_inside(path, folder) && fs::is_regular_file(path, ignored);
+  };
+  if (will_do(folder / name)) return folder / name;
+  // The exporter may have kept a path on its own machine, where case did not matter.
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (equal_ignoring_case(entry.path().filename().string(), fs::path(name).filename().string()) &&
+        will_do(entry.path()))
+      return entry.path();
+  }
+  return std::nullopt;
+}
+
+std::string read_texture(const fs::path& model, const std::string& name, std::vector<std::string>& warnings) {
+  std::string reason = "is not in the model's folder";
+  try {
+    if (const std::optional<fs::path> path = file_beside(model, name))
+      return std::string(TextFile(*path, limits::kTextureBytes).bytes());
+  } catch (const InputError& error) {
+    reason = fmt::format("is unusable ({})", error.what());
+  }
+  if (warnings.size() < limits::kWarnings) {
+    warnings.push_back(
+        fmt::format("{}: the texture {} {}, so it is left out", model.string(), in_quotes(name), reason));
+  }
+  return {};
+}
+
+Model model_for(const Performance& performance) {
+  const Skeleton& skeleton = performance.skeleton;
+  if (skeleton.skin.model && !skeleton.skin.model->meshes.empty()) return own_model(skeleton);
+  const Clip glimpse = glimpse_of(performance);
+  const HumanoidMap& map = performance.humanoid_map;
+  if (!map.missing().empty()) {
+    const Pose world = to_world(skeleton, glimpse.pose_at_frame(0));
+    return make_mannequin(skeleton, world, plain_solids(skeleton, world));
+  }
+  const Pose world = to_world(skeleton, fitting_pose(skeleton, map, derive_t_pose(glimpse, map, 0, std::nullopt)));
+  return make_mannequin(skeleton, world, humanoid_solids(skeleton, map, world));
+}
+
+}  // namespace mocapd
