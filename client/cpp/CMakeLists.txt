@@ -1,12 +1,19 @@
 mocapd_library(mocapd_client
   SOURCES
-    src/address.cpp src/control_client.cpp src/decode.cpp src/description.cpp src/encode.cpp src/frame.cpp
-    src/history.cpp src/inbox.cpp src/interpolate.cpp src/json.cpp src/link.cpp src/reassembler.cpp src/rotation.cpp
-    src/server_clock.cpp src/session.cpp src/socket.cpp src/splitter.cpp src/subscriber.cpp
+    src/address.cpp src/broker_session.cpp src/control_client.cpp src/decode.cpp src/description.cpp src/encode.cpp
+    src/frame.cpp src/history.cpp src/inbox.cpp src/interpolate.cpp src/json.cpp src/link.cpp src/merger.cpp
+    src/reassembler.cpp src/rotation.cpp src/server_clock.cpp src/session.cpp src/socket.cpp src/splitter.cpp
+    src/subscriber.cpp
   PRIVATE mocapd_wire deps::asio nlohmann_json::nlohmann_json)
 add_library(mocapd::client ALIAS mocapd_client)
 set_source_files_properties(src/socket.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Only this one has Asio.
 target_compile_features(mocapd_client PUBLIC cxx_std_20)
+if(MOCAPD_WITH_NATS)
+  target_sources(mocapd_client PRIVATE src/nats_link.cpp src/nats_mailbox.cpp)
+  target_link_libraries(mocapd_client PRIVATE deps::nats)
+else()
+  target_sources(mocapd_client PRIVATE src/nats_absent.cpp)
+endif()
 if(WIN32)
   target_compile_definitions(mocapd_client PRIVATE _WIN32_WINNT=0x0A00 NOMINMAX)
   target_link_libraries(mocapd_client PRIVATE ws2_32 mswsock)

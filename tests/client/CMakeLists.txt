@@ -1,7 +1,7 @@
 mocapd_test(client
   SOURCES
-    c_interface_test.cpp clock_test.cpp decoding_test.cpp faults_test.cpp interpolation_test.cpp mocapctl_test.cpp
-    network_test.cpp recordings_test.cpp session_test.cpp values_test.cpp
+    c_interface_test.cpp clock_test.cpp decoding_test.cpp faults_test.cpp interpolation_test.cpp merger_test.cpp
+    mocapctl_test.cpp network_test.cpp recordings_test.cpp session_test.cpp values_test.cpp
   PRIVATE mocapd::client mocapd::c mocapctl_core mocapd_wire deps::asio)
 target_compile_definitions(client_test PRIVATE MOCAPD_RECORDINGS="${PROJECT_SOURCE_DIR}/tests/wire")
 set_tests_properties(client PROPERTIES TIMEOUT 120)

@@ -59,6 +59,9 @@ TEST_CASE("The C interface explains options that cannot work") {
   CHECK_THAT(error_for({.size = size, .address = "127.0.0.1:99999"}), mentions("65535"));
   CHECK_THAT(error_for({.size = size, .format = 256}), mentions("unknown"));
   CHECK_THAT(error_for({.size = size, .joint_count = 1}), mentions("NULL"));
+  const char* const url = "http://127.0.0.1:9";  // It is the scheme that is refused, or else NATS as a whole.
+  CHECK_THAT(error_for({.size = size, .transport = MOCAPD_TRANSPORT_NATS, .nats_urls = &url, .nats_url_count = 1}),
+             mentions("NATS"));
 }
 
 TEST_CASE("The C interface makes control calls") {

@@ -105,6 +105,32 @@ CLI::App& add_lasting(CLI::App& app, Invocation& out, Command command, const cha
   return lasting;
 }
 
+/// Returns the option that the others need.
+CLI::Option* add_nats(CLI::App& watch, Invocation& out) {
+  client::NatsOptions& nats = out.stream.nats;
+  auto* urls = add_values(watch, "--nats", "URL", "Subscribe through this NATS broker; repeat it for a cluster",
+                          [&](const std::string& text) {
+                            if (out.stream.transport != client::Transport::Nats) nats.urls.clear();
+                            out.stream.transport = client::Transport::Nats;
+                            nats.urls.push_back(text);
+                          });
+  const auto add = [&](const char* name, const char* type, const char* help, std::string& value) {
+    return add_value(watch, name, type, help, [&value](const std::string& text) { value = text; })->needs(urls);
+  };
+  add("--nats-subject", "PREFIX", "What every subject starts with (default mocapd)", nats.subject);
+  add("--nats-credentials-file", "FILE", "A NATS .creds file", nats.credentials_file);
+  add("--nats-token-file", "FILE", "Holds the broker's token (default $MOCAPD_NATS_TOKEN)", out.nats_token_file);
+  auto* user = add("--nats-user", "NAME", "The user to give the broker", nats.user);
+  add("--nats-password-file", "FILE", "Holds the user's password (default $MOCAPD_NATS_PASSWORD)",
+      out.nats_password_file)
+      ->needs(user);
+  watch.add_flag("--nats-tls", nats.tls, "Insist on TLS, as each option below does too")->needs(urls);
+  add("--nats-ca-file", "FILE", "The authorities to trust (default the system's)", nats.ca_file);
+  add("--nats-cert-file", "FILE", "This client's certificate", nats.cert_file);
+  add("--nats-key-file", "FILE", "That certificate's key", nats.key_file);
+  return urls;
+}
+
 void add_watch(CLI::App& app, Invocation& out) {
   CLI::App& watch = add_lasting(app, out, Command::Watch, "watch", "Print frames as they arrive", "--frames",
                                 "Exit after N frames, of all characters together");
@@ -142,6 +168,11 @@ void add_watch(CLI::App& app, Invocation& out) {
   add_value(watch, "--interface", "NAME", "Where to join the group: a name, an index or an IPv4 address",
             [&](const std::string& text) { stream.network_interface = text; })
       ->needs(listen);
+
+  CLI::Option* nats = add_nats(watch, out)->excludes(listen);
+  for (CLI::Option* choice : choices) {
+    if (choice->get_name() != "--format") nats->excludes(choice);
+  }
 }
 
 void add_events_and_top(CLI::App& app, Invocation& out) {

@@ -35,6 +35,8 @@ struct Invocation {
   bool dry_run = false;
 
   client::SubscriberOptions stream;
+  std::string nats_token_file;
+  std::string nats_password_file;
   std::optional<std::uint64_t> count;       ///< Of frames, events or updates, after which to exit.
   std::chrono::milliseconds interval{500};  ///< Between the updates of `top`.
 };

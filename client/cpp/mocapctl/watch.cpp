@@ -9,21 +9,27 @@ namespace mocapd::ctl {
 namespace {
 
 using client::Fault;
+using client::Transport;
 
 constexpr std::size_t queue_capacity = 8192;       // Frames: 8 s of one character at the highest rate.
 constexpr std::chrono::seconds start_up_grace{2};  // For a server that was started at the same moment.
 constexpr std::chrono::seconds news_interval{1};
 
-void await_first_subscription(const client::Subscriber& subscriber, bool is_listener) {
+void await_first_subscription(const client::Subscriber& subscriber, Transport transport) {
   const auto grace_ends = Clock::now() + start_up_grace;
   std::string told;
   while (!stop_requested() && !subscriber.wait_until_subscribed(stop_check_interval)) {
     const auto status = subscriber.status();
     if (status.fault == Fault::None) continue;
-    if (is_listener) {  // Its sender may start at any time.
-      if (status.fault == Fault::Unreachable) throw std::runtime_error(status.error);
+    // The sender of an output may start at any time.
+    const bool awaits_sender = transport == Transport::Listen
+                                   ? status.fault != Fault::Unreachable
+                                   : transport == Transport::Nats && status.fault == Fault::Silent;
+    if (awaits_sender) {
       if (status.error != told) warn(status.error + "; still listening");
       told = status.error;
+    } else if (transport == Transport::Listen) {
+      throw std::runtime_error(status.error);
     } else if (status.fault != Fault::Unreachable || Clock::now() >= grace_ends) {
       throw std::runtime_error("cannot subscribe to " + status.error);
     }
@@ -50,10 +56,12 @@ void watch(const Invocation& invocation) {
   client::SubscriberOptions options = invocation.stream;
   options.characters = invocation.characters;
   options.token = find_token(invocation.token_file, "MOCAPD_STREAM_TOKEN");
+  options.nats.token = find_token(invocation.nats_token_file, "MOCAPD_NATS_TOKEN");
+  options.nats.password = find_token(invocation.nats_password_file, "MOCAPD_NATS_PASSWORD");
   options.queue_capacity = queue_capacity;
   options.timeout = invocation.timeout.value_or(options.timeout);
   client::Subscriber subscriber(std::move(options));
-  await_first_subscription(subscriber, invocation.stream.transport == client::Transport::Listen);
+  await_first_subscription(subscriber, invocation.stream.transport);
 
   FramePrinter printer(invocation.json);
   auto told = subscriber.status();

@@ -17,7 +17,7 @@ struct MocapdControl {
 
 namespace {
 
-static_assert(MOCAPD_TRANSPORT_LISTEN == static_cast<int>(Transport::Listen));
+static_assert(MOCAPD_TRANSPORT_NATS == static_cast<int>(Transport::Nats));
 static_assert(MOCAPD_FORMAT_WORLD == static_cast<int>(Format::World));
 static_assert(MOCAPD_AXES_BLENDER == static_cast<int>(Axes::Blender));
 static_assert(MOCAPD_STATE_FINISHED == static_cast<int>(PlayState::Finished));
@@ -61,6 +61,20 @@ Enum enum_from(std::int32_t value) {
   return static_cast<Enum>(std::min<std::uint32_t>(value, UINT8_MAX));
 }
 
+NatsOptions nats_options_from(const MocapdOptions& given) {
+  NatsOptions nats{.credentials_file = text_or(given.nats_credentials_file),
+                   .token = text_or(given.nats_token),
+                   .user = text_or(given.nats_user),
+                   .password = text_or(given.nats_password),
+                   .tls = given.nats_tls,
+                   .ca_file = text_or(given.nats_ca_file),
+                   .cert_file = text_or(given.nats_cert_file),
+                   .key_file = text_or(given.nats_key_file)};
+  if (given.nats_url_count != 0) nats.urls = names_from(given.nats_urls, given.nats_url_count);
+  if (given.nats_subject) nats.subject = given.nats_subject;
+  return nats;
+}
+
 SubscriberOptions options_from(const MocapdOptions* given) {
   if (!given || given->size != sizeof(MocapdOptions)) {
     throw std::invalid_argument("the options' size is not sizeof(MocapdOptions) of this version of the library");
@@ -73,7 +87,8 @@ SubscriberOptions options_from(const MocapdOptions* given) {
                             .joints = names_from(given->joints, given->joint_count),
                             .packed_rotations = given->packed_rotations,
                             .token = text_or(given->token),
-                            .network_interface = text_or(given->network_interface)};
+                            .network_interface = text_or(given->network_interface),
+                            .nats = nats_options_from(*given)};
   if (given->queue_capacity != 0) options.queue_capacity = given->queue_capacity;
   if (given->timeout_ms != 0) options.timeout = std::chrono::milliseconds(given->timeout_ms);
   if (given->metres_per_unit != 0) options.metres_per_unit = given->metres_per_unit;

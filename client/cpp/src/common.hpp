@@ -34,6 +34,10 @@ class Failure : public std::runtime_error {
   Fault fault;
 };
 
+inline std::chrono::duration<double> frame_period(const Description& description) {
+  return std::chrono::duration<double>(description.rate_divisor / description.tick_rate);
+}
+
 /// Checks the options that both ports share.
 inline void check_connection_options(const Address& address, std::chrono::milliseconds timeout) {
   if (address.host.empty() || address.port == 0) throw std::invalid_argument("the address needs a host and a port");

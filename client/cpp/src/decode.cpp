@@ -193,4 +193,13 @@ std::optional<ServerMessage> decode(ByteView bytes) {
   return ServerMessage{message.run_id(), read_body(message)};
 }
 
+void fit(Frame& frame, const Description& description) {
+  if (frame.values.size() != description.value_count()) {
+    throw Failure(Fault::Malformed, "malformed message: a frame has " + std::to_string(frame.values.size()) +
+                                        " values, and its description needs " +
+                                        std::to_string(description.value_count()));
+  }
+  if (description.axes == Axes::Unreal || description.axes == Axes::Blender) std::swap(frame.origin.y, frame.origin.z);
+}
+
 }  // namespace mocapd::client

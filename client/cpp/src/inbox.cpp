@@ -45,7 +45,9 @@ void Inbox::forget(std::uint32_t character) {
 
 void Inbox::note_subscribed(const ServerInfo& server) {
   const std::lock_guard lock(mutex_);
-  if (status_.subscriptions > 0 && server.run_id != status_.server.run_id) ++status_.restarts;
+  const bool is_new_run =
+      server.run_id != status_.server.run_id || server.epoch_unix_time != status_.server.epoch_unix_time;
+  if (status_.subscriptions > 0 && is_new_run) ++status_.restarts;
   ++status_.subscriptions;
   status_.subscribed = true;
   status_.fault = Fault::None;

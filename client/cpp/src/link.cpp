@@ -35,6 +35,9 @@ class SocketLink final : public Link {
 
 }  // namespace
 
-std::unique_ptr<Link> make_link(const SubscriberOptions& options) { return std::make_unique<SocketLink>(options); }
+std::unique_ptr<Link> make_link(const SubscriberOptions& options) {
+  if (options.transport == Transport::Nats) return make_nats_link(options);
+  return std::make_unique<SocketLink>(options);
+}
 
 }  // namespace mocapd::client

@@ -34,6 +34,8 @@ class Link {
   virtual bool interrupted() const = 0;
 };
 
+/// Both throw `std::invalid_argument` for options that could never work.
 std::unique_ptr<Link> make_link(const SubscriberOptions& options);
+std::unique_ptr<Link> make_nats_link(const SubscriberOptions& options);
 
 }  // namespace mocapd::client

@@ -165,18 +165,12 @@ void Session::handle(LooseFrame loose, Time now) {
   const Description& description = *character.description;
   if (loose.revision < description.revision) return inbox_.note_late_frame();
   if (loose.view != description.view) return ask_for_description(loose.view, now);
-  if (loose.frame.values.size() != description.value_count()) {
-    throw Failure(Fault::Malformed, "malformed message: a frame has " + std::to_string(loose.frame.values.size()) +
-                                        " values, and its description needs " +
-                                        std::to_string(description.value_count()));
-  }
+  fit(loose.frame, description);
   character.last_heard = now;
   if (!character.is_wanted) return;
 
-  Frame& frame = loose.frame;
-  frame.description = character.description;
-  if (description.axes == Axes::Unreal || description.axes == Axes::Blender) std::swap(frame.origin.y, frame.origin.z);
-  inbox_.push(std::move(frame), now);
+  loose.frame.description = character.description;
+  inbox_.push(std::move(loose.frame), now);
 }
 
 void Session::handle(const Fragment&, Time) { inbox_.note_invalid_datagram(); }
@@ -227,8 +221,7 @@ void Session::forget_quietest_character() {
 /// A farewell can be lost, and the character's frames then just stop.
 void Session::forget_absent_characters() {
   std::erase_if(characters_, [&](const auto& entry) {
-    const Description& description = *entry.second.description;
-    const std::chrono::duration<double> four_frames(4.0 * description.rate_divisor / description.tick_rate);
+    const auto four_frames = 4 * frame_period(*entry.second.description);
     const bool is_absent = last_heard_ - entry.second.last_heard > options_.timeout + four_frames;
     if (is_absent) inbox_.forget(entry.first);
     return is_absent;

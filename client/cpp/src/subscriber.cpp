@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "broker_session.hpp"
 #include "inbox.hpp"
 #include "link.hpp"
 #include "session.hpp"
@@ -13,11 +14,12 @@ namespace {
 // The pause between attempts doubles from the first to the longest.
 constexpr std::chrono::milliseconds first_pause{100};
 constexpr std::chrono::milliseconds longest_pause{2000};
+constexpr std::chrono::milliseconds longest_pause_for_broker{500};
 
 SubscriberOptions checked(SubscriberOptions options) {
   check_connection_options(options.address, options.timeout);
   if (options.queue_capacity == 0) throw std::invalid_argument("the queue must hold at least one frame");
-  if (options.transport > Transport::Listen || options.format > Format::World || options.axes > Axes::Blender) {
+  if (options.transport > Transport::Nats || options.format > Format::World || options.axes > Axes::Blender) {
     throw std::invalid_argument("the transport, the format or the axes are unknown");
   }
   const bool has_units = options.metres_per_unit >= 1e-6 && options.metres_per_unit <= 1000;
@@ -52,19 +54,21 @@ class Subscriber::Worker {
 
  private:
   void run() {
+    const bool has_broker = options_.transport == Transport::Nats;
     auto pause = first_pause;
     while (!link_->interrupted()) {
       const Time start = Clock::now();
-      attempt();
+      has_broker ? attempt<BrokerSession>() : attempt<Session>();
       // Only a session that lasted earns a quick retry, or a server that accepts and then fails would be hammered.
       if (Clock::now() - start > longest_pause) pause = first_pause;
       link_->sleep_until(Clock::now() + pause);
-      pause = std::min(2 * pause, longest_pause);
+      pause = std::min(2 * pause, has_broker ? longest_pause_for_broker : longest_pause);
     }
   }
 
+  template <typename AnySession>
   void attempt() {
-    std::optional<Session> session;
+    std::optional<AnySession> session;
     try {
       link_->open(Clock::now() + options_.timeout);
       while (!link_->interrupted()) converse(session.emplace(options_, inbox_, Clock::now()));
@@ -76,7 +80,8 @@ class Subscriber::Worker {
     link_->close(session ? session->farewell() : Bytes());
   }
 
-  void converse(Session& session) try {
+  template <typename AnySession>
+  void converse(AnySession& session) try {
     while (!link_->interrupted()) {
       const Time now = Clock::now();
       for (const Bytes& request : session.take_requests(now)) link_->send(request, now + options_.timeout);

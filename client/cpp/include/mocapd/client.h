@@ -23,7 +23,7 @@
 extern "C" {
 #endif
 
-enum { MOCAPD_TRANSPORT_TCP, MOCAPD_TRANSPORT_UDP, MOCAPD_TRANSPORT_LISTEN };
+enum { MOCAPD_TRANSPORT_TCP, MOCAPD_TRANSPORT_UDP, MOCAPD_TRANSPORT_LISTEN, MOCAPD_TRANSPORT_NATS };
 enum { MOCAPD_FORMAT_SEGMENTS, MOCAPD_FORMAT_CHANNELS, MOCAPD_FORMAT_LOCAL, MOCAPD_FORMAT_WORLD };
 enum { MOCAPD_AXES_DEFAULT, MOCAPD_AXES_UNITY, MOCAPD_AXES_UNREAL, MOCAPD_AXES_GODOT, MOCAPD_AXES_BLENDER };
 enum { MOCAPD_STATE_PLAYING, MOCAPD_STATE_PAUSED, MOCAPD_STATE_FINISHED };
@@ -60,6 +60,17 @@ typedef struct MocapdOptions {
   uint32_t history_ms;
   uint16_t rate_divisor;
   bool packed_rotations;
+  bool nats_tls;  ///< This and the rest are the fields of `NatsOptions`.
+  const char* const* nats_urls;
+  size_t nats_url_count;
+  const char* nats_subject;
+  const char* nats_credentials_file;
+  const char* nats_token;
+  const char* nats_user;
+  const char* nats_password;
+  const char* nats_ca_file;
+  const char* nats_cert_file;
+  const char* nats_key_file;
 } MocapdOptions;
 
 /// A pose. The library makes it, and it stays valid until `mocapd_frame_free`, even if its subscriber has gone.

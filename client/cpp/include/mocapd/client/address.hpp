@@ -13,6 +13,7 @@ enum class Transport : std::uint8_t {
   Tcp,
   Udp,
   Listen,  ///< Takes what a `udp` or `multicast` output sends to the address, and sends nothing.
+  Nats,    ///< Takes what the `nats` outputs of any number of servers publish on a broker.
 };
 
 /// Where a server listens.

@@ -12,19 +12,27 @@ namespace mocapd::client {
 
 struct Vec3 {
   float x = 0, y = 0, z = 0;
+
+  bool operator==(const Vec3&) const = default;
 };
 
 struct Quat {
   float x = 0, y = 0, z = 0, w = 1;
+
+  bool operator==(const Quat&) const = default;
 };
 
 struct Transform {
   Vec3 position;
   Quat rotation;
+
+  bool operator==(const Transform&) const = default;
 };
 
 struct Box {
   Vec3 low, high;
+
+  bool operator==(const Box&) const = default;
 };
 
 /// What a frame holds for each joint.
@@ -63,6 +71,8 @@ struct Joint {
   Box box;                        ///< Around the segment, in this joint's frame.
   std::size_t first_value = 0;    ///< Where this joint's values start in `Frame::values`.
   std::size_t value_count = 0;
+
+  bool operator==(const Joint&) const = default;
 };
 
 /// One revision of one character's rig, and how to read its frames.
@@ -90,6 +100,8 @@ struct Description {
 
   /// How many values each frame holds.
   std::size_t value_count() const;
+
+  bool operator==(const Description&) const = default;
 };
 
 /// `segments`, `channels`, `local` or `world`.

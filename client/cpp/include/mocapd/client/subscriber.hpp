@@ -14,8 +14,23 @@
 
 namespace mocapd::client {
 
+/// How to reach a NATS broker. An empty text means none. Later versions add fields at the end.
+struct NatsOptions {
+  std::vector<std::string> urls{"nats://127.0.0.1:4222"};  ///< Up to 16 brokers, of which any one will do.
+  std::string subject = "mocapd";                          ///< What every subject starts with.
+  std::string credentials_file;                            ///< A NATS `.creds` file.
+  std::string token;
+  std::string user;
+  std::string password;
+  bool tls = false;       ///< Insists on TLS, as do a `tls://` URL and each of the files below.
+  std::string ca_file;    ///< The authorities to trust, as PEM. Without it, the system's.
+  std::string cert_file;  ///< The client's own certificate, with `key_file`.
+  std::string key_file;
+};
+
 /// Later versions add fields at the end, so set these by name.
 /// With `Transport::Listen` the sender chooses what frames hold, and `characters` only filters them.
+/// With `Transport::Nats` it chooses all but `format` and `characters`.
 struct SubscriberOptions {
   Address address{.port = default_stream_port};
   Transport transport = Transport::Tcp;
@@ -34,6 +49,8 @@ struct SubscriberOptions {
   /// For listening to a multicast group: a name, an index or an IPv4 address. Empty leaves it to the system.
   std::string network_interface;
   std::chrono::milliseconds history{2000};  ///< How far back `pose_at` reaches. At most a minute.
+
+  NatsOptions nats;  ///< For `Transport::Nats`, in place of `address` and `token`.
 };
 
 /// Why a subscriber has no subscription. It keeps trying after each of these.
@@ -49,6 +66,7 @@ enum class Fault : std::uint8_t {
 };
 
 /// What the server said when it accepted the subscription. A listener is told no version.
+/// Through NATS there may be several servers, so there is no run id either, and a new epoch counts as a restart.
 struct ServerInfo {
   std::string version;
   std::uint64_t run_id = 0;                    ///< Random for each start of the server.
@@ -65,8 +83,8 @@ struct SubscriberStatus {
   std::uint64_t restarts = 0;           ///< How many of those found a new run of the server.
   std::uint64_t received_frames = 0;    ///< Put in the queue.
   std::uint64_t dropped_frames = 0;     ///< Pushed out of the full queue.
-  std::uint64_t late_frames = 0;        ///< Kept from the queue as duplicates, or because a later tick had arrived.
-  std::uint64_t invalid_datagrams = 0;  ///< Ignored because they failed verification.
+  std::uint64_t late_frames = 0;        ///< Kept from the queue as duplicates, as stale, or as overtaken.
+  std::uint64_t invalid_datagrams = 0;  ///< Or NATS messages. Ignored because they failed verification.
   std::chrono::nanoseconds playout_delay{};  ///< How far `playout_time` is behind `server_time`.
   /// Half of the quickest round trip, which bounds the error of `server_time`. Nothing until there has been one.
   std::optional<std::chrono::nanoseconds> clock_uncertainty;
