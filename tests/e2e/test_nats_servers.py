@@ -1,0 +1,126 @@
+"""Several servers with one epoch: sharing a show, and standing by for each other."""
+import signal
+import time
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+
+from brokers import Broker, Watch
+from metrics import scrape
+from poses import assert_near, origin_of
+from programs import address_text, run, wait_until
+from stages import LIVE_BLEND, Stage, character, cut
+
+RATE = 60
+
+
+@pytest.fixture
+def other(tmp_path_factory):
+    with ExitStack() as cleanup:
+        yield Stage(tmp_path_factory.mktemp("other"), cleanup)
+
+
+@pytest.fixture
+def epoch():
+    return round(time.time()) - 100
+
+
+def wanderer(name="ada"):
+    return character(cut("north", 0, 0.7, blend=0.2), cut("east", 0, 0.4, blend=0.1, label="run", turn=25), name=name,
+                     loop=True)
+
+
+def edit_both(stages, *command):
+    controls = [word for stage in stages for word in ("--control", address_text(stage.server.control))]
+    tick = stages[0].tick_in(1.5)  # Further ahead than mocapctl would aim, for a loaded machine.
+    run("mocapctl", *controls, "--at-tick", tick, *command)
+    return tick
+
+
+def common_frames(clients, last, tolerance=0):
+    """The frames that both servers sent up to this tick, which must be the same."""
+    def numbers(frame):
+        return [frame.playhead, frame.passIndex, frame.item, *np.broadcast_to(origin_of(frame), 3), *frame.values]
+
+    ours, theirs = ({frame.tick: frame for frame in client.frames_to(last)} for client in clients)
+    ticks = sorted(ours.keys() & theirs.keys())
+    assert len(ticks) >= 5
+    for tick in ticks:
+        assert ours[tick].timeNs == theirs[tick].timeNs
+        assert_near(numbers(ours[tick]), numbers(theirs[tick]), tolerance)
+    return [ours[tick] for tick in ticks]
+
+
+def test_servers_with_one_epoch_tick_together_with_the_same_poses_through_a_live_edit(stage, other, epoch):
+    def lag(server):
+        """In ticks, behind the wall clock. It is never ahead of it."""
+        before, tick, after = time.time(), server.tick_in(0), time.time()
+        assert tick <= (after - epoch + 0.002) * RATE
+        return (before - epoch) * RATE - tick
+
+    for each in (stage, other):
+        each.serve(wanderer(), epoch=epoch)
+        wait_until(lambda: lag(each) < 1, "the tick that the wall clock calls for")
+    clients = stage.watch(), other.watch()
+    tick = edit_both((stage, other), "playlist", "set", "east", "--loop")
+    frames = common_frames(clients, tick + RATE)
+    assert len({tuple(frame.values) for frame in frames}) == len(frames)
+    old_items = {frame.item for frame in frames if frame.tick < tick}
+    new_items = {frame.item for frame in frames if frame.tick >= tick}
+    assert old_items <= {1, 2} and new_items == {3}
+
+
+def test_mocapctl_picks_one_tick_for_both(stage, other, epoch):
+    servers = [each.serve(wanderer(), epoch=epoch) for each in (stage, other)]
+    clients = stage.watch(), other.watch()
+    run("mocapctl", *(f"--control={address_text(server.control)}" for server in servers), "cut", "--clip", "east")
+    now = stage.tick_in(0)
+    frames = common_frames(clients, now + RATE)
+    assert frames[0].item in (1, 2) and frames[-1].item not in (1, 2)
+
+
+def test_a_server_that_restarts_with_its_state_has_the_poses_of_the_one_that_ran_on(stage, other, epoch):
+    for each in (stage, other):
+        each.serve(wanderer(), epoch=epoch, state_dir="state")
+    steady = stage.watch()
+    edit = edit_both((stage, other), "playlist", "set", "east:0-0.3", "north:1-1.4", "--loop")
+    steady.frames_to(edit + (LIVE_BLEND + 0.5) * RATE)  # A blend that is under way is not kept.
+    other.restart(signal.SIGKILL)
+    frames = common_frames((steady, other.watch()), other.tick_in(1.5), tolerance=1e-5)  # It is placed anew, in floats.
+    assert {frame.item for frame in frames} == {3, 4}
+
+
+def test_a_subscriber_gets_the_characters_of_two_servers(stage, other, epoch):
+    broker = Broker(stage).start()
+    stage.serve(wanderer("ada"), epoch=epoch, outputs=[broker.output()])
+    other.serve(wanderer("bo") | {"rename": {"Base": "Hips"}}, epoch=epoch, outputs=[broker.output()])
+    with Watch(broker) as watch:
+        wait_until(lambda: len({*watch.ticks("ada")} & {*watch.ticks("bo")}) > 10, "ticks with both characters")
+        assert "Base" in watch.frames("ada")[-1]["joints"] and "Hips" in watch.frames("bo")[-1]["joints"]
+
+
+def test_a_subscriber_misses_at_most_two_frames_when_one_of_two_mirrored_servers_dies(stage, other, epoch):
+    broker = Broker(stage).start()
+    stage.serve(wanderer(), epoch=epoch, outputs=[broker.output()])
+    with Watch(broker) as watch:
+        watch.first_tick_after()
+        standby = other.serve(wanderer(), epoch=epoch, outputs=[broker.output()])
+        wait_until(lambda: scrape(standby)["frames_total{transport=nats}"] > 30, "the standby to publish")
+        asker = broker.connect("answers")
+        asker.publish("mocapd.ada.world.describe", reply_to="answers")
+        assert len({asker.receive().run_id for _ in range(2)}) == 2
+
+        def lost():
+            """On a loaded machine, the standby may skip a tick or drop a frame for reasons of its own."""
+            metrics = scrape(standby)
+            return metrics["skipped_ticks_total"] + metrics["dropped_frames_total{transport=nats}"]
+
+        lost_before, first = lost(), other.tick_in(0.1)
+        watch.first_tick_after(first)
+        stage.server.stop(signal.SIGKILL)
+        last = other.tick_in(1)
+        watch.first_tick_after(last)
+        ticks = watch.ticks()
+        assert len(set(range(first, last)) - set(ticks)) <= 2 + lost() - lost_before
+        assert ticks == sorted(set(ticks)) and not watch.log
