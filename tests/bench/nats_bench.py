@@ -141,7 +141,8 @@ def time_arrivals(broker: Address, stream: Address, request: bytes, epoch: int, 
         while time.monotonic() < end:
             for subscriber in select.select([direct, relayed], [], [], 0.1)[0]:
                 subscriber.read()
-    added = [late - direct.microseconds[due] for due, late in relayed.microseconds.items() if due in direct.microseconds]
+    added = [relayed.microseconds[due] - direct.microseconds[due]
+             for due in direct.microseconds.keys() & relayed.microseconds.keys()]
     samples = list(direct.microseconds.values()), list(relayed.microseconds.values()), added
     return [statistics.quantiles(each, n=100, method="inclusive")[rank - 1] for each in samples for rank in (50, 99)]
 

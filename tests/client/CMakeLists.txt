@@ -3,5 +3,8 @@ mocapd_test(client
     c_interface_test.cpp clock_test.cpp decoding_test.cpp faults_test.cpp interpolation_test.cpp merger_test.cpp
     mocapctl_test.cpp network_test.cpp recordings_test.cpp session_test.cpp values_test.cpp
   PRIVATE mocapd::client mocapd::c mocapctl_core mocapd_wire deps::asio)
+if(MOCAPD_WITH_NATS)
+  target_sources(client_test PRIVATE nats_test.cpp)
+endif()
 target_compile_definitions(client_test PRIVATE MOCAPD_RECORDINGS="${PROJECT_SOURCE_DIR}/tests/wire")
 set_tests_properties(client PROPERTIES TIMEOUT 120)
