@@ -32,7 +32,7 @@ Address = tuple[str, int]
 
 
 def address_in(text: str) -> Address:
-    host, port = text.split()[-1].removeprefix("nats://").split(":")
+    host, port = text.removeprefix("nats://").split(":")
     return host, int(port)
 
 
@@ -58,7 +58,7 @@ def running_server(build: Path, folder: Path, broker: Address, epoch: int) -> It
     with running(build / "bin/mocapd", "--config", folder / "stage.json", "--log-level", "error",
                  stdout=subprocess.PIPE) as server:
         assert server.stdout
-        yield server.pid, address_in(server.stdout.readline())
+        yield server.pid, address_in(server.stdout.readline().split()[1])
 
 
 def subscribe_request(folder: Path) -> bytes:
