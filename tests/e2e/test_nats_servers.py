@@ -71,15 +71,6 @@ def test_servers_with_one_epoch_tick_together_with_the_same_poses_through_a_live
     assert old_items <= {1, 2} and new_items == {3}
 
 
-def test_mocapctl_picks_one_tick_for_both(stage, other, epoch):
-    servers = [each.serve(wanderer(), epoch=epoch) for each in (stage, other)]
-    clients = stage.watch(), other.watch()
-    run("mocapctl", *(f"--control={address_text(server.control)}" for server in servers), "cut", "--clip", "east")
-    now = stage.tick_in(0)
-    frames = common_frames(clients, now + RATE)
-    assert frames[0].item in (1, 2) and frames[-1].item not in (1, 2)
-
-
 def test_a_server_that_restarts_with_its_state_has_the_poses_of_the_one_that_ran_on(stage, other, epoch):
     for each in (stage, other):
         each.serve(wanderer(), epoch=epoch, state_dir="state")

@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import select
 import signal
 import socket
 import subprocess
@@ -67,15 +68,15 @@ def test_metrics_count_subscribers_characters_and_errors(stage):
 def test_metrics_count_exactly_the_frames_and_bytes_that_arrive(stage):
     output, receiver = udp_output(stage)
     server = stage.serve(standing(), outputs=[output])
-    frames = len(receiver.frames(10))
-    stage.control.call("character.remove", character="ada")
-    frames += sum(1 for _ in iter(lambda: receiver.next_of("Frame", "Farewell").kind, "Farewell"))
-    frames_and_descriptions = receiver.datagram_sizes[:-1]
-    expected = {"frames_total{transport=fixed_udp}": frames, "dropped_frames_total{transport=fixed_udp}": 0,
-                "sent_bytes_total{transport=fixed_udp}": sum(frames_and_descriptions),
-                "frames_total{transport=tcp}": 0}
-    later = stage.tick_in(0.05)
-    wait_until(lambda: stage.tick_in(0) > later, "the counting of that tick")
+    messages = [receiver.receive() for _ in range(10)]
+    last = stage.control.call("character.remove", character="ada")["tick"]
+    wait_until(lambda: stage.tick_in(0) > last + 1, "the counting of the last frame")
+    while select.select([receiver.socket], [], [], 0)[0]:
+        messages.append(receiver.receive())
+    kinds = [message.kind for message in messages]
+    sizes = [size for kind, size in zip(kinds, receiver.datagram_sizes, strict=True) if kind != "Farewell"]
+    expected = {"frames_total{transport=fixed_udp}": kinds.count("Frame"), "frames_total{transport=tcp}": 0,
+                "sent_bytes_total{transport=fixed_udp}": sum(sizes), "dropped_frames_total{transport=fixed_udp}": 0}
     metrics = scrape(server)
     assert {name: metrics[name] for name in expected} == expected
 
