@@ -50,8 +50,7 @@ try {
   const browser = await launch();
   scope.after(() => browser.close());
   const page = await browser.newPage({ bypassCSP: true });
-  await page.route(server.url, (route) => route.fulfill({ contentType: "text/html", body: "<!doctype html>" }));
-  await page.goto(server.url);
+  await page.goto(`${server.url}page.css`); // A document of the server's origin in which nothing else runs.
   await page.addScriptTag({ content: bundle(new URL("support/crowd.ts", import.meta.url)) });
   const times: CrowdTimes = await page.evaluate((count) => globalThis.timeCrowd(count), CROWD);
   for (const [look, samples] of Object.entries(times)) {

@@ -129,3 +129,19 @@ test("options that could never work are refused at once", () => {
   assert.throws(() => new Subscriber({ url, WebSocket, delay: -1 }), /delay must be from 0/);
   assert.throws(() => new Subscriber({ url: "localhost:7702", WebSocket }), /must start with http/);
 });
+
+test("a cast asks again for a model when the server is busy, and when the description changes", async (t) => {
+  const server = await Server.start(t, gliding);
+  const statuses = [503, 404, 404];
+  const requests = t.mock.method(globalThis, "fetch", () =>
+    Promise.resolve(new Response("", { status: statuses.shift() })),
+  );
+  const subscriber = subscribe(t, server.options);
+  const cast = new Cast(subscriber, { models: server.options });
+  const asked = () => (cast.update(), requests.mock.callCount());
+  await eventuallyEqual(asked, 2);
+  await server.call("character.remove");
+  await server.call("character.create", { character: "ada", rig: "stand" });
+  await eventuallyEqual(asked, 3);
+  assert.deepEqual(requests.mock.calls[2].arguments[0], new URL("api/model?character=ada", server.url));
+});

@@ -33,7 +33,7 @@ async function until(what: string, done: () => boolean): Promise<void> {
 }
 
 globalThis.timeCrowd = async (count) => {
-  const server = { url: location.href, WebSocket: HeldSocket };
+  const server = { url: location.origin, WebSocket: HeldSocket };
   const subscriber = new Subscriber(server);
   const cast = new Cast(subscriber, { models: server });
   await until(
