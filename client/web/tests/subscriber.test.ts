@@ -140,7 +140,7 @@ test("a cast asks again for a model when the server is busy, and when the descri
   const cast = new Cast(subscriber, { models: server.options });
   const asked = () => (cast.update(), requests.mock.callCount());
   await eventuallyEqual(asked, 2);
-  await server.call("character.remove");
+  await server.call("character.remove", { character: "ada" });
   await server.call("character.create", { character: "ada", rig: "stand" });
   await eventuallyEqual(asked, 3);
   assert.deepEqual(requests.mock.calls[2].arguments[0], new URL("api/model?character=ada", server.url));

@@ -62,7 +62,7 @@ export interface Methods {
     },
     { id: number; revision: number }
   >;
-  "character.remove": Change<Who>;
+  "character.remove": Change<Required<Who>>;
   "character.place": Change<Who & Place>;
   "playlist.get": Query<Who, Playlist>;
   "playlist.path": Query<Who, PlaylistPath>;
