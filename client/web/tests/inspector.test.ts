@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch, Tab, widthOf } from "./support/browser.js";
 import { assertNear, eventually, eventuallyEqual } from "./support/checks.js";
-import { CLIPS, glidingHand, JOINTS, MARKUP } from "./support/clips.js";
+import { CLIPS, glidingHand, JOINTS, MARKUP, ROOTED } from "./support/clips.js";
 import { Server } from "./support/server.js";
 
 const browser = await launch();
@@ -80,6 +80,22 @@ test("names and warnings from files are shown as text, and the library keeps up 
   server.writeClip("latecomer", CLIPS.stand);
   await server.call("clip.reload");
   await tab.page.getByRole("option", { name: "latecomer" }).waitFor();
+});
+
+test("the camera keeps to the pelvis of a rig whose root stays behind", async (t) => {
+  const server = await Server.start(t);
+  server.writeClip("rooted", ROOTED);
+  await server.call("clip.reload");
+  const tab = await Tab.open(t, browser, server.url);
+  await tab.preview("rooted");
+  const start = await tab.still("preview");
+  await tab.press("End");
+  await eventually(async () => {
+    const { camera, figures } = await tab.drawing("preview");
+    const travelled = figures[0].joints[1][2];
+    assert(travelled > 3);
+    assertNear([camera[2] - start.camera[2]], [travelled], 0.01);
+  });
 });
 
 test("a comparison shows the capture at the moment that the playlist is playing", async (t) => {

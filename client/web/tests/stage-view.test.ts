@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import type { Page } from "playwright-core";
 import { launch, Tab } from "./support/browser.js";
 import { assertNear, eventually, eventuallyEqual, present } from "./support/checks.js";
 import { glidingHand, JOINTS } from "./support/clips.js";
@@ -9,9 +8,6 @@ import { ADA, GLIDER, Server } from "./support/server.js";
 
 const browser = await launch();
 after(() => browser.close());
-
-const wearGreenPatch = (page: Page) =>
-  page.route("**/api/model*", (route) => route.fulfill({ body: greenPatch("LeftHand") }));
 
 async function assertDrawnAsStreamed(tab: Tab, server: Server, look: string): Promise<void> {
   await eventually(async () => {
@@ -27,7 +23,7 @@ async function assertDrawnAsStreamed(tab: Tab, server: Server, look: string): Pr
 test("joints are drawn where the stream has them, in the body and in the bones", async (t) => {
   const bo = { ...ADA, name: "bo", place: { x: 2, z: -1, yaw: 70 } };
   const server = await Server.start(t, { stage: { characters: [GLIDER, bo] } });
-  const tab = await Tab.open(t, browser, server.url, { prepare: wearGreenPatch });
+  const tab = await Tab.open(t, browser, server.url);
   await server.call("transport.seek", { time: 2.9 });
   await eventually(async () => assertNear((await tab.figure()).joints[JOINTS.indexOf("LeftHand")], glidingHand(2.9)));
   await assertDrawnAsStreamed(tab, server, "body");
@@ -43,7 +39,9 @@ test("joints are drawn where the stream has them, in the body and in the bones",
 
 test("a textured skin is on the screen where its joint is", async (t) => {
   const server = await Server.start(t, { stage: { characters: [GLIDER] } });
-  const tab = await Tab.open(t, browser, server.url, { prepare: wearGreenPatch });
+  const tab = await Tab.open(t, browser, server.url, {
+    prepare: (page) => page.route("**/api/model*", (route) => route.fulfill({ body: greenPatch("LeftHand") })),
+  });
   await eventuallyEqual(async () => (await tab.figure()).look, "body");
   const isGreen = ([red, green, blue]: number[]) => green > 100 && green > 2 * Math.max(red, blue);
   const hand = async () => (await tab.still()).figures[0].pixels[JOINTS.indexOf("LeftHand")];

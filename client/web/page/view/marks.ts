@@ -23,6 +23,8 @@ const AXES_MATERIAL = new LineBasicMaterial({ vertexColors: true, depthTest: fal
 
 /** What is drawn on and around a figure: its joints' axes and names, and a ring under each foot that is down. */
 export class Marks extends Group {
+  /** Some rigs have a root above it, which stays behind when the figure walks away. */
+  pelvis = 0;
   readonly #axes: LineSegments;
   readonly #axisLength: number;
   readonly #feet = (["Left", "Right"] as const).map((side) => ({
@@ -47,24 +49,31 @@ export class Marks extends Group {
     figure.add(this);
   }
 
-  /** `rig` tells which joints are the feet. They are found by index, since a character may have renamed them. */
-  findFeet(rig: ClipInfo): void {
-    for (const foot of this.#feet) {
-      const names = [rig.humanoid.map[`${foot.side}Foot`], rig.humanoid.map[`${foot.side}Toes`]];
-      const joints = names.map((wanted) => rig.joints.findIndex(({ name }) => name === wanted));
-      foot.joints = joints.filter((joint) => joint >= 0 && joint < this.figure.bones.length);
-    }
+  /** `rig` tells which joints are the pelvis and the feet: by index, since a character may have renamed them. */
+  learn(rig: ClipInfo): void {
+    const jointsOf = (...bones: string[]) =>
+      bones
+        .map((bone) => rig.joints.findIndex(({ name }) => name === rig.humanoid.map[bone]))
+        .filter((joint) => joint >= 0 && joint < this.figure.bones.length);
+    this.pelvis = jointsOf("Hips").at(0) ?? 0;
+    for (const foot of this.#feet) foot.joints = jointsOf(`${foot.side}Foot`, `${foot.side}Toes`);
+  }
+
+  /** Where the figure is. */
+  centre(): Vector3 {
+    return this.jointPosition(this.pelvis);
   }
 
   jointPosition(joint: number): Vector3 {
     return new Vector3().setFromMatrixPosition(this.figure.jointMatrices[joint]);
   }
 
-  /** Around the joints and the tips of their bones. */
+  /** Around the joints from the pelvis on, and the tips of their bones. */
   bounds(): Box3 {
     const box = new Box3();
     const point = new Vector3();
     this.figure.description.joints.forEach(({ bone }, joint) => {
+      if (joint < this.pelvis) return;
       const matrix = this.figure.jointMatrices[joint];
       box.expandByPoint(point.setFromMatrixPosition(matrix)).expandByPoint(point.fromArray(bone).applyMatrix4(matrix));
     });

@@ -1,4 +1,5 @@
-import { Pose, type Frame } from "mocapd";
+import { signal } from "@preact/signals";
+import { Pose, type Track } from "mocapd";
 import { Figure } from "mocapd/three";
 import { Mesh, MeshBasicMaterial, SphereGeometry, Vector3 } from "three";
 import { CLIP_COLOR, HIGHLIGHT_COLOR } from "../palette.js";
@@ -12,6 +13,13 @@ import type { Tag } from "./viewport.js";
 
 const PICK_PX = 24;
 const MAX_TRAIL_POINTS = 1000;
+/** Metres. Some rigs rest with their limbs in one long line. */
+const TALLEST = 2;
+
+interface PathPoint {
+  time: number;
+  at: Vector3;
+}
 
 /** The clip under inspection, as it was captured. */
 export class PreviewView extends View {
@@ -21,7 +29,8 @@ export class PreviewView extends View {
     new SphereGeometry(0.03, 16, 12),
     new MeshBasicMaterial({ color: HIGHLIGHT_COLOR, depthTest: false, transparent: true }),
   );
-  #shown: { clip: LoadedClip; marks: Marks; rest: Pose; framed: boolean } | undefined;
+  readonly #path = signal<PathPoint[]>([]);
+  #shown: { clip: LoadedClip; marks: Marks; rest: Pose; height: number; framed: boolean } | undefined;
 
   constructor(app: App, host: HTMLElement) {
     super(app, host);
@@ -30,10 +39,11 @@ export class PreviewView extends View {
     this.viewport.stage.add(this.#wholePath, this.#markedPath, this.#highlight);
     this.redrawOn(clip, range, joint);
     this.watch(() => clip.value && this.#enter(clip.value));
+    this.watch(() => this.#wholePath.set(this.#path.value.map(({ at }) => at)));
     this.watch(() => {
-      const track = clip.value?.track;
-      const frames = track?.frames.slice(track.indexAt(range.value.in), track.indexAt(range.value.out) + 1);
-      this.#markedPath.set(rootPath(frames ?? []));
+      const marked = range.value;
+      const inside = this.#path.value.filter(({ time }) => time >= marked.in && time <= marked.out);
+      this.#markedPath.set(inside.map(({ at }) => at));
     });
   }
 
@@ -46,7 +56,7 @@ export class PreviewView extends View {
       if (shown.marks.figure.setPose(pose)) this.viewport.invalidate();
       if (!shown.framed && !(preview.comparing.value && this.viewport.steered)) this.reset();
       shown.framed = true;
-      this.viewport.follow(shown.marks.jointPosition(0), elapsed);
+      this.viewport.follow(shown.marks.centre(), elapsed);
     }
     this.viewport.draw(() => this.#prepare());
   }
@@ -54,10 +64,10 @@ export class PreviewView extends View {
   override reset(): void {
     if (!this.#shown) return;
     // A figure that starts in a crouch will stand up, so leave room for its height at rest.
-    const { marks, rest } = this.#shown;
+    const { marks, height } = this.#shown;
     const box = marks.bounds();
     box.min.y = Math.min(box.min.y, 0);
-    box.max.y = Math.max(box.max.y, 1.9 * rest.values[1]);
+    box.max.y = Math.max(box.max.y, Math.min(height, TALLEST));
     this.viewport.frame(box.expandByScalar(0.08));
   }
 
@@ -71,10 +81,11 @@ export class PreviewView extends View {
     const figure = new Figure(clip.track.description);
     const marks = new Marks(figure);
     figure.color = CLIP_COLOR;
-    marks.findFeet(clip.info);
+    marks.learn(clip.info);
     this.viewport.stage.add(figure);
-    this.#wholePath.set(rootPath(clip.track.frames));
-    this.#shown = { clip, marks, rest: standingRestPose(marks), framed: false };
+    const height = marks.bounds().getSize(new Vector3()).y;
+    this.#shown = { clip, marks, rest: standingRestPose(marks), height, framed: false };
+    this.#path.value = pathOf(marks, clip.track);
     clip.model
       .then((model) => {
         if (model && this.#shown?.marks === marks) figure.model = model;
@@ -83,7 +94,7 @@ export class PreviewView extends View {
       .catch(ignore);
     return () => {
       this.#shown = undefined;
-      this.#wholePath.set([]);
+      this.#path.value = [];
       marks.dispose();
       figure.dispose();
     };
@@ -116,9 +127,14 @@ function standingRestPose(marks: Marks): Pose {
   return pose;
 }
 
-function rootPath(frames: readonly Frame[]): Vector3[] {
-  const stride = Math.ceil(frames.length / MAX_TRAIL_POINTS);
-  return frames
+/** The pelvis's way along the ground, found by posing the figure. */
+function pathOf(marks: Marks, track: Track): PathPoint[] {
+  const stride = Math.ceil(track.frames.length / MAX_TRAIL_POINTS);
+  const pose = new Pose(track.description);
+  return track.frames
     .filter((_, index) => index % stride === 0)
-    .map(({ values, origin }) => new Vector3(values[0] + origin[0], 0, values[2] + origin[1]));
+    .map((frame) => {
+      marks.figure.setPose(pose.setFrame(frame));
+      return { time: frame.playhead, at: marks.centre().setY(0) };
+    });
 }

@@ -21,7 +21,7 @@ interface Actor {
   marks: Marks;
   trail: Trail;
   frame?: Frame;
-  /** The rig whose feet were asked for. */
+  /** The rig that was asked about. */
   rig?: string;
   /** What the trail was fetched for. */
   traced?: { playlist: Playlist; place: string };
@@ -51,7 +51,7 @@ export class StageView extends View {
     for (const actor of this.#actors.values()) this.#track(actor, nowMs);
     this.#frameAtFirst();
     const followed = this.app.display.follow.value ? this.#actors.get(this.#selected.value) : undefined;
-    if (followed) this.viewport.follow(followed.marks.jointPosition(0), elapsed);
+    if (followed) this.viewport.follow(followed.marks.centre(), elapsed);
     this.viewport.draw(() => [...this.#actors.values()].flatMap((actor) => this.#prepare(actor)));
   }
 
@@ -60,7 +60,7 @@ export class StageView extends View {
     const box = new Box3();
     for (const { marks, trail } of followed ? [followed] : this.#actors.values()) {
       box.union(marks.bounds());
-      const root = marks.jointPosition(0);
+      const root = marks.centre();
       const nearby = followed ? [] : trail.points.filter((point) => point.distanceTo(root) < FRAMED_PATH);
       for (const point of nearby) box.expandByPoint(point);
     }
@@ -117,7 +117,8 @@ export class StageView extends View {
       actor.rig = show.characters.value.find(({ name }) => name === actor.name)?.rig ?? undefined;
       if (actor.rig !== undefined) {
         library.info(actor.rig).then((rig) => {
-          actor.marks.findFeet(rig);
+          actor.marks.learn(rig);
+          if (actor.marks.pelvis > 0 && !this.viewport.steered) this.reset();
           this.viewport.invalidate();
         }, ignore);
       }
@@ -160,7 +161,7 @@ export class StageView extends View {
     marks.update(display, frame?.contacts);
     trail.visible = display.path.value && this.#isProminent(actor);
     if (!this.#isProminent(actor)) return [];
-    const overhead = marks.jointPosition(0).setY(marks.bounds().max.y + 0.1);
+    const overhead = marks.centre().setY(marks.bounds().max.y + 0.15);
     const joints = display.names.value && name === this.#selected.value ? marks.jointTags() : [];
     return [{ text: name, kind: "character", at: overhead }, ...joints];
   }

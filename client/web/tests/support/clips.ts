@@ -40,6 +40,11 @@ function bvh(speed: number, swings: Partial<Record<string, number>>, claimedFram
 
 export const MARKUP = "<img src=x onerror=alert(1)> & #1";
 
+/** A glide under a root that stays where it is. */
+export const ROOTED = bvh(1, {})
+  .replace("ROOT Hips", "ROOT World\n{\nOFFSET 0 0 0\nCHANNELS 0\nJOINT Hips")
+  .replace("MOTION", "}\nMOTION");
+
 export const CLIPS: Record<string, string> = {
   glide: bvh(1, { LeftArm: -15, Head: 5 }),
   stand: bvh(0, { RightArm: 20 }),
