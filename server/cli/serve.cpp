@@ -62,7 +62,7 @@ class Server {
     if (config.osc) osc_.emplace(io_, *config.osc, desk_);
     outputs_.prepare(config.outputs);
     outputs_.commit();
-    show_.director.resume_schedule([&](const auto& call) { return edit_for(call, show_.config()); });
+    show_.director.resume_schedule(edit_for);
   }
 
   ~Server() { show_.stop(); }  // Its threads use the ports.
@@ -118,7 +118,7 @@ class Server {
     }
   }
 
-  asio::io_context io_{1};
+  asio::io_context io_;  ///< Told of no single thread, or its own posts would overtake those of others.
   asio::signal_set hangups_{io_};
   std::optional<std::string> control_token_;
   std::optional<std::string> stream_token_;
@@ -150,6 +150,9 @@ void serve(Stage stage, const Ports& ports, const std::optional<std::filesystem:
   Server(std::move(stage), config).run(file);
 }
 
-void run_serve(const ServeOptions& options) { serve(load_stage(options.config), options.ports, options.config); }
+void run_serve(const ServeOptions& options) {
+  std::signal(SIGHUP, SIG_IGN);  // Until there is a show to reload.
+  serve(load_stage(options.config), options.ports, options.config);
+}
 
 }  // namespace mocapd

@@ -11,7 +11,7 @@ OrderedJson list_characters(Session& session, const Field&) {
   return {{"characters", report_characters(*director.plan()->cast_at(tick), tick)}};
 }
 
-OrderedJson create_character(Draft& draft, const Field& parameters, const StageConfig&) {
+OrderedJson create_character(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   CharacterSettings settings = read_character_settings(parameters, parameters["character"].name());
   const Field playlist = parameters["playlist"];
   playlist.allow({"items", "clip", "sequence_text", "loop", "in_place", "within"});
@@ -20,12 +20,12 @@ OrderedJson create_character(Draft& draft, const Field& parameters, const StageC
   return {{"id", draft.cast().back()->id}, {"revision", draft.cast().back()->playlist_revision}};
 }
 
-OrderedJson remove_character(Draft& draft, const Field& parameters, const StageConfig&) {
+OrderedJson remove_character(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   draft.remove(one_character(draft.cast(), parameters));
   return OrderedJson::object();
 }
 
-OrderedJson place_character(Draft& draft, const Field& parameters, const StageConfig&) {
+OrderedJson place_character(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   const auto given = [&](const char* key, double most) {
     return parameters[key] ? std::optional(parameters[key].number(-most, most)) : std::nullopt;
   };

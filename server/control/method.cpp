@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "stage/playlist_json.hpp"
+#include "stage/saved_playlists.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -53,6 +55,18 @@ bool is_transport(const Field& call) {
                : is_transport_call(call);
 }
 
+void read_saved_playlists(std::string_view method, const Field& parameters, const StageConfig& config, Json& call) {
+  for (const Field& inner : parameters["calls"].elements(std::numeric_limits<std::size_t>::max())) {
+    if (method == "transaction.apply" && inner["method"].is_text())
+      read_saved_playlists(inner["method"].text(), inner["params"], config, call);
+  }
+  const Field name = parameters["name"];
+  if (method != "playlist.load" || !name.is_text() || call["playlists"].contains(name.text())) return;
+  const std::filesystem::path& folder = configured(config.playlists_dir, "playlists_dir");
+  call["playlists"][name.text()] =
+      to_saved_json(under_path(name.path(), [&] { return load_playlist(folder, name.text()); }));
+}
+
 }  // namespace
 
 std::span<const Method> methods() {
@@ -91,8 +105,9 @@ OrderedJson call(Session& session, const Method& method, const Json& parameters)
   Json rest = parameters.is_null() ? Json::object() : parameters;
   rest.erase("at_tick");
   rest.erase("dry_run");
-  Change change{.call = std::make_shared<Json>(Json{{"method", method.name}, {"params", std::move(rest)}})};
-  change.edit = edit_for(change.call, session.show().config());
+  const auto whole = std::make_shared<Json>(Json{{"method", method.name}, {"params", std::move(rest)}});
+  read_saved_playlists(method.name, given, session.show().config(), *whole);
+  Change change{.edit = edit_for(whole), .call = whole};
   change.must_be_saved = !is_transport(Field(*change.call));
   if (given["at_tick"]) change.at_tick = static_cast<Tick>(given["at_tick"].whole_number(0, kMostExactInteger));
   given["dry_run"].read_boolean(change.dry_run);
@@ -101,15 +116,15 @@ OrderedJson call(Session& session, const Method& method, const Json& parameters)
   return result;
 }
 
-Edit edit_for(const std::shared_ptr<const Json>& call, const StageConfig& config) {
+Edit edit_for(const std::shared_ptr<const Json>& call) {
   const Field name = Field(*call)["method"];
   const Method* method = method_named(name.text());
   if (method == nullptr || !std::holds_alternative<Alteration>(method->run) || !call->contains("params")) {
     name.fail("is not a method that changes the stage");
   }
   check_parameters(*method, Field(call->at("params")));
-  return [call, &config, alter = std::get<Alteration>(method->run)](Draft& draft) {
-    return alter(draft, Field(call->at("params")), config);
+  return [call, alter = std::get<Alteration>(method->run)](Draft& draft) {
+    return alter(draft, Field(call->at("params")), Field(*call)["playlists"]);
   };
 }
 

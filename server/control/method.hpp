@@ -25,8 +25,11 @@ struct Slot {
 /// Answers from the show as it is, or acts on something other than the cast.
 using Query = OrderedJson (*)(Session& session, const Field& parameters);
 
+/// The playlists that a call loads, by name. They are read once, as it arrives, and are a part of it from then on.
+using SavedPlaylists = Field;
+
 /// Changes the cast, as an Edit does.
-using Alteration = OrderedJson (*)(Draft& draft, const Field& parameters, const StageConfig& config);
+using Alteration = OrderedJson (*)(Draft& draft, const Field& parameters, const SavedPlaylists& saved);
 
 struct Method {
   std::string_view name;
@@ -49,8 +52,8 @@ void check_parameters(const Method& method, const Field& parameters);
 /// Runs a method on parameters that have not been checked.
 OrderedJson call(Session& session, const Method& method, const Json& parameters);
 
-/// For a call that was saved, with `method` and `params`.
-Edit edit_for(const std::shared_ptr<const Json>& call, const StageConfig& config);
+/// For a call that was saved, with `method`, `params` and any `playlists`.
+Edit edit_for(const std::shared_ptr<const Json>& call);
 
 // The parts of the table.
 std::vector<Method> server_methods();

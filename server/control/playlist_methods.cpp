@@ -68,7 +68,7 @@ OrderedJson get_path(Session& session, const Field& parameters) {
   return json;
 }
 
-OrderedJson set_playlist(Draft& draft, const Field& parameters, const StageConfig&) {
+OrderedJson set_playlist(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   const std::size_t index = character_to_edit(draft, parameters);
   if (!parameters["items"] && !parameters["clip"] && !parameters["sequence_text"]) {
     parameters["items"].fail_expecting(R"(a list of items, or else a "clip")");
@@ -78,7 +78,7 @@ OrderedJson set_playlist(Draft& draft, const Field& parameters, const StageConfi
   return result_of_setting(draft[index]);
 }
 
-OrderedJson edit_playlist(Draft& draft, const Field& parameters, const StageConfig&) {
+OrderedJson edit_playlist(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   const std::size_t index = character_to_edit(draft, parameters);
   Playlist playlist = *draft[index].playlist;
   read_playlist_options(parameters, playlist);
@@ -95,12 +95,11 @@ OrderedJson save_named_playlist(Session& session, const Field& parameters) {
   return {{"name", name}, {"revision", character.playlist_revision}};
 }
 
-OrderedJson load_named_playlist(Draft& draft, const Field& parameters, const StageConfig& config) {
+OrderedJson load_named_playlist(Draft& draft, const Field& parameters, const SavedPlaylists& saved) {
   const std::size_t index = character_to_edit(draft, parameters);
-  const std::filesystem::path& folder = configured(config.playlists_dir, "playlists_dir");
-  Playlist playlist = under_path("name", [&, name = parameters["name"].text()] { return load_playlist(folder, name); });
+  const Field playlist = saved[parameters["name"].text()];
   try {
-    draft.set_playlist(index, std::move(playlist));
+    draft.set_playlist(index, requested_playlist(draft.library(), playlist, {}));
   } catch (const InputError& error) {
     throw InputError(error.fault(), error.what(), "name");
   }

@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::size_t kMostCallsATransaction = 4096;
 
-OrderedJson run_in_transaction(Draft& draft, const Field& call, const StageConfig& config) {
+OrderedJson run_in_transaction(Draft& draft, const Field& call, const SavedPlaylists& saved) {
   call.allow({"method", "params"});
   const Field name = call["method"];
   const Method* method = method_named(name.text());
@@ -21,14 +21,14 @@ OrderedJson run_in_transaction(Draft& draft, const Field& call, const StageConfi
     for (const char* key : {"at_tick", "dry_run"}) {
       if (parameters[key]) parameters[key].fail("goes on the transaction, and not on one of its calls");
     }
-    return (*alter)(draft, parameters, config);
+    return (*alter)(draft, parameters, saved);
   });
 }
 
-OrderedJson apply_transaction(Draft& draft, const Field& parameters, const StageConfig& config) {
+OrderedJson apply_transaction(Draft& draft, const Field& parameters, const SavedPlaylists& saved) {
   OrderedJson results = OrderedJson::array();
   for (const Field& call : parameters["calls"].elements(kMostCallsATransaction)) {
-    results.push_back(run_in_transaction(draft, call, config));
+    results.push_back(run_in_transaction(draft, call, saved));
   }
   return {{"results", std::move(results)}};
 }

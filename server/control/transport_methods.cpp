@@ -32,7 +32,7 @@ OrderedJson change_playbacks(Draft& draft, const Field& parameters,
                              const std::function<Playback(const Playback&, Tick)>& change) {
   for (const std::size_t index : chosen_characters(draft, parameters)) {
     try {
-      draft.set_playback(index, change(*draft[index].playback, draft.tick()));
+      draft.change_playback(index, change);
     } catch (const InputError& error) {
       if (parameters["character"] || draft.cast().size() == 1) throw;
       throw InputError(error.fault(), fmt::format("for {}, {}", in_quotes(draft[index].name), error.reason()),
@@ -43,23 +43,23 @@ OrderedJson change_playbacks(Draft& draft, const Field& parameters,
 }
 
 template <Playback (Playback::*Change)(Tick) const>
-OrderedJson plain_transport(Draft& draft, const Field& parameters, const StageConfig&) {
+OrderedJson plain_transport(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   return change_playbacks(draft, parameters, Change);
 }
 
-OrderedJson seek(Draft& draft, const Field& parameters, const StageConfig&) {
+OrderedJson seek(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   const double time = parameters["time"].number(-1e15, 1e15);  // Each playlist gives the real range.
   return change_playbacks(draft, parameters,
                           [&](const Playback& playback, Tick tick) { return playback.sought(tick, time); });
 }
 
-OrderedJson set_speed(Draft& draft, const Field& parameters, const StageConfig&) {
+OrderedJson set_speed(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   const double speed = parameters["speed"].number(Playback::kSlowest, Playback::kFastest);
   return change_playbacks(draft, parameters,
                           [&](const Playback& playback, Tick tick) { return playback.at_speed(tick, speed); });
 }
 
-OrderedJson step(Draft& draft, const Field& parameters, const StageConfig&) {
+OrderedJson step(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   double ticks = 1;
   parameters["ticks"].read_number(ticks, -kMostSteps, kMostSteps);
   if (ticks != std::floor(ticks)) parameters["ticks"].fail_expecting("a whole number");
@@ -68,7 +68,7 @@ OrderedJson step(Draft& draft, const Field& parameters, const StageConfig&) {
   });
 }
 
-OrderedJson go_on(Draft& draft, const Field& parameters, const StageConfig&) {
+OrderedJson go_on(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   std::optional<bool> is_now;
   if (parameters["when"]) is_now = parameters["when"].choice(std::array<std::string_view, 2>{"now", "end"}) == 0;
   const bool only_those_waiting = !parameters["character"] && draft.cast().size() > 1;
@@ -116,7 +116,7 @@ OrderedJson cut_to_clip(Draft& draft, const Field& parameters, std::optional<dou
   return result;
 }
 
-OrderedJson cut(Draft& draft, const Field& parameters, const StageConfig&) {
+OrderedJson cut(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   std::optional<double> blend;
   parameters["blend"].read_number(blend, 0, LiveBlend::kLongestSeconds);
   if (!parameters["item"] && !parameters["clip"])
@@ -124,7 +124,7 @@ OrderedJson cut(Draft& draft, const Field& parameters, const StageConfig&) {
   return parameters["item"] ? cut_to_item(draft, parameters, blend) : cut_to_clip(draft, parameters, blend);
 }
 
-OrderedJson hold_pose(Draft& draft, const Field& parameters, const StageConfig&) {
+OrderedJson hold_pose(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   const auto pose = static_cast<HeldPose>(parameters["pose"].choice(kHeldPoseNames));
   return change_playbacks(draft, parameters, [&](const Playback& playback, Tick tick) {
     if (pose == HeldPose::TPose && !playback.timeline().rig().humanoid) {

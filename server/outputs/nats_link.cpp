@@ -1,5 +1,6 @@
 #include "outputs/nats_link.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
@@ -56,7 +57,10 @@ void set_credentials(natsOptions* options, const NatsOutputConfig& config) {
         natsOptions_SetUserInfo(options, config.user.c_str(), secret("password_file", *config.password_file).c_str()),
         "user");
   }
-  if (config.tls) require(natsOptions_SetSecure(options, true), "tls");
+  // The library takes no notice of the scheme, and would publish in the clear.
+  const bool has_tls_url =
+      std::ranges::any_of(config.urls, [](const std::string& url) { return url.starts_with("tls://"); });
+  if (config.tls || has_tls_url) require(natsOptions_SetSecure(options, true), "tls");
   if (config.ca_file) require(natsOptions_LoadCATrustedCertificates(options, config.ca_file->c_str()), "tls.ca_file");
   if (config.cert_file) {
     require(natsOptions_LoadCertificatesChain(options, config.cert_file->c_str(), config.key_file->c_str()),

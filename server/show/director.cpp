@@ -98,53 +98,78 @@ Replan Director::attempt(const Step& step, Tick tick) const {
   return replan;
 }
 
+Director::Rehearsal Director::rehearse(const Step& step, Tick margin) const {
+  const Tick started = broadcaster_.open_tick();
+  Rehearsal rehearsal{plan(), attempt(step, started + margin)};
+  rehearsal.margin = (broadcaster_.open_tick() - started) * 3 / 2;
+  return rehearsal;
+}
+
 OrderedJson Director::commit(const Step& step, Saving saving) {
-  const std::shared_ptr<const Plan> rehearsed_on = plan();
-  const Replan rehearsal = attempt(step, broadcaster_.open_tick());
+  // The first rehearsal compiles, and the second shows how long the rest takes. A change that is slow even then would
+  // miss the open tick every time, so it aims ahead, and does that work too before it holds up any other.
+  constexpr Tick kQuick = 1;
+  Rehearsal rehearsal = rehearse(step, 0);
+  if (rehearsal.margin > kQuick) rehearsal = rehearse(step, 0);
+  if (rehearsal.margin > kQuick) rehearsal = rehearse(step, rehearsal.margin);
+  const Tick margin = rehearsal.margin > kQuick ? rehearsal.margin : 0;
 
   const std::scoped_lock turn(turn_);
-  const Replan first = plan() == rehearsed_on ? rehearsal : attempt(step, broadcaster_.open_tick());
+  const Replan first = plan() == rehearsal.plan ? rehearsal.replan : attempt(step, broadcaster_.open_tick() + margin);
   bool is_saved = true;
+  save(first.plan(), first.tick(), saving, is_saved);
+
+  // If a scheduled change lands meanwhile, this one comes after it or is refused, and the disk has to say so too.
+  const Saving again = saving == Saving::Skipped ? saving : Saving::IfPossible;
   try {
-    if (saving != Saving::Skipped) archivist_.save(first.plan(), first.tick(), broadcaster_.context());
+    const Replan published = publish(first, step, margin);
+    if (published.landed().size() != first.landed().size()) save(published.plan(), published.tick(), again, is_saved);
+    OrderedJson result = published.result();
+    if (!is_saved) result["saved"] = false;
+    return result;
+  } catch (const InputError&) {
+    save(*plan(), broadcaster_.open_tick(), again, is_saved);
+    throw;
+  }
+}
+
+void Director::save(const Plan& plan, Tick tick, Saving saving, bool& is_saved) {
+  try {
+    if (saving != Saving::Skipped) archivist_.save(plan, tick, broadcaster_.context());
   } catch (const StorageError& error) {
     log::error("the state is not saved: {}", error.what());
     if (saving == Saving::Required) throw;
     is_saved = false;
   }
-  try {
-    OrderedJson result = publish(first, step).result();
-    if (!is_saved) result["saved"] = false;
-    return result;
-  } catch (const InputError&) {
-    // A scheduled change has landed meanwhile, after which this one is refused. It must not stay on the disk.
-    if (saving != Saving::Skipped) archivist_.save(*plan(), broadcaster_.open_tick(), broadcaster_.context());
-    throw;
+}
+
+Replan Director::publish(Replan first, const Step& step, Tick margin) {
+  Broadcaster::Publication publication(broadcaster_);
+  if (try_publish(first, publication)) return first;
+  while (true) {
+    const Tick started = broadcaster_.open_tick();
+    Replan replan = attempt(step, started + margin);
+    if (try_publish(replan, publication)) return replan;
+    margin = (broadcaster_.open_tick() - started) * 3 / 2;
   }
 }
 
-Replan Director::publish(Replan first, const Step& step) {
-  if (try_publish(first)) return first;
-  // A change that takes longer than a period would lose every race for the open tick. So each time that it loses
-  // again it aims further ahead, and waits for that tick to open.
-  for (Tick margin = 0;; margin = 2 * margin + 1) {
-    Replan replan = attempt(step, broadcaster_.open_tick() + (broadcaster_.is_ticking() ? margin / 2 : 0));
-    if (try_publish(replan)) return replan;
-  }
-}
-
-bool Director::try_publish(const Replan& replan) {
-  auto lineup = std::make_shared<const Lineup>(line_up(replan.plan().scenes()));
+bool Director::try_publish(const Replan& replan, Broadcaster::Publication& publication) {
+  publication.route(std::make_shared<const Lineup>(line_up(replan.plan().scenes())));
   auto plan = std::make_shared<const Plan>(replan.plan());
-  while (broadcaster_.open_tick() < replan.tick() && broadcaster_.is_ticking()) {
+  while (broadcaster_.open_tick() < replan.tick()) {
+    if (!broadcaster_.is_ticking()) return false;
     std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
   {
     // Together, so that whoever sees the tick sent finds its scene.
     const std::scoped_lock lock(mutex_);
-    if (!broadcaster_.try_publish(std::move(lineup), replan.tick())) return false;
+    if (!publication.try_publish(replan.tick())) return false;
     plan_.swap(plan);
     unseen_.insert(unseen_.end(), replan.landed().begin(), replan.landed().end());
+    // Before its epoch nobody takes them, and only the last will ever show.
+    while (broadcaster_.stats().last_sent < 0 && unseen_.size() > 1 && unseen_[1].from == unseen_[0].from)
+      unseen_.pop_front();
   }
   for (const auto& [id, reason] : replan.dropped()) {
     log::warning("the scheduled change {} is dropped: {}", id, reason);

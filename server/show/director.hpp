@@ -46,12 +46,20 @@ class Director {
   using Step = std::function<void(Replan& replan)>;
   enum class Saving { Required, IfPossible, Skipped };
 
+  struct Rehearsal {
+    std::shared_ptr<const Plan> plan;  ///< That it was made on.
+    Replan replan;
+    Tick margin = 0;  ///< How far ahead it would have to aim, to be ready in time.
+  };
+
   Replan attempt(const Step& step, Tick tick) const;
+  Rehearsal rehearse(const Step& step, Tick margin) const;
   OrderedJson commit(const Step& step, Saving saving);
 
   /// The caller has the turn. `first` is an attempt on the current plan.
-  Replan publish(Replan first, const Step& step);
-  bool try_publish(const Replan& replan);
+  Replan publish(Replan first, const Step& step, Tick margin);
+  bool try_publish(const Replan& replan, Broadcaster::Publication& publication);
+  void save(const Plan& plan, Tick tick, Saving saving, bool& is_saved);
 
   Workshop& workshop_;
   Archivist& archivist_;

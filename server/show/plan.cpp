@@ -32,10 +32,11 @@ Replan::Replan(Workshop& workshop, std::shared_ptr<const Library> library, Plan 
 void Replan::make(const Change& change, Reservation& ids) {
   if (change.at_tick > tick_) return schedule(change, ids);
   Draft draft(workshop_, *library_, *plan_.present, tick_, ids);
+  if (change.call) draft.limit_items(Plan::kMostCompiledItems);
   result_ = {{"tick", tick_}};
   result_.update(change.edit(draft));
   if (change.at_tick && *change.at_tick < tick_) result_["late_ticks"] = tick_ - *change.at_tick;
-  timelines_ = draft.timelines();
+  workings_ = draft.workings();
   plan_.present = std::make_shared<Cast>(draft.cast());
   landed_.push_back({tick_, plan_.present});
   run_again_from(0);
@@ -72,13 +73,26 @@ void Replan::cancel(std::uint64_t id) {
   run_again_from(static_cast<std::size_t>(next - plan_.schedule.begin()));
 }
 
+std::size_t Replan::items_to_spare(std::size_t before_index) const {
+  std::size_t spare = Plan::kMostCompiledItems;
+  for (const Scheduled& change : std::span(plan_.schedule).first(before_index)) spare -= change.workings->items;
+  return spare;
+}
+
 OrderedJson Replan::run(std::size_t index) {
   Scheduled& change = plan_.schedule[index];
-  Draft draft(workshop_, *library_, index == 0 ? *plan_.present : *plan_.schedule[index - 1].after, change.tick,
-              change.ids);
+  const std::shared_ptr<const Cast> before = index == 0 ? plan_.present : plan_.schedule[index - 1].after;
+  Draft draft(workshop_, *library_, *before, change.tick, change.ids);
+  draft.limit_items(items_to_spare(index));
+  const auto is_same_part = [](const auto& a, const auto& b) { return a->id == b->id && !a->playback == !b->playback; };
+  if (change.library == library_ && std::ranges::equal(*before, *change.before, is_same_part))
+    draft.recall(*change.workings);
+
   OrderedJson result = change.edit(draft);
+  change.before = before;
+  change.library = library_;
+  change.workings = std::make_shared<Workings>(draft.workings());
   change.after = std::make_shared<Cast>(draft.cast());
-  change.timelines = draft.timelines();
   return result;
 }
 

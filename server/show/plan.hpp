@@ -24,12 +24,17 @@ struct Change {
 struct Scheduled : SavedCall {
   Edit edit;
   std::shared_ptr<const Cast> after;
-  std::vector<std::shared_ptr<const Timeline>> timelines;  ///< See Draft::timelines.
+
+  // What it was last made from, and how.
+  std::shared_ptr<const Cast> before;
+  std::shared_ptr<const Library> library;
+  std::shared_ptr<const Workings> workings;
 };
 
 /// The cast as it is, and as each scheduled change will leave it.
 struct Plan {
   static constexpr std::size_t kMostScheduled = 256;
+  static constexpr std::size_t kMostCompiledItems = 100'000;  ///< By one call and all that is scheduled.
 
   std::shared_ptr<const Cast> present;
   std::vector<Scheduled> schedule;  ///< In the order in which they land.
@@ -69,6 +74,7 @@ class Replan {
 
  private:
   void schedule(const Change& change, Reservation& ids);
+  std::size_t items_to_spare(std::size_t before_index) const;
   OrderedJson run(std::size_t index);
   void run_again_from(std::size_t index);
 
@@ -78,7 +84,7 @@ class Replan {
   Tick tick_;
   std::vector<Scene> landed_;
   std::vector<Dropped> dropped_;
-  std::vector<std::shared_ptr<const Timeline>> timelines_;
+  Workings workings_;
   OrderedJson result_ = OrderedJson::object();
 };
 

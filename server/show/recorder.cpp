@@ -73,7 +73,8 @@ OrderedJson Recorder::stop(const std::string& character, Tick tick, bool wait) {
     // A take that has begun, or is about to, gets a frame at least. One that is further off is called off.
     recording->end = std::max({tick, next_tick_, tick >= recording->first ? recording->first + 1 : 0});
   }
-  if (recording->state == Failed) finish(recording);
+  const bool is_before_epoch = wait && next_tick_ == 0 && recording->state == Running;
+  if (recording->state == Failed || is_before_epoch) finish(recording);
   if (wait) written_.wait(lock, [&] { return recording->state == Failed || recording->state == Written; });
   if (recording->state == Failed) throw StorageError(recording->failure);
 
@@ -105,6 +106,10 @@ void Recorder::record(const std::shared_ptr<Recording>& recording, const Cast& c
   if (tick < recording->first) return next_tick_ < recording->end ? void() : finish(recording);
   const Character* character = character_with_id(cast, recording->id);
   if (character == nullptr || !character->playback || tick >= recording->end) return finish(recording);
+  if (character->body->rig != recording->body->rig) {
+    recording->cut_short_by = "the character has another rig than was scheduled when the recording was";
+    return finish(recording);
+  }
 
   recording->body = character->body;
   character->playback->evaluate(tick, recording->figure);

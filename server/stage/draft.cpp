@@ -15,6 +15,16 @@ std::uint64_t take_id(std::vector<std::uint64_t>& reserved, std::size_t& used, s
   return reserved[used++];
 }
 
+/// Where the figure is, beneath any pose that it holds.
+Place place_of(const Playback& playback, Tick tick) {
+  const Capture& rig = playback.timeline().rig();
+  Figure figure(rig.skeleton());
+  playback.posed(tick, HeldPose::None).evaluate(tick, figure);
+  const Ground position = figure.position(rig);
+  return {position.x, position.y,
+          to_degrees(turn_between(forward_stance(rig), stance_of(rig, figure.pose), Match::Facing))};
+}
+
 }  // namespace
 
 ItemId Draft::new_item_id() { return take_id(ids_.items, item_ids_used_, workshop_.next_item_id); }
@@ -43,22 +53,13 @@ void Draft::create(CharacterSettings settings) {
 void Draft::remove(std::size_t index) { cast_.erase(cast_.begin() + static_cast<std::ptrdiff_t>(index)); }
 
 void Draft::place(std::size_t index, std::optional<double> x, std::optional<double> z, std::optional<double> yaw) {
-  auto character = std::make_shared<Character>(*cast_[index]);
-  Place now = character->place.value_or(Place());
-  if (character->playback) {
-    const Capture& rig = *character->body->rig;
-    Figure figure(rig.skeleton());
-    character->playback->posed(tick_, HeldPose::None).evaluate(tick_, figure);
-    const Ground position = figure.position(rig);
-    const double facing = turn_between(forward_stance(rig), stance_of(rig, figure.pose), Match::Facing);
-    now = {position.x, position.y, to_degrees(facing)};
-  }
-  const Place& to = character->place.emplace(Place{x.value_or(now.x), z.value_or(now.z), yaw.value_or(now.yaw)});
-  if (character->playback) {
+  alter(index, [&](Character& character) {
+    const Place now = character.playback ? place_of(*character.playback, tick_) : character.place.value_or(Place());
+    const Place& to = character.place.emplace(Place{x.value_or(now.x), z.value_or(now.z), yaw.value_or(now.yaw)});
+    if (!character.playback) return;
     const Placement move = Placement::taking({now.x, now.z}, {to.x, to.z}, to_radians(to.yaw - now.yaw));
-    character->take_playback(character->playback->moved(move, character->home_for(character->playback->timeline())));
-  }
-  cast_[index] = std::move(character);
+    character.take_playback(character.playback->moved(move, character.home_for(character.playback->timeline())));
+  });
 }
 
 void Draft::set_playlist(std::size_t index, Playlist playlist) {
@@ -77,33 +78,54 @@ void Draft::refresh_clips(std::size_t index) {
     if (clip != nullptr && clip->capture) item.capture = clip->capture;
   }
   if (playlist == *cast_[index]->playlist) return;
-  auto character = std::make_shared<Character>(*cast_[index]);
-  give_playlist(*character, std::move(playlist), Start::FromSameMoment);
-  cast_[index] = std::move(character);
+  alter(index, [&](Character& character) { give_playlist(character, std::move(playlist), Start::FromSameMoment); });
 }
 
 ItemId Draft::interrupt(std::size_t index, Item item, std::optional<double> blend) {
-  const Character& character = *cast_[index];
-  const ItemId id = item.id = new_item_id();
-  const auto interlude = compile(character, {.items = {std::move(item)}, .in_place = character.playlist->in_place});
-  set_playback(index, character.playback->interrupted(tick_, interlude, blend));
-  return id;
+  item.id = new_item_id();
+  alter(index, [&](Character& character) {
+    const auto interlude = compile(character, {.items = {item}, .in_place = character.playlist->in_place});
+    character.take_playback(character.playback->interrupted(tick_, interlude, blend));
+  });
+  return item.id;
 }
 
-void Draft::set_playback(std::size_t index, Playback playback) {
-  auto character = std::make_shared<Character>(*cast_[index]);
-  character->take_playback(std::move(playback));
-  cast_[index] = std::move(character);
+void Draft::change_playback(std::size_t index, const std::function<Playback(const Playback&, Tick)>& change) {
+  alter(index, [&](Character& character) { character.take_playback(change(*character.playback, tick_)); });
 }
 
 void Draft::set_revision(std::size_t index, std::uint64_t revision) {
-  auto character = std::make_shared<Character>(*cast_[index]);
-  character->playlist_revision = revision;
-  cast_[index] = std::move(character);
+  alter(index, [&](Character& character) { character.playlist_revision = revision; });
+}
+
+void Draft::alter(std::size_t index, const std::function<void(Character&)>& change) {
+  const std::shared_ptr<const Character> before = cast_[index];
+  if (earlier_ != nullptr && earlier_->steps.contains(before.get())) {
+    cast_[index] = earlier_->steps.at(before.get()).after;
+    if (cast_[index]->playback && cast_[index]->playlist != before->playlist)
+      keep(cast_[index]->playback->shared_timeline());
+  } else {
+    auto after = std::make_shared<Character>(*before);
+    change(*after);
+    cast_[index] = std::move(after);
+  }
+  workings_.steps[before.get()] = {before, cast_[index]};
+}
+
+void Draft::keep(const std::shared_ptr<const Timeline>& timeline) {
+  constexpr std::size_t kPlaysAnItem = 20;  // They take about the same memory.
+  workings_.items += timeline->items().size() + timeline->plays() / kPlaysAnItem;
+  workings_.timelines.push_back(timeline);
+  if (workings_.items <= most_items_) return;
+  throw InputError(Fault::Limit,
+                   "this change and the scheduled ones compile too many items; put a playlist's ops in one edit");
 }
 
 std::shared_ptr<const Timeline> Draft::compile(const Character& character, Playlist playlist) {
-  return timelines_.emplace_back(workshop_.compiler.compile(library_, character.body->rig, std::move(playlist)));
+  std::shared_ptr<const Timeline> timeline =
+      workshop_.compiler.compile(library_, character.body->rig, std::move(playlist));
+  keep(timeline);
+  return timeline;
 }
 
 void Draft::give_playlist(Character& character, Playlist playlist, Start start) {
@@ -123,10 +145,10 @@ void Draft::give_playlist(Character& character, Playlist playlist, Start start) 
 }
 
 void Draft::revise(std::size_t index, Playlist playlist, Start start) {
-  auto character = std::make_shared<Character>(*cast_[index]);
-  give_playlist(*character, std::move(playlist), start);
-  ++character->playlist_revision;
-  cast_[index] = std::move(character);
+  alter(index, [&](Character& character) {
+    give_playlist(character, std::move(playlist), start);
+    ++character.playlist_revision;
+  });
 }
 
 }  // namespace mocapd

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <atomic>
-#include <span>
+#include <functional>
+#include <limits>
+#include <unordered_map>
 
 #include "stage/character.hpp"
 #include "stage/compiler.hpp"
@@ -24,6 +26,19 @@ struct Reservation {
   std::vector<std::uint64_t> characters;
 };
 
+/// What one change made of each character, and all that it compiled on the way. While that lives, making the change
+/// again compiles nothing.
+struct Workings {
+  struct Step {
+    std::shared_ptr<const Character> before;
+    std::shared_ptr<const Character> after;
+  };
+
+  std::unordered_map<const Character*, Step> steps;
+  std::vector<std::shared_ptr<const Timeline>> timelines;
+  std::size_t items = 0;  ///< In those, as a measure of their memory.
+};
+
 /// A cast that is being changed, with effect from one tick. After a method has thrown, the draft is to be discarded.
 /// Characters are given by their index. Each method throws InputError, with a path such as `items[2].out`.
 class Draft {
@@ -36,8 +51,14 @@ class Draft {
   Tick tick() const { return tick_; }
   const Library& library() const { return library_; }
 
-  /// Every timeline that it has compiled. While they live, making the same changes again compiles nothing.
-  const std::vector<std::shared_ptr<const Timeline>>& timelines() const { return timelines_; }
+  const Workings& workings() const { return workings_; }
+
+  /// `earlier` is of the same change, on the same tick, library and characters. Whichever of those have not changed
+  /// since get the same result with no work.
+  void recall(const Workings& earlier) { earlier_ = &earlier; }
+
+  /// Compiling more items than this, in all, is refused.
+  void limit_items(std::size_t most) { most_items_ = most; }
 
   ItemId new_item_id();
 
@@ -60,12 +81,15 @@ class Draft {
   /// Plays `item` once before the playlist resumes, and returns its id. The character must have a rig.
   ItemId interrupt(std::size_t index, Item item, std::optional<double> blend);
 
-  void set_playback(std::size_t index, Playback playback);
+  /// The character must have a rig.
+  void change_playback(std::size_t index, const std::function<Playback(const Playback&, Tick)>& change);
   void set_revision(std::size_t index, std::uint64_t revision);
 
  private:
   enum class Start { Afresh, FromSameMoment };
 
+  void alter(std::size_t index, const std::function<void(Character&)>& change);
+  void keep(const std::shared_ptr<const Timeline>& timeline);
   std::shared_ptr<const Timeline> compile(const Character& character, Playlist playlist);
   void give_playlist(Character& character, Playlist playlist, Start start);
   void revise(std::size_t index, Playlist playlist, Start start);
@@ -77,7 +101,9 @@ class Draft {
   Reservation& ids_;
   std::size_t item_ids_used_ = 0;
   std::size_t character_ids_used_ = 0;
-  std::vector<std::shared_ptr<const Timeline>> timelines_;
+  Workings workings_;
+  const Workings* earlier_ = nullptr;
+  std::size_t most_items_ = std::numeric_limits<std::size_t>::max();
 };
 
 }  // namespace mocapd

@@ -42,7 +42,8 @@ class WatchedIterator {
 /// Walks a document, checks what the parser does not, and finds where a path is.
 class Walker : public nlohmann::json_sax<Json> {
  public:
-  Walker(const Source& source, std::string sought) : source_(source), sought_(std::move(sought)) {}
+  Walker(const Source& source, std::string sought, std::size_t most_depth)
+      : source_(source), sought_(std::move(sought)), most_depth_(most_depth) {}
 
   /// The offset of the deepest value on the way to the sought path.
   std::size_t walk() {
@@ -120,8 +121,8 @@ class Walker : public nlohmann::json_sax<Json> {
   }
 
   bool open(bool is_array) {
-    if (levels_.size() == kMostJsonDepth) {
-      fail(Fault::Limit, here(), fmt::format("the JSON is nested deeper than the limit of {}", kMostJsonDepth));
+    if (levels_.size() == most_depth_) {
+      fail(Fault::Limit, here(), fmt::format("the JSON is nested deeper than the limit of {}", most_depth_));
     }
     value();
     levels_.push_back({is_array, 0, current_, {}});
@@ -135,6 +136,7 @@ class Walker : public nlohmann::json_sax<Json> {
 
   const Source& source_;
   std::string sought_;
+  std::size_t most_depth_;
   std::size_t read_ = 0;
   std::size_t found_ = 0;
   std::vector<Level> levels_;
@@ -143,21 +145,21 @@ class Walker : public nlohmann::json_sax<Json> {
 
 }  // namespace
 
-Json parse_json(const Source& source) {
-  Walker(source, "").walk();
+Json parse_json(const Source& source, std::size_t most_depth) {
+  Walker(source, "", most_depth).walk();
   return Json::parse(source.text, nullptr, true, true);
 }
 
 std::size_t line_of(const Source& source, const std::string& path) {
-  return source.position_of(Walker(source, path).walk()).line;
+  return source.position_of(Walker(source, path, SIZE_MAX).walk()).line;
 }
 
 void with_json_file(const std::filesystem::path& path, std::size_t max_bytes,
-                    const std::function<void(const Json& document)>& use) {
+                    const std::function<void(const Json& document)>& use, std::size_t most_depth) {
   const TextFile file(path, max_bytes);
   const std::string text = to_utf8(file.source().text);
   const Source source{file.source().name, text};
-  const Json document = parse_json(source);
+  const Json document = parse_json(source, most_depth);
   try {
     use(document);
   } catch (const InputError& error) {

@@ -20,6 +20,12 @@ std::string without_extension(const std::string& file) {
   return std::filesystem::path(file).replace_extension().generic_string();
 }
 
+std::string portable_name(const std::string& name) {
+  std::string portable = name.starts_with("./") ? name.substr(2) : name;
+  std::ranges::replace(portable, '\\', '/');
+  return portable;
+}
+
 /// Logs how far a load has got, once a second, so that a quick one says nothing. Any thread may advance it.
 class LoadReport {
  public:
@@ -173,6 +179,10 @@ void Library::name_animations() {
   }
 }
 
+bool Library::has(const std::string& name) const {
+  return animations_by_name_.contains(name) || by_name_.contains(name) || by_name_.contains(portable_name(name));
+}
+
 const LibraryClip& Library::entry(const std::string& name) const {
   const auto found = animations_by_name_.find(name);
   return found == animations_by_name_.end() ? clips_[index_of(name)]
@@ -252,8 +262,7 @@ Pose Library::t_pose_for(const Clip& clip, const ClipSettings::TPose& source) co
 
 std::size_t Library::index_of(const std::string& name) const {
   if (const auto found = by_name_.find(name); found != by_name_.end()) return found->second;
-  std::string portable = name.starts_with("./") ? name.substr(2) : name;
-  std::ranges::replace(portable, '\\', '/');
+  const std::string portable = portable_name(name);
   if (const auto found = by_name_.find(portable); found != by_name_.end()) return found->second;
 
   std::vector<std::string> names;

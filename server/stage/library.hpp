@@ -62,7 +62,9 @@ class Library {
   /// By name, with or without the extension. Throws InputError if there is no such clip or it was skipped.
   const LibraryClip& find(const std::string& name) const;
 
-  /// The same, but it may be one that was skipped.
+  bool has(const std::string& name) const;
+
+  /// As `find`, but it may be one that was skipped.
   const LibraryClip& entry(const std::string& name) const;
 
   /// The file of a clip that is here or is in `listing`. Throws InputError if there is none.

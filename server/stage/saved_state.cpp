@@ -54,12 +54,15 @@ OrderedJson to_json(const SavedCharacter& character) {
             {"z", mark.footing.position.y},
             {"yaw", to_degrees(mark.footing.yaw)},
             {"seconds", mark.seconds},
-            {"released", mark.released}}}};
+            {"released", mark.released}}},
+          {"files", character.files}};
 }
 
 SavedCharacter read_saved_character(const Field& field) {
   const Field mark = field["bookmark"];
   const auto number = [&](const char* key) { return mark[key].number(-kAnyNumber, kAnyNumber); };
+  std::map<std::string, std::string> files;
+  for (const auto& [name, file] : field["files"].members()) files[name] = file.text();
   return {read_saved_settings(field["settings"]),
           read_reservation(field["ids"]),
           count_in(field["revision"]),
@@ -70,7 +73,8 @@ SavedCharacter read_saved_character(const Field& field) {
            mark["finished"].boolean(),
            {{number("x"), number("z")}, to_radians(number("yaw"))},
            mark["seconds"].number(0, 1e12),
-           mark["released"].boolean()}};
+           mark["released"].boolean()},
+          std::move(files)};
 }
 
 }  // namespace
@@ -80,9 +84,13 @@ SavedCharacter saved(const Character& character, Tick tick) {
       {character.name, std::nullopt, character.place, character.autoplay, character.rename, *character.playlist},
       {.characters = {character.id}},
       character.playlist_revision};
-  for (const Item& item : character.playlist->items) entry.ids.items.push_back(item.id);
+  for (const Item& item : character.playlist->items) {
+    entry.ids.items.push_back(item.id);
+    entry.files.try_emplace(item.clip, item.capture->file_name);
+  }
   if (!character.playback) return entry;
   entry.settings.rig = character.body->rig_name;
+  entry.files.try_emplace(character.body->rig_name, character.body->rig->file_name);
   entry.paused = character.playback->is_paused();
   entry.speed = character.playback->speed();
   entry.bookmark = character.playback->bookmark_at(tick);

@@ -19,6 +19,7 @@ struct SavedCharacter {
   bool paused = false;
   double speed = 1;
   Bookmark bookmark;
+  std::map<std::string, std::string> files;  ///< By the names of its clips, which may since have gained namesakes.
 };
 
 /// A scheduled change, as the control call that made it.

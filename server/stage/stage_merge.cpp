@@ -47,8 +47,9 @@ class Restorer {
     const CharacterSettings* then = settings_named(state_.stage_file, name);
     const CharacterSettings* now = settings_named(stage_.characters(), name);
     try {
-      if (is_same_role(then, now))
+      if (is_same_role(then, now)) {
         return resume(character, now != nullptr && now->place != then->place ? now : nullptr);
+      }
       log::warning("the stage file has changed for {}, so it wins over the saved state", in_quotes(name));
     } catch (const InputError& error) {
       log::error("the saved state of {} cannot be used: {}", in_quotes(name), error.what());
@@ -60,6 +61,7 @@ class Restorer {
   /// `moved` has its new place, if the stage file has moved it.
   void resume(SavedCharacter character, const CharacterSettings* moved) {
     if (moved != nullptr) character.settings.place = moved->place;
+    find_clips(character);
     if (!keeps_time_) {
       character.bookmark.seconds = 0;
       character.bookmark.released = false;
@@ -68,12 +70,32 @@ class Restorer {
     draft.create(character.settings);
     const std::size_t index = result_.cast.size();
     draft.set_revision(index, character.revision);
-    if (std::optional<Playback> playback = draft[index].playback) {
-      playback = character.paused ? playback->paused(draft.tick()) : playback->played(draft.tick());
-      if (moved == nullptr) playback = playback->resumed(draft.tick(), character.bookmark);
-      draft.set_playback(index, playback->at_speed(draft.tick(), character.speed));
-    }
+    const auto bring_to_bookmark = [&](const Playback& opening, Tick tick) {
+      const Playback playback =
+          (character.paused ? opening.paused(tick) : opening.played(tick)).at_speed(tick, character.speed);
+      return moved == nullptr ? playback.resumed(tick, character.bookmark) : playback;
+    };
+    if (draft[index].playback) draft.change_playback(index, bring_to_bookmark);
     result_.cast = draft.cast();
+  }
+
+  /// A name that no longer means the same file gives way to the file's. A rig that has gone gives way to the first
+  /// item's.
+  void find_clips(SavedCharacter& character) {
+    const Library& library = *stage_.library();
+    const auto still_finds = [&](std::string& name) {
+      const auto saved = character.files.find(name);
+      const LibraryClip* clip = saved == character.files.end() ? nullptr : library.by_file(saved->second);
+      if (clip != nullptr && !library.has(name)) name = clip->file;
+      return library.has(name);
+    };
+    CharacterSettings& settings = character.settings;
+    for (Item& item : settings.playlist.items) still_finds(item.clip);
+    if (!settings.rig || still_finds(*settings.rig)) return;
+    log::error("the rig of {}, {}, has gone, so it takes its first item's", in_quotes(settings.name),
+               in_quotes(*settings.rig));
+    settings.rig.reset();
+    result_.has_lost_some = true;
   }
 
   /// With new ids, and a revision that no client can have seen.

@@ -18,6 +18,7 @@ namespace mocapd {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kLargestState = std::size_t{1} << 30U;
+constexpr std::size_t kDeepestState = 2 * kMostJsonDepth;  ///< It holds scheduled calls whole.
 
 StateFolder::StateFolder(fs::path folder) : folder_(std::move(folder)), file_(folder_ / "state.json") {
   make_folder(folder_);
@@ -34,14 +35,18 @@ std::optional<SavedState> StateFolder::read() {
   if (::access(file_.c_str(), R_OK) != 0) throw std::system_error(errno, std::generic_category(), file_.string());
   std::optional<SavedState> state;
   try {
-    with_json_file(file_, kLargestState, [&](const Json& document) {
-      if (const std::uint64_t version = Field(document)["version"].whole_number(1, kMostExactInteger);
-          version > kStateVersion) {
-        throw std::runtime_error(fmt::format("{} has version {}, from a later release; this one reads up to version {}",
-                                             file_.string(), version, kStateVersion));
-      }
-      state = read_state(document);
-    });
+    with_json_file(
+        file_, kLargestState,
+        [&](const Json& document) {
+          if (const std::uint64_t version = Field(document)["version"].whole_number(1, kMostExactInteger);
+              version > kStateVersion) {
+            throw std::runtime_error(
+                fmt::format("{} has version {}, from a later release; this one reads up to version {}", file_.string(),
+                            version, kStateVersion));
+          }
+          state = read_state(document);
+        },
+        kDeepestState);
   } catch (const InputError& error) {
     log::error("the saved state is damaged, so the show starts from the stage file: {}; it is kept as {}", error.what(),
                keep_aside("damaged").string());
@@ -62,8 +67,11 @@ fs::path StateFolder::keep_aside(std::string_view why) {
 }
 
 void StateFolder::write(const SavedState& state) {
+  const std::string text = to_text(to_json(state)) + '\n';
+  if (text.size() > kLargestState)
+    throw StorageError(fmt::format("{}: would be over the limit of {} bytes", file_.string(), kLargestState));
   AtomicFile file(file_);
-  file.write(to_text(to_json(state)) + '\n');
+  file.write(text);
   file.commit();
 }
 

@@ -12,6 +12,7 @@
 namespace mocapd {
 namespace {
 
+constexpr std::size_t kViewsInHand = 4096;  ///< For a subscription that is being replaced, whose old views still count.
 constexpr std::size_t kMostIdsAFarewell = 100;  ///< So that one fits the smallest datagram.
 
 const Skeleton* skeleton_of(const Track& track) {
@@ -142,7 +143,7 @@ bool Audience::recast(std::shared_ptr<const Lineup> lineup) {
   return any;
 }
 
-void Audience::refresh_feeds(SubscriberId id, Member& member) {
+void Audience::refresh_feeds(SubscriberId id, Member& member, std::size_t& views) {
   std::unordered_map<const View*, std::shared_ptr<Feed>> known;
   for (const std::shared_ptr<Feed>& feed : *member.feeds) {
     known[feed->view.get()] = feed;
@@ -152,12 +153,23 @@ void Audience::refresh_feeds(SubscriberId id, Member& member) {
 
   auto feeds = std::make_shared<Feeds>();
   std::size_t bytes_a_tick = 0;
+  bool lacks_some = false;
   for (const Track& track : *lineup_) {
     if (!member.subscription || !member.subscription->takes(track.name)) continue;
-    const std::shared_ptr<View> view = roles_[track.id].view_for(*member.subscription, context_, next_view_);
+    Role& role = roles_[track.id];
+    const bool is_new = !role.has_view_for(*member.subscription);
+    lacks_some = lacks_some || (is_new && views >= kMostViews + kViewsInHand);
+    if (is_new && views >= kMostViews + kViewsInHand) continue;
+    const std::shared_ptr<View> view = role.view_for(*member.subscription, context_, next_view_);
     if (!view) continue;
+    views += is_new ? 1 : 0;
     feeds->push_back(known.contains(view.get()) ? known[view.get()] : std::make_shared<Feed>(view));
     bytes_a_tick += view->most_frame_bytes();
+  }
+  if (lacks_some && member.is_subscriber()) {
+    member.outlet->reply(encode_error(wire::ErrorCode::LimitReached,
+                                      "the server has too many views, so some characters are left out",
+                                      context_.run_id));
   }
   member.outlet->expect(bytes_a_tick);
   member.feeds = std::move(feeds);
@@ -170,8 +182,10 @@ Broadcast Audience::route(std::shared_ptr<const Lineup> lineup) {
 
   auto routing = std::make_shared<Routing>();
   std::map<const View*, bool> as_datagrams;
+  std::size_t views = 0;
+  for (const auto& [id, role] : roles_) views += role.views();
   for (auto& [id, member] : members_) {
-    if (member.is_stale || was_recast) refresh_feeds(id, member);
+    if (member.is_stale || was_recast) refresh_feeds(id, member, views);
     const bool datagrams = member.outlet->takes_datagrams();
     for (const std::shared_ptr<Feed>& feed : *member.feeds) as_datagrams[feed->view.get()] |= datagrams;
     (datagrams ? routing->datagram_routes : routing->other_routes).push_back({member.outlet, member.feeds});

@@ -83,7 +83,9 @@ class Audience {
 
   /// True if the characters or any of their bodies have changed.
   bool recast(std::shared_ptr<const Lineup> lineup);
-  void refresh_feeds(SubscriberId id, Member& member);
+
+  /// `views` counts all that there are. Characters that arrive later may take it to the limit, and are then left out.
+  void refresh_feeds(SubscriberId id, Member& member, std::size_t& views);
 
   StreamContext context_;
   Watcher watcher_;

@@ -72,32 +72,46 @@ void Broadcaster::stop() {
   housekeeper_ = {};
 }
 
-bool Broadcaster::try_publish(std::shared_ptr<const Lineup> lineup, Tick tick) {
-  const std::scoped_lock lock(mutex_);
-  if (exchange_.open_tick() != tick) return false;
-  const bool is_published = exchange_.try_publish(audience_.route(lineup), tick);
-  if (is_published) {
-    lineup_ = std::move(lineup);
-    audience_.say_farewells();
-  }
-  needs_routing_ = !is_published;
-  has_garbage_ = true;
-  unsettled_.notify_one();
-  return is_published;
+Broadcaster::Publication::Publication(Broadcaster& broadcaster) : broadcaster_(broadcaster) {
+  const std::scoped_lock lock(broadcaster_.mutex_);
+  broadcaster_.is_publishing_ = true;
+}
+
+Broadcaster::Publication::~Publication() {
+  const std::scoped_lock lock(broadcaster_.mutex_);
+  broadcaster_.is_publishing_ = false;
+  broadcaster_.has_garbage_ = true;
+  broadcaster_.unsettled_.notify_one();
+}
+
+void Broadcaster::Publication::route(std::shared_ptr<const Lineup> lineup) {
+  const std::scoped_lock lock(broadcaster_.mutex_);
+  broadcast_ = broadcaster_.audience_.route(std::move(lineup));
+  broadcaster_.needs_routing_ = true;
+}
+
+bool Broadcaster::Publication::try_publish(Tick tick) {
+  const std::scoped_lock lock(broadcaster_.mutex_);
+  if (!broadcaster_.exchange_.try_publish(broadcast_, tick)) return false;
+  broadcaster_.lineup_ = broadcast_.lineup;
+  broadcaster_.needs_routing_ = false;
+  return true;
 }
 
 void Broadcaster::keep_house(const std::stop_token& stop) {
   work_in_background("mocapd-routing", 0);
-  std::unique_lock lock(mutex_);
-  while (unsettled_.wait(lock, stop, [this] { return has_garbage_ || audience_.has_changed(); }) &&
-         !stop.stop_requested()) {
+  const auto has_work = [this] { return !is_publishing_ && (has_garbage_ || audience_.has_changed()); };
+  for (std::unique_lock lock(mutex_); unsettled_.wait(lock, stop, has_work) && !stop.stop_requested();) {
     unsettled_.wait_for(lock, stop, kGathering, [] { return false; });
+    if (!unsettled_.wait(lock, stop, [this] { return !is_publishing_; })) return;
     if (std::exchange(needs_routing_, false) || audience_.has_changed()) {
       const Broadcast broadcast = audience_.route(lineup_);
       while (!exchange_.try_publish(broadcast, exchange_.open_tick())) {
       }
     }
     has_garbage_ = !exchange_.collect();
+    // By the time that the tick thread takes a routing, it has sent the last frames of the one before.
+    if (!has_garbage_) audience_.say_farewells();
   }
 }
 

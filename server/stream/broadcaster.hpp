@@ -32,6 +32,27 @@ class Broadcaster {
     std::scoped_lock<std::mutex> lock_;
   };
 
+  /// Puts a new lineup on the air. While one lives, nothing else is routed, so the views that it has made are still
+  /// there if it has to try again. There is one at a time.
+  class Publication {
+   public:
+    explicit Publication(Broadcaster& broadcaster);
+    ~Publication();
+
+    Publication(const Publication&) = delete;
+    Publication& operator=(const Publication&) = delete;
+
+    /// The slow part, which races no tick.
+    void route(std::shared_ptr<const Lineup> lineup);
+
+    /// Has `tick` and later ticks show what was routed. False, with no effect, unless that is the open tick.
+    bool try_publish(Tick tick);
+
+   private:
+    Broadcaster& broadcaster_;
+    Broadcast broadcast_;
+  };
+
   /// Unless the configuration has an epoch, tick 0 is a moment from now.
   explicit Broadcaster(const StageConfig& config);
 
@@ -47,9 +68,6 @@ class Broadcaster {
 
   /// The first tick that a change made now could reach.
   Tick open_tick() const { return exchange_.open_tick(); }
-
-  /// Makes `lineup` the one that `tick` and later ticks show. False, with no effect, unless that is the open tick.
-  bool try_publish(std::shared_ptr<const Lineup> lineup, Tick tick);
 
  private:
   /// Puts changes to the audience into effect, and frees what the tick thread has finished with.
@@ -68,6 +86,7 @@ class Broadcaster {
   std::shared_ptr<const Lineup> lineup_ = std::make_shared<Lineup>();
   TickExchange<Broadcast> exchange_;
   bool has_garbage_ = false;
+  bool is_publishing_ = false;
   bool needs_routing_ = false;  ///< The last routing that was made has not been published.
 
   std::jthread housekeeper_;

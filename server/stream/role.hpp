@@ -26,6 +26,11 @@ class Role {
   /// Null if the character has no rig, or nothing that the subscription asks for.
   std::shared_ptr<View> view_for(const Subscription& subscription, const StreamContext& context, ViewId& next_view);
 
+  std::size_t views() const { return views_.size(); }
+  bool has_view_for(const Subscription& subscription) const {
+    return views_.contains({subscription.maker, subscription.options});
+  }
+
   /// Forgets the views that are not in `used`, and gives the rest. `used` says whether each goes out as datagrams.
   Routing::Watched keep(const std::map<const View*, bool>& used, std::size_t track);
 

@@ -38,10 +38,11 @@ void TickLoop::step() {
   catching_up_ = !catching_up_ && rate_.tick_at(now) > next_;
   if (catching_up_) return;
 
+  stats_.last_sent.store(next_, std::memory_order_release);  // First, so that no client has a later tick than this.
   send(*broadcast.routing);
   stats_.lateness.record(now - deadline);
   stats_.work.record(preparation_ + (clock_.now() - now));
-  stats_.last_sent.store(next_++, std::memory_order_release);
+  ++next_;
 }
 
 void TickLoop::idle() {

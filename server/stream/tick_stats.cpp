@@ -49,7 +49,7 @@ std::uint64_t DurationHistogram::count_up_to(std::chrono::nanoseconds duration) 
 
 std::uint64_t TickStats::dropped_frames() const {
   std::uint64_t total = 0;
-  for (const Traffic& one : traffic) total += one.dropped_frames;
+  for (std::size_t n = 0; carries_subscribers(static_cast<Transport>(n)); ++n) total += traffic.at(n).dropped_frames;
   return total;
 }
 

@@ -66,6 +66,7 @@ struct TickStats {
   DurationHistogram work;      ///< Preparing a tick and sending it.
   std::array<Traffic, kTransportNames.size()> traffic;
 
+  /// Of subscribers, and not of outputs.
   std::uint64_t dropped_frames() const;
 };
 

@@ -6,7 +6,8 @@
 #include <thread>
 
 #include <spdlog/async.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/sinks/base_sink.h>
+#include <unistd.h>
 
 #include "support/log_limiter.hpp"
 #include "support/text.hpp"
@@ -18,10 +19,25 @@ constexpr std::size_t kMostWaitingLines = 1024;
 constexpr std::size_t kLongestLogLine = 8192;
 constexpr std::chrono::seconds kTimeToDrain(1);
 
-struct Log {
-  Log() { sink->set_pattern("%Y-%m-%d %H:%M:%S.%e %^%l%$: %v"); }
+/// Not through stdio, whose lock a writer that is stuck would hold against the program's exit.
+class StandardError : public spdlog::sinks::base_sink<std::mutex> {
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    spdlog::memory_buf_t line;
+    formatter_->format(message, line);
+    for (std::string_view rest(line.data(), line.size()); !rest.empty();) {
+      const ssize_t written = ::write(STDERR_FILENO, rest.data(), rest.size());
+      if (written < 0 && errno != EINTR) return;
+      if (written > 0) rest.remove_prefix(static_cast<std::size_t>(written));
+    }
+  }
 
-  spdlog::sink_ptr sink = std::make_shared<spdlog::sinks::stderr_color_sink_mt>();
+  void flush_() override {}
+};
+
+struct Log {
+  Log() { sink->set_pattern("%Y-%m-%d %H:%M:%S.%e %l: %v"); }
+
+  spdlog::sink_ptr sink = std::make_shared<StandardError>();
   std::shared_ptr<spdlog::logger> logger = std::make_shared<spdlog::logger>("mocapd", sink);
   std::shared_ptr<spdlog::details::thread_pool> writer;  ///< Only while it is live.
   Level level = Level::Info;

@@ -1,10 +1,13 @@
 #include "support/worker_pool.hpp"
 
+#include <system_error>
 #include <utility>
 
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+#include "support/log.hpp"
 
 namespace mocapd {
 
@@ -17,7 +20,11 @@ void work_in_background(const char* name, int niceness) {
 void WorkerPool::run(std::function<void()> job) {
   const std::scoped_lock lock(mutex_);
   jobs_.push_back(std::move(job));
-  if (jobs_.size() > idle_) threads_.emplace_back([this] { work(); });
+  try {
+    if (jobs_.size() > idle_) threads_.emplace_back([this] { work(); });
+  } catch (const std::system_error& error) {
+    log::warning("a command has to wait, since no thread can be started for it: {}", error.what());
+  }
   wake_.notify_one();
 }
 

@@ -16,7 +16,9 @@ void work_in_background(const char* name, int niceness);
 /// Each caller limits how many jobs it has running. Any thread may use it.
 class WorkerPool {
  public:
-  WorkerPool() = default;
+  WorkerPool() {
+    threads_.emplace_back([this] { work(); });
+  }
   ~WorkerPool() { finish(); }
 
   WorkerPool(const WorkerPool&) = delete;
@@ -34,9 +36,9 @@ class WorkerPool {
   std::mutex mutex_;
   std::condition_variable wake_;
   std::deque<std::function<void()>> jobs_;
-  std::vector<std::jthread> threads_;
   std::size_t idle_ = 0;
   bool finishing_ = false;
+  std::vector<std::jthread> threads_;
 };
 
 }  // namespace mocapd

@@ -37,6 +37,24 @@ SeamPoses::Three glance_at(const Capture& rig, const LiveMotion& motion) {
   return {moved_like(seen[0], later, earlier), seen[0], moved_like(seen[0], earlier, later)};
 }
 
+/// Whether the plan holds a foot so far from where the body is going that its thigh would whirl round to reach it,
+/// as when the figure leaves a ladder for the floor.
+bool wrenches_a_leg(const Capture& rig, const FootPlan& feet, const SplitOffset& offset, const LiveMotion& incoming) {
+  constexpr double kWidestSwing = to_radians(75);
+  Pose planned(rig.skeleton().size());
+  Pose plain;
+  for (std::size_t knot = feet.knots.first_free(); knot < feet.knots.last; knot += 2) {
+    const SeamTime time = feet.knots.time(knot);
+    incoming.sample(time.seconds, planned);
+    offset.apply(time, plain = planned);
+    feet.apply(rig, offset, time, planned);
+    for (const Leg& leg : rig.humanoid->legs) {
+      if (angle_between(planned.rotations[leg.hip], plain.rotations[leg.hip]) > kWidestSwing) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 LiveBlend::LiveBlend(const Capture& rig, const LiveMotion& outgoing, const LiveMotion& incoming, double seconds)
@@ -50,6 +68,7 @@ LiveBlend::LiveBlend(const Capture& rig, const LiveMotion& outgoing, const LiveM
                           }};
   const double for_feet = std::max(seconds, std::min(seconds * kFeetToBody, kLongestForFeet));
   feet_ = plan_feet(motion, around, offset_, for_feet, Sides::AfterOnly);
+  if (feet_ && wrenches_a_leg(rig, *feet_, offset_, incoming)) feet_.reset();
   if (feet_) reach_ = for_feet;
 }
 
