@@ -78,7 +78,7 @@ class Replan {
   OrderedJson run(std::size_t index);
   void run_again_from(std::size_t index);
 
-  Workshop& workshop_;
+  std::reference_wrapper<Workshop> workshop_;
   std::shared_ptr<const Library> library_;
   Plan plan_;
   Tick tick_;

@@ -1,6 +1,9 @@
-mocapd_program(pose_bench SOURCES pose_bench.cpp PRIVATE mocapd_test_clips benchmark::benchmark)
+mocapd_program(pose_bench SOURCES pose_bench.cpp PRIVATE mocapd_stream mocapd_test_clips benchmark::benchmark)
 mocapd_program(timer_baseline SOURCES timer_baseline.cpp PRIVATE deps::asio)
-set_target_properties(pose_bench timer_baseline PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
+mocapd_program(send_baseline SOURCES send_baseline.cpp PRIVATE deps::asio)
+mocapd_program(audience SOURCES audience.cpp PRIVATE mocapd_stream)
+set(programs pose_bench timer_baseline send_baseline audience)
+set_target_properties(${programs} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
 
 add_custom_target(benchmarks)
-add_dependencies(benchmarks pose_bench timer_baseline mocapd mocapctl)
+add_dependencies(benchmarks ${programs} clock_agreement mocapd mocapctl)

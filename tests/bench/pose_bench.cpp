@@ -1,10 +1,13 @@
-// The cost of a pose and of compiling a playlist, on a real capture of 31 joints.
+// The cost of a pose, of a crowd and of compiling a playlist, on a real capture of 31 joints.
 
+#include <deque>
 #include <random>
+#include <utility>
 
 #include <benchmark/benchmark.h>
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "stream/frame_view.hpp"
 #include "tests/support/clips.hpp"
 
 namespace mocapd::testing {
@@ -24,6 +27,23 @@ Playlist random_cuts(std::int64_t items) {
   return playlist;
 }
 
+/// The capture itself, or with 61 joints: a second body hangs from its hips, and moves as the first does.
+const Clip& clip_with(std::int64_t joints) {
+  const Clip& real = real_capture("01_01")->clip;
+  static const Clip doubled = [&] {
+    Skeleton skeleton = real.skeleton;
+    const std::size_t added = skeleton.size() - 1;
+    for (Joint joint : std::span(real.skeleton.joints).subspan(1)) {
+      if (joint.parent > 0) joint.parent += added;
+      skeleton.joints.push_back(joint);
+    }
+    return map_poses(real, skeleton, [&](const Pose& from, Pose& to) {
+      for (JointIndex joint = 0; joint < to.size(); ++joint) to.set(joint, from[joint > added ? joint - added : joint]);
+    });
+  }();
+  return std::cmp_equal(joints, real.skeleton.size()) ? real : doubled;
+}
+
 void count_joints(benchmark::State& state, std::size_t joints) {
   state.counters["a_joint"] = {static_cast<double>(joints),
                                benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
@@ -35,7 +55,7 @@ double next_frame(double frame, const Clip& clip) {
 
 /// The baseline: one joint at a time, with GLM's slerp and 4 x 4 matrices.
 void scalar_slerp_and_matrices(benchmark::State& state) {
-  const Clip& clip = real_capture("01_01")->clip;
+  const Clip& clip = clip_with(state.range(0));
   std::vector<Pose> frames;
   for (std::size_t frame = 0; frame < clip.frames(); ++frame) frames.push_back(clip.pose_at_frame(frame));
   std::vector<glm::mat4> world(clip.skeleton.size());
@@ -55,10 +75,10 @@ void scalar_slerp_and_matrices(benchmark::State& state) {
   }
   count_joints(state, world.size());
 }
-BENCHMARK(scalar_slerp_and_matrices);
+BENCHMARK(scalar_slerp_and_matrices)->ArgName("joints")->Arg(31)->Arg(61);
 
 void sample_and_world(benchmark::State& state) {
-  const Clip& clip = real_capture("01_01")->clip;
+  const Clip& clip = clip_with(state.range(0));
   Pose local(clip.skeleton.size());
   Pose world = local;
   double frame = 0;
@@ -69,7 +89,7 @@ void sample_and_world(benchmark::State& state) {
   }
   count_joints(state, world.size());
 }
-BENCHMARK(sample_and_world);
+BENCHMARK(sample_and_world)->ArgName("joints")->Arg(31)->Arg(61);
 
 /// A whole pose as a tick needs it, in the world, at times from `first` to `last` after an item's start.
 void timeline_pose(benchmark::State& state, double first, double last, double uptime) {
@@ -93,6 +113,42 @@ void timeline_pose(benchmark::State& state, double first, double last, double up
 BENCHMARK_CAPTURE(timeline_pose, plain, 0.51, 0.69, 0)->ArgName("items")->Arg(10)->Arg(10'000);
 BENCHMARK_CAPTURE(timeline_pose, plain_after_a_week, 0.51, 0.69, kWeek)->ArgName("items")->Arg(10);
 BENCHMARK_CAPTURE(timeline_pose, in_a_seam, -0.29, 0.29, 0)->ArgName("items")->Arg(10);
+
+/// One tick of a crowd, each at its own place in a playlist with seams: posed, and encoded as frames.
+void crowd_tick(benchmark::State& state, Format format) {
+  const TickRate rate(60);
+  const auto rig = real_capture("01_01");
+  const auto body = std::make_shared<const Body>(Body{"", rig, rig->skeleton()});
+  const auto timeline = compile(rig, random_cuts(200));
+  struct Extra {
+    Playback playback;
+    Puppet puppet;
+    std::unique_ptr<FrameView> view;
+  };
+  std::deque<Extra> crowd;
+  for (std::int64_t n = 0; n < state.range(0); ++n) {
+    crowd.push_back(
+        {{timeline, {}, rate, -n * 977, false},
+         Puppet(body),
+         std::make_unique<FrameView>(Subject{.body = body}, ViewOptions{format}, StreamContext{rate, 1, 1200})});
+  }
+  Tick tick = 0;
+  for ([[maybe_unused]] auto _ : state) {
+    ++tick;
+    for (auto& [playback, puppet, view] : crowd) {
+      puppet.pose(playback, tick);
+      view->prepare(&puppet, tick, false);
+    }
+    benchmark::ClobberMemory();
+  }
+}
+BENCHMARK_CAPTURE(crowd_tick, segments, Format::Segments)
+    ->ArgName("characters")
+    ->Arg(100)
+    ->Arg(300)
+    ->Arg(1000)
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(crowd_tick, local, Format::Local)->ArgName("characters")->Arg(1000)->Unit(benchmark::kMillisecond);
 
 void compile_playlist(benchmark::State& state) {
   const Playlist playlist = random_cuts(state.range(0));

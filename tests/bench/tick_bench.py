@@ -22,17 +22,17 @@ def running(*command: object, stdout: int = subprocess.DEVNULL) -> Iterator["sub
 
 
 @contextlib.contextmanager
-def watched_server(programs: Path, *arguments: object) -> Iterator[tuple[int, str]]:
-    """A server with one TCP and one UDP subscriber. Gives its process id and its control address."""
+def watched_server(programs: Path, *arguments: object) -> Iterator[tuple[int, str, str]]:
+    """A server with one TCP and one UDP subscriber. Gives its process id, and its stream and control addresses."""
     free = "127.0.0.1:0"
     with contextlib.ExitStack() as stack:
         server = stack.enter_context(running(programs / "mocapd", *arguments, "--stream", free, "--control", free,
-                                             "--log-level", "error", stdout=subprocess.PIPE))
+                                             "--web", free, "--log-level", "error", stdout=subprocess.PIPE))
         assert server.stdout
         stream, control = (server.stdout.readline().split()[1] for _ in range(2))
         for transport in ("tcp", "udp"):
             stack.enter_context(running(programs / "mocapctl", "watch", "--stream", stream, "--transport", transport))
-        yield server.pid, control
+        yield server.pid, stream, control
 
 
 def processor_seconds(pid: int) -> float:
@@ -50,7 +50,7 @@ def print_lateness(build: Path) -> None:
     for _ in range(ROUNDS):
         bare = subprocess.check_output([str(build / "bench/timer_baseline"), str(HERTZ), str(SECONDS)], text=True)
         print(f"{'bare Asio timer':16}" + "".join(f"{float(figure):9.1f}" for figure in bare.split()))
-        with watched_server(build / "bin", "play", ROOT / "config/clips/01_01.bvh", "--rate", HERTZ) as (_, control):
+        with watched_server(build / "bin", "play", ROOT / "config/clips/01_01.bvh", "--rate", HERTZ) as (*_, control):
             time.sleep(SECONDS)
             status = json.loads(subprocess.check_output([build / "bin/mocapctl", "--control", control, "--json",
                                                          "status"]))
@@ -59,12 +59,13 @@ def print_lateness(build: Path) -> None:
 
 
 def print_demo_cost(build: Path) -> None:
-    with watched_server(build / "bin", "--config", ROOT / "config/stage.json") as (pid, _):
+    with watched_server(build / "bin", "--config", ROOT / "config/stage.json") as (pid, stream, _):
         before = processor_seconds(pid)
         time.sleep(SECONDS)
         share = (processor_seconds(pid) - before) / SECONDS
         print(f"\nThe demo: {share:.1%} of a core, {megabytes(pid, 'VmRSS'):.1f} MB resident,"
-              f" {megabytes(pid, 'VmHWM'):.1f} MB at its peak (load average {os.getloadavg()[0]:.1f})")
+              f" {megabytes(pid, 'VmHWM'):.1f} MB at its peak (load average {os.getloadavg()[0]:.1f})\n", flush=True)
+        subprocess.run([str(build / "bench/clock_agreement"), stream], check=True)
 
 
 if __name__ == "__main__":
