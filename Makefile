@@ -3,55 +3,68 @@
 CLIPS := $(addprefix config/clips/,01_01.bvh 01_03.bvh Boxing_Toes.bvh)
 ASSIMP_CLIPS ?= /usr/share/assimp/models/BVH
 FUZZ_SECONDS ?= 60
+SOAK_SECONDS ?= 900
+export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mocapd/bin
 
 # Configures and builds the preset $(1).
-compile = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1)
+compile = cmake --preset $(1) --log-level=NOTICE $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1)
 
-.PHONY: all run test test-peers sanitize tsan fuzz bench lint format clips clean
+.PHONY: all run test test-peers test-clients test-fresh sanitize tsan soak fuzz bench lint format clips clean
 .NOTPARALLEL:
 
 all:
-	@scripts/install-packages build
+	@scripts/install-packages build page
 	@$(call compile,default)
 
 run:
-	@scripts/install-packages build demo
+	@scripts/install-packages build page demo
 	@$(MAKE) --no-print-directory all clips
 	@exec build/bin/mocapd --config config/stage.json $(ARGS)
 
 test:
-	@scripts/install-packages build demo test
+	@scripts/install-packages build page demo test
 	@$(MAKE) --no-print-directory clips
 	@$(call compile,test)
-	ctest --preset test --label-exclude peers
+	ctest --preset test --label-exclude 'peers|clients'
 
-# Opens the files that mocapd writes in Blender and assimp.
-test-peers:
-	@scripts/install-packages build demo test peers
+# test-peers opens what mocapd writes in other programs. test-clients runs the clients that need an engine or a browser.
+test-peers test-clients: clips
+	@scripts/install-packages build page demo test $(@:test-%=%)
 	@$(call compile,test)
-	ctest --preset test --label-regex peers
+	ctest --preset test --label-regex $(@:test-%=%)
+
+test-fresh:
+	@scripts/install-packages fresh
+	tests/install/fresh $(ARGS)
 
 sanitize tsan: clips
-	@scripts/install-packages build demo test clang
+	@scripts/install-packages build page demo test clang
 	@$(call compile,$@)
-	ctest --preset $@ --label-exclude peers
+	ctest --preset $@ --label-exclude 'peers|clients'
+
+soak: clips
+	@scripts/install-packages build page demo test clang
+	@$(call compile,sanitize) --target mocapd
+	tests/soak/soak.py build/sanitize $(SOAK_SECONDS)
+	@$(call compile,tsan) --target mocapd
+	tests/soak/soak.py build/tsan $(SOAK_SECONDS)
 
 fuzz:
 	@scripts/install-packages build clang
 	@$(call compile,fuzz)
-	tests/fuzz/run build/fuzz $(FUZZ_SECONDS)
+	tests/fuzz/run build/fuzz $(FUZZ_SECONDS) $(ARGS)
 
 bench: clips
-	@scripts/install-packages build demo bench
+	@scripts/install-packages build page demo bench
 	@$(call compile,bench)
 	tests/bench/run build $(ARGS)
 
 lint:
-	@scripts/install-packages build test lint
+	@scripts/install-packages build page test lint
 	scripts/lint
 
 format:
-	git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-16 -i
+	git ls-files -z '*.cpp' '*.hpp' '*.c' '*.h' | xargs -0 clang-format-16 -i
 
 clips: $(CLIPS)
 

@@ -2,15 +2,20 @@
 """Runs clang-tidy on every tracked C++ source, on all cores, and remembers by content which ones were clean.
 
     scripts/tidy.py BUILD_FOLDER [FILE...]
+
+Nearly all of its time goes on library headers, so it takes the sources in the groups in which they are compiled. Each
+group is pasted into one file, and not included, since some checks look only at the file that they are given.
 """
 import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 TIDY = "clang-tidy-16"
@@ -24,45 +29,71 @@ def output_of(*command: str) -> str:
 
 @functools.cache
 def digest_of(path: str) -> bytes:
-    return hashlib.sha256(Path(path).read_bytes()).digest()
+    return hashlib.sha256(Path(path).read_bytes().replace(bytes(ROOT), b"")).digest()
 
 
-def key_for(compile_command: str, settings: str) -> str:
-    """Changes with the linter, its settings, the flags or any included file, but not with the checkout's path."""
-    words = shlex.split(compile_command)
-    at = words.index("-o")
-    included = shlex.split(output_of(*words[:at], *words[at + 2:], "-M", "-w").replace("\\\n", " "))[1:]
-    key = hashlib.sha256((settings + compile_command).replace(str(ROOT), "").encode())
-    for path in included:
-        key.update(digest_of(path))
-    return key.hexdigest()
+@dataclass
+class Group:
+    main: Path
+    sources: list[Path]
+    compiler: str
+    flags: list[str]
+
+    @staticmethod
+    def of(entry: dict[str, str]) -> "Group":
+        words, main = shlex.split(entry["command"]), Path(entry["file"])
+        flags, sources = words[1:words.index("-o")], [main]
+        if main.parent.name == "Unity":
+            sources = [Path(path) for path in re.findall(r'#include "(.*)"', main.read_text())]
+            flags += [f"-iquote{folder}" for folder in sorted({source.parent for source in sources})]
+            main = main.with_name(f"pasted_{main.stem}.cpp")
+            # An #undef has the check on repeated includes start afresh.
+            main.write_text("".join(f'#undef NEXT_FILE\n#line 1 "{source}"\n{source.read_text()}' for source in sources))
+        return Group(main, sources, words[0], flags)
+
+    def key(self, settings: str) -> str:
+        """Changes with the linter, its settings, the flags or any included file, but not with the checkout's path."""
+        included = output_of(self.compiler, *self.flags, str(self.main), "-M", "-w").replace("\\\n", " ")
+        key = hashlib.sha256((settings + " ".join(self.flags)).replace(str(ROOT), "").encode())
+        for path in shlex.split(included)[1:]:
+            key.update(digest_of(path))
+        return key.hexdigest()
+
+    def with_true_places(self, report: str) -> str:
+        places = [f"{source}:{number}" for source in self.sources
+                  for number in range(-1, source.read_text().count("\n") + 1)]
+        if self.sources == [self.main]:
+            return report
+        return re.sub(rf"{re.escape(str(self.main))}:(\d+)", lambda match: places[int(match[1]) - 1], report)
+
+    def is_clean(self, settings: str) -> bool:
+        stamp = CACHE / self.key(settings)
+        if stamp.exists():
+            return True
+        result = subprocess.run([TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", self.main, "--",
+                                 *self.flags], cwd=ROOT, capture_output=True, text=True)
+        if result.returncode == 0:
+            stamp.touch()
+        else:
+            print(self.with_true_places(result.stdout or result.stderr), flush=True)
+        return result.returncode == 0
 
 
 def main(build: str, *chosen: str) -> int:
-    entries = json.loads((Path(build) / "compile_commands.json").read_text())
-    commands = {Path(entry["file"]).resolve(): entry["command"] for entry in entries}
+    wanted = {ROOT / name for name in chosen or output_of("git", "ls-files", "*.cpp").splitlines()}
+    groups = [Group.of(entry) for entry in json.loads((Path(build) / "compile_commands.json").read_text())]
+    groups = sorted((group for group in groups if wanted.intersection(group.sources)),
+                    key=lambda group: -group.main.stat().st_size)
+    strays = wanted.difference(*(group.sources for group in groups))
+    for source in sorted(strays):
+        print(f"{source} is in no target, so it cannot be checked", flush=True)
+
     settings = output_of(TIDY, "--version").split("Host CPU")[0] + (ROOT / ".clang-tidy").read_text()
-    sources = chosen or output_of("git", "ls-files", "*.cpp").splitlines()
     CACHE.mkdir(parents=True, exist_ok=True)
-
-    def is_clean(source: str) -> bool:
-        if ROOT / source not in commands:
-            print(f"{source} is in no target, so it cannot be checked", flush=True)
-            return False
-        stamp = CACHE / key_for(commands[ROOT / source], settings)
-        if stamp.exists():
-            return True
-        result = subprocess.run([TIDY, "--quiet", "-p", build, source], cwd=ROOT, capture_output=True, text=True)
-        if result.returncode != 0:
-            print(result.stdout or result.stderr, flush=True)
-            return False
-        stamp.touch()
-        return True
-
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failures = list(pool.map(is_clean, sources)).count(False)
-    print(f"clang-tidy: {len(sources) - failures} of {len(sources)} files are clean")
-    return 1 if failures else 0
+        clean = sum(pool.map(lambda group: group.is_clean(settings), groups))
+    print(f"clang-tidy: {clean} of {len(groups)} groups are clean, of {len(wanted)} files")
+    return 0 if clean == len(groups) and not strays else 1
 
 
 if __name__ == "__main__":

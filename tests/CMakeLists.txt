@@ -33,9 +33,11 @@ if(MOCAPD_BUILD_TESTS)
 
   add_subdirectory(client)
   if(MOCAPD_BUILD_SERVER)
-    foreach(folder IN ITEMS motion formats timeline stage stream control tools e2e)
+    foreach(folder IN ITEMS motion formats timeline stage stream control tools e2e wire python install blender csharp godot)
       add_subdirectory(${folder})
     endforeach()
+    add_test(NAME web COMMAND ./with-packages npm test WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/client/web")
+    set_tests_properties(web PROPERTIES LABELS clients ENVIRONMENT "MOCAPD_BUILD=${PROJECT_BINARY_DIR}")
   endif()
 endif()
 

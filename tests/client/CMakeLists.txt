@@ -8,3 +8,8 @@ if(MOCAPD_WITH_NATS)
 endif()
 target_compile_definitions(client_test PRIVATE MOCAPD_RECORDINGS="${PROJECT_SOURCE_DIR}/tests/wire")
 set_tests_properties(client PROPERTIES TIMEOUT 120)
+
+if(MOCAPD_BUILD_SERVER)
+  mocapd_pytest(windows windows)
+  set_tests_properties(windows PROPERTIES LABELS clients)
+endif()

@@ -3,14 +3,22 @@ if(NOT MOCAPD_BUILD_FUZZERS AND NOT MOCAPD_BUILD_TESTS)
 endif()
 
 mocapd_library(mocapd_fuzz_targets
-  SOURCES clip_target.cpp resequence_target.cpp stage_target.cpp
-  PUBLIC mocapd_stage)
+  SOURCES clip_target.cpp control_target.cpp model_target.cpp resequence_target.cpp stage_target.cpp stream_target.cpp
+  PUBLIC mocapd_control)
 
 # Each folder of seeds names a fuzzer. Without libFuzzer, the same programs replay their seeds as tests.
-foreach(name IN ITEMS bvh bva resequence stage)
+set(of_text bvh bva resequence stage control)
+set(of_bytes stream gtf)
+if(MOCAPD_WITH_GLTF)
+  list(APPEND of_bytes gltf)
+endif()
+add_custom_target(fuzzers)
+foreach(name IN LISTS of_text of_bytes)
   string(REGEX REPLACE "^bv[ah]$" clip target ${name})
   mocapd_program(fuzz_${name} SOURCES entry.cpp PRIVATE mocapd_fuzz_targets)
-  target_compile_definitions(fuzz_${name} PRIVATE MOCAPD_FUZZ_TARGET=fuzz_${target})
+  target_compile_definitions(fuzz_${name} PRIVATE MOCAPD_FUZZ_TARGET=fuzz_${target}
+                             "MOCAPD_FUZZ_IS_TEXT=$<IF:$<IN_LIST:${name},${of_text}>,true,false>")
+  add_dependencies(fuzzers fuzz_${name})
   set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   if(MOCAPD_BUILD_FUZZERS)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -19,5 +27,3 @@ foreach(name IN ITEMS bvh bva resequence stage)
     add_test(NAME fuzz_${name} COMMAND fuzz_${name} "${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name}")
   endif()
 endforeach()
-
-add_custom_target(fuzzers DEPENDS fuzz_bvh fuzz_bva fuzz_resequence fuzz_stage)

@@ -9,6 +9,15 @@
 #include "support/error.hpp"
 #include "targets.hpp"
 
+namespace {
+
+void fuzz(std::string_view bytes) {
+  std::string storage;
+  mocapd::MOCAPD_FUZZ_TARGET({"input", MOCAPD_FUZZ_IS_TEXT ? mocapd::decode_text(bytes, storage) : bytes});
+}
+
+}  // namespace
+
 #ifdef MOCAPD_FUZZ_REPLAY
 
 /// Replays a folder of seeds. A seed that is refused reaches little, so that is a failure too.
@@ -16,7 +25,7 @@ int main(int count, char** arguments) try {
   mocapd::insist(count == 2 && !std::filesystem::is_empty(arguments[1]), "a folder of seeds is given");
   for (const auto& seed : std::filesystem::directory_iterator(arguments[1])) {
     fmt::print("{}\n", seed.path().string());
-    mocapd::MOCAPD_FUZZ_TARGET(mocapd::TextFile(seed.path(), mocapd::limits::kSmallFileBytes).source());
+    fuzz(mocapd::TextFile(seed.path(), mocapd::limits::kSmallFileBytes).bytes());
   }
 } catch (const std::exception& error) {
   std::puts(error.what());
@@ -27,9 +36,8 @@ int main(int count, char** arguments) try {
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  std::string storage;
   try {
-    mocapd::MOCAPD_FUZZ_TARGET({"input", mocapd::decode_text({reinterpret_cast<const char*>(data), size}, storage)});
+    fuzz({reinterpret_cast<const char*>(data), size});
   } catch (const mocapd::InputError& refusal) {
     mocapd::insist(!refusal.reason().empty(), "a refusal gives its reason");
   }

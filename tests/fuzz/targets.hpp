@@ -18,6 +18,16 @@ void fuzz_resequence(const Source& source);
 /// Reads a stage file, without opening anything that it names.
 void fuzz_stage(const Source& source);
 
+/// Runs lines of JSON-RPC on a small show.
+void fuzz_control(const Source& source);
+
+// These three take bytes that need not be text.
+
+/// Answers one message to the stream port, and encodes whatever it subscribed to.
+void fuzz_stream(const Source& source);
+void fuzz_gtf(const Source& source);
+void fuzz_gltf(const Source& source);
+
 inline void insist(bool holds, const std::string& claim) {
   if (!holds) throw std::logic_error("it should be that " + claim);
 }

@@ -1,0 +1,140 @@
+// Many subscribers in one process, each on its own socket and taking `local` frames. For each line on its standard
+// input it prints the bytes and the frames that they have received, the frames that they have missed, and the size of
+// the last. It ends with that input.
+//     audience tcp|udp|nats PORT SUBSCRIBERS
+
+#include <array>
+#include <chrono>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include <netinet/in.h>
+#include <sys/epoll.h>
+
+#include "stream/wire.hpp"
+#include "support/descriptor.hpp"
+
+namespace mocapd {
+namespace {
+
+struct Seat {
+  Descriptor socket;
+  std::uint64_t cookie = 0;
+  std::uint64_t last_tick = 0;
+  std::vector<std::uint8_t> unread;
+};
+
+class House {
+ public:
+  House(std::string transport, std::uint16_t port, std::size_t size) : transport_(std::move(transport)), seats_(size) {
+    watch(STDIN_FILENO, size);
+    const sockaddr_in server{.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    for (std::size_t index = 0; index < size; ++index) {
+      Seat& seat = seats_[index];
+      seat.socket = Descriptor(::socket(AF_INET, transport_ == "udp" ? SOCK_DGRAM : SOCK_STREAM, 0));
+      if (::connect(seat.socket.number(), reinterpret_cast<const sockaddr*>(&server), sizeof server) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot connect");
+      }
+      watch(seat.socket.number(), index);
+      subscribe(seat);
+    }
+  }
+
+  void run() {
+    std::array<epoll_event, 256> events{};
+    const auto started = std::chrono::steady_clock::now();
+    for (std::size_t renewed = 0;;) {
+      const int count = ::epoll_wait(poller_.number(), events.data(), events.size(), 100);
+      for (const epoll_event& event : std::span(events).first(static_cast<std::size_t>(std::max(count, 0)))) {
+        if (event.data.u64 < seats_.size()) {
+          receive(seats_[event.data.u64]);
+        } else if (!report()) {
+          return;
+        }
+      }
+      // Each renews once a second, and they take turns, as strangers would.
+      const double due = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count() *
+                         static_cast<double>(seats_.size());
+      for (; transport_ == "udp" && static_cast<double>(renewed) < due; ++renewed)
+        subscribe(seats_[renewed % seats_.size()]);
+    }
+  }
+
+ private:
+  void watch(int descriptor, std::size_t index) const {
+    epoll_event event{.events = EPOLLIN, .data = {.u64 = index}};
+    ::epoll_ctl(poller_.number(), EPOLL_CTL_ADD, descriptor, &event);
+  }
+
+  void subscribe(const Seat& seat) const {
+    constexpr std::string_view kNatsGreeting = "CONNECT {\"verbose\":false}\r\nSUB mocapd.*.local 1\r\n";
+    flatbuffers::FlatBufferBuilder builder;
+    const auto options = wire::CreateOptions(builder, wire::Format::Local);
+    const auto padding = builder.CreateVector(std::vector<std::uint8_t>(64));
+    Bytes request = finish_message(builder, wire::CreateSubscribe(builder, 0, options, seat.cookie, padding), 0);
+    if (transport_ == "nats")
+      request = {reinterpret_cast<const std::uint8_t*>(kNatsGreeting.data()), kNatsGreeting.size()};
+    ::send(seat.socket.number(), request.data(), request.size(), MSG_NOSIGNAL);
+  }
+
+  void receive(Seat& seat) {
+    const ssize_t size = ::recv(seat.socket.number(), chunk_.data(), chunk_.size(), MSG_DONTWAIT);
+    if (size <= 0) return;
+    bytes_ += static_cast<std::size_t>(size);
+    std::vector<std::uint8_t>& unread = seat.unread;
+    if (transport_ == "nats") {
+      const std::string_view text(reinterpret_cast<const char*>(chunk_.data()), static_cast<std::size_t>(size));
+      if (text.starts_with("PING\r\n")) ::send(seat.socket.number(), "PONG\r\n", 6, MSG_NOSIGNAL);
+      for (std::size_t at = 0; (at = text.find("MSG mocapd.", at)) != std::string_view::npos; ++at) ++frames_;
+      return;
+    }
+    if (unread.empty() && flatbuffers::GetPrefixedSize(chunk_.data()) == 0) return;  // The baseline sends zeros.
+    unread.insert(unread.end(), chunk_.begin(), chunk_.begin() + size);
+    while (unread.size() >= kSizePrefixBytes &&
+           unread.size() >= kSizePrefixBytes + flatbuffers::GetPrefixedSize(unread.data())) {
+      const std::size_t length = kSizePrefixBytes + flatbuffers::GetPrefixedSize(unread.data());
+      take(seat, *wire::GetSizePrefixedMessage(unread.data()), length);
+      unread.erase(unread.begin(), unread.begin() + static_cast<std::ptrdiff_t>(length));
+    }
+  }
+
+  void take(Seat& seat, const wire::Message& message, std::size_t length) {
+    if (const wire::Challenge* challenge = message.body_as_Challenge()) {
+      seat.cookie = challenge->cookie();
+      subscribe(seat);
+    } else if (const wire::Frame* frame = message.body_as_Frame()) {
+      ++frames_;
+      frame_bytes_ = length;
+      if (seat.last_tick != 0) missed_ += frame->tick() - seat.last_tick - 1;
+      seat.last_tick = frame->tick();
+    }
+  }
+
+  bool report() const {
+    if (std::string line; !std::getline(std::cin, line)) return false;
+    std::cout << bytes_ << ' ' << frames_ << ' ' << missed_ << ' ' << frame_bytes_ << std::endl;
+    return true;
+  }
+
+  std::string transport_;
+  std::vector<Seat> seats_;
+  Descriptor poller_{::epoll_create1(0)};
+  alignas(8) std::array<std::uint8_t, 65536> chunk_{};
+  std::size_t bytes_ = 0;
+  std::size_t frames_ = 0;
+  std::size_t missed_ = 0;
+  std::size_t frame_bytes_ = 0;
+};
+
+}  // namespace
+}  // namespace mocapd
+
+int main(int count, char** arguments) try {
+  if (count != 4) throw std::invalid_argument("usage: audience tcp|udp|nats PORT SUBSCRIBERS");
+  mocapd::House(arguments[1], static_cast<std::uint16_t>(std::stoul(arguments[2])), std::stoul(arguments[3])).run();
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

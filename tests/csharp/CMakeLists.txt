@@ -1,0 +1,2 @@
+mocapd_pytest(csharp .)
+set_tests_properties(csharp PROPERTIES LABELS clients)

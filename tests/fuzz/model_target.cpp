@@ -1,0 +1,34 @@
+#include "formats/gltf.hpp"
+#include "formats/gtf_clip.hpp"
+#include "stage/survey.hpp"
+#include "targets.hpp"
+
+namespace mocapd {
+namespace {
+
+/// No texture or buffer can be found beside it.
+const std::filesystem::path kNowhere = "/nonexistent/model";
+
+/// Prepares it for the stage, and bends its model as a writer would.
+void stage_and_write(ClipFile file) {
+  constexpr std::size_t kMostJointFrames = 20'000;  // More is only slower.
+  if (file.clip.frames() * file.clip.skeleton.size() > kMostJointFrames) return;
+  const Survey survey = survey_clip(file, {});
+  const Capture capture = to_capture("input", std::move(file.clip), survey);
+  std::vector<std::string> warnings;
+  if (capture.skeleton().skin.model) gtf_from(perform(capture.clip, 0, 0, capture.clip.rate), warnings);
+}
+
+}  // namespace
+
+void fuzz_gtf(const Source& source) {
+  Gtf gtf = read_gtf(source.name, source.text);
+  std::string written;
+  write_gtf(gtf, [&](std::string_view bytes) { written += bytes; });
+  insist(written == source.text, "rewriting it gives the same bytes");
+  stage_and_write(clip_from_gtf(std::move(gtf), kNowhere));
+}
+
+void fuzz_gltf(const Source& source) { stage_and_write(read_gltf(kNowhere, source.text)); }
+
+}  // namespace mocapd

@@ -1,0 +1,48 @@
+#include <thread>
+
+#include "outputs/message_ring.hpp"
+#include "stream/packed_rotation.hpp"
+#include "tests/support/catch.hpp"
+
+namespace mocapd::testing {
+namespace {
+
+TEST_CASE("a message ring passes whole messages in order, round and round, between two threads") {
+  constexpr int kMessages = 20'000;
+  const auto message_for = [](int number) {
+    return std::vector<std::uint8_t>(static_cast<std::size_t>(number * 7 % 190 + 1), static_cast<std::uint8_t>(number));
+  };
+  MessageRing<int> ring(1024);
+  const std::jthread producer([&] {
+    for (int number = 0; number < kMessages; ++number) {
+      while (!ring.push(number, message_for(number))) std::this_thread::yield();
+    }
+  });
+  int wrong = 0;
+  for (int next = 0; next < kMessages; std::this_thread::yield()) {
+    ring.drain([&](int number, Bytes message) {
+      if (number != next++ || !std::ranges::equal(message, message_for(number))) ++wrong;
+    });
+  }
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("a full message ring refuses, and keeps what it has") {
+  MessageRing<int> ring(256);
+  const std::vector<std::uint8_t> message(100);
+  CHECK(ring.push(1, message));
+  CHECK(ring.push(2, message));
+  CHECK_FALSE(ring.push(3, message));
+  std::vector<int> numbers;
+  ring.drain([&](int number, Bytes) { numbers.push_back(number); });
+  CHECK(numbers == std::vector{1, 2});
+}
+
+TEST_CASE("a packed rotation leaves out its largest part, made positive") {
+  CHECK(pack_rotation(kNoRotation) == std::array<std::uint16_t, 3>{0x8000 + 16383, 0x8000 + 16383, 16383});
+  // y is left out, and x becomes 0.6, which is 0.6 x 16383 x 1.41421 = 13901 above the middle.
+  CHECK(pack_rotation({0, -0.6F, -0.8F, 0}) == std::array<std::uint16_t, 3>{0x8000 + 16383 + 13901, 16383, 16383});
+}
+
+}  // namespace
+}  // namespace mocapd::testing
