@@ -48,7 +48,7 @@ class Group:
             flags += [f"-iquote{folder}" for folder in sorted({source.parent for source in sources})]
             main = main.with_name(f"pasted_{main.stem}.cpp")
             # An #undef has the check on repeated includes start afresh.
-            main.write_text("".join(f'#undef NEXT_FILE\n#line 1 "{source}"\n{source.read_text()}' for source in sources))
+            main.write_text("".join(f'#undef NEXT_FILE\n#line 1 "{path}"\n{path.read_text()}' for path in sources))
         return Group(main, sources, words[0], flags)
 
     def key(self, settings: str) -> str:
@@ -91,7 +91,7 @@ def main(build: str, *chosen: str) -> int:
     settings = output_of(TIDY, "--version").split("Host CPU")[0] + (ROOT / ".clang-tidy").read_text()
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        clean = sum(pool.map(lambda group: group.is_clean(settings), groups))
+        clean = list(pool.map(functools.partial(Group.is_clean, settings=settings), groups)).count(True)
     print(f"clang-tidy: {clean} of {len(groups)} groups are clean, of {len(wanted)} files")
     return 0 if clean == len(groups) and not strays else 1
 

@@ -167,9 +167,9 @@ bool Director::try_publish(const Replan& replan, Broadcaster::Publication& publi
     if (!publication.try_publish(replan.tick())) return false;
     plan_.swap(plan);
     unseen_.insert(unseen_.end(), replan.landed().begin(), replan.landed().end());
-    // Before its epoch nobody takes them, and only the last will ever show.
-    while (broadcaster_.stats().last_sent < 0 && unseen_.size() > 1 && unseen_[1].from == unseen_[0].from)
-      unseen_.pop_front();
+    // Long before its epoch nobody takes them, and only the last will ever show.
+    const bool is_early = broadcaster_.clock().now() < -std::chrono::seconds(1);
+    while (is_early && unseen_.size() > 1 && unseen_[1].from == unseen_[0].from) unseen_.pop_front();
   }
   for (const auto& [id, reason] : replan.dropped()) {
     log::warning("the scheduled change {} is dropped: {}", id, reason);

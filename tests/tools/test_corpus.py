@@ -14,7 +14,7 @@ def reference(monkeypatch):
     return importlib.import_module("reference")
 
 
-@pytest.mark.parametrize("clip", CORPUS, ids=lambda path: f"{path.parent.name}/{path.name}")
+@pytest.mark.parametrize("clip", CORPUS, ids=[f"{path.parent.name}/{path.name}" for path in CORPUS])
 def test_agrees_with_the_reference(mocapd, reference, clip):
     expected = reference.read(clip)
     for name in ("out.bvh", "out.bva"):

@@ -103,6 +103,6 @@ def test_rendered(mocapd, check):
 
 
 if os.environ.get("MOCAPD_PEERS_CORPUS"):
-    @pytest.mark.parametrize("clip", CORPUS, ids=lambda path: f"{path.parent.name}/{path.name}")
+    @pytest.mark.parametrize("clip", CORPUS, ids=[f"{path.parent.name}/{path.name}" for path in CORPUS])
     def test_corpus(mocapd, check, clip):
         check(mocapd.convert(clip, "out.bvh", "--plain-names"))
