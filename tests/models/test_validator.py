@@ -1,0 +1,111 @@
+"""The Khronos validator finds no error in what mocapd writes.
+
+With MOCAPD_PEERS_CORPUS=1 in the environment, every file of the corpus is converted and validated too.
+"""
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import gtf
+from figures import (FACES, TETRAHEDRON, add_skinned_mesh, avatar, bending, gltf_tube, gtf_knot, gtf_prop, gtf_scene,
+                     turn)
+from pictures import SWATCH, bmp, png
+from programs import ROOT, TIMEOUT
+from skeletons import ODD, PEOPLE
+from stages import character, cut
+from web_client import fetch
+from workshop import ASSIMP, BOXING, CORPUS, JUMPS, VICK, needs_corpus, short_name
+
+ERROR = 0
+
+
+@pytest.fixture(scope="session")
+def errors_in(tmp_path_factory):
+    folder = shutil.copytree(Path(__file__).with_name("validator"), tmp_path_factory.mktemp("npm") / "validator")
+    subprocess.run(["npm", "ci", "--prefer-offline", "--ignore-scripts", "--no-audit"], cwd=folder, check=True,
+                   timeout=600)
+
+    def validate(path):
+        messages = json.loads(subprocess.check_output(["node", folder / "validate.cjs", path], timeout=TIMEOUT))
+        return [message for message in messages if message["severity"] == ERROR][:5]
+    return validate
+
+
+def test_the_validator_can_find_an_error(mocapd, errors_in):
+    model = gltf_tube().keys("Middle", "rotation", [0], [[0, 0, 0, 2]])
+    assert "NON_NORMALIZED" in str(errors_in(mocapd.file("bad.glb", model.glb())))
+
+
+def test_the_fuzzers_seeds(errors_in):
+    assert [errors_in(path) for path in (ROOT / "tests/fuzz/seeds/gltf").iterdir()] == [[], []]
+
+
+@pytest.mark.parametrize("name", PEOPLE | ODD)
+def test_generated_clips(mocapd, errors_in, name):
+    assert errors_in(mocapd.convert(mocapd.file(name, (PEOPLE | ODD)[name]), "out.glb")) == []
+
+
+@pytest.mark.parametrize("options", [(), ("--rest-pose",), ("--units", "mm", "--up", "z"), ("--rate", 1000, "--out", 1),
+                                     ("--in", 3, "--out", 3.001)], ids=str)
+def test_options(mocapd, errors_in, options):
+    assert errors_in(mocapd.convert(JUMPS, "out.glb", *options)) == []
+
+
+def odd_gtf_meshes():
+    loose, flat, empty, unnamed = gtf_knot(3), gtf_prop(texture=0), gtf_knot(1), gtf_prop(texture=0)
+    loose.weights = [[], [(0, 0.2), (0, 0.3), (1, 0)], [(1, 2), (2, 1)], [(2, 0)]]
+    loose.poses[..., 3:] *= 1.005
+    flat.vertices = np.zeros((4, 3))
+    empty.indices = empty.indices[:0]
+    unnamed.textures = [b"gr\xfcn.bmp"]
+    return {"loose_weights": [loose], "flat": [flat], "no_triangles": [empty], "one_is_empty": [gtf_knot(2), empty],
+            "latin_1": [unnamed], "64_weights": [gtf_knot(64)], "scene": gtf_scene()}
+
+
+@pytest.mark.parametrize("name, layout", [*((name, "skinned") for name in odd_gtf_meshes()),
+                                          ("scene", "textured"), ("scene", "bare")])
+def test_gtf_models(mocapd, errors_in, name, layout):
+    for texture in ("skin.bmp", os.fsdecode(b"gr\xfcn.bmp")):
+        mocapd.file(texture, bmp(SWATCH))
+    path = mocapd.file("model.gtf", gtf.write(odd_gtf_meshes()[name], layout))
+    assert errors_in(mocapd.convert(path, "out.glb")) == []
+
+
+def odd_gltf_models():
+    no_uvs, two_skins = gltf_tube(), gltf_tube()
+    del no_uvs.json["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"]
+    add_skinned_mesh(two_skins, TETRAHEDRON, FACES, [[0, 0, 0, 0]] * 4, [[0.5, 0.5, 0, 0]] * 4)
+    two_skins.json["nodes"][-1]["skin"] = two_skins.skin(["Tip"])
+    return {"avatar": avatar(), "tube": bending(gltf_tube()), "no_uvs": no_uvs, "two_skins": two_skins,
+            "byte_weights": gltf_tube(rings=6, kind="u1", normalized=True),
+            "mirrored": bending(gltf_tube(rest={"Stand": {"scale": [-1, 2, 3], "rotation": turn("x", 20)}})),
+            "no_texture": gltf_tube(image={"uri": "absent.png"}), "broken_texture": gltf_tube(image={"uri": "cut.png"})}
+
+
+@pytest.mark.parametrize("name", odd_gltf_models())
+def test_gltf_models(mocapd, errors_in, name):
+    mocapd.file("cut.png", png(SWATCH)[:20])
+    assert errors_in(mocapd.convert(mocapd.file("model.glb", odd_gltf_models()[name].glb()), "out.glb")) == []
+
+
+@pytest.mark.parametrize("path", [BOXING, ASSIMP / "glTF2/simple_skin/simple_skin.gltf",
+                                  *(pytest.param(path, marks=needs_corpus) for path in VICK.values()),
+                                  *(CORPUS if os.environ.get("MOCAPD_PEERS_CORPUS") else [])], ids=short_name)
+def test_real_files(mocapd, errors_in, path):
+    assert errors_in(mocapd.convert(path, "out.glb")) == []
+
+
+@pytest.mark.parametrize("rig", ["avatar", JUMPS.stem])
+def test_renderings_and_downloads(stage, mocapd, errors_in, rig):
+    mocapd.file("clips/avatar.glb", avatar().glb())
+    ada = character(cut(JUMPS.stem, 1, 3), {"clip": BOXING.stem, "out": 2}, rig=rig)
+    folders = ["clips", str(JUMPS.parent)]
+    assert errors_in(mocapd.render("show.glb", ada, folders)) == []
+    stage.serve(ada, library={"folders": folders})
+    for query in ("model?character=ada", f"model?clip={rig}", "render?character=ada&format=glb"):
+        assert errors_in(mocapd.file("download.glb", fetch(stage.server.web, f"/api/{query}").body)) == []
