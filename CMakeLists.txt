@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(mocapd VERSION 0.1.0 DESCRIPTION "A real-time motion streaming server" LANGUAGES CXX)
 
-option(MOCAPD_BUILD_SERVER "Build mocapd as well as the client" ON)
+option(MOCAPD_BUILD_SERVER "Build mocapd as well as the client" ${PROJECT_IS_TOP_LEVEL})
 option(MOCAPD_BUILD_TESTS "Build the tests" OFF)
 option(MOCAPD_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(MOCAPD_BUILD_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
@@ -11,7 +11,7 @@ option(MOCAPD_WITH_GLTF "Build in glTF, if tinygltf is there" ON)
 option(MOCAPD_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 set(MOCAPD_SANITIZERS "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(BuildSettings)
 include(Dependencies)
 

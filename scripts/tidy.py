@@ -45,6 +45,7 @@ class Group:
         flags, sources = words[1:words.index("-o")], [main]
         if main.parent.name == "Unity":
             sources = [Path(path) for path in re.findall(r'#include "(.*)"', main.read_text())]
+        if main.parent.name == "Unity" and all(source.exists() for source in sources):  # Generated ones may not.
             flags += [f"-iquote{folder}" for folder in sorted({source.parent for source in sources})]
             main = main.with_name(f"pasted_{main.stem}.cpp")
             # An #undef has the check on repeated includes start afresh.
@@ -60,10 +61,10 @@ class Group:
         return key.hexdigest()
 
     def with_true_places(self, report: str) -> str:
-        places = [f"{source}:{number}" for source in self.sources
-                  for number in range(-1, source.read_text().count("\n") + 1)]
         if self.sources == [self.main]:
             return report
+        places = [f"{source}:{number}" for source in self.sources
+                  for number in range(-1, source.read_text().count("\n") + 1)]
         return re.sub(rf"{re.escape(str(self.main))}:(\d+)", lambda match: places[int(match[1]) - 1], report)
 
     def is_clean(self, settings: str) -> bool:

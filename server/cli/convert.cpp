@@ -64,7 +64,9 @@ Survey survey_literally(ClipFile& file, const ConvertOptions& options) {
 std::optional<double> unit_to_state(const Survey& survey, const ConvertOptions& options) {
   using enum Survey::UnitSource;
   if (survey.unit_source == Given || survey.unit_source == File) return survey.metres_per_unit;
-  if (!options.output.metres_per_unit) return std::nullopt;
+  const bool seems_fit_for_gltf =
+      survey.metres_per_unit == 1 && to_lower(options.output.path.extension().string()) == ".glb";
+  if (!options.output.metres_per_unit) return seems_fit_for_gltf ? std::optional(1.0) : std::nullopt;
   log::info("taking one unit of {} as {:.6g} m, from the figure's height; --clip-units says otherwise",
             options.clip.string(), survey.metres_per_unit);
   return survey.metres_per_unit;

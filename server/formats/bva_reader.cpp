@@ -70,7 +70,7 @@ Labels read_labels(Scanner& scanner) {
 
 class BvaReader {
  public:
-  BvaReader(const Source& source, const ReadOptions& options) : scanner_(source), options_(options) {}
+  BvaReader(const Source& source, ReadOptions options) : scanner_(source), options_(std::move(options)) {}
 
   ClipFile read() {
     do {

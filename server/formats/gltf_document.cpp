@@ -90,7 +90,8 @@ bool keep_image(tinygltf::Image* image, int, std::string*, std::string*, int, in
 GltfDocument::GltfDocument(std::filesystem::path path, std::string_view bytes) : path_(std::move(path)) {
   if (bytes.size() > limits::kModelFileBytes)
     fail(fmt::format("it has {} bytes, and the limit is {}", bytes.size(), limits::kModelFileBytes));
-  const std::string_view json = bytes.starts_with(kGlbMagic) ? check_container(bytes) : bytes;
+  const std::string_view json =
+      kGlbMagic.starts_with(bytes.substr(0, kGlbMagic.size())) ? check_container(bytes) : bytes;
   if (nests_too_deep(json)) fail(fmt::format("its JSON is nested deeper than the limit of {}", kDeepestGltfJson));
   parse(bytes, json);
   if (!model_.asset.version.starts_with("2."))
@@ -115,6 +116,7 @@ std::string_view GltfDocument::check_container(std::string_view bytes) {
     }
     return length;
   };
+  word_at(0, R"("glTF")");
   if (word_at(4, "the version") != 2) fail("byte 4: only version 2 of glTF is read");
   const std::size_t total = length_at(8, 0, "the file");
   const std::size_t json = length_at(12, 20, "the JSON");
@@ -162,6 +164,8 @@ void GltfDocument::read_rows(Rows& rows, int view, std::size_t offset, std::size
   const auto [read, size] = reader_for(component_type);
   if (size == 0) fail(fmt::format("{} is no type of number", component_type));
   const std::size_t row_bytes = rows.width * size;
+  if (range.byteStride != 0 && range.byteStride < row_bytes)
+    fail(fmt::format("buffer view {} has a stride of {} for rows of {} bytes", view, range.byteStride, row_bytes));
   rows.stride = std::max(range.byteStride, row_bytes);
   rows.first_byte = binary_start_ + range.byteOffset + offset;
   if (offset > bytes.size() || bytes.size() - offset < row_bytes ||
@@ -186,8 +190,8 @@ GltfDocument::Rows GltfDocument::rows(int accessor, std::size_t width) {
   Rows rows{.width = width};
   if (source.bufferView >= 0)
     read_rows(rows, source.bufferView, source.byteOffset, source.count, source.componentType, source.normalized);
-  if ((source.bufferView < 0 && source.count > limits::kVertices) ||
-      (values_read_ += source.count * width) > kMostGltfValues) {
+  values_read_ += source.count * width;
+  if ((source.bufferView < 0 && source.count > limits::kVertices) || values_read_ > kMostGltfValues) {
     fail(fmt::format("accessor {} has {} rows, which takes it over the limit on numbers", accessor, source.count));
   }
   rows.values.resize(source.count * width);

@@ -93,7 +93,8 @@ class MeshReader {
       return document_.warn("a primitive that is not a list of triangles is left out");
     const GltfDocument::Rows positions = attribute(primitive, "POSITION", 3, 0);
     const std::size_t count = positions.size();
-    if ((vertices_ += count) > limits::kVertices)
+    vertices_ += count;
+    if (vertices_ > limits::kVertices)
       document_.fail(fmt::format("there are more vertices than the limit of {}", limits::kVertices));
     Mesh mesh{to_utf8(name), material_of(primitive.material), std::vector<Vertex>(count), indices_of(primitive, count)};
     if (mesh.indices.empty()) return;

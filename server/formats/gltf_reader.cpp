@@ -29,6 +29,8 @@ class Curve {
         is_cubic_(sampler.interpolation == "CUBICSPLINE"),
         times_(document.rows(sampler.input, 1)),
         values_(document.rows(sampler.output, property_ == 'r' ? 4 : 3)) {
+    if (is_linear() && sampler.interpolation != "LINEAR")
+      document.fail("there is no interpolation " + in_quotes(sampler.interpolation));
     if (values_.size() != times_.size() * (is_cubic_ ? 3 : 1)) {
       document.fail_at(values_, 0, fmt::format("there are {} values for {} keys", values_.size(), times_.size()));
     }

@@ -14,7 +14,16 @@ namespace {
 
 constexpr std::size_t kMostNodes = 100'000;
 
-NodePose pose_of(const tinygltf::Node& node) {
+NodePose pose_of(const GltfDocument& document, const tinygltf::Node& node) {
+  const auto fits = [](const std::vector<double>& numbers, std::size_t size) {
+    return numbers.empty() || numbers.size() == size;
+  };
+  const bool has_no_rotation = node.rotation.size() == 4 && glm::length(glm::make_vec4(node.rotation.data())) < 1e-6;
+  if (!fits(node.matrix, 16) || !fits(node.translation, 3) || !fits(node.rotation, 4) || !fits(node.scale, 3) ||
+      has_no_rotation) {
+    document.fail("the node " + in_quotes(node.name) +
+                  " has a transform with too few or too many numbers, or a rotation of zeros");
+  }
   NodePose pose;
   if (node.matrix.size() == 16) pose.matrix = glm::make_mat4(node.matrix.data());
   if (node.translation.size() == 3) pose.translation = glm::make_vec3(node.translation.data());
@@ -60,7 +69,7 @@ GltfRig::GltfRig(GltfDocument& document) {
   find_parents(document);
   order_ = depth_first(parents_);
   if (order_.size() != count) document.fail("a node is among its own descendants");
-  for (const tinygltf::Node& node : document->nodes) rest_.push_back(pose_of(node));
+  for (const tinygltf::Node& node : document->nodes) rest_.push_back(pose_of(document, node));
   rest_world_.resize(count);
   find_world(rest_, parents_, order_, rest_world_);
   posed_world_ = rest_world_;
@@ -107,10 +116,13 @@ std::vector<bool> GltfRig::choose_joints(const GltfDocument& document) const {
   std::vector<bool> is_below(parents_.size());
   for (const std::size_t node : order_)
     is_below[node] = parents_[node] != kNoJoint && (chosen[parents_[node]] || is_below[parents_[node]]);
-  for (auto node = order_.rbegin(); node != order_.rend(); ++node) {
-    if (!has_skin && is_below[*node] && document->nodes[*node].mesh < 0 && document->nodes[*node].camera < 0)
-      chosen[*node] = true;
-    if (chosen[*node] && is_below[*node]) chosen[parents_[*node]] = true;
+  for (std::size_t n = order_.size(); n-- > 0;) {
+    const std::size_t node = order_[n];
+    const tinygltf::Node& source = document->nodes[node];
+    if (!is_below[node]) continue;
+    const bool is_tip = source.children.empty() && document->nodes[parents_[node]].children.size() == 1;
+    if (!has_skin && !is_tip && source.mesh < 0 && source.camera < 0) chosen[node] = true;
+    if (chosen[node]) chosen[parents_[node]] = true;
   }
   return chosen;
 }

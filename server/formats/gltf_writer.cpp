@@ -24,16 +24,15 @@ Value own_extras(Value::Object fields) { return Value(Value::Object{{"mocapd", V
 
 /// glTF takes only PNG and JPEG, so any other image becomes a PNG. Gives the type, or nothing if it cannot be read.
 std::string make_portable(std::string& image) {
-  if (image.starts_with("\x89PNG")) return "image/png";
-  if (image.starts_with("\xFF\xD8\xFF")) return "image/jpeg";
   const auto* bytes = reinterpret_cast<const stbi_uc*>(image.data());
   const auto size = static_cast<int>(image.size());
   int width = 0;
   int height = 0;
   int channels = 0;
-  if (stbi_info_from_memory(bytes, size, &width, &height, &channels) == 0 ||
-      std::max(std::abs(width), std::abs(height)) > kWidestImage)
-    return {};
+  if (stbi_info_from_memory(bytes, size, &width, &height, &channels) == 0) return {};
+  if (image.starts_with("\x89PNG")) return image.find("IEND") != std::string::npos ? "image/png" : "";
+  if (image.starts_with("\xFF\xD8\xFF")) return "image/jpeg";
+  if (std::max(std::abs(width), std::abs(height)) > kWidestImage) return {};
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
       stbi_load_from_memory(bytes, size, &width, &height, &channels, 0), stbi_image_free);
   if (!pixels || width == 0 || height == 0) return {};

@@ -28,6 +28,7 @@ class GtfReader {
     if (!bytes_.starts_with(kGtfMagic)) fail(0, R"(expected "GT3D", which starts a GTF file)");
     at_ = kGtfMagic.size();
     gtf_.version = value<float>("the version");
+    if (gtf_.version != 1) fail(at_ - 4, fmt::format("expected version 1, but found {}", gtf_.version));
     const std::size_t meshes = count("meshes", 8, limits::kJoints);
     if (meshes == 0) fail(at_ - 4, "there are no meshes");
     while (gtf_.meshes.size() < meshes) read_mesh(gtf_.meshes.emplace_back());
@@ -110,6 +111,8 @@ class GtfReader {
   void read_uvs(Gtf::Mesh& mesh) {
     fill(mesh.uvs, count("UVs", 12), [&](const Vec3& uv, std::size_t offset) {
       check_point(uv, offset);
+      if (textures_ > 0 && (uv.z < 0 || uv.z != std::floor(uv.z)))
+        fail(offset + 8, fmt::format("a UV names texture {}", uv.z));
       if (!highest_texture_ || uv.z > highest_texture_->first) highest_texture_ = {uv.z, offset + 8};
     });
     const std::size_t offset = at_;

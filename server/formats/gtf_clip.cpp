@@ -99,6 +99,22 @@ Gtf::Mesh gtf_mesh(const Mesh& mesh, const Model& model, std::size_t& textures) 
   return written;
 }
 
+/// Each mesh numbers its own bones. It gets those of the `joints` that move it, or else all of them.
+void add_motion(Gtf::Mesh& mesh, const std::vector<Gtf::Move>& moves, std::size_t joints, bool with_all_joints) {
+  std::map<float, float> numbers;
+  for (JointIndex joint = 0; with_all_joints && joint < joints; ++joint) numbers[static_cast<float>(joint)];
+  for (const std::vector<Gtf::Weight>& weights : mesh.weights) {
+    for (const Gtf::Weight& weight : weights) numbers[weight.bone];
+  }
+  for (auto& [joint, number] : numbers) number = static_cast<float>(mesh.bones++);
+  for (std::vector<Gtf::Weight>& weights : mesh.weights) {
+    for (Gtf::Weight& weight : weights) weight.bone = numbers[weight.bone];
+  }
+  for (std::size_t first = 0; first < moves.size(); first += joints, ++mesh.frames) {
+    for (const auto& [joint, number] : numbers) mesh.moves.push_back(moves[first + static_cast<std::size_t>(joint)]);
+  }
+}
+
 }  // namespace
 
 ClipFile clip_from_gtf(Gtf gtf, const std::filesystem::path& path) {
@@ -146,23 +162,9 @@ Gtf gtf_from(const Performance& performance, std::vector<std::string>& warnings)
   Gtf gtf;
   std::size_t textures = 0;
   for (const Mesh& mesh : model.meshes) {
-    // Each mesh numbers its own bones: a model's only mesh has them all, and any other just those that move it.
     Gtf::Mesh& written = gtf.meshes.emplace_back(gtf_mesh(mesh, model, textures));
-    std::map<float, float> numbers;
-    for (JointIndex joint = 0; model.meshes.size() == 1 && joint < bones; ++joint) numbers[static_cast<float>(joint)];
-    for (const Vertex& vertex : mesh.vertices) {
-      for (const Influence& influence : vertex.influences) numbers[static_cast<float>(influence.joint)];
-    }
-    for (auto& [joint, number] : numbers) number = static_cast<float>(written.bones++);
-    for (std::vector<Gtf::Weight>& weights : written.weights) {
-      for (Gtf::Weight& weight : weights) weight.bone = numbers[weight.bone];
-    }
     written.rate = rate;
-    written.frames = static_cast<std::int32_t>(performance.frames);
-    for (std::size_t frame = 0; frame < performance.frames; ++frame) {
-      for (const auto& [joint, number] : numbers)
-        written.moves.push_back(moves[frame * bones + static_cast<std::size_t>(joint)]);
-    }
+    add_motion(written, moves, bones, model.meshes.size() == 1);
   }
   return gtf;
 }

@@ -56,8 +56,11 @@ std::optional<fs::path> file_beside(const fs::path& model, std::string name) {
 std::string read_texture(const fs::path& model, const std::string& name, std::vector<std::string>& warnings) {
   std::string reason = "is not in the model's folder";
   try {
-    if (const std::optional<fs::path> path = file_beside(model, name))
-      return std::string(TextFile(*path, limits::kTextureBytes).bytes());
+    if (const std::optional<fs::path> path = file_beside(model, name)) {
+      std::string bytes(TextFile(*path, limits::kTextureBytes).bytes());
+      if (!bytes.empty()) return bytes;
+      reason = "is empty";
+    }
   } catch (const InputError& error) {
     reason = fmt::format("is unusable ({})", error.what());
   }

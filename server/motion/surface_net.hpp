@@ -14,7 +14,8 @@ struct DistanceGrid {
   std::vector<float> values;
 
   std::size_t index(const glm::ivec3& at) const {
-    return static_cast<std::size_t>((at.z * size.y + at.y) * size.x + at.x);
+    const int place = (at.z * size.y + at.y) * size.x + at.x;
+    return static_cast<std::size_t>(place);
   }
   Vec3 point(const glm::ivec3& at) const { return low + Vec3(at) * step; }
 };

@@ -11,7 +11,7 @@ class Show {
  public:
   /// Brings back any saved state. Throws std::runtime_error if that cannot be done safely.
   explicit Show(Stage stage);
-  ~Show() { stop(); }
+  ~Show() { stop(); }  // NOLINT(bugprone-exception-escape): only if a thread or memory cannot be had.
 
   Show(const Show&) = delete;
   Show& operator=(const Show&) = delete;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 namespace mocapd {
 
@@ -25,7 +25,8 @@ struct ViewOptions {
   std::set<std::string> joints;  ///< Empty means all.
   bool packed_rotations = false;
 
-  std::partial_ordering operator<=>(const ViewOptions&) const = default;
+  auto tied() const { return std::tie(format, axes, metres_per_unit, rate_divisor, joints, packed_rotations); }
+  bool operator<(const ViewOptions& other) const { return tied() < other.tied(); }
   bool operator==(const ViewOptions&) const = default;
 
   bool has_euler_angles() const { return format == Format::Segments || format == Format::Channels; }

@@ -50,7 +50,8 @@ class Outlet {
   virtual bool takes_datagrams() const { return false; }
 
   /// Sends a message that is not a frame or a description, if there is room for it.
-  virtual void reply(std::vector<std::uint8_t> /*message*/) {}
+  virtual void reply(std::vector<std::uint8_t> /*message*/) {
+  }  // NOLINT(performance-unnecessary-value-param): TCP keeps it.
 
   /// Tells it how much it will be given to send.
   virtual void expect(std::size_t /*bytes_a_tick*/) {}

@@ -103,6 +103,7 @@ HttpResponse rendered_playlist(Show& show, const Field& query) {
 
 HttpResponse model_file(Show& show, const Field& query) {
   query.allow({"character", "clip"});
+  if (query["clip"] && query["character"]) query["clip"].fail(R"(does not go with "character")");
   const std::shared_ptr<const Cast> cast = show.director.cast();
   const Body* body = query["clip"] ? nullptr : character_in(*cast, query["character"]).body.get();
   const std::shared_ptr<const Capture> rig =

@@ -145,7 +145,7 @@ class Meddler {
     return playback.edited(tick, compile(rig_, playlist), {});
   }
 
-  Tick any_wait() { return random_() % 3 == 0 ? random_() % 100 : random_() % 2500; }
+  Tick any_wait() { return static_cast<Tick>(random_() % 3 == 0 ? random_() % 100 : random_() % 2500); }
 
  private:
   Item any_item(bool may_wait = true) {

@@ -124,6 +124,7 @@ std::vector<std::string> subjects_for(const SubscriberOptions& options) {
     return prefix + '.' + token + '.' + std::string(to_string(options.format));
   };
   std::vector<std::string> subjects;
+  subjects.reserve(options.characters.size());
   for (const std::string& name : options.characters) subjects.push_back(subject(subject_token(name)));
   if (subjects.empty()) subjects.push_back(subject("*"));
   return subjects;

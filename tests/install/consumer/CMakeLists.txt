@@ -4,7 +4,6 @@ project(consumer LANGUAGES C CXX)
 
 if(URL)
   include(FetchContent)
-  set(MOCAPD_BUILD_SERVER OFF)
   FetchContent_Declare(mocapd GIT_REPOSITORY "${URL}" GIT_TAG "${COMMIT}")
   FetchContent_MakeAvailable(mocapd)
 else()
