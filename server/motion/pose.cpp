@@ -1,9 +1,39 @@
 #include "motion/pose.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 namespace mocapd {
+namespace {
+
+/// x y z w, in one of the vector registers that every 64-bit processor has. Joints depend on their parents, so wider
+/// ones would not help.
+using Lanes = float __attribute__((vector_size(16)));
+
+template <int X, int Y, int Z, int W>
+Lanes mixed(Lanes v) {
+  return __builtin_shufflevector(v, v, X, Y, Z, W);
+}
+
+Lanes lanes_of(const Vec3& v) { return Lanes{v.x, v.y, v.z, 0}; }
+
+Lanes cross(Lanes a, Lanes b) { return mixed<1, 2, 0, 3>(a * mixed<1, 2, 0, 3>(b) - mixed<1, 2, 0, 3>(a) * b); }
+
+Lanes rotated(Lanes q, Lanes v) {
+  const Lanes twice = cross(q, v + v);
+  return v + mixed<3, 3, 3, 3>(q) * twice + cross(q, twice);
+}
+
+Lanes product(Lanes a, Lanes b) {
+  const Lanes by_x = mixed<3, 2, 1, 0>(b) * Lanes{1, -1, 1, -1};
+  const Lanes by_y = mixed<2, 3, 0, 1>(b) * Lanes{1, 1, -1, -1};
+  const Lanes by_z = mixed<1, 0, 3, 2>(b) * Lanes{-1, 1, 1, -1};
+  return (mixed<3, 3, 3, 3>(a) * b + mixed<0, 0, 0, 0>(a) * by_x) +
+         (mixed<1, 1, 1, 1>(a) * by_y + mixed<2, 2, 2, 2>(a) * by_z);
+}
+
+}  // namespace
 
 Pose rest_pose(const Skeleton& skeleton) {
   Pose pose(skeleton.size());
@@ -15,7 +45,14 @@ void to_world(const Skeleton& skeleton, const Pose& local, Pose& world) {
   const std::size_t count = skeleton.size();
   for (JointIndex joint = 0; joint < count; ++joint) {
     const JointIndex parent = skeleton[joint].parent;
-    world.set(joint, parent == kNoJoint ? local[joint] : world[parent] * local[joint]);
+    if (parent == kNoJoint) {
+      world.set(joint, local[joint]);
+      continue;
+    }
+    const auto above = std::bit_cast<Lanes>(world.rotations[parent]);
+    const Lanes position = lanes_of(world.positions[parent]) + rotated(above, lanes_of(local.positions[joint]));
+    world.positions[joint] = {position[0], position[1], position[2]};
+    world.rotations[joint] = std::bit_cast<Quat>(product(above, std::bit_cast<Lanes>(local.rotations[joint])));
   }
 }
 

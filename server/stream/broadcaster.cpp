@@ -1,10 +1,14 @@
 #include "stream/broadcaster.hpp"
 
 #include <algorithm>
+#include <latch>
 #include <utility>
 
 #include <pthread.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "motion/kernels.hpp"
 #include "support/log.hpp"
@@ -23,6 +27,33 @@ constexpr std::chrono::milliseconds kHeadStart(5);
 
 /// Changes to the audience are gathered for this long, so that a crowd that arrives at once is routed once.
 constexpr std::chrono::milliseconds kGathering(2);
+
+/// Since Linux 6.12, a thread that asks for a short time slice goes ahead of busy ones as it wakes. That takes no
+/// privilege, and earlier kernels ignore it. The C library has no call for it.
+void ask_for_short_slices() {
+  struct Attributes {
+    std::uint32_t size = sizeof(Attributes);
+    std::uint32_t policy = SCHED_OTHER;
+    std::uint64_t flags = 0;
+    std::int32_t niceness = ::getpriority(PRIO_PROCESS, 0);
+    std::uint32_t priority = 0;
+    std::uint64_t slice_ns = 500'000;
+    std::array<std::uint64_t, 2> deadline_and_period{};
+  };
+  const Attributes attributes;
+  if (::sched_getscheduler(0) == SCHED_OTHER) ::syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
+
+/// For the calling thread.
+void take_priority(int priority) {
+  const sched_param parameters{priority};
+  const int failure = priority == 0 ? 0 : ::pthread_setschedparam(::pthread_self(), SCHED_FIFO, &parameters);
+  if (failure != 0) {
+    log::warning("stream.priority: the tick runs at ordinary priority, since real-time priority {} is refused: {}",
+                 priority, std::generic_category().message(failure));
+  }
+  ask_for_short_slices();
+}
 
 std::chrono::nanoseconds spin_for(const StageConfig& config) {
   return std::min<std::chrono::nanoseconds>(config.stream.spin,
@@ -53,17 +84,15 @@ void Broadcaster::start() {
   open_at_present();
   is_ticking_ = true;
   housekeeper_ = std::jthread([this](const std::stop_token& stop) { keep_house(stop); });
-  ticker_ = std::jthread([this](const std::stop_token& stop) {
+  const auto is_set_up = std::make_shared<std::latch>(1);
+  ticker_ = std::jthread([this, is_set_up](const std::stop_token& stop) {
     ::pthread_setname_np(::pthread_self(), "mocapd-tick");
     ::prctl(PR_SET_TIMERSLACK, 1);  // The kernel otherwise lets each sleep run 50 us over.
+    take_priority(priority_);
+    is_set_up->count_down();
     TickLoop(context_.rate, clock_, exchange_, stats_).run(stop);
   });
-  if (priority_ == 0) return;
-  const sched_param parameters{priority_};
-  if (const int failure = ::pthread_setschedparam(ticker_.native_handle(), SCHED_FIFO, &parameters); failure != 0) {
-    log::warning("stream.priority: the tick runs at ordinary priority, since real-time priority {} is refused: {}",
-                 priority_, std::generic_category().message(failure));
-  }
+  is_set_up->wait();
 }
 
 void Broadcaster::stop() {
