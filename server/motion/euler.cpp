@@ -5,9 +5,6 @@
 namespace mocapd {
 namespace {
 
-/// Closer than this to gimbal lock, how the outer angles share their turn is rounding noise.
-constexpr double kLocked = 2e-5;
-
 /// std::atan2 to within 1e-9, at a quarter of its cost, which is most of a frame's. It is exact on the axes and
 /// diagonals.
 double angle_of(double y, double x) {
@@ -42,10 +39,10 @@ glm::dvec3 solve(const Quat& rotation, const RotationOrder& order, const glm::dv
   double sum = angle_of(i + k, w + j);
   double difference = angle_of(i - k, w - j);
   // Each is known up to a half turn, which must be settled before the other is set to suit it.
-  if (minus < kLocked) {
+  if (minus < kGimbalLock) {
     sum += kPi * std::round(((hint[0] + sign * hint[2]) / 2 - sum) / kPi);
     difference = (hint[0] - sign * hint[2]) / 2;
-  } else if (plus < kLocked) {
+  } else if (plus < kGimbalLock) {
     difference += kPi * std::round(((hint[0] - sign * hint[2]) / 2 - difference) / kPi);
     sum = (hint[0] + sign * hint[2]) / 2;
   }

@@ -12,6 +12,9 @@ using RotationOrder = std::array<int, 3>;
 /// Rz Rx Ry, the order of BVA files.
 inline constexpr RotationOrder kZxy = {2, 0, 1};
 
+/// Closer than this to gimbal lock, how the outer angles share their turn is rounding noise.
+inline constexpr float kGimbalLock = 2e-5F;
+
 // In all of these, angle n is about axis order[n].
 
 Quat from_euler(const glm::dvec3& angles, const RotationOrder& order);

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstring>
 
+#include "motion/euler.hpp"
+
 // Highway includes this file again for each instruction set. No loop here is wider than AVX2's eight floats.
 #define HWY_DISABLED_TARGETS (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
@@ -141,6 +143,54 @@ void add_rotations(const float* a, float weight_a, const float* b, float weight_
   }
 }
 
+/// atan2 in degrees, from its series about the nearest axis or diagonal, on which it is exact.
+HWY_INLINE Floats degrees_of(Floats y, Floats x) {
+  const Floats low = hn::Min(hn::Abs(x), hn::Abs(y));
+  const Floats high = hn::Max(hn::Max(hn::Abs(x), hn::Abs(y)), all(1e-30F));
+  const Floats from_diagonal = hn::IfThenElseZero(hn::Gt(low, all(0.41421356F) * high), all(1));
+  const Floats t = (low - from_diagonal * high) / (high + from_diagonal * low);
+  Floats series = all(0);
+#pragma GCC unroll 8
+  for (int odd = 15; odd > 0; odd -= 2) {
+    series = hn::NegMulAdd(series, t * t, all(static_cast<float>(to_degrees(1) / odd)));
+  }
+  Floats angle = t * series + from_diagonal * all(45);
+  angle = hn::IfThenElse(hn::Gt(hn::Abs(y), hn::Abs(x)), all(90) - angle, angle);
+  return hn::CopySign(hn::IfThenElse(hn::Lt(x, all(0)), all(180) - angle, angle), y);
+}
+
+/// From [-360, 360] to (-180, 180].
+HWY_INLINE Floats wrapped(Floats degrees) {
+  return degrees - hn::IfThenElseZero(hn::Gt(degrees, all(180)), all(360)) +
+         hn::IfThenElseZero(hn::Le(degrees, all(-180)), all(360));
+}
+
+/// At gimbal lock one half angle is free, and is taken as 0. The other is then known up to a half turn.
+HWY_INLINE Floats half_angle(Floats degrees, hn::Mask<Tag> is_free, hn::Mask<Tag> other_is_free) {
+  const Floats half_turns = hn::IfThenElseZero(other_is_free, hn::Round(degrees * all(1.0F / 180)));
+  return hn::IfThenZeroElse(is_free, degrees - all(180) * half_turns);
+}
+
+/// As `to_euler`, from the half sum and half difference of the outer angles.
+void zxy_degrees(std::span<const Quat> rotations, float* out, std::size_t stride) {
+  for (std::size_t at = 0; at < rotations.size(); at += kLanes) {
+    const Quats q = load_quats(rotations.subspan(at));
+    const Floats plus = hn::Sqrt((q.w + q.x) * (q.w + q.x) + (q.z + q.y) * (q.z + q.y));
+    const Floats minus = hn::Sqrt((q.w - q.x) * (q.w - q.x) + (q.z - q.y) * (q.z - q.y));
+    const auto sum_is_free = hn::Lt(plus, all(kGimbalLock));
+    const auto difference_is_free = hn::Lt(minus, all(kGimbalLock));
+    const Floats sum = half_angle(degrees_of(q.z + q.y, q.w + q.x), sum_is_free, difference_is_free);
+    const Floats difference = half_angle(degrees_of(q.z - q.y, q.w - q.x), difference_is_free, sum_is_free);
+
+    std::array<float, 3 * kLanes> angles;
+    hn::StoreInterleaved3(all(2) * degrees_of(plus, minus) - all(90), wrapped(sum - difference),
+                          wrapped(sum + difference), kTag, angles.data());
+    for (std::size_t lane = 0; lane < std::min(kLanes, rotations.size() - at); ++lane) {
+      std::copy_n(&angles[3 * lane], 3, out + (at + lane) * stride);
+    }
+  }
+}
+
 }  // namespace mocapd::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -150,6 +200,7 @@ namespace mocapd::kernels {
 HWY_EXPORT(slerp);
 HWY_EXPORT(compose_rotations);
 HWY_EXPORT(add_rotations);
+HWY_EXPORT(zxy_degrees);
 
 void slerp(const float* from, const float* to, float t, std::span<Quat> out) {
   HWY_DYNAMIC_DISPATCH(slerp)(from, to, t, out);
@@ -161,6 +212,10 @@ void compose_rotations(const float* degrees, const float* axes, std::size_t coun
 
 void add_rotations(const float* a, float weight_a, const float* b, float weight_b, std::span<Quat> rotations) {
   HWY_DYNAMIC_DISPATCH(add_rotations)(a, weight_a, b, weight_b, rotations);
+}
+
+void zxy_degrees(std::span<const Quat> rotations, float* out, std::size_t stride) {
+  HWY_DYNAMIC_DISPATCH(zxy_degrees)(rotations, out, stride);
 }
 
 void select_instruction_set() { slerp(nullptr, nullptr, 0, {}); }

@@ -25,6 +25,10 @@ void compose_rotations(const float* degrees, const float* axes, std::size_t coun
 /// `a` and `b` each have the rows x, y and z.
 void add_rotations(const float* a, float weight_a, const float* b, float weight_b, std::span<Quat> rotations);
 
+/// Writes the angles about X, Y and Z of each rotation Rz Rx Ry, in degrees, `stride` floats after those of the last.
+/// X is in [-90, 90] and the others in (-180, 180]. At gimbal lock Y and Z share their turn.
+void zxy_degrees(std::span<const Quat> rotations, float* out, std::size_t stride);
+
 /// Chooses the instruction set now, so that the first real-time call does not.
 void select_instruction_set();
 

@@ -190,9 +190,14 @@ Broadcast Audience::route(std::shared_ptr<const Lineup> lineup) {
     for (const std::shared_ptr<Feed>& feed : *member.feeds) as_datagrams[feed->view.get()] |= datagrams;
     (datagrams ? routing->datagram_routes : routing->other_routes).push_back({member.outlet, member.feeds});
   }
+  std::map<const Capture*, std::shared_ptr<Puppet>> puppets;
   for (std::size_t index = 0; index < lineup_->size(); ++index) {
-    Routing::Watched watched = roles_[(*lineup_)[index].id].keep(as_datagrams, index);
-    if (!watched.encodings.empty()) routing->watched.push_back(std::move(watched));
+    Role& role = roles_[(*lineup_)[index].id];
+    std::vector<Routing::Encoding> encodings = role.keep(as_datagrams);
+    if (encodings.empty()) continue;
+    std::shared_ptr<Puppet>& puppet = puppets[role.rig().get()];
+    if (!puppet) puppet = std::make_shared<Puppet>(role.rig());
+    routing->watched.push_back({index, puppet, std::move(encodings)});
   }
   routing_ = std::move(routing);
   return {lineup_, routing_};

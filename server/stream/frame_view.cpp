@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "motion/kernels.hpp"
 #include "stream/description_encoder.hpp"
 #include "stream/packed_rotation.hpp"
 
@@ -15,11 +16,14 @@ constexpr std::size_t kFrameOverhead = 208;
 /// The builder keeps its notes on a table's fields at the other end of its buffer.
 constexpr std::size_t kBuilderNotes = 256;
 
+/// A position, three angles and a scale.
+constexpr std::size_t kSegmentValues = 9;
+
 static_assert(std::endian::native == std::endian::little, "values are written straight into the message");
 
 std::size_t count_values(const ViewOptions& options, std::size_t joints, const ChannelLayout& channels) {
   if (options.format == Format::Channels) return channels.width();
-  if (options.format == Format::Segments) return joints * 9;
+  if (options.format == Format::Segments) return joints * kSegmentValues;
   return joints * (options.packed_rotations ? 3 : 7);
 }
 
@@ -40,14 +44,10 @@ void write_transforms(const Pose& pose, float* values) {
 
 void write_segments(const Pose& world, std::span<const Vec3> scales, float* values) {
   for (JointIndex joint = 0; joint < world.size(); ++joint) {
-    const Vec3& p = world.positions[joint];
-    const Vec3& s = scales[joint];
-    const glm::dvec3 zxy = to_euler(world.rotations[joint], kZxy);
-    for (const float value :
-         {p.x, p.y, p.z, wrapped_degrees(zxy[1]), wrapped_degrees(zxy[2]), wrapped_degrees(zxy[0]), s.x, s.y, s.z}) {
-      *values++ = value;
-    }
+    std::memcpy(values + kSegmentValues * joint, &world.positions[joint], sizeof(Vec3));
+    std::memcpy(values + kSegmentValues * joint + 6, &scales[joint], sizeof(Vec3));
   }
+  kernels::zxy_degrees(world.rotations, values + 3, kSegmentValues);
 }
 
 /// A view's description has the number 0, and its frames count from 1.

@@ -4,11 +4,12 @@
 
 namespace mocapd {
 
-/// One character as it is on the tick being prepared, worked out once for all of its views. The tick thread owns it.
+/// A character as it is on the tick being prepared, worked out once for all of its views. The characters of one rig
+/// take turns in one puppet, which so stays in the processor's cache. The tick thread owns it.
 class Puppet {
  public:
-  explicit Puppet(std::shared_ptr<const Body> body)
-      : body_(std::move(body)), figure_(body_->skeleton), world_(body_->skeleton.size()) {}
+  explicit Puppet(std::shared_ptr<const Capture> rig)
+      : rig_(std::move(rig)), figure_(rig_->skeleton()), world_(rig_->skeleton().size()) {}
 
   /// Real-time safe, as are the rest.
   void pose(const Playback& playback, Tick tick) {
@@ -23,7 +24,7 @@ class Puppet {
   const Figure& figure() const { return figure_; }
 
   const Pose& world() {
-    if (!has_world_) to_world(body_->skeleton, figure_.pose, world_);
+    if (!has_world_) to_world(rig_->skeleton(), figure_.pose, world_);
     has_world_ = true;
     return world_;
   }
@@ -36,7 +37,7 @@ class Puppet {
   }
 
  private:
-  std::shared_ptr<const Body> body_;
+  std::shared_ptr<const Capture> rig_;
   Progress progress_;
   std::uint32_t jumps_ = 0;
   Figure figure_;

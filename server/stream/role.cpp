@@ -38,7 +38,6 @@ bool Role::fit(const Track& track) {
 
   // The change that takes new channels may be a jump, which the new views then have to flag.
   subject_ = {0, track.id, track.name, subject_.revision + 1, body, subject_.body ? jumps_before : latest_jumps_};
-  puppet_.reset();
   views_.clear();
   return true;
 }
@@ -53,13 +52,12 @@ std::shared_ptr<View> Role::view_for(const Subscription& subscription, const Str
                                    : std::make_shared<FrameView>(subject_, subscription.options, context);
 }
 
-Routing::Watched Role::keep(const std::map<const View*, bool>& used, std::size_t track) {
+std::vector<Routing::Encoding> Role::keep(const std::map<const View*, bool>& used) {
   subject_.jumps = latest_jumps_;
   std::erase_if(views_, [&](const auto& entry) { return !used.contains(entry.second.get()); });
-  if (!puppet_ && !views_.empty()) puppet_ = std::make_shared<Puppet>(subject_.body);
-  Routing::Watched watched{track, puppet_};
-  for (const auto& [key, view] : views_) watched.encodings.push_back({view, used.at(view.get())});
-  return watched;
+  std::vector<Routing::Encoding> encodings;
+  for (const auto& [key, view] : views_) encodings.push_back({view, used.at(view.get())});
+  return encodings;
 }
 
 }  // namespace mocapd

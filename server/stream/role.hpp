@@ -32,13 +32,15 @@ class Role {
   }
 
   /// Forgets the views that are not in `used`, and gives the rest. `used` says whether each goes out as datagrams.
-  Routing::Watched keep(const std::map<const View*, bool>& used, std::size_t track);
+  std::vector<Routing::Encoding> keep(const std::map<const View*, bool>& used);
+
+  /// Only if it has views.
+  const std::shared_ptr<const Capture>& rig() const { return subject_.body->rig; }
 
  private:
   Subject subject_{.revision = 0};
   std::uint32_t latest_jumps_ = 0;
   std::shared_ptr<const Body> last_fitted_;
-  std::shared_ptr<Puppet> puppet_;
   std::map<std::pair<std::shared_ptr<const ViewMaker>, ViewOptions>, std::shared_ptr<View>> views_;
 };
 

@@ -60,7 +60,7 @@ HttpResponse clip_preview(Show& show, const Field& query) {
   const Take take = make_take(entry.capture, *entry.capture, false);
   HttpResponse response{.type = "application/octet-stream"};
   append(response.body, view.description());
-  Puppet puppet(body);
+  Puppet puppet(entry.capture);
   for (std::size_t frame = 0; frame < clip.frames(); frame += options.rate_divisor) {
     const double time = static_cast<double>(frame) / clip.rate;
     Figure& figure = puppet.pose_by_hand(time);

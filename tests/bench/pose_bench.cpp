@@ -16,8 +16,8 @@ namespace {
 constexpr double kWeek = 7 * 24 * 3600;
 
 /// Cuts of 1.2 to 2.2 s, no two alike, so that every seam is compiled.
-Playlist random_cuts(std::int64_t items) {
-  std::mt19937 random(1);
+Playlist random_cuts(std::int64_t items, std::int64_t seed = 1) {
+  std::mt19937 random(static_cast<unsigned>(seed));
   std::uniform_real_distribution<double> unit;
   Playlist playlist{.loop = true};
   for (std::int64_t n = 0; n < items; ++n) {
@@ -114,28 +114,26 @@ BENCHMARK_CAPTURE(timeline_pose, plain, 0.51, 0.69, 0)->ArgName("items")->Arg(10
 BENCHMARK_CAPTURE(timeline_pose, plain_after_a_week, 0.51, 0.69, kWeek)->ArgName("items")->Arg(10);
 BENCHMARK_CAPTURE(timeline_pose, in_a_seam, -0.29, 0.29, 0)->ArgName("items")->Arg(10);
 
-/// One tick of a crowd, each at its own place in a playlist with seams: posed, and encoded as frames.
+/// One tick of a crowd, each with a playlist of its own: posed, and encoded as frames.
 void crowd_tick(benchmark::State& state, Format format) {
   const TickRate rate(60);
   const auto rig = real_capture("01_01");
   const auto body = std::make_shared<const Body>(Body{"", rig, rig->skeleton()});
-  const auto timeline = compile(rig, random_cuts(200));
   struct Extra {
     Playback playback;
-    Puppet puppet;
     std::unique_ptr<FrameView> view;
   };
   std::deque<Extra> crowd;
   for (std::int64_t n = 0; n < state.range(0); ++n) {
     crowd.push_back(
-        {{timeline, {}, rate, -n * 977, false},
-         Puppet(body),
+        {{compile(rig, random_cuts(10, n)), {}, rate, -n * 977, false},
          std::make_unique<FrameView>(Subject{.body = body}, ViewOptions{format}, StreamContext{rate, 1, 1200})});
   }
+  Puppet puppet(rig);
   Tick tick = 0;
   for ([[maybe_unused]] auto _ : state) {
     ++tick;
-    for (auto& [playback, puppet, view] : crowd) {
+    for (auto& [playback, view] : crowd) {
       puppet.pose(playback, tick);
       view->prepare(&puppet, tick, false);
     }

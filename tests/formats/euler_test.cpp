@@ -2,6 +2,7 @@
 
 #include "clip_checks.hpp"
 #include "motion/channels.hpp"
+#include "motion/kernels.hpp"
 
 namespace mocapd::test {
 namespace {
@@ -56,6 +57,44 @@ TEST_CASE("continued angles follow a curve through wraps and gimbal lock") {
       check_near(found, curve, step % 60 == 30 ? 0.05F : 1e-3F);
     }
   }
+}
+
+TEST_CASE("the vector kernel finds the angles that rotations were made from, and writes nothing else") {
+  const auto count = GENERATE(as<std::size_t>(), 1, 8, 9, 500);
+  Dice dice(3);
+  std::vector<glm::dvec3> made;
+  std::vector<Quat> rotations;
+  for (std::size_t n = 0; n < count; ++n) {
+    made.emplace_back(dice.within(3.1), dice.within(1.5), dice.within(3.1));
+    rotations.push_back(from_euler(made[n], kZxy) * (n % 2 == 0 ? 1.0F : -1.0F));
+  }
+  std::vector<float> out(4 * count + 1, 999);
+  kernels::zxy_degrees(rotations, out.data(), 4);
+  for (std::size_t n = 0; n < count; ++n) {
+    check_near(Vec3(out[4 * n + 2], out[4 * n], out[4 * n + 1]), made[n] * to_degrees(1), 3e-4F);
+    CHECK(out[4 * n + 3] == 999);
+  }
+  CHECK(out.back() == 999);
+}
+
+TEST_CASE("the vector kernel keeps a rotation at gimbal lock, and gives round angles exactly") {
+  const auto xyz_of = [](const Quat& rotation) {
+    std::array<float, 3> xyz{};
+    kernels::zxy_degrees({&rotation, 1}, xyz.data(), 3);
+    return xyz;
+  };
+  const double short_of_lock = GENERATE(0.0, 1e-7, 1e-5, 3e-5, 1e-3);
+  Dice dice(4);
+  for (int trial = 0; trial < 100; ++trial) {
+    const double side = trial % 2 == 0 ? 1 : -1;
+    const Quat rotation = from_euler({dice.within(kPi), side * (kPi / 2 - short_of_lock), dice.within(kPi)}, kZxy);
+    const auto [x, y, z] = xyz_of(rotation);
+    CHECK(angle_between(from_euler(glm::dvec3(z, x, y) * to_radians(1), kZxy), rotation) < 1e-4F);
+  }
+  CHECK(xyz_of(kNoRotation) == std::array<float, 3>{0, 0, 0});
+  CHECK(xyz_of(-kNoRotation) == std::array<float, 3>{0, 0, 0});
+  CHECK(xyz_of(Quat(0, 0, -1, 0)) == std::array<float, 3>{0, 180, 0});
+  CHECK(xyz_of(Quat(0.5, 0.5, 0.5, 0.5)) == std::array<float, 3>{90, 45, 45});
 }
 
 TEST_CASE("a half turn is 180 degrees and never -180") {
