@@ -60,7 +60,7 @@ mocapd_library(mocapd_stream
           stream/description_encoder.cpp stream/frame_view.cpp stream/lineup.cpp stream/listener.cpp
           stream/projection.cpp stream/requests.cpp stream/role.cpp stream/stream_server.cpp stream/tcp_outlet.cpp
           stream/tcp_subscriber.cpp stream/tick_loop.cpp stream/tick_stats.cpp stream/udp_batch.cpp
-          stream/udp_outlet.cpp stream/udp_port.cpp stream/wire.cpp
+          stream/udp_outlet.cpp stream/udp_port.cpp stream/udp_sockets.cpp stream/wire.cpp
   PUBLIC mocapd_stage mocapd_wire deps::asio)
 
 mocapd_library(mocapd_outputs

@@ -14,65 +14,52 @@ namespace {
 constexpr std::chrono::minutes kCookiePeriod(5);
 constexpr std::chrono::milliseconds kSweepPeriod(500);
 
-/// One tick's datagrams for every subscriber are queued at once. The kernel caps this at net.core.wmem_max.
-constexpr int kSocketBufferBytes = 4 << 20;
+void send_back(const UdpSockets::Arrival& arrival, const std::vector<std::uint8_t>& message) {
+  asio::error_code ignored;  // A reply that is lost here is asked for again, like one that is lost on the way.
+  arrival.socket.send_to(asio::buffer(message), arrival.sender, 0, ignored);
+}
 
 }  // namespace
 
 UdpPort::UdpPort(asio::ip::udp::socket socket, const StreamDesk& desk)
-    : socket_(std::move(socket)), timer_(socket_.get_executor()), desk_(desk), broadcaster_(desk.broadcaster) {
-  socket_.non_blocking(true);
-  socket_.set_option(asio::socket_base::send_buffer_size(kSocketBufferBytes));
-  socket_.set_option(asio::socket_base::receive_buffer_size(kSocketBufferBytes));
-  receive();
+    : timer_(socket.get_executor()),
+      desk_(desk),
+      broadcaster_(desk.broadcaster),
+      sockets_(std::move(socket), [this](const UdpSockets::Arrival& arrival) { handle(arrival); }) {
   end_lapsed_leases();
 }
 
-void UdpPort::receive() {
-  socket_.async_receive_from(asio::buffer(datagram_), sender_,
-                             [this](const asio::error_code& failure, std::size_t size) {
-                               if (failure == asio::error::operation_aborted) return;
-                               if (!failure) handle({datagram_.data(), size});
-                               receive();
-                             });
-}
-
-std::uint64_t UdpPort::cookie_for_sender(std::int64_t periods_ago) const {
+std::uint64_t UdpPort::cookie_for(const asio::ip::udp::endpoint& sender, std::int64_t periods_ago) const {
   const std::int64_t period = broadcaster_.clock().now() / kCookiePeriod - periods_ago;
-  const std::string text = fmt::format("{} {}", to_string(sender_.address(), sender_.port()), period);
+  const std::string text = fmt::format("{} {}", to_string(sender.address(), sender.port()), period);
   return signer_.sign(std::as_bytes(std::span(text)));
 }
 
-void UdpPort::handle(Bytes datagram) {
-  const wire::Message* message = verified_message(datagram);
+void UdpPort::handle(const UdpSockets::Arrival& arrival) {
+  const wire::Message* message = verified_message(arrival.datagram);
   const std::optional<std::uint64_t> cookie = message ? cookie_of(*message) : std::nullopt;
   if (!cookie) return;
-  const std::uint64_t current = cookie_for_sender(0);
-  if (*cookie == current || *cookie == cookie_for_sender(1)) return handle_proven(*message);
-  if (const std::vector<std::uint8_t> challenge = encode_challenge(current); challenge.size() <= datagram.size()) {
-    send(challenge);
-  }
+  const std::uint64_t current = cookie_for(arrival.sender, 0);
+  if (*cookie == current || *cookie == cookie_for(arrival.sender, 1)) return handle_proven(*message, arrival);
+  const std::vector<std::uint8_t> challenge = encode_challenge(current);
+  if (challenge.size() <= arrival.datagram.size()) send_back(arrival, challenge);
 }
 
-void UdpPort::handle_proven(const wire::Message& message) {
-  const auto reply = [this](const std::vector<std::uint8_t>& bytes) { send(bytes); };
-  auto lease = leases_.find(sender_);
+void UdpPort::handle_proven(const wire::Message& message, const UdpSockets::Arrival& arrival) {
+  const auto reply = [&](const std::vector<std::uint8_t>& bytes) { send_back(arrival, bytes); };
+  const asio::ip::udp::endpoint& sender = arrival.sender;
+  auto lease = leases_.find(sender);
   if (lease == leases_.end()) {
     if (!answer(message, desk_, std::nullopt, reply)) return;
-    if (broadcaster_.audience()->is_full()) return send(encode_full_house(broadcaster_, Audience::kMostSubscribers));
-    const std::string name = to_string(sender_.address(), sender_.port());
+    if (broadcaster_.audience()->is_full()) return reply(encode_full_house(broadcaster_, Audience::kMostSubscribers));
+    const std::string name = to_string(sender.address(), sender.port());
     log::debug("{} subscribed over UDP", name);
-    const UdpPeer peer(socket_.native_handle(), sender_.data(), sender_.size());
+    const UdpPeer peer(arrival.socket.native_handle(), sender.data(), sender.size());
     const SubscriberId id =
         broadcaster_.audience()->admit(std::make_shared<UdpOutlet>(Transport::Udp, name, peer, nullptr));
-    lease = leases_.emplace(sender_, Lease{id}).first;
+    lease = leases_.emplace(sender, Lease{id}).first;
   }
   if (answer(message, desk_, lease->second.id, reply)) lease->second.ends = broadcaster_.clock().now() + kUdpLapse;
-}
-
-void UdpPort::send(const std::vector<std::uint8_t>& message) {
-  asio::error_code ignored;  // A reply that is lost here is asked for again, like one that is lost on the way.
-  socket_.send_to(asio::buffer(message), sender_, 0, ignored);
 }
 
 void UdpPort::end_lapsed_leases() {

@@ -1,17 +1,16 @@
 #pragma once
 
-#include <array>
 #include <map>
 
-#include <asio/ip/udp.hpp>
 #include <asio/steady_timer.hpp>
 
 #include "stream/requests.hpp"
+#include "stream/udp_sockets.hpp"
 #include "support/secret.hpp"
 
 namespace mocapd {
 
-/// Takes requests on the stream's UDP socket. The network thread owns it; the tick thread sends on the same socket.
+/// Takes requests on the stream's UDP port. The network thread owns it.
 ///
 /// The source of a datagram can be forged, so nothing is kept for an address, and no more is sent to it than came from
 /// it, until it has returned a cookie that only its true owner could have received.
@@ -26,22 +25,17 @@ class UdpPort {
     Clock::Time ends{};
   };
 
-  void receive();
-  void handle(Bytes datagram);
-  void handle_proven(const wire::Message& message);
-  void send(const std::vector<std::uint8_t>& message);
-  std::uint64_t cookie_for_sender(std::int64_t periods_ago) const;
+  void handle(const UdpSockets::Arrival& arrival);
+  void handle_proven(const wire::Message& message, const UdpSockets::Arrival& arrival);
+  std::uint64_t cookie_for(const asio::ip::udp::endpoint& sender, std::int64_t periods_ago) const;
   void end_lapsed_leases();
 
-  asio::ip::udp::socket socket_;
   asio::steady_timer timer_;
   const StreamDesk& desk_;
   Broadcaster& broadcaster_;
   Signer signer_;
   std::map<asio::ip::udp::endpoint, Lease> leases_;
-
-  asio::ip::udp::endpoint sender_;
-  alignas(8) std::array<std::uint8_t, kMostClientMessageBytes> datagram_{};
+  UdpSockets sockets_;
 };
 
 }  // namespace mocapd
