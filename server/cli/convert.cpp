@@ -83,7 +83,7 @@ void copy_gtf(const Gtf& gtf, const std::filesystem::path& path) {
   AtomicFile file(path);
   write_gtf(gtf, [&](std::string_view bytes) { file.write(bytes); });
   file.commit();
-  log::info("wrote {}: {} meshes", path.string(), gtf.meshes.size());
+  log::info("wrote {}: {}", path.string(), counted(gtf.meshes.size(), "mesh", "es"));
 }
 
 }  // namespace

@@ -61,8 +61,8 @@ void print_summary(const OrderedJson& report) {
   const OrderedJson& detected = report["detected"];
   fmt::print("{}\n", text_of(report["file"]));
   print_table(
-      {{"format", fmt::format("{}, {} joints, {} channels", text_of(report["format"]), report["joints"].size(),
-                              number_of(report["channels"]))},
+      {{"format", fmt::format("{}, {}, {}", text_of(report["format"]), counted(report["joints"].size(), "joint"),
+                              counted(report["channels"].get<std::size_t>(), "channel"))},
        {"frames", fmt::format("{} at {:.6g} Hz, from 0 to {:.6g} s", report["frames"].get<std::size_t>(),
                               number_of(report["rate"]), number_of(report["duration"]))},
        {"units", units_text(detected)},

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "support/log.hpp"
+#include "support/text.hpp"
 
 namespace mocapd {
 namespace {
@@ -28,8 +29,11 @@ void write_output(Performance performance, const OutputOptions& options, bool re
   for (const std::string& warning : write_file(options.path, performance, options.csv)) {
     log::warning("{}: {}", options.path.string(), warning);
   }
-  log::info("wrote {}: {} joints, {} {} at {:.6g} Hz", options.path.string(), performance.skeleton.size(),
-            performance.frames, performance.frames == 1 ? "frame" : "frames", performance.rate);
+  const std::string joints = counted(performance.skeleton.size(), "joint");
+  if (to_lower(options.path.extension().string()) == ".obj")
+    return log::info("wrote {}: {}", options.path.string(), joints);
+  log::info("wrote {}: {}, {} at {:.6g} Hz", options.path.string(), joints, counted(performance.frames, "frame"),
+            performance.rate);
 }
 
 }  // namespace mocapd

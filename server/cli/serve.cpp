@@ -49,8 +49,10 @@ std::vector<std::string> needing_restart(const StageConfig& a, const StageConfig
 /// A show and its ports. The thread that makes it is the network thread.
 class Server {
  public:
-  Server(Stage stage, const StageConfig& config)
-      : control_token_(control_token(config)),
+  /// `config` is the stage's, with `ports`.
+  Server(Stage stage, const StageConfig& config, Ports ports)
+      : ports_(std::move(ports)),
+        control_token_(control_token(config)),
         stream_token_(stream_token(config)),
         show_(std::move(stage)),
         desk_(show_, control_token_),
@@ -103,15 +105,18 @@ class Server {
 
   void reload(const std::filesystem::path& file) {
     try {
-      const Stage stage = show_.librarian.reload_stage(file, [&](const Stage& loaded) {
+      std::vector<std::string> waiting;
+      show_.librarian.reload_stage(file, [&](const Stage& loaded) {
+        waiting = needing_restart(show_.config(), loaded.config());
+        const StageConfig config = with_ports(loaded.config(), ports_);
+        if (control_token(config) != control_token_) waiting.emplace_back("the control token");
+        if (stream_token(config) != stream_token_) waiting.emplace_back("the stream token");
         check_outputs(loaded.config(), loaded.opening_cast());
         outputs_.prepare(loaded.config().outputs);
       });
       outputs_.commit();
       show_.note_unsaved();
-      if (const std::vector<std::string> keys = needing_restart(show_.config(), stage.config()); !keys.empty()) {
-        log::warning("the changes to {} wait for a restart", list_of(keys));
-      }
+      if (!waiting.empty()) log::warning("the changes to {} wait for a restart", list_of(waiting));
       log::info("reloaded {}", file.string());
     } catch (const std::exception& error) {
       log::error("the stage is not reloaded, and the show goes on as it was: {}", error.what());
@@ -120,6 +125,7 @@ class Server {
 
   asio::io_context io_;  ///< Told of no single thread, or its own posts would overtake those of others.
   asio::signal_set hangups_{io_};
+  Ports ports_;
   std::optional<std::string> control_token_;
   std::optional<std::string> stream_token_;
   Show show_;
@@ -147,7 +153,7 @@ void serve(Stage stage, const Ports& ports, const std::optional<std::filesystem:
   const StageConfig config = with_ports(stage.config(), ports);
   check_outputs(config, stage.opening_cast());
   const log::Live live_log;
-  Server(std::move(stage), config).run(file);
+  Server(std::move(stage), config, ports).run(file);
 }
 
 void run_serve(const ServeOptions& options) {

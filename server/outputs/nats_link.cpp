@@ -68,24 +68,50 @@ void set_credentials(natsOptions* options, const NatsOutputConfig& config) {
   }
 }
 
-}  // namespace
+/// Throws InputError.
+Owned<natsOptions> options_for(const NatsOutputConfig& config) {
+  natsOptions* options = nullptr;
+  require(natsOptions_Create(&options), "url");
+  Owned<natsOptions> owner(options, natsOptions_Destroy);
+  std::vector<const char*> urls;
+  for (const std::string& url : config.urls) {
+    const std::size_t scheme = url.find("://");
+    if (scheme != std::string::npos && !url.starts_with("nats://") && !url.starts_with("tls://")) {
+      throw InputError(Fault::InvalidValue, "expected nats://HOST:PORT or tls://HOST:PORT", "url");
+    }
+    urls.push_back(url.c_str());
+  }
+  require(natsOptions_SetServers(options, urls.data(), static_cast<int>(urls.size())), "url");
+  natsOptions_SetName(options, "mocapd");
+  natsOptions_SetTimeout(options, kTimeToConnect.count());
+  natsOptions_SetWriteDeadline(options, kTimeToConnect.count());
+  natsOptions_SetSendAsap(options, true);
+  natsOptions_SetAllowReconnect(options, false);  // Its own would keep frames meanwhile, and send them stale.
+  natsOptions_SetErrorHandler(
+      options,
+      [](natsConnection*, natsSubscription*, natsStatus status, void*) {
+        log::warning("NATS: {}", natsStatus_GetText(status));
+      },
+      nullptr);
+  set_credentials(options, config);
+  return owner;
+}
 
-struct NatsLink::Options {
-  Owned<natsOptions> handle{nullptr, natsOptions_Destroy};
-};
+}  // namespace
 
 struct NatsLink::Connection {
   Owned<natsConnection> handle{nullptr, natsConnection_Destroy};
   Owned<natsSubscription> requests{nullptr, natsSubscription_Destroy};
 
-  natsStatus open(natsOptions* options, const std::string& subjects) {
+  /// Reads the secrets and certificates anew, since they may have been rotated. Throws InputError.
+  void open(const NatsOutputConfig& config, const std::string& subjects) {
     natsConnection* connection = nullptr;
-    natsSubscription* subscription = nullptr;
-    natsStatus status = natsConnection_Connect(&connection, options);
+    require(natsConnection_Connect(&connection, options_for(config).get()), "");
     handle.reset(connection);
-    if (status == NATS_OK) status = natsConnection_SubscribeSync(&subscription, connection, subjects.c_str());
+    natsSubscription* subscription = nullptr;
+    require(natsConnection_SubscribeSync(&subscription, connection, subjects.c_str()), "");
     requests.reset(subscription);
-    return status == NATS_OK ? natsSubscription_SetPendingLimits(subscription, kMostWaitingRequests, 1 << 20) : status;
+    require(natsSubscription_SetPendingLimits(subscription, kMostWaitingRequests, 1 << 20), "");
   }
 
   void answer_requests(milliseconds duration, const Responder& respond) const {
@@ -101,32 +127,9 @@ struct NatsLink::Connection {
   }
 };
 
-NatsLink::NatsLink(const NatsOutputConfig& config) : options_(std::make_unique<Options>()) {
-  natsOptions* options = nullptr;
-  require(natsOptions_Create(&options), "url");
-  options_->handle.reset(options);
-  std::vector<const char*> urls;
-  for (const std::string& url : config.urls) {
-    const std::size_t scheme = url.find("://");
-    if (scheme != std::string::npos && !url.starts_with("nats://") && !url.starts_with("tls://")) {
-      throw InputError(Fault::InvalidValue, "expected nats://HOST:PORT or tls://HOST:PORT", "url");
-    }
-    urls.push_back(url.c_str());
-    name_ += (name_.empty() ? "" : ", ") + without_password(url);
-  }
-  require(natsOptions_SetServers(options, urls.data(), static_cast<int>(urls.size())), "url");
-  natsOptions_SetName(options, "mocapd");
-  natsOptions_SetTimeout(options, kTimeToConnect.count());
-  natsOptions_SetWriteDeadline(options, kTimeToConnect.count());
-  natsOptions_SetSendAsap(options, true);
-  natsOptions_SetAllowReconnect(options, false);  // Its own would keep frames meanwhile, and send them stale.
-  natsOptions_SetErrorHandler(
-      options,
-      [](natsConnection*, natsSubscription*, natsStatus status, void*) {
-        log::warning("NATS: {}", natsStatus_GetText(status));
-      },
-      nullptr);
-  set_credentials(options, config);
+NatsLink::NatsLink(const NatsOutputConfig& config) : config_(config) {
+  options_for(config);
+  for (const std::string& url : config.urls) name_ += (name_.empty() ? "" : ", ") + without_password(url);
 }
 
 NatsLink::~NatsLink() = default;
@@ -137,10 +140,12 @@ void NatsLink::start(std::string requests, Responder respond) {
         work_in_background("mocapd-broker", 0);
         for (std::string last_failure; !stop.stop_requested(); std::this_thread::sleep_for(kRestFromConnecting)) {
           const auto connection = std::make_shared<Connection>();
-          if (const natsStatus status = connection->open(options_->handle.get(), requests); status != NATS_OK) {
-            const std::string failure = text_of(status);
-            if (std::exchange(last_failure, failure) != failure)
-              log::warning("NATS at {} cannot be used yet: {}", name_, failure);
+          try {
+            connection->open(config_, requests);
+          } catch (const InputError& error) {
+            if (std::exchange(last_failure, error.what()) != error.what()) {
+              log::warning("NATS at {} cannot be used yet: {}", name_, error.what());
+            }
             continue;
           }
           last_failure.clear();

@@ -33,14 +33,13 @@ class NatsLink {
   bool publish(const std::string& subject, Bytes message);
 
  private:
-  struct Options;
   struct Connection;
 
   void serve(const std::stop_token& stop, const std::shared_ptr<Connection>& connection, const Responder& respond);
   void set_ready(std::shared_ptr<Connection> connection);
 
   std::string name_;
-  std::unique_ptr<Options> options_;
+  NatsOutputConfig config_;
   std::mutex mutex_;
   std::shared_ptr<Connection> ready_;  ///< Null unless the broker has just answered.
   std::jthread thread_;

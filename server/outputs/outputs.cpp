@@ -25,10 +25,31 @@ Output open_output(const VmcOutputConfig& config, TickRate /*rate*/) {
   return {{line}};
 }
 
+/// They may come later, so a name that the stage lacks is no error.
+void warn_of_absent(const std::set<std::string>& characters, const std::set<std::string>& joints, const Cast& cast) {
+  std::vector<std::string> known_characters;
+  std::set<std::string> known_joints;
+  for (const auto& character : cast) {
+    known_characters.push_back(character->name);
+    if (!character->body || !(characters.empty() || characters.contains(character->name))) continue;
+    for (const Joint& joint : character->body->skeleton.joints) known_joints.insert(joint.name);
+  }
+  const auto warn = [](const char* what, const std::set<std::string>& names, const std::vector<std::string>& known) {
+    for (const std::string& name : names) {
+      if (std::ranges::find(known, name) != known.end()) continue;
+      log::warning("an output waits for the {} {}, which is not on the stage; {}", what, in_quotes(name),
+                   suggestion(name, known));
+    }
+  };
+  warn("character", characters, known_characters);
+  if (!known_joints.empty()) warn("joint", joints, {known_joints.begin(), known_joints.end()});
+}
+
 #ifdef MOCAPD_WITH_NATS
 Output open_output(const NatsOutputConfig& config, TickRate /*rate*/) { return open_nats_output(config); }
-void check_output(const NatsOutputConfig& config, TickRate /*rate*/, const Cast& /*cast*/) {
+void check_output(const NatsOutputConfig& config, TickRate /*rate*/, const Cast& cast) {
   check_nats_output(config);
+  warn_of_absent(config.characters, config.options.joints, cast);
 }
 #else
 Output open_output(const NatsOutputConfig& /*config*/, TickRate /*rate*/) {
@@ -38,14 +59,16 @@ Output open_output(const NatsOutputConfig& /*config*/, TickRate /*rate*/) {
 void check_output(const NatsOutputConfig& config, TickRate rate, const Cast& /*cast*/) { open_output(config, rate); }
 #endif
 
-void check_output(const UdpOutputConfig& config, TickRate rate, const Cast& /*cast*/) { open_output(config, rate); }
+void check_output(const UdpOutputConfig& config, TickRate rate, const Cast& cast) {
+  open_output(config, rate);
+  warn_of_absent(config.characters, config.options.joints, cast);
+}
 
 void check_output(const VmcOutputConfig& config, TickRate rate, const Cast& cast) {
   open_output(config, rate);
+  warn_of_absent({config.character}, {}, cast);
   const Character* character = character_named(cast, config.character);
-  if (character == nullptr) {
-    log::warning("a vmc output waits for {}, which is not on the stage", in_quotes(config.character));
-  } else if (character->body && !character->body->rig->humanoid) {
+  if (character != nullptr && character->body && !character->body->rig->humanoid) {
     throw InputError(Fault::RigMismatch,
                      "VMC needs a humanoid, and its rig lacks " + list_of(character->body->rig->missing_bones),
                      "character");

@@ -13,6 +13,7 @@ Director::Director(const Stage& stage, Archivist& archivist, Broadcaster& broadc
       archivist_(archivist),
       broadcaster_(broadcaster),
       events_(events),
+      has_epoch_(stage.config().epoch.has_value()),
       plan_(std::make_shared<Plan>(archivist.take_opening())),
       library_(stage.library()) {
   commit([](Replan&) {}, Saving::Skipped);
@@ -50,7 +51,7 @@ void Director::follow(const Stage& stage) {
   const std::shared_ptr<const Library> old_library = library();
   const std::vector<CharacterSettings> before = archivist_.stage_file;  // Only this method changes it.
   const Change change{[&](Draft& draft) {
-    follow_stage_file(draft, before, stage.characters());
+    follow_stage_file(draft, before, stage.characters(), *old_library, has_epoch_);
     return OrderedJson::object();
   }};
   set_library(stage.library());

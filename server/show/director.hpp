@@ -65,6 +65,7 @@ class Director {
   Archivist& archivist_;
   Broadcaster& broadcaster_;
   Events& events_;
+  bool has_epoch_;
 
   FairMutex turn_;            ///< To change the plan, or to use the archivist.
   mutable std::mutex mutex_;  ///< For the following. It is never held for long.

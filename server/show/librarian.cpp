@@ -63,13 +63,12 @@ std::vector<ClipChange> Librarian::reload(const std::optional<std::string>& clip
   return take_in(last_listing_, file);
 }
 
-Stage Librarian::reload_stage(const std::filesystem::path& path, const std::function<void(const Stage&)>& check) {
+void Librarian::reload_stage(const std::filesystem::path& path, const std::function<void(const Stage&)>& check) {
   const std::scoped_lock lock(mutex_);
-  Stage stage = load_stage(path, director_.library().get());
+  const Stage stage = load_stage(path, director_.library().get());
   check(stage);
   director_.follow(stage);
   announce(stage.library()->changes());
-  return stage;
 }
 
 std::vector<ClipChange> Librarian::take_in(const Listing& listing, const std::string& reread) {

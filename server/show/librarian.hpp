@@ -17,7 +17,7 @@ class Librarian {
   std::vector<ClipChange> reload(const std::optional<std::string>& clip);
 
   /// Reads the stage file again, and has the show follow it. If that or `check` throws, nothing has changed.
-  Stage reload_stage(const std::filesystem::path& path, const std::function<void(const Stage&)>& check);
+  void reload_stage(const std::filesystem::path& path, const std::function<void(const Stage&)>& check);
 
  private:
   std::vector<ClipChange> take_in(const Listing& listing, const std::string& reread);

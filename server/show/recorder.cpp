@@ -149,7 +149,8 @@ void Recorder::write(const std::shared_ptr<Recording>& recording) {
     if (spool.frames() > 0) {
       write_file(recording->path, {recording->body->skeleton, rate_.hertz(), spool.frames(), 1.0, kYUp, make_frame},
                  CsvColumns::Channels);
-      log::info("recorded {} frames of {} in {}", spool.frames(), recording->character, recording->path.string());
+      log::info("recorded {} of {} in {}", counted(spool.frames(), "frame"), recording->character,
+                recording->path.string());
     }
   } catch (const std::exception& error) {
     failure = error.what();

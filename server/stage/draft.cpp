@@ -29,7 +29,7 @@ Place place_of(const Playback& playback, Tick tick) {
 
 ItemId Draft::new_item_id() { return take_id(ids_.items, item_ids_used_, workshop_.next_item_id); }
 
-void Draft::create(CharacterSettings settings) {
+void Draft::create(CharacterSettings settings, Since since) {
   if (character_named(cast_, settings.name) != nullptr) {
     throw InputError(Fault::Conflict, "another character is named " + in_quotes(settings.name), "character");
   }
@@ -45,7 +45,8 @@ void Draft::create(CharacterSettings settings) {
     character.playlist_revision = 1;
   }
   for (Item& item : items) item.id = new_item_id();
-  under_path("playlist", [&] { give_playlist(character, std::move(settings.playlist), Start::Afresh); });
+  const Start start = since == Since::Now ? Start::Afresh : Start::FromTickZero;
+  under_path("playlist", [&] { give_playlist(character, std::move(settings.playlist), start); });
   character.id = static_cast<CharacterId>(take_id(ids_.characters, character_ids_used_, workshop_.next_character_id));
   cast_.push_back(std::make_shared<Character>(std::move(character)));
 }
@@ -139,7 +140,8 @@ void Draft::give_playlist(Character& character, Playlist playlist, Start start) 
   }
   const std::shared_ptr<const Timeline> timeline = compile(character, std::move(playlist));
   const Placement home = character.home_for(*timeline);
-  if (!character.playback) return character.take_playback({timeline, home, workshop_.rate, tick_, !character.autoplay});
+  const Tick first = start == Start::FromTickZero ? 0 : tick_;
+  if (!character.playback) return character.take_playback({timeline, home, workshop_.rate, first, !character.autoplay});
   character.take_playback(start == Start::Afresh ? character.playback->replaced(tick_, timeline, home)
                                                  : character.playback->edited(tick_, timeline, home));
 }

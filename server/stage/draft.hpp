@@ -43,6 +43,9 @@ struct Workings {
 /// Characters are given by their index. Each method throws InputError, with a path such as `items[2].out`.
 class Draft {
  public:
+  /// When a new character's playlist begins.
+  enum class Since { Now, TickZero };
+
   Draft(Workshop& workshop, const Library& library, Cast cast, Tick tick, Reservation& ids)
       : workshop_(workshop), library_(library), cast_(std::move(cast)), tick_(tick), ids_(ids) {}
 
@@ -63,7 +66,7 @@ class Draft {
   ItemId new_item_id();
 
   /// It goes last in the cast.
-  void create(CharacterSettings settings);
+  void create(CharacterSettings settings, Since since = Since::Now);
   void remove(std::size_t index);
 
   /// Moves the figure as it now is. Whatever is not given stays.
@@ -86,7 +89,7 @@ class Draft {
   void set_revision(std::size_t index, std::uint64_t revision);
 
  private:
-  enum class Start { Afresh, FromSameMoment };
+  enum class Start { Afresh, FromSameMoment, FromTickZero };
 
   void alter(std::size_t index, const std::function<void(Character&)>& change);
   void keep(const std::shared_ptr<const Timeline>& timeline);

@@ -33,8 +33,10 @@ const Field& Field::allow(std::span<const std::string_view> keys) const {
   if (!value_->is_object()) fail_expecting("an object");
   for (auto member = value_->begin(); member != value_->end(); ++member) {
     if (std::ranges::find(keys, member.key()) != keys.end()) continue;
-    throw InputError(Fault::UnknownKey, "unknown key; " + suggestion(member.key(), strings_of(keys)),
-                     join_path(path_, member.key().substr(0, kLongestKeyInPath)));
+    throw InputError(
+        Fault::UnknownKey,
+        "unknown key; " + (keys.size() == 0 ? "none is taken here" : suggestion(member.key(), strings_of(keys))),
+        join_path(path_, member.key().substr(0, kLongestKeyInPath)));
   }
   return *this;
 }

@@ -113,16 +113,35 @@ class Restorer {
   Restored result_;
 };
 
-void follow_character(Draft& draft, const CharacterSettings* before, const CharacterSettings& after) {
+void follow_character(Draft& draft, const CharacterSettings* before, const CharacterSettings& after,
+                      Draft::Since since) {
   const bool is_on_stage = character_named(draft.cast(), after.name) != nullptr;
-  if (!is_on_stage) return is_same_role(before, &after) ? void() : draft.create(after);
+  if (!is_on_stage) return is_same_role(before, &after) ? void() : draft.create(after, since);
   const std::size_t index = find_character(draft.cast(), after.name);
-  if (before == nullptr || !has_same_body(*before, after)) {
+  const bool is_moved = before != nullptr && before->place != after.place;
+  if (before == nullptr || !has_same_body(*before, after) ||
+      (since == Draft::Since::TickZero && (is_moved || before->playlist != after.playlist))) {
     draft.remove(index);
-    return draft.create(after);
+    return draft.create(after, since);
   }
   if (before->playlist != after.playlist) draft.set_playlist(index, after.playlist);
-  if (after.place && before->place != after.place) draft.place(index, after.place->x, after.place->z, after.place->yaw);
+  if (after.place && is_moved) draft.place(index, after.place->x, after.place->z, after.place->yaw);
+}
+
+/// A character keeps its rig when the rig's file changes, but not when the stage file says other things of it.
+void follow_rig(Draft& draft, const Character& character, const Library& before, Draft::Since since) {
+  const Library& library = draft.library();
+  const std::string name = character.body ? character.body->rig_name : "";
+  if (!before.has(name) || !library.has(name)) return;
+  const LibraryClip& rig = library.entry(name);
+  if (!rig.capture || rig.capture == character.body->rig || rig.settings == before.entry(name).settings) return;
+
+  CharacterSettings settings = saved(character, draft.tick()).settings;
+  draft.remove(find_character(draft.cast(), character.name));
+  for (Item& item : settings.playlist.items) {
+    if (library.has(item.clip)) item.capture.reset();
+  }
+  draft.create(std::move(settings), since);
 }
 
 }  // namespace
@@ -132,16 +151,19 @@ Restored restore(const Stage& stage, const SavedState& state, bool keeps_time) {
 }
 
 void follow_stage_file(Draft& draft, std::span<const CharacterSettings> before,
-                       std::span<const CharacterSettings> after) {
+                       std::span<const CharacterSettings> after, const Library& old_library, bool keeps_time) {
+  const Draft::Since since = keeps_time ? Draft::Since::TickZero : Draft::Since::Now;
   for (const CharacterSettings& old : before) {
     if (settings_named(after, old.name) == nullptr && character_named(draft.cast(), old.name) != nullptr) {
       draft.remove(find_character(draft.cast(), old.name));
     }
   }
   for (std::size_t index = 0; index < after.size(); ++index) {
+    const CharacterSettings& settings = after[index];
     under_path(index_path("characters", index),
-               [&] { follow_character(draft, settings_named(before, after[index].name), after[index]); });
+               [&] { follow_character(draft, settings_named(before, settings.name), settings, since); });
   }
+  for (const auto& character : Cast(draft.cast())) follow_rig(draft, *character, old_library, since);
 }
 
 }  // namespace mocapd

@@ -18,8 +18,11 @@ struct Restored {
 /// says that the saved ticks are on the same clock, in which case it is wherever it would have got to.
 Restored restore(const Stage& stage, const SavedState& state, bool keeps_time);
 
-/// Makes in a running show the edits that took the stage file from `before` to `after`.
+/// Makes in a running show the edits that took the stage file's characters from `before` to `after`, and its library
+/// from `old_library` to the draft's.
+/// Servers that share an epoch do this on different ticks, and have to agree all the same. So with `keeps_time`, an
+/// edited character is made as if it had been so since tick 0.
 void follow_stage_file(Draft& draft, std::span<const CharacterSettings> before,
-                       std::span<const CharacterSettings> after);
+                       std::span<const CharacterSettings> after, const Library& old_library, bool keeps_time);
 
 }  // namespace mocapd

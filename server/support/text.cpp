@@ -113,6 +113,10 @@ std::string list_of(std::span<const std::string> names) {
   return list;
 }
 
+std::string counted(std::size_t count, std::string_view noun, std::string_view plural_ending) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural_ending);
+}
+
 std::string suggestion(std::string_view word, std::span<const std::string> known) {
   if (known.empty()) return "there are none";
   word = word.substr(0, 4 * kLongestQuote);

@@ -38,4 +38,7 @@ std::string list_of(std::span<const std::string> names);
 /// The end of a message about an unknown word: the nearest known one or, if none is near, the choices.
 std::string suggestion(std::string_view word, std::span<const std::string> known);
 
+/// Such as "1 joint" or "2 joints".
+std::string counted(std::size_t count, std::string_view noun, std::string_view plural_ending = "s");
+
 }  // namespace mocapd

@@ -15,6 +15,7 @@ struct Publisher {
   std::uint32_t view = 1;
   std::uint32_t jump_count = 0;
   std::string joint = "Hips";
+  float ahead = 0;  ///< Metres, for a server whose show is another.
 };
 
 struct Merging {
@@ -36,7 +37,7 @@ struct Merging {
                               .time = tick * 10ms,
                               .item = from.run_id,
                               .jump_count = from.jump_count,
-                              .values = {static_cast<float>(tick), 0, 0, 0, 0, 0, 1}};
+                              .values = {static_cast<float>(tick) + from.ahead, 0, 0, 0, 0, 0, 1}};
     return merger.take(from.run_id, {.view = from.view, .character = 1, .frame = frame}, now);
   }
 
@@ -70,6 +71,41 @@ TEST_CASE_METHOD(Merging, "Of mirrored servers' frames, the first of each tick i
   CHECK(inbox.status().late_frames == 3);
   CHECK(inbox.descriptions().size() == 1);
   CHECK((inbox.status().subscriptions == 1 && inbox.status().restarts == 0));
+}
+
+TEST_CASE_METHOD(Merging,
+                 "A server that disagrees is not heard until the other has missed two frames, and then jumps") {
+  const Publisher one{1};
+  const Publisher astray{.run_id = 2, .ahead = 50};
+  describe(one);
+  describe(astray);
+  send(one, 5);
+  for (const int tick : {6, 7}) {
+    send(astray, tick);
+    send(one, tick);
+  }
+  for (const int tick : {8, 9, 10, 11}) send(astray, tick);
+  send(one, 12);
+  send(astray, 12);
+  CHECK(passed() == "ada5/1 ada6/1 ada7/1 ada10/2 ada11/2 ada12/2 ");
+  CHECK(x_at(85ms) == 7);
+  CHECK(x_at(105ms) == 60.5F);
+}
+
+TEST_CASE_METHOD(Merging, "A mirror that goes astray is dropped, and trusted again once it agrees") {
+  const Publisher one{1};
+  Publisher two{2};
+  describe(one);
+  describe(two);
+  for (const Publisher& from : {one, two}) send(from, 5);
+  two.ahead = 50;
+  for (const Publisher& from : {one, two}) send(from, 6);
+  for (const Publisher& from : {two, one}) send(from, 7);
+  two.ahead = 0;
+  for (const Publisher& from : {two, one}) send(from, 8);
+  for (const Publisher& from : {two, one}) send(from, 9);
+  CHECK(passed() == "ada5/1 ada6/1 ada7/1 ada8/1 ada9/2 ");
+  CHECK(x_at(85ms) == 8.5F);
 }
 
 TEST_CASE_METHOD(Merging, "Characters with the same ids on different servers are told apart by name") {
@@ -113,6 +149,7 @@ TEST_CASE_METHOD(Merging, "Poses are interpolated from one server's frame to its
   const Publisher new_rig{.run_id = 2, .view = 10, .joint = "Pelvis"};
   for (const Publisher& from : {one, two, new_rig}) describe(from);
   send(one, 10);
+  send(two, 10);
   send(two, 11);
   ++two.jump_count;  // In the frame of tick 12, which is lost.
   send(two, 13);

@@ -57,6 +57,13 @@ def test_a_token(stage, secret):
     assert "authorization" in refusal(broker, env={"MOCAPD_STREAM_TOKEN": "sesame"})
 
 
+def test_a_secret_is_read_again_for_each_attempt(stage, secret):
+    broker = Broker(stage, authorization={"token": "sesame"}).start()
+    serve(stage, broker, token_file="wrong").wait_for_log("cannot be used yet")
+    secret.replace(stage.folder / "wrong")
+    assert_admitted(broker, env={"MOCAPD_NATS_TOKEN": "sesame"})
+
+
 def test_a_user_with_a_password_and_permissions(stage, secret):
     users = [{"user": "ada", "password": "sesame"},
              {"user": "bo", "password": "sesame", "permissions": {"subscribe": ["news"]}}]

@@ -38,10 +38,11 @@ def edit_both(stages, *command):
     return tick
 
 
-def common_frames(clients, last, tolerance=0):
+def common_frames(clients, last, tolerance=0, items_too=True):
     """The frames that both servers sent up to this tick, which must be the same."""
     def numbers(frame):
-        return [frame.playhead, frame.passIndex, frame.item, *np.broadcast_to(origin_of(frame), 3), *frame.values]
+        item = frame.item if items_too else 0
+        return [frame.playhead, frame.passIndex, item, *np.broadcast_to(origin_of(frame), 3), *frame.values]
 
     ours, theirs = ({frame.tick: frame for frame in client.frames_to(last)} for client in clients)
     ticks = sorted(ours.keys() & theirs.keys())
@@ -80,6 +81,20 @@ def test_a_server_that_restarts_with_its_state_has_the_poses_of_the_one_that_ran
     other.restart(signal.SIGKILL)
     frames = common_frames((steady, other.watch()), other.tick_in(1.5), tolerance=1e-5)  # It is placed anew, in floats.
     assert {frame.item for frame in frames} == {3, 4}
+
+
+def test_servers_that_reload_at_different_moments_agree_with_each_other_and_with_a_new_one(stage, other, epoch):
+    edited = character(cut("east", 0, 0.3, blend=0.1), cut("north", 1, 1.4, blend=0.1), loop=True)
+    for each in (stage, other):
+        each.serve(wanderer(), epoch=epoch)
+    for each in (stage, other):
+        each.watch().frames(7)
+        each.write(edited, epoch=epoch)
+        each.server.process.send_signal(signal.SIGHUP)
+        each.server.wait_for_log("reloaded /")
+    common_frames((stage.watch(), other.watch()), other.tick_in(1), items_too=False)
+    other.restart()
+    common_frames((stage.watch(), other.watch()), other.tick_in(1), items_too=False)
 
 
 def test_a_subscriber_gets_the_characters_of_two_servers(stage, other, epoch):

@@ -10,6 +10,7 @@ import time
 from contextlib import closing
 from datetime import datetime
 
+import numpy as np
 import pytest
 
 import clips
@@ -218,6 +219,25 @@ class TestReloading:
         frames = self.reload(standing(rename={"Base": "Hips"}), {"name": "bo", "rig": "snake"}, standing("di"))
         assert {name: names_of(frame.description) for name, frame in frames.items()} == {
             "ada": ["Hips", "Boom", "Hook"], "bo": ["Link0", "Link1"], "di": ["Base", "Boom", "Hook"]}
+
+    def test_new_settings_for_a_rig_make_its_characters_anew_with_their_live_edits(self, stage):
+        for lift in (0, 90):
+            stage.add_clip(f"lift{lift}.bvh", clips.still(lift))
+        self.serve(standing("ada", "lift0"), standing("bo"))
+        views = {frame.description.name: frame.view for frame in self.client.frames(2)}
+        stage.control.call("playlist.set", character="ada", items=[cut("lift90")])
+        for lift in (0, 90):
+            stage.add_clip(f"lift{lift}.bvh", clips.still(lift), units=0.5)
+        frames = self.reload(standing("ada", "lift0"), standing("bo"))
+        assert_near(positions_of(frames["ada"]), np.array(clips.crane_pose(lift=90)) / 2)
+        assert frames["bo"].view == views[b"bo"]
+
+    def test_a_new_token_waits_for_a_restart(self, stage):
+        (secret := stage.folder / "secret").write_text("sesame")
+        server = stage.serve(standing(), stream={"port": 0, "token_file": "secret"})
+        secret.write_text("barley")
+        server.process.send_signal(signal.SIGHUP)
+        server.wait_for_log("warning.*the stream token wait for a restart")
 
     def test_anything_else_waits_for_a_restart(self, stage):
         self.serve(standing())

@@ -1,6 +1,7 @@
 #include "merger.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace mocapd::client {
 namespace {
@@ -37,14 +38,24 @@ bool Merger::take(std::uint64_t run_id, LooseFrame loose, Time now) {
 
   const auto [entry, is_new] = characters_.try_emplace(view.description->name);
   Character& character = entry->second;
-  if (is_new) {
-    character.id = ++last_id_;
-  } else if (frame.tick <= character.tick) {
+  if (is_new) character.id = ++last_id_;
+  frame.description = view.description;
+  compare_with_mirror(found->first, frame, character);
+
+  const bool is_same_run = run_id == character.source.first;
+  const bool is_stranger =
+      !is_new && !character.mirrors.contains(found->first) && !(is_same_run && loose.character == character.source_id);
+  const std::uint64_t patience = is_stranger && !is_same_run ? 2U * view.description->rate_divisor : 0;
+  if (!is_new && frame.tick <= character.tick + patience) {
     inbox_.note_late_frame();
     return true;
   }
   share_description(view, character);
+  frame.jump = frame.jump || is_stranger;
   if (frame.jump || count_has_changed) ++character.jump_count;
+  if (is_stranger) character.mirrors.clear();
+  character.mirrors.insert(character.source = found->first);
+  character.source_id = loose.character;
   character.tick = frame.tick;
   character.last_heard = last_passed_ = now;
 
@@ -62,7 +73,8 @@ void Merger::forget_absent(Nanoseconds timeout, Time now) {
     return now - entry.second.last_heard > timeout + 4 * frame_period(*entry.second.description);
   };
   std::erase_if(views_, is_absent);
-  for (const auto& entry : characters_) {
+  for (auto& entry : characters_) {
+    std::erase_if(entry.second.mirrors, [&](const ViewKey& view) { return !views_.contains(view); });
     if (is_absent(entry)) inbox_.forget(entry.second.id);
   }
   std::erase_if(characters_, is_absent);
@@ -89,6 +101,22 @@ bool Merger::admit_epoch_of(const Description& description, Time now) {
   characters_.clear();
   latest_.reset();
   return true;
+}
+
+void Merger::compare_with_mirror(const ViewKey& key, const Frame& frame, Character& character) {
+  constexpr double close_enough = 1e-3;  // Seconds, and metres.
+  const Sighting seen{key, frame.playhead, frame.values.empty() ? Point() : frame.world_position(0)};
+  const Sighting first = character.sightings.try_emplace(frame.tick, seen).first->second;
+  if (character.sightings.size() > max_sightings) character.sightings.erase(character.sightings.begin());
+  std::set<ViewKey>& mirrors = character.mirrors;
+  if (!mirrors.contains(first.view) && !mirrors.contains(key)) return;
+  const double apart = std::hypot(seen.root.x - first.root.x, seen.root.y - first.root.y, seen.root.z - first.root.z);
+  const bool agree = std::abs(seen.playhead - first.playhead) < close_enough &&
+                     apart * frame.description->metres_per_unit < close_enough;
+  for (const ViewKey& view : {first.view, key}) {
+    if (agree) mirrors.insert(view);
+    if (!agree && view != character.source) mirrors.erase(view);
+  }
 }
 
 /// Poses are interpolated only between frames with the very same description, so mirrored views must have one.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <utility>
 
 #include "inbox.hpp"
@@ -9,7 +10,8 @@
 namespace mocapd::client {
 
 /// Makes one stream of those of several servers, which may have the same characters or different ones.
-/// The first frame of each epoch, character name and tick goes to the inbox. Like a session, it is given every time.
+/// Of servers that agree, the first frame of each epoch, character name and tick goes to the inbox. Of those that do
+/// not, it keeps to one for as long as that sends. Like a session, it is given every time.
 class Merger {
  public:
   static constexpr std::size_t max_views = 8192;  ///< Beyond it, a new one waits until another has been forgotten.
@@ -17,6 +19,9 @@ class Merger {
   static constexpr std::chrono::milliseconds loyalty{500};
   /// A frame is stale if its journey took this much longer than the quickest of its view.
   static constexpr std::chrono::milliseconds fresh_for{500};
+
+  /// Servers are compared on each character's latest ticks, this many.
+  static constexpr std::size_t max_sightings = 64;
 
   Merger(Inbox& inbox, Time now) : inbox_(inbox), last_passed_(now) {}
 
@@ -33,6 +38,14 @@ class Merger {
 
  private:
   using SharedDescription = std::shared_ptr<const Description>;
+  using ViewKey = std::pair<std::uint64_t, std::uint32_t>;  ///< The run and the view.
+
+  /// Who first sent a tick, and enough of the frame to tell another show from it.
+  struct Sighting {
+    ViewKey view;
+    double playhead = 0;
+    Point root;
+  };
 
   /// One server's frames of one character.
   struct View {
@@ -49,15 +62,20 @@ class Merger {
     std::uint64_t tick = 0;
     std::uint32_t jump_count = 0;
     Time last_heard;
+    ViewKey source;                               ///< Of the last frame.
+    std::uint32_t source_id = 0;                  ///< That server's id for it.
+    std::set<ViewKey> mirrors;                    ///< The source, and the views that agree with it.
+    std::map<std::uint64_t, Sighting> sightings;  ///< By tick.
   };
 
   static bool admit_as_fresh(View& view, const Frame& frame, Time now);
   bool admit_epoch_of(const Description& description, Time now);
+  static void compare_with_mirror(const ViewKey& key, const Frame& frame, Character& character);
   void share_description(View& view, Character& character);
 
   Inbox& inbox_;
-  std::map<std::pair<std::uint64_t, std::uint32_t>, View> views_;  ///< By run and view.
-  std::map<std::string, Character> characters_;                    ///< By name.
+  std::map<ViewKey, View> views_;
+  std::map<std::string, Character> characters_;  ///< By name.
   std::uint32_t last_id_ = 0;
   SharedDescription latest_;  ///< Of the frame that was passed last. It gives the epoch.
   Time last_passed_;
