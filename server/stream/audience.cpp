@@ -53,7 +53,7 @@ void Audience::check(std::optional<SubscriberId> id, const Subscription& wanted)
   } catch (const InputError& error) {
     throw Refusal(wire::ErrorCode::Unsupported, error.what());
   }
-  check_names(wanted);
+  if (!wanted.allows_absent) check_names(wanted);
   check_limits(wanted, current);
 }
 
@@ -152,7 +152,7 @@ void Audience::refresh_feeds(SubscriberId id, Member& member, std::size_t& views
   }
 
   auto feeds = std::make_shared<Feeds>();
-  std::size_t bytes_a_tick = 0;
+  std::size_t bytes = 0;
   bool lacks_some = false;
   for (const Track& track : *lineup_) {
     if (!member.subscription || !member.subscription->takes(track.name)) continue;
@@ -164,14 +164,15 @@ void Audience::refresh_feeds(SubscriberId id, Member& member, std::size_t& views
     if (!view) continue;
     views += is_new ? 1 : 0;
     feeds->push_back(known.contains(view.get()) ? known[view.get()] : std::make_shared<Feed>(view));
-    bytes_a_tick += view->most_frame_bytes();
+    bytes += view->most_frame_bytes();
   }
   if (lacks_some && member.is_subscriber()) {
     member.outlet->reply(encode_error(wire::ErrorCode::LimitReached,
                                       "the server has too many views, so some characters are left out",
                                       context_.run_id));
   }
-  member.outlet->expect(bytes_a_tick);
+  member.outlet->expect(bytes,
+                        context_.rate.time_of(member.subscription ? member.subscription->options.rate_divisor : 1));
   member.feeds = std::move(feeds);
   member.is_stale = false;
 }

@@ -50,11 +50,11 @@ class Outlet {
   virtual bool takes_datagrams() const { return false; }
 
   /// Sends a message that is not a frame or a description, if there is room for it.
-  virtual void reply(std::vector<std::uint8_t> /*message*/) {
-  }  // NOLINT(performance-unnecessary-value-param): TCP keeps it.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): TCP keeps it.
+  virtual void reply(std::vector<std::uint8_t> /*message*/) {}
 
-  /// Tells it how much it will be given to send.
-  virtual void expect(std::size_t /*bytes_a_tick*/) {}
+  /// Tells it how much it will be given to send, and how often.
+  virtual void expect(std::size_t /*bytes*/, Clock::Time /*period*/) {}
 
   // For the tick thread. They never wait.
 

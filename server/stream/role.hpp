@@ -12,6 +12,7 @@ struct Subscription {
   std::set<std::string> characters;  ///< Empty means all, including later ones.
   ViewOptions options;
   std::shared_ptr<const ViewMaker> maker;  ///< Null for the stream's own protocol.
+  bool allows_absent = false;              ///< It may name characters and joints that the stage does not have now.
 
   bool takes(const std::string& character) const { return characters.empty() || characters.contains(character); }
   bool operator==(const Subscription&) const = default;

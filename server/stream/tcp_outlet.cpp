@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kMessagesACall = 64;
 constexpr std::size_t kLeastBuffer = std::size_t{32} << 10U;
-constexpr std::size_t kTicksBuffered = 4;
+constexpr std::chrono::milliseconds kMostBuffered(70);  ///< Within the bounds of 2 and 4 periods.
 
 using WebSocketHeader = std::array<std::uint8_t, 10>;
 
@@ -47,13 +47,14 @@ void TcpOutlet::queue(Reply reply) {
   replies_queued_.store(queued + 1, std::memory_order_release);
 }
 
-void TcpOutlet::expect(std::size_t bytes_a_tick) {
-  const auto set = [this](int level, int option, std::size_t bytes) {
-    const auto value = static_cast<int>(std::min<std::size_t>(bytes, 1U << 30U));
+void TcpOutlet::expect(std::size_t bytes, Clock::Time period) {
+  const auto set = [this](int level, int option, std::size_t size) {
+    const auto value = static_cast<int>(std::min<std::size_t>(size, 1U << 30U));
     ::setsockopt(socket_, level, option, &value, sizeof value);
   };
-  set(SOL_SOCKET, SO_SNDBUF, std::max(kLeastBuffer, kTicksBuffered * bytes_a_tick) / 2);  // Linux doubles it.
-  set(IPPROTO_TCP, TCP_NOTSENT_LOWAT, bytes_a_tick);  // The rest of the buffer is only for what is on its way.
+  const auto periods = static_cast<std::size_t>(std::clamp<std::int64_t>(kMostBuffered / period, 2, 4));
+  set(SOL_SOCKET, SO_SNDBUF, std::max(kLeastBuffer, periods * bytes) / 2);  // Linux doubles it.
+  set(IPPROTO_TCP, TCP_NOTSENT_LOWAT, bytes);  // The rest of the buffer is only for what is on its way.
 }
 
 std::size_t TcpOutlet::write(std::span<const Bytes> parts) {
@@ -103,13 +104,14 @@ bool TcpOutlet::flush(const Clock& clock) {
     unfinished_.erase(unfinished_.begin(), unfinished_.begin() + static_cast<std::ptrdiff_t>(taken));
   }
   std::size_t sent = replies_sent_.load(std::memory_order_relaxed);
-  while (unfinished_.empty() && sent != replies_queued_.load(std::memory_order_acquire)) {
+  while (unfinished_.empty() && !has_left_ && sent != replies_queued_.load(std::memory_order_acquire)) {
     Reply& reply = replies_[sent % kMostReplies];
     if (!reply.is_framed) stamp_if_pong(reply.bytes, clock.now().count());
     if (send_messages(std::array{Bytes(reply.bytes)}, reply.is_framed) == 0) return false;
+    has_left_ = reply.is_last;
     replies_sent_.store(++sent, std::memory_order_release);
   }
-  return unfinished_.empty();
+  return unfinished_.empty() && !has_left_;
 }
 
 std::size_t TcpOutlet::send_feeds(const Feeds& feeds, std::size_t first) {

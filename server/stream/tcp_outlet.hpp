@@ -21,11 +21,11 @@ class TcpOutlet : public Outlet {
   /// It is dropped if kMostReplies are already waiting.
   void reply(std::vector<std::uint8_t> message) override { queue({std::move(message), false}); }
 
-  /// The same for bytes that are already in the transport's own framing.
-  void reply_framed(std::vector<std::uint8_t> bytes) { queue({std::move(bytes), true}); }
+  /// The same for bytes that are already in the transport's own framing. Nothing is sent after the last.
+  void reply_framed(std::vector<std::uint8_t> bytes, bool is_last) { queue({std::move(bytes), true, is_last}); }
 
   /// Makes the kernel's buffer just big enough, since a larger one would only hide lag.
-  void expect(std::size_t bytes_a_tick) override;
+  void expect(std::size_t bytes, Clock::Time period) override;
 
   void send(const Feeds& feeds, const Sending& sending) override;
   void idle(const Clock& clock) override { flush(clock); }
@@ -34,11 +34,12 @@ class TcpOutlet : public Outlet {
   struct Reply {
     std::vector<std::uint8_t> bytes;
     bool is_framed = false;
+    bool is_last = false;
   };
 
   void queue(Reply reply);
 
-  /// Sends the rest of an unfinished message, then the replies. False if anything is left.
+  /// Sends the rest of an unfinished message, then the replies. False if anything is left, or nothing may follow.
   bool flush(const Clock& clock);
 
   /// Sends frames from the feed `first` on, going round, until the socket is full. Returns the feeds that it has done.
@@ -60,7 +61,7 @@ class TcpOutlet : public Outlet {
 
   std::vector<std::uint8_t> unfinished_;
   std::size_t uncounted_bytes_ = 0;
-  bool has_left_ = false;       ///< Frames for a reader that has gone do not count as dropped.
+  bool has_left_ = false;       ///< Nothing more is sent, and that does not count as dropping.
   std::size_t first_feed_ = 0;  ///< The one that was dropped first, so that a slow reader still sees every character.
 };
 

@@ -74,7 +74,8 @@ HttpResponse clip_preview(Show& show, const Field& query) {
 }
 
 const Character& character_in(const Cast& cast, const Field& name) {
-  const Character& character = *cast[find_character_or_only(cast, name ? std::optional(name.text()) : std::nullopt)];
+  const std::optional<std::string> text = name ? std::optional(name.text()) : std::nullopt;
+  const Character& character = *cast[under_path(name.path(), [&] { return find_character_or_only(cast, text); })];
   if (!character.playback) name.fail("has no playlist yet");
   return character;
 }

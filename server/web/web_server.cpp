@@ -51,10 +51,20 @@ std::shared_ptr<const void> seat_or_refusal(std::shared_ptr<const void> seat, st
   return seat;
 }
 
+std::vector<std::string> tokens_among(std::initializer_list<std::optional<std::string>> candidates) {
+  std::vector<std::string> tokens;
+  for (const std::optional<std::string>& token : candidates) {
+    if (token) tokens.push_back(*token);
+  }
+  return tokens;
+}
+
+}  // namespace
+
 /// One request and its answer.
-class Exchange : public std::enable_shared_from_this<Exchange> {
+class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
  public:
-  Exchange(tcp::socket socket, std::shared_ptr<const void> seat, WebDesk& desk)
+  HttpExchange(tcp::socket socket, std::shared_ptr<const void> seat, WebDesk& desk)
       : socket_(std::move(socket)), timer_(socket_.get_executor()), seat_(std::move(seat)), desk_(desk) {}
 
   void start() {
@@ -62,11 +72,20 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     read();
   }
 
+  bool is_asking() const { return request_.method.empty() && head_.empty(); }
+
+  /// Closes it, and gives up its seat.
+  std::shared_ptr<const void> evict() {
+    asio::error_code ignored;
+    socket_.close(ignored);
+    return std::move(seat_);
+  }
+
  private:
   void read() {
     socket_.async_read_some(asio::buffer(chunk_),
                             [self = shared_from_this()](const asio::error_code& failure, std::size_t size) {
-                              if (failure) return;
+                              if (failure || !self->seat_) return;
                               if (auto response = or_refusal([&] { return self->take({self->chunk_.data(), size}); }))
                                 self->respond(std::move(*response));
                             });
@@ -160,16 +179,6 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   std::string body_;
 };
 
-std::vector<std::string> tokens_among(std::initializer_list<std::optional<std::string>> candidates) {
-  std::vector<std::string> tokens;
-  for (const std::optional<std::string>& token : candidates) {
-    if (token) tokens.push_back(*token);
-  }
-  return tokens;
-}
-
-}  // namespace
-
 WebServer::WebServer(asio::io_context& io, const WebConfig& config, ControlDesk& control,
                      const StreamServer& stream_server, const std::optional<std::string>& stream_token)
     : desk_{config,
@@ -193,8 +202,19 @@ WebServer::WebServer(asio::io_context& io, const WebConfig& config, ControlDesk&
 }
 
 void WebServer::serve(tcp::socket socket) {
-  if (std::shared_ptr<const void> seat = desk_.connections.take()) {
-    return std::make_shared<Exchange>(std::move(socket), std::move(seat), desk_)->start();
+  asking_.remove_if([](const auto& exchange) {
+    const std::shared_ptr<HttpExchange> alive = exchange.lock();
+    return !alive || !alive->is_asking();
+  });
+  std::shared_ptr<const void> seat = desk_.connections.take();
+  if (!seat && !asking_.empty()) {  // Silent connections must not make a healthy show fail its health check.
+    seat = asking_.front().lock()->evict();
+    asking_.pop_front();
+  }
+  if (seat) {
+    const auto exchange = std::make_shared<HttpExchange>(std::move(socket), std::move(seat), desk_);
+    asking_.push_back(exchange);
+    return exchange->start();
   }
   const HttpResponse refusal = HttpResponse::refusal(503, "limit", "the web port has its limit of connections");
   turn_away(std::move(socket), asio::buffer(refusal.head() + refusal.body));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "control/session.hpp"
 #include "stream/stream_server.hpp"
 
@@ -16,6 +18,8 @@ struct WebDesk {
   Seats downloads;
 };
 
+class HttpExchange;
+
 /// The web port. The network thread owns it.
 class WebServer {
  public:
@@ -29,6 +33,7 @@ class WebServer {
   void serve(asio::ip::tcp::socket socket);
 
   WebDesk desk_;
+  std::list<std::weak_ptr<HttpExchange>> asking_;  ///< Those whose request has not come yet, oldest first.
   std::optional<Listener> listener_;
 };
 

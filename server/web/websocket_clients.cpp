@@ -27,7 +27,7 @@ class WebSubscriber : public Subscriber {
     }
     if (websocket_.is_closed()) close_soon();
     if (const std::string output = websocket_.take_output(); !output.empty()) {
-      outlet().reply_framed({output.begin(), output.end()});
+      outlet().reply_framed({output.begin(), output.end()}, websocket_.is_closed());
     }
     if (websocket_.is_closed()) return;
     socket().async_read_some(asio::buffer(chunk_),

@@ -1,5 +1,6 @@
 """The web port's HTTP routes, its access rules and its limits."""
 import re
+import select
 import socket
 from urllib.parse import quote
 
@@ -188,16 +189,16 @@ def test_requests_that_are_too_large_or_not_http(stage, web):
     assert fetch(web, "/").status == 200
 
 
-def test_idle_connections_fill_the_port_only_until_they_time_out(stage):
+def test_idle_connections_give_way_to_requests_and_time_out(stage):
     web = stage.start("--config", stage.write(ADA), env={"MOCAPD_CONTROL_TOKEN": "sesame"}).web
     stage.control.call("server.hello", token="sesame")
     watcher = stage.watch(transport="websocket", token="sesame", rateDivisor=30)
     strangers = [stage.connect("websocket"), stage.keep(WebControlClient(web)), stage.connect_control()]
     idle = [stage.keep(open_socket(web, socket.SOCK_STREAM, None)) for _ in range(256)]
-    idle[0].sendall(b"GET / HTTP/1.1\r\nHost: local")
-    assert raw_answer(stage, b"").startswith(b"HTTP/1.1 503")
+    idle[-1].sendall(b"GET / HTTP/1.1\r\nHost: local")
+    assert fetch(web, "/").status == 200
+    assert select.select(idle, [], [], 0)[0] == idle[:1]
     assert all(re.match(rb"HTTP/1.1 4|$", connection.recv(4096)) for connection in idle)
-    wait_until(lambda: fetch(web, "/").status == 200, "room")
     watcher.frame_from(stage.tick_in(0))
     for stranger in strangers:
         with pytest.raises(ConnectionError):

@@ -1,5 +1,6 @@
 """What is particular to WebSocket. test_stream.py runs its subscriptions over it too."""
 import json
+import time
 
 import pytest
 from websocket import ABNF, WebSocketBadStatusException
@@ -45,6 +46,16 @@ def test_a_ping_and_a_close_are_answered(stage, control, path):
         send()
         wait_until(lambda: connection.recv_frame().opcode == answer, "the answer")
     wait_until(lambda: stage.control.status()["subscribers"] == 0, "no subscribers")
+
+
+def test_nothing_follows_the_close_frame(stage, control):
+    for trial in range(20):
+        connection = stage.watch(transport="websocket").connection
+        connection.recv_frame()
+        time.sleep(trial / 20 / 60)  # Anywhere within a tick.
+        connection.send_close()
+        wait_until(lambda: connection.recv_frame().opcode == ABNF.OPCODE_CLOSE, "the answer")
+        assert connection.sock.recv(1) == b""
 
 
 def test_a_control_message_over_the_limit_closes_the_connection(stage, control):
