@@ -62,7 +62,7 @@ OrderedJson run_request(Session& session, const Json& request) {
   const Method* method = method_named(name);
   if (method == nullptr) throw MethodError(kMethodNotFound, "unknown_method", no_such_method(name));
   if (!session.is_admitted() && name != "server.hello") {
-    throw MethodError::unauthorized("call server.hello with the token first");
+    throw MethodError::unauthorized("this server needs a token, which server.hello takes");
   }
   static const Json none;
   const Json& given = request.contains("params") && !request["params"].empty() ? request["params"] : none;

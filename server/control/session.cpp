@@ -48,7 +48,7 @@ void Session::give_token(std::string_view token) {
   has_given_token_ = desk_.token && secrets_match(token, *desk_.token);
   if (is_admitted()) return;
   unsubscribe();
-  throw MethodError::unauthorized("the token is wrong");
+  throw MethodError::unauthorized(token.empty() ? "this server needs a token" : "the token is wrong");
 }
 
 OrderedJson Session::subscribe() {

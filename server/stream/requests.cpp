@@ -32,7 +32,7 @@ Subscription subscription_in(const wire::Subscribe& request, const std::vector<s
   if (!tokens.empty() && std::ranges::none_of(tokens, [&](const auto& one) { return secrets_match(token, one); })) {
     throw Refusal(wire::ErrorCode::Unauthorized, token.empty() ? "the stream needs a token" : "the token is wrong");
   }
-  Subscription subscription{names_in(request.characters())};
+  Subscription subscription{.characters = names_in(request.characters()), .allows_absent = request.allow_absent()};
   if (const wire::Options* options = request.options()) {
     subscription.options = {static_cast<Format>(options->format()),
                             static_cast<Axes>(options->axes()),

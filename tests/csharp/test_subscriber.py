@@ -104,6 +104,16 @@ def test_udp_outlasts_silence_and_a_restart_with_another_rig(engine, stage):
     assert probe.until(lambda line: len(line.get("world_positions", ())) == 2)["fault"] == "None"
 
 
+def test_a_character_that_is_gone_after_a_restart_does_not_cost_the_others(engine, stage):
+    relay = stage.keep(UdpRelay()).open()
+    relay.target = stage.serve(character(cut("east")), character(cut("east"), name="bo")).stream
+    probe = subscribe(engine, relay.address, transport="udp", timeout=0.5, characters=["ada", "bo"])
+    probe.until_tick(0)
+    stage.add_clip("snake.bvh", clips.snake(2))
+    relay.target = stage.serve(character(cut("snake"))).stream
+    assert probe.until(lambda line: len(line.get("world_positions", ())) == 2)["fault"] == "None"
+
+
 @pytest.mark.parametrize("task, complaint", [({"port": 70000}, "from 1 to 65535"), ({"timeout": 0}, "the timeout"),
                                              ({"characters": ["x" * 20000]}, "more than 16 KiB")])
 def test_an_impossible_subscription_throws_at_once(engine, stage, task, complaint):

@@ -33,6 +33,11 @@ def environment(extra: Variables = None) -> dict[str, str]:
     return {key: value for key, value in os.environ.items() if key not in tokens} | (extra or {})
 
 
+def is_built_with(sanitizer: str) -> bool:
+    settings = (BIN.parent / "CMakeCache.txt").read_text()
+    return bool(re.search(f"^MOCAPD_SANITIZERS:.*{sanitizer}", settings, re.MULTILINE))
+
+
 def assert_no_sanitizer_report(log: str) -> None:
     assert not re.search(r"Sanitizer|runtime error:", log), log
 

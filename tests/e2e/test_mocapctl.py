@@ -129,6 +129,18 @@ def test_watch_reports_a_restart_and_carries_on(stage, transport):
         assert "restarted" in watch.log
 
 
+def test_a_character_that_is_gone_after_a_restart_does_not_cost_watch_the_others(stage, transport):
+    first = stage.serve(character(cut("north")), character(cut("north"), name="bo"))
+    names = "--character", "ada", "--character", "bo"
+    with Process("mocapctl", *first.options, "watch", "--transport", transport, "--json", *names) as watch:
+        wait_until(lambda: '"bo"' in watch.output, "a frame of the first run")
+        first.stop()
+        stage.start("--config", stage.write(character(cut("east"), rename={"Base": "Hips"})), *first.options)
+        wait_until(lambda: '"Hips"' in watch.output, "the one that is left")
+        stage.control.call("character.create", character="bo", rig="east", rename={"Base": "Pelvis"})
+        wait_until(lambda: '"Pelvis"' in watch.output, "the one that has come back")
+
+
 def test_watch_ends_quietly_when_its_pipe_closes(stage):
     server = stage.serve(character(cut("north")))
     with Process("mocapctl", *server.options, "watch", "--json", stdout=subprocess.PIPE) as watch:

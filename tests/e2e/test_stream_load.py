@@ -9,7 +9,7 @@ import pytest
 
 import clips
 import wire
-from programs import address_text, wait_until
+from programs import address_text, is_built_with, wait_until
 from stages import character, cut
 from stream_client import error_code
 
@@ -125,6 +125,7 @@ def test_a_flood_of_requests_from_a_client_that_never_reads_disturbs_no_one(stag
         stage.watch().frames(1)
 
 
+@pytest.mark.skipif(is_built_with("undefined"), reason="UBSan calls every object invalid once it cannot open a pipe")
 def test_running_out_of_file_descriptors_disturbs_no_one(stage):
     pid = stage.serve(ADA).process.pid
     with undisturbed(stage):

@@ -50,6 +50,7 @@ def test_subscribe_carries_every_option(tmp_path):
     options = mocapd.Options("local", "unreal", 0.01, 300, True)
     assert Conversation(tmp_path, "tcp", options, (["Zoë", "bo"], ["手"], "sesame")).requests() == [
         {"type": "Subscribe", "characters": ["Zoë", "bo"], "cookie": 0, "padding": [0] * 64, "token": "sesame",
+         "allow_absent": False,
          "options": {"format": "Local", "axes": "Unreal", "metres_per_unit": 0.01, "rate_divisor": 300,
                      "joints": ["手"], "packed_rotations": True}}]
 

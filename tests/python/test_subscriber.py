@@ -74,6 +74,16 @@ def test_it_waits_for_a_server_and_follows_a_restart_with_another_rig(stage, sub
     assert "trying again" in caplog.text
 
 
+def test_a_character_that_is_gone_after_a_restart_does_not_cost_the_others(stage, subscribe, relay, transport):
+    way = relay(transport)
+    way.target = stage.serve(ADA, character(cut("north"), name="bo")).stream
+    subscriber = subscribe(way.address, transport=transport, characters=["ada", "bo"], timeout=1)
+    before = subscriber.receive(TIMEOUT).description
+    stage.server.stop()
+    way.target = stage.serve(ADA).stream
+    assert first(subscriber, lambda frame: frame.description.run_id != before.run_id).description.name == "ada"
+
+
 def test_characters_come_and_go(stage, subscribe, transport):
     subscriber = subscribe(stage.serve(ADA).stream, transport=transport)
     subscriber.receive(TIMEOUT)

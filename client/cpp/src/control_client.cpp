@@ -155,7 +155,7 @@ class ControlClient::Connection {
     std::size_t searched = 0;
     while (true) {
       if (!unread_.empty() && unread_.front() != '{') {
-        throw Failure(Fault::WrongPort, "this is not a control port; is it the stream port?");
+        throw Failure(Fault::WrongPort, "this is not a control port; is it the stream port, or the web port?");
       }
       if (const auto end = unread_.find('\n', searched); end != std::string::npos) {
         std::string line = unread_.substr(0, end);

@@ -17,7 +17,7 @@ Bytes finish(flatbuffers::FlatBufferBuilder& builder, flatbuffers::Offset<Body> 
 
 }  // namespace
 
-Bytes encode_subscribe(const SubscriberOptions& options, std::uint64_t cookie) {
+Bytes encode_subscribe(const SubscriberOptions& options, std::uint64_t cookie, bool allow_absent) {
   flatbuffers::FlatBufferBuilder builder;
   const auto characters = builder.CreateVectorOfStrings(options.characters);
   const auto joints = builder.CreateVectorOfStrings(options.joints);
@@ -26,7 +26,8 @@ Bytes encode_subscribe(const SubscriberOptions& options, std::uint64_t cookie) {
                           options.metres_per_unit, options.rate_divisor, joints, options.packed_rotations);
   const auto token = options.token.empty() ? 0 : builder.CreateString(options.token);
   const auto padding = builder.CreateVector(Bytes(padding_size));
-  return finish(builder, wire::CreateSubscribe(builder, characters, wire_options, cookie, padding, token));
+  return finish(builder,
+                wire::CreateSubscribe(builder, characters, wire_options, cookie, padding, token, allow_absent));
 }
 
 Bytes encode_unsubscribe(std::uint64_t cookie) {

@@ -74,7 +74,7 @@ std::optional<ServerMessage> decode(ByteView bytes);
 /// Puts a loose frame's `origin` in the description's axes. Throws `Failure` if it has the wrong number of values.
 void fit(Frame& frame, const Description& description);
 
-Bytes encode_subscribe(const SubscriberOptions& options, std::uint64_t cookie);
+Bytes encode_subscribe(const SubscriberOptions& options, std::uint64_t cookie, bool allow_absent);
 Bytes encode_unsubscribe(std::uint64_t cookie);
 Bytes encode_describe(std::uint32_t view, std::uint64_t cookie);
 Bytes encode_ping(Time now, std::uint64_t cookie);

@@ -21,11 +21,12 @@ std::optional<std::string> unmet_option(const SubscriberOptions& asked, const Te
 Session::Session(SubscriberOptions options, Inbox& inbox, Time now)
     : options_(std::move(options)),
       inbox_(inbox),
+      allows_absent_(options_.characters.size() > 1 && inbox.status().subscriptions > 0),
       last_heard_(now),
       last_renewal_(now),
       last_sweep_(now),
       asked_since_(now) {
-  if (!is_listener()) requests_.push_back(encode_subscribe(options_, 0));
+  if (!is_listener()) requests_.push_back(encode_subscribe(options_, 0, allows_absent_));
 }
 
 void Session::receive(ByteView bytes, Time now) {
@@ -43,7 +44,7 @@ std::vector<Bytes> Session::take_requests(Time now) {
     throw Failure(Fault::Silent, what + std::to_string(options_.timeout.count()) + " ms");
   }
   if (now >= next_renewal()) {
-    requests_.push_back(encode_subscribe(options_, cookie_));
+    requests_.push_back(encode_subscribe(options_, cookie_, allows_absent_));
     last_renewal_ = now;
   }
   if (now >= next_ping_) {
@@ -115,7 +116,7 @@ void Session::handle(Challenge challenge, Time now) {
   // Answering a cookie that was already tried would bounce datagrams to and fro without end.
   if (!is_udp() || challenge.cookie == cookie_) return;
   cookie_ = challenge.cookie;
-  requests_.push_back(encode_subscribe(options_, cookie_));
+  requests_.push_back(encode_subscribe(options_, cookie_, allows_absent_));
   last_renewal_ = now;
 }
 

@@ -67,6 +67,7 @@ class Session {
 
   SubscriberOptions options_;
   Inbox& inbox_;
+  bool allows_absent_;  ///< Its names were once right, so one that is now absent must not cost it the others.
   Splitter splitter_;
   Reassembler reassembler_;
   std::vector<Bytes> requests_;

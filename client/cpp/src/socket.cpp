@@ -188,7 +188,9 @@ void Socket::listen(const Address& address, const std::string& network_interface
     socket.bind(local);
   }
 } catch (const asio::system_error& error) {
-  throw Failure(Fault::Unreachable, "cannot listen there: " + error.code().message());
+  const bool has_no_route = error.code() == asio::error::no_such_device && network_interface.empty();
+  throw Failure(Fault::Unreachable,
+                "cannot listen there: " + error.code().message() + (has_no_route ? "; name an interface" : ""));
 }
 
 void Socket::send(ByteView bytes, Time deadline) {

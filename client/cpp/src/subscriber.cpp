@@ -28,7 +28,7 @@ SubscriberOptions checked(SubscriberOptions options) {
   if (options.history.count() < 1 || options.history > std::chrono::minutes(1)) {
     throw std::invalid_argument("the history must be 1 ms to a minute");
   }
-  if (encode_subscribe(options, 1).size() > max_request_size) {
+  if (encode_subscribe(options, 1, true).size() > max_request_size) {
     throw std::invalid_argument("the names and the token do not fit in a request of 16 KiB");
   }
   return options;

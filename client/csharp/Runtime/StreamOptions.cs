@@ -62,6 +62,9 @@ namespace Mocapd {
     /// <summary>How long the server may take to accept a connection, or to answer a keep-alive.</summary>
     public TimeSpan Timeout { get; set; } = TimeSpan.FromSeconds(3);
 
+    /// <summary>Once its names have been right, one that is absent later must not cost it the others.</summary>
+    internal bool AllowAbsent { get; set; }
+
     internal Subscription Copy() {
       var copy = (Subscription)MemberwiseClone();
       copy.Characters = (string[])Characters?.Clone();

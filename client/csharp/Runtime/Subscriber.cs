@@ -22,6 +22,7 @@ namespace Mocapd {
     volatile StreamStatus status;
     long droppedFrames;
     int pauseMs = FirstPauseMs;
+    bool wasSubscribed;
 
     /// <summary>Returns at once. Later changes to the subscription have no effect.</summary>
     /// <exception cref="ArgumentException">The host, the port, the timeout or a name is impossible.</exception>
@@ -89,6 +90,7 @@ namespace Mocapd {
     }
 
     void Listen(Socket socket) {
+      subscription.AllowAbsent = wasSubscribed && subscription.Characters?.Length > 1;
       Connection connection = subscription.Transport == Transport.Udp
           ? new UdpConnection(socket, subscription, stop.Token)
           : (Connection)new TcpConnection(socket, subscription, stop.Token);
@@ -103,6 +105,7 @@ namespace Mocapd {
     void Greet(Welcome welcome) {
       string ignored = subscription.Options.IgnoredBy(welcome.Options);
       if (ignored != null) throw new StreamException(Fault.Refused, $"the server ignored the option {ignored}");
+      wasSubscribed = true;
       Report(true, Fault.None, $"subscribed to mocapd {welcome.ServerVersion}");
     }
 

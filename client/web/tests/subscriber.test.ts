@@ -94,6 +94,15 @@ test("a subscription can be replaced, and a refused one leaves it, even after a 
   assert.equal(subscriber.welcome?.runId, (await server.call("server.status")).run_id);
 });
 
+test("a character that is gone after a restart does not cost the others", async (t) => {
+  const server = await Server.start(t, { characters: [GLIDER, { ...GLIDER, name: "bo" }] });
+  const subscriber = subscribe(t, { ...server.options, url: await server.lastingUrl(t), characters: ["ada", "bo"] });
+  await eventually(() => latest(subscriber, "bo"));
+  await server.stop();
+  await server.run(gliding);
+  await eventuallyEqual(() => [...subscriber.characters.keys()], ["ada"]);
+});
+
 test("a subscriber waits for a character that does not exist yet", async (t) => {
   const server = await Server.start(t);
   const subscriber = subscribe(t, { ...server.options, characters: ["bo"] });

@@ -24,7 +24,9 @@ namespace Mocapd.Wire {
         (long)options.RateDivisor, options.Joints, options.PackedRotations ? 1L : 0L,
       };
       string token = string.IsNullOrEmpty(subscription.Token) ? null : subscription.Token;
-      object[] fields = { subscription.Characters, optionFields, unchecked((long)cookie), null, token };
+      object[] fields = {
+        subscription.Characters, optionFields, unchecked((long)cookie), null, token, subscription.AllowAbsent ? 1L : 0L,
+      };
       return new Requests().Message(Body.Subscribe, fields);
     }
 

@@ -29,7 +29,7 @@ const TABLES = {
 	],
 	"Subscribe": [
 		["characters", ["string"], null], ["options", "Options", null], ["cookie", "i64", 0], ["padding", ["u8"], null],
-		["token", "string", null],
+		["token", "string", null], ["allow_absent", "bool", false],
 	],
 	"Ping": [["client_time_ns", "i64", 0]],
 	"Challenge": [["cookie", "i64", 0]],

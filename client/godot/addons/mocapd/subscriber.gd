@@ -143,6 +143,8 @@ func _greet(welcome: Dictionary):
 		if option != "joints" and (welcome.options == null or welcome.options.get(option) != options[option]):
 			_fail(Fault.REFUSED, "the server ignored the option " + option)
 			return
+	if _subscribe.get("characters", []).size() > 1:  # One that is absent later must not cost it the others.
+		_subscribe.allow_absent = true
 	is_subscribed = true
 	_report(Fault.NONE, "subscribed to mocapd %s" % [welcome.server_version])
 

@@ -17,6 +17,7 @@ class Subscription:
     characters: list[str]
     joints: list[str]
     token: str | None = field(repr=False)
+    allow_absent: bool = False
 
     def __post_init__(self) -> None:
         options = self.options
@@ -45,6 +46,8 @@ def subscribe(subscription: Subscription, cookie: int) -> bytes:
     body: dict[int, Field] = {0: subscription.characters, 1: options, 2: Scalar("Q", cookie), 3: _PADDING}
     if subscription.token is not None:
         body[4] = subscription.token
+    if subscription.allow_absent:
+        body[5] = Scalar("?", True)
     return _message(1, body)
 
 

@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from contextlib import suppress
 
 from ._description import Axes, Description, Format, Options, check_choice
@@ -153,7 +154,10 @@ class Subscriber:
 
     def _follow(self, connection: socket.socket) -> None:
         """Returns when the subscriber is closed, and otherwise raises."""
-        session = Session(self._subscription, self._transport, self._timeout, time.monotonic())
+        # Its names were once right, so one that is now absent must not cost it the others.
+        allow_absent = self._was_subscribed and len(self._subscription.characters) > 1
+        subscription = replace(self._subscription, allow_absent=allow_absent)
+        session = Session(subscription, self._transport, self._timeout, time.monotonic())
         connection.settimeout(_WAKE_INTERVAL)
         data: bytes | None = None
         try:

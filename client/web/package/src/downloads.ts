@@ -25,7 +25,11 @@ export async function fetchClip(
 }
 
 /** One pass of a character's playlist, as a file. */
-export function fetchRender(server: DownloadOptions, character: string, format: "bvh" | "bva"): Promise<ArrayBuffer> {
+export function fetchRender(
+  server: DownloadOptions,
+  character: string,
+  format: "bvh" | "bva" | "glb",
+): Promise<ArrayBuffer> {
   return download(server, "render", { character, format });
 }
 

@@ -2,7 +2,7 @@ import { Builder } from "flatbuffers";
 import { AXES, BODIES, FILE_IDENTIFIER, FORMATS, type Subscription } from "./messages.js";
 
 /** Throws a RangeError for options that the message cannot hold. The server judges the rest. */
-export function encodeSubscribe(subscription: Subscription, token?: string): Uint8Array {
+export function encodeSubscribe(subscription: Subscription, token?: string, allowAbsent = false): Uint8Array {
   const { format = "local", axes = "right_handed_y_up", metresPerUnit = 1, rateDivisor = 1 } = subscription;
   if (!Number.isInteger(rateDivisor) || rateDivisor < 1 || rateDivisor > 0xffff) {
     throw new RangeError(`rateDivisor must be a whole number from 1 to 65535, but is ${rateDivisor}`);
@@ -21,10 +21,11 @@ export function encodeSubscribe(subscription: Subscription, token?: string): Uin
   builder.addFieldInt8(5, subscription.packedRotations ? 1 : 0, 0);
   const options = builder.endObject();
 
-  builder.startObject(5);
+  builder.startObject(6);
   builder.addFieldOffset(0, characters, 0);
   builder.addFieldOffset(1, options, 0);
   builder.addFieldOffset(4, secret, 0);
+  builder.addFieldInt8(5, allowAbsent ? 1 : 0, 0);
   return finish(builder, "subscribe");
 }
 

@@ -26,6 +26,18 @@ export interface SubscriberEvents {
   error: MocapdError;
 }
 
+/** A subscription, as it is first asked for and as it is renewed after it has been granted. */
+interface Request {
+  message: Uint8Array;
+  renewal: Uint8Array;
+}
+
+/** Once its names have been right, one that is absent later must not cost it the others. */
+function requestFor(subscription: Subscription, token?: string): Request {
+  const allowAbsent = (subscription.characters?.length ?? 0) > 1;
+  return { message: encodeSubscribe(subscription, token), renewal: encodeSubscribe(subscription, token, allowAbsent) };
+}
+
 const MAX_DELAY = 2;
 const JITTER_MARGIN = 0.03;
 /** Seconds of frames that are kept beyond the delay, and the most frames for one character. */
@@ -45,7 +57,7 @@ export class Subscriber extends Emitter<SubscriberEvents> {
   /** By id. It keeps a character whose frames only stopped, in case they start again. */
   readonly #described = new Map<number, Track>();
   /** The subscription that holds, then those that await the server's answer. */
-  #requests: Uint8Array[];
+  #requests: Request[];
   #clock = new ArrivalClock();
   #welcome: (Welcome & { runId: string }) | undefined;
   #unansweredPings = 0;
@@ -56,12 +68,12 @@ export class Subscriber extends Emitter<SubscriberEvents> {
       throw new RangeError(`delay must be from 0 to ${MAX_DELAY} s, but is ${options.delay}`);
     }
     this.#options = options;
-    this.#requests = [encodeSubscribe(options, options.token)];
+    this.#requests = [requestFor(options, options.token)];
     this.#link = new Link(options, "stream", {
       opened: () => {
         this.#requests = this.#requests.slice(-1);
         this.#clock = new ArrivalClock();
-        this.#link.send(this.#requests[0]);
+        this.#link.send(this.#requests[0].message);
       },
       received: (data) => this.#receive(data),
       changed: (status) => {
@@ -93,9 +105,9 @@ export class Subscriber extends Emitter<SubscriberEvents> {
 
   /** Replaces the subscription. If the server refuses, the old one holds and there is an `error` event. */
   subscribe(subscription: Subscription): void {
-    const request = encodeSubscribe(subscription, this.#options.token);
+    const request = requestFor(subscription, this.#options.token);
     this.#requests.push(request);
-    this.#link.send(request);
+    this.#link.send(request.message);
   }
 
   close(): void {
@@ -157,6 +169,7 @@ export class Subscriber extends Emitter<SubscriberEvents> {
     this.#described.clear();
     if (this.status.state === "connected") this.#requests.splice(0, Math.min(1, this.#requests.length - 1));
     else this.#link.establish();
+    this.#requests[0].message = this.#requests[0].renewal;
     this.emit("welcome", welcome);
   }
 
