@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <random>
+#include <thread>
 #include <utility>
 
 #include <benchmark/benchmark.h>
@@ -114,7 +115,8 @@ BENCHMARK_CAPTURE(timeline_pose, plain, 0.51, 0.69, 0)->ArgName("items")->Arg(10
 BENCHMARK_CAPTURE(timeline_pose, plain_after_a_week, 0.51, 0.69, kWeek)->ArgName("items")->Arg(10);
 BENCHMARK_CAPTURE(timeline_pose, in_a_seam, -0.29, 0.29, 0)->ArgName("items")->Arg(10);
 
-/// One tick of a crowd, each with a playlist of its own: posed, and encoded as frames.
+/// One tick of a crowd, each with a playlist of its own: posed, and encoded as frames. The ticks come at 60 Hz, so
+/// the processor's caches are as cold as a server finds them.
 void crowd_tick(benchmark::State& state, Format format) {
   const TickRate rate(60);
   const auto rig = real_capture("01_01");
@@ -131,22 +133,23 @@ void crowd_tick(benchmark::State& state, Format format) {
   }
   Puppet puppet(rig);
   Tick tick = 0;
+  const auto epoch = std::chrono::steady_clock::now();
   for ([[maybe_unused]] auto _ : state) {
-    ++tick;
+    std::this_thread::sleep_until(epoch + rate.time_of(++tick));
+    const auto started = std::chrono::steady_clock::now();
     for (auto& [playback, view] : crowd) {
       puppet.pose(playback, tick);
       view->prepare(&puppet, tick, false);
     }
-    benchmark::ClobberMemory();
+    state.SetIterationTime(std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count());
   }
 }
-BENCHMARK_CAPTURE(crowd_tick, segments, Format::Segments)
-    ->ArgName("characters")
-    ->Arg(100)
-    ->Arg(300)
-    ->Arg(1000)
-    ->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(crowd_tick, local, Format::Local)->ArgName("characters")->Arg(1000)->Unit(benchmark::kMillisecond);
+
+void a_second_of_ticks(benchmark::internal::Benchmark* crowd) {
+  crowd->ArgName("characters")->UseManualTime()->Iterations(60)->Unit(benchmark::kMillisecond);
+}
+BENCHMARK_CAPTURE(crowd_tick, segments, Format::Segments)->Apply(a_second_of_ticks)->Arg(100)->Arg(300)->Arg(1000);
+BENCHMARK_CAPTURE(crowd_tick, local, Format::Local)->Apply(a_second_of_ticks)->Arg(1000);
 
 void compile_playlist(benchmark::State& state) {
   const Playlist playlist = random_cuts(state.range(0));
