@@ -9,7 +9,7 @@ export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mocapd/bin
 # Configures and builds the preset $(1).
 compile = cmake --preset $(1) --log-level=NOTICE $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1)
 
-.PHONY: all run test test-peers test-clients test-fresh sanitize tsan soak fuzz bench lint format clips clean
+.PHONY: all run test test-peers test-clients test-fresh test-newest test-arm sanitize tsan soak fuzz bench lint format clips clean
 .NOTPARALLEL:
 
 all:
@@ -36,6 +36,14 @@ test-peers test-clients: clips
 test-fresh:
 	@scripts/install-packages fresh
 	tests/install/fresh $(ARGS)
+
+test-newest: clips
+	@scripts/install-packages build page demo test
+	tests/install/newest
+
+test-arm: clips
+	@scripts/install-packages build demo test arm
+	tests/install/arm
 
 sanitize tsan: clips
 	@scripts/install-packages build page demo test clang

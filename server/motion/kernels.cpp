@@ -48,7 +48,7 @@ HWY_INLINE void store_row(Floats values, float* row, std::size_t left) {
 }
 
 HWY_INLINE Quats load_quats(std::span<const Quat> from) {
-  Quats q;
+  Quats q = {all(0), all(0), all(0), all(0)};  // GCC cannot inline its implicit constructor for NEON.
   std::array<float, 4 * kLanes> tail;
   const auto* floats = reinterpret_cast<const float*>(from.data());
   if (from.size() < kLanes) {
