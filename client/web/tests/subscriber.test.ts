@@ -95,11 +95,11 @@ test("a subscription can be replaced, and a refused one leaves it, even after a 
 });
 
 test("a character that is gone after a restart does not cost the others", async (t) => {
-  const server = await Server.start(t, { characters: [GLIDER, { ...GLIDER, name: "bo" }] });
+  const server = await Server.start(t, { stage: { characters: [GLIDER, { ...GLIDER, name: "bo" }] } });
   const subscriber = subscribe(t, { ...server.options, url: await server.lastingUrl(t), characters: ["ada", "bo"] });
   await eventually(() => latest(subscriber, "bo"));
   await server.stop();
-  await server.run(gliding);
+  await server.run(gliding.stage);
   await eventuallyEqual(() => [...subscriber.characters.keys()], ["ada"]);
 });
 
