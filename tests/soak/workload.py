@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 import clips
 from control_client import ControlClient, ControlSession, Json, step
@@ -19,12 +20,27 @@ HUMANS = ("01_01", "01_03", "Boxing_Toes")
 CLIPS = {"ada": HUMANS, "bo": HUMANS, "cy": ("north", "changing"), "guest": ("north", "changing")}
 LABELS = ("a", "b", "c")
 MOST_ITEMS = 12
-CLIENTS: dict[str, Callable[[Address, int | None], StreamClient]] = {
-    "tcp": TcpClient, "udp": UdpClient, "websocket": WebStreamClient}
+MOST_UNDESCRIBED_FRAMES = 500
 
 # What a well-formed call may meet when others edit at the same time. Any other refusal fails the soak.
 FAIR_REFUSALS = {"unknown_character", "unknown_item", "unknown_clip", "stale_revision", "conflict", "not_found",
                  "out_of_range", "rig_mismatch", "bad_file"}
+
+
+class AskingUdpClient(UdpClient):
+    """Asks for the descriptions that it lacks, because its port may hold the lease of one that left without a word."""
+
+    def _read_message(self) -> Any:
+        for _ in range(MOST_UNDESCRIBED_FRAMES):
+            message = super()._read_message()
+            if message.kind != "Frame" or message.view in self.descriptions:
+                return message
+            self.send("Describe", view=message.view)
+        raise AssertionError("Describe was not answered")
+
+
+CLIENTS: dict[str, Callable[[Address, int | None], StreamClient]] = {
+    "tcp": TcpClient, "udp": AskingUdpClient, "websocket": WebStreamClient}
 
 
 @contextmanager
