@@ -50,7 +50,7 @@ def test_real_clips(mocapd, clip):
         assert_near(bvh.world_pose(again.joints, again.rows[frame])[0], positions, 1e-2)
 
 
-@pytest.mark.parametrize("clip", CORPUS, ids=short_name)
+@pytest.mark.parametrize("clip", CORPUS, ids=[short_name(path) for path in CORPUS])
 def test_the_corpus(mocapd, monkeypatch, clip):
     monkeypatch.syspath_prepend(SHARED / "tools")
     expected = importlib.import_module("reference").read(clip)
