@@ -16,7 +16,8 @@ std::optional<ByteView> Splitter::next() {
   for (std::size_t i = 0; i < size_prefix_length; ++i) size |= std::size_t{rest[i]} << (8 * i);
   if (size > max_message_size) {
     // Any four characters of text make a size over the limit, so this also catches JSON and HTTP.
-    if (at_start_) throw Failure(Fault::WrongPort, "this is not a stream port; is it the control port, or the web port?");
+    if (at_start_)
+      throw Failure(Fault::WrongPort, "this is not a stream port; is it the control port, or the web port?");
     throw Failure(Fault::Malformed, "malformed message: " + std::to_string(size) + " bytes is over the limit of 4 MiB");
   }
   if (rest.size() < size_prefix_length + size) return std::nullopt;
