@@ -215,4 +215,11 @@ TEST_CASE("Reports line up, and survive results of any shape") {
   }
 }
 
+TEST_CASE("Reports count one of a thing in the singular") {
+  CHECK(report_on("record.stop", R"({"name": "a.bvh", "tick": 9, "frames": 1})") ==
+        "a.bvh ends before tick 9, with 1 frame\n");
+  CHECK(report_on("transport.play", R"({"tick": 9, "late_ticks": 1})") == "done at tick 9, 1 tick late\n");
+  CHECK(report_on("transport.play", R"({"tick": 99, "late_ticks": 11})") == "done at tick 99, 11 ticks late\n");
+}
+
 }  // namespace mocapd::ctl

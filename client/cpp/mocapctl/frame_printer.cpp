@@ -23,9 +23,9 @@ const char* json_contacts(client::Contacts contacts) {
 }
 
 std::string heading(const client::Description& description) {
-  return fmt::format("# {}: {} joints, {} format, {:g} Hz, revision {}\n", printable(description.name),
-                     description.joints.size(), to_string(description.format), description.tick_rate,
-                     description.revision);
+  return fmt::format("# {}: {}, {} format, {:g} Hz, revision {}\n", printable(description.name),
+                     counted(std::to_string(description.joints.size()), "joint"), to_string(description.format),
+                     description.tick_rate, description.revision);
 }
 
 }  // namespace

@@ -34,8 +34,8 @@ std::string status_report(const Json& status) {
                            {"dropped frames", cell(status, "dropped_frames")},
                            {"scheduled", cell(status, "scheduled")}};
   for (const Json& take : field(status, "recordings")) {
-    summary.push_back({"recording", fmt::format("{} to {}, {} frames", cell(take, "character"), cell(take, "name"),
-                                                cell(take, "frames"))});
+    summary.push_back({"recording", fmt::format("{} to {}, {}", cell(take, "character"), cell(take, "name"),
+                                                counted(cell(take, "frames"), "frame"))});
   }
   return aligned(summary) + '\n' + characters_report(status);
 }
@@ -137,8 +137,8 @@ std::string recording_report(const Json& result) {
 }
 
 std::string recorded_report(const Json& result) {
-  return fmt::format("{} ends before tick {}, with {} frames\n", cell(result, "name"), cell(result, "tick"),
-                     cell(result, "frames"));
+  return fmt::format("{} ends before tick {}, with {}\n", cell(result, "name"), cell(result, "tick"),
+                     counted(cell(result, "frames"), "frame"));
 }
 
 std::string change_report(const Json& result) {
@@ -148,7 +148,7 @@ std::string change_report(const Json& result) {
   if (result.contains("tick"))
     text += (text.starts_with("revision") ? " from tick " : " at tick ") + cell(result, "tick");
 
-  if (result.contains("late_ticks")) text += fmt::format(", {} ticks late", cell(result, "late_ticks"));
+  if (result.contains("late_ticks")) text += fmt::format(", {} late", counted(cell(result, "late_ticks"), "tick"));
   if (!field(result, "ids").empty()) text += "; new items: " + cell(result, "ids");
   if (!field(result, "dropped").empty()) text += "; it drops the scheduled changes " + cell(result, "dropped");
   if (field(result, "saved") == false) text += "; the state could not be saved";

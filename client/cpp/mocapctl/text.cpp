@@ -113,6 +113,10 @@ std::string json_string(std::string_view text) {
   return '"' + printable(escaped) + '"';
 }
 
+std::string counted(const std::string& number, const std::string& noun) {
+  return number + ' ' + noun + (number == "1" ? "" : "s");
+}
+
 std::string to_utf8(std::string_view file) {
   if (file.starts_with("\xFF\xFE")) return from_utf16(file.substr(2), false);
   if (file.starts_with("\xFE\xFF")) return from_utf16(file.substr(2), true);

@@ -4,6 +4,7 @@
 #include "frame_printer.hpp"
 #include "io.hpp"
 #include "platform.hpp"
+#include "text.hpp"
 
 namespace mocapd::ctl {
 namespace {
@@ -45,7 +46,8 @@ void tell_news(const client::SubscriberStatus& before, const client::SubscriberS
     warn("subscribed again");
   }
   if (now.dropped_frames > before.dropped_frames) {
-    warn(fmt::format("dropped {} frames: the output is read too slowly", now.dropped_frames - before.dropped_frames));
+    const std::string frames = counted(std::to_string(now.dropped_frames - before.dropped_frames), "frame");
+    warn(fmt::format("dropped {}: the output is read too slowly", frames));
   }
 }
 
