@@ -30,11 +30,13 @@ def test_a_slow_link_does_not_hold_up_another(stage, network):
     if subprocess.run([*near.launcher, *throttle], capture_output=True).returncode != 0:
         pytest.skip("a link cannot be throttled here")
     stage.add_clip("snake.bvh", clips.snake(400))
-    stage.write(*(character(cut("snake"), name=f"snake{n}") for n in range(5)), stream={"host": "0.0.0.0", "port": 7700})
+    snakes = [character(cut("snake"), name=f"snake{n}") for n in range(5)]
+    stage.write(*snakes, stream={"host": "0.0.0.0", "port": 7700})
     with Server("mocapd", "--config", stage.path, launcher=near.launcher) as server:
         def drops():
-            listed = json.loads(run("mocapctl", *server.options, "--json", "subscribers", launcher=near.launcher).stdout)
-            return {entry["address"].split(":")[0]: entry["dropped_frames"] for entry in listed["subscribers"]}
+            listed = run("mocapctl", *server.options, "--json", "subscribers", launcher=near.launcher).stdout
+            return {entry["address"].split(":")[0]: entry["dropped_frames"]
+                    for entry in json.loads(listed)["subscribers"]}
 
         with Process(*watch("192.0.2.1", "--timeout", 60), launcher=far.launcher):
             wait_until(lambda: drops().get("192.0.2.2"), "the slow link to fill its buffer")

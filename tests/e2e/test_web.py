@@ -12,7 +12,7 @@ import clips
 import wire
 from clips import crane_pose
 from poses import FORMATS, assert_near, positions_of
-from programs import address_text, run, wait_until
+from programs import address_text, run
 from stages import character, cut
 from stream_client import error_code, open_socket
 from web_client import WebControlClient, fetch, open_websocket
