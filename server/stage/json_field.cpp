@@ -35,7 +35,7 @@ const Field& Field::allow(std::span<const std::string_view> keys) const {
     if (std::ranges::find(keys, member.key()) != keys.end()) continue;
     throw InputError(
         Fault::UnknownKey,
-        "unknown key; " + (keys.size() == 0 ? "none is taken here" : suggestion(member.key(), strings_of(keys))),
+        "unknown key; " + (keys.empty() ? "none is taken here" : suggestion(member.key(), strings_of(keys))),
         join_path(path_, member.key().substr(0, kLongestKeyInPath)));
   }
   return *this;

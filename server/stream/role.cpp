@@ -56,6 +56,7 @@ std::vector<Routing::Encoding> Role::keep(const std::map<const View*, bool>& use
   subject_.jumps = latest_jumps_;
   std::erase_if(views_, [&](const auto& entry) { return !used.contains(entry.second.get()); });
   std::vector<Routing::Encoding> encodings;
+  encodings.reserve(views_.size());
   for (const auto& [key, view] : views_) encodings.push_back({view, used.at(view.get())});
   return encodings;
 }

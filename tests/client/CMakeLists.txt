@@ -5,6 +5,10 @@ mocapd_test(client
   PRIVATE mocapd::client mocapd::c mocapctl_core mocapd_wire deps::asio)
 if(MOCAPD_WITH_NATS)
   target_sources(client_test PRIVATE nats_test.cpp)
+  # Compiled only so that the warnings and the linter reach it in this build too.
+  add_library(client_without_nats OBJECT "${PROJECT_SOURCE_DIR}/client/cpp/src/nats_absent.cpp")
+  target_link_libraries(client_without_nats PRIVATE mocapd::client mocapd_wire)
+  mocapd_set_warnings(client_without_nats)
 endif()
 target_compile_definitions(client_test PRIVATE MOCAPD_RECORDINGS="${PROJECT_SOURCE_DIR}/tests/wire")
 set_tests_properties(client PROPERTIES TIMEOUT 120)

@@ -43,8 +43,8 @@ bool Merger::take(std::uint64_t run_id, LooseFrame loose, Time now) {
   compare_with_mirror(found->first, frame, character);
 
   const bool is_same_run = run_id == character.source.first;
-  const bool is_stranger =
-      !is_new && !character.mirrors.contains(found->first) && !(is_same_run && loose.character == character.source_id);
+  const bool is_same_source = is_same_run && loose.character == character.source_id;
+  const bool is_stranger = !is_new && !character.mirrors.contains(found->first) && !is_same_source;
   const std::uint64_t patience = is_stranger && !is_same_run ? 2U * view.description->rate_divisor : 0;
   if (!is_new && frame.tick <= character.tick + patience) {
     inbox_.note_late_frame();
