@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stream/listener.hpp"
 

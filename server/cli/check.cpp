@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/serve.hpp"
 #include "control/osc_port.hpp"

@@ -4,7 +4,7 @@
 #include <map>
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.hpp"
 #include "formats/limits.hpp"

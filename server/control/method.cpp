@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stage/playlist_json.hpp"
 #include "stage/saved_playlists.hpp"

@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include <asio/post.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <lo/lo.h>
 
 #include "control/method.hpp"

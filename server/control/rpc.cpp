@@ -1,6 +1,6 @@
 #include "control/rpc.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "control/method.hpp"
 #include "support/log.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/writers.hpp"
 #include "motion/euler.hpp"

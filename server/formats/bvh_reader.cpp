@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/bvh_hierarchy.hpp"
 #include "formats/bvh_rows.hpp"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/channel_rows.hpp"
 #include "formats/writers.hpp"

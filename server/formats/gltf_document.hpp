@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/mat4x4.hpp>
 #include <tiny_gltf.h>
 

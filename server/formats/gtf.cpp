@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/limits.hpp"
 #include "support/error.hpp"

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/model_files.hpp"
 #include "motion/bone_recovery.hpp"

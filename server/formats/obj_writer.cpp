@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/writers.hpp"
 #include "motion/segment_shape.hpp"

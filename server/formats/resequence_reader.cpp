@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/scanner.hpp"
 #include "support/text.hpp"

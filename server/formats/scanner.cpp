@@ -8,7 +8,7 @@
 #include <limits>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/limits.hpp"
 #include "support/error.hpp"

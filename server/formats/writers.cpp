@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/gltf.hpp"
 #include "formats/gtf_clip.hpp"

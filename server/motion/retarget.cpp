@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "motion/body_measures.hpp"
 #include "motion/channels.hpp"

@@ -1,7 +1,7 @@
 #include "outputs/datagram_socket.hpp"
 
 #include <asio/ip/udp.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ifaddrs.h>
 #include <net/if.h>
 

@@ -1,6 +1,6 @@
 #include "stage/clip_settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/scanner.hpp"
 #include "motion/units.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stage/playlist_json.hpp"
 #include "support/text.hpp"

@@ -1,6 +1,6 @@
 #include "stage/resequence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/resequence_reader.hpp"
 #include "support/error.hpp"

@@ -3,7 +3,7 @@
 #include <array>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/limits.hpp"
 #include "stage/character_json.hpp"

@@ -1,6 +1,6 @@
 #include "stage/view_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stage/clip_settings.hpp"
 #include "support/error.hpp"

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.hpp"
 #include "support/text.hpp"

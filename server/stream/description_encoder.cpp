@@ -1,6 +1,6 @@
 #include "stream/description_encoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "motion/units.hpp"
 

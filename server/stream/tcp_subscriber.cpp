@@ -3,7 +3,7 @@
 #include <utility>
 
 #include <asio/read.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/log.hpp"
 

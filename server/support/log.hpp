@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mocapd::log {
 
@@ -28,24 +28,34 @@ class Live {
 
 void write(Level level, fmt::string_view format, fmt::format_args arguments);
 
+/// fmt 9 has only the conversion, which fmt 12 deprecates.
+template <class FormatString>
+fmt::string_view text_of(const FormatString& format) {
+  if constexpr (requires { format.get(); }) {
+    return format.get();
+  } else {
+    return format;
+  }
+}
+
 template <class... Arguments>
 void debug(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  write(Level::Debug, format, fmt::make_format_args(arguments...));
+  write(Level::Debug, text_of(format), fmt::make_format_args(arguments...));
 }
 
 template <class... Arguments>
 void info(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  write(Level::Info, format, fmt::make_format_args(arguments...));
+  write(Level::Info, text_of(format), fmt::make_format_args(arguments...));
 }
 
 template <class... Arguments>
 void warning(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  write(Level::Warning, format, fmt::make_format_args(arguments...));
+  write(Level::Warning, text_of(format), fmt::make_format_args(arguments...));
 }
 
 template <class... Arguments>
 void error(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  write(Level::Error, format, fmt::make_format_args(arguments...));
+  write(Level::Error, text_of(format), fmt::make_format_args(arguments...));
 }
 
 /// Says why the program ends, whatever the level.

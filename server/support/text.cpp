@@ -6,7 +6,7 @@
 #include <numeric>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8.h>
 
 namespace mocapd {

@@ -6,7 +6,7 @@
 #include <iterator>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8.h>
 
 #include "support/error.hpp"

@@ -4,7 +4,7 @@
 #include <limits>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.hpp"
 

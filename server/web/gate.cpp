@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <asio/ip/address.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/secret.hpp"
 #include "support/text.hpp"

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <http_parser.h>
 #include <nlohmann/json.hpp>
 

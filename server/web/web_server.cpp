@@ -4,7 +4,7 @@
 
 #include <asio/post.hpp>
 #include <asio/write.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "control/conversation.hpp"
 #include "support/error.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "clip_checks.hpp"
 #include "support/error.hpp"

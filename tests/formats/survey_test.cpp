@@ -1,6 +1,6 @@
 #include "stage/survey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "clip_checks.hpp"
 

@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "clip_checks.hpp"
 #include "motion/segment_shape.hpp"

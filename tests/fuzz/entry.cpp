@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/limits.hpp"
 #include "support/error.hpp"
