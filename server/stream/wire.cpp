@@ -17,6 +17,8 @@ const wire::Message* verified_message(Bytes bytes) {
   constexpr std::size_t kShortest =
       kSizePrefixBytes + 8;  // Older verifiers read the identifier before checking for it.
   if (bytes.size() < kShortest || bytes.size() > kMostClientMessageBytes) return nullptr;
+  // Newer verifiers let bytes follow the message.
+  if (flatbuffers::GetPrefixedSize(bytes.data()) != bytes.size() - kSizePrefixBytes) return nullptr;
   flatbuffers::Verifier verifier(bytes.data(), bytes.size(), kMostDepth, kMostTables);
   if (!wire::VerifySizePrefixedMessageBuffer(verifier)) return nullptr;
   const wire::Message* message = wire::GetSizePrefixedMessage(bytes.data());
