@@ -100,7 +100,7 @@ ChannelRange measure_range(JointIndex joint, Channel channel, std::span<const fl
 constexpr std::string_view kNoGltf =
     "this mocapd was built without glTF; install libtinygltf-dev and libstb-dev, and build it again";
 
-ClipFile read_gltf(const std::filesystem::path& path, std::string_view /*bytes*/) {
+ClipFile read_gltf(const std::filesystem::path& path, std::string_view /*bytes*/, std::size_t /*most_joint_frames*/) {
   throw InputError(Fault::BadFile, path.string() + ": " + std::string(kNoGltf));
 }
 

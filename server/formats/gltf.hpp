@@ -3,6 +3,7 @@
 // glTF 2.0. In a build without tinygltf, each of these throws InputError to say so.
 
 #include "formats/clip_file.hpp"
+#include "formats/limits.hpp"
 #include "formats/performance.hpp"
 #include "formats/text_output.hpp"
 
@@ -11,7 +12,8 @@ namespace mocapd {
 inline constexpr std::string_view kGlbMagic = "glTF";
 
 /// A .gltf or .glb file's first animation, with the others beside it, or else its one pose. Throws InputError.
-ClipFile read_gltf(const std::filesystem::path& path, std::string_view bytes);
+ClipFile read_gltf(const std::filesystem::path& path, std::string_view bytes,
+                   std::size_t most_joint_frames = limits::kGltfJointFrames);
 
 enum class GlbContent { Everything, ModelOnly };
 

@@ -16,9 +16,6 @@ namespace {
 constexpr double kRateForIrregularKeys = 60;
 constexpr std::size_t kMostAnimations = 1024;
 
-/// A short file can claim a long animation, so all of them together get less than a file of rows does.
-constexpr std::size_t kMostGltfJointFrames = limits::kJointFrames / 4;
-
 /// How one property of one node changes.
 class Curve {
  public:
@@ -175,7 +172,7 @@ Clip without_idle_positions(const Clip& clip) {
 }
 
 Clip clip_of(GltfDocument& document, const GltfRig& rig, const tinygltf::Animation& animation,
-             std::size_t& joint_frames) {
+             std::size_t& joint_frames_left) {
   const std::vector<Curve> curves = curves_of(document, rig, animation);
   const tinygltf::Value& stated = own_extra(animation.extras, "rate");
   const bool is_stated = stated.IsNumber() && stated.GetNumberAsDouble() >= 1 / limits::kLongestFrameTime &&
@@ -183,13 +180,13 @@ Clip clip_of(GltfDocument& document, const GltfRig& rig, const tinygltf::Animati
   const FrameGrid grid = grid_for(curves, is_stated ? std::optional(stated.GetNumberAsDouble()) : std::nullopt);
 
   Clip clip{rig.skeleton(), grid.rate};
-  const std::size_t most = std::min(limits::kFrames, (kMostGltfJointFrames - joint_frames) / clip.skeleton.size());
+  const std::size_t most = std::min(limits::kFrames, joint_frames_left / clip.skeleton.size());
   if (!(grid.frames <= static_cast<double>(most))) {
     document.fail(fmt::format("the animation {} has {} frames, and the limit is {}", in_quotes(animation.name),
                               grid.frames, most));
   }
   const auto frames = static_cast<std::size_t>(grid.frames);
-  joint_frames += frames * clip.skeleton.size();
+  joint_frames_left -= frames * clip.skeleton.size();
 
   for (Joint& joint : clip.skeleton.joints) gain_channels(joint, kPositionChannels);
   std::vector<NodePose> nodes = rig.rest();
@@ -215,7 +212,7 @@ std::optional<double> unit_of(const GltfDocument& document) {
 
 }  // namespace
 
-ClipFile read_gltf(const std::filesystem::path& path, std::string_view bytes) {
+ClipFile read_gltf(const std::filesystem::path& path, std::string_view bytes, std::size_t most_joint_frames) {
   GltfDocument document(path, bytes);
   const GltfRig rig(document);
   const Skin skin{read_gltf_model(document, rig)};
@@ -224,11 +221,11 @@ ClipFile read_gltf(const std::filesystem::path& path, std::string_view bytes) {
 
   std::vector<ClipFile> files;
   std::set<std::string> names;
-  std::size_t joint_frames = 0;
+  std::size_t joint_frames_left = most_joint_frames;
   const std::vector<tinygltf::Animation> still(1);
   for (const tinygltf::Animation& animation : document->animations.empty() ? still : document->animations) {
     ClipFile& file =
-        files.emplace_back(ClipFile{clip_of(document, rig, animation, joint_frames), "gltf", unit_of(document)});
+        files.emplace_back(ClipFile{clip_of(document, rig, animation, joint_frames_left), "gltf", unit_of(document)});
     file.clip.skeleton.skin = skin;
     file.animation = printable(cut_to(to_utf8(animation.name), limits::kNameBytes));
     if (file.animation.empty()) file.animation = std::to_string(files.size() - 1);

@@ -14,6 +14,8 @@ inline constexpr std::size_t kDepth = 512;
 inline constexpr std::size_t kNameBytes = 255;
 inline constexpr std::size_t kFrames = 20'000'000;
 inline constexpr std::size_t kJointFrames = 200'000'000;  ///< Joints times frames, which is what takes memory.
+/// A short glTF file can claim a long animation, so all of them together get less than a file of rows does.
+inline constexpr std::size_t kGltfJointFrames = kJointFrames / 4;
 inline constexpr std::size_t kModelFileBytes = std::size_t{1} << 30U;  ///< A glTF file, or one of its buffers.
 inline constexpr std::size_t kVertices = 4'000'000;
 inline constexpr std::size_t kInfluences = 64;  ///< On one vertex.

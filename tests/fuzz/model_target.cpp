@@ -9,9 +9,10 @@ namespace {
 /// No texture or buffer can be found beside it.
 const std::filesystem::path kNowhere = "/nonexistent/model";
 
+constexpr std::size_t kMostJointFrames = 20'000;  // More is only slower.
+
 /// Prepares it for the stage, and bends its model as a writer would.
 void stage_and_write(ClipFile file) {
-  constexpr std::size_t kMostJointFrames = 20'000;  // More is only slower.
   if (file.clip.frames() * file.clip.skeleton.size() > kMostJointFrames) return;
   const Survey survey = survey_clip(file, {});
   const Capture capture = to_capture("input", std::move(file.clip), survey);
@@ -29,6 +30,6 @@ void fuzz_gtf(const Source& source) {
   stage_and_write(clip_from_gtf(std::move(gtf), kNowhere));
 }
 
-void fuzz_gltf(const Source& source) { stage_and_write(read_gltf(kNowhere, source.text)); }
+void fuzz_gltf(const Source& source) { stage_and_write(read_gltf(kNowhere, source.text, kMostJointFrames)); }
 
 }  // namespace mocapd
