@@ -94,13 +94,29 @@ test("a subscription can be replaced, and a refused one leaves it, even after a 
   assert.equal(subscriber.welcome?.runId, (await server.call("server.status")).run_id);
 });
 
+test("the same subscription again keeps the characters", async (t) => {
+  const server = await Server.start(t, gliding);
+  const subscriber = subscribe(t, server.options);
+  await eventually(() => latest(subscriber));
+  for (let round = 0; round < 2; ++round) {
+    const before = subscriber.welcome;
+    subscriber.subscribe({});
+    await eventually(() => assert.notEqual(subscriber.welcome, before));
+    await eventually(() => latest(subscriber));
+  }
+});
+
 test("a character that is gone after a restart does not cost the others", async (t) => {
   const server = await Server.start(t, { stage: { characters: [GLIDER, { ...GLIDER, name: "bo" }] } });
   const subscriber = subscribe(t, { ...server.options, url: await server.lastingUrl(t), characters: ["ada", "bo"] });
-  await eventually(() => latest(subscriber, "bo"));
+  const seen = () => ({
+    ...subscriber.status,
+    hasFrames: Object.fromEntries([...subscriber.characters].map(([name, track]) => [name, Boolean(track.latest)])),
+  });
+  await eventuallyEqual(seen, { state: "connected", hasFrames: { ada: true, bo: true } });
   await server.stop();
   await server.run(gliding.stage);
-  await eventuallyEqual(() => [...subscriber.characters.keys()], ["ada"]);
+  await eventuallyEqual(seen, { state: "connected", hasFrames: { ada: true } });
 });
 
 test("a subscriber waits for a character that does not exist yet", async (t) => {

@@ -29,6 +29,13 @@ export function encodeSubscribe(subscription: Subscription, token?: string, allo
   return finish(builder, "subscribe");
 }
 
+export function encodeDescribe(view: number): Uint8Array {
+  const builder = new Builder(64);
+  builder.startObject(2);
+  builder.addFieldInt32(0, view, 0);
+  return finish(builder, "describe");
+}
+
 export function encodePing(): Uint8Array {
   const builder = new Builder(64);
   builder.startObject(2);

@@ -1,7 +1,7 @@
 import { ArrivalClock } from "./arrival-clock.js";
 import { decodeMessage } from "./decode.js";
 import { Emitter } from "./emitter.js";
-import { encodePing, encodeSubscribe } from "./encode.js";
+import { encodeDescribe, encodePing, encodeSubscribe } from "./encode.js";
 import { MocapdError } from "./error.js";
 import { Link, type ConnectionStatus, type ServerOptions } from "./link.js";
 import type { Description, Frame, Message, Subscription, Welcome } from "./messages.js";
@@ -56,6 +56,8 @@ export class Subscriber extends Emitter<SubscriberEvents> {
   readonly #characters = new Map<string, Track>();
   /** By id. It keeps a character whose frames only stopped, in case they start again. */
   readonly #described = new Map<number, Track>();
+  /** Those whose descriptions were asked for since the last ping or `Welcome`. */
+  readonly #askedViews = new Set<number>();
   /** The subscription that holds, then those that await the server's answer. */
   #requests: Request[];
   #clock = new ArrivalClock();
@@ -125,6 +127,7 @@ export class Subscriber extends Emitter<SubscriberEvents> {
   /** Counts pings and not seconds, because a hidden tab's timers are slowed. */
   #ping(): void {
     if (this.status.state !== "connected") return;
+    this.#askedViews.clear();
     if (++this.#unansweredPings <= MAX_UNANSWERED_PINGS) this.#link.send(encodePing());
     else this.#link.fail(new MocapdError("timeout", "the server has gone silent"));
   }
@@ -167,6 +170,7 @@ export class Subscriber extends Emitter<SubscriberEvents> {
     this.#welcome = welcome;
     this.#characters.clear();
     this.#described.clear();
+    this.#askedViews.clear();
     if (this.status.state === "connected") this.#requests.splice(0, Math.min(1, this.#requests.length - 1));
     else this.#link.establish();
     this.#requests[0].message = this.#requests[0].renewal;
@@ -191,9 +195,15 @@ export class Subscriber extends Emitter<SubscriberEvents> {
     return track?.description.view === frame.view ? track : undefined;
   }
 
+  /** A subscription that is the same as the last gets a `Welcome`, but no descriptions. */
+  #askFor(view: number): void {
+    if (!this.#askedViews.has(view)) this.#link.send(encodeDescribe(view));
+    this.#askedViews.add(view);
+  }
+
   #addFrame(frame: Frame): void {
     const track = this.#trackOf(frame);
-    if (!track) return;
+    if (!track) return this.#askFor(frame.view);
     const { frames, description } = track;
     this.#clock.observe(frame.time, performance.now() / 1000);
     track.add(frame);
