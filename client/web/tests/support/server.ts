@@ -88,6 +88,11 @@ export class Server {
     });
     await once(child, "spawn");
     this.#process = child;
+    child.on("exit", (code, signal) => {
+      if (child.killed && code === 0) return;
+      console.error(`mocapd ended with ${signal ?? code}`);
+      process.exitCode = 1; // To throw here would skip the clean-ups.
+    });
     const awaited = new Set(Object.keys(ports));
     for await (const line of createInterface(child.stdout)) {
       const [port, address] = line.split(/\s+/);
