@@ -48,7 +48,7 @@ def run(program: str, *arguments: object, status: int = 0, stdin: str = "", env:
     result = subprocess.run([*launcher, BIN / program, *map(str, arguments)], input=stdin, env=environment(env),
                             capture_output=True, encoding="utf-8", errors="replace", timeout=TIMEOUT)
     assert_no_sanitizer_report(result.stderr)
-    assert result.returncode == status, result.stdout + result.stderr
+    assert result.returncode == status, f"exit status {result.returncode}\n{result.stdout}{result.stderr}"
     return result
 
 
@@ -94,7 +94,7 @@ class Process:
         finally:
             self.process.kill()
         assert_no_sanitizer_report(self.log)
-        assert status == self._expected_status, self.log
+        assert status == self._expected_status, f"exit status {status}\n{self.log}"
 
     def __enter__(self) -> Self:
         return self

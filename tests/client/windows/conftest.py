@@ -13,7 +13,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "e2e"))
 from programs import BIN, ROOT  # noqa: E402
 from stages import Stage  # noqa: E402
 
-PACKAGES = {"x86_64-w64-mingw32-g++-posix": "g++-mingw-w64-x86-64-posix", "wine": "wine wine64"}
+# Without its preloader, Wine dies whenever Linux puts the heap on a fixed page of Windows: 1 start in about 8,000.
+PACKAGES = {"x86_64-w64-mingw32-g++-posix": "g++-mingw-w64-x86-64-posix", "wine": "wine wine64 wine64-preloader"}
 
 
 @pytest.fixture(scope="session")
@@ -32,7 +33,7 @@ def build():
 @pytest.fixture(scope="session")
 def wine(build):
     """The environment of a running Wine, whose prefix is in the build folder and whose path has the DLL."""
-    env = {"WINEPREFIX": str(build / "wine"), "WINEPATH": str(build / "bin"), "WINEDEBUG": "-all",
+    env = {"WINEPREFIX": str(build / "wine"), "WINEPATH": str(build / "bin"), "WINEDEBUG": "-all,err+all",
            "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=", "DISPLAY": "", "LC_ALL": "C.UTF-8"}
     (build / "wine").mkdir(exist_ok=True)
 
