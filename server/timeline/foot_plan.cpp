@@ -35,7 +35,7 @@ Contacts FootPlan::apply(const Capture& rig, const SplitOffset& offset, SeamTime
     goal.position = toe - goal.rotation * legs[side].toe;
     goal.position.y += std::max(rise_to_floor(toe.y, foot.toe_floor), rise_to_floor(goal.position.y, foot.ankle_floor));
     goals[side].ease_from = ease_from((goal.position.y - foot.ankle_floor) / legs[side].length);
-    goals[side].least_flexion = foot.least_flexion;
+    goals[side].least_flexion = weights.of(foot.least_flexion);
     if (weights.of(foot.lift) > kOffGround) lifted |= static_cast<Contacts>(1U << side);
   }
 

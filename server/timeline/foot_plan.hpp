@@ -14,7 +14,7 @@ struct FootPlan {
     Knots::Array<float> lift{};  ///< The height of an added step. It is part of `shift`, and tells of contact.
     float toe_floor = 0;         ///< The heights that the toe and the ankle must not sink through.
     float ankle_floor = 0;
-    float least_flexion = 0;  ///< As straight as the captures have the knee.
+    Knots::Array<float> least_flexion{};  ///< The straightest that the blend may leave the knee. See LegGoal.
   };
 
   Knots knots;

@@ -1,6 +1,7 @@
 #include "timeline/foot_track.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace mocapd {
 namespace {
@@ -23,6 +24,27 @@ float grip_between(const Vec3& from, const Vec3& to, float standing, float secon
          fade((std::min(from.y, to.y) - standing) / size, kGripHeight);
 }
 
+/// A knee eases towards straight only from its least flexion, so one that is allowed to be straight locks, then snaps.
+/// At a seam, that is the captures' straightest. A live blend starts from a pose that another may have stretched, so
+/// it allows that pose only at first, and then what the capture has at about the same moment.
+Knots::Array<float> least_flexion(const Knots& knots, const Knots::Array<float>& flexion) {
+  constexpr std::size_t kNearby = 2;  // As far as a knot has a say in a spline.
+  constexpr double kUnlockSeconds = 0.2;
+  const auto least_in = [&](std::size_t from, std::size_t to) {
+    return std::ranges::min(std::span(flexion).subspan(from, to + 1 - from));
+  };
+  Knots::Array<float> least{};
+  least.fill(least_in(0, knots.last));
+  if (!knots.is_one_sided()) return least;
+
+  for (std::size_t knot = knots.first_free(); knot <= knots.last; ++knot) {
+    const float nearby = least_in(std::max(knot - kNearby, knots.seam + 1), std::min(knot + kNearby, knots.last));
+    const double unlocked = glm::smoothstep(0.0, kUnlockSeconds, knots.time(knot - 1).seconds);
+    least[knot] = std::lerp(least[knot], nearby, static_cast<float>(unlocked));
+  }
+  return least;
+}
+
 }  // namespace
 
 std::array<FootTrack, 2> track_feet(const SeamMotion& motion, const SeamPoses& around, const SplitOffset& offset,
@@ -31,6 +53,7 @@ std::array<FootTrack, 2> track_feet(const SeamMotion& motion, const SeamPoses& a
   const std::array<Leg, 2>& legs = motion.rig.humanoid->legs;
   std::array<FootTrack, 2> tracks;
   std::array<Vec3, 2> last_toes{};
+  std::array<Knots::Array<float>, 2> flexions{};
 
   for (std::size_t side = 0; side < 2; ++side) {
     FootTrack& track = tracks[side];
@@ -58,7 +81,7 @@ std::array<FootTrack, 2> track_feet(const SeamMotion& motion, const SeamPoses& a
       track.toe[knot] = toe;
       track.toe_to_ankle[knot] = ankle.position - toe;
       track.hip_to_ankle[knot] = ankle.position;
-      track.least_flexion = std::min(track.least_flexion, knee_flexion(skeleton, legs[side], pose));
+      flexions[side][knot] = knee_flexion(skeleton, legs[side], pose);
       track.toe_floor = std::min(track.toe_floor, toe.y);
       track.ankle_floor = std::min(track.ankle_floor, ankle.position.y);
     }
@@ -69,6 +92,7 @@ std::array<FootTrack, 2> track_feet(const SeamMotion& motion, const SeamPoses& a
       tracks[side].easy_reach[knot] = glm::distance(hip, world_transform(skeleton, pose, legs[side].ankle).position);
     }
   }
+  for (std::size_t side = 0; side < 2; ++side) tracks[side].least_flexion = least_flexion(knots, flexions[side]);
   return tracks;
 }
 

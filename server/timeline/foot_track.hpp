@@ -26,7 +26,7 @@ struct FootTrack {
   Knots::Array<float> easy_reach{};   ///< How far the blended leg is already stretched.
   float toe_floor = 0;                ///< As low as the toe stands or goes.
   float ankle_floor = 0;
-  float least_flexion = 1;  ///< The least knee_flexion.
+  Knots::Array<float> least_flexion{};  ///< See FootPlan::Foot.
 
   /// The firmer of the spans on either side.
   float grip_at(std::size_t knot) const { return std::max(grip[knot], grip[std::max<std::size_t>(knot, 1) - 1]); }

@@ -7,7 +7,8 @@
 namespace mocapd {
 namespace {
 
-constexpr double kGlanceSeconds = 1.0 / 120;
+/// Over which a velocity is measured. Any shorter, and a capture's noise is taken for a swing and carried on.
+constexpr double kGlanceSeconds = 1.0 / 40;
 
 /// Feet take this many times as long as the body, since each has to wait until it is in the air.
 constexpr double kFeetToBody = 1.6;
@@ -43,8 +44,9 @@ bool wrenches_a_leg(const Capture& rig, const FootPlan& feet, const SplitOffset&
   constexpr double kWidestSwing = to_radians(75);
   Pose planned(rig.skeleton().size());
   Pose plain;
-  for (std::size_t knot = feet.knots.first_free(); knot < feet.knots.last; knot += 2) {
-    const SeamTime time = feet.knots.time(knot);
+  // Twice to a knot, since an ankle that passes close by the hip flips the thigh in an instant.
+  for (std::size_t half = 1; half < 2 * (feet.knots.last - feet.knots.seam); ++half) {
+    const SeamTime time = SeamTime::after_by(static_cast<double>(half) * feet.knots.step / 2);
     incoming.sample(time.seconds, planned);
     offset.apply(time, plain = planned);
     feet.apply(rig, offset, time, planned);

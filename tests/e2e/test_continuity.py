@@ -71,8 +71,8 @@ def assert_blends_on(stage, client, frames, tick, playing):
     assert_smooth(frames + client.frames_to(tick + RATE))
 
 
-def apply(stage, call):
-    return stage.control.call(call["method"], **call["params"])["tick"]
+def apply(stage, call, **when):
+    return stage.control.call(call["method"], **call["params"], **when)["tick"]
 
 
 @pytest.mark.parametrize("playing", [True, False], ids=["playing", "paused"])
@@ -82,15 +82,16 @@ def test_a_change_blends_on_from_the_pose_on_display(stage, client, name, playin
     assert_blends_on(stage, client, frames, apply(stage, CHANGES[name]), playing)
 
 
-@pytest.mark.parametrize("gap", [0, 1, 7], ids="{} ticks apart".format)
+@pytest.mark.parametrize("gap", [0, 1, 2, 3, 7], ids="{} ticks apart".format)
 def test_changes_in_quick_succession_blend_from_one_another(stage, client, gap):
-    frames = lead_in(stage, client)
+    stage.frame_at(client, 0.2)
+    start = stage.tick_in(1)
+    apply(stage, step("transport.play"), at_tick=start)
     restore = step("playlist.set", items=[TURN, BOX])
-    for name in ("cut", "cut to a clip", "mirror", "next", "cut to a clip", "set"):
-        for call in (CHANGES[name], restore):
-            tick = apply(stage, call)
-            frames += client.frames_to(tick + gap - 1) if gap else []
-    assert_smooth(frames + client.frames_to(tick + RATE // 2))
+    names = ("cut", "cut to a clip", "mirror", "next", "cut to a clip", "set")
+    for index, call in enumerate(call for name in names for call in (CHANGES[name], restore)):
+        tick = apply(stage, call, at_tick=start + 6 + index * gap)
+    assert_smooth([client.frame_from(start)] + client.frames_to(tick + RATE // 2))
 
 
 @pytest.mark.parametrize("time", [1.9, 2.1], ids=["before", "after"])

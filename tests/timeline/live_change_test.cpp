@@ -180,5 +180,82 @@ TEST_CASE("no live change moves a joint, on its own tick or anywhere in its blen
   }
 }
 
+/// The most by which a joint's step differs from its step before, in metres.
+float largest_pop(const std::vector<Pose>& frames) {
+  float largest = 0;
+  for (std::size_t frame = 2; frame < frames.size(); ++frame) {
+    for (JointIndex joint = 0; joint < frames[frame].size(); ++joint) {
+      const auto step_to = [&](std::size_t to) {
+        return frames[to].positions[joint] - frames[to - 1].positions[joint];
+      };
+      largest = std::max(largest, glm::distance(step_to(frame), step_to(frame - 1)));
+    }
+  }
+  return largest;
+}
+
+TEST_CASE("changes that come a few ticks apart snap no knee and fling no arm") {
+  const auto timeline_of = [](const std::vector<Item>& items, bool loop = true) {
+    return compile(real_capture("01_01"), {.items = items, .loop = loop}, {real_capture("Boxing_Toes")});
+  };
+  // Very different poses. At 60 Hz, their own pops reach 1.7 cm.
+  const Item turn{.id = 1, .in = 16, .out = 18};
+  const Item box{.id = 2, .clip = "Boxing_Toes", .in = 10, .out = 12};
+  const auto both = timeline_of({turn, box});
+  const auto mirrored = timeline_of({{.id = 1, .in = 16, .out = 18, .mirror = true}, box});
+  const auto box_alone = timeline_of({box});
+  const auto interlude = timeline_of({{.id = 3, .clip = "Boxing_Toes", .in = 15, .out = 15.6}}, false);
+
+  const unsigned longest_wait = GENERATE(2U, 3U, 4U);
+  const unsigned seed = GENERATE(range(0U, 20U));
+  std::mt19937 random(seed);
+  Playback playback = Playback(both, {}, TickRate(60), 0, false).sought(0, 0.3);
+  std::vector<Pose> frames;
+  const auto now = [&] { return static_cast<Tick>(frames.size()); };
+  const auto play = [&](std::size_t ticks) {
+    for (; ticks > 0; --ticks) frames.push_back(world_on(playback, now()));
+  };
+  const auto change_and_restore = [&](const Playback& changed) {
+    playback = changed;
+    play(1 + random() % longest_wait);
+    playback = playback.replaced(now(), both, {});
+    play(1 + random() % longest_wait);
+  };
+  play(2);
+  change_and_restore(playback.cut_to(now(), 1, {}));
+  change_and_restore(playback.interrupted(now(), interlude, {}));
+  change_and_restore(playback.edited(now(), mirrored, {}));
+  change_and_restore(playback.skipped(now()));
+  change_and_restore(playback.interrupted(now(), interlude, {}));
+  change_and_restore(playback.replaced(now(), box_alone, {}));
+  play(60);
+
+  CAPTURE(longest_wait, seed);
+  CHECK(largest_pop(frames) < 0.03F);
+}
+
+TEST_CASE("a cut from a heel that is flying up to the hip does not flip the thigh") {
+  // It stands for 2 s. Then its left knee folds to 160 degrees, ever faster, in a quarter of a second.
+  const Skeleton skeleton = person();
+  const auto rig = animated(skeleton, 3, 240, [&](double seconds, Pose& pose) {
+    const double folded = std::clamp((seconds - 2) / 0.25, 0.0, 1.0);
+    pose.rotations[2] = from_rotation_vector(Vec3(to_radians(5 + 155 * folded * folded), 0, 0));
+  });
+  const Playback folding(
+      compile(rig, {{{.id = 1, .in = 2, .blend = kHardCut}, {.id = 2, .out = 2, .blend = kHardCut}}}), {},
+      TickRate(240), 0, false);
+  const Tick cut_at = GENERATE(range(Tick{30}, Tick{61}));
+  const Playback standing = folding.cut_to(cut_at, 1, {});
+
+  // The knee is still in both captures. A flip takes it 90 cm in a few ticks.
+  float fastest = 0;
+  for (Tick tick = cut_at; tick < cut_at + 240; ++tick) {
+    const auto knee_on = [&](Tick on) { return world_on(standing, on).positions[2]; };
+    fastest = std::max(fastest, glm::distance(knee_on(tick), knee_on(tick + 1)));
+  }
+  CAPTURE(cut_at);
+  CHECK(fastest < 0.1F);
+}
+
 }  // namespace
 }  // namespace mocapd::testing
