@@ -104,9 +104,19 @@ def test_an_edit_in_the_middle_of_a_seam(stage, client, time):
     assert_smooth(frames + client.frames_to(tick + RATE // 2))
 
 
+def delayed(text, seconds):
+    """A BVH file that first holds its first frame."""
+    hierarchy, motion = text.split("Frames:")
+    _, frame_time, *rows = motion.strip().splitlines()
+    rows = rows[:1] * round(seconds / float(frame_time.split()[-1])) + rows
+    return "\n".join([f"{hierarchy}Frames: {len(rows)}", frame_time, *rows, ""])
+
+
 @pytest.mark.parametrize("playing", [True, False], ids=["playing", "paused"])
 def test_a_reloaded_clip_is_blended_to(stage, client, real_clips, playing):
-    shutil.copy(real_clips / "Boxing_Toes.bvh", stage.folder / "new.bvh")
+    # A reload may land on any tick, so all of the cut has to be a clean stretch of the new file too.
+    boxing = (real_clips / "Boxing_Toes.bvh").read_text()
+    (stage.folder / "new.bvh").write_text(delayed(boxing, TURN["in"] - BOX["in"]))
     frames = lead_in(stage, client, playing)
     (stage.folder / "new.bvh").replace(stage.folder / "clips/01_01.bvh")
     assert stage.control.call("clip.reload", clip="01_01")["changed"] == ["01_01"]
