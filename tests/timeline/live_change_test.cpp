@@ -180,20 +180,6 @@ TEST_CASE("no live change moves a joint, on its own tick or anywhere in its blen
   }
 }
 
-/// The most by which a joint's step differs from its step before, in metres.
-float largest_pop(const std::vector<Pose>& frames) {
-  float largest = 0;
-  for (std::size_t frame = 2; frame < frames.size(); ++frame) {
-    for (JointIndex joint = 0; joint < frames[frame].size(); ++joint) {
-      const auto step_to = [&](std::size_t to) {
-        return frames[to].positions[joint] - frames[to - 1].positions[joint];
-      };
-      largest = std::max(largest, glm::distance(step_to(frame), step_to(frame - 1)));
-    }
-  }
-  return largest;
-}
-
 TEST_CASE("changes that come a few ticks apart snap no knee and fling no arm") {
   const auto timeline_of = [](const std::vector<Item>& items, bool loop = true) {
     return compile(real_capture("01_01"), {.items = items, .loop = loop}, {real_capture("Boxing_Toes")});
@@ -230,14 +216,17 @@ TEST_CASE("changes that come a few ticks apart snap no knee and fling no arm") {
   change_and_restore(playback.replaced(now(), box_alone, {}));
   play(60);
 
-  CAPTURE(longest_wait, seed);
-  CHECK(largest_pop(frames) < 0.03F);
+  // A pop is how far a joint is from where its last step would have carried it.
+  for (std::size_t tick = 2; tick < frames.size(); ++tick) {
+    CAPTURE(longest_wait, seed, tick);
+    const Pose carried_on = moved_like(frames[tick - 1], frames[tick - 2], frames[tick - 1]);
+    REQUIRE(widest_gap(carried_on, frames[tick]) < 0.03F);
+  }
 }
 
 TEST_CASE("a cut from a heel that is flying up to the hip does not flip the thigh") {
   // It stands for 2 s. Then its left knee folds to 160 degrees, ever faster, in a quarter of a second.
-  const Skeleton skeleton = person();
-  const auto rig = animated(skeleton, 3, 240, [&](double seconds, Pose& pose) {
+  const auto rig = animated(person(), 3, 240, [](double seconds, Pose& pose) {
     const double folded = std::clamp((seconds - 2) / 0.25, 0.0, 1.0);
     pose.rotations[2] = from_rotation_vector(Vec3(to_radians(5 + 155 * folded * folded), 0, 0));
   });
