@@ -126,9 +126,10 @@ std::size_t TcpOutlet::send_feeds(const Feeds& feeds, std::size_t first) {
   for (std::size_t turn = 0; turn < feeds.size();) {
     std::size_t count = 0;
     for (; turn < feeds.size() && count + 2 <= kMessagesACall; ++turn) {
-      const Feed& feed = feed_on(turn);
+      Feed& feed = feed_on(turn);
       if (!feed.view->has_frame()) continue;
       if (feed.needs_description.load(std::memory_order_relaxed)) {
+        feed.needs_description = false;  // Before the send, or a request that the send prompts could be erased.
         notes[count] = {turn, true};
         messages[count++] = feed.view->description();
       }
@@ -136,8 +137,8 @@ std::size_t TcpOutlet::send_feeds(const Feeds& feeds, std::size_t first) {
       messages[count++] = feed.view->frame();
     }
     const std::size_t sent = count == 0 ? 0 : send_messages(std::span(messages).first(count), false);
-    for (const Note& note : std::span(notes).first(sent)) {
-      if (note.is_description) feed_on(note.turn).needs_description = false;
+    for (const Note& note : std::span(notes).subspan(sent, count - sent)) {
+      if (note.is_description) feed_on(note.turn).needs_description = true;
     }
     if (sent < count) return notes[sent].turn;
     if (!unfinished_.empty()) return turn;

@@ -1,7 +1,9 @@
 """Subscriptions, and what the stream port does with clients that misbehave."""
 import random
 import socket
+import os
 import time
+from pathlib import Path
 
 import pytest
 
@@ -220,3 +222,24 @@ def test_ipv6_loopback(stage, transport, ipv6):
     server = stage.serve(character(cut("north"), autoplay=False), stream=address, control=address, web=address)
     assert server.stream[0] == server.control[0] == "::1"
     assert_near(positions_of(stage.frame_at(stage.watch(transport=transport), 1)), clips.crane_pose(z=1, lift=30))
+
+
+def test_a_describe_that_comes_before_the_last_send_has_returned_is_answered(stage):
+    server = stage.serve(character(cut("north"), autoplay=False), tick_rate=240)
+    client = stage.watch()
+    view = client.next_of("Frame").view
+
+    # On one core, with the tick last in line, the client and the network thread both run in the middle of a send.
+    cores = os.sched_getaffinity(0)
+    for thread in Path(f"/proc/{server.process.pid}/task").iterdir():
+        os.sched_setaffinity(int(thread.name), {min(cores)})
+        if "tick" in (thread / "comm").read_text():
+            os.sched_setscheduler(int(thread.name), os.SCHED_BATCH, os.sched_param(0))
+            os.setpriority(os.PRIO_PROCESS, int(thread.name), 10)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        for _ in range(50):
+            client.send("Describe", view=view)
+            assert client.next_of("Description").view == view
+    finally:
+        os.sched_setaffinity(0, cores)
