@@ -14,12 +14,16 @@ target_include_directories(mocapd_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(mocapd_support PUBLIC MOCAPD_VERSION="${PROJECT_VERSION}")
 
 mocapd_library(mocapd_motion
-  SOURCES motion/body_measures.cpp motion/body_shapes.cpp motion/bone_recovery.cpp motion/capture.cpp
-          motion/channels.cpp motion/clip.cpp motion/clip_space.cpp motion/contacts.cpp motion/euler.cpp
-          motion/grounding.cpp motion/hierarchy_recovery.cpp motion/humanoid_map.cpp motion/humanoid_transfer.cpp
-          motion/joint_name.cpp motion/kernels.cpp motion/leg.cpp motion/mannequin.cpp motion/mirror.cpp
-          motion/model.cpp motion/pose.cpp motion/retarget.cpp motion/segment_shape.cpp motion/skeleton.cpp
-          motion/surface_net.cpp motion/t_pose.cpp motion/take.cpp motion/tracks.cpp motion/units.cpp
+  SOURCES motion/attachments.cpp motion/body_measures.cpp motion/body_shapes.cpp motion/bone_naming.cpp
+          motion/bone_recovery.cpp motion/capture.cpp motion/channels.cpp motion/clip.cpp motion/clip_space.cpp
+          motion/contacts.cpp motion/euler.cpp motion/floor_clearance.cpp motion/grounding.cpp motion/hand_pose.cpp
+          motion/hierarchy_recovery.cpp motion/humanoid.cpp motion/humanoid_map.cpp motion/humanoid_mapping.cpp
+          motion/humanoid_transfer.cpp motion/japanese_names.cpp motion/joint_name.cpp motion/joint_roles.cpp
+          motion/kernels.cpp motion/landmarks.cpp motion/lead_in.cpp motion/limb.cpp motion/mannequin.cpp
+          motion/mirror.cpp motion/model.cpp motion/pose.cpp motion/rehanging.cpp motion/retarget.cpp
+          motion/segment_shape.cpp motion/skeleton.cpp motion/supports.cpp motion/surface_net.cpp motion/t_pose.cpp
+          motion/take.cpp
+          motion/tracks.cpp motion/twist_joints.cpp motion/units.cpp
   PUBLIC mocapd_support glm::glm
   PRIVATE hwy::hwy)
 target_compile_definitions(mocapd_motion PUBLIC $<$<CONFIG:Release>:GLM_FORCE_INLINE>)  # GCC leaves hot operators as calls.
@@ -40,11 +44,12 @@ if(MOCAPD_WITH_GLTF)
 endif()
 
 mocapd_library(mocapd_timeline
-  SOURCES timeline/cut.cpp timeline/foot_plan.cpp timeline/foot_planner.cpp timeline/foot_track.cpp timeline/joins.cpp
-          timeline/junction.cpp timeline/live_blend.cpp timeline/offset_curve.cpp timeline/placement.cpp
-          timeline/playback.cpp timeline/run.cpp timeline/seam.cpp timeline/seam_timing.cpp timeline/split_offset.cpp
-          timeline/spot_transfer.cpp timeline/stance.cpp timeline/tether.cpp timeline/timeline.cpp
-          timeline/timeline_compiler.cpp
+  SOURCES timeline/cut.cpp timeline/floor_guard.cpp timeline/foot_plan.cpp timeline/foot_planner.cpp
+          timeline/foot_track.cpp timeline/heading.cpp timeline/joins.cpp timeline/junction.cpp timeline/limb_plan.cpp
+          timeline/offset_curve.cpp timeline/placement.cpp timeline/playback.cpp timeline/run.cpp timeline/seam.cpp
+          timeline/seam_poses.cpp timeline/seam_timing.cpp timeline/split_offset.cpp timeline/spot_transfer.cpp
+          timeline/stance.cpp timeline/tether.cpp timeline/timeline.cpp timeline/timeline_compiler.cpp
+          timeline/transition.cpp
   PUBLIC mocapd_motion)
 
 mocapd_library(mocapd_stage

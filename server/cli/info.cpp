@@ -69,7 +69,9 @@ void print_summary(const OrderedJson& report) {
        {"up axis", text_of(detected["up"])},
        {"floor", fmt::format("at {}; the stage {}", LengthText(report).number(detected["floor"]),
                              detected["moves_to_floor"] ? "moves it to 0" : "leaves it there")},
-       {"frame 0", detected["leading_t_pose"] ? "a T-pose, so the take starts at frame 1" : "the start of the take"},
+       {"frame 0", detected["leading_t_pose"]
+                       ? "a T-pose, so the take starts at frame " + detected["first_frame"].dump()
+                       : "the start of the take"},
        {"positions",
         detected["position_channels"] == "add" ? "channels add to the offsets" : "channels replace the offsets"}});
   if (!report["warnings"].empty()) fmt::print("\nWarnings\n");

@@ -16,8 +16,8 @@ namespace {
 
 std::shared_ptr<const Capture> load(const std::filesystem::path& path, const ClipSettings& settings) {
   ClipFile file = read_clip_file(path, {.animation = settings.animation});
-  for (const std::string& warning : file.warnings) log::warning("{}", warning);
   const Survey survey = survey_clip(file, settings);
+  for (const std::string& warning : warnings_about(path, file, survey)) log::warning("{}", warning);
   return std::make_shared<const Capture>(to_capture(path.filename().string(), std::move(file.clip), survey));
 }
 
@@ -58,8 +58,8 @@ void run_suggest(const SuggestOptions& options) {
   const std::shared_ptr<const Capture> rig = load(options.clips[0], options.settings);
   const Cut from = whole_of(rig, *rig);
   const Cut to = loops ? from : whole_of(load(options.clips[1], options.settings), *rig);
-  const std::vector<Join> joins =
-      best_joins(*rig, from, to, options.count, loops ? std::optional(options.shortest_loop) : std::nullopt);
+  const std::vector<Join> joins = best_joins(anatomy_of(*rig), from, to, options.count,
+                                             loops ? std::optional(options.shortest_loop) : std::nullopt);
   if (options.json) return print_json(joins, loops);
   if (loops) return print_loops(joins, from, options.shortest_loop);
   print_joins(joins, from, to);

@@ -52,6 +52,7 @@ std::vector<Method> character_methods() {
         {"rig", "string", "The clip whose skeleton it has; by default its first item's."},
         {"place", "#place", "Where it starts."},
         {"autoplay", "boolean", "False starts it paused."},
+        {"relaxed_hands", "boolean", "False leaves straight the fingers that a clip does not pose."},
         {"rename", "#rename", "New joint names by old."},
         {"playlist", "object", "With items, or clip and sequence_text; and loop, in_place and within."}},
        {{"id", "integer", "Never reused.", true}, {"revision", "integer", "Of its playlist.", true}}},

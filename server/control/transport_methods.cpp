@@ -118,7 +118,7 @@ OrderedJson cut_to_clip(Draft& draft, const Field& parameters, std::optional<dou
 
 OrderedJson cut(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   std::optional<double> blend;
-  parameters["blend"].read_number(blend, 0, LiveBlend::kLongestSeconds);
+  parameters["blend"].read_number(blend, 0, kLongestLiveBlend);
   if (!parameters["item"] && !parameters["clip"])
     parameters["item"].fail_expecting(R"(an id or a label, or else a "clip")");
   return parameters["item"] ? cut_to_item(draft, parameters, blend) : cut_to_clip(draft, parameters, blend);

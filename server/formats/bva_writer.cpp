@@ -42,7 +42,7 @@ void write_segment(const Performance& performance, const std::string& name, std:
 
 void write_bva(const Performance& performance, const Sink& sink) {
   const Skeleton& skeleton = performance.skeleton;
-  const std::vector<SegmentShape> shapes = segment_shapes(skeleton);
+  const std::vector<Vec3> lengths = segment_scales(skeleton);
   const std::size_t group = std::max<std::size_t>(kRowsInMemory / performance.frames, 1);
   Pose world(skeleton.size());
   for (JointIndex first = 0; first < skeleton.size(); first += group) {
@@ -54,7 +54,7 @@ void write_bva(const Performance& performance, const Sink& sink) {
     performance.for_each_frame([&](std::size_t index, const PerformedFrame& frame) {
       to_world(skeleton, frame.pose, world);
       for (JointIndex joint = first; joint < end; ++joint) {
-        const Vec3 scale = skeleton.scale_label.empty() ? Vec3(glm::length(shapes[joint].bone)) : frame.scales[joint];
+        const Vec3 scale = skeleton.scale_label.empty() ? lengths[joint] : frame.scales[joint];
         rows_of(joint)[index] = {glm::dvec3(world.positions[joint]) + frame.origin, world.rotations[joint], scale};
       }
     });

@@ -7,6 +7,7 @@
 #include "formats/limits.hpp"
 #include "motion/channels.hpp"
 #include "motion/mannequin.hpp"
+#include "motion/rehanging.hpp"
 #include "motion/t_pose.hpp"
 #include "support/confined_path.hpp"
 #include "support/error.hpp"
@@ -30,6 +31,16 @@ Clip glimpse_of(const Performance& performance) {
   }
   AxisChange(performance.up, kYUp, false).apply(clip);
   return clip;
+}
+
+/// The local pose in which a humanoid's mannequin is made.
+Pose pose_to_fit(const Clip& clip, const HumanoidMap& map) {
+  if (map.attachments.empty()) return fitting_pose(clip.skeleton, map, derive_t_pose(clip, map, 0, std::nullopt));
+  const Rehanging body(clip.skeleton, map.attachments);
+  Pose pose = pose_to_fit(body.to_body(clip), map.renumbered(body.body_indices()));
+  Pose scratch(pose.size());
+  body.to_file(pose, scratch);
+  return pose;
 }
 
 }  // namespace
@@ -80,7 +91,7 @@ Model model_for(const Performance& performance) {
     const Pose world = to_world(skeleton, glimpse.pose_at_frame(0));
     return make_mannequin(skeleton, world, plain_solids(skeleton, world));
   }
-  const Pose world = to_world(skeleton, fitting_pose(skeleton, map, derive_t_pose(glimpse, map, 0, std::nullopt)));
+  const Pose world = to_world(skeleton, pose_to_fit(glimpse, map));
   return make_mannequin(skeleton, world, humanoid_solids(skeleton, map, world));
 }
 

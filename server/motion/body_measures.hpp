@@ -28,7 +28,8 @@ float leg_length(const Skeleton& skeleton, const HumanoidMap& map);
 /// How tall the figure would stand. It comes from the bones alone, so that clips of one skeleton agree.
 float stature(const Skeleton& skeleton, const HumanoidMap& map);
 
-/// Whether the "arms" are front legs: they hang beside the legs from a level back, at rest and throughout the clip.
+/// Whether the "arms" are front legs: they hang beside the legs from a level back in the clip, and either do so at
+/// rest too or are built as an animal's.
 bool is_four_legged(const Clip& clip, const HumanoidMap& map);
 
 }  // namespace mocapd

@@ -4,14 +4,10 @@
 #include <utility>
 
 #include "motion/body_measures.hpp"
-#include "motion/t_pose.hpp"
+#include "motion/joint_roles.hpp"
 
 namespace mocapd {
 namespace {
-
-// As shares of the leg's length, for rigs that do not show where the ball of the foot is.
-constexpr float kFootLength = 0.13F;
-constexpr float kAnkleRise = 0.06F;
 
 bool is_still(const Clip& clip, JointIndex joint) {
   const Transform first = clip.tracks.sample(0, joint);
@@ -26,8 +22,8 @@ bool is_still(const Clip& clip, JointIndex joint) {
 JointIndex first_moving_joint(const Clip& clip, JointIndex root, JointIndex hips) {
   const std::vector<std::vector<JointIndex>> children = clip.skeleton.children();
   JointIndex joint = root;
-  while (joint != hips && children[joint].size() == 1 && clip.skeleton[children[joint][0]].is_translated() &&
-         is_still(clip, joint)) {
+  while (joint != hips && children[joint].size() == 1 && is_still(clip, joint) &&
+         (hips != kNoJoint || clip.skeleton[children[joint][0]].is_translated())) {
     joint = children[joint][0];
   }
   // A figure that does not move at all has nothing to tell a marker by.
@@ -45,34 +41,80 @@ std::vector<JointIndex> find_carriers(const Clip& clip, JointIndex pelvis) {
   return carriers;
 }
 
-Leg describe_leg(const Skeleton& skeleton, const HumanoidMap& map, const Pose& t_world, Side side) {
-  Leg leg{map(Part::UpperLeg, side), map(Part::LowerLeg, side), map(Part::Foot, side)};
-  leg.hinge = glm::conjugate(t_world.rotations[leg.hip]) * Vec3(1, 0, 0);
-  leg.length = glm::distance(t_world.positions[leg.hip], t_world.positions[leg.ankle]);
-
-  const Transform ankle = t_world[leg.ankle];
-  const JointIndex toes = map(Part::Toes, side);
-  Vec3 to_toe = toes != kNoJoint ? t_world.positions[toes] - ankle.position
-                                 : ankle.rotation * skeleton[leg.ankle].end_site.value_or(Vec3(0));
-  if (to_toe == Vec3(0)) to_toe.y = -kAnkleRise * leg.length;
-  if (to_toe.z < kFootLength * leg.length / 3) to_toe.z = kFootLength * leg.length;
-  leg.toe = glm::conjugate(ankle.rotation) * to_toe;
-  leg.ankle_rise = -to_toe.y;
-  return leg;
+/// Where a figure that is no humanoid has its body: below any root that only leads to it and to controls.
+JointIndex find_pelvis(const Clip& clip, const JointRoles& roles) {
+  const std::vector<std::vector<JointIndex>> children = clip.skeleton.children();
+  JointIndex joint = first_moving_joint(clip, 0, kNoJoint);
+  while (roles.is_control(joint) || roles.name(joint).has_any_word_of({"root", "reference", "armature"})) {
+    std::vector<JointIndex> body = children[joint];
+    std::erase_if(body, [&](JointIndex child) { return roles.is_control(child); });
+    if (body.size() != 1 || roles.moves_skin(joint) || !clip.skeleton[body[0]].is_translated()) break;
+    joint = body[0];
+  }
+  return joint;
 }
 
-Humanoid describe_humanoid(const Clip& clip, const HumanoidMap& map, std::size_t first_frame,
-                           const std::optional<Pose>& reference) {
-  const Skeleton& skeleton = clip.skeleton;
-  Humanoid humanoid{map, derive_t_pose(clip, map, first_frame, reference), {}};
-  const Pose world = to_world(skeleton, humanoid.t_pose);
-  humanoid.legs = {describe_leg(skeleton, map, world, Side::Left), describe_leg(skeleton, map, world, Side::Right)};
+/// The same on every humanoid, so that fingers and twist joints do not weigh in a comparison.
+std::vector<JointPoint> humanoid_points(const Humanoid& body) {
+  std::vector<JointPoint> points;
+  JointIndex trunk = kNoJoint;  // The highest so far, which stands in for a bone that the rig lacks.
+  for (const Part part : {Part::Hips, Part::Spine, Part::Chest, Part::UpperChest, Part::Neck, Part::Head}) {
+    if (body.map(part) != kNoJoint) trunk = body.map(part);
+    points.push_back({trunk});
+  }
+  for (std::size_t side = 0; side < 2; ++side) {
+    for (const Limb& limb : {static_cast<const Limb&>(body.legs[side]), body.arms[side]}) {
+      points.insert(points.end(), {{limb.upper}, {limb.lower}, {limb.end}});
+    }
+    points.push_back({body.legs[side].end, body.legs[side].toe});
+  }
+  return points;
+}
 
-  const Leg& leg = humanoid.legs[0];
-  const float sole = std::min(lowest_point(skeleton, world, kUp), (world[leg.ankle] * leg.toe).y);
-  const JointIndex hips = map(Part::Hips);
-  const Quat above = world_transform(skeleton, humanoid.t_pose, skeleton[hips].parent).rotation;
-  humanoid.t_pose.positions[hips] -= glm::conjugate(above) * (kUp * sole);
+std::vector<JointPoint> creature_points(const Skeleton& skeleton, const JointRoles& roles, JointIndex pelvis) {
+  std::vector<JointPoint> points = {{pelvis}};
+  for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
+    const bool is_apart = roles.has_skin() && !roles.carries_skin(joint) && !skeleton.descends_from(joint, pelvis);
+    if (!skeleton.descends_from(pelvis, joint) && !roles.is_control(joint) && !is_apart) points.push_back({joint});
+  }
+  return points;
+}
+
+void describe_as_humanoid(Capture& capture, Humanoid humanoid) {
+  const Skeleton& skeleton = capture.skeleton();
+  capture.pelvis = humanoid.map(Part::Hips);
+  capture.girdle = skeleton.common_ancestor(humanoid.legs[0].upper, humanoid.legs[1].upper);
+  if (!skeleton.descends_from(capture.girdle, capture.pelvis)) capture.girdle = capture.pelvis;
+  capture.forward = world_transform(skeleton, humanoid.t_pose, capture.girdle).rotation;
+  capture.body_points = humanoid_points(humanoid);
+  capture.toe_heights = standing_toe_heights(capture.clip, humanoid, capture.first_frame);
+  capture.humanoid = std::move(humanoid);
+}
+
+void describe_as_creature(Capture& capture, const HumanoidMap& map) {
+  const JointRoles roles(capture.skeleton());
+  capture.pelvis = capture.girdle = map(Part::Hips) != kNoJoint ? map(Part::Hips) : find_pelvis(capture.clip, roles);
+  capture.body_points = creature_points(capture.skeleton(), roles, capture.pelvis);
+  if (map(Part::UpperLeg, Side::Left) == kNoJoint || map(Part::UpperLeg, Side::Right) == kNoJoint) return;
+
+  // Its rest pose may face any way, but its hips show which side is the left.
+  const Pose world = to_world(capture.skeleton(), capture.clip.pose_at_frame(capture.first_frame));
+  capture.forward = roll(kUp, left_direction(map, world), {1, 0, 0}) * world.rotations[capture.girdle];
+}
+
+/// The anatomy's humanoid, with the joints and the T-pose of the file's tree.
+Humanoid in_file_tree(Humanoid humanoid, const HumanoidMap& map, const Rehanging& rehanging) {
+  humanoid.map = map;
+  Pose scratch(humanoid.t_pose.size());
+  rehanging.to_file(humanoid.t_pose, scratch);
+  for (std::size_t side = 0; side < 2; ++side) {
+    Leg& leg = humanoid.legs[side];
+    Limb& arm = humanoid.arms[side];
+    for (JointIndex* joint : {&leg.upper, &leg.lower, &leg.end, &leg.tip.joint, &arm.upper, &arm.lower, &arm.end}) {
+      *joint = rehanging.file_indices()[*joint];
+    }
+    for (JointPoint& point : leg.sole) point.joint = rehanging.file_indices()[point.joint];
+  }
   return humanoid;
 }
 
@@ -82,33 +124,29 @@ Capture make_capture(std::string file_name, Clip clip, std::size_t first_frame, 
                      const std::optional<Pose>& reference) {
   Capture capture{std::move(file_name), std::move(clip), first_frame};
   capture.missing_bones = map.missing();
-  if (capture.missing_bones.empty()) {
-    capture.pelvis = map(Part::Hips);
-    capture.humanoid = describe_humanoid(capture.clip, map, first_frame, reference);
-    capture.toe_heights = standing_toe_heights(capture.clip, *capture.humanoid, first_frame);
+  if (!capture.missing_bones.empty()) {
+    describe_as_creature(capture, map);
+  } else if (map.attachments.empty()) {
+    describe_as_humanoid(capture, describe_humanoid(capture.clip, map, first_frame, reference));
   } else {
-    capture.pelvis = first_moving_joint(capture.clip, 0, kNoJoint);
+    Rehanging rehanging(capture.skeleton(), map.attachments);
+    Capture anatomy = make_capture(capture.file_name, rehanging.to_body(capture.clip), first_frame,
+                                   map.renumbered(rehanging.body_indices()),
+                                   reference ? rehanging.to_body(capture.skeleton(), *reference) : reference);
+    describe_as_humanoid(capture, in_file_tree(*anatomy.humanoid, map, rehanging));
+    anatomy.rehanging = std::move(rehanging);
+    capture.anatomy = std::make_shared<const Capture>(std::move(anatomy));
   }
   capture.carriers = find_carriers(capture.clip, capture.pelvis);
   return capture;
 }
 
-std::array<float, 2> standing_toe_heights(const Clip& clip, const Humanoid& humanoid, std::size_t first_frame) {
-  std::array<float, 2> standing{};
-  for (std::size_t side = 0; side < 2; ++side) {
-    const Leg& leg = humanoid.legs[side];
-    std::vector<float> heights;
-    for (const std::size_t frame : clip.spread_frames(400, first_frame)) {
-      heights.push_back((clip.sample_world(static_cast<double>(frame) / clip.rate, leg.ankle) * leg.toe).y);
-    }
-    std::ranges::sort(heights);
-    // A foot that sinks for a while, as a tracker's may, does not stand down there.
-    standing[side] = std::max(heights[heights.size() / 10], std::min(heights[heights.size() / 2], 0.0F));
-  }
-  // A foot that never comes down would stand about as high as the other, and neither stands far above the floor.
-  const float highest = std::min(standing[0], standing[1]) + 0.04F * humanoid.leg_length();
-  for (float& height : standing) height = std::min({height, highest, 0.2F * humanoid.leg_length()});
-  return standing;
+std::vector<Vec3> body_points_in(const Capture& rig, const Pose& local) {
+  const Pose world = to_world(rig.skeleton(), local);
+  std::vector<Vec3> points;
+  points.reserve(rig.body_points.size());
+  for (const auto& [joint, offset] : rig.body_points) points.push_back(world[joint] * offset);
+  return points;
 }
 
 }  // namespace mocapd

@@ -28,7 +28,7 @@ std::vector<Contacts> detect_contacts(const Clip& clip, const Humanoid& humanoid
   for (std::size_t frame = 0; frame < frames; ++frame) {
     clip.tracks.sample(static_cast<double>(frame), pose);
     for (std::size_t side = 0; side < 2; ++side) {
-      ankles[side].push_back(world_transform(clip.skeleton, pose, humanoid.legs[side].ankle));
+      ankles[side].push_back(world_transform(clip.skeleton, pose, humanoid.legs[side].end));
     }
   }
 

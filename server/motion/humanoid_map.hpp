@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,22 @@ struct Bone {
 /// Every bone, parents first.
 const std::vector<Bone>& all_bones();
 
+/// A joint that moves with another than its parent, as a foot does with its shin though it hangs from an IK control.
+struct Attachment {
+  JointIndex joint = kNoJoint;
+  JointIndex anchor = kNoJoint;
+};
+
+/// The three joints of a leg or an arm.
+struct LimbParts {
+  Part upper;
+  Part lower;
+  Part end;
+};
+
+inline constexpr LimbParts kLegParts = {Part::UpperLeg, Part::LowerLeg, Part::Foot};
+inline constexpr LimbParts kArmParts = {Part::UpperArm, Part::LowerArm, Part::Hand};
+
 /// Which joint of a skeleton is which bone of a humanoid.
 class HumanoidMap {
  public:
@@ -57,8 +74,19 @@ class HumanoidMap {
   JointIndex operator()(Part part, Side side = Side::Left) const { return joints_[slot(part, side)]; }
   JointIndex& operator()(Part part, Side side = Side::Left) { return joints_[slot(part, side)]; }
 
+  /// Sets a bone, unless it has a joint already.
+  void fill(const Bone& bone, JointIndex joint) {
+    if ((*this)(bone.part, bone.side) == kNoJoint) (*this)(bone.part, bone.side) = joint;
+  }
+
   /// The names of the bones that a humanoid cannot do without and that this map lacks: the hips and the limbs.
   std::vector<std::string> missing() const;
+
+  /// The same bones, with no attachments, where each joint has the index that `numbers` gives it.
+  HumanoidMap renumbered(std::span<const JointIndex> numbers) const;
+
+  /// Empty if the skeleton's own tree is that of a body. See Rehanging.
+  std::vector<Attachment> attachments;
 
  private:
   static constexpr std::size_t kParts = static_cast<std::size_t>(finger_part(kFingers, 0));
@@ -71,9 +99,5 @@ class HumanoidMap {
 
 /// Joint names by bone name. An empty joint name leaves the bone out.
 using BoneOverrides = std::map<std::string, std::string>;
-
-/// Finds the feet, hands and head by name, and the rest from where it lies between them.
-/// Throws InputError, with the bone as its path, for an override that does not fit the skeleton.
-HumanoidMap map_humanoid(const Skeleton& skeleton, const BoneOverrides& overrides = {});
 
 }  // namespace mocapd

@@ -4,6 +4,8 @@
 
 #include "motion/body_measures.hpp"
 #include "motion/channels.hpp"
+#include "motion/grounding.hpp"
+#include "motion/twist_joints.hpp"
 
 namespace mocapd {
 namespace {
@@ -21,11 +23,12 @@ struct Driver {
 
 /// A line of joints, with how far along it the middle of each one's bone lies. The ends count as 0 and 1.
 struct Line {
-  Line(const Skeleton& skeleton, JointIndex first, JointIndex last)
+  /// The first joint's own bone has `first_weight` times its length.
+  Line(const Skeleton& skeleton, JointIndex first, JointIndex last, float first_weight = 1)
       : joints(skeleton.chain(skeleton[first].parent, last)) {
     float length = 0;
     for (std::size_t n = 0; n + 1 < joints.size(); ++n) {
-      const float bone = std::max(glm::length(skeleton[joints[n + 1]].offset), 1e-4F);
+      const float bone = std::max(glm::length(skeleton[joints[n + 1]].offset) * (n == 0 ? first_weight : 1), 1e-4F);
       shares.push_back(n == 0 ? 0 : length + bone / 2);
       length += bone;
     }
@@ -64,12 +67,24 @@ std::vector<Driver> choose_drivers(const Capture& source, const Capture& rig, co
     const JointIndex joint = to(bone.part, bone.side);
     if (joint != kNoJoint) drivers[joint] = {from(bone.part, bone.side), from(bone.part, bone.side)};
   }
+  // Where the legs hang from a joint of their own, as in MikuMikuDance, that is what turns the pelvis.
+  drivers[rig.pelvis] = {source.girdle, source.girdle};
+  for (const Side side : kSides) {
+    for (int finger = 0; finger < kFingers; ++finger) {
+      for (int knuckle = 0; knuckle < kKnuckles && !poses_finger(from, to, finger, side); ++knuckle) {
+        const JointIndex joint = to(finger_part(finger, knuckle), side);
+        if (joint != kNoJoint) drivers[joint] = {};
+      }
+    }
+  }
   const JointIndex from_chest = top_of_spine(from);
   const JointIndex to_chest = top_of_spine(to);
   drive_line({source.skeleton(), from(Part::Hips), from_chest}, {rig.skeleton(), to(Part::Hips), to_chest}, drivers);
   if (source.skeleton().descends_from(from(Part::Head), from_chest) &&
       rig.skeleton().descends_from(to(Part::Head), to_chest)) {
-    drive_line({source.skeleton(), from_chest, from(Part::Head)}, {rig.skeleton(), to_chest, to(Part::Head)}, drivers);
+    // The chest is no part of the neck, however far it reaches.
+    drive_line({source.skeleton(), from_chest, from(Part::Head), 0}, {rig.skeleton(), to_chest, to(Part::Head), 0},
+               drivers);
   }
   for (const Side side : kSides) {
     for (const auto& [start, end] : kLimbBones) {
@@ -81,24 +96,57 @@ std::vector<Driver> choose_drivers(const Capture& source, const Capture& rig, co
   return drivers;
 }
 
+/// The pose of the joints that nothing drives.
+Pose undriven_pose(const Capture& source, const Capture& rig, IdleFingers fingers) {
+  Pose pose = rig.humanoid->t_pose;
+  const Pose first_frame = rig.clip.pose_at_frame(rig.first_frame);
+  for (const JointIndex joint : rig.skeleton().chain(kNoJoint, rig.skeleton()[rig.pelvis].parent)) {
+    pose.set(joint, first_frame[joint]);
+  }
+  for (const Side side : kSides) {
+    for (int finger = 0; finger < kFingers && fingers == IdleFingers::Relaxed; ++finger) {
+      if (!poses_finger(source.humanoid->map, rig.humanoid->map, finger, side)) relax_finger(rig, finger, side, pose);
+    }
+  }
+  return pose;
+}
+
+/// Rolls the twist joints of a pose, and leaves every other joint as it is in the world.
+void share_rolls(const Skeleton& skeleton, const std::vector<TwistJoint>& twists, const Pose& t_world,
+                 const Pose& world, Pose& pose) {
+  const auto change = [&](JointIndex joint) {
+    return world.rotations[joint] * glm::conjugate(t_world.rotations[joint]);
+  };
+  std::vector<Quat> rolled = world.rotations;
+  for (const TwistJoint& twist : twists) {
+    rolled[twist.joint] = twist.change(change(twist.bone), change(twist.other)) * t_world.rotations[twist.joint];
+  }
+  for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
+    const JointIndex parent = skeleton[joint].parent;
+    if (parent == kNoJoint) continue;
+    if (rolled[joint] != world.rotations[joint] || rolled[parent] != world.rotations[parent]) {
+      pose.rotations[joint] = glm::conjugate(rolled[parent]) * rolled[joint];
+    }
+  }
+}
+
 }  // namespace
 
-Clip transfer_humanoid(const Capture& source, const Capture& rig, float scale) {
+Clip transfer_humanoid(const Capture& source, const Capture& rig, float scale, IdleFingers fingers) {
   const Humanoid& body = *rig.humanoid;
   const Pose source_t = to_world(source.skeleton(), source.humanoid->t_pose);
   const Pose rig_t = to_world(rig.skeleton(), body.t_pose);
   const std::vector<Driver> drivers = choose_drivers(source, rig, rig_t);
+  const std::vector<TwistJoint> twists = find_twist_joints(rig);
+  const Pose base = undriven_pose(source, rig, fingers);
 
   Skeleton skeleton = rig.skeleton();
-  Pose base = body.t_pose;
-  const Pose first_frame = rig.clip.pose_at_frame(rig.first_frame);
-  for (const JointIndex joint : skeleton.chain(kNoJoint, skeleton[rig.pelvis].parent)) {
-    base.set(joint, first_frame[joint]);
-  }
-  gain_channels(skeleton[rig.pelvis], kPositionChannels);
+  gain_grounding_channels(rig, skeleton);
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
     const bool turned = angle_between(base.rotations[joint], kNoRotation) > 1e-6F;
-    if (drivers[joint].first != kNoJoint || turned) gain_channels(skeleton[joint], kRotationChannels);
+    const bool rolls = std::ranges::any_of(
+        twists, [&](const TwistJoint& twist) { return twist.joint == joint || twist.joint == skeleton[joint].parent; });
+    if (drivers[joint].first != kNoJoint || turned || rolls) gain_channels(skeleton[joint], kRotationChannels);
   }
 
   Pose source_world(source.skeleton().size());
@@ -121,6 +169,7 @@ Clip transfer_humanoid(const Capture& source, const Capture& rig, float scale) {
       }
       world.set(joint, parent * to[joint]);
     }
+    if (!twists.empty()) share_rolls(skeleton, twists, rig_t, world, to);
     const Vec3 shift = midpoint(source.humanoid->map, source_world, Part::UpperLeg) * scale -
                        midpoint(body.map, world, Part::UpperLeg);
     to.positions[rig.pelvis] +=

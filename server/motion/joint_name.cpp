@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "motion/japanese_names.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -58,7 +59,7 @@ std::optional<Side> take_side(std::string& word) {
 
 JointName::JointName(std::string_view name) {
   if (const std::size_t colon = name.find_last_of(":|"); colon != std::string_view::npos) name.remove_prefix(colon + 1);
-  for (std::string& word : split_words(name)) {
+  for (std::string& word : split_words(with_english_words(name))) {
     if (is_digit(word[0])) {
       std::from_chars(word.data(), word.data() + word.size(), numbers.emplace_back());
       continue;
@@ -74,6 +75,15 @@ bool JointName::is_any_of(std::initializer_list<std::string_view> words) const {
   return std::ranges::any_of(word_starts, [&](std::size_t start) {
     return std::ranges::find(words, std::string_view(stem).substr(start)) != words.end();
   });
+}
+
+bool JointName::has_any_word_of(std::initializer_list<std::string_view> words) const {
+  for (std::size_t n = 0; n < word_starts.size(); ++n) {
+    const std::size_t end = n + 1 < word_starts.size() ? word_starts[n + 1] : stem.size();
+    const std::string_view word = std::string_view(stem).substr(word_starts[n], end - word_starts[n]);
+    if (std::ranges::find(words, word) != words.end()) return true;
+  }
+  return false;
 }
 
 bool JointName::contains_any_of(std::initializer_list<std::string_view> parts) const {

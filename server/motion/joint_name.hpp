@@ -20,6 +20,9 @@ struct JointName {
   /// Whether the stem is one of `words`, or ends with one that starts a word, as `Bip01 L Foot` ends with `foot`.
   bool is_any_of(std::initializer_list<std::string_view> words) const;
 
+  /// Whether one of `words` is a whole word of the name, as `ik` is of `foot_ik.L` and is not of `Spike`.
+  bool has_any_word_of(std::initializer_list<std::string_view> words) const;
+
   /// Whether one of `parts` is anywhere in the stem.
   bool contains_any_of(std::initializer_list<std::string_view> parts) const;
 

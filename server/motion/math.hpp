@@ -2,6 +2,7 @@
 
 // Right-handed throughout. Angles are radians unless a name says otherwise.
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -74,6 +75,16 @@ inline Quat from_rotation_vector(const Vec3& v) {
 
 inline float angle_between(const Quat& a, const Quat& b) { return glm::length(rotation_vector(a * glm::conjugate(b))); }
 
+/// The turn about the unit vector `axis` that takes `from` nearest to `to`.
+inline Quat roll(const Vec3& axis, const Vec3& from, const Vec3& to) {
+  const float sine = glm::dot(axis, glm::cross(from, to));
+  const float cosine = glm::dot(across(from, axis), to);
+  const float length = std::sqrt(sine * sine + cosine * cosine);
+  if (length < 1e-18F) return kNoRotation;
+  // These are two forms of the tangent of half of the angle. Each is exact where the other cancels.
+  return glm::normalize(cosine > 0 ? Quat(length + cosine, axis * sine) : Quat(sine, axis * (length - cosine)));
+}
+
 /// The least rotation that takes the direction of `from` to that of `to`. None if either has no length.
 inline Quat swing(const Vec3& from, const Vec3& to) {
   const float lengths = std::sqrt(glm::dot(from, from) * glm::dot(to, to));
@@ -82,6 +93,12 @@ inline Quat swing(const Vec3& from, const Vec3& to) {
   if (w > 1e-6F * lengths) return glm::normalize(Quat(w / lengths, glm::cross(from, to) / lengths));
   const Vec3 aside = std::abs(from.x) > std::abs(from.z) ? Vec3(-from.y, from.x, 0) : Vec3(0, -from.z, from.y);
   return {0, glm::normalize(aside)};
+}
+
+inline float distance_to_segment(const Vec3& point, const Vec3& start, const Vec3& end) {
+  const Vec3 along = direction_of(end - start);
+  return glm::distance(point,
+                       start + along * std::clamp(glm::dot(point - start, along), 0.0F, glm::distance(start, end)));
 }
 
 }  // namespace mocapd

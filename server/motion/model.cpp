@@ -37,8 +37,9 @@ void smooth_normals(Mesh& mesh) {
 }
 
 Model own_model(const Skeleton& skeleton) {
-  const auto& [original, turn, scale] = skeleton.skin;
-  Model model = *original;
+  const Quat& turn = skeleton.skin.turn;
+  const float scale = skeleton.skin.scale;
+  Model model = *skeleton.skin.model;
   for (Mesh& mesh : model.meshes) {
     for (Vertex& vertex : mesh.vertices) {
       vertex.position = turn * vertex.position * scale;

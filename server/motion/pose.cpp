@@ -69,11 +69,16 @@ void to_local(const Skeleton& skeleton, const Pose& world, Pose& local) {
   }
 }
 
-Transform world_transform(const Skeleton& skeleton, const Pose& local, JointIndex joint) {
-  if (joint == kNoJoint) return {};
-  Transform world = local[joint];
-  for (joint = skeleton[joint].parent; joint != kNoJoint; joint = skeleton[joint].parent) world = local[joint] * world;
-  return world;
+Transform relative_to(const Skeleton& skeleton, const Pose& local, JointIndex ancestor, JointIndex joint) {
+  if (joint == ancestor) return {};
+  Lanes position = lanes_of(local.positions[joint]);
+  auto rotation = std::bit_cast<Lanes>(local.rotations[joint]);
+  for (joint = skeleton[joint].parent; joint != ancestor; joint = skeleton[joint].parent) {
+    const auto above = std::bit_cast<Lanes>(local.rotations[joint]);
+    position = lanes_of(local.positions[joint]) + rotated(above, position);
+    rotation = product(above, rotation);
+  }
+  return {{position[0], position[1], position[2]}, std::bit_cast<Quat>(rotation)};
 }
 
 float lowest_point(const Skeleton& skeleton, const Pose& world, const Vec3& up) {

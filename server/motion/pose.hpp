@@ -23,6 +23,12 @@ struct Pose {
   std::vector<Quat> rotations;
 };
 
+/// A point that moves with a joint.
+struct JointPoint {
+  JointIndex joint = kNoJoint;
+  Vec3 offset{0};  ///< In the joint's frame.
+};
+
 /// The offsets, with no rotation.
 Pose rest_pose(const Skeleton& skeleton);
 
@@ -33,8 +39,17 @@ Pose to_world(const Skeleton& skeleton, const Pose& local);
 /// The inverse of to_world.
 void to_local(const Skeleton& skeleton, const Pose& world, Pose& local);
 
+/// One joint in the frame of a joint that it hangs from.
+Transform relative_to(const Skeleton& skeleton, const Pose& local, JointIndex ancestor, JointIndex joint);
+
 /// One joint in the world. kNoJoint gives the identity, so a root's parent needs no special case.
-Transform world_transform(const Skeleton& skeleton, const Pose& local, JointIndex joint);
+inline Transform world_transform(const Skeleton& skeleton, const Pose& local, JointIndex joint) {
+  return relative_to(skeleton, local, kNoJoint, joint);
+}
+
+inline Vec3 world_point(const Skeleton& skeleton, const Pose& local, const JointPoint& point) {
+  return world_transform(skeleton, local, point.joint) * point.offset;
+}
 
 /// The least height along `up` of any joint or end site.
 float lowest_point(const Skeleton& skeleton, const Pose& world, const Vec3& up);

@@ -60,6 +60,7 @@ Clip keep_rotations(const Capture& source, const Capture& rig, const std::vector
     travels[joint] = skeleton[joint].parent == kNoJoint || skeleton.descends_from(rig.pelvis, joint);
     if (travels[joint] && skeleton[joint].is_translated()) gain_channels(skeleton[joint], kPositionChannels);
   }
+  if (source.humanoid && rig.humanoid) gain_grounding_channels(rig, skeleton);
   return map_poses(source.clip, skeleton, [&](const Pose& from, Pose& to) {
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
       const JointIndex match = matches[joint];
@@ -100,7 +101,7 @@ bool fits_exactly(const Skeleton& source, const Skeleton& rig) {
          });
 }
 
-Clip retarget(const Capture& source, const Capture& rig) {
+Clip retarget(const Capture& source, const Capture& rig, IdleFingers fingers) {
   const std::vector<JointIndex> matches = match_joints(source.skeleton(), rig.skeleton());
   const bool same_joints = !matches.empty() && rest_limbs_agree(source, rig);
   if (!same_joints) {
@@ -108,7 +109,8 @@ Clip retarget(const Capture& source, const Capture& rig) {
     require_humanoid(rig, source, rig);
   }
   const float scale = travel_scale(source, rig);
-  Clip clip = same_joints ? keep_rotations(source, rig, matches, scale) : transfer_humanoid(source, rig, scale);
+  Clip clip =
+      same_joints ? keep_rotations(source, rig, matches, scale) : transfer_humanoid(source, rig, scale, fingers);
   if (source.humanoid && rig.humanoid) keep_grounded(clip, source, rig, same_joints);
   clip.scales = scales_on_rig(source.clip, rig.clip, matches);
   return clip;

@@ -9,6 +9,7 @@ constexpr float kThickness = 0.12F;        ///< On each side of a bone, as a sha
 constexpr float kLeastThickness = 0.004F;  ///< As a share of the figure's reach.
 constexpr float kBareLeafLength = 0.3F;    ///< As a share of the bone that leads to it.
 constexpr float kMarkerLength = 0.01F;     ///< As a share of the figure's reach.
+constexpr float kNoLength = 1e-4F;         ///< The same. Less than this is only rounding.
 
 /// With no end site, a leaf carries on as the bone before it does. One that floats about the root is only a point.
 Vec3 bone_of_bare_leaf(const Skeleton& skeleton, const Joint& joint, float reach) {
@@ -71,6 +72,17 @@ std::vector<SegmentShape> segment_shapes(const Skeleton& skeleton) {
     shape.high += margin;
   }
   return shapes;
+}
+
+std::vector<Vec3> segment_scales(const Skeleton& skeleton) {
+  const float reach = longest_reach(skeleton);
+  const float of_a_point = reach > 0 ? kMarkerLength * reach : 1;
+  std::vector<Vec3> scales;
+  for (const SegmentShape& shape : segment_shapes(skeleton)) {
+    const float length = glm::length(shape.bone);
+    scales.emplace_back(length > kNoLength * reach ? length : of_a_point);
+  }
+  return scales;
 }
 
 float longest_reach(const Skeleton& skeleton) {

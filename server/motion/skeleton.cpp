@@ -36,7 +36,8 @@ std::vector<std::vector<JointIndex>> Skeleton::children() const {
   return all;
 }
 
-bool Skeleton::descends_from(JointIndex joint, JointIndex ancestor) const {
+bool Skeleton::descends_from(JointIndex descendant, JointIndex ancestor) const {
+  JointIndex joint = descendant;
   while (joint != kNoJoint && joint != ancestor) joint = joints[joint].parent;
   return joint != kNoJoint;
 }
@@ -46,11 +47,19 @@ JointIndex Skeleton::common_ancestor(JointIndex a, JointIndex b) const {
   return a;
 }
 
-std::vector<JointIndex> Skeleton::chain(JointIndex ancestor, JointIndex joint) const {
+std::vector<JointIndex> Skeleton::chain(JointIndex ancestor, JointIndex descendant) const {
   std::vector<JointIndex> links;
-  for (; joint != ancestor && joint != kNoJoint; joint = joints[joint].parent) links.push_back(joint);
+  for (JointIndex joint = descendant; joint != ancestor && joint != kNoJoint; joint = joints[joint].parent) {
+    links.push_back(joint);
+  }
   std::ranges::reverse(links);
   return links;
+}
+
+float Skeleton::chain_length(JointIndex ancestor, JointIndex descendant) const {
+  float length = 0;
+  for (const JointIndex link : chain(ancestor, descendant)) length += glm::length(joints[link].offset);
+  return length;
 }
 
 std::vector<std::size_t> depth_first(const std::vector<JointIndex>& parents) {

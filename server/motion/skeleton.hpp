@@ -42,6 +42,9 @@ struct Skin {
   std::shared_ptr<const Model> model;  ///< Null if none did.
   Quat turn = kNoRotation;
   float scale = 1;
+  std::vector<JointIndex> joints;  ///< The skeleton's joint for each of the model's. Empty if they are in one order.
+
+  JointIndex joint_for(std::size_t in_model) const { return joints.empty() ? in_model : joints[in_model]; }
 };
 
 /// Joints, parents first. There may be several roots.
@@ -63,13 +66,16 @@ struct Skeleton {
   std::vector<std::vector<JointIndex>> children() const;
 
   /// True too when the two are the same joint.
-  bool descends_from(JointIndex joint, JointIndex ancestor) const;
+  bool descends_from(JointIndex descendant, JointIndex ancestor) const;
 
   /// kNoJoint if they have different roots.
   JointIndex common_ancestor(JointIndex a, JointIndex b) const;
 
-  /// From below `ancestor` down to `joint`, which is included.
-  std::vector<JointIndex> chain(JointIndex ancestor, JointIndex joint) const;
+  /// From below `ancestor` down to `descendant`, which is included.
+  std::vector<JointIndex> chain(JointIndex ancestor, JointIndex descendant) const;
+
+  /// The length of that chain, which is the same in any pose.
+  float chain_length(JointIndex ancestor, JointIndex descendant) const;
 };
 
 /// The indices of a forest, in the order in which a BVH file lists joints. Siblings keep their order.

@@ -16,12 +16,6 @@ constexpr float kOnTiptoe = 0.96F;           ///< The cosine of 16 degrees. A da
 constexpr Vec3 kLeft{1, 0, 0};
 constexpr Vec3 kForward{0, 0, 1};
 
-/// The turn about the unit vector `axis` that takes `from` nearest to `to`.
-Quat roll(const Vec3& axis, const Vec3& from, const Vec3& to) {
-  const float angle = std::atan2(glm::dot(axis, glm::cross(from, to)), glm::dot(across(from, axis), to));
-  return glm::angleAxis(angle, axis);
-}
-
 /// Trunks lean a little, but files stand their figures along an axis.
 Vec3 snapped_to_axis(const Vec3& direction) {
   const Vec3 nearest = glm::sign(direction) * glm::step(Vec3(0.9F), glm::abs(direction));
@@ -204,6 +198,15 @@ bool is_standing(const Skeleton& skeleton, const HumanoidMap& map, const Pose& l
   const float width = glm::dot(shoulders, left_direction(map, world));
   return straightness(map, world) > 0.85F && width > 0.9F * glm::length(shoulders) &&
          width > kNarrowestShoulders * leg_length(skeleton, map);
+}
+
+Pose with_level_trunk(const Skeleton& skeleton, const HumanoidMap& map, Pose calibration) {
+  if (!is_standing(skeleton, map, rest_pose(skeleton))) return calibration;
+  for (const JointIndex top :
+       {map(Part::Head), skeleton.common_ancestor(map(Part::Hand, Side::Left), map(Part::Hand, Side::Right))}) {
+    for (const JointIndex joint : skeleton.chain(kNoJoint, top)) calibration.rotations[joint] = kNoRotation;
+  }
+  return calibration;
 }
 
 Pose derive_t_pose(const Clip& clip, const HumanoidMap& map, std::size_t first_frame,

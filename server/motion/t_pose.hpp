@@ -11,6 +11,10 @@ namespace mocapd {
 /// The zero pose of many rigs does not: their bones all lie along one axis.
 bool is_standing(const Skeleton& skeleton, const HumanoidMap& map, const Pose& local);
 
+/// A file's calibration frame, with the trunk and head of the zero pose if that stands. The limbs of such a frame are
+/// right, but its neck need not be: in CMU's the head is bowed by 16 degrees.
+Pose with_level_trunk(const Skeleton& skeleton, const HumanoidMap& map, Pose calibration);
+
 /// The local pose in which the figure faces +Z with straight legs, flat feet and its arms out, palms down.
 /// The hips are over the origin, at an arbitrary height.
 ///

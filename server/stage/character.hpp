@@ -30,6 +30,7 @@ struct CharacterSettings {
   bool autoplay = true;
   std::map<std::string, std::string> rename;  ///< New joint names by old.
   Playlist playlist;
+  bool relaxed_hands = true;  ///< Fingers that a clip does not pose are curled a little, and not straight.
 };
 
 /// The body that a character shows its subscribers.
@@ -46,6 +47,7 @@ struct Character {
   std::optional<Place> place;
   bool autoplay = true;
   std::map<std::string, std::string> rename;
+  bool relaxed_hands = true;
 
   std::shared_ptr<const Playlist> playlist = std::make_shared<Playlist>();
   std::uint64_t playlist_revision = 0;

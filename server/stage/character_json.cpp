@@ -19,6 +19,7 @@ CharacterSettings read_character_settings(const Field& object, std::string name)
     place["yaw"].read_number(character.place->yaw, -kWidestYaw, kWidestYaw);
   }
   object["autoplay"].read_boolean(character.autoplay);
+  object["relaxed_hands"].read_boolean(character.relaxed_hands);
   for (const auto& [joint, new_name] : object["rename"].members()) character.rename[joint] = new_name.name();
   return character;
 }
@@ -28,6 +29,7 @@ OrderedJson to_saved_json(const CharacterSettings& settings) {
   if (settings.rig) json["rig"] = *settings.rig;
   if (const auto& place = settings.place) json["place"] = {{"x", place->x}, {"z", place->z}, {"yaw", place->yaw}};
   if (!settings.autoplay) json["autoplay"] = false;
+  if (!settings.relaxed_hands) json["relaxed_hands"] = false;
   if (!settings.rename.empty()) json["rename"] = settings.rename;
   json["playlist"] = to_saved_json(settings.playlist);
   return json;

@@ -50,7 +50,8 @@ OrderedJson report_survey(const Survey& survey) {
           {"up", survey.up.name()},
           {"floor", shortest(static_cast<float>(survey.floor))},
           {"moves_to_floor", survey.moves_to_floor},
-          {"leading_t_pose", survey.leading_t_pose},
+          {"leading_t_pose", survey.first_frame > 0},
+          {"first_frame", survey.first_frame},
           {"position_channels", survey.adds_positions ? "add" : "replace"}};
 }
 
@@ -126,7 +127,7 @@ OrderedJson report_on(const std::filesystem::path& path, const ClipFile& file, c
                         {"channels", channels},
                         {"memory_bytes", clip.tracks.bytes() + clip.scales.size() * sizeof(Vec3)},
                         {"detected", report_survey(survey)},
-                        {"warnings", file.warnings},
+                        {"warnings", warnings_about(path, file, survey)},
                         {"humanoid", report_humanoid(clip.skeleton, survey)},
                         {"joints", report_joints(clip.skeleton)}};
   if (clip.skeleton.skin.model)

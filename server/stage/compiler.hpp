@@ -17,14 +17,16 @@ class Compiler {
  public:
   /// An item that has no capture gets the library's. Throws InputError, with a path such as `items[2].out`.
   std::shared_ptr<const Timeline> compile(const Library& library, const std::shared_ptr<const Capture>& rig,
-                                          Playlist playlist);
+                                          Playlist playlist, IdleFingers fingers);
 
  private:
-  std::shared_ptr<const Take> take_for(const Item& item, const Capture& rig);
+  std::shared_ptr<const Take> take_for(const Item& item, const Capture& rig, IdleFingers fingers);
 
   std::mutex mutex_;
-  std::map<std::tuple<const Capture*, const Capture*, bool>, std::weak_ptr<const Take>> takes_;
-  std::multimap<ItemId, std::weak_ptr<const Timeline>> timelines_;  ///< By the sum of their items' ids.
+  std::map<std::tuple<const Capture*, const Capture*, bool, IdleFingers>, std::weak_ptr<const Take>> takes_;
+
+  /// By the sum of their items' ids.
+  std::multimap<std::pair<ItemId, IdleFingers>, std::weak_ptr<const Timeline>> timelines_;
   std::size_t timelines_after_sweep_ = 0;
 };
 

@@ -17,12 +17,9 @@ std::uint64_t take_id(std::vector<std::uint64_t>& reserved, std::size_t& used, s
 
 /// Where the figure is, beneath any pose that it holds.
 Place place_of(const Playback& playback, Tick tick) {
-  const Capture& rig = playback.timeline().rig();
-  Figure figure(rig.skeleton());
-  playback.posed(tick, HeldPose::None).evaluate(tick, figure);
-  const Ground position = figure.position(rig);
-  return {position.x, position.y,
-          to_degrees(turn_between(forward_stance(rig), stance_of(rig, figure.pose), Match::Facing))};
+  const Stance stance = playback.stance_at(tick);
+  return {stance.position.x, stance.position.y,
+          to_degrees(turn_between(forward_stance(playback.timeline().rig()), stance, Match::Heading))};
 }
 
 }  // namespace
@@ -36,7 +33,7 @@ void Draft::create(CharacterSettings settings, Since since) {
   if (cast_.size() == kMostCharacters) {
     throw InputError(Fault::Limit, fmt::format("the stage has its limit of {} characters", kMostCharacters));
   }
-  Character character{0, settings.name, settings.place, settings.autoplay, settings.rename};
+  Character character{0, settings.name, settings.place, settings.autoplay, settings.rename, settings.relaxed_hands};
   std::vector<Item>& items = settings.playlist.items;
   if (settings.rig || !items.empty()) {
     const LibraryClip& rig = *under_path(settings.rig ? "rig" : "playlist.items[0].clip",
@@ -124,7 +121,8 @@ void Draft::keep(const std::shared_ptr<const Timeline>& timeline) {
 
 std::shared_ptr<const Timeline> Draft::compile(const Character& character, Playlist playlist) {
   std::shared_ptr<const Timeline> timeline =
-      workshop_.compiler.compile(library_, character.body->rig, std::move(playlist));
+      workshop_.compiler.compile(library_, character.body->rig, std::move(playlist),
+                                 character.relaxed_hands ? IdleFingers::Relaxed : IdleFingers::Straight);
   keep(timeline);
   return timeline;
 }

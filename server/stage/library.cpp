@@ -193,7 +193,7 @@ void Library::prepare(LibraryClip& clip, ClipFile file) const {
   const ClipSettings& settings = clip.settings;
   clip.survey = survey_clip(file, settings);
   clip.format = file.format;
-  clip.warnings = std::move(file.warnings);
+  clip.warnings = warnings_about(clip.listed.path, file, clip.survey);
   clip.is_cut_short = file.is_cut_short;
   if (clip.survey.adds_positions && !settings.add_positions) {
     clip.warnings.push_back(clip.listed.path.string() +

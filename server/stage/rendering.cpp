@@ -8,10 +8,11 @@ namespace mocapd {
 Performance perform(std::shared_ptr<const Timeline> timeline, const Placement& base, const Skeleton& skeleton,
                     TickRate rate, double seconds) {
   const auto frames = static_cast<std::size_t>(std::max(std::ceil(seconds * rate.hertz() - 1e-5), 1.0));
-  const std::optional<Humanoid>& humanoid = timeline->rig().humanoid;
+  const std::optional<Humanoid>& humanoid = timeline->shown_rig().humanoid;
   const auto make_frame = [timeline = std::move(timeline), base, rate, figure = std::make_shared<Figure>(skeleton)](
                               std::size_t tick, PerformedFrame& frame) {
     timeline->evaluate(timeline->moment_after(rate.seconds_in(static_cast<Tick>(tick))), base, *figure);
+    figure->hang_as_in_file(timeline->rig());
     take_down(*figure, frame);
   };
   return {skeleton, rate.hertz(), frames, 1.0, kYUp, make_frame, humanoid ? humanoid->map : HumanoidMap()};

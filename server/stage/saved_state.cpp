@@ -30,7 +30,7 @@ Reservation read_reservation(const Field& field) {
 }
 
 CharacterSettings read_saved_settings(const Field& field) {
-  field.allow({"name", "rig", "place", "autoplay", "rename", "playlist"});
+  field.allow({"name", "rig", "place", "autoplay", "relaxed_hands", "rename", "playlist"});
   CharacterSettings settings = read_character_settings(field, field["name"].name());
   const Field playlist = field["playlist"];
   playlist.allow({"items", "loop", "in_place", "within"});
@@ -39,28 +39,42 @@ CharacterSettings read_saved_settings(const Field& field) {
   return settings;
 }
 
+OrderedJson to_json(const Bookmark& mark) {
+  OrderedJson json = {{"item", mark.item},
+                      {"pass", mark.pass},
+                      {"finished", mark.finished},
+                      {"x", mark.footing.position.x},
+                      {"z", mark.footing.position.y},
+                      {"yaw", to_degrees(mark.footing.yaw)},
+                      {"seconds", mark.seconds},
+                      {"released", mark.released}};
+  if (mark.tether_point) json["tether"] = {{"x", mark.tether_point->x}, {"z", mark.tether_point->y}};
+  return json;
+}
+
+Bookmark read_bookmark(const Field& mark) {
+  const auto number = [](const Field& field) { return field.number(-kAnyNumber, kAnyNumber); };
+  const auto point = [&](const Field& field) { return Ground(number(field["x"]), number(field["z"])); };
+  return {count_in(mark["item"]),
+          count_in(mark["pass"]),
+          mark["finished"].boolean(),
+          {point(mark), to_radians(number(mark["yaw"]))},
+          mark["seconds"].number(0, 1e12),
+          mark["released"].boolean(),
+          mark["tether"] ? std::optional(point(mark["tether"])) : std::nullopt};
+}
+
 OrderedJson to_json(const SavedCharacter& character) {
-  const Bookmark& mark = character.bookmark;
   return {{"settings", to_saved_json(character.settings)},
           {"ids", to_json(character.ids)},
           {"revision", character.revision},
           {"paused", character.paused},
           {"speed", character.speed},
-          {"bookmark",
-           {{"item", mark.item},
-            {"pass", mark.pass},
-            {"finished", mark.finished},
-            {"x", mark.footing.position.x},
-            {"z", mark.footing.position.y},
-            {"yaw", to_degrees(mark.footing.yaw)},
-            {"seconds", mark.seconds},
-            {"released", mark.released}}},
+          {"bookmark", to_json(character.bookmark)},
           {"files", character.files}};
 }
 
 SavedCharacter read_saved_character(const Field& field) {
-  const Field mark = field["bookmark"];
-  const auto number = [&](const char* key) { return mark[key].number(-kAnyNumber, kAnyNumber); };
   std::map<std::string, std::string> files;
   for (const auto& [name, file] : field["files"].members()) files[name] = file.text();
   return {read_saved_settings(field["settings"]),
@@ -68,22 +82,17 @@ SavedCharacter read_saved_character(const Field& field) {
           count_in(field["revision"]),
           field["paused"].boolean(),
           field["speed"].number(Playback::kSlowest, Playback::kFastest),
-          {count_in(mark["item"]),
-           count_in(mark["pass"]),
-           mark["finished"].boolean(),
-           {{number("x"), number("z")}, to_radians(number("yaw"))},
-           mark["seconds"].number(0, 1e12),
-           mark["released"].boolean()},
+          read_bookmark(field["bookmark"]),
           std::move(files)};
 }
 
 }  // namespace
 
 SavedCharacter saved(const Character& character, Tick tick) {
-  SavedCharacter entry{
-      {character.name, std::nullopt, character.place, character.autoplay, character.rename, *character.playlist},
-      {.characters = {character.id}},
-      character.playlist_revision};
+  SavedCharacter entry{{character.name, std::nullopt, character.place, character.autoplay, character.rename,
+                        *character.playlist, character.relaxed_hands},
+                       {.characters = {character.id}},
+                       character.playlist_revision};
   for (const Item& item : character.playlist->items) {
     entry.ids.items.push_back(item.id);
     entry.files.try_emplace(item.clip, item.capture->file_name);

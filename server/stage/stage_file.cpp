@@ -76,7 +76,7 @@ void read_playlist(const Field& field, const fs::path& folder, CharacterConfig& 
 }
 
 CharacterConfig read_character(const Field& field, const fs::path& folder) {
-  field.allow({"name", "rig", "place", "autoplay", "rename", "playlist"});
+  field.allow({"name", "rig", "place", "autoplay", "relaxed_hands", "rename", "playlist"});
   CharacterConfig character{read_character_settings(field, field["name"].name())};
   read_playlist(field["playlist"], folder, character);
   return character;

@@ -15,7 +15,7 @@ const CharacterSettings* settings_named(std::span<const CharacterSettings> all, 
 }
 
 bool has_same_body(const CharacterSettings& a, const CharacterSettings& b) {
-  return a.rig == b.rig && a.rename == b.rename;
+  return a.rig == b.rig && a.rename == b.rename && a.relaxed_hands == b.relaxed_hands;
 }
 
 /// Either may be null, for a character that the file does not have.

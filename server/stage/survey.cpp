@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "motion/body_measures.hpp"
-#include "motion/segment_shape.hpp"
+#include "motion/humanoid_mapping.hpp"
+#include "motion/landmarks.hpp"
+#include "motion/lead_in.hpp"
 #include "motion/t_pose.hpp"
 #include "support/error.hpp"
 
@@ -16,6 +20,8 @@ constexpr std::size_t kSampledFrames = 300;
 constexpr double kShortestPerson = 1.2;  ///< Metres.
 constexpr double kTallestPerson = 2.2;
 constexpr double kUsualPerson = 1.7;
+constexpr double kShortestHindLeg = 0.15;
+constexpr double kLongestHindLeg = 1.2;
 
 // As shares of the figure's height. The lowest joint of a figure that stands on the floor is a little above it.
 constexpr double kPlainlyAbove = 0.075;
@@ -31,7 +37,8 @@ double extent_of(const Skeleton& skeleton) {
   return extent;
 }
 
-void choose_units(Survey& survey, std::optional<double> given, std::optional<double> in_file) {
+/// `hind_leg` is its length if the figure has four legs, or else 0.
+void choose_units(Survey& survey, std::optional<double> given, std::optional<double> in_file, double hind_leg) {
   using Source = Survey::UnitSource;
   const auto choose = [&](double metres, Source source) {
     survey.metres_per_unit = metres;
@@ -39,44 +46,17 @@ void choose_units(Survey& survey, std::optional<double> given, std::optional<dou
   };
   if (given) return choose(*given, Source::Given);
   if (in_file) return choose(*in_file, Source::File);
+  for (const double metres : {1.0, 0.01, 0.001}) {
+    if (hind_leg * metres >= kShortestHindLeg && hind_leg * metres <= kLongestHindLeg) {
+      return choose(metres, Source::Standard);
+    }
+  }
   for (const double metres : {1.0, 0.0254, 0.01, 0.001}) {
     if (survey.height * metres >= kShortestPerson && survey.height * metres <= kTallestPerson) {
       return choose(metres, Source::Standard);
     }
   }
   choose(survey.height > 0 ? std::clamp(kUsualPerson / survey.height, kSmallestUnit, kLargestUnit) : 1, Source::Scaled);
-}
-
-/// The mean distance that the joints move from a frame to the next, leaving out the figure's travel.
-float step_after(const Clip& clip, std::size_t frame) {
-  const Pose from = to_world(clip.skeleton, clip.pose_at_frame(frame));
-  const Pose to = to_world(clip.skeleton, clip.pose_at_frame(frame + 1));
-  const auto count = static_cast<float>(from.size());
-  Vec3 travel(0);
-  for (JointIndex joint = 0; joint < from.size(); ++joint)
-    travel += (to.positions[joint] - from.positions[joint]) / count;
-  float sum = 0;
-  for (JointIndex joint = 0; joint < from.size(); ++joint)
-    sum += glm::distance(from.positions[joint] + travel, to.positions[joint]);
-  return sum / count;
-}
-
-/// A calibration pose is far from the take's first frame, and is either mostly zeros or stands straight.
-bool starts_with_t_pose(const Clip& clip, const HumanoidMap* humanoid) {
-  constexpr std::size_t kLeastJoints = 5;
-  constexpr float kLeastJump = 0.02F;  // Of the figure's reach.
-  if (clip.frames() < 4 || clip.skeleton.size() < kLeastJoints) return false;
-  const float jump = step_after(clip, 0);
-  if (jump <= kLeastJump * longest_reach(clip.skeleton) ||
-      jump < 3 * std::max(step_after(clip, 1), step_after(clip, 2))) {
-    return false;
-  }
-
-  const Pose first = clip.pose_at_frame(0);
-  const auto unturned =
-      std::ranges::count_if(first.rotations, [](const Quat& q) { return angle_between(q, kNoRotation) < 1e-3F; });
-  return 2 * static_cast<std::size_t>(unturned) > first.size() ||
-         (humanoid != nullptr && straightness(*humanoid, to_world(clip.skeleton, first)) > 0.95F);
 }
 
 /// The height that the figure's lowest point comes down to, a few stray frames aside.
@@ -101,26 +81,73 @@ bool rests_along_y(const Skeleton& skeleton, const HumanoidMap& map) {
   return feet_to_shoulders(map, to_world(skeleton, rest_pose(skeleton))).y > 0.7F;
 }
 
-SignedAxis detect_up(const Skeleton& skeleton, const std::vector<Pose>& frames, const Survey& survey) {
+SignedAxis detect_up(const Skeleton& skeleton, const std::vector<Pose>& frames, Survey& survey) {
   Vec3 mean(0);
   for (const Pose& frame : frames) mean += feet_to_shoulders(survey.map, frame) / static_cast<float>(frames.size());
-  if (mean.z < 0.5F || mean.z < mean.y) return kYUp;
-  // A figure may be along Z because it is lying down. Then the floor is under Y, and its rest pose is along Y.
   const auto grounded = [&](SignedAxis up) { return is_on_floor(floor_along(skeleton, frames, up), survey.height); };
-  return rests_along_y(skeleton, survey.map) && grounded(kYUp) && !grounded(kZUp) ? kYUp : kZUp;
+  if (mean.z >= 0.5F && mean.z >= mean.y) {
+    // A figure may be along Z because it is lying down. Then the floor is under Y, and its rest pose is along Y.
+    return rests_along_y(skeleton, survey.map) && grounded(kYUp) && !grounded(kZUp) ? kYUp : kZUp;
+  }
+
+  // One that is on a floor under Y is lying there, or standing on its hands.
+  for (const SignedAxis along : {SignedAxis{1, true}, SignedAxis{0, false}, SignedAxis{0, true}, SignedAxis{2, true}}) {
+    if (glm::dot(mean, along.vector()) < 0.8F || grounded(kYUp)) continue;
+    const bool is_upside_down = along.axis == 1;
+    if (is_upside_down && grounded(along)) {
+      survey.doubts.emplace_back(R"(the figure stands on its head, so -y is taken for up; set "up" if that is wrong)");
+      return along;
+    }
+    if (is_upside_down || grounded(along)) {
+      survey.doubts.push_back(fmt::format(
+          R"(the figure lies along {0} with no floor under it; if it should stand, set "up" to {0})", along.name()));
+    }
+  }
+  return kYUp;
 }
 
 /// Only a humanoid shows which way is up, and that it belongs on the floor. A prop or a bird may be anywhere.
 void find_up_and_floor(const Clip& clip, const ClipSettings& settings, bool humanoid, Survey& survey) {
   const Skeleton& skeleton = clip.skeleton;
   std::vector<Pose> frames;
-  for (const std::size_t frame : clip.spread_frames(kSampledFrames, survey.leading_t_pose ? 1 : 0)) {
+  for (const std::size_t frame : clip.spread_frames(kSampledFrames, survey.first_frame)) {
     frames.push_back(to_world(skeleton, clip.pose_at_frame(frame)));
   }
-  survey.up = settings.up.value_or(humanoid ? detect_up(skeleton, frames, survey) : kYUp);
+  survey.up = settings.up.value_or(kYUp);
+  if (humanoid && !settings.up) survey.up = detect_up(skeleton, frames, survey);
   survey.rest_pose_follows_up = !humanoid || survey.up == kYUp || !rests_along_y(skeleton, survey.map);
   survey.floor = settings.floor.value_or(floor_along(skeleton, frames, survey.up));
   survey.moves_to_floor = settings.floor ? survey.floor != 0 : humanoid && !is_on_floor(survey.floor, survey.height);
+}
+
+void find_body(const Clip& clip, const BoneOverrides& overrides, Survey& survey) {
+  Mapping mapping = under_path("humanoid", [&] { return map_humanoid(clip.skeleton, overrides); });
+  survey.map = std::move(mapping.map);
+  const bool has_limbs = survey.map.missing().empty();
+  survey.four_legged = overrides.empty() && (has_limbs ? is_four_legged(clip, survey.map)
+                                                       : names_four_feet(clip.skeleton, JointRoles(clip.skeleton)));
+  if (survey.four_legged) {
+    for (const Bone& bone : all_bones()) {
+      if (bone.part >= Part::Shoulder) survey.map(bone.part, bone.side) = kNoJoint;
+    }
+    return;
+  }
+  for (const std::string& doubt : mapping.doubts) survey.doubts.push_back("its humanoid map is in doubt: " + doubt);
+}
+
+/// A file that mocapd once wrote may give a bone of no length a scale of 0, which would collapse its segment.
+void replace_zero_scales(Clip& clip) {
+  constexpr float kShareOfLargest = 0.01F;
+  const std::size_t count = clip.skeleton.size();
+  float largest = 0;
+  std::vector<bool> is_ever_sized(count);
+  for (std::size_t n = 0; n < clip.scales.size(); ++n) {
+    largest = std::max(largest, std::abs(clip.scales[n].x));
+    if (clip.scales[n] != Vec3(0)) is_ever_sized[n % count] = true;
+  }
+  for (std::size_t n = 0; n < clip.scales.size(); ++n) {
+    if (!is_ever_sized[n % count]) clip.scales[n] = Vec3(largest > 0 ? kShareOfLargest * largest : 1);
+  }
 }
 
 }  // namespace
@@ -150,19 +177,25 @@ Survey survey_clip(ClipFile& file, const ClipSettings& settings) {
   if (survey.adds_positions) add_offsets_to_positions(clip);
   take_offsets_from_positions(clip);
 
-  survey.map = under_path("humanoid", [&] { return map_humanoid(clip.skeleton, settings.humanoid); });
-  survey.four_legged = settings.humanoid.empty() && survey.map.missing().empty() && is_four_legged(clip, survey.map);
-  for (const Bone& bone : all_bones()) {
-    if (survey.four_legged && bone.part >= Part::Shoulder) survey.map(bone.part, bone.side) = kNoJoint;
-  }
+  find_body(clip, settings.humanoid, survey);
   const bool humanoid = survey.map.missing().empty();
 
   survey.height = humanoid ? stature(clip.skeleton, survey.map) : extent_of(clip.skeleton);
-  choose_units(survey, settings.metres_per_unit, file.metres_per_unit);
-  survey.leading_t_pose =
-      clip.frames() > 1 && settings.leading_t_pose.value_or(starts_with_t_pose(clip, humanoid ? &survey.map : nullptr));
+  const bool has_hind_legs = survey.four_legged && survey.map(Part::UpperLeg, Side::Left) != kNoJoint &&
+                             survey.map(Part::UpperLeg, Side::Right) != kNoJoint;
+  choose_units(survey, settings.metres_per_unit, file.metres_per_unit,
+               has_hind_legs ? leg_length(clip.skeleton, survey.map) : 0);
+  if (clip.frames() > 1 && settings.leading_t_pose.value_or(true)) {
+    survey.first_frame = std::max<std::size_t>(lead_in_frames(clip, survey.map), settings.leading_t_pose ? 1 : 0);
+  }
   find_up_and_floor(clip, settings, humanoid, survey);
   return survey;
+}
+
+std::vector<std::string> warnings_about(const std::filesystem::path& path, const ClipFile& file, const Survey& survey) {
+  std::vector<std::string> warnings = file.warnings;
+  for (const std::string& doubt : survey.doubts) warnings.push_back(path.string() + ": " + doubt);
+  return warnings;
 }
 
 Capture to_capture(std::string file_name, Clip clip, const Survey& survey, std::optional<Pose> reference) {
@@ -172,13 +205,14 @@ Capture to_capture(std::string file_name, Clip clip, const Survey& survey, std::
   if (survey.moves_to_floor) shift_figure(clip, kUp * static_cast<float>(-survey.floor));
   const auto metres = static_cast<float>(survey.metres_per_unit);
   scale_lengths(clip, metres);
+  replace_zero_scales(clip);
   if (reference) reference->positions = rest_pose(clip.skeleton).positions;
 
-  if (!reference && survey.leading_t_pose && survey.map.missing().empty() &&
+  if (!reference && survey.first_frame > 0 && survey.map.missing().empty() &&
       is_standing(clip.skeleton, survey.map, clip.pose_at_frame(0))) {
-    reference = clip.pose_at_frame(0);
+    reference = with_level_trunk(clip.skeleton, survey.map, clip.pose_at_frame(0));
   }
-  return make_capture(std::move(file_name), std::move(clip), survey.leading_t_pose ? 1 : 0, survey.map, reference);
+  return make_capture(std::move(file_name), std::move(clip), survey.first_frame, survey.map, reference);
 }
 
 }  // namespace mocapd

@@ -5,42 +5,51 @@
 #include <limits>
 #include <numeric>
 
+#include "timeline/foot_track.hpp"
+
 namespace mocapd {
 namespace {
 
 // Lengths are metres for a leg of kStandardLeg. The weights were tuned on the measures that docs/seams.md gives.
 
-constexpr double kKnotRate = 30;
-constexpr float kFurthestGap = 1.0F;  ///< Between the two pelvises. Further apart, the cuts were not meant to meet.
-
 // What shapes a curve. See CurveCosts.
-constexpr float kGripStiffness = 7.5e4F;  ///< A planted toe does not move,
-constexpr float kFloorStiffness = 3e5F;   ///< does not rise,
-constexpr float kTiltStiffness = 1e4F;    ///< and stays flat.
-constexpr float kSpring = 1900;           ///< No offset is larger than it need be.
-constexpr float kStiffSpring = 2.4e4F;    ///< For a foot that would otherwise swing out of reach.
+constexpr float kGripStiffness = 1.6e5F;   ///< A planted toe does not move,
+constexpr float kFloorStiffness = 6.6e5F;  ///< does not rise,
+constexpr float kTiltStiffness = 2.2e4F;   ///< and stays flat.
+constexpr float kSpring = 1900;            ///< No offset is larger than it need be.
+constexpr float kSoftSpring = 1000;        ///< For a foot that does better to wait for a later swing.
+constexpr float kCarrying = 3e5F;          ///< A free foot goes where the blend of its leg takes it.
 
 // An added step.
 constexpr std::array<std::size_t, 2> kStepSpans = {9, 13};  ///< A quick one and a slow one.
 constexpr float kStepHeight = 0.066F;
+constexpr float kHeightToTravel = 2;
+constexpr float kCoastingSeconds = 0.1F;  ///< For which a gap in velocity adds to the travel.
 constexpr float kClearOfGround = 0.039F;  ///< The foot travels only above this,
 constexpr float kRaised = 0.022F;         ///< and bears no weight above this.
 
 // The pelvis comes down for a leg that would be stretched past kEasyReach of its length.
 constexpr float kEasyReach = 0.97F;
 constexpr float kDeepestDip = 0.12F;
-constexpr float kDipAcceleration = 1.5F;  ///< Metres a second squared.
+constexpr float kDeepestLiveDip = 0.05F;
+constexpr float kDipAcceleration = 2.2F;  ///< Metres a second squared.
 constexpr float kSwingingShare = 0.75F;   ///< How much a swinging leg's reach matters, against a planted one's.
 
-constexpr float kRiseAcceleration = 5;  ///< Of a foot that is lifted clear of the floor.
+constexpr float kRiseAcceleration = 7.2F;  ///< Of a foot that is lifted clear of the floor.
 
 // What chooses among the options, each against the integral of the offset's squared acceleration.
 constexpr float kCostOfStep = 30;
-constexpr float kCostOfSlide = 6000;      ///< A metre.
-constexpr float kCostOfDip = 1e4F;        ///< A square metre, at each knot.
-constexpr float kCostOfOverreach = 1e4F;  ///< The same.
-constexpr float kCostOfHop = 40;          ///< For each knot at which a step leaves the other foot swinging.
-constexpr float kCostOfHover = 1100;      ///< For each knot at which both feet are raised.
+constexpr float kCostOfSlide = 6.4e4F;      ///< A metre.
+constexpr float kCostOfDip = 1e4F;          ///< A square metre, at each knot.
+constexpr float kCostOfOverreach = 2.2e4F;  ///< The same.
+constexpr float kCostOfHop = 40;            ///< For each knot at which a step leaves the other foot swinging.
+constexpr float kCostOfHover = 1100;        ///< For each knot at which both feet are raised.
+
+/// From 0 to 1. A step is no higher than its gap calls for, so that a small gap gets a small correction.
+float step_size_for(const Gap& gap, float size) {
+  const float travel = glm::length(across(gap.size, kUp)) + kCoastingSeconds * glm::length(across(gap.rate, kUp));
+  return std::min(kHeightToTravel * travel / (kStepHeight * size), 1.0F);
+}
 
 /// One way for a foot to cross the seam.
 struct Option {
@@ -58,13 +67,18 @@ struct Option {
 class FootPlanner {
  public:
   FootPlanner(const Knots& knots, const FootTrack& track, const Leg& leg)
-      : knots_(knots), track_(track), leg_(leg), size_(leg.length / kStandardLeg) {
+      : knots_(knots),
+        track_(track),
+        leg_(leg),
+        size_(leg.length / kStandardLeg),
+        step_size_(step_size_for(track.toe_gap, size_)) {
     CurveCosts height;
     CurveCosts tilt;
     for (std::size_t knot = 0; knot < knots.count(); ++knot) {
       const float grip = track.grip_at(knot);
-      height.away[knot] = kSpring + kFloorStiffness * grip;
-      tilt.away[knot] = kSpring + kTiltStiffness * grip;
+      height.pull_to_capture(knots, knot, kSpring + kFloorStiffness * grip, track.toe_gap);
+      height.pull(knot, kCarrying * track.freedom[knot], track.carried[knot]);
+      tilt.pull_to_capture(knots, knot, kSpring + kTiltStiffness * grip, track.turn_gap);
     }
     height_ = fit_offset(knots, track.toe_gap, height);
     turn_ = fit_turn(tilt);
@@ -79,8 +93,8 @@ class FootPlanner {
     std::vector<Option> all;
     all.reserve(knots_.count());
     all.push_back(option(std::nullopt, kSpring));
-    if (all[0].cost < kCostOfStep) return all;
-    all.push_back(option(std::nullopt, kStiffSpring));
+    if (all[0].cost <= kCostOfStep * step_size_) return all;
+    all.push_back(option(std::nullopt, kSoftSpring));
     for (const std::size_t longest : kStepSpans) {
       const std::size_t spans = std::min(longest, knots_.last - knots_.first_free());
       for (std::size_t first = knots_.first_free() - 1; first + spans + 1 < knots_.count(); first += longest / 4) {
@@ -91,8 +105,12 @@ class FootPlanner {
     return all;
   }
 
-  FootPlan::Foot finish(const Option& chosen) const {
-    FootPlan::Foot foot{chosen.travel, turn_, chosen.lift, track_.toe_floor, track_.ankle_floor, track_.least_flexion};
+  FootPlan finish(const Option& chosen) const {
+    FootPlan foot{chosen.travel, turn_, chosen.lift, track_.freedom};
+    for (std::size_t knot = 0; knot < knots_.count(); ++knot) {
+      foot.grip[knot] = (track_.grip[std::max<std::size_t>(knot, 1) - 1] + track_.grip[knot]) / 2;
+    }
+    foot.braking = track_.braking;
     const Knots::Array<float> clearance = clearance_for(chosen);
     for (std::size_t side = 0; side < 2; ++side) {
       for (std::size_t knot = 0; knot < knots_.count(); ++knot) {
@@ -110,10 +128,10 @@ class FootPlanner {
 
   /// Rotation vectors do not add as rotations do, so the gap is corrected until both sides give the same foot.
   OffsetCurve fit_turn(const CurveCosts& costs) const {
-    const SplineWeights at_seam(knots_, 0);
+    const SplineWeights at_seam(knots_, SeamTime::before_by(0));
     Gap gap = track_.turn_gap;
     for (int round = 0; round < 3; ++round) {
-      const Vec3 before = fit_offset(knots_, gap, costs).at(at_seam, false);
+      const Vec3 before = fit_offset(knots_, gap, costs).at(at_seam);
       gap.size = rotation_vector(from_rotation_vector(before) * from_rotation_vector(track_.turn_gap.size)) - before;
     }
     return fit_offset(knots_, gap, costs);
@@ -138,17 +156,20 @@ class FootPlanner {
   Option option(std::optional<Step> step, float spring) const {
     Option result;
     if (step) {
-      result.cost = kCostOfStep;
+      result.cost = kCostOfStep * step_size_;
       for (std::size_t n = 1; n < step->spans; ++n) {
         const float phase = static_cast<float>(n) / static_cast<float>(step->spans);
-        result.lift[step->first + n] = kStepHeight * size_ * 4 * phase * (1 - phase);
+        result.lift[step->first + n] = kStepHeight * step_size_ * size_ * 4 * phase * (1 - phase);
       }
     }
     CurveCosts costs;
     Knots::Array<float> grip{};
-    costs.away.fill(spring);
+    for (std::size_t knot = 0; knot < knots_.count(); ++knot) {
+      costs.pull_to_capture(knots_, knot, spring, track_.toe_gap);
+      costs.pull(knot, kCarrying * track_.freedom[knot], track_.carried[knot]);
+    }
     for (std::size_t span = 0; span + 1 < knots_.count(); ++span) {
-      const bool clear = result.lift[span] + result.lift[span + 1] > 2 * kClearOfGround * size_;
+      const bool clear = result.lift[span] + result.lift[span + 1] > 2 * kClearOfGround * step_size_ * size_;
       grip[span] = clear ? 0 : track_.grip[span];
       costs.moving[span] = kGripStiffness * grip[span];
     }
@@ -169,6 +190,12 @@ class FootPlanner {
     }
   }
 
+  /// Live changes may come so often that their dips would add up, so what is there already counts.
+  float deepest_dip(std::size_t knot) const {
+    const float deepest = kDeepestDip * size_;
+    return knots_.is_one_sided() ? std::clamp(kDeepestLiveDip * size_ - track_.crouch[knot], 0.0F, deepest) : deepest;
+  }
+
   void judge_stance(Option& option) const {
     const auto rise_at = [&](std::size_t knot) { return height_.at_knot(knots_, knot).y + option.lift[knot]; };
     for (std::size_t knot = 0; knot < knots_.count(); ++knot) {
@@ -187,8 +214,8 @@ class FootPlanner {
       if (glm::dot(leg, leg) <= longest * longest) continue;
       const float spread = leg.x * leg.x + leg.z * leg.z;
       const float needed = -leg.y - std::sqrt(std::max(longest * longest - spread, 0.0F));
-      const float weight = std::lerp(kSwingingShare, 1.0F, grip);
-      const float dip = std::clamp(needed, 0.0F, kDeepestDip * size_);
+      const float weight = std::lerp(kSwingingShare, 1.0F, grip) * (1 - track_.freedom[knot]);
+      const float dip = std::clamp(needed, 0.0F, deepest_dip(knot));
       const float overreach = std::max(glm::length(leg + kUp * dip) - longest, 0.0F);
       option.dip[knot] = dip * weight;
       option.cost +=
@@ -200,6 +227,7 @@ class FootPlanner {
   const FootTrack& track_;
   const Leg& leg_;
   float size_;
+  float step_size_;
   OffsetCurve height_;
   OffsetCurve turn_;
   Knots::Array<Vec3> ankle_swing_{};  ///< How turning the foot about its toe moves the ankle.
@@ -212,31 +240,12 @@ float cost_together(const Option& a, const Option& b) {
   return a.cost + b.cost + kCostOfHop * static_cast<float>(hops) + kCostOfHover * static_cast<float>(hovers);
 }
 
-/// Nothing if there is no time to step.
-std::optional<Knots> knots_for(double seconds, Sides sides) {
-  const std::size_t most = sides == Sides::Both ? Knots::kMostHalf : 2 * Knots::kMostHalf - 1;
-  const std::size_t spans = std::min(static_cast<std::size_t>(std::lround(seconds * kKnotRate)), most);
-  const std::size_t seam = sides == Sides::Both ? spans : 1;
-  if (seam + spans < 2 * Knots::kLeastHalf) return std::nullopt;
-  return Knots{seam, seam + spans, seconds / static_cast<double>(spans)};
-}
-
 }  // namespace
 
-std::unique_ptr<const FootPlan> plan_feet(const SeamMotion& motion, const SeamPoses& around, const SplitOffset& offset,
-                                          double seconds, Sides sides) {
+std::array<FootPlan, 2> plan_feet(const SeamMotion& motion, const SeamPoses& around, const Knots& knots,
+                                  const KnotPoses& poses, Knots::Array<float>& dip) {
   const Capture& rig = motion.rig;
-  const std::optional<Knots> spaced = knots_for(seconds, sides);
-  if (!rig.humanoid || !spaced || rig.humanoid->leg_length() < 1e-6F) return nullptr;
-  const auto pelvis = [&](const Pose& pose) { return world_transform(rig.skeleton(), pose, rig.pelvis).position; };
-  if (glm::distance(pelvis(around.last()), pelvis(around.first())) >
-      kFurthestGap * rig.humanoid->leg_length() / kStandardLeg) {
-    return nullptr;
-  }
-
-  auto plan = std::make_unique<FootPlan>();
-  const Knots& knots = plan->knots = *spaced;
-  const std::array<FootTrack, 2> tracks = track_feet(motion, around, offset, knots);
+  const std::array tracks = {track_foot(motion, around, knots, poses, 0), track_foot(motion, around, knots, poses, 1)};
   const FootPlanner left(knots, tracks[0], rig.humanoid->legs[0]);
   const FootPlanner right(knots, tracks[1], rig.humanoid->legs[1]);
   const std::vector<Option> left_options = left.options();
@@ -252,11 +261,10 @@ std::unique_ptr<const FootPlan> plan_feet(const SeamMotion& motion, const SeamPo
       }
     }
   }
-  plan->feet = {left.finish(*best.first), right.finish(*best.second)};
   for (std::size_t knot = 0; knot < knots.count(); ++knot) {
-    raise_hill(knots, knot, std::max(best.first->dip[knot], best.second->dip[knot]), kDipAcceleration, plan->dip);
+    raise_hill(knots, knot, std::max(best.first->dip[knot], best.second->dip[knot]), kDipAcceleration, dip);
   }
-  return plan;
+  return {left.finish(*best.first), right.finish(*best.second)};
 }
 
 }  // namespace mocapd

@@ -18,11 +18,13 @@ constexpr double kCoarseStep = 1.0 / 30;
 constexpr std::size_t kMostCoarseSamples = 2000;
 constexpr double kAlike = 0.4;  ///< Seconds within which two joins count as the same.
 
-/// Where each joint is about to be, from the point on the ground under the pelvis.
+/// The body's points at one moment, from the point on the ground under the pelvis, on a figure of standard size.
 struct Outlook {
   double time = 0;
-  std::vector<Vec3> joints;
-  double squares = 0;
+  std::vector<Vec3> now;
+  std::vector<Vec3> ahead;  ///< Where they are about to be.
+  bool starts_take = false;
+  bool ends_take = false;
 };
 
 Outlook outlook_at(const Capture& rig, const Cut& cut, double time, bool held) {
@@ -32,36 +34,44 @@ Outlook outlook_at(const Capture& rig, const Cut& cut, double time, bool held) {
   const auto weight = static_cast<float>(after > before && !held ? kLookAhead * cut.speed / (after - before) : 0);
 
   Pose local(clip.skeleton.size());
-  Pose world(clip.skeleton.size());
-  Outlook outlook{time, std::vector<Vec3>(local.size(), Vec3(0))};
-  const auto add = [&](double at, float share) {
+  const auto body_at = [&](double at) {
     clip.sample(at, local);
-    to_world(clip.skeleton, local, world);
-    for (JointIndex joint = 0; joint < local.size(); ++joint) outlook.joints[joint] += world.positions[joint] * share;
+    return body_points_in(rig, local);
   };
-  add(before, -weight);
-  add(after, weight);
-  add(cut.in_motion(time), 1);
-  for (Vec3& joint : outlook.joints) {
-    joint -= across(world.positions[rig.pelvis], kUp);
-    outlook.squares += glm::dot(glm::dvec3(joint), glm::dvec3(joint));
+  const std::vector<Vec3> earlier = body_at(before);
+  const std::vector<Vec3> later = body_at(after);
+  Outlook outlook{time, body_at(cut.in_motion(time))};
+  outlook.starts_take = time - kVelocityWindow / 2 < cut.take->start;
+  outlook.ends_take = !held && time + kVelocityWindow / 2 > clip.duration();
+  const Vec3 ground = across(world_transform(clip.skeleton, local, rig.pelvis).position, kUp);
+  for (std::size_t point = 0; point < outlook.now.size(); ++point) {
+    outlook.now[point] = (outlook.now[point] - ground) / rig.size();
+    outlook.ahead.push_back(outlook.now[point] + (later[point] - earlier[point]) * (weight / rig.size()));
   }
   return outlook;
 }
 
-Join join_of(const Outlook& out, const Outlook& in) {
-  double heights = 0;
+/// The root mean square of the distances between two sets of points, after the best turn about Y.
+double distance_between(const std::vector<Vec3>& from, const std::vector<Vec3>& to) {
+  double squares = 0;
   double cosine = 0;
   double sine = 0;
-  for (std::size_t joint = 0; joint < out.joints.size(); ++joint) {
-    const glm::dvec3 a = out.joints[joint];
-    const glm::dvec3 b = in.joints[joint];
-    heights += a.y * b.y;
+  for (std::size_t point = 0; point < from.size(); ++point) {
+    const glm::dvec3 a = from[point];
+    const glm::dvec3 b = to[point];
+    squares += glm::dot(a, a) + glm::dot(b, b) - 2 * a.y * b.y;
     cosine += a.x * b.x + a.z * b.z;
     sine += a.x * b.z - a.z * b.x;
   }
-  const double squares = out.squares + in.squares - 2 * (heights + std::sqrt(cosine * cosine + sine * sine));
-  return {out.time, in.time, std::sqrt(std::max(squares, 0.0) / static_cast<double>(out.joints.size()))};
+  squares -= 2 * std::sqrt(cosine * cosine + sine * sine);
+  return std::sqrt(std::max(squares, 0.0) / static_cast<double>(from.size()));
+}
+
+Join join_of(const Outlook& out, const Outlook& in) {
+  Join join{out.time, in.time, distance_between(out.ahead, in.ahead)};
+  // As in SeamPoses, the velocities at the authored ends of takes count for no more than their poses do.
+  if (out.ends_take && in.starts_take) join.cost = std::min(join.cost, 2 * distance_between(out.now, in.now));
+  return join;
 }
 
 /// The times at which one end of a join may lie.

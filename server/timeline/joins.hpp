@@ -13,8 +13,9 @@ struct Join {
   double out = 0;
   double in = 0;
 
-  /// The root mean square, over the joints, of the distance that a blend has to hide. It counts both the difference
-  /// in pose and the difference in velocity, with the two lined up as well as they can be. In metres.
+  /// The root mean square, over the rig's body points, of the distance that a blend has to hide. It counts both the
+  /// difference in pose and the difference in velocity, with the two lined up as well as they can be. It is in metres,
+  /// and for a humanoid is scaled to a leg of kStandardLeg.
   double cost = 0;
 };
 

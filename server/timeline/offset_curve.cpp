@@ -30,10 +30,10 @@ struct BandedSystem {
 
 }  // namespace
 
-SplineWeights::SplineWeights(const Knots& knots, double seconds) {
+SplineWeights::SplineWeights(const Knots& knots, SeamTime time) : after(time.after) {
   const std::size_t last = knots.last;
   const double position =
-      std::clamp(seconds / knots.step + static_cast<double>(knots.seam), 0.0, static_cast<double>(last));
+      std::clamp(time.seconds / knots.step + static_cast<double>(knots.seam), 0.0, static_cast<double>(last));
   const auto span = static_cast<std::size_t>(position);
   index = {std::max<std::size_t>(span, 1) - 1, span, std::min(span + 1, last), std::min(span + 2, last)};
   const auto t = static_cast<float>(position - static_cast<double>(span));
@@ -70,13 +70,13 @@ OffsetCurve fit_offset(const Knots& knots, const Gap& gap, const CurveCosts& cos
     system.diagonal[k] = 6 + (costs.moving[k - 1] + costs.moving[k] + costs.away[k] * square) * square;
     system.next[k] = -4 - costs.moving[k] * square;
   }
-  // The terms that straddle the seam: two accelerations, one velocity, and the half of its offset that lies after it.
+  // The terms that straddle the seam: two accelerations and one velocity.
   const float moving = costs.moving[seam] * square;
-  const float away = costs.away[seam] * square * square / 2;
   system.right[seam - 1] = size + change;
-  system.right[seam] = -2.0F * (size + change) - size * (1 + moving + away);
+  system.right[seam] = -2.0F * (size + change) - size * (1 + moving);
   system.right[seam + 1] = (size + change) + size * (2 + moving);
   system.right[seam + 2] = -size;
+  for (std::size_t k = Knots::kPinned; k <= last; ++k) system.right[k] += costs.towards[k] * (square * square);
   if (knots.is_one_sided()) {
     // The knot after the seam is no unknown, since the curve before the seam has to stay zero.
     system.right[seam + 2] -= system.next[seam + 1] * (size + change);
@@ -91,6 +91,16 @@ OffsetCurve fit_offset(const Knots& knots, const Gap& gap, const CurveCosts& cos
   before[seam + 1] = after[seam + 1] - (size + change);
   after[seam] = before[seam] + gap.size;
   after[seam - 1] = before[seam - 1] + (size - change);
+  return curve;
+}
+
+Knots::Array<float> fit_curve(const Knots& knots, const Knots::Array<float>& wanted,
+                              const Knots::Array<float>& weights) {
+  CurveCosts costs;
+  for (std::size_t knot = 0; knot < knots.count(); ++knot) costs.pull(knot, weights[knot], Vec3(wanted[knot]));
+  const OffsetCurve fitted = fit_offset(knots, {}, costs);
+  Knots::Array<float> curve{};
+  for (std::size_t knot = 0; knot < knots.count(); ++knot) curve[knot] = fitted.at_knot(knots, knot).x;
   return curve;
 }
 

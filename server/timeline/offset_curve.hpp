@@ -1,8 +1,9 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
-#include "timeline/junction.hpp"
+#include "timeline/seam_poses.hpp"
 
 namespace mocapd {
 
@@ -34,9 +35,23 @@ struct Knots {
   }
 };
 
+/// The motion at each knot, as local poses: as it was captured, and with the offset of the body's blend.
+struct KnotPoses {
+  std::vector<Pose> captured;
+  std::vector<Pose> blended;
+};
+
+/// Each value mixed with its two neighbours.
+template <class Value>
+Knots::Array<Value> smoothed(const Knots& knots, const Knots::Array<Value>& values) {
+  Knots::Array<Value> smooth = values;
+  for (std::size_t k = 1; k < knots.last; ++k) smooth[k] = (values[k - 1] + 2.0F * values[k] + values[k + 1]) / 4.0F;
+  return smooth;
+}
+
 /// A cubic B-spline's weights at one moment, which any number of curves on the same knots can share.
 struct SplineWeights {
-  SplineWeights(const Knots& knots, double seconds);
+  SplineWeights(const Knots& knots, SeamTime time);
 
   /// The curve is 0 outside its knots.
   template <class Value>
@@ -47,6 +62,7 @@ struct SplineWeights {
 
   std::array<std::size_t, 4> index{};
   std::array<float, 4> weight{};
+  bool after = false;
 };
 
 /// What to add to a captured motion so that it crosses a seam smoothly. It is zero at both ends, and jumps by a Gap at
@@ -55,14 +71,26 @@ struct OffsetCurve {
   /// The control points on each side. Each set runs one knot past the seam.
   std::array<Knots::Array<Vec3>, 2> sides{};
 
-  Vec3 at(const SplineWeights& weights, bool after) const { return weights.of(sides[after ? 1 : 0]); }
+  Vec3 at(const SplineWeights& weights) const { return weights.of(sides[weights.after ? 1 : 0]); }
   Vec3 at_knot(const Knots& knots, std::size_t knot) const { return sides[knot > knots.seam ? 1 : 0][knot]; }
 };
 
 /// What an offset should avoid, each against a weight of 1 on its squared acceleration.
 struct CurveCosts {
   Knots::Array<float> moving{};  ///< For each span: on the squared velocity, in 1/s^2.
-  Knots::Array<float> away{};    ///< For each knot: on the squared offset, in 1/s^4.
+  Knots::Array<float> away{};    ///< For each knot: the sum of the weights that pull at it, in 1/s^4.
+  Knots::Array<Vec3> towards{};  ///< For each knot: the sum of where they pull it, each times its weight.
+
+  /// Adds a cost on the squared distance from `offset`, which is on the knot's own side of the seam.
+  void pull(std::size_t knot, float weight, const Vec3& offset) {
+    away[knot] += weight;
+    towards[knot] += weight * offset;
+  }
+
+  /// Adds a cost on the squared offset. At the seam, the two sides share the gap.
+  void pull_to_capture(const Knots& knots, std::size_t knot, float weight, const Gap& gap) {
+    pull(knot, weight, knot == knots.seam ? -gap.size / 2.0F : Vec3(0));
+  }
 };
 
 /// Raises `curve` to at least a smooth hill of `height` at `peak`, whose bends are about `acceleration`.
@@ -71,5 +99,9 @@ void raise_hill(const Knots& knots, std::size_t peak, float height, float accele
 
 /// The offset of least cost.
 OffsetCurve fit_offset(const Knots& knots, const Gap& gap, const CurveCosts& costs);
+
+/// A curve with no jump that is zero at both ends, and keeps to `wanted` as firmly as each weight says, in 1/s^4.
+Knots::Array<float> fit_curve(const Knots& knots, const Knots::Array<float>& wanted,
+                              const Knots::Array<float>& weights);
 
 }  // namespace mocapd

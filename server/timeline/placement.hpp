@@ -48,4 +48,7 @@ class Placement {
 /// Moves a local pose of `rig`. Real-time safe.
 void place(const Capture& rig, const Placement& placement, Pose& pose);
 
+/// Moves the pelvis, and all that its carrier carries, along `shift` in the world. Real-time safe.
+void shift_figure(const Capture& rig, const Vec3& shift, Pose& pose);
+
 }  // namespace mocapd

@@ -22,7 +22,9 @@ void strike(const Capture& rig, HeldPose held, Pose& pose) {
 }  // namespace
 
 Playback::Playback(TimelinePointer timeline, const Placement& home, TickRate rate, Tick tick, bool paused)
-    : run_(std::move(timeline), home, 0), home_(home), rate_(rate), anchor_tick_(tick), paused_(paused) {}
+    : run_(std::move(timeline), home, 0), home_(home), rate_(rate), anchor_tick_(tick), paused_(paused) {
+  set_run(run_, std::nullopt);
+}
 
 double Playback::seconds_at(Tick tick) const {
   return anchor_seconds_ + (paused_ ? 0 : speed_ * rate_.seconds_in(std::max<Tick>(tick - anchor_tick_, 0)));
@@ -33,7 +35,10 @@ bool Playback::in_interlude(Tick tick) const {
 }
 
 Shown Playback::playlist_at(Tick tick) const {
-  return {run_, std::max(seconds_at(tick) - (interlude_ ? interlude_->seconds_left() : 0), 0.0)};
+  const double seconds = std::max(seconds_at(tick) - (interlude_ ? interlude_->seconds_left() : 0), 0.0);
+  const auto next = std::ranges::upper_bound(turns_home_, seconds + kBoundarySlack, {}, &TurnHome::start);
+  if (next == turns_home_.begin()) return {run_, seconds};
+  return {std::prev(next)->run, std::max(seconds - std::prev(next)->start, 0.0)};
 }
 
 Shown Playback::shown_at(Tick tick) const {
@@ -41,8 +46,9 @@ Shown Playback::shown_at(Tick tick) const {
 }
 
 Progress Playback::progress_at(Tick tick) const {
-  const Moment moment = run_.moment_after(playlist_at(tick).seconds);
-  Progress progress{run_.pass_of(moment), moment.playhead};
+  const Shown playlist = playlist_at(tick);
+  const Moment moment = playlist.moment();
+  Progress progress{playlist.run.pass_of(moment), moment.playhead};
   if (in_interlude(tick)) {
     progress.item = interlude_->timeline()->playlist().items.data();
   } else {
@@ -59,32 +65,44 @@ Progress Playback::progress_at(Tick tick) const {
 void Playback::evaluate(Tick tick, Figure& figure) const {
   const Shown shown = shown_at(tick);
   shown.run.evaluate(shown.seconds, figure);
-  if (held_ == HeldPose::None) return;
-  strike(timeline().rig(), held_, figure.pose);
-  figure.origin = Ground(0);
-  figure.contacts = 0;
+  if (held_ != HeldPose::None) {
+    strike(timeline().rig(), held_, figure.pose);
+    figure.origin = Ground(0);
+    figure.contacts = 0;
+  }
+  figure.hang_as_in_file(timeline().rig());
 }
 
 std::vector<Ground> Playback::path_at(Tick tick, std::span<const double> playheads) const {
-  return run_.path_after(playlist_at(tick).seconds, playheads);
+  const Shown playlist = playlist_at(tick);
+  return playlist.run.path_after(playlist.seconds, playheads);
 }
 
 Bookmark Playback::bookmark_at(Tick tick) const {
-  Moment moment = run_.moment_after(playlist_at(tick).seconds);
-  if (timeline().items().empty()) return {.footing = run_.footing_at(moment)};
+  const Shown playlist = playlist_at(tick);
+  const Run& run = playlist.run;
+  Moment moment = playlist.moment();
+  if (timeline().items().empty()) return {.footing = run.footing_at(moment)};
   const TimedItem& item = timeline().items()[timeline().play(timeline().play_at(moment)).item];
   const double seconds = moment.finished ? 0 : std::max(moment.playhead - item.start, 0.0);
   moment.playhead -= seconds;
   moment.entrance = Entrance::Seam;
-  return {item.id, run_.pass_of(moment), moment.finished, run_.footing_at(moment), seconds, !moment.waiting};
+  return {item.id, run.pass_of(moment), moment.finished, run.footing_at(moment),
+          seconds, !moment.waiting,     tether_point_};
+}
+
+Stance Playback::stance_at(Tick tick) const {
+  const Shown shown = shown_at(tick);
+  return shown.run.stance_after(shown.seconds);
 }
 
 void Playback::add_channels(Skeleton& skeleton) const {
   timeline().add_channels(skeleton, home_);
   run_.add_channels(skeleton);
+  for (const TurnHome& turn : turns_home_) turn.run.add_channels(skeleton);
   if (interlude_) interlude_->add_channels(skeleton);
   for (JointIndex joint = 0; held_ == HeldPose::TPose && joint < skeleton.size(); ++joint) {
-    const Transform posed = timeline().rig().humanoid->t_pose[joint];
+    const Transform posed = timeline().shown_rig().humanoid->t_pose[joint];
     if (angle_between(posed.rotation, kNoRotation) > 1e-6F) gain_channels(skeleton[joint], kRotationChannels);
     if (glm::distance(posed.position, skeleton[joint].offset) > 1e-6F)
       gain_channels(skeleton[joint], kPositionChannels);
@@ -99,17 +117,31 @@ Playback Playback::anchored(Tick tick, double seconds, bool paused) const {
   return next;
 }
 
-Playback Playback::starting(Tick tick, Run run) const {
+void Playback::set_run(Run run, const std::optional<Ground>& tether_point) {
+  constexpr std::size_t kMostTurnsHome = 32;
+  run_ = std::move(run);
+  turns_home_.clear();
+  if (!timeline().tether()) return tether_point_.reset();
+  tether_point_ = tether_point ? *tether_point : run_.start_of_pass(0);
+  while (turns_home_.size() < kMostTurnsHome) {
+    auto turn = (turns_home_.empty() ? run_ : turns_home_.back().run).next_turn_home(*tether_point_);
+    if (!turn) break;
+    turns_home_.push_back(
+        {(turns_home_.empty() ? 0 : turns_home_.back().start) + turn->first, std::move(turn->second)});
+  }
+}
+
+Playback Playback::starting(Tick tick, Run run, const std::optional<Ground>& tether_point) const {
   Playback next = anchored(tick, 0, paused_);
-  next.run_ = std::move(run);
+  next.set_run(std::move(run), tether_point);
   next.interlude_.reset();
   return next;
 }
 
 Playback Playback::with_playlist_run(Tick tick, Run run) const {
-  if (!in_interlude(tick)) return starting(tick, std::move(run));
+  if (!in_interlude(tick)) return starting(tick, std::move(run), tether_point_);
   Playback next = *this;
-  next.run_ = std::move(run);
+  next.set_run(std::move(run), tether_point_);
   return next;
 }
 
@@ -128,7 +160,7 @@ Playback Playback::cued(std::optional<double> blend) const {
 }
 
 Playback Playback::played(Tick tick) const {
-  const bool is_over = !in_interlude(tick) && run_.moment_after(playlist_at(tick).seconds).finished;
+  const bool is_over = !in_interlude(tick) && playlist_at(tick).moment().finished;
   if (is_over && timeline().duration() > 0) return stopped(tick).anchored(tick, 0, false);
   return paused_ ? posed(tick, HeldPose::None).anchored(tick, anchor_seconds_, false) : *this;
 }
@@ -151,16 +183,16 @@ Playback Playback::sought(Tick tick, double seconds) const {
         fmt::format("{} is outside the playlist, which runs from 0 to {:.7g} s", seconds, timeline().duration()),
         "time");
   }
-  return starting(tick, Run(run_.timeline(), home_, seconds)).jumped();
+  return starting(tick, Run(run_.timeline(), home_, seconds), std::nullopt).jumped();
 }
 
 Playback Playback::stepped(Tick tick, Tick ticks) const {
   double seconds = seconds_at(tick);
   const Shown playlist = playlist_at(tick);
-  if (ticks < 0 && run_.moment_after(playlist.seconds).finished) seconds -= playlist.seconds - run_.seconds_left();
+  if (ticks < 0 && playlist.moment().finished) seconds -= playlist.seconds - run_.seconds_left();
   seconds += rate_.seconds_in(ticks);
   const Playback next = seconds >= 0 || interlude_ ? anchored(tick, std::max(seconds, 0.0), true)
-                                                   : starting(tick, run_.rewound(-seconds)).paused(tick);
+                                                   : starting(tick, run_.rewound(-seconds), tether_point_).paused(tick);
   return ticks == 1 && held_ == HeldPose::None ? next : next.jumped();
 }
 
@@ -173,7 +205,7 @@ Playback Playback::posed(Tick tick, HeldPose pose) const {
 
 Playback Playback::moved(const Placement& move, const Placement& home) const {
   Playback next = *this;
-  next.run_ = run_.moved(move);
+  next.set_run(run_.moved(move), tether_point_ ? std::optional(move * *tether_point_) : std::nullopt);
   if (interlude_) next.interlude_ = interlude_->moved(move);
   next.home_ = home;
   ++next.jumps_;
@@ -188,51 +220,60 @@ Playback Playback::resumed(Tick tick, const Bookmark& bookmark) const {
       timeline(), bookmark.finished ? items.size() : static_cast<std::size_t>(item - items.begin()), bookmark.pass);
   spot.entrance = Entrance::Seam;
   spot.released = bookmark.released;
-  return starting(tick, Run(run_.timeline(), spot, bookmark.footing)).anchored(tick, bookmark.seconds, paused_);
+  return starting(tick, Run(run_.timeline(), spot, bookmark.footing), bookmark.tether_point)
+      .anchored(tick, bookmark.seconds, paused_);
 }
 
 Playback Playback::replaced(Tick tick, TimelinePointer timeline, const Placement& home) const {
-  Playback next = starting(tick, Run::entering(std::move(timeline), {}, shown_at(tick)));
+  Playback next = starting(tick, Run::entering(std::move(timeline), {}, shown_at(tick), std::nullopt, tether_point_),
+                           tether_point_);
   next.home_ = home;
   return next;
 }
 
 Playback Playback::edited(Tick tick, TimelinePointer timeline, const Placement& home) const {
   const Shown shown = playlist_at(tick);
-  const auto [spot, is_same_motion] = transfer(this->timeline(), run_.spot_after(shown.seconds), *timeline);
-  Playback next = with_playlist_run(tick, is_same_motion ? Run::continuing(std::move(timeline), spot, shown)
-                                                         : Run::entering(std::move(timeline), spot, shown));
+  const auto [spot, is_same_motion] = transfer(this->timeline(), shown.spot(), *timeline);
+  Playback next = with_playlist_run(
+      tick, is_same_motion ? Run::continuing(std::move(timeline), spot, shown)
+                           : Run::entering(std::move(timeline), spot, shown, std::nullopt, tether_point_));
   next.home_ = home;
   return next;
 }
 
 Playback Playback::cut_to(Tick tick, std::size_t item, std::optional<double> blend) const {
   const Spot spot = start_of_item(timeline(), item, progress_at(tick).pass);
-  const Playback next = starting(tick, Run::entering(run_.timeline(), spot, shown_at(tick), blend));
+  const Playback next =
+      starting(tick, Run::entering(run_.timeline(), spot, shown_at(tick), blend, tether_point_), tether_point_);
   return spot.seconds > 0 ? next : next.cued(blend);
 }
 
 Playback Playback::interrupted(Tick tick, TimelinePointer interlude, std::optional<double> blend) const {
   Run detour = Run::entering(std::move(interlude), {}, shown_at(tick), blend);
-  Spot resume = run_.spot_after(playlist_at(tick).seconds);
+  Spot resume = playlist_at(tick).spot();
   resume.entrance = Entrance::Bare;
   const std::optional<double> back = blend && *blend >= Blend::kShortestSeconds ? blend : std::nullopt;
-  Playback next = starting(tick, Run::entering(run_.timeline(), resume, {detour, detour.seconds_left(), true}, back));
+  const Shown end_of_detour{detour, detour.seconds_left(), true};
+  Playback next =
+      starting(tick, Run::entering(run_.timeline(), resume, end_of_detour, back, tether_point_), tether_point_);
   next.interlude_ = std::move(detour);
   return next.cued(blend);
 }
 
 Playback Playback::skipped(Tick tick) const {
-  const Spot spot = run_.spot_after(playlist_at(tick).seconds);
-  if (in_interlude(tick)) return starting(tick, Run::entering(run_.timeline(), spot, shown_at(tick)));
-  if (run_.moment_after(playlist_at(tick).seconds).finished) return *this;
+  const Spot spot = playlist_at(tick).spot();
+  if (in_interlude(tick)) {
+    return starting(tick, Run::entering(run_.timeline(), spot, shown_at(tick), std::nullopt, tether_point_),
+                    tether_point_);
+  }
+  if (playlist_at(tick).moment().finished) return *this;
   return cut_to(tick, timeline().play(spot.play).item + 1, std::nullopt);
 }
 
 Playback Playback::released(Tick tick) const {
   if (timeline().items().empty()) return *this;
   const Shown shown = playlist_at(tick);
-  Spot spot = run_.spot_after(shown.seconds);
+  Spot spot = shown.spot();
   const TimedItem& item = timeline().items()[timeline().play(spot.play).item];
   spot.play = item.first_play + item.plays - 1;
   spot.released = true;

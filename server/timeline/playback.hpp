@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "timeline/run.hpp"
 #include "timeline/tick.hpp"
@@ -30,12 +31,16 @@ struct Bookmark {
   std::uint64_t pass = 0;
   bool finished = false;
   Footing footing;
-  double seconds = 0;     ///< Into the item.
-  bool released = false;  ///< See Spot.
+  double seconds = 0;                  ///< Into the item.
+  bool released = false;               ///< See Spot.
+  std::optional<Ground> tether_point;  ///< See Playback.
 };
 
 /// A timeline on the stage: where it stands, and where its playhead was on one tick. That fixes the figure for every
 /// later tick. It is a value; each change gives a new one that starts on the tick that is given.
+///
+/// A loop that is kept `within` a distance has a tether point, which is where it started. Changes that blend keep that
+/// point, and add the turns that bring the loop back to it.
 class Playback {
  public:
   using TimelinePointer = std::shared_ptr<const Timeline>;
@@ -56,13 +61,16 @@ class Playback {
   std::uint32_t jumps() const { return jumps_; }
   std::uint32_t cues() const { return cues_; }
 
-  // These two are real-time safe.
+  // These two are real-time safe. The figure is of the timeline's shown rig.
   Progress progress_at(Tick tick) const;
   void evaluate(Tick tick, Figure& figure) const;
 
   /// Where the pelvis is at each of these playheads, in the pass that is playing on `tick`.
   std::vector<Ground> path_at(Tick tick, std::span<const double> playheads) const;
   Bookmark bookmark_at(Tick tick) const;
+
+  /// Where the figure is and how it is heading, beneath any pose that it holds.
+  Stance stance_at(Tick tick) const;
 
   /// Gives `skeleton` the channels that are needed to express every pose that this can show.
   void add_channels(Skeleton& skeleton) const;
@@ -118,14 +126,25 @@ class Playback {
   Shown playlist_at(Tick tick) const;
 
   Playback anchored(Tick tick, double seconds, bool paused) const;
-  Playback starting(Tick tick, Run run) const;
+
+  // Without a `tether_point`, a tethered run gets the start of its pass.
+  void set_run(Run run, const std::optional<Ground>& tether_point);
+  Playback starting(Tick tick, Run run, const std::optional<Ground>& tether_point) const;
 
   /// In place of playlist_at, so an interlude plays on.
   Playback with_playlist_run(Tick tick, Run run) const;
   Playback jumped() const;
   Playback cued(std::optional<double> blend) const;
 
+  /// A run that takes over from the playlist's, so many seconds after that one's start.
+  struct TurnHome {
+    double start = 0;
+    Run run;
+  };
+
   Run run_;
+  std::optional<Ground> tether_point_;
+  std::vector<TurnHome> turns_home_;  ///< In order.
   std::optional<Run> interlude_;
   Placement home_;
   TickRate rate_;

@@ -1,17 +1,22 @@
 #include "timeline/run.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace mocapd {
 namespace {
 
 constexpr double kQuickestLiveBlend = 0.2;
+constexpr double kForever = std::numeric_limits<double>::infinity();
+
+/// The most that is added at once to bring a tethered loop back. A blend can step through that much.
+constexpr double kSharpestTurnHome = to_radians(90);
 
 /// An item's own blend is for each side of a seam. A live change never makes a hard cut of its own accord.
 double live_blend_for(const Item* item) {
-  if (item == nullptr || !item->blend.seconds || item->blend.is_cut()) return LiveBlend::kUsualSeconds;
-  return std::clamp(2 * *item->blend.seconds, kQuickestLiveBlend, LiveBlend::kLongestSeconds);
+  if (item == nullptr || !item->blend.seconds || item->blend.is_cut()) return kUsualLiveBlend;
+  return std::clamp(2 * *item->blend.seconds, kQuickestLiveBlend, kLongestLiveBlend);
 }
 
 Figure figure_of(const Run& run, double seconds) {
@@ -25,6 +30,9 @@ Placement space_around(const Shown& shown) {
 }
 
 }  // namespace
+
+Moment Shown::moment() const { return run.moment_after(seconds); }
+Spot Shown::spot() const { return run.spot_after(seconds); }
 
 Run::Run(std::shared_ptr<const Timeline> timeline, const Placement& base, double seconds)
     : timeline_(std::move(timeline)), base_(base), from_(seconds), wait_(timeline_->wait_from(seconds)) {}
@@ -49,50 +57,92 @@ Run::Run(std::shared_ptr<const Timeline> timeline, const Spot& spot, const Footi
 }
 
 Run Run::entering(std::shared_ptr<const Timeline> timeline, const Spot& spot, const Shown& shown,
-                  std::optional<double> blend) {
+                  std::optional<double> blend, const std::optional<Ground>& home) {
   Run run(std::move(timeline), spot);
-  const Capture& rig = run.timeline_->rig();
   const std::vector<Item>& items = run.timeline_->playlist().items;
   const Item* item = items.empty() ? nullptr : &items[run.timeline_->play(spot.play).item];
+  const double seconds = blend.value_or(live_blend_for(item));
 
-  const Figure outgoing = figure_of(shown.run, shown.seconds);
-  const Figure incoming = figure_of(run, 0);
-  const double facing = turn_between(stance_of(rig, incoming.pose), stance_of(rig, outgoing.pose), Match::Facing);
-  const double turn = item != nullptr && spot.seconds == 0 ? to_radians(item->turn) : 0;
-  run.base_ = Placement::taking(incoming.position(rig), outgoing.position(rig), facing + turn);
-  run.blend_from(shown, blend.value_or(live_blend_for(item)));
+  const Stance outgoing = shown.run.stance_after(shown.seconds);
+  const Stance incoming = run.stance_after(0);
+  double turn = turn_between(incoming, outgoing, seconds < Blend::kShortestSeconds ? Match::Facing : Match::Heading);
+  if (item != nullptr && spot.seconds == 0) turn += to_radians(item->turn);
+  run.base_ = Placement::taking(incoming.position, outgoing.position, turn);
+  if (home) {
+    turn += run.turn_home(outgoing.position, *home);
+    run.base_ = Placement::taking(incoming.position, outgoing.position, turn);
+  }
+  run.blend_from(shown, seconds);
   return run;
 }
 
 Run Run::continuing(std::shared_ptr<const Timeline> timeline, const Spot& spot, const Shown& shown) {
-  Run run(std::move(timeline), spot, shown.run.footing_at(shown.run.moment_after(shown.seconds)));
+  Run run(std::move(timeline), spot, shown.run.footing_at(shown.moment()));
   Run unblended = shown.run;
   unblended.blending_ = {};
-  const Placement space = space_around(shown);
-  if (move_alike(run.timeline_->rig(), unblended.motion(shown.seconds, space), run.motion(0, space))) {
+  if (SeamPoses(run.motion_from({unblended, shown.seconds}, space_around(shown))).are_alike()) {
     run.blending_ = shown.run.blending_;
     run.blending_.age += shown.seconds;
   } else {
-    run.blend_from(shown, LiveBlend::kUsualSeconds);
+    run.blend_from(shown, kUsualLiveBlend);
   }
   return run;
+}
+
+double Run::turn_home(const Ground& pivot, const Ground& home) const {
+  const std::optional<Tether>& tether = timeline_->tether();
+  if (!tether) return 0;
+  return std::clamp(tether->turn_home(pivot, base_ * tether->centre, home), -kSharpestTurnHome, kSharpestTurnHome);
+}
+
+std::optional<std::pair<double, Run>> Run::next_turn_home(const Ground& home) const {
+  constexpr std::size_t kMostItemsAhead = 64;
+  constexpr double kLeastGain = 0.01;  // Metres.
+  const std::optional<Tether>& tether = timeline_->tether();
+  if (!tether) return std::nullopt;
+  const Ground centre = base_ * tether->centre;
+  if (glm::distance(centre, home) < tether->leeway + kLeastGain) return std::nullopt;
+
+  const std::span<const TimedItem> items = timeline_->items();
+  const Moment now = timeline_->moment_after(from_);
+  const std::size_t playing = timeline_->play(timeline_->play_at(now)).item;
+  for (std::size_t index = playing + 1; index <= playing + std::min(items.size(), kMostItemsAhead); ++index) {
+    const std::uint64_t pass = now.pass + index / items.size();
+    const double time = static_cast<double>(pass) * timeline_->duration() + items[index % items.size()].start;
+    if (wait_ && time > wait_->start + kBoundarySlack) break;
+
+    const double seconds = time - from_;
+    Footing footing = footing_at(moment_after(seconds));
+    const double turn = turn_home(footing.position, home);
+    const Ground nearer = Placement::taking(footing.position, footing.position, turn) * centre;
+    if (glm::distance(nearer, home) > glm::distance(centre, home) - kLeastGain) continue;
+
+    footing.yaw += turn;
+    Run run(timeline_, spot_after(seconds), footing);
+    run.blend_from({*this, seconds}, kUsualLiveBlend);
+    return std::pair(seconds, std::move(run));
+  }
+  return std::nullopt;
 }
 
 void Run::blend_from(const Shown& shown, double seconds) {
   if (seconds < Blend::kShortestSeconds) return;
   const Placement space = space_around(shown);
-  blending_ = {std::make_shared<LiveBlend>(timeline_->rig(), shown.run.motion(shown.seconds, space, shown.ends_here),
-                                           motion(0, space), seconds),
-               space};
+  blending_ = {std::make_shared<Transition>(motion_from(shown, space), seconds, Sides::AfterOnly, kForever), space};
 }
 
-LiveMotion Run::motion(double seconds, const Placement& space, bool ends_here) const {
-  const auto sample = [this, seconds, into = space.inverse(), figure = Figure(timeline_->rig().skeleton())](
-                          double after, Pose& pose) mutable {
-    evaluate(std::max(seconds + after, 0.0), into, figure);
+SeamMotion Run::motion_from(const Shown& shown, const Placement& space) const {
+  const auto take_of = [](const Shown& side) -> const Take& {
+    const Timeline& timeline = *side.run.timeline_;
+    return *timeline.play(timeline.play_at(side.moment())).cut->take;
+  };
+  const auto sample = [this, shown, into = space.inverse(), figure = Figure(timeline_->rig().skeleton())](
+                          SeamTime time, Pose& pose) mutable {
+    const Shown side = time.after ? Shown{*this} : shown;
+    side.run.evaluate(std::max(side.seconds + time.seconds, 0.0), into, figure);
     pose = figure.pose;
   };
-  return {*timeline_->play(timeline_->play_at(moment_after(seconds))).cut->take, sample, ends_here};
+  return {timeline_->rig(), take_of(shown), take_of({*this}), sample, shown.ends_here ? 0 : kForever};
 }
 
 Moment Run::moment_after(double seconds) const {
@@ -112,11 +162,13 @@ Moment Run::moment_after(double seconds) const {
 void Run::evaluate(double seconds, Figure& figure) const { evaluate(seconds, {}, figure); }
 
 void Run::evaluate(double seconds, const Placement& into, Figure& figure) const {
-  const auto& [blend, space, age] = blending_;
-  if (!blend || age + seconds >= blend->reach())
+  const auto& [transition, space, age] = blending_;
+  if (!transition || age + seconds >= transition->reach()) {
     return timeline_->evaluate(moment_after(seconds), into * base_, figure);
+  }
   timeline_->evaluate(moment_after(seconds), space.inverse() * base_, figure);
-  blend->apply(timeline_->rig(), age + seconds, figure);
+  const Contacts lifted = transition->apply(timeline_->rig(), SeamTime::after_by(age + seconds), figure.pose);
+  figure.contacts &= static_cast<Contacts>(~lifted);
   const Placement from_space = into * space * Placement().shifted(std::exchange(figure.origin, Ground(0)));
   figure.stand(timeline_->rig(), from_space);
 }
@@ -128,6 +180,18 @@ Spot Run::spot_after(double seconds) const {
   return {pass_of(moment), index, std::clamp(moment.playhead - play.start, 0.0, play.cut->duration()), moment.entrance,
           play.waits && !moment.waiting};
 }
+
+Stance Run::stance_after(double seconds) const {
+  const Figure figure = figure_of(*this, seconds);
+  Stance stance = stance_of(timeline_->rig(), figure.pose);
+  stance.position += figure.origin;
+  if (!stance.has_facing()) return stance;
+  const Quat heading = yaw_rotation(base_.yaw()) * timeline_->heading_at(moment_after(seconds));
+  stance.to_heading = yaw_between(stance.facing, heading);
+  return stance;
+}
+
+Ground Run::start_of_pass(double seconds) const { return footing_at({moment_after(seconds).pass}).position; }
 
 Footing Run::footing_at(const Moment& moment) const {
   Figure figure(timeline_->rig().skeleton());
@@ -161,7 +225,7 @@ Run Run::moved(const Placement& move) const {
 }
 
 void Run::add_channels(Skeleton& skeleton) const {
-  timeline_->add_channels(skeleton, base_, blending_.blend && blending_.blend->plans_feet());
+  timeline_->add_channels(skeleton, base_, blending_.transition && blending_.transition->plans_limbs());
 }
 
 }  // namespace mocapd

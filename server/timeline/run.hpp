@@ -2,10 +2,14 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 
-#include "timeline/live_blend.hpp"
+#include "timeline/timeline.hpp"
 
 namespace mocapd {
+
+inline constexpr double kUsualLiveBlend = 0.6;  ///< Seconds.
+inline constexpr double kLongestLiveBlend = 10;
 
 /// A place in a timeline, told by the play and not by the playhead, which an edit may move.
 struct Spot {
@@ -28,7 +32,10 @@ class Run;
 struct Shown {
   const Run& run;
   double seconds = 0;
-  bool ends_here = false;  ///< See LiveMotion.
+  bool ends_here = false;  ///< It does not carry on, so its velocity has to be taken from before.
+
+  Moment moment() const;
+  Spot spot() const;
 };
 
 /// A timeline on the stage, playing on undisturbed from one spot. Its times are seconds from there. It is a value.
@@ -40,12 +47,17 @@ class Run {
   /// From `spot`, with the figure at `footing`.
   Run(std::shared_ptr<const Timeline> timeline, const Spot& spot, const Footing& footing);
 
-  /// Takes over from what is shown: the figure stays where it is, faces as it faces, and blends for `blend` seconds.
+  /// Takes over from what is shown: the figure stays where it is, keeps its heading, and blends for `blend` seconds.
+  /// A loop that is tethered to the point `home` on the stage also turns, if it would otherwise stray too far from it.
   static Run entering(std::shared_ptr<const Timeline> timeline, const Spot& spot, const Shown& shown,
-                      std::optional<double> blend = std::nullopt);
+                      std::optional<double> blend = std::nullopt, const std::optional<Ground>& home = std::nullopt);
 
   /// The same where `spot` is the moment of the take that is shown. It blends only if the seams around it differ.
   static Run continuing(std::shared_ptr<const Timeline> timeline, const Spot& spot, const Shown& shown);
+
+  /// The run that takes over from this one at the start of a later item, so many seconds on, with a turn that brings a
+  /// tethered loop nearer to `home`. There is none if the loop already stays near enough, or if no turn helps.
+  std::optional<std::pair<double, Run>> next_turn_home(const Ground& home) const;
 
   const std::shared_ptr<const Timeline>& timeline() const { return timeline_; }
 
@@ -55,6 +67,12 @@ class Run {
   void evaluate(double seconds, Figure& figure) const;
 
   Spot spot_after(double seconds) const;
+
+  /// Of the figure that is shown, with the heading of the cut that it plays.
+  Stance stance_after(double seconds) const;
+
+  /// Where the pelvis is at the start of the pass that is playing after `seconds`.
+  Ground start_of_pass(double seconds) const;
 
   /// As the playlist has it, without the live blend.
   Footing footing_at(const Moment& moment) const;
@@ -73,7 +91,7 @@ class Run {
 
  private:
   struct Blending {
-    std::shared_ptr<const LiveBlend> blend;
+    std::shared_ptr<const Transition> transition;
     Placement space;  ///< Where the blend's own space lies on the stage. Floats are exact near its origin.
     double age = 0;   ///< At the start of the run.
   };
@@ -82,7 +100,12 @@ class Run {
 
   /// Takes the stage to `into`.
   void evaluate(double seconds, const Placement& into, Figure& figure) const;
-  LiveMotion motion(double seconds, const Placement& space, bool ends_here = false) const;
+
+  /// From what is shown into this run, both in `space`.
+  SeamMotion motion_from(const Shown& shown, const Placement& space) const;
+
+  /// The turn about `pivot` that a tethered loop needs. It is 0 for any other timeline.
+  double turn_home(const Ground& pivot, const Ground& home) const;
   void blend_from(const Shown& shown, double seconds);
 
   std::shared_ptr<const Timeline> timeline_;

@@ -2,46 +2,32 @@
 
 #include <algorithm>
 
-#include "timeline/foot_planner.hpp"
 #include "timeline/seam_timing.hpp"
 
 namespace mocapd {
-namespace {
 
-/// Feet need longer than the body, since each has to wait until it is in the air.
-constexpr double kFootSeconds = 0.5;
-
-}  // namespace
-
-Seam::Seam(const Junction& junction, const Blend& blend)
-    : junction_(junction), back_(junction.into.inverse()), kind_(blend.kind) {
+Seam::Seam(const Junction& junction, const Blend& blend) : junction_(junction), back_(junction.into.inverse()) {
   if (blend.is_cut() || junction.room() <= 0) return;
-  if (kind_ == Blend::Kind::Crossfade) {
+  if (blend.kind == Blend::Kind::Crossfade) {
     reach_ = std::min(blend.seconds.value_or(Blend::kUsualSeconds), junction.room());
     return;
   }
   const SeamTiming timing = blend.seconds ? SeamTiming{*blend.seconds} : choose_timing(junction);
   junction_.lead = timing.lead;
-  const SeamPoses around(junction_);
-  const double for_feet = std::max(timing.seconds, kFootSeconds * std::min(timing.seconds / Blend::kUsualSeconds, 1.0));
-  const double room = std::min(junction_.room(), for_feet - timing.lead);
-  offset_ = SplitOffset(*junction.rig, around, std::min(timing.seconds, room), Sides::Both);
-  const SeamMotion motion{*junction.rig, *junction.from->take, *junction.to->take,
-                          [this](SeamTime time, Pose& pose) { junction_.sample(time, pose); }};
-  feet_ = plan_feet(motion, around, offset_, room, Sides::Both);
-  reach_ = timing.lead + (feet_ ? room : std::min(timing.seconds, room));
+  // A seam that meets early reaches no further back than one that does not.
+  const double room = std::min(junction_.room(), std::max(timing.seconds, kLongestSeamChoice) - timing.lead);
+  transition_.emplace(junction_.motion(), timing.seconds, Sides::Both, room);
+  reach_ = timing.lead + transition_->reach();
 }
 
 Contacts Seam::sample(SeamTime time, Pose& pose, Pose& scratch) const {
-  if (kind_ == Blend::Kind::Crossfade) {
+  if (!transition_) {
     crossfade(time.seconds, pose, scratch);
     return 0;
   }
   if (junction_.lead > 0) time = {time.seconds + junction_.lead, time.seconds + junction_.lead >= 0};
   junction_.sample(time, pose);
-  if (feet_) return feet_->apply(*junction_.rig, offset_, time, pose);
-  offset_.apply(time, pose);
-  return 0;
+  return transition_->apply(*junction_.rig, time, pose);
 }
 
 void Seam::crossfade(double seconds, Pose& pose, Pose& scratch) const {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 
-#include "timeline/foot_plan.hpp"
+#include "timeline/junction.hpp"
 #include "timeline/playlist.hpp"
-#include "timeline/split_offset.hpp"
+#include "timeline/transition.hpp"
 
 namespace mocapd {
 
@@ -18,7 +18,7 @@ class Seam {
   double reach() const { return reach_; }
 
   const Junction& junction() const { return junction_; }
-  bool plans_feet() const { return feet_ != nullptr; }
+  bool plans_limbs() const { return transition_ && transition_->plans_limbs(); }
 
   /// From the outgoing take's space, which `sample` works in, to the incoming one's.
   const Placement& back() const { return back_; }
@@ -31,10 +31,8 @@ class Seam {
 
   Junction junction_;
   Placement back_;
-  Blend::Kind kind_;
   double reach_ = 0;
-  SplitOffset offset_;
-  std::unique_ptr<const FootPlan> feet_;
+  std::optional<Transition> transition_;  ///< Without it, the seam is a crossfade or a hard cut.
 };
 
 }  // namespace mocapd

@@ -7,8 +7,6 @@
 namespace mocapd {
 namespace {
 
-constexpr double kLongestChoice = 0.5;  ///< Seconds.
-
 /// An offset's peak acceleration is about 3 x gap / seconds^2. This keeps it well under the capture's own.
 constexpr float kGentleness = 9;
 
@@ -16,23 +14,24 @@ constexpr double kGlitchStep = 1.0 / 60;  ///< Seconds within which a glitch com
 constexpr float kGlitchRatio = 2;         ///< Of its acceleration to that around it.
 constexpr double kEarlyLead = 2 * kGlitchStep;
 
-/// The peak of the joints' mean acceleration in one of the cuts, over `count` poses that are `step` seconds apart.
+std::vector<Vec3> body_at(const Junction& junction, SeamTime time) {
+  return body_points_in(*junction.rig, junction.motion().pose_at(time));
+}
+
+/// The peak of the body's mean acceleration in one of the cuts, over `count` poses that are `step` seconds apart.
 float peak_acceleration(const Junction& junction, SeamTime first, double step, std::size_t count) {
-  const Skeleton& skeleton = junction.rig->skeleton();
-  Pose local(skeleton.size());
-  std::array<Pose, 3> worlds = {local, local, local};
+  std::array<std::vector<Vec3>, 3> bodies;
   float peak = 0;
   for (std::size_t n = 0; n < count; ++n) {
-    std::ranges::rotate(worlds, worlds.begin() + 1);
-    junction.sample({first.seconds + static_cast<double>(n) * step, first.after}, local);
-    to_world(skeleton, local, worlds[2]);
+    std::ranges::rotate(bodies, bodies.begin() + 1);
+    bodies[2] = body_at(junction, {first.seconds + static_cast<double>(n) * step, first.after});
     float sum = 0;
-    for (JointIndex joint = 0; n >= 2 && joint < skeleton.size(); ++joint) {
-      sum += glm::length(worlds[0].positions[joint] - 2.0F * worlds[1].positions[joint] + worlds[2].positions[joint]);
+    for (std::size_t point = 0; point < bodies[0].size(); ++point) {
+      sum += glm::length(bodies[0][point] - 2.0F * bodies[1][point] + bodies[2][point]);
     }
     peak = std::max(peak, sum);
   }
-  return peak / static_cast<float>(step * step * static_cast<double>(skeleton.size()));
+  return peak / static_cast<float>(step * step * static_cast<double>(bodies[2].size()));
 }
 
 /// In the last moments of one cut and the first of the next.
@@ -52,11 +51,10 @@ bool ends_on_glitch(const Junction& junction, float usual) {
 }
 
 float mean_gap(const Junction& junction) {
-  const Pose last = to_world(junction.rig->skeleton(), junction.pose_at(SeamTime::before_by(0)));
-  const Pose first = to_world(junction.rig->skeleton(), junction.pose_at(SeamTime::after_by(0)));
+  const std::vector<Vec3> last = body_at(junction, SeamTime::before_by(0));
+  const std::vector<Vec3> first = body_at(junction, SeamTime::after_by(0));
   float sum = 0;
-  for (JointIndex joint = 0; joint < last.size(); ++joint)
-    sum += glm::distance(last.positions[joint], first.positions[joint]);
+  for (std::size_t point = 0; point < last.size(); ++point) sum += glm::distance(last[point], first[point]);
   return sum / static_cast<float>(last.size());
 }
 
@@ -64,14 +62,13 @@ float mean_gap(const Junction& junction) {
 
 SeamTiming choose_timing(const Junction& junction) {
   const float usual = std::max(liveliness(junction), 1e-6F);
-  SeamTiming timing{
-      std::clamp<double>(std::sqrt(kGentleness * mean_gap(junction) / usual), Blend::kUsualSeconds, kLongestChoice)};
+  SeamTiming timing{std::clamp<double>(std::sqrt(kGentleness * mean_gap(junction) / usual), Blend::kUsualSeconds,
+                                       kLongestSeamChoice)};
 
   // A take that ends with its cut would look like a glitch, and one that starts with it has nothing earlier to give.
-  const Cut& from = *junction.from;
-  const Cut& to = *junction.to;
-  const bool runs_on = from.hold == 0 && from.out + kGlitchStep * from.speed <= from.clip().duration() &&
-                       to.in - (kEarlyLead + kGlitchStep) * to.speed >= to.take->start;
+  const SeamMotion motion = junction.motion();
+  const bool runs_on =
+      junction.from->hold == 0 && motion.runs_on >= kGlitchStep && motion.has_past >= kEarlyLead + kGlitchStep;
   if (runs_on && junction.room() >= Blend::kUsualSeconds && ends_on_glitch(junction, usual)) timing.lead = kEarlyLead;
   return timing;
 }

@@ -4,6 +4,8 @@
 
 namespace mocapd {
 
+inline constexpr double kLongestSeamChoice = 0.5;  ///< Seconds.
+
 struct SeamTiming {
   double seconds = 0;  ///< On each side.
   double lead = 0;     ///< See Junction::lead.

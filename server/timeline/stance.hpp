@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "timeline/cut.hpp"
 #include "timeline/placement.hpp"
 
 namespace mocapd {
@@ -10,26 +9,21 @@ namespace mocapd {
 /// Where a figure stands and which way it faces.
 struct Stance {
   Ground position{0};
-  Quat facing{0, 0, 0, 0};   ///< Of the pelvis. Zero for a rig of markers, which has no rotations to go by.
-  Quat heading{0, 0, 0, 0};  ///< The same, without the sway of a stride.
-  std::vector<Vec3> joints;  ///< In the world.
+  Quat facing{0, 0, 0, 0};   ///< Of the hips. Zero for a rig of markers, which has no rotations to go by.
+  double to_heading = 0;     ///< The turn about Y from there to its heading, which is without the sway of a stride.
+  std::vector<Vec3> points;  ///< The rig's body points, in the world.
+
+  bool has_facing() const { return facing != Quat(0, 0, 0, 0); }
 };
 
+/// Its heading is its facing.
 Stance stance_of(const Capture& rig, const Pose& local);
 
 /// The rig standing at the origin and facing +Z.
 Stance forward_stance(const Capture& rig);
 
-/// The stances in which a cut starts and ends, in its take's own space.
-struct CutEnds {
-  Stance entry;
-  Stance exit;
-};
-
-CutEnds ends_of(const Capture& rig, const Cut& cut);
-
 enum class Match {
-  Facing,   ///< The pelvis lines up exactly, as a hard cut needs.
+  Facing,   ///< The hips line up exactly, as a hard cut needs.
   Heading,  ///< The direction of the motion lines up, and a blend takes up the sway.
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include <fmt/format.h>
@@ -26,30 +27,47 @@ std::vector<Ground> outline_of(std::span<const Ground> path) {
   return outline;
 }
 
-/// How far from `start` the passes ever get, when each one turns by `turn` and ends at `end`.
-/// They circle the one point that a pass leaves where it is.
-double farthest(const std::vector<Ground>& outline, const Ground& start, const Ground& end, double turn) {
+/// The one point that a pass leaves where it is, when it turns by `turn` on its way from `start` to `end`.
+std::optional<Ground> centre_of(const Ground& start, const Ground& end, double turn) {
   const Ground chord = end - start;
-  Ground centre = start;
-  if (glm::length(chord) > 1e-9) {
-    if (std::abs(wrap_angle(turn)) < 1e-9) return std::numeric_limits<double>::infinity();
-    centre += (chord + Ground(chord.y, -chord.x) / std::tan(turn / 2)) / 2.0;
-  }
+  if (glm::length(chord) <= 1e-9) return start;
+  if (std::abs(wrap_angle(turn)) < 1e-9) return std::nullopt;
+  return start + (chord + Ground(chord.y, -chord.x) / std::tan(turn / 2)) / 2.0;
+}
+
+/// How far from their centre the passes ever get.
+double orbit_of(const std::vector<Ground>& outline, const Ground& centre) {
   double orbit = 0;
   for (const Ground& point : outline) orbit = std::max(orbit, glm::distance(point, centre));
-  return glm::distance(centre, start) + orbit / std::cos(kPi / kOutlineDirections);
+  return orbit / std::cos(kPi / kOutlineDirections);
 }
 
 }  // namespace
 
-double tether_turn(std::span<const Ground> path, const Placement& pass, double radius) {
+double Tether::turn_home(const Ground& pivot, const Ground& now, const Ground& start) const {
+  constexpr double kNearEnough = 1e-3;  // Metres.
+  const Ground arm = now - pivot;
+  const Ground home = start - pivot;
+  const double product = glm::length(arm) * glm::length(home);
+  if (glm::distance(now, start) < leeway + kNearEnough || product < kNearEnough * kNearEnough) return 0;
+
+  // The turn that points the arm straight home, less the angle by which it may miss.
+  const double straight = std::atan2(home.x * arm.y - home.y * arm.x, glm::dot(arm, home));
+  const double cosine = (glm::dot(arm, arm) + glm::dot(home, home) - leeway * leeway) / (2 * product);
+  return straight - std::copysign(std::acos(std::clamp(cosine, -1.0, 1.0)), straight);
+}
+
+Tether tether_for(std::span<const Ground> path, const Placement& pass, double radius) {
   const std::vector<Ground> outline = outline_of(path);
   double least = std::numeric_limits<double>::infinity();
   for (int step = 0; step <= kStepsToHalfTurn; ++step) {
     for (const double added : {step * kStep, -step * kStep}) {
-      const double distance = farthest(outline, path.front(), path.back(), pass.yaw() + added);
-      if (distance <= radius) return added;
-      least = std::min(least, distance);
+      const std::optional<Ground> centre = centre_of(path.front(), path.back(), pass.yaw() + added);
+      if (!centre) continue;
+      const double orbit = orbit_of(outline, *centre);
+      const double farthest = glm::distance(*centre, path.front()) + orbit;
+      if (farthest <= radius) return {added, *centre, radius - orbit};
+      least = std::min(least, farthest);
     }
   }
   throw InputError(Fault::OutOfRange,

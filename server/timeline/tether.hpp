@@ -6,10 +6,21 @@
 
 namespace mocapd {
 
-/// The least turn, added where a pass ends, with which every pass stays within `radius` of where the first began.
+/// How a loop keeps near its start: each pass turns, so that all of them circle one point.
+struct Tether {
+  double turn = 0;    ///< Added where a pass ends.
+  Ground centre{0};   ///< The point that they circle, in the timeline's space.
+  double leeway = 0;  ///< How far the centre may be from the start, with every pass still within the radius.
+
+  /// The least turn about `pivot` that brings a centre which is at `now` within the leeway of `start`.
+  /// If none does, it is the one that brings it nearest.
+  double turn_home(const Ground& pivot, const Ground& now, const Ground& start) const;
+};
+
+/// With the least turn with which every pass stays within `radius` of where the first began.
 ///
 /// `path` is one pass, from its start to its end, and `pass` takes each pass to the next without the added turn.
 /// Throws InputError, with the least radius that would do, if there is no such turn.
-double tether_turn(std::span<const Ground> path, const Placement& pass, double radius);
+Tether tether_for(std::span<const Ground> path, const Placement& pass, double radius);
 
 }  // namespace mocapd

@@ -15,9 +15,8 @@ constexpr double kKilometre = 1000;
 
 }  // namespace
 
-Figure::Figure(const Skeleton& skeleton) : pose(rest_pose(skeleton)), scratch(skeleton.size()) {
-  for (const SegmentShape& shape : segment_shapes(skeleton)) scales.emplace_back(glm::length(shape.bone));
-}
+Figure::Figure(const Skeleton& skeleton)
+    : pose(rest_pose(skeleton)), scales(segment_scales(skeleton)), scratch(skeleton.size()) {}
 
 Ground Figure::position(const Capture& rig) const {
   return origin + ground_of(world_transform(rig.skeleton(), pose, rig.pelvis).position);
@@ -41,7 +40,7 @@ void Timeline::Needs::note(const Placement& placement) {
 }
 
 Timeline::Needs Timeline::find_needs() const {
-  Needs needs{.plans_feet = std::ranges::any_of(seams_, &Seam::plans_feet), .shifts = playlist_.in_place};
+  Needs needs{.plans_limbs = std::ranges::any_of(seams_, &Seam::plans_limbs), .shifts = playlist_.in_place};
   std::unordered_set<const Take*> seen;
   for (const Cut& cut : cuts_) {
     if (seen.insert(cut.take.get()).second) needs.takes.push_back(cut.take.get());
@@ -56,20 +55,26 @@ Timeline::Needs Timeline::find_needs() const {
   return needs;
 }
 
-void Timeline::add_channels(Skeleton& skeleton, const Placement& base, bool plans_feet) const {
+void Timeline::add_channels(Skeleton& skeleton, const Placement& base, bool plans_limbs) const {
   Needs needs = needs_;
   needs.note(base);
-  needs.plans_feet = needs.plans_feet || plans_feet;
+  needs.plans_limbs = needs.plans_limbs || plans_limbs;
+  const Capture& body = rig();
+  const auto gain = [&](JointIndex joint, std::span<const Channel> channels) {
+    gain_channels(skeleton[body.rehanging ? body.rehanging->file_indices()[joint] : joint], channels);
+  };
+  if (body.rehanging) body.rehanging->add_channels(skeleton);
   for (const Take* take : needs.takes) {
-    for (JointIndex joint = 0; joint < skeleton.size(); ++joint)
-      gain_channels(skeleton[joint], take->clip->skeleton[joint].channels);
+    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) gain(joint, take->clip->skeleton[joint].channels);
   }
-  for (const Leg& leg : needs.plans_feet ? std::span<const Leg>(rig_->humanoid->legs) : std::span<const Leg>()) {
-    for (const JointIndex joint : {leg.hip, leg.knee, leg.ankle}) gain_channels(skeleton[joint], kRotationChannels);
+  for (std::size_t side = 0; needs.plans_limbs && side < 2; ++side) {
+    for (const Limb& limb : {Limb(body.humanoid->legs[side]), body.humanoid->arms[side]}) {
+      for (const JointIndex joint : {limb.upper, limb.lower, limb.end}) gain(joint, kRotationChannels);
+    }
   }
-  for (const JointIndex carrier : rig_->carriers) {
-    if (needs.turns) gain_channels(skeleton[carrier], kRotationChannels);
-    if (needs.turns || needs.shifts || needs.plans_feet) gain_channels(skeleton[carrier], kPositionChannels);
+  for (const JointIndex carrier : body.carriers) {
+    if (needs.turns) gain(carrier, kRotationChannels);
+    if (needs.turns || needs.shifts || needs.plans_limbs) gain(carrier, kPositionChannels);
   }
 }
 
@@ -138,13 +143,20 @@ Timeline::Play Timeline::play_as_of(std::size_t index, const Moment& moment) con
 
 Placement Timeline::placement_at(const Moment& moment) const { return play_as_of(play_at(moment), moment).placement; }
 
+Quat Timeline::heading_at(const Moment& moment) const {
+  const std::size_t index = play_at(moment);
+  const Play play = play_as_of(index, moment);
+  const double take_time = play.cut->take_time(std::clamp(moment.playhead - starts_[index], 0.0, play.cut->duration()));
+  return yaw_rotation(play.placement.yaw()) * mocapd::heading_at(rig(), *play.cut, courses_[play.item], take_time);
+}
+
 void Timeline::evaluate(const Moment& moment, const Placement& base, Figure& figure) const {
   const std::size_t index = play_at(moment);
   const Play play = play_as_of(index, moment);
   Placement placement = sample(play, std::clamp(moment.playhead - starts_[index], 0.0, play.cut->duration()), figure);
   figure.origin = Ground(0);
-  if (playlist_.in_place) placement = placement.shifted(entry_.position - placement * figure.position(*rig_));
-  figure.stand(*rig_, base * placement);
+  if (playlist_.in_place) placement = placement.shifted(entry().position - placement * figure.position(rig()));
+  figure.stand(rig(), base * placement);
 }
 
 }  // namespace mocapd

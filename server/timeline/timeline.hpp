@@ -5,9 +5,10 @@
 #include <span>
 #include <vector>
 
+#include "timeline/heading.hpp"
 #include "timeline/playlist.hpp"
 #include "timeline/seam.hpp"
-#include "timeline/stance.hpp"
+#include "timeline/tether.hpp"
 
 namespace mocapd {
 
@@ -37,7 +38,7 @@ struct Figure {
   explicit Figure(const Skeleton& skeleton);
 
   Pose pose;                 ///< Local, and on the stage but for `origin`.
-  std::vector<Vec3> scales;  ///< The scale values of a BVA rig, or else the length of each bone.
+  std::vector<Vec3> scales;  ///< The scale values of a BVA rig, or else its segment_scales.
   Ground origin{0};          ///< Whole kilometres, which keep the pose's floats exact however far it has walked.
   Contacts contacts = 0;
   Pose scratch;
@@ -47,6 +48,11 @@ struct Figure {
 
   /// Moves a figure whose origin is zero, and gives it the origin that suits it there. Real-time safe.
   void stand(const Capture& rig, const Placement& placement);
+
+  /// Takes a pose of a timeline's rig to the tree of the rig's file, which is the one that is shown. Real-time safe.
+  void hang_as_in_file(const Capture& rig) {
+    if (rig.rehanging) rig.rehanging->to_file(pose, scratch);
+  }
 };
 
 /// What became of one item of the playlist.
@@ -87,18 +93,26 @@ class Timeline {
   Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
 
-  const Capture& rig() const { return *rig_; }
+  /// The rig as it was given, whose tree is its file's.
+  const Capture& shown_rig() const { return *rig_; }
+
+  /// Its anatomy, which every pose of the timeline is of. For most rigs, the two are the same.
+  const Capture& rig() const { return anatomy_of(*rig_); }
+
   const Playlist& playlist() const { return playlist_; }
   double duration() const { return duration_; }
   bool loops() const { return loops_; }
   std::span<const TimedItem> items() const { return items_; }
 
   /// How the first item starts, before any turn of its own.
-  const Stance& entry() const { return entry_; }
+  const Stance& entry() const { return courses_.front().entry; }
 
-  /// Gives `skeleton` the channels that are needed to express every pose of this timeline under `base`.
-  /// `plans_feet` says that a blend from outside it bends the legs.
-  void add_channels(Skeleton& skeleton, const Placement& base, bool plans_feet = false) const;
+  /// Only a loop that is kept `within` a distance has one.
+  const std::optional<Tether>& tether() const { return tether_; }
+
+  /// Gives the shown rig's `skeleton` the channels that are needed to express every pose of this timeline under `base`.
+  /// `plans_limbs` says that a blend from outside it poses the limbs.
+  void add_channels(Skeleton& skeleton, const Placement& base, bool plans_limbs = false) const;
 
   /// Where playback is after `seconds` from the start of the first pass, if it never waits.
   Moment moment_after(double seconds) const;
@@ -113,6 +127,9 @@ class Timeline {
 
   /// From the space of the playing take to that of the timeline.
   Placement placement_at(const Moment& moment) const;
+
+  /// In the timeline's space. See `heading_at`.
+  Quat heading_at(const Moment& moment) const;
 
   /// `base` puts the whole timeline on the stage. Real-time safe.
   void evaluate(const Moment& moment, const Placement& base, Figure& figure) const;
@@ -138,7 +155,7 @@ class Timeline {
   /// What its poses need of a skeleton's channels.
   struct Needs {
     std::vector<const Take*> takes;
-    bool plans_feet = false;
+    bool plans_limbs = false;
     bool turns = false;
     bool shifts = false;
 
@@ -156,7 +173,8 @@ class Timeline {
   std::shared_ptr<const Capture> rig_;
   Playlist playlist_;
   std::vector<TimedItem> items_;
-  Stance entry_;
+  std::vector<Course> courses_;  ///< For each item.
+  std::optional<Tether> tether_;
   double duration_ = 0;
   bool loops_ = false;
 

@@ -7,7 +7,6 @@
 
 #include "support/error.hpp"
 #include "timeline/joins.hpp"
-#include "timeline/tether.hpp"
 
 namespace mocapd {
 namespace {
@@ -52,11 +51,10 @@ void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> take
   snap(rig_, playlist_, cuts);
   lay_out(cuts);
 
-  timeline_.entry_ = ends_[0].entry;
   timeline_.loops_ = playlist_.loop && timeline_.duration_ > 0;
   std::vector<Play>& pass = timeline_.first_pass_;
-  pass[0].placement =
-      Placement::taking(ends_[0].entry.position, ends_[0].entry.position, to_radians(playlist_.items[0].turn));
+  const Ground& start = timeline_.entry().position;
+  pass[0].placement = Placement::taking(start, start, to_radians(playlist_.items[0].turn));
   place_rest_of(pass);
   close_laps();
   join(pass);
@@ -70,7 +68,7 @@ void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> take
 void TimelineCompiler::stand_still() {
   const auto take = std::make_shared<const Take>(make_take(timeline_.rig_, rig_, false));
   const Cut& cut = timeline_.cuts_.emplace_back(Cut{take, take->start, take->start});
-  timeline_.entry_ = ends_of(rig_, cut).entry;
+  timeline_.courses_ = {course_of(rig_, cut)};
   timeline_.starts_ = {0};
   timeline_.first_pass_ = {Play{&cut}};
 }
@@ -116,7 +114,7 @@ void TimelineCompiler::lay_out(const std::vector<Cut>& cuts) {
     if (repeats(item) && item.hold > 0 && last->out > last->in) {
       earlier = &timeline_.cuts_.emplace_back(Cut{last->take, last->in, last->out, last->speed});
     }
-    ends_.push_back(ends_of(rig_, *last));
+    timeline_.courses_.push_back(course_of(rig_, *last));
 
     const double start = time;
     const std::uint32_t plays = last->out > last->in ? item.repeat : 1;
@@ -137,14 +135,31 @@ void TimelineCompiler::lay_out(const std::vector<Cut>& cuts) {
   }
 }
 
+double TimelineCompiler::turn_into(std::size_t item, std::size_t previous) const {
+  const Course& outgoing = timeline_.courses_[previous];
+  const Course& incoming = timeline_.courses_[item];
+  if (playlist_.items[item].blend.is_cut()) return turn_between(incoming.entry, outgoing.exit, Match::Facing);
+
+  const auto [known, is_new] = known_turns_.try_emplace({item, previous});
+  const auto first_cut_of = [&](std::size_t index) -> const Cut& {
+    return *timeline_.first_pass_[timeline_.items_[index].first_play].cut;
+  };
+  if (is_new) {
+    Cut unheld = first_cut_of(previous);
+    unheld.hold = 0;
+    known->second = turn_at_seam(rig_, unheld, outgoing, first_cut_of(item), incoming);
+  }
+  return known->second;
+}
+
 Placement TimelineCompiler::placement_after(const Play& previous, const Play& play, double added_turn) const {
   const Item& item = playlist_.items[play.item];
-  const Stance& entry = ends_[play.item].entry;
-  const Stance& exit = ends_[previous.item].exit;
+  const Stance& entry = timeline_.courses_[play.item].entry;
+  const Stance& exit = timeline_.courses_[previous.item].exit;
   const double turn = to_radians(item.turn) + added_turn;
   if (item.align == Align::None) return Placement::taking(entry.position, entry.position, turn);
   if (item.align == Align::Position) return Placement::taking(entry.position, previous.placement * exit.position, turn);
-  const double facing = turn_between(entry, exit, item.blend.is_cut() ? Match::Facing : Match::Heading);
+  const double facing = turn_into(play.item, previous.item);
   return previous.placement * Placement::taking(entry.position, exit.position, facing + turn);
 }
 
@@ -162,8 +177,8 @@ void TimelineCompiler::close_laps() {
   }
 }
 
-double TimelineCompiler::loop_turn() const {
-  if (!playlist_.within || playlist_.in_place) return 0;
+std::optional<Tether> TimelineCompiler::find_tether() const {
+  if (!playlist_.within || playlist_.in_place) return std::nullopt;
   if (!std::ranges::all_of(playlist_.items, [](const Item& item) { return item.align == Align::Continue; })) {
     throw InputError(Fault::InvalidValue,
                      R"(needs every item to have "align": "continue", since it works by adding a turn)", "within");
@@ -179,12 +194,13 @@ double TimelineCompiler::loop_turn() const {
       path.push_back(play.placement * ground_of(cut.clip().sample_world(time, rig_.pelvis).position));
     }
   }
-  return tether_turn(path, placement_after(pass.back(), pass.front(), 0) * pass.front().placement.inverse(),
-                     *playlist_.within);
+  return tether_for(path, placement_after(pass.back(), pass.front(), 0) * pass.front().placement.inverse(),
+                    *playlist_.within);
 }
 
 void TimelineCompiler::close_loop() {
-  const double turn = loop_turn();
+  timeline_.tether_ = find_tether();
+  const double turn = timeline_.tether_ ? timeline_.tether_->turn : 0;
   std::vector<Play>& first = timeline_.first_pass_;
   std::vector<Play>& second = timeline_.second_pass_ = first;
   second.front().placement = placement_after(first.back(), second.front(), turn);

@@ -15,7 +15,7 @@ inline constexpr std::size_t kMostItemJoints = 2'000'000;  ///< Items times join
 class TimelineCompiler {
  public:
   explicit TimelineCompiler(Timeline& timeline)
-      : timeline_(timeline), rig_(*timeline.rig_), playlist_(timeline.playlist_) {}
+      : timeline_(timeline), rig_(timeline.rig()), playlist_(timeline.playlist_) {}
 
   void compile(std::span<const std::shared_ptr<const Take>> takes);
 
@@ -27,11 +27,14 @@ class TimelineCompiler {
   std::vector<Cut> make_cuts(std::span<const std::shared_ptr<const Take>> takes) const;
   void lay_out(const std::vector<Cut>& cuts);
 
+  /// The turn with which the item's start continues an end, which is its own or that of the item before it.
+  double turn_into(std::size_t item, std::size_t previous) const;
+
   /// Where `play` stands when it follows `previous`.
   Placement placement_after(const Play& previous, const Play& play, double added_turn) const;
   void place_rest_of(std::vector<Play>& pass) const;
   void close_laps();
-  double loop_turn() const;
+  std::optional<Tether> find_tether() const;
   void close_loop();
   const Seam* seam_between(const Play& from, const Play& to);
   void join(std::vector<Play>& pass);
@@ -39,7 +42,7 @@ class TimelineCompiler {
   Timeline& timeline_;
   const Capture& rig_;
   const Playlist& playlist_;
-  std::vector<CutEnds> ends_;  ///< For each item.
+  mutable std::map<std::pair<std::size_t, std::size_t>, double> known_turns_;
   std::multimap<std::pair<const Cut*, const Cut*>, const Seam*> known_seams_;
 };
 

@@ -3,6 +3,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy.ndimage import binary_dilation
 
 from programs import ROOT, run
 from rendering import RATE, degrees_between, ground_steps, planted, render, write_stage
@@ -22,13 +23,19 @@ def assert_plays_on(folder, clip, rig):
         ends = side + start, side + end
         assert degrees_between(source.direction(*ends), shown.direction(*ends)).mean() < 1
 
-    for side in SIDES:
-        point = side + ("Toes" if side + "Toes" in source.bones and side + "Toes" in shown.bones else "Foot")
+    points = [side + ("Toes" if side + "Toes" in source.bones and side + "Toes" in shown.bones else "Foot")
+              for side in SIDES]
+    # A source whose foot sinks under the floor, or under where it stands, is not followed down there.
+    heights = np.array([source[point][1:, 1] for point in points])
+    is_sunk = (heights < np.percentile(heights, 10, axis=1, keepdims=True).clip(0) - 0.005).any(axis=0)
+    is_sunk = binary_dilation(is_sunk, iterations=RATE // 8)  # Its tip is under for a little longer.
+    for point in points:
         was, now = source[point], shown[point]
         down = planted(was, np.median(was[:, 1]))
         if down.any():
             assert (ground_steps(now) - ground_steps(was))[down].mean() * RATE < 0.06  # Metres a second.
-            assert np.std((now - was)[1:, 1][down]) < 0.015
+        if (down & ~is_sunk).any():
+            assert np.std((now - was)[1:, 1][down & ~is_sunk]) < 0.015
 
 
 @pytest.mark.parametrize("clip, rig", [("01_01", "Boxing_Toes"), ("Boxing_Toes", "01_01")])

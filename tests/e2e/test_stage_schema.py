@@ -36,7 +36,7 @@ GOOD = [
     {"state_dir": "state", "playlists_dir": "lists", "recordings_dir": "takes"},
     {"library": {"folders": ["clips"], "follow_links": True}},
     with_clip(units=0.05, up="-z", floor=1, rate=30, leading_t_pose=True, position_channels="add"),
-    with_character(place={"yaw": 90}, autoplay=False, rename={"Boom": "Arm"}),
+    with_character(place={"yaw": 90}, autoplay=False, relaxed_hands=False, rename={"Boom": "Arm"}),
     with_character(playlist={"clip": "north", "sequence": "cuts.txt", "loop": True, "within": 9}),
     with_character(playlist={"items": [], "in_place": True}),
     with_item(label="a", speed=100, repeat=2, hold=1, align="none", turn=-720, snap=5),

@@ -1,5 +1,6 @@
 #include "motion/body_measures.hpp"
 #include "motion/contacts.hpp"
+#include "motion/humanoid_mapping.hpp"
 #include "support/error.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/near.hpp"
@@ -26,13 +27,13 @@ TEST_CASE("a name that only starts with l or r has no side") {
 TEST_CASE("bones are named by where they lie, whatever their joints are called") {
   const Skeleton& cmu = real_capture("01_01")->skeleton();
   const Skeleton& boxer = real_capture("Boxing_Toes")->skeleton();
-  CHECK(mapped(cmu, map_humanoid(cmu), Part::UpperLeg) == "LeftUpLeg");
-  CHECK(mapped(cmu, map_humanoid(cmu), Part::LowerLeg, Side::Right) == "RightLeg");
-  CHECK(mapped(cmu, map_humanoid(cmu), Part::Shoulder) == "LeftShoulder");
-  CHECK(mapped(boxer, map_humanoid(boxer), Part::UpperArm) == "LeftShoulder");
-  CHECK(mapped(boxer, map_humanoid(boxer), Part::Shoulder) == "LeftCollar");
-  CHECK(mapped(boxer, map_humanoid(boxer), Part::UpperLeg) == "LeftHip");
-  CHECK(mapped(boxer, map_humanoid(boxer), Part::UpperChest) == "-");
+  CHECK(mapped(cmu, map_humanoid(cmu).map, Part::UpperLeg) == "LeftUpLeg");
+  CHECK(mapped(cmu, map_humanoid(cmu).map, Part::LowerLeg, Side::Right) == "RightLeg");
+  CHECK(mapped(cmu, map_humanoid(cmu).map, Part::Shoulder) == "LeftShoulder");
+  CHECK(mapped(boxer, map_humanoid(boxer).map, Part::UpperArm) == "LeftShoulder");
+  CHECK(mapped(boxer, map_humanoid(boxer).map, Part::Shoulder) == "LeftCollar");
+  CHECK(mapped(boxer, map_humanoid(boxer).map, Part::UpperLeg) == "LeftHip");
+  CHECK(mapped(boxer, map_humanoid(boxer).map, Part::UpperChest) == "-");
 }
 
 TEST_CASE("naming the feet and hands is enough to map a rig in another language") {
@@ -40,10 +41,11 @@ TEST_CASE("naming the feet and hands is enough to map a rig in another language"
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
     skeleton[joint].name = "os" + std::string(1, static_cast<char>('a' + joint));
   }
-  CHECK(map_humanoid(skeleton).missing().size() == 13);
+  CHECK(map_humanoid(skeleton).map.missing().size() == 13);
 
   const HumanoidMap map =
-      map_humanoid(skeleton, {{"LeftFoot", "osd"}, {"RightFoot", "osh"}, {"LeftHand", "osq"}, {"RightHand", "osu"}});
+      map_humanoid(skeleton, {{"LeftFoot", "osd"}, {"RightFoot", "osh"}, {"LeftHand", "osq"}, {"RightHand", "osu"}})
+          .map;
   CHECK(map.missing().empty());
   CHECK(mapped(skeleton, map, Part::Hips) == "osa");
   CHECK(mapped(skeleton, map, Part::LowerLeg, Side::Right) == "osg");
@@ -102,31 +104,31 @@ TEST_CASE("a leg reaches its goal by bending the knee forward") {
 
   SECTION("within reach") {
     const Transform goal{{0.1, 0.35, 0}, yaw_rotation(0.5)};
-    reach(skeleton, leg, {goal}, pose);
+    reach(skeleton, leg, goal, pose);
     const Pose world = to_world(skeleton, pose);
-    CHECK(world.positions[leg.ankle] == near(0.1, 0.35, 0));
-    CHECK(angle_between(world.rotations[leg.ankle], goal.rotation) < 1e-4F);
+    CHECK(world.positions[leg.end] == near(0.1, 0.35, 0));
+    CHECK(angle_between(world.rotations[leg.end], goal.rotation) < 1e-4F);
     // The triangle has sides of 0.45, 0.43 and 0.6.
-    CHECK(world.positions[leg.knee] == near(0.1, 0.95 - 0.314667, 0.321691));
+    CHECK(world.positions[leg.lower] == near(0.1, 0.95 - 0.314667, 0.321691));
   }
   SECTION("out of reach, where it points without stretching") {
-    reach(skeleton, leg, {{{0.1, 0.95, 5}}}, pose);
-    CHECK(to_world(skeleton, pose).positions[leg.ankle] == near(0.1, 0.95, 0.88));
+    reach(skeleton, leg, {{0.1, 0.95, 5}}, pose);
+    CHECK(to_world(skeleton, pose).positions[leg.end] == near(0.1, 0.95, 0.88));
   }
   SECTION("where it already is, even with the leg straight") {
     const Pose before = to_world(skeleton, pose);
-    reach(skeleton, leg, {before[leg.ankle], 0.8F}, pose);
+    reach(skeleton, leg, before[leg.end], pose);
     CHECK(widest_gap(to_world(skeleton, pose), before) < 1e-3F);
   }
   SECTION("from a knee that a blend has bent backwards") {
-    pose.rotations[leg.knee] = glm::angleAxis(-0.4F, Vec3(1, 0, 0));
-    CHECK(knee_flexion(skeleton, leg, pose) == Approx(std::sin(-0.2)));
-    reach(skeleton, leg, {.ankle = {{0.1, 0.35, 0}}, .least_flexion = 0}, pose);
-    CHECK(to_world(skeleton, pose).positions[leg.knee] == near(0.1, 0.95 - 0.314667, 0.321691));
+    pose.rotations[leg.lower] = glm::angleAxis(-0.4F, Vec3(1, 0, 0));
+    CHECK(PosedLimb(skeleton, leg, pose).flexion() == Approx(-0.4));
+    reach(skeleton, leg, {{0.1, 0.35, 0}}, pose);
+    CHECK(to_world(skeleton, pose).positions[leg.lower] == near(0.1, 0.95 - 0.314667, 0.321691));
   }
   SECTION("at the hip itself") {
-    reach(skeleton, leg, {{{0.1, 0.95, 0}}}, pose);
-    CHECK(glm::distance(to_world(skeleton, pose).positions[leg.ankle], Vec3(0.1, 0.95, 0)) ==
+    reach(skeleton, leg, {{0.1, 0.95, 0}}, pose);
+    CHECK(glm::distance(to_world(skeleton, pose).positions[leg.end], Vec3(0.1, 0.95, 0)) ==
           Approx(0.1537).margin(1e-3));
   }
 }

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "motion/body_measures.hpp"
+#include "motion/humanoid_mapping.hpp"
 #include "motion/humanoid_transfer.hpp"
 #include "motion/mirror.hpp"
 #include "tests/support/clips.hpp"
@@ -88,7 +89,11 @@ TEST_CASE("real captures keep their limbs' directions and hinges on each other's
   CHECK(glm::dot(knee_hinge(clip), knee_hinge(rig->clip)) > std::cos(to_radians(8)));
 
   for (const std::size_t frame : clip.spread_frames(20, 1)) {
+    // The boxer ends on the floor, where an arm that is longer than his has to bend.
+    const float wrist = world_of(clip, frame).positions[map(Part::Hand, Side::Right)].y;
+    CHECK(wrist > 0);
     for (const auto& [from, to] : kLimbBones) {
+      if (from >= Part::UpperArm && wrist < 0.05F) continue;
       CHECK(direction_of(span_of(map, world_of(clip, frame), from, to, Side::Right)) ==
             Near{direction_of(span_of(source->humanoid->map, world_of(source->clip, frame), from, to, Side::Right)),
                  1e-3F});
@@ -99,7 +104,7 @@ TEST_CASE("real captures keep their limbs' directions and hinges on each other's
 TEST_CASE("fingers carry over where both rigs have them") {
   const auto with_finger = [](Skeleton skeleton, const std::string& name, const Vec3& bone) {
     const Joint model = skeleton[1];
-    const JointIndex hand = map_humanoid(skeleton)(Part::Hand, Side::Right);
+    const JointIndex hand = map_humanoid(skeleton).map(Part::Hand, Side::Right);
     skeleton.joints.push_back({name + "1", hand, {-0.09, 0, 0}, {}, model.channels});
     skeleton.joints.push_back({name + "2", skeleton.size() - 1, bone, bone, model.channels});
     return skeleton;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "motion/channels.hpp"
+#include "motion/humanoid_mapping.hpp"
 #include "stage/survey.hpp"
 
 namespace mocapd::testing {
@@ -62,7 +63,7 @@ std::shared_ptr<const Capture> animated(const Skeleton& skeleton, double seconds
     animate(static_cast<double>(frame) / rate, pose);
     clip.tracks.write(frame, pose);
   }
-  return std::make_shared<const Capture>(make_capture("made.bvh", std::move(clip), 0, map_humanoid(skeleton)));
+  return std::make_shared<const Capture>(make_capture("made.bvh", std::move(clip), 0, map_humanoid(skeleton).map));
 }
 
 std::shared_ptr<const Capture> glider(double degrees_a_second, double rate) {

@@ -28,6 +28,7 @@ std::shared_ptr<const Capture> animated(const Skeleton& skeleton, double seconds
 std::shared_ptr<const Capture> glider(double degrees_a_second = 0, double rate = 10);
 
 /// One of the takes in Debian's assimp-testmodels, from the folder MOCAPD_CLIPS if that is set.
+/// A name that is an absolute path is that file, without its extension.
 std::filesystem::path real_clip_path(const std::string& name);
 std::shared_ptr<const Capture> real_capture(const std::string& name);
 

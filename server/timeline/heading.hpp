@@ -1,0 +1,27 @@
+#pragma once
+
+// Which way a cut is heading. The hips sway about that with every stride, so their facing at one moment does not tell.
+
+#include "timeline/cut.hpp"
+#include "timeline/stance.hpp"
+
+namespace mocapd {
+
+/// The stances in which a cut starts and ends, in its take's own space, and how it turns between them.
+struct Course {
+  Stance entry;
+  Stance exit;
+  double turn = 0;       ///< From the entry's heading to the exit's. It is exactly 0 for a cut that counts as straight.
+  bool is_even = false;  ///< It is a cycle or goes straight, so its heading turns at an even rate.
+};
+
+Course course_of(const Capture& rig, const Cut& cut);
+
+/// The heading at a time in the take, as the rotation that the hips would have without their sway.
+Quat heading_at(const Capture& rig, const Cut& cut, const Course& course, double take_time);
+
+/// The turn about Y with which a blend continues `from` with `to`. It lines up their headings, unless their poses
+/// already meet: then it leaves them meeting, so that a seamless seam is not bent and a cycle keeps its own turn.
+double turn_at_seam(const Capture& rig, const Cut& from, const Course& outgoing, const Cut& to, const Course& incoming);
+
+}  // namespace mocapd
