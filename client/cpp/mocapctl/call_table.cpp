@@ -87,6 +87,7 @@ std::vector<CallCommand> make_call_commands() {
        Arguments{character,
                  {"--rig", "/rig", type::name, "The clip whose skeleton it has (default: its first item's)"},
                  {"--paused", "/autoplay", type::off, "Start paused"},
+                 {"--straight-hands", "/relaxed_hands", type::off, "Do not curl fingers that a clip does not pose"},
                  {"--rename", "/rename", type::renamings, "Give a joint another name"}} + place + playlist,
        shape::new_character},
       {"character remove", "character.remove", "Take a character off the stage", stage_change, {character}},

@@ -48,7 +48,7 @@ Json cut(Json arguments) {
 }
 
 Json new_character(Json arguments) {
-  Json params = take_all(arguments, {"character", "rig", "autoplay"});
+  Json params = take_all(arguments, {"character", "rig", "autoplay", "relaxed_hands"});
   for (const Json& names : take(arguments, "rename")) params["rename"][names[0].get<std::string>()] = names[1];
   if (Json place = take_all(arguments, {"x", "z", "yaw"}); !place.empty()) params["place"] = std::move(place);
   if (!arguments.empty()) {

@@ -57,6 +57,7 @@ export interface Methods {
       rig?: string;
       place?: Place;
       autoplay?: boolean;
+      relaxed_hands?: boolean;
       rename?: Record<string, string>;
       playlist?: Cuts;
     },

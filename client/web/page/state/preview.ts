@@ -176,5 +176,5 @@ export class Preview {
 }
 
 function wholeTake({ detected, rate, duration }: ClipInfo): Range {
-  return { in: detected.leading_t_pose ? Math.min(1 / rate, duration) : 0, out: duration };
+  return { in: Math.min(detected.first_frame / rate, duration), out: duration };
 }
