@@ -22,8 +22,7 @@ mocapd_library(mocapd_motion
           motion/kernels.cpp motion/landmarks.cpp motion/lead_in.cpp motion/limb.cpp motion/mannequin.cpp
           motion/mirror.cpp motion/model.cpp motion/pose.cpp motion/rehanging.cpp motion/retarget.cpp
           motion/segment_shape.cpp motion/skeleton.cpp motion/supports.cpp motion/surface_net.cpp motion/t_pose.cpp
-          motion/take.cpp
-          motion/tracks.cpp motion/twist_joints.cpp motion/units.cpp
+          motion/take.cpp motion/tracks.cpp motion/twist_joints.cpp motion/units.cpp
   PUBLIC mocapd_support glm::glm
   PRIVATE hwy::hwy)
 target_compile_definitions(mocapd_motion PUBLIC $<$<CONFIG:Release>:GLM_FORCE_INLINE>)  # GCC leaves hot operators as calls.

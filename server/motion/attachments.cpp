@@ -55,10 +55,10 @@ class BodyAssembler {
     return joint;
   }
 
-  void attach(JointIndex joint, JointIndex anchor) {
-    if (tree_[joint].parent == anchor || tree_.descends_from(anchor, joint)) return;
-    tree_[joint].parent = anchor;
-    attachments_.push_back({joint, anchor});
+  void attach(JointIndex piece, JointIndex base) {
+    if (tree_[piece].parent == base || tree_.descends_from(base, piece)) return;
+    tree_[piece].parent = base;
+    attachments_.push_back({piece, base});
   }
 
   /// The joint of the body on one side, among those that `will_do`, which is nearest to `joint`.

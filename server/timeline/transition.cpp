@@ -47,7 +47,8 @@ Transition::Transition(const SeamMotion& motion, const SeamPoses& around, double
   const double longest = sides == Sides::Both ? kLongestForFeet / 2 : kLongestForFeet;
   const double for_feet = std::min(std::max(seconds, std::min(seconds * kFeetToBody, longest)), room);
   const std::optional<Knots> knots = knots_for(for_feet, sides);
-  if (!rig.humanoid || !knots || rig.humanoid->leg_length() < 1e-6F) return;
+  if (!rig.humanoid || !knots) return;
+  if (std::min(rig.humanoid->legs[0].length, rig.humanoid->legs[1].length) < 1e-6F) return;
 
   const auto pelvis = [&](const Pose& pose) { return world_transform(rig.skeleton(), pose, rig.pelvis).position; };
   if (glm::length(across(around.position_gap(pelvis).size, kUp)) > kFurthestGap * rig.size()) return;

@@ -105,3 +105,11 @@ def test_a_twist_joint_takes_its_share_of_the_roll(studio, in_chain):
     for joint, degrees in (("LeftForeArm", 0), ("LeftForeArmTwist", 40), ("LeftHand", 80)):
         assert np.allclose(np.degrees(shown.turn(joint).as_rotvec()), [degrees, 0, 0], atol=0.5)
     assert degrees_between(shown["LeftHand"] - shown["LeftForeArm"], np.array([1, 0, 0])).max() < 0.1
+
+
+@pytest.mark.parametrize("bones", [("LeftLeg", "LeftFoot"), ("RightForeArm", "RightHand"), ("LeftFoot",)])
+def test_a_limb_of_no_length_still_gives_numbers(studio, bones):
+    rows = [(name, parent, [0, 0, 0] if name in bones else offset) for name, parent, offset in PERSON]
+    items = [{"clip": add_walk(studio), "out": 0.7}]
+    shown = studio.render(items, seconds=2, rig=studio.add("rig.glb", skinned(foreign(rows))))
+    assert np.isfinite(shown.joints()).all()
