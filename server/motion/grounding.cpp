@@ -83,11 +83,6 @@ void hold_course(std::span<Vec3> shifts, const Capture& source, float scale) {
   }
 }
 
-void shift_pelvis(const Capture& rig, const Vec3& shift, Pose& pose) {
-  const Quat above = world_transform(rig.skeleton(), pose, rig.skeleton()[rig.pelvis].parent).rotation;
-  pose.positions[rig.pelvis] += glm::conjugate(above) * shift;
-}
-
 template <class Change>
 void change_poses(Clip& clip, Change change) {
   for (std::size_t frame = 0; frame < clip.frames(); ++frame) {
@@ -154,7 +149,8 @@ void keep_grounded(Clip& clip, const Capture& source, const Capture& rig, bool s
   smooth(std::span(shifts).subspan(source.first_frame), radius);
   hold_course(std::span(shifts).subspan(source.first_frame), source, scale);
 
-  change_poses(clip, [&](std::size_t frame, Pose& pose) { shift_pelvis(rig, shifts[frame], pose); });
+  change_poses(clip,
+               [&](std::size_t frame, Pose& pose) { shift_joint(rig.skeleton(), rig.pelvis, shifts[frame], pose); });
 
   const FloorClearance clearance(rig);
   const auto clear_feet = [&](const std::vector<float>& margins) {
@@ -163,7 +159,9 @@ void keep_grounded(Clip& clip, const Capture& source, const Capture& rig, bool s
       rises[frame] = clearance.clear_feet(floors[frame] + margins[frame], pose);
     });
     smooth_from_above(std::span(rises).subspan(source.first_frame), radius);
-    change_poses(clip, [&](std::size_t frame, Pose& pose) { shift_pelvis(rig, kUp * rises[frame], pose); });
+    change_poses(clip, [&](std::size_t frame, Pose& pose) {
+      shift_joint(rig.skeleton(), rig.pelvis, kUp * rises[frame], pose);
+    });
   };
   clear_feet(std::vector<float>(clip.frames()));
   if (clip.rate < kDenseRate) clear_feet(dips_between_frames(clip, source.first_frame, clearance, floors));

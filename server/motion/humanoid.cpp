@@ -114,13 +114,11 @@ Humanoid describe_humanoid(const Clip& clip, const HumanoidMap& map, std::size_t
                    describe_limb(skeleton, map, world, kArmParts, Side::Right, kUp)};
 
   // A root or a control that hangs apart from the body says nothing of where its soles are.
-  const JointIndex hips = map(Part::Hips);
   float sole = std::numeric_limits<float>::infinity();
   for (const Leg& leg : humanoid.legs) {
     for (const auto& [joint, offset] : leg.sole) sole = std::min(sole, (world[joint] * offset).y);
   }
-  const Quat above = world_transform(skeleton, humanoid.t_pose, skeleton[hips].parent).rotation;
-  humanoid.t_pose.positions[hips] -= glm::conjugate(above) * (kUp * sole);
+  shift_joint(skeleton, map(Part::Hips), -kUp * sole, humanoid.t_pose);
   return humanoid;
 }
 

@@ -172,8 +172,7 @@ Clip transfer_humanoid(const Capture& source, const Capture& rig, float scale, I
     if (!twists.empty()) share_rolls(skeleton, twists, rig_t, world, to);
     const Vec3 shift = midpoint(source.humanoid->map, source_world, Part::UpperLeg) * scale -
                        midpoint(body.map, world, Part::UpperLeg);
-    to.positions[rig.pelvis] +=
-        glm::conjugate(world_transform(skeleton, to, skeleton[rig.pelvis].parent).rotation) * shift;
+    shift_joint(skeleton, rig.pelvis, shift, to);
   });
 }
 

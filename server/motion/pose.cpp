@@ -81,6 +81,10 @@ Transform relative_to(const Skeleton& skeleton, const Pose& local, JointIndex an
   return {{position[0], position[1], position[2]}, std::bit_cast<Quat>(rotation)};
 }
 
+void shift_joint(const Skeleton& skeleton, JointIndex joint, const Vec3& shift, Pose& local) {
+  local.positions[joint] += glm::conjugate(world_transform(skeleton, local, skeleton[joint].parent).rotation) * shift;
+}
+
 float lowest_point(const Skeleton& skeleton, const Pose& world, const Vec3& up) {
   float lowest = std::numeric_limits<float>::max();
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {

@@ -51,6 +51,9 @@ inline Vec3 world_point(const Skeleton& skeleton, const Pose& local, const Joint
   return world_transform(skeleton, local, point.joint) * point.offset;
 }
 
+/// Moves one joint of a local pose, and all that hangs from it, along `shift` in the world.
+void shift_joint(const Skeleton& skeleton, JointIndex joint, const Vec3& shift, Pose& local);
+
 /// The least height along `up` of any joint or end site.
 float lowest_point(const Skeleton& skeleton, const Pose& world, const Vec3& up);
 

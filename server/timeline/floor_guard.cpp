@@ -117,7 +117,7 @@ FloorGuard::FloorGuard(const SeamMotion& motion, const SeamPoses& around, Sides 
     props_[prop] = Level(kPropCushions[prop] * rig.size(), last_props[prop], first_props[prop], sides);
   }
 
-  const Pose well_before = motion.pose_at(SeamTime::before_by(kLeadInSeconds));
+  const Pose well_before = sides == Sides::Both ? motion.pose_at(SeamTime::before_by(kLeadInSeconds)) : Pose(0);
   const Pose well_after = motion.pose_at(SeamTime::after_by(kLeadInSeconds));
   for (std::size_t side = 0; side < 2; ++side) {
     const Leg& leg = rig.humanoid->legs[side];

@@ -64,9 +64,7 @@ void place(const Capture& rig, const Placement& placement, Pose& pose) {
 }
 
 void shift_figure(const Capture& rig, const Vec3& shift, Pose& pose) {
-  const JointIndex carrier = rig.carriers.front();
-  const Quat above = world_transform(rig.skeleton(), pose, rig.skeleton()[carrier].parent).rotation;
-  pose.positions[carrier] += glm::conjugate(above) * shift;
+  shift_joint(rig.skeleton(), rig.carriers.front(), shift, pose);
 }
 
 }  // namespace mocapd
