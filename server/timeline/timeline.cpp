@@ -68,8 +68,10 @@ void Timeline::add_channels(Skeleton& skeleton, const Placement& base, bool plan
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) gain(joint, take->clip->skeleton[joint].channels);
   }
   for (std::size_t side = 0; needs.plans_limbs && side < 2; ++side) {
-    for (const Limb& limb : {Limb(body.humanoid->legs[side]), body.humanoid->arms[side]}) {
-      for (const JointIndex joint : {limb.upper, limb.lower, limb.end}) gain(joint, kRotationChannels);
+    const Leg& leg = body.humanoid->legs[side];
+    const Limb& arm = body.humanoid->arms[side];
+    for (const JointIndex joint : {leg.upper, leg.lower, leg.end, leg.tip.joint, arm.upper, arm.lower, arm.end}) {
+      gain(joint, kRotationChannels);
     }
   }
   for (const JointIndex carrier : body.carriers) {

@@ -165,6 +165,27 @@ std::shared_ptr<const Capture> bobber() {
   });
 }
 
+TEST_CASE("toes that have no channels gain them if a blend bends them off the floor") {
+  Skeleton skeleton = person();
+  const JointIndex foot = 3;
+  const JointIndex toes = 4;
+  skeleton[toes].channels.clear();
+  // The figure stands flat for a second, and then on the tips of its left toes.
+  const auto capture = animated(skeleton, 2, 30, [&](double seconds, Pose& pose) {
+    if (seconds < 1) return;
+    pose.rotations[foot] = from_rotation_vector({1.2, 0, 0});
+    pose.positions[0].y += 0.125F;
+  });
+  const auto timeline = compile(capture, {{{.out = 0.9}, {.in = 1.1}}});
+  float bend = 0;
+  for (int tick = 0; tick < 108; ++tick) {
+    bend = std::max(bend, angle_between(figure_at(*timeline, tick / 60.0).pose.rotations[toes], kNoRotation));
+  }
+  REQUIRE(bend > to_radians(1));
+  timeline->add_channels(skeleton, {});
+  CHECK(std::ranges::count_if(skeleton[toes].channels, is_rotation) == 3);
+}
+
 TEST_CASE("a seam's cost is the distance between the poses") {
   const auto timeline = compile(stepper(), {{{.out = 2}, {.in = 3, .out = 4}, {.in = 4.2, .out = 5}}});
   CHECK_FALSE(timeline->items()[0].seam_cost);
