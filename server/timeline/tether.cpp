@@ -5,10 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include <fmt/format.h>
-
-#include "support/error.hpp"
-
 namespace mocapd {
 namespace {
 
@@ -59,21 +55,18 @@ double Tether::turn_home(const Ground& pivot, const Ground& now, const Ground& s
 
 Tether tether_for(std::span<const Ground> path, const Placement& pass, double radius) {
   const std::vector<Ground> outline = outline_of(path);
-  double least = std::numeric_limits<double>::infinity();
+  Tether tightest{.reach = std::numeric_limits<double>::infinity()};
   for (int step = 0; step <= kStepsToHalfTurn; ++step) {
     for (const double added : {step * kStep, -step * kStep}) {
       const std::optional<Ground> centre = centre_of(path.front(), path.back(), pass.yaw() + added);
       if (!centre) continue;
       const double orbit = orbit_of(outline, *centre);
-      const double farthest = glm::distance(*centre, path.front()) + orbit;
-      if (farthest <= radius) return {added, *centre, radius - orbit};
-      least = std::min(least, farthest);
+      const Tether tether{added, *centre, radius - orbit, glm::distance(*centre, path.front()) + orbit};
+      if (tether.reach <= radius) return tether;
+      if (tether.reach < tightest.reach) tightest = tether;
     }
   }
-  throw InputError(Fault::OutOfRange,
-                   fmt::format("no turn keeps this loop within {} m of its start; it needs at least {:.2f} m", radius,
-                               std::ceil(least * 100) / 100),
-                   "within");
+  return tightest;
 }
 
 }  // namespace mocapd

@@ -1,6 +1,8 @@
 #include "timeline/timeline_compiler.hpp"
 
 #include <algorithm>
+#include <array>
+#include <limits>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -13,6 +15,9 @@ namespace {
 
 constexpr double kPathStep = 0.05;  ///< Seconds between the points that stand for a cut's path.
 constexpr std::size_t kMostPathPoints = 400'000;
+
+/// Degrees that `within` tries at the seams inside a pass, when one turn at its end is not enough.
+constexpr std::array kBends = {0, 1, -1, 2, -2, 3, -3, 5, -5, 8, -8, 12, -12, 18, -18, 24, -24, 32, -32};
 
 bool repeats(const Item& item) { return item.repeat > 1 || item.until_next; }
 
@@ -41,6 +46,17 @@ void snap(const Capture& rig, const Playlist& playlist, std::vector<Cut>& cuts) 
   }
 }
 
+/// Where the pelvis goes, in the space of the cut's take.
+std::vector<Ground> path_of(const Capture& rig, const Cut& cut, std::size_t most_steps) {
+  const std::size_t steps = std::min(static_cast<std::size_t>((cut.out - cut.in) / kPathStep) + 1, most_steps);
+  std::vector<Ground> path;
+  for (std::size_t step = 0; step <= steps; ++step) {
+    const double time = std::lerp(cut.in, cut.out, static_cast<double>(step) / static_cast<double>(steps));
+    path.push_back(ground_of(cut.clip().sample_world(time, rig.pelvis).position));
+  }
+  return path;
+}
+
 }  // namespace
 
 void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> takes) {
@@ -56,6 +72,7 @@ void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> take
   const Ground& start = timeline_.entry().position;
   pass[0].placement = Placement::taking(start, start, to_radians(playlist_.items[0].turn));
   place_rest_of(pass);
+  if (timeline_.loops_ && playlist_.within && !playlist_.in_place) fit_within(*playlist_.within);
   close_laps();
   join(pass);
   if (timeline_.loops_) close_loop();
@@ -165,7 +182,7 @@ Placement TimelineCompiler::placement_after(const Play& previous, const Play& pl
 
 void TimelineCompiler::place_rest_of(std::vector<Play>& pass) const {
   for (std::size_t play = 1; play < pass.size(); ++play) {
-    pass[play].placement = placement_after(pass[play - 1], pass[play], 0);
+    pass[play].placement = placement_after(pass[play - 1], pass[play], bend_);
   }
 }
 
@@ -177,29 +194,36 @@ void TimelineCompiler::close_laps() {
   }
 }
 
-std::optional<Tether> TimelineCompiler::find_tether() const {
-  if (!playlist_.within || playlist_.in_place) return std::nullopt;
+void TimelineCompiler::fit_within(double radius) {
   if (!std::ranges::all_of(playlist_.items, [](const Item& item) { return item.align == Align::Continue; })) {
     throw InputError(Fault::InvalidValue,
                      R"(needs every item to have "align": "continue", since it works by adding a turn)", "within");
   }
-  const std::vector<Play>& pass = timeline_.first_pass_;
+  std::vector<Play>& pass = timeline_.first_pass_;
   const std::size_t most_steps = std::max<std::size_t>(kMostPathPoints / pass.size(), 2);
-  std::vector<Ground> path;
-  for (const Play& play : pass) {
-    const Cut& cut = *play.cut;
-    const std::size_t steps = std::min(static_cast<std::size_t>((cut.out - cut.in) / kPathStep) + 1, most_steps);
-    for (std::size_t step = 0; step <= steps; ++step) {
-      const double time = std::lerp(cut.in, cut.out, static_cast<double>(step) / static_cast<double>(steps));
-      path.push_back(play.placement * ground_of(cut.clip().sample_world(time, rig_.pelvis).position));
+  std::map<const Cut*, std::vector<Ground>> paths;
+  for (const Cut& cut : timeline_.cuts_) paths[&cut] = path_of(rig_, cut, most_steps);
+
+  double least = std::numeric_limits<double>::infinity();
+  for (const int degrees : kBends) {
+    bend_ = to_radians(degrees);
+    place_rest_of(pass);
+    std::vector<Ground> path;
+    for (const Play& play : pass) {
+      for (const Ground& point : paths[play.cut]) path.push_back(play.placement * point);
     }
+    const Placement to_next = placement_after(pass.back(), pass.front(), 0) * pass.front().placement.inverse();
+    timeline_.tether_ = tether_for(path, to_next, radius);
+    if (timeline_.tether_->reach <= radius) return;
+    least = std::min(least, timeline_.tether_->reach);
   }
-  return tether_for(path, placement_after(pass.back(), pass.front(), 0) * pass.front().placement.inverse(),
-                    *playlist_.within);
+  throw InputError(Fault::OutOfRange,
+                   fmt::format("no turn keeps this loop within {} m of its start; it needs at least {:.2f} m", radius,
+                               std::ceil(least * 100) / 100),
+                   "within");
 }
 
 void TimelineCompiler::close_loop() {
-  timeline_.tether_ = find_tether();
   const double turn = timeline_.tether_ ? timeline_.tether_->turn : 0;
   std::vector<Play>& first = timeline_.first_pass_;
   std::vector<Play>& second = timeline_.second_pass_ = first;

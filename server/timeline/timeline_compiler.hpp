@@ -34,7 +34,9 @@ class TimelineCompiler {
   Placement placement_after(const Play& previous, const Play& play, double added_turn) const;
   void place_rest_of(std::vector<Play>& pass) const;
   void close_laps();
-  std::optional<Tether> find_tether() const;
+
+  /// Finds the turns that keep a loop `within` its radius, and places the first pass with them.
+  void fit_within(double radius);
   void close_loop();
   const Seam* seam_between(const Play& from, const Play& to);
   void join(std::vector<Play>& pass);
@@ -42,6 +44,7 @@ class TimelineCompiler {
   Timeline& timeline_;
   const Capture& rig_;
   const Playlist& playlist_;
+  double bend_ = 0;  ///< The turn that `within` adds at each seam inside a pass.
   mutable std::map<std::pair<std::size_t, std::size_t>, double> known_turns_;
   std::multimap<std::pair<const Cut*, const Cut*>, const Seam*> known_seams_;
 };

@@ -129,6 +129,19 @@ TEST_CASE("within adds the least turn that keeps a loop near its start") {
                     mentions("needs at least 2.01 m"));
 }
 
+TEST_CASE("within bends a pass at its seams only when a turn at its end is not enough") {
+  const auto within = [](double radius) {
+    return compile(glider(), {.items = {{.out = 1, .repeat = 15, .blend = kHardCut}}, .loop = true, .within = radius});
+  };
+  CHECK(hips_at(*within(16), 14.5) == near(0, 1, 14.5));
+
+  // Fifteen sides of 1 m make a ring 1 / sin(12 degrees) = 4.81 m across, with 24 degrees at each corner.
+  const auto ring = within(5);
+  CHECK(std::abs(heading_at(*ring, 1.5)) == Approx(24));
+  for (int step = 0; step < 2000; ++step) REQUIRE(glm::length(ground_of(hips_at(*ring, step * 0.37))) <= 5);
+  CHECK_THROWS_WITH(within(3), mentions("needs at least 3.6"));  // 1 / sin(16 degrees), at the sharpest bend.
+}
+
 TEST_CASE("an upside-down pose is lined up by its joints") {
   const auto tumbler = animated(person(), 2, 10, [](double seconds, Pose& pose) {
     if (seconds > 1) pose.rotations[0] = yaw_rotation(1) * glm::angleAxis(glm::radians(180.0F), Vec3(1, 0, 0));
