@@ -71,8 +71,11 @@ void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> take
   std::vector<Play>& pass = timeline_.first_pass_;
   const Ground& start = timeline_.entry().position;
   pass[0].placement = Placement::taking(start, start, to_radians(playlist_.items[0].turn));
-  place_rest_of(pass);
-  if (timeline_.loops_ && playlist_.within && !playlist_.in_place) fit_within(*playlist_.within);
+  if (timeline_.loops_ && playlist_.within && !playlist_.in_place) {
+    fit_within(*playlist_.within);
+  } else {
+    place_rest_of(pass);
+  }
   close_laps();
   join(pass);
   if (timeline_.loops_) close_loop();
