@@ -6,6 +6,6 @@ add_custom_command(
   DEPENDS stream.fbs
   COMMENT "Generating the wire format from stream.fbs")
 
-add_library(mocapd_wire INTERFACE "${generated}/mocapd/stream_generated.h")
-target_include_directories(mocapd_wire SYSTEM INTERFACE "$<BUILD_INTERFACE:${generated}>")
-target_link_libraries(mocapd_wire INTERFACE deps::flatbuffers)
+add_library(mocapd_messages INTERFACE "${generated}/mocapd/stream_generated.h")
+target_include_directories(mocapd_messages SYSTEM INTERFACE "$<BUILD_INTERFACE:${generated}>")
+target_link_libraries(mocapd_messages INTERFACE deps::flatbuffers)

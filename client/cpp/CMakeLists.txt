@@ -4,7 +4,7 @@ mocapd_library(mocapd_client
     src/frame.cpp src/history.cpp src/inbox.cpp src/interpolate.cpp src/json.cpp src/link.cpp src/merger.cpp
     src/reassembler.cpp src/rotation.cpp src/server_clock.cpp src/session.cpp src/socket.cpp src/splitter.cpp
     src/subscriber.cpp
-  PRIVATE mocapd_wire deps::asio nlohmann_json::nlohmann_json)
+  PRIVATE mocapd_messages deps::asio nlohmann_json::nlohmann_json)
 add_library(mocapd::client ALIAS mocapd_client)
 set_source_files_properties(src/socket.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Only this one has Asio.
 target_compile_features(mocapd_client PUBLIC cxx_std_20)

@@ -5,7 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "stream/listener.hpp"
+#include "config/stage_config.hpp"
+#include "net/listener.hpp"
 
 namespace mocapd {
 namespace {

@@ -6,7 +6,7 @@
 #include "control/osc_port.hpp"
 #include "control/token.hpp"
 #include "outputs/outputs.hpp"
-#include "stage/stage_file.hpp"
+#include "stage/stage.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {

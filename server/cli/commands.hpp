@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "config/stage_config.hpp"
 #include "formats/writers.hpp"
-#include "stage/stage_config.hpp"
 
 namespace mocapd {
 

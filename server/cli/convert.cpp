@@ -1,11 +1,11 @@
 #include <utility>
 
 #include "cli/output.hpp"
-#include "formats/gtf.hpp"
+#include "formats/gtf/gtf.hpp"
 #include "formats/limits.hpp"
+#include "formats/repair/survey.hpp"
 #include "stage/rendering.hpp"
 #include "stage/resequence.hpp"
-#include "stage/survey.hpp"
 #include "support/atomic_file.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"

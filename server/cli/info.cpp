@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
-#include "stage/clip_report.hpp"
+#include "library/clip_report.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {

@@ -8,7 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "formats/limits.hpp"
-#include "formats/scanner.hpp"
+#include "formats/text/scanner.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"

@@ -1,6 +1,6 @@
 #include "cli/output.hpp"
 #include "stage/rendering.hpp"
-#include "stage/stage_file.hpp"
+#include "stage/stage.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

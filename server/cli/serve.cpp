@@ -12,7 +12,7 @@
 #include "control/osc_port.hpp"
 #include "control/token.hpp"
 #include "outputs/outputs.hpp"
-#include "stage/stage_file.hpp"
+#include "stage/stage.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 #include "web/web_server.hpp"

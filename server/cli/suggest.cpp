@@ -4,12 +4,12 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
-#include "stage/json_document.hpp"
-#include "stage/survey.hpp"
+#include "formats/repair/survey.hpp"
+#include "json/document.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
-#include "timeline/joins.hpp"
+#include "timeline/seam/joins.hpp"
 
 namespace mocapd {
 namespace {

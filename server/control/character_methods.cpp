@@ -1,6 +1,6 @@
+#include "config/character_json.hpp"
 #include "control/method.hpp"
 #include "show/reports.hpp"
-#include "stage/character_json.hpp"
 
 namespace mocapd {
 namespace {

@@ -1,5 +1,5 @@
 #include "control/method.hpp"
-#include "stage/clip_report.hpp"
+#include "library/clip_report.hpp"
 
 namespace mocapd {
 namespace {

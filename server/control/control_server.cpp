@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "control/conversation.hpp"
+#include "control/control_connection.hpp"
 #include "control/line_reader.hpp"
 #include "control/rpc.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "control/session.hpp"
-#include "stream/listener.hpp"
+#include "net/listener.hpp"
 
 namespace mocapd {
 

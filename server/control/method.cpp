@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "stage/playlist_json.hpp"
-#include "stage/saved_playlists.hpp"
+#include "config/playlist_json.hpp"
+#include "store/saved_playlists.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {

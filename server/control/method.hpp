@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "control/session.hpp"
-#include "stage/json_field.hpp"
+#include "json/field.hpp"
 
 namespace mocapd {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/json_document.hpp"
+#include "json/document.hpp"
 
 namespace mocapd {
 

@@ -8,7 +8,7 @@
 #include <lo/lo.h>
 
 #include "control/method.hpp"
-#include "stream/listener.hpp"
+#include "net/listener.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {

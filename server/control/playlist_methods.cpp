@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "config/playlist_json.hpp"
 #include "control/method.hpp"
 #include "stage/playlist_edit.hpp"
-#include "stage/playlist_json.hpp"
 #include "stage/resequence.hpp"
-#include "stage/saved_playlists.hpp"
+#include "store/saved_playlists.hpp"
 
 namespace mocapd {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "stream/listener.hpp"
+#include "net/listener.hpp"
 #include "support/error.hpp"
 #include "support/secret.hpp"
 #include "support/text.hpp"

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "stage/stage_config.hpp"
+#include "config/stage_config.hpp"
 
 namespace mocapd {
 

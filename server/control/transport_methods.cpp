@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "config/playlist_json.hpp"
 #include "control/method.hpp"
 #include "show/reports.hpp"
 #include "stage/playlist_edit.hpp"
-#include "stage/playlist_json.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "formats/bva_reader.hpp"
-#include "formats/bvh_reader.hpp"
-#include "formats/gltf.hpp"
-#include "formats/gtf_clip.hpp"
+#include "formats/bva/bva_reader.hpp"
+#include "formats/bvh/bvh_reader.hpp"
+#include "formats/gltf/gltf.hpp"
+#include "formats/gtf/gtf_clip.hpp"
 #include "formats/limits.hpp"
-#include "formats/scanner.hpp"
+#include "formats/text/scanner.hpp"
 #include "motion/channels.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

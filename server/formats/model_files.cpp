@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 
 #include "formats/limits.hpp"
+#include "mesh/mannequin.hpp"
 #include "motion/channels.hpp"
-#include "motion/mannequin.hpp"
-#include "motion/rehanging.hpp"
-#include "motion/t_pose.hpp"
+#include "rig/rehanging.hpp"
+#include "rig/t_pose.hpp"
 #include "support/confined_path.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -6,7 +6,7 @@
 
 #include "motion/clip.hpp"
 #include "motion/clip_space.hpp"
-#include "motion/humanoid_map.hpp"
+#include "rig/mapping/humanoid_map.hpp"
 
 namespace mocapd {
 

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "formats/gltf.hpp"
-#include "formats/gtf_clip.hpp"
+#include "formats/gltf/gltf.hpp"
+#include "formats/gtf/gtf_clip.hpp"
 #include "formats/limits.hpp"
 #include "motion/units.hpp"
 #include "support/atomic_file.hpp"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/performance.hpp"
-#include "formats/text_output.hpp"
+#include "formats/text/text_output.hpp"
 
 namespace mocapd {
 

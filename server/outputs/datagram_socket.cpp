@@ -5,7 +5,7 @@
 #include <ifaddrs.h>
 #include <net/if.h>
 
-#include "stream/listener.hpp"
+#include "net/listener.hpp"
 #include "support/descriptor.hpp"
 #include "support/text.hpp"
 

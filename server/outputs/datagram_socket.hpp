@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/output_config.hpp"
+#include "config/output_config.hpp"
 #include "stream/udp_outlet.hpp"
 
 namespace mocapd {

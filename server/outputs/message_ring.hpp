@@ -4,7 +4,7 @@
 #include <cstring>
 #include <vector>
 
-#include "stream/wire.hpp"
+#include "wire/wire.hpp"
 
 namespace mocapd {
 

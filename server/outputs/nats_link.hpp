@@ -5,8 +5,8 @@
 #include <mutex>
 #include <thread>
 
-#include "stage/output_config.hpp"
-#include "stream/wire.hpp"
+#include "config/output_config.hpp"
+#include "wire/wire.hpp"
 
 namespace mocapd {
 

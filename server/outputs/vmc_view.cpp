@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "outputs/osc_bundles.hpp"
+#include "net/osc_bundles.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 

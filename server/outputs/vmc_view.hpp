@@ -1,7 +1,7 @@
 #pragma once
 
-#include "stage/output_config.hpp"
-#include "stream/view.hpp"
+#include "config/output_config.hpp"
+#include "engine/view.hpp"
 
 namespace mocapd {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "stage/json_document.hpp"
+#include "json/document.hpp"
 #include "timeline/tick.hpp"
 
 namespace mocapd {

@@ -8,8 +8,8 @@
 
 #include "formats/limits.hpp"
 #include "formats/writers.hpp"
-#include "show/spool.hpp"
 #include "stage/rendering.hpp"
+#include "store/spool.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"

@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "stage/json_document.hpp"
-#include "stream/audience.hpp"
+#include "json/document.hpp"
+#include "stream/subscriptions.hpp"
 
 namespace mocapd {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "show/librarian.hpp"
-#include "show/prompter.hpp"
+#include "show/library_watcher.hpp"
+#include "show/tick_follower.hpp"
 #include "support/repeater.hpp"
 
 namespace mocapd {

@@ -6,39 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "timeline/playback.hpp"
+#include "config/character_settings.hpp"
+#include "program/body.hpp"
+#include "timeline/playback/playback.hpp"
 
 namespace mocapd {
-
-using CharacterId = std::uint32_t;
-
-inline constexpr std::size_t kMostCharacters = 4096;
-
-struct Place {
-  double x = 0;  ///< Metres.
-  double z = 0;
-  double yaw = 0;  ///< Degrees: 0 faces +Z and 90 faces +X.
-
-  bool operator==(const Place&) const = default;
-};
-
-/// What a character is made from.
-struct CharacterSettings {
-  std::string name;
-  std::optional<std::string> rig;
-  std::optional<Place> place;
-  bool autoplay = true;
-  std::map<std::string, std::string> rename;  ///< New joint names by old.
-  Playlist playlist;
-  bool relaxed_hands = true;  ///< Fingers that a clip does not pose are curled a little, and not straight.
-};
-
-/// The body that a character shows its subscribers.
-struct Body {
-  std::string rig_name;
-  std::shared_ptr<const Capture> rig;
-  Skeleton skeleton;  ///< The rig's, with the character's own joint names and any channels that it has gained.
-};
 
 /// One figure on the stage. It is a value: a change makes a new one, and the tick thread reads the old one undisturbed.
 struct Character {

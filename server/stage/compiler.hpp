@@ -5,7 +5,7 @@
 #include <mutex>
 #include <tuple>
 
-#include "stage/library.hpp"
+#include "library/library.hpp"
 #include "timeline/timeline.hpp"
 
 namespace mocapd {

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "stage/playlist_json.hpp"
+#include "config/playlist_json.hpp"
 #include "support/text.hpp"
 #include "timeline/timeline_compiler.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "json/field.hpp"
 #include "stage/draft.hpp"
-#include "stage/json_field.hpp"
 
 namespace mocapd {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/resequence_reader.hpp"
+#include "formats/resequence/resequence_reader.hpp"
 #include "support/error.hpp"
 #include "timeline/cut.hpp"
 #include "timeline/timeline_compiler.hpp"

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "stage/library.hpp"
+#include "library/library.hpp"
 #include "timeline/playlist.hpp"
 
 namespace mocapd {

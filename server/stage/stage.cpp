@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "config/stage_file.hpp"
 #include "formats/limits.hpp"
 #include "stage/resequence.hpp"
 #include "support/error.hpp"
@@ -37,6 +38,20 @@ CharacterSettings Stage::settings_for(const CharacterConfig& config) const {
     return resequence(TextFile(config.sequence->file, limits::kSmallFileBytes).source(), clip.capture, clip.name);
   });
   return settings;
+}
+
+Stage load_stage(const std::filesystem::path& path, const Library* earlier) {
+  std::optional<Stage> stage;
+  with_json_file(path, limits::kSmallFileBytes, [&](const Json& document) {
+    const StageConfig config = read_stage_config(document, path.parent_path());
+    if (earlier == nullptr) {
+      stage.emplace(config);
+    } else {
+      stage.emplace(config,
+                    under_path("library", [&] { return std::make_shared<const Library>(config.library, *earlier); }));
+    }
+  });
+  return std::move(*stage);
 }
 
 }  // namespace mocapd

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "config/stage_config.hpp"
 #include "stage/draft.hpp"
-#include "stage/stage_config.hpp"
 
 namespace mocapd {
 
@@ -37,5 +37,9 @@ class Stage {
   std::vector<CharacterSettings> characters_;
   Cast opening_cast_;
 };
+
+/// Reads a stage file, loads its library and compiles its playlists. Clips that `earlier` has are not read again.
+/// Whatever is wrong with any of them throws InputError with the file, the line and the JSON path.
+Stage load_stage(const std::filesystem::path& path, const Library* earlier = nullptr);
 
 }  // namespace mocapd

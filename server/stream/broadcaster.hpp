@@ -5,9 +5,9 @@
 #include <mutex>
 #include <thread>
 
-#include "stage/stage_config.hpp"
-#include "stream/audience.hpp"
-#include "stream/tick_loop.hpp"
+#include "config/stage_config.hpp"
+#include "engine/tick_loop.hpp"
+#include "stream/subscriptions.hpp"
 
 namespace mocapd {
 

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "formats/limits.hpp"
-#include "stream/description_encoder.hpp"
 #include "support/secret.hpp"
+#include "wire/description_encoder.hpp"
 
 namespace mocapd {
 namespace {

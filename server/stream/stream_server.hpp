@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "stream/listener.hpp"
+#include "net/address.hpp"
+#include "net/listener.hpp"
 #include "stream/udp_port.hpp"
 
 namespace mocapd {

@@ -8,6 +8,8 @@
 #include <netinet/tcp.h>
 #include <sys/socket.h>
 
+#include "wire/wire.hpp"
+
 namespace mocapd {
 namespace {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <mutex>
 
-#include "stream/outlet.hpp"
+#include "engine/outlet.hpp"
 
 namespace mocapd {
 

@@ -2,7 +2,7 @@
 
 #include <asio/steady_timer.hpp>
 
-#include "stream/listener.hpp"
+#include "net/listener.hpp"
 #include "stream/requests.hpp"
 #include "stream/tcp_outlet.hpp"
 

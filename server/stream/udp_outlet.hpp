@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stream/udp_batch.hpp"
+#include "engine/udp_batch.hpp"
 
 namespace mocapd {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "stream/listener.hpp"
+#include "net/listener.hpp"
 #include "stream/udp_outlet.hpp"
 #include "support/log.hpp"
 

@@ -6,7 +6,7 @@
 
 #include <asio/ip/udp.hpp>
 
-#include "stream/wire.hpp"
+#include "wire/wire.hpp"
 
 namespace mocapd {
 

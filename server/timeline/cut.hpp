@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "motion/take.hpp"
+#include "rig/take.hpp"
 
 namespace mocapd {
 

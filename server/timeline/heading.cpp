@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "timeline/junction.hpp"
+#include "timeline/seam/junction.hpp"
 
 namespace mocapd {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "motion/capture.hpp"
+#include "rig/capture.hpp"
 
 namespace mocapd {
 

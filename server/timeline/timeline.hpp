@@ -7,7 +7,7 @@
 
 #include "timeline/heading.hpp"
 #include "timeline/playlist.hpp"
-#include "timeline/seam.hpp"
+#include "timeline/seam/seam.hpp"
 #include "timeline/tether.hpp"
 
 namespace mocapd {

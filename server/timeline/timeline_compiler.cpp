@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "support/error.hpp"
-#include "timeline/joins.hpp"
+#include "timeline/seam/joins.hpp"
 
 namespace mocapd {
 namespace {

@@ -5,12 +5,12 @@
 
 #include <fmt/format.h>
 
-#include "formats/gltf.hpp"
+#include "formats/gltf/gltf.hpp"
 #include "formats/writers.hpp"
-#include "stage/json_field.hpp"
+#include "json/field.hpp"
 #include "stage/rendering.hpp"
-#include "stream/frame_view.hpp"
 #include "support/text.hpp"
+#include "wire/frame_view.hpp"
 
 namespace mocapd {
 namespace {

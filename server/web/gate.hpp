@@ -2,7 +2,7 @@
 
 // Who may use the web port. docs/web-port.md gives the rules. Each check throws HttpRefusal.
 
-#include "stage/stage_config.hpp"
+#include "config/stage_config.hpp"
 #include "web/http.hpp"
 
 namespace mocapd {

@@ -8,7 +8,7 @@
 #include <http_parser.h>
 #include <nlohmann/json.hpp>
 
-#include "stage/json_document.hpp"
+#include "json/document.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {

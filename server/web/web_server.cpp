@@ -6,7 +6,7 @@
 #include <asio/write.hpp>
 #include <fmt/format.h>
 
-#include "control/conversation.hpp"
+#include "control/control_connection.hpp"
 #include "support/error.hpp"
 #include "web/downloads.hpp"
 #include "web/gate.hpp"

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "control/conversation.hpp"
+#include "control/control_connection.hpp"
 #include "stream/tcp_subscriber.hpp"
 #include "web/websocket.hpp"
 

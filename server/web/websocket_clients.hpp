@@ -3,7 +3,7 @@
 // The two protocols, each on a socket that has just become a WebSocket. `early` is what it sent behind its request.
 
 #include "control/session.hpp"
-#include "stream/listener.hpp"
+#include "net/listener.hpp"
 #include "stream/requests.hpp"
 
 namespace mocapd {

@@ -12,8 +12,8 @@
 #include <netinet/in.h>
 #include <sys/epoll.h>
 
-#include "stream/wire.hpp"
 #include "support/descriptor.hpp"
+#include "wire/wire.hpp"
 
 namespace mocapd {
 namespace {

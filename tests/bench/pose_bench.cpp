@@ -8,8 +8,8 @@
 #include <benchmark/benchmark.h>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "stream/frame_view.hpp"
 #include "tests/support/clips.hpp"
+#include "wire/frame_view.hpp"
 
 namespace mocapd::testing {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "clip_checks.hpp"
-#include "motion/hierarchy_recovery.hpp"
+#include "formats/repair/hierarchy_recovery.hpp"
 
 namespace mocapd::test {
 namespace {

@@ -1,5 +1,5 @@
 #include "clip_checks.hpp"
-#include "formats/frame_table.hpp"
+#include "formats/text/frame_table.hpp"
 #include "support/text.hpp"
 
 namespace mocapd::test {

@@ -1,7 +1,7 @@
 #include "stage/resequence.hpp"
 
 #include "clip_checks.hpp"
-#include "stage/survey.hpp"
+#include "formats/repair/survey.hpp"
 
 namespace mocapd::test {
 namespace {

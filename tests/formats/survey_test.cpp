@@ -1,4 +1,4 @@
-#include "stage/survey.hpp"
+#include "formats/repair/survey.hpp"
 
 #include <fmt/format.h>
 

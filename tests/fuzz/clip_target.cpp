@@ -1,7 +1,7 @@
 #include <utility>
 
+#include "formats/repair/survey.hpp"
 #include "formats/writers.hpp"
-#include "stage/survey.hpp"
 #include "support/error.hpp"
 #include "targets.hpp"
 

@@ -1,6 +1,6 @@
-#include "formats/gltf.hpp"
-#include "formats/gtf_clip.hpp"
-#include "stage/survey.hpp"
+#include "formats/gltf/gltf.hpp"
+#include "formats/gtf/gtf_clip.hpp"
+#include "formats/repair/survey.hpp"
 #include "targets.hpp"
 
 namespace mocapd {

@@ -1,7 +1,7 @@
 #include <utility>
 
+#include "formats/repair/survey.hpp"
 #include "stage/resequence.hpp"
-#include "stage/survey.hpp"
 #include "targets.hpp"
 
 namespace mocapd {

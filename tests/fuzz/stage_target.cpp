@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "stage/json_document.hpp"
-#include "stage/stage_file.hpp"
+#include "config/stage_file.hpp"
+#include "json/document.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "targets.hpp"

@@ -1,11 +1,11 @@
-#include "motion/retarget.hpp"
+#include "rig/retarget/retarget.hpp"
 
 #include <random>
 
-#include "motion/body_measures.hpp"
-#include "motion/humanoid_mapping.hpp"
-#include "motion/humanoid_transfer.hpp"
-#include "motion/mirror.hpp"
+#include "rig/body_measures.hpp"
+#include "rig/mapping/humanoid_mapping.hpp"
+#include "rig/mirror.hpp"
+#include "rig/retarget/humanoid_transfer.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/near.hpp"
 

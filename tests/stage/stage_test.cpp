@@ -1,4 +1,5 @@
-#include "stage/stage_file.hpp"
+#include "stage/stage.hpp"
+
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "tests/support/clips.hpp"

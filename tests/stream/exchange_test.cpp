@@ -2,10 +2,10 @@
 #include <numeric>
 #include <thread>
 
-#include "stream/datagrams.hpp"
-#include "stream/tick_exchange.hpp"
-#include "stream/tick_stats.hpp"
+#include "engine/tick_exchange.hpp"
+#include "engine/tick_stats.hpp"
 #include "tests/support/catch.hpp"
+#include "wire/datagrams.hpp"
 
 namespace mocapd {
 namespace {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "stream/audience.hpp"
-#include "stream/tick_loop.hpp"
+#include "engine/tick_loop.hpp"
+#include "stream/subscriptions.hpp"
 
 namespace mocapd::testing {
 

@@ -1,8 +1,8 @@
 #include <thread>
 
 #include "outputs/message_ring.hpp"
-#include "stream/packed_rotation.hpp"
 #include "tests/support/catch.hpp"
+#include "wire/packed_rotation.hpp"
 
 namespace mocapd::testing {
 namespace {

@@ -3,9 +3,9 @@
 #include <cstdlib>
 #include <map>
 
+#include "formats/repair/survey.hpp"
 #include "motion/channels.hpp"
-#include "motion/humanoid_mapping.hpp"
-#include "stage/survey.hpp"
+#include "rig/mapping/humanoid_mapping.hpp"
 
 namespace mocapd::testing {
 namespace {

@@ -1,4 +1,4 @@
-#include "timeline/playback.hpp"
+#include "timeline/playback/playback.hpp"
 
 #include "tests/support/clips.hpp"
 #include "tests/support/near.hpp"

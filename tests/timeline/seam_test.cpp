@@ -2,7 +2,7 @@
 
 #include "tests/support/clips.hpp"
 #include "tests/support/near.hpp"
-#include "timeline/joins.hpp"
+#include "timeline/seam/joins.hpp"
 
 namespace mocapd::testing {
 namespace {

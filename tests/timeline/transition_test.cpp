@@ -5,7 +5,7 @@
 
 #include "tests/support/clips.hpp"
 #include "tests/support/near.hpp"
-#include "timeline/playback.hpp"
+#include "timeline/playback/playback.hpp"
 
 namespace mocapd::testing {
 namespace {

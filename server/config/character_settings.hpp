@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "timeline/playlist.hpp"
+
+namespace mocapd {
+
+inline constexpr std::size_t kMostCharacters = 4096;
+
+struct Place {
+  double x = 0;  ///< Metres.
+  double z = 0;
+  double yaw = 0;  ///< Degrees: 0 faces +Z and 90 faces +X.
+
+  bool operator==(const Place&) const = default;
+};
+
+/// What a character is made from.
+struct CharacterSettings {
+  std::string name;
+  std::optional<std::string> rig;
+  std::optional<Place> place;
+  bool autoplay = true;
+  std::map<std::string, std::string> rename;  ///< New joint names by old.
+  Playlist playlist;
+  bool relaxed_hands = true;  ///< Fingers that a clip does not pose are curled a little, and not straight.
+};
+
+}  // namespace mocapd

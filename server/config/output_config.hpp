@@ -1,0 +1,77 @@
+#pragma once
+
+// The entries of a stage file's `outputs`. docs/outputs.md, vmc.md and nats.md give the meaning of each field.
+
+#include <filesystem>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "config/view_options.hpp"
+#include "json/field.hpp"
+#include "net/address.hpp"
+
+namespace mocapd {
+
+struct UdpOutputConfig {
+  Address address;
+  bool is_multicast = false;
+  std::string interface;
+  int ttl = 1;
+  std::set<std::string> characters;  ///< Empty means all.
+  ViewOptions options;
+  double describe_every = 1;  ///< Seconds.
+
+  bool operator==(const UdpOutputConfig&) const = default;
+};
+
+struct VmcOutputConfig {
+  enum class Travel { Hips, Root };
+
+  Address address{.port = 39539};
+  std::string character;
+  std::optional<double> rate;
+  Travel travel = Travel::Hips;
+  double yaw = 0;  ///< Degrees.
+  double scale = 1;
+  bool upper_chest = false;
+
+  bool operator==(const VmcOutputConfig&) const = default;
+};
+
+struct NatsOutputConfig {
+  using File = std::optional<std::filesystem::path>;
+
+  std::vector<std::string> urls;
+  std::string subject = "mocapd";
+  std::set<std::string> characters;
+  std::set<Format> formats;
+  ViewOptions options;  ///< But for the format.
+  File credentials_file;
+  File token_file;
+  std::string user;
+  File password_file;
+  bool tls = false;
+  File ca_file;
+  File cert_file;
+  File key_file;
+
+  bool operator==(const NatsOutputConfig&) const = default;
+};
+
+using OutputConfig = std::variant<UdpOutputConfig, VmcOutputConfig, NatsOutputConfig>;
+
+/// Paths are relative to `folder`. `only_character` is the default for an output that takes one.
+OutputConfig read_output(const Field& field, const std::filesystem::path& folder,
+                         const std::optional<std::string>& only_character);
+
+// What the rest of the stage file shares with the outputs.
+
+std::filesystem::path read_path(const Field& field, const std::filesystem::path& folder);
+std::optional<std::filesystem::path> read_optional_path(const Field& field, const std::filesystem::path& folder);
+void read_address(const Field& object, Address& address);
+
+/// The metres in a unit that is given by its name or as a number.
+double read_units(const Field& field);
+
+}  // namespace mocapd

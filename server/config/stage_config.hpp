@@ -1,0 +1,79 @@
+#pragma once
+
+// A stage as its file describes it. docs/stage.md gives the meaning of each field.
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/character_settings.hpp"
+#include "config/output_config.hpp"
+#include "library/clip_listing.hpp"
+
+namespace mocapd {
+
+inline constexpr double kSlowestTickRate = 1;
+inline constexpr double kFastestTickRate = 1000;
+
+struct StreamConfig {
+  Address address{.port = 7700};
+  std::size_t max_datagram = 1200;
+  std::chrono::microseconds spin{200};  ///< Before each deadline, in place of sleep.
+  int priority = 0;                     ///< Real-time, for the tick thread. 0 is none.
+  std::optional<std::filesystem::path> token_file;
+
+  bool operator==(const StreamConfig&) const = default;
+};
+
+struct ControlConfig {
+  Address address{.port = 7701};
+  std::optional<std::filesystem::path> token_file;
+
+  bool operator==(const ControlConfig&) const = default;
+};
+
+struct WebConfig {
+  bool enabled = true;
+  Address address{.port = 7702};
+  bool is_port_given = false;  ///< If not, a free one will do when the default is taken.
+  std::vector<std::string> allowed_hosts;
+  std::vector<std::string> allowed_origins;
+
+  bool operator==(const WebConfig&) const = default;
+};
+
+struct OscConfig {
+  Address address{.port = 7703};
+  std::vector<std::string> allow;
+
+  bool operator==(const OscConfig&) const = default;
+};
+
+struct CharacterConfig {
+  struct Sequence {
+    std::string clip;
+    std::filesystem::path file;
+  };
+
+  CharacterSettings settings;
+  std::optional<Sequence> sequence;  ///< Gives the playlist its items.
+};
+
+struct StageConfig {
+  double tick_rate = 60;
+  std::optional<std::chrono::nanoseconds> epoch;  ///< The wall-clock time of tick 0, since 1970.
+  LibraryConfig library;
+  std::vector<CharacterConfig> characters;
+  StreamConfig stream;
+  ControlConfig control;
+  WebConfig web;
+  std::optional<OscConfig> osc;
+  std::vector<OutputConfig> outputs;
+  std::optional<std::filesystem::path> state_dir;
+  std::optional<std::filesystem::path> playlists_dir;
+  std::optional<std::filesystem::path> recordings_dir;
+};
+
+}  // namespace mocapd

@@ -1,0 +1,85 @@
+#include "engine/tick_loop.hpp"
+
+#include <algorithm>
+
+namespace mocapd {
+namespace {
+
+// A tick is prepared half a period ahead, within these bounds. The later that is, the sooner an edit shows.
+constexpr std::chrono::milliseconds kShortestLead(3);
+constexpr std::chrono::milliseconds kLongestLead(20);
+
+}  // namespace
+
+void TickLoop::run(const std::stop_token& stop) {
+  while (!stop.stop_requested()) step();
+}
+
+Clock::Time TickLoop::lead() const {
+  return std::clamp<Clock::Time>(rate_.time_of(1) / 2, kShortestLead, kLongestLead) + preparation_;
+}
+
+void TickLoop::step() {
+  const Clock::Time time_to_prepare = rate_.time_of(next_) - lead();
+  if (time_to_prepare - clock_.now() > kLongestLead) return idle();
+  clock_.sleep_until(time_to_prepare);
+  skip_to_present();
+
+  const Broadcast& broadcast = exchange_.claim(next_);
+  const Clock::Time started = clock_.now();
+  prepare(broadcast, next_);
+  preparation_ = clock_.now() - started;
+  const Clock::Time deadline = rate_.time_of(next_);
+  clock_.wake_at(deadline);
+
+  // After a stall the prepared frame is stale, so the present one is made in its place. That is tried only once in a
+  // row, or a server with more work than it has time for would never send anything.
+  const Clock::Time now = clock_.now();
+  catching_up_ = !catching_up_ && rate_.tick_at(now) > next_;
+  if (catching_up_) return;
+
+  stats_.last_sent.store(next_, std::memory_order_release);  // First, so that no client has a later tick than this.
+  send(*broadcast.routing);
+  stats_.lateness.record(now - deadline);
+  stats_.work.record(preparation_ + (clock_.now() - now));
+  ++next_;
+}
+
+void TickLoop::idle() {
+  clock_.sleep_until(clock_.now() + kLongestLead);
+  for (const Routing::Route& route : exchange_.claim(next_ - 1).routing->other_routes) route.outlet->idle(clock_);
+}
+
+void TickLoop::skip_to_present() {
+  const Tick present = rate_.tick_at(clock_.now());
+  if (present <= next_) return;
+  stats_.late_ticks += static_cast<std::uint64_t>(present - next_);
+  next_ = present;
+}
+
+void TickLoop::prepare(const Broadcast& broadcast, Tick tick) {
+  for (const Routing::Watched& watched : broadcast.routing->watched) {
+    const Playback* playback = (*broadcast.lineup)[watched.track].playback_at(tick);
+    bool is_posed = false;
+    for (const auto& [view, as_datagrams] : watched.encodings) {
+      const bool is_due = playback != nullptr && view->is_due(tick);
+      if (is_due && !std::exchange(is_posed, true)) watched.puppet->pose(*playback, tick);
+      view->prepare(is_due ? watched.puppet.get() : nullptr, tick, as_datagrams);
+    }
+  }
+}
+
+void TickLoop::send(const Routing& routing) {
+  const Sending sending{next_, clock_, udp_, stats_};
+  for (const auto& [outlet, feeds] : routing.datagram_routes) outlet->send(*feeds, sending);
+  udp_.flush();
+  for (const auto& [outlet, feeds] : routing.other_routes) outlet->send(*feeds, sending);
+
+  for (const Routing::Watched& watched : routing.watched) {
+    for (const Routing::Encoding& encoding : watched.encodings) {
+      if (encoding.view->has_frame()) encoding.view->mark_sent();
+    }
+  }
+}
+
+}  // namespace mocapd

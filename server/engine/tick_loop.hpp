@@ -1,0 +1,41 @@
+#pragma once
+
+#include <stop_token>
+
+#include "engine/routing.hpp"
+#include "engine/tick_exchange.hpp"
+#include "engine/udp_batch.hpp"
+
+namespace mocapd {
+
+/// The tick thread's whole job: prepare a tick's frames ahead of its deadline, wait, and send them.
+/// It never parses, compiles, locks, logs or waits for a socket, and it allocates nothing in steady state.
+class TickLoop {
+ public:
+  /// It starts at the exchange's open tick.
+  TickLoop(TickRate rate, Clock& clock, TickExchange<Broadcast>& exchange, TickStats& stats)
+      : rate_(rate), clock_(clock), exchange_(exchange), stats_(stats), udp_(stats), next_(exchange.open_tick()) {}
+
+  void run(const std::stop_token& stop);
+
+  /// One round of `run`. It sends a tick, skips those that are past, or idles for a moment if the next is far off.
+  void step();
+
+ private:
+  Clock::Time lead() const;
+  void idle();
+  void skip_to_present();
+  static void prepare(const Broadcast& broadcast, Tick tick);
+  void send(const Routing& routing);
+
+  TickRate rate_;
+  Clock& clock_;
+  TickExchange<Broadcast>& exchange_;
+  TickStats& stats_;
+  UdpBatch udp_;
+  Tick next_;
+  Clock::Time preparation_{};  ///< How long the last one took.
+  bool catching_up_ = false;
+};
+
+}  // namespace mocapd

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/pose_workspace.hpp"
+#include "support/bytes.hpp"
+
+namespace mocapd {
+
+using RunId = std::uint64_t;
+using ViewId = std::uint32_t;
+
+/// What stays the same for the whole of a run.
+struct StreamContext {
+  TickRate rate;
+  RunId run_id = 0;
+  std::size_t max_datagram = 0;
+  std::chrono::nanoseconds epoch{};  ///< The wall-clock time of tick 0.
+};
+
+/// What a view is of: one revision of one character's body.
+struct Subject {
+  ViewId view = 0;
+  CharacterId character = 0;
+  std::string name;
+  std::uint32_t revision = 1;
+  std::shared_ptr<const Body> body;
+  std::uint32_t jumps = 0;  ///< Those that have been shown already.
+};
+
+/// A subject in one encoding: its description, and its frame for the coming tick. Everyone who takes the view is sent
+/// these same bytes. Once it is made, the tick thread owns it.
+class View {
+ public:
+  View(const Subject& subject, std::uint16_t rate_divisor)
+      : id_(subject.view), character_(subject.character), rate_divisor_(rate_divisor) {}
+  virtual ~View() = default;
+
+  View(const View&) = delete;
+  View& operator=(const View&) = delete;
+
+  ViewId id() const { return id_; }
+  CharacterId character() const { return character_; }
+  virtual std::size_t most_frame_bytes() const = 0;
+
+  Bytes description() const { return description_.whole; }
+  std::span<const Bytes> description_datagrams() const { return description_.datagrams; }
+
+  // The rest are real-time safe.
+
+  bool is_due(Tick tick) const { return rate_divisor_ == 1 || tick % rate_divisor_ == 0; }
+
+  /// `puppet` is null if there is no frame on this tick.
+  void prepare(Puppet* puppet, Tick tick, bool as_datagrams) {
+    has_frame_ = puppet != nullptr;
+    if (has_frame_) frame_ = encode(*puppet, tick, as_datagrams);
+  }
+
+  bool has_frame() const { return has_frame_; }
+  Bytes frame() const { return frame_.whole; }
+  std::span<const Bytes> frame_datagrams() const { return frame_.datagrams; }
+
+  /// The frame went out.
+  virtual void mark_sent() {}
+
+ protected:
+  /// It points into the view.
+  struct Encoded {
+    Bytes whole;
+    std::span<const Bytes> datagrams;
+  };
+
+  void describe_as(const Encoded& description) { description_ = description; }
+
+ private:
+  virtual Encoded encode(Puppet& puppet, Tick tick, bool as_datagrams) = 0;
+
+  ViewId id_;
+  CharacterId character_;
+  std::uint16_t rate_divisor_;
+  bool has_frame_ = false;
+  Encoded description_;
+  Encoded frame_;
+};
+
+/// Makes the views of a protocol other than the stream's own.
+class ViewMaker {
+ public:
+  virtual ~ViewMaker() = default;
+
+  /// Null if the subject cannot be shown in it.
+  virtual std::shared_ptr<View> make(const Subject& subject, const StreamContext& context) const = 0;
+};
+
+}  // namespace mocapd

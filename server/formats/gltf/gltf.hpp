@@ -1,0 +1,25 @@
+#pragma once
+
+// glTF 2.0. In a build without tinygltf, each of these throws InputError to say so.
+
+#include "formats/clip_file.hpp"
+#include "formats/limits.hpp"
+#include "formats/performance.hpp"
+#include "formats/text/text_output.hpp"
+
+namespace mocapd {
+
+inline constexpr std::string_view kGlbMagic = "glTF";
+
+/// A .gltf or .glb file's first animation, with the others beside it, or else its one pose. Throws InputError.
+ClipFile read_gltf(const std::filesystem::path& path, std::string_view bytes,
+                   std::size_t most_joint_frames = limits::kGltfJointFrames);
+
+enum class GlbContent { Everything, ModelOnly };
+
+/// The skeleton, its own model or else a mannequin, and the motion. `warnings` gains what other programs will make of
+/// it.
+void write_glb(const Performance& performance, GlbContent content, const Sink& sink,
+               std::vector<std::string>& warnings);
+
+}  // namespace mocapd

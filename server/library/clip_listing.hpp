@@ -1,0 +1,43 @@
+#pragma once
+
+// Which clip files there are, without reading any.
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "formats/repair/clip_settings.hpp"
+
+namespace mocapd {
+
+inline constexpr std::size_t kMostClips = 100'000;
+
+struct LibraryConfig {
+  std::vector<std::filesystem::path> folders;
+  std::map<std::string, std::filesystem::path> files;  ///< Single clips, by the names that they are to have.
+  std::map<std::string, ClipSettings> clips;
+  bool follow_links = false;  ///< Even to files outside the folders.
+};
+
+struct ListedFile {
+  std::filesystem::path path;
+  std::array<std::int64_t, 4> stamp{};  ///< Changes whenever the content may have.
+  bool leads_outside = false;           ///< It is a link that must not be followed.
+
+  bool operator==(const ListedFile&) const = default;
+};
+
+struct Listing {
+  std::map<std::string, ListedFile> files;  ///< By their paths below their folders.
+  std::vector<std::string> warnings;
+};
+
+/// Throws InputError, with its path, for a folder that cannot be read or for too many files.
+Listing list_clip_files(const LibraryConfig& config);
+
+/// Whether `path` is one that the library may read.
+bool may_read(const LibraryConfig& config, const std::filesystem::path& path);
+
+}  // namespace mocapd

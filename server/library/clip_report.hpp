@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "formats/repair/survey.hpp"
+#include "json/document.hpp"
+
+namespace mocapd {
+
+/// Everything that `mocapd info` says of a clip, as docs/tools.md describes it. Lengths are in the file's units.
+OrderedJson report_on(const std::filesystem::path& path, const ClipFile& file, const Survey& survey);
+
+/// The joints by their range of motion, widest first. The file must have been read with its ranges.
+OrderedJson report_ranges(const ClipFile& file);
+
+}  // namespace mocapd

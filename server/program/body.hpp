@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "rig/capture.hpp"
+
+namespace mocapd {
+
+using CharacterId = std::uint32_t;
+
+/// The body that a character shows its subscribers.
+struct Body {
+  std::string rig_name;
+  std::shared_ptr<const Capture> rig;
+  Skeleton skeleton;  ///< The rig's, with the character's own joint names and any channels that it has gained.
+};
+
+}  // namespace mocapd

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "rig/capture.hpp"
+
+namespace mocapd {
+
+/// Moves the hips of a retargeted clip so that whatever the source rests on, be it feet, knees, hands or back, stays as
+/// still and as near the floor. Then it keeps the hands and feet out of the floor.
+///
+/// Other proportions carry a foot to another place for the same angles. Moving the hips makes up for that and leaves
+/// every limb pointing as it did. With `same_feet`, the rig's toes stand as high as the source's, to scale; otherwise
+/// as high as in the rig's own clip.
+void keep_grounded(Clip& clip, const Capture& source, const Capture& rig, bool same_feet);
+
+/// Gives the clip's skeleton the channels that `keep_grounded` may change.
+void gain_grounding_channels(const Capture& rig, Skeleton& skeleton);
+
+}  // namespace mocapd

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "rig/capture.hpp"
+#include "rig/contacts.hpp"
+#include "rig/retarget/hand_pose.hpp"
+
+namespace mocapd {
+
+/// A capture as one rig plays it. Immutable, and shared by every cut that is made from it.
+struct Take {
+  std::string file_name;
+  std::shared_ptr<const Clip> clip;  ///< With the joints of the rig's anatomy, and the channels that it needs.
+  double start = 0;                  ///< When the take begins, in seconds.
+  std::array<float, 2> toe_heights{};
+  std::vector<Contacts> contacts;  ///< For each frame. Empty unless the rig is a humanoid.
+
+  Contacts contacts_at(double seconds) const;
+};
+
+/// Retargets and mirrors as needed; a capture that needs neither is shared and not copied.
+/// Throws InputError if it cannot play on the rig, or if the rig has no sides to mirror.
+Take make_take(const std::shared_ptr<const Capture>& capture, const Capture& rig, bool mirrored,
+               IdleFingers fingers = IdleFingers::Relaxed);
+
+}  // namespace mocapd

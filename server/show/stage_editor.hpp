@@ -1,0 +1,77 @@
+#pragma once
+
+#include <deque>
+
+#include "show/events.hpp"
+#include "store/state_store.hpp"
+#include "stream/broadcaster.hpp"
+#include "support/fair_mutex.hpp"
+
+namespace mocapd {
+
+/// The one way in which the cast changes. Any thread but the tick's and the network's may make a change.
+///
+/// A change is first rehearsed on the caller's thread with no lock held, which is where it compiles. It then takes
+/// its turn: it is saved, and published for the very tick that it was made for. If that tick has passed, or another
+/// change has come between, it is made again, which is quick since its timelines are still there.
+class Director {
+ public:
+  Director(const Stage& stage, Archivist& archivist, Broadcaster& broadcaster, Events& events);
+
+  /// The latest tick that was sent.
+  Tick now() const { return std::max<Tick>(broadcaster_.stats().last_sent, 0); }
+
+  std::shared_ptr<const Plan> plan() const;
+  std::shared_ptr<const Cast> cast() const { return plan()->cast_at(now()); }
+  std::shared_ptr<const Library> library() const;
+  void set_library(std::shared_ptr<const Library> library);
+
+  // These give the result for the control port. If they throw InputError or StorageError, nothing has changed.
+  OrderedJson make(const Change& change);
+  OrderedJson cancel(std::uint64_t id);
+
+  /// Follows the edits to the stage file, whose library `stage` has.
+  void follow(const Stage& stage);
+
+  /// Schedules again what an earlier run had scheduled, before any other change. `edit_for` may throw InputError.
+  void resume_schedule(const std::function<Edit(const std::shared_ptr<const Json>& call)>& edit_for);
+
+  /// The casts that have come on up to and including `tick`, which has been sent, since the last call.
+  std::vector<Scene> take_scenes(Tick tick);
+
+  /// Saves the state as it now is. Throws StorageError.
+  void save();
+
+ private:
+  using Step = std::function<void(Replan& replan)>;
+  enum class Saving { Required, IfPossible, Skipped };
+
+  struct Rehearsal {
+    std::shared_ptr<const Plan> plan;  ///< That it was made on.
+    Replan replan;
+    Tick margin = 0;  ///< How far ahead it would have to aim, to be ready in time.
+  };
+
+  Replan attempt(const Step& step, Tick tick) const;
+  Rehearsal rehearse(const Step& step, Tick margin) const;
+  OrderedJson commit(const Step& step, Saving saving);
+
+  /// The caller has the turn. `first` is an attempt on the current plan.
+  Replan publish(Replan first, const Step& step, Tick margin);
+  bool try_publish(const Replan& replan, Broadcaster::Publication& publication);
+  void save(const Plan& plan, Tick tick, Saving saving, bool& is_saved);
+
+  Workshop& workshop_;
+  Archivist& archivist_;
+  Broadcaster& broadcaster_;
+  Events& events_;
+  bool has_epoch_;
+
+  FairMutex turn_;            ///< To change the plan, or to use the archivist.
+  mutable std::mutex mutex_;  ///< For the following. It is never held for long.
+  std::shared_ptr<const Plan> plan_;
+  std::shared_ptr<const Library> library_;
+  std::deque<Scene> unseen_;
+};
+
+}  // namespace mocapd

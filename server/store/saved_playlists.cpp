@@ -1,0 +1,76 @@
+#include "store/saved_playlists.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "config/playlist_json.hpp"
+#include "formats/limits.hpp"
+#include "support/atomic_file.hpp"
+#include "support/confined_path.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t kPlaylistVersion = 1;
+constexpr std::size_t kMostListedPlaylists = 100'000;
+
+fs::path playlist_path(const fs::path& folder, const std::string& name) {
+  return file_named(folder, name.empty() ? name : name + ".json");
+}
+
+}  // namespace
+
+void save_playlist(const fs::path& folder, const std::string& name, const Playlist& playlist) {
+  const fs::path path = playlist_path(folder, name);
+  OrderedJson json = {{"version", kPlaylistVersion}};
+  json.update(to_saved_json(playlist));
+  make_folder(folder);
+  AtomicFile file(path);
+  file.write(to_text(json, 2) + '\n');
+  file.commit();
+}
+
+Playlist load_playlist(const fs::path& folder, const std::string& name) {
+  const fs::path path = playlist_path(folder, name);
+  if (std::error_code ignored; !fs::exists(path, ignored)) {
+    throw InputError(Fault::NotFound, fmt::format("no playlist is saved as {}; {}", in_quotes(name),
+                                                  suggestion(name, saved_playlist_names(folder))));
+  }
+  Playlist playlist;
+  try {
+    with_json_file(path, limits::kSmallFileBytes, [&](const Json& document) {
+      const Field root(document);
+      if (root["version"] && root["version"].whole_number(1, kMostExactInteger) > kPlaylistVersion) {
+        root["version"].fail("it was saved by a later release");
+      }
+      root.allow({"version", "items", "loop", "in_place", "within"});
+      if (!root["items"]) root["items"].fail_expecting("a list");
+      playlist.items = read_items(root["items"]);
+      read_playlist_options(root, playlist);
+    });
+  } catch (const InputError& error) {
+    throw InputError(Fault::BadFile, error.what());
+  }
+  return playlist;
+}
+
+std::vector<std::string> saved_playlist_names(const fs::path& folder) {
+  std::vector<std::string> names;
+  std::error_code ignored;
+  if (fs::is_symlink(folder, ignored)) return names;
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().stem().string();
+    if (entry.path().extension() != ".json" || name.starts_with('.') || entry.is_symlink(ignored)) continue;
+    names.push_back(name);
+    if (names.size() == kMostListedPlaylists) break;
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+}  // namespace mocapd

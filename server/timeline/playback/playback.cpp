@@ -1,0 +1,283 @@
+#include "timeline/playback/playback.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "motion/channels.hpp"
+#include "support/error.hpp"
+#include "timeline/playback/spot_transfer.hpp"
+
+namespace mocapd {
+namespace {
+
+/// Real-time safe.
+void strike(const Capture& rig, HeldPose held, Pose& pose) {
+  for (JointIndex joint = 0; joint < pose.size(); ++joint) {
+    pose.set(joint, held == HeldPose::TPose ? rig.humanoid->t_pose[joint] : Transform{rig.skeleton()[joint].offset});
+  }
+}
+
+}  // namespace
+
+Playback::Playback(TimelinePointer timeline, const Placement& home, TickRate rate, Tick tick, bool paused)
+    : run_(std::move(timeline), home, 0), home_(home), rate_(rate), anchor_tick_(tick), paused_(paused) {
+  set_run(run_, std::nullopt);
+}
+
+double Playback::seconds_at(Tick tick) const {
+  return anchor_seconds_ + (paused_ ? 0 : speed_ * rate_.seconds_in(std::max<Tick>(tick - anchor_tick_, 0)));
+}
+
+bool Playback::in_interlude(Tick tick) const {
+  return interlude_ && seconds_at(tick) + kBoundarySlack < interlude_->seconds_left();
+}
+
+Shown Playback::playlist_at(Tick tick) const {
+  const double seconds = std::max(seconds_at(tick) - (interlude_ ? interlude_->seconds_left() : 0), 0.0);
+  const auto next = std::ranges::upper_bound(turns_home_, seconds + kBoundarySlack, {}, &TurnHome::start);
+  if (next == turns_home_.begin()) return {run_, seconds};
+  return {std::prev(next)->run, std::max(seconds - std::prev(next)->start, 0.0)};
+}
+
+Shown Playback::shown_at(Tick tick) const {
+  return in_interlude(tick) ? Shown{*interlude_, seconds_at(tick)} : playlist_at(tick);
+}
+
+Progress Playback::progress_at(Tick tick) const {
+  const Shown playlist = playlist_at(tick);
+  const Moment moment = playlist.moment();
+  Progress progress{playlist.run.pass_of(moment), moment.playhead};
+  if (in_interlude(tick)) {
+    progress.item = interlude_->timeline()->playlist().items.data();
+  } else {
+    const std::vector<Item>& items = timeline().playlist().items;
+    if (!items.empty()) progress.item = &items[timeline().play(timeline().play_at(moment)).item];
+    if (moment.finished) progress.state = PlayState::Finished;
+    progress.waiting = moment.waiting;
+    progress.finished = moment.finished;
+  }
+  if (paused_) progress.state = PlayState::Paused;
+  return progress;
+}
+
+void Playback::evaluate(Tick tick, Figure& figure) const {
+  const Shown shown = shown_at(tick);
+  shown.run.evaluate(shown.seconds, figure);
+  if (held_ != HeldPose::None) {
+    strike(timeline().rig(), held_, figure.pose);
+    figure.origin = Ground(0);
+    figure.contacts = 0;
+  }
+  figure.hang_as_in_file(timeline().rig());
+}
+
+std::vector<Ground> Playback::path_at(Tick tick, std::span<const double> playheads) const {
+  const Shown playlist = playlist_at(tick);
+  return playlist.run.path_after(playlist.seconds, playheads);
+}
+
+Bookmark Playback::bookmark_at(Tick tick) const {
+  const Shown playlist = playlist_at(tick);
+  const Run& run = playlist.run;
+  Moment moment = playlist.moment();
+  if (timeline().items().empty()) return {.footing = run.footing_at(moment)};
+  const TimedItem& item = timeline().items()[timeline().play(timeline().play_at(moment)).item];
+  const double seconds = moment.finished ? 0 : std::max(moment.playhead - item.start, 0.0);
+  moment.playhead -= seconds;
+  moment.entrance = Entrance::Seam;
+  return {item.id, run.pass_of(moment), moment.finished, run.footing_at(moment),
+          seconds, !moment.waiting,     tether_point_};
+}
+
+Stance Playback::stance_at(Tick tick) const {
+  const Shown shown = shown_at(tick);
+  return shown.run.stance_after(shown.seconds);
+}
+
+void Playback::add_channels(Skeleton& skeleton) const {
+  timeline().add_channels(skeleton, home_);
+  run_.add_channels(skeleton);
+  for (const TurnHome& turn : turns_home_) turn.run.add_channels(skeleton);
+  if (interlude_) interlude_->add_channels(skeleton);
+  for (JointIndex joint = 0; held_ == HeldPose::TPose && joint < skeleton.size(); ++joint) {
+    const Transform posed = timeline().shown_rig().humanoid->t_pose[joint];
+    if (angle_between(posed.rotation, kNoRotation) > 1e-6F) gain_channels(skeleton[joint], kRotationChannels);
+    if (glm::distance(posed.position, skeleton[joint].offset) > 1e-6F)
+      gain_channels(skeleton[joint], kPositionChannels);
+  }
+}
+
+Playback Playback::anchored(Tick tick, double seconds, bool paused) const {
+  Playback next = *this;
+  next.anchor_tick_ = tick;
+  next.anchor_seconds_ = seconds;
+  next.paused_ = paused;
+  return next;
+}
+
+void Playback::set_run(Run run, const std::optional<Ground>& tether_point) {
+  constexpr std::size_t kMostTurnsHome = 32;
+  run_ = std::move(run);
+  turns_home_.clear();
+  if (!timeline().tether()) return tether_point_.reset();
+  tether_point_ = tether_point ? *tether_point : run_.start_of_pass(0);
+  while (turns_home_.size() < kMostTurnsHome) {
+    auto turn = (turns_home_.empty() ? run_ : turns_home_.back().run).next_turn_home(*tether_point_);
+    if (!turn) break;
+    turns_home_.push_back(
+        {(turns_home_.empty() ? 0 : turns_home_.back().start) + turn->first, std::move(turn->second)});
+  }
+}
+
+Playback Playback::starting(Tick tick, Run run, const std::optional<Ground>& tether_point) const {
+  Playback next = anchored(tick, 0, paused_);
+  next.set_run(std::move(run), tether_point);
+  next.interlude_.reset();
+  return next;
+}
+
+Playback Playback::with_playlist_run(Tick tick, Run run) const {
+  if (!in_interlude(tick)) return starting(tick, std::move(run), tether_point_);
+  Playback next = *this;
+  next.set_run(std::move(run), tether_point_);
+  return next;
+}
+
+Playback Playback::jumped() const {
+  Playback next = *this;
+  next.held_ = HeldPose::None;
+  ++next.jumps_;
+  return next;
+}
+
+Playback Playback::cued(std::optional<double> blend) const {
+  Playback next = *this;
+  ++next.cues_;
+  if (blend && *blend < Blend::kShortestSeconds) ++next.jumps_;
+  return next;
+}
+
+Playback Playback::played(Tick tick) const {
+  const bool is_over = !in_interlude(tick) && playlist_at(tick).moment().finished;
+  if (is_over && timeline().duration() > 0) return stopped(tick).anchored(tick, 0, false);
+  return paused_ ? posed(tick, HeldPose::None).anchored(tick, anchor_seconds_, false) : *this;
+}
+
+Playback Playback::paused(Tick tick) const { return anchored(tick, seconds_at(tick), true); }
+
+Playback Playback::at_speed(Tick tick, double speed) const {
+  Playback next = anchored(tick, seconds_at(tick), paused_);
+  next.speed_ = speed;
+  return next;
+}
+
+Playback Playback::stopped(Tick tick) const { return sought(tick, 0).paused(tick).cued(std::nullopt); }
+
+Playback Playback::sought(Tick tick, double seconds) const {
+  constexpr double kSlack = 1e-6;
+  if (seconds < 0 || seconds > timeline().duration() + kSlack) {
+    throw InputError(
+        Fault::OutOfRange,
+        fmt::format("{} is outside the playlist, which runs from 0 to {:.7g} s", seconds, timeline().duration()),
+        "time");
+  }
+  return starting(tick, Run(run_.timeline(), home_, seconds), std::nullopt).jumped();
+}
+
+Playback Playback::stepped(Tick tick, Tick ticks) const {
+  double seconds = seconds_at(tick);
+  const Shown playlist = playlist_at(tick);
+  if (ticks < 0 && playlist.moment().finished) seconds -= playlist.seconds - run_.seconds_left();
+  seconds += rate_.seconds_in(ticks);
+  const Playback next = seconds >= 0 || interlude_ ? anchored(tick, std::max(seconds, 0.0), true)
+                                                   : starting(tick, run_.rewound(-seconds), tether_point_).paused(tick);
+  return ticks == 1 && held_ == HeldPose::None ? next : next.jumped();
+}
+
+Playback Playback::posed(Tick tick, HeldPose pose) const {
+  if (pose == held_) return *this;
+  Playback next = paused(tick).jumped();
+  next.held_ = pose;
+  return next;
+}
+
+Playback Playback::moved(const Placement& move, const Placement& home) const {
+  Playback next = *this;
+  next.set_run(run_.moved(move), tether_point_ ? std::optional(move * *tether_point_) : std::nullopt);
+  if (interlude_) next.interlude_ = interlude_->moved(move);
+  next.home_ = home;
+  ++next.jumps_;
+  return next;
+}
+
+Playback Playback::resumed(Tick tick, const Bookmark& bookmark) const {
+  const std::span<const TimedItem> items = timeline().items();
+  const auto item = std::ranges::find(items, bookmark.item, &TimedItem::id);
+  if (item == items.end() && !items.empty()) return *this;
+  Spot spot = start_of_item(
+      timeline(), bookmark.finished ? items.size() : static_cast<std::size_t>(item - items.begin()), bookmark.pass);
+  spot.entrance = Entrance::Seam;
+  spot.released = bookmark.released;
+  return starting(tick, Run(run_.timeline(), spot, bookmark.footing), bookmark.tether_point)
+      .anchored(tick, bookmark.seconds, paused_);
+}
+
+Playback Playback::replaced(Tick tick, TimelinePointer timeline, const Placement& home) const {
+  Playback next = starting(tick, Run::entering(std::move(timeline), {}, shown_at(tick), std::nullopt, tether_point_),
+                           tether_point_);
+  next.home_ = home;
+  return next;
+}
+
+Playback Playback::edited(Tick tick, TimelinePointer timeline, const Placement& home) const {
+  const Shown shown = playlist_at(tick);
+  const auto [spot, is_same_motion] = transfer(this->timeline(), shown.spot(), *timeline);
+  Playback next = with_playlist_run(
+      tick, is_same_motion ? Run::continuing(std::move(timeline), spot, shown)
+                           : Run::entering(std::move(timeline), spot, shown, std::nullopt, tether_point_));
+  next.home_ = home;
+  return next;
+}
+
+Playback Playback::cut_to(Tick tick, std::size_t item, std::optional<double> blend) const {
+  const Spot spot = start_of_item(timeline(), item, progress_at(tick).pass);
+  const Playback next =
+      starting(tick, Run::entering(run_.timeline(), spot, shown_at(tick), blend, tether_point_), tether_point_);
+  return spot.seconds > 0 ? next : next.cued(blend);
+}
+
+Playback Playback::interrupted(Tick tick, TimelinePointer interlude, std::optional<double> blend) const {
+  Run detour = Run::entering(std::move(interlude), {}, shown_at(tick), blend);
+  Spot resume = playlist_at(tick).spot();
+  resume.entrance = Entrance::Bare;
+  const std::optional<double> back = blend && *blend >= Blend::kShortestSeconds ? blend : std::nullopt;
+  const Shown end_of_detour{detour, detour.seconds_left(), true};
+  Playback next =
+      starting(tick, Run::entering(run_.timeline(), resume, end_of_detour, back, tether_point_), tether_point_);
+  next.interlude_ = std::move(detour);
+  return next.cued(blend);
+}
+
+Playback Playback::skipped(Tick tick) const {
+  const Spot spot = playlist_at(tick).spot();
+  if (in_interlude(tick)) {
+    return starting(tick, Run::entering(run_.timeline(), spot, shown_at(tick), std::nullopt, tether_point_),
+                    tether_point_);
+  }
+  if (playlist_at(tick).moment().finished) return *this;
+  return cut_to(tick, timeline().play(spot.play).item + 1, std::nullopt);
+}
+
+Playback Playback::released(Tick tick) const {
+  if (timeline().items().empty()) return *this;
+  const Shown shown = playlist_at(tick);
+  Spot spot = shown.spot();
+  const TimedItem& item = timeline().items()[timeline().play(spot.play).item];
+  spot.play = item.first_play + item.plays - 1;
+  spot.released = true;
+  return with_playlist_run(tick, Run::continuing(run_.timeline(), spot, shown));
+}
+
+}  // namespace mocapd

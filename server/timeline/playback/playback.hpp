@@ -1,0 +1,160 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "timeline/playback/run.hpp"
+#include "timeline/tick.hpp"
+
+namespace mocapd {
+
+enum class PlayState { Playing, Paused, Finished };
+
+/// A pose that is held in place of the motion, for calibration.
+enum class HeldPose { None, Rest, TPose };
+
+/// How far a playback has got on one tick.
+struct Progress {
+  std::uint64_t pass = 0;
+  double playhead = 0;
+  const Item* item = nullptr;  ///< Null if the playlist is empty. It lives as long as the playback.
+  PlayState state = PlayState::Playing;
+  bool waiting = false;
+  bool finished = false;  ///< Even if it is paused.
+};
+
+/// What a restart needs in order to resume: the playing item, and where its start stands.
+struct Bookmark {
+  ItemId item = 0;
+  std::uint64_t pass = 0;
+  bool finished = false;
+  Footing footing;
+  double seconds = 0;                  ///< Into the item.
+  bool released = false;               ///< See Spot.
+  std::optional<Ground> tether_point;  ///< See Playback.
+};
+
+/// A timeline on the stage: where it stands, and where its playhead was on one tick. That fixes the figure for every
+/// later tick. It is a value; each change gives a new one that starts on the tick that is given.
+///
+/// A loop that is kept `within` a distance has a tether point, which is where it started. Changes that blend keep that
+/// point, and add the turns that bring the loop back to it.
+class Playback {
+ public:
+  using TimelinePointer = std::shared_ptr<const Timeline>;
+
+  static constexpr double kSlowest = 0.01;
+  static constexpr double kFastest = 100;
+
+  /// At playhead 0. `home` is where the timeline stands whenever it is sought or stopped.
+  Playback(TimelinePointer timeline, const Placement& home, TickRate rate, Tick tick, bool paused);
+
+  const Timeline& timeline() const { return *run_.timeline(); }
+  const TimelinePointer& shared_timeline() const { return run_.timeline(); }
+  bool is_paused() const { return paused_; }
+  double speed() const { return speed_; }
+  HeldPose held_pose() const { return held_; }
+
+  /// How many times the figure has jumped, and how many times it has been sent to the start of an item.
+  std::uint32_t jumps() const { return jumps_; }
+  std::uint32_t cues() const { return cues_; }
+
+  // These two are real-time safe. The figure is of the timeline's shown rig.
+  Progress progress_at(Tick tick) const;
+  void evaluate(Tick tick, Figure& figure) const;
+
+  /// Where the pelvis is at each of these playheads, in the pass that is playing on `tick`.
+  std::vector<Ground> path_at(Tick tick, std::span<const double> playheads) const;
+  Bookmark bookmark_at(Tick tick) const;
+
+  /// Where the figure is and how it is heading, beneath any pose that it holds.
+  Stance stance_at(Tick tick) const;
+
+  /// Gives `skeleton` the channels that are needed to express every pose that this can show.
+  void add_channels(Skeleton& skeleton) const;
+
+  // Changes that keep the figure's motion.
+
+  /// A timeline that has finished starts again.
+  Playback played(Tick tick) const;
+  Playback paused(Tick tick) const;
+  Playback at_speed(Tick tick, double speed) const;
+
+  // Changes that jump.
+
+  Playback stopped(Tick tick) const;
+
+  /// Throws InputError, with the valid range, if `seconds` is outside the first pass.
+  Playback sought(Tick tick, double seconds) const;
+  Playback stepped(Tick tick, Tick ticks) const;
+
+  /// A T-pose needs a humanoid rig.
+  Playback posed(Tick tick, HeldPose pose) const;
+  Playback moved(const Placement& move, const Placement& home) const;
+
+  /// From the start, if the bookmark's item is not in the playlist.
+  Playback resumed(Tick tick, const Bookmark& bookmark) const;
+
+  // Changes that blend on from the pose on display. Every timeline is on the same rig.
+
+  /// From playhead 0.
+  Playback replaced(Tick tick, TimelinePointer timeline, const Placement& home) const;
+
+  /// From the same moment of the same item, as far as that is still there.
+  Playback edited(Tick tick, TimelinePointer timeline, const Placement& home) const;
+
+  /// `item` is an index. Past the last, it is the next pass or the end. A `blend` of 0 jumps.
+  Playback cut_to(Tick tick, std::size_t item, std::optional<double> blend) const;
+
+  /// Plays `interlude` through, then goes on from where the playlist was.
+  Playback interrupted(Tick tick, TimelinePointer interlude, std::optional<double> blend) const;
+
+  /// Goes on to the next item at once. That ends an interlude, if one is playing.
+  Playback skipped(Tick tick) const;
+
+  /// Makes the current play its item's last.
+  Playback released(Tick tick) const;
+
+ private:
+  double seconds_at(Tick tick) const;
+  bool in_interlude(Tick tick) const;
+  Shown shown_at(Tick tick) const;
+
+  /// The playlist's own run, which waits at its start while an interlude plays.
+  Shown playlist_at(Tick tick) const;
+
+  Playback anchored(Tick tick, double seconds, bool paused) const;
+
+  // Without a `tether_point`, a tethered run gets the start of its pass.
+  void set_run(Run run, const std::optional<Ground>& tether_point);
+  Playback starting(Tick tick, Run run, const std::optional<Ground>& tether_point) const;
+
+  /// In place of playlist_at, so an interlude plays on.
+  Playback with_playlist_run(Tick tick, Run run) const;
+  Playback jumped() const;
+  Playback cued(std::optional<double> blend) const;
+
+  /// A run that takes over from the playlist's, so many seconds after that one's start.
+  struct TurnHome {
+    double start = 0;
+    Run run;
+  };
+
+  Run run_;
+  std::optional<Ground> tether_point_;
+  std::vector<TurnHome> turns_home_;  ///< In order.
+  std::optional<Run> interlude_;
+  Placement home_;
+  TickRate rate_;
+  Tick anchor_tick_;
+  double anchor_seconds_ = 0;  ///< From the start of the interlude, or else of the run.
+  double speed_ = 1;
+  bool paused_;
+  HeldPose held_ = HeldPose::None;
+  std::uint32_t jumps_ = 0;
+  std::uint32_t cues_ = 0;
+};
+
+}  // namespace mocapd

@@ -1,0 +1,67 @@
+#include "timeline/playback/spot_transfer.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace mocapd {
+namespace {
+
+Spot start_of_play(const Timeline& timeline, std::size_t play, std::uint64_t pass) {
+  if (play < timeline.plays()) return {pass, play};
+  if (timeline.loops()) return {pass + 1, 0};
+  const std::size_t last = timeline.plays() - 1;
+  return {.pass = pass, .play = last, .seconds = timeline.play(last).cut->duration(), .released = true};
+}
+
+/// The index in `after` of whatever has taken the place of a removed item.
+std::size_t successor(const Timeline& before, std::size_t removed, const Timeline& after) {
+  std::unordered_map<ItemId, std::size_t> indices;
+  for (const TimedItem& item : after.items()) indices.emplace(item.id, indices.size());
+  while (removed-- > 0) {
+    if (const auto kept = indices.find(before.items()[removed].id); kept != indices.end()) return kept->second + 1;
+  }
+  return 0;
+}
+
+/// The seconds into `to` at which it is at the moment of the take that `from` is at after `seconds`.
+double same_moment(const Cut& from, double seconds, const Cut& to) {
+  if (from.in == to.in && from.out == to.out && from.speed == to.speed) return seconds;
+  const double held = std::max(seconds - (from.out - from.in) / from.speed, 0.0);
+  const double take_time = from.take_time(seconds);
+  return (take_time - to.in) / to.speed + (take_time >= to.out ? held : 0);
+}
+
+}  // namespace
+
+Spot start_of_item(const Timeline& timeline, std::size_t index, std::uint64_t pass) {
+  const std::span<const TimedItem> items = timeline.items();
+  return start_of_play(timeline, index < items.size() ? items[index].first_play : timeline.plays(), pass);
+}
+
+Transfer transfer(const Timeline& before, const Spot& spot, const Timeline& after) {
+  if (before.items().empty() || after.items().empty()) return {};
+  const TimedPlay old_play = before.play(spot.play);
+  const TimedItem& old_item = before.items()[old_play.item];
+  const auto item = std::ranges::find(after.items(), old_item.id, &TimedItem::id);
+  if (item == after.items().end()) return {start_of_item(after, successor(before, old_play.item, after), spot.pass)};
+
+  Spot same = spot;
+  same.play = item->first_play + std::min(spot.play - old_item.first_play, item->plays - 1);
+  const TimedPlay play = after.play(same.play);
+  if (before.playlist().items[old_play.item].clip != after.playlist().items[play.item].clip) {
+    return {start_of_item(after, play.item, spot.pass)};
+  }
+  same.seconds = same_moment(*old_play.cut, spot.seconds, *play.cut);
+  if (same.seconds < -kBoundarySlack) return {start_of_play(after, same.play, spot.pass)};
+  same.seconds = std::max(same.seconds, 0.0);
+
+  const double left = play.cut->duration() - same.seconds;
+  const bool stays_finished = std::abs(left) < kBoundarySlack && same.play + 1 == after.plays() && !after.loops();
+  const bool still_waits = play.waits && !spot.released;
+  if (left < kBoundarySlack && (still_waits || !stays_finished)) {
+    return {start_of_play(after, still_waits ? same.play : same.play + 1, spot.pass)};
+  }
+  return {same, old_play.cut->take == play.cut->take};
+}
+
+}  // namespace mocapd

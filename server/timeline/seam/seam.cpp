@@ -1,0 +1,44 @@
+#include "timeline/seam/seam.hpp"
+
+#include <algorithm>
+
+#include "timeline/seam/seam_timing.hpp"
+
+namespace mocapd {
+
+Seam::Seam(const Junction& junction, const Blend& blend) : junction_(junction), back_(junction.into.inverse()) {
+  if (blend.is_cut() || junction.room() <= 0) return;
+  if (blend.kind == Blend::Kind::Crossfade) {
+    reach_ = std::min(blend.seconds.value_or(Blend::kUsualSeconds), junction.room());
+    return;
+  }
+  const SeamTiming timing = blend.seconds ? SeamTiming{*blend.seconds} : choose_timing(junction);
+  junction_.lead = timing.lead;
+  // A seam that meets early reaches no further back than one that does not.
+  const double room = std::min(junction_.room(), std::max(timing.seconds, kLongestSeamChoice) - timing.lead);
+  transition_.emplace(junction_.motion(), timing.seconds, Sides::Both, room);
+  reach_ = timing.lead + transition_->reach();
+}
+
+Contacts Seam::sample(SeamTime time, Pose& pose, Pose& scratch) const {
+  if (!transition_) {
+    crossfade(time.seconds, pose, scratch);
+    return 0;
+  }
+  if (junction_.lead > 0) time = {time.seconds + junction_.lead, time.seconds + junction_.lead >= 0};
+  junction_.sample(time, pose);
+  return transition_->apply(*junction_.rig, time, pose);
+}
+
+void Seam::crossfade(double seconds, Pose& pose, Pose& scratch) const {
+  junction_.sample({seconds, false}, pose);
+  junction_.sample({seconds, true}, scratch);
+  const auto u = static_cast<float>((seconds / reach_ + 1) / 2);
+  const float weight = u * u * u * (10 + u * (6 * u - 15));
+  for (JointIndex joint = 0; joint < pose.size(); ++joint) {
+    pose.positions[joint] += (scratch.positions[joint] - pose.positions[joint]) * weight;
+    pose.rotations[joint] = glm::slerp(pose.rotations[joint], scratch.rotations[joint], weight);
+  }
+}
+
+}  // namespace mocapd

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "timeline/playlist.hpp"
+#include "timeline/seam/junction.hpp"
+#include "timeline/transition/transition.hpp"
+
+namespace mocapd {
+
+/// How one cut blends into the next. It does not depend on where they stand, so every repeat and pass shares it.
+class Seam {
+ public:
+  /// The junction's rig and cuts must outlive the seam. A blend is shortened to half of the shorter cut.
+  Seam(const Junction& junction, const Blend& blend);
+
+  /// The seconds on each side in which it changes the pose. 0 for a hard cut.
+  double reach() const { return reach_; }
+
+  const Junction& junction() const { return junction_; }
+  bool plans_limbs() const { return transition_ && transition_->plans_limbs(); }
+
+  /// From the outgoing take's space, which `sample` works in, to the incoming one's.
+  const Placement& back() const { return back_; }
+
+  /// The blended pose, for a time within reach. Returns the feet that it lifts off the ground. Real-time safe.
+  Contacts sample(SeamTime time, Pose& pose, Pose& scratch) const;
+
+ private:
+  void crossfade(double seconds, Pose& pose, Pose& scratch) const;
+
+  Junction junction_;
+  Placement back_;
+  double reach_ = 0;
+  std::optional<Transition> transition_;  ///< Without it, the seam is a crossfade or a hard cut.
+};
+
+}  // namespace mocapd

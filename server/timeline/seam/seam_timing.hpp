@@ -1,0 +1,18 @@
+#pragma once
+
+#include "timeline/seam/junction.hpp"
+
+namespace mocapd {
+
+inline constexpr double kLongestSeamChoice = 0.5;  ///< Seconds.
+
+struct SeamTiming {
+  double seconds = 0;  ///< On each side.
+  double lead = 0;     ///< See Junction::lead.
+};
+
+/// For a seam whose playlist leaves it open. Lively motion hides a quick blend, and a long one would swing it wide;
+/// calm motion needs a gentler one. Where a capture has a glitch at the cut, the two meet a moment early.
+SeamTiming choose_timing(const Junction& junction);
+
+}  // namespace mocapd

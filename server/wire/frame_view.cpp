@@ -1,0 +1,132 @@
+#include "wire/frame_view.hpp"
+
+#include <bit>
+#include <cstring>
+
+#include "motion/kernels.hpp"
+#include "wire/description_encoder.hpp"
+#include "wire/packed_rotation.hpp"
+
+namespace mocapd {
+namespace {
+
+/// The most that a Frame and its envelope add to the values.
+constexpr std::size_t kFrameOverhead = 208;
+
+/// The builder keeps its notes on a table's fields at the other end of its buffer.
+constexpr std::size_t kBuilderNotes = 256;
+
+/// A position, three angles and a scale.
+constexpr std::size_t kSegmentValues = 9;
+
+static_assert(std::endian::native == std::endian::little, "values are written straight into the message");
+
+std::size_t count_values(const ViewOptions& options, std::size_t joints, const ChannelLayout& channels) {
+  if (options.format == Format::Channels) return channels.width();
+  if (options.format == Format::Segments) return joints * kSegmentValues;
+  return joints * (options.packed_rotations ? 3 : 7);
+}
+
+auto write_packed_rotations(flatbuffers::FlatBufferBuilder& builder, const Pose& pose) {
+  std::uint16_t* words = nullptr;
+  const auto vector = builder.CreateUninitializedVector(3 * pose.size(), &words);
+  for (const Quat& rotation : pose.rotations) words = std::ranges::copy(pack_rotation(rotation), words).out;
+  return vector;
+}
+
+void write_transforms(const Pose& pose, float* values) {
+  for (JointIndex joint = 0; joint < pose.size(); ++joint) {
+    const Vec3& p = pose.positions[joint];
+    const Quat& q = pose.rotations[joint];
+    for (const float value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w}) *values++ = value;
+  }
+}
+
+void write_segments(const Pose& world, std::span<const Vec3> scales, float* values) {
+  for (JointIndex joint = 0; joint < world.size(); ++joint) {
+    std::memcpy(values + kSegmentValues * joint, &world.positions[joint], sizeof(Vec3));
+    std::memcpy(values + kSegmentValues * joint + 6, &scales[joint], sizeof(Vec3));
+  }
+  kernels::zxy_degrees(world.rotations, values + 3, kSegmentValues);
+}
+
+/// A view's description has the number 0, and its frames count from 1.
+std::uint64_t message_id(ViewId view, std::uint32_t number) { return std::uint64_t{view} << 32U | number; }
+
+}  // namespace
+
+FrameView::FrameView(const Subject& subject, const ViewOptions& options, const StreamContext& context)
+    : View(subject, options.rate_divisor),
+      revision_(subject.revision),
+      format_(options.format),
+      packs_rotations_(options.packed_rotations),
+      context_(context),
+      projection_(subject.body->skeleton, options),
+      channels_(projection_.skeleton()),
+      value_count_(count_values(options, projection_.skeleton().size(), channels_)),
+      projected_(projection_.skeleton().size()),
+      scales_(projected_.size()),
+      description_bytes_(encode_description(subject, projection_, options, context)),
+      description_datagrams_(context.max_datagram, context.run_id),
+      builder_(FrameView::most_frame_bytes() + kBuilderNotes),
+      frame_datagrams_(context.max_datagram, context.run_id),
+      sent_jumps_(subject.jumps) {
+  description_datagrams_.assign(description_bytes_, message_id(id(), 0));
+  describe_as({description_bytes_, description_datagrams_.pieces()});
+  frame_datagrams_.reserve(FrameView::most_frame_bytes());
+  builder_.PushElement<std::uint8_t>(0);  // A builder allocates on its first use.
+}
+
+std::size_t FrameView::most_frame_bytes() const {
+  const std::size_t packed = packs_rotations_ ? 3 * sizeof(std::uint16_t) * projected_.size() : 0;
+  return value_count_ * sizeof(float) + packed + kFrameOverhead;
+}
+
+const Pose& FrameView::pose_of(Puppet& puppet) {
+  const Pose& local = puppet.figure().pose;
+  const bool in_world = format_ == Format::Segments || format_ == Format::World;
+  if (projection_.is_identity()) return in_world ? puppet.world() : local;
+  if (in_world) {
+    projection_.world(puppet.world(), projected_);
+  } else {
+    projection_.local(local, projection_.skips_parents() ? puppet.world() : local, projected_);
+  }
+  return projected_;
+}
+
+void FrameView::write_values(const Pose& pose, const Figure& figure, float* values) {
+  if (format_ == Format::Channels) return channels_.wrapped_row(pose, {values, value_count_});
+  if (format_ == Format::Segments) {
+    if (!projection_.is_identity()) projection_.scales(figure.scales, scales_);
+    return write_segments(pose, projection_.is_identity() ? figure.scales : scales_, values);
+  }
+  if (!packs_rotations_) return write_transforms(pose, values);
+  std::memcpy(values, pose.positions.data(), value_count_ * sizeof(float));
+}
+
+View::Encoded FrameView::encode(Puppet& puppet, Tick tick, bool as_datagrams) {
+  static_assert(static_cast<int>(wire::PlayState::Finished) == static_cast<int>(PlayState::Finished));
+  const Figure& figure = puppet.figure();
+  const Pose& pose = pose_of(puppet);
+  builder_.Clear();
+  float* first_value = nullptr;
+  const auto values = builder_.CreateUninitializedVector(value_count_, &first_value);
+  write_values(pose, figure, first_value);
+  const auto rotations = packs_rotations_ ? write_packed_rotations(builder_, pose) : 0;
+
+  const Progress& progress = puppet.progress();
+  const Ground ground = projection_.origin(figure.origin);
+  const wire::Origin origin(ground.x, ground.y);
+  jumps_ = puppet.jumps();
+  const auto table = wire::CreateFrame(
+      builder_, id(), character(), revision_, static_cast<std::uint64_t>(tick), context_.rate.time_of(tick).count(),
+      progress.playhead, progress.pass, progress.item ? progress.item->id : 0,
+      static_cast<wire::PlayState>(progress.state), static_cast<wire::Contact>(figure.contacts), jumps_ != sent_jumps_,
+      jumps_, ground == Ground(0) ? nullptr : &origin, values, rotations);
+  const Bytes frame = finish_message(builder_, table, context_.run_id);
+  if (++frames_encoded_ == 0) ++frames_encoded_;
+  if (as_datagrams) frame_datagrams_.assign(frame, message_id(id(), frames_encoded_));
+  return {frame, frame_datagrams_.pieces()};
+}
+
+}  // namespace mocapd
