@@ -256,7 +256,7 @@ int main(int count, char** arguments) {
   try {
     return mocapd::run(count, arguments);
   } catch (const std::exception& error) {
-    mocapd::log::last_words(error.what());
+    mocapd::log::fatal(error.what());
     return mocapd::kFailure;
   }
 }

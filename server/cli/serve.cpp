@@ -55,16 +55,16 @@ class Server {
         control_token_(control_token(config)),
         stream_token_(stream_token(config)),
         show_(std::move(stage)),
-        desk_(show_, control_token_),
+        services_(show_, control_token_),
         outputs_(show_.broadcaster),
         stream_(io_, config.stream.address,
                 {show_.broadcaster, stream_token_ ? std::vector{*stream_token_} : std::vector<std::string>()}),
-        control_(io_, config.control.address, desk_) {
-    if (config.web.enabled) web_.emplace(io_, config.web, desk_, stream_, stream_token_);
-    if (config.osc) osc_.emplace(io_, *config.osc, desk_);
+        control_(io_, config.control.address, services_) {
+    if (config.web.enabled) web_.emplace(io_, config.web, services_, stream_, stream_token_);
+    if (config.osc) osc_.emplace(io_, *config.osc, services_);
     outputs_.prepare(config.outputs);
     outputs_.commit();
-    show_.director.resume_schedule(edit_for);
+    show_.editor.resume_schedule(edit_for);
   }
 
   ~Server() { show_.stop(); }  // Its threads use the ports.
@@ -81,13 +81,13 @@ class Server {
     }
     show_.start();
     log::info("mocapd {} is ticking at {} Hz; characters: {}, clip files: {}", MOCAPD_VERSION, show_.config().tick_rate,
-              show_.director.cast()->size(), show_.director.library()->clips().size());
+              show_.editor.cast()->size(), show_.editor.library()->clips().size());
     OpenPorts ports{stream_.endpoint(), control_.endpoint()};
     if (web_) ports.web = web_->endpoint();
     if (osc_) ports.osc = {osc_->endpoint().address(), osc_->endpoint().port()};
     announce(ports);
     io_.run();
-    log::info("stopping at tick {}, with {} late ticks", show_.director.now(),
+    log::info("stopping at tick {}, with {} late ticks", show_.editor.now(),
               std::uint64_t{show_.broadcaster.stats().late_ticks});
     show_.stop();  // While a second signal is still caught.
   }
@@ -106,7 +106,7 @@ class Server {
   void reload(const std::filesystem::path& file) {
     try {
       std::vector<std::string> waiting;
-      show_.librarian.reload_stage(file, [&](const Stage& loaded) {
+      show_.library_watcher.reload_stage(file, [&](const Stage& loaded) {
         waiting = needing_restart(show_.config(), loaded.config());
         const StageConfig config = with_ports(loaded.config(), ports_);
         if (control_token(config) != control_token_) waiting.emplace_back("the control token");
@@ -129,7 +129,7 @@ class Server {
   std::optional<std::string> control_token_;
   std::optional<std::string> stream_token_;
   Show show_;
-  ControlDesk desk_;
+  ControlServices services_;
   Outputs outputs_;
   StreamServer stream_;
   ControlServer control_;

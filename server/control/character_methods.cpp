@@ -6,9 +6,9 @@ namespace mocapd {
 namespace {
 
 OrderedJson list_characters(Session& session, const Field&) {
-  const Director& director = session.show().director;
-  const Tick tick = director.now();
-  return {{"characters", report_characters(*director.plan()->cast_at(tick), tick)}};
+  const StageEditor& editor = session.show().editor;
+  const Tick tick = editor.now();
+  return {{"characters", report_characters(*editor.plan()->cast_at(tick), tick)}};
 }
 
 OrderedJson create_character(Draft& draft, const Field& parameters, const SavedPlaylists&) {

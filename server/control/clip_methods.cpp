@@ -16,7 +16,7 @@ OrderedJson summary_of(const LibraryClip& entry) {
 OrderedJson list_clips(Session& session, const Field&) {
   OrderedJson clips = OrderedJson::array();
   OrderedJson skipped = OrderedJson::array();
-  for (const auto library = session.show().director.library(); const LibraryClip& entry : library->clips()) {
+  for (const auto library = session.show().editor.library(); const LibraryClip& entry : library->clips()) {
     if (!entry.capture) {
       skipped.push_back({{"file", entry.file}, {"error", entry.error}});
       continue;
@@ -28,7 +28,7 @@ OrderedJson list_clips(Session& session, const Field&) {
 }
 
 OrderedJson describe_clip(Session& session, const Field& parameters) {
-  const std::shared_ptr<const Library> library = session.show().director.library();
+  const std::shared_ptr<const Library> library = session.show().editor.library();
   const bool ranges = parameters["ranges"] && parameters["ranges"].boolean();
   return under_path("clip", [&, name = parameters["clip"].text()] {
     // The library keeps a clip as the stage plays it, so the file's own numbers are read again.
@@ -46,7 +46,8 @@ OrderedJson reload_clips(Session& session, const Field& parameters) {
   OrderedJson result;
   for (const std::string_view kind : kClipChangeNames) result[kind] = OrderedJson::array();
   const Field clip = parameters["clip"];
-  for (const ClipChange& change : session.show().librarian.reload(clip ? std::optional(clip.text()) : std::nullopt)) {
+  for (const ClipChange& change :
+       session.show().library_watcher.reload(clip ? std::optional(clip.text()) : std::nullopt)) {
     result[kClipChangeNames.at(static_cast<std::size_t>(change.kind))].push_back(
         change.error.empty() ? OrderedJson(change.clip) : OrderedJson{{"clip", change.clip}, {"error", change.error}});
   }

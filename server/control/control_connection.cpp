@@ -13,15 +13,16 @@ namespace {
 
 constexpr std::size_t kMostUnreadEventBytes = std::size_t{4} << 20U;
 constexpr std::chrono::seconds kTimeToGiveToken(10);
-constexpr std::chrono::milliseconds kTimeToReadLastWords(500);
+constexpr std::chrono::milliseconds kTimeToReadRefusal(500);
 
 }  // namespace
 
-Conversation::Conversation(asio::ip::tcp::socket socket, std::shared_ptr<const void> seat, ControlDesk& desk)
-    : socket_(std::move(socket)), timer_(socket_.get_executor()), seat_(std::move(seat)), desk_(desk) {}
+ControlConnection::ControlConnection(asio::ip::tcp::socket socket, std::shared_ptr<const void> slot,
+                                     ControlServices& services)
+    : socket_(std::move(socket)), timer_(socket_.get_executor()), slot_(std::move(slot)), services_(services) {}
 
-void Conversation::start() {
-  session_.emplace(desk_, [weak = weak_from_this(), network = socket_.get_executor()](std::string line) {
+void ControlConnection::start() {
+  session_.emplace(services_, [weak = weak_from_this(), network = socket_.get_executor()](std::string line) {
     asio::post(network, [weak, line = std::move(line)] {
       if (const auto self = weak.lock()) self->notify(line);
     });
@@ -30,9 +31,9 @@ void Conversation::start() {
   listen();
 }
 
-void Conversation::run(std::string line) {
+void ControlConnection::run(std::string line) {
   if (trim(line).empty()) return send_then_listen({});
-  desk_.show.workers.run(
+  services_.show.workers.run(
       [self = shared_from_this(), network = socket_.get_executor(), line = std::move(line)]() mutable {
         std::string text = handle_rpc(*self->session_, line);
         asio::post(network, [self = std::move(self), text = std::move(text)] {
@@ -43,17 +44,17 @@ void Conversation::run(std::string line) {
       });
 }
 
-void Conversation::reply(const std::string& text) { send_then_listen(text.empty() ? "" : framed(text)); }
+void ControlConnection::reply(const std::string& text) { send_then_listen(text.empty() ? "" : framed(text)); }
 
-void Conversation::send_then_listen(std::string bytes) { queue({std::move(bytes), &Conversation::listen}); }
+void ControlConnection::send_then_listen(std::string bytes) { queue({std::move(bytes), &ControlConnection::listen}); }
 
-void Conversation::dismiss(std::string bytes) {
+void ControlConnection::dismiss(std::string bytes) {
   is_dismissed_ = true;
-  close_after(kTimeToReadLastWords);
-  queue({std::move(bytes), &Conversation::hang_up});
+  close_after(kTimeToReadRefusal);
+  queue({std::move(bytes), &ControlConnection::hang_up});
 }
 
-void Conversation::notify(const std::string& line) {
+void ControlConnection::notify(const std::string& line) {
   if (!socket_.is_open() || is_dismissed_) return;
   Output output{framed(line)};
   event_bytes_ += output.bytes.size();
@@ -62,7 +63,7 @@ void Conversation::notify(const std::string& line) {
   close();
 }
 
-void Conversation::queue(Output output) {
+void ControlConnection::queue(Output output) {
   // Events that are waiting go out in one write. The first output may be on its way already.
   if (output.then == nullptr && outputs_.size() > 1 && outputs_.back().then == nullptr) {
     outputs_.back().bytes += output.bytes;
@@ -73,7 +74,7 @@ void Conversation::queue(Output output) {
 }
 
 /// Even with nothing to write this goes round the event loop, so that one busy client cannot starve the others.
-void Conversation::write_queued() {
+void ControlConnection::write_queued() {
   asio::async_write(socket_, asio::buffer(outputs_.front().bytes),
                     [self = shared_from_this()](const asio::error_code& failure, std::size_t size) {
                       if (failure) return self->close();
@@ -85,13 +86,13 @@ void Conversation::write_queued() {
                     });
 }
 
-void Conversation::hang_up() { drain(socket_, shared_from_this()); }
+void ControlConnection::hang_up() { drain(socket_, shared_from_this()); }
 
-void Conversation::close_after(std::chrono::milliseconds delay) {
+void ControlConnection::close_after(std::chrono::milliseconds delay) {
   close_later(socket_, timer_, delay, weak_from_this());
 }
 
-void Conversation::close() {
+void ControlConnection::close() {
   asio::error_code ignored;
   socket_.close(ignored);
 }

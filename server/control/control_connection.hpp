@@ -14,19 +14,19 @@ inline constexpr std::size_t kLongestControlLine = std::size_t{4} << 20U;
 
 /// A control connection, but for its framing. It runs one line at a time, on a worker, and asks for the next only when
 /// the reply has left, so a client that never reads costs one reply. The network thread owns it.
-class Conversation : public std::enable_shared_from_this<Conversation> {
+class ControlConnection : public std::enable_shared_from_this<ControlConnection> {
  public:
-  Conversation(asio::ip::tcp::socket socket, std::shared_ptr<const void> seat, ControlDesk& desk);
-  virtual ~Conversation() = default;
+  ControlConnection(asio::ip::tcp::socket socket, std::shared_ptr<const void> slot, ControlServices& services);
+  virtual ~ControlConnection() = default;
 
-  Conversation(const Conversation&) = delete;
-  Conversation& operator=(const Conversation&) = delete;
+  ControlConnection(const ControlConnection&) = delete;
+  ControlConnection& operator=(const ControlConnection&) = delete;
 
   void start();
 
  protected:
   asio::ip::tcp::socket& socket() { return socket_; }
-  ControlDesk& desk() { return desk_; }
+  ControlServices& services() { return services_; }
 
   // Each of these three leads to one call of `listen`.
   void run(std::string line);
@@ -41,7 +41,7 @@ class Conversation : public std::enable_shared_from_this<Conversation> {
  private:
   struct Output {
     std::string bytes;
-    void (Conversation::*then)() = nullptr;  ///< Null for an event.
+    void (ControlConnection::*then)() = nullptr;  ///< Null for an event.
   };
 
   /// Gets the next line, and runs it.
@@ -57,8 +57,8 @@ class Conversation : public std::enable_shared_from_this<Conversation> {
 
   asio::ip::tcp::socket socket_;
   asio::steady_timer timer_;
-  std::shared_ptr<const void> seat_;
-  ControlDesk& desk_;
+  std::shared_ptr<const void> slot_;
+  ControlServices& services_;
   std::optional<Session> session_;
   std::deque<Output> outputs_;
   std::size_t event_bytes_ = 0;

@@ -16,10 +16,10 @@ namespace {
 using asio::ip::tcp;
 
 /// What to tell a client whose first bytes show that it speaks another protocol.
-std::optional<std::string> hint_for(ControlDesk& desk, std::string_view start) {
+std::optional<std::string> hint_for(ControlServices& services, std::string_view start) {
   const std::string hint = "This is mocapd's control port. It takes JSON-RPC 2.0, one message a line";
   if (start.size() >= 12 && start.substr(8, 4) == "MCPD") {
-    return invalid_request_reply(desk, hint + "; subscribers use the stream port") + '\n';
+    return invalid_request_reply(services, hint + "; subscribers use the stream port") + '\n';
   }
   constexpr std::array kHttpStarts = {"GET ",     "HEAD ",  "POST ",  "PUT ", "DELETE ", "CONNECT ",
                                       "OPTIONS ", "TRACE ", "PATCH ", "PRI ", "\x16\x03"};
@@ -28,22 +28,22 @@ std::optional<std::string> hint_for(ControlDesk& desk, std::string_view start) {
          ", and not HTTP.\n";
 }
 
-class LineConversation : public Conversation {
+class LineConnection : public ControlConnection {
  public:
-  using Conversation::Conversation;
+  using ControlConnection::ControlConnection;
 
  private:
   std::string framed(const std::string& text) override { return text + '\n'; }
 
   void listen() override {
-    if (std::optional<std::string> hint = is_first_line_ ? hint_for(desk(), lines_.unread()) : std::nullopt) {
+    if (std::optional<std::string> hint = is_first_line_ ? hint_for(services(), lines_.unread()) : std::nullopt) {
       return dismiss(std::move(*hint));
     }
     std::optional<LineReader::Line> line = lines_.next();
     if (!line) return at_end_ ? void() : read();
     is_first_line_ = false;
     if (!line->too_long) return run(std::move(line->text));
-    reply(invalid_request_reply(desk(),
+    reply(invalid_request_reply(services(),
                                 fmt::format("the line is longer than the limit of {} bytes", kLongestControlLine)));
   }
 
@@ -65,18 +65,18 @@ class LineConversation : public Conversation {
 
 }  // namespace
 
-ControlServer::ControlServer(asio::io_context& io, const Address& address, ControlDesk& desk)
-    : desk_(desk),
-      seats_(kMostControlConnections),
+ControlServer::ControlServer(asio::io_context& io, const Address& address, ControlServices& services)
+    : services_(services),
+      connections_(kMostControlConnections),
       listener_(io, resolve(io, address, "control"), "control",
                 [this](tcp::socket socket) { serve(std::move(socket)); }) {}
 
 void ControlServer::serve(tcp::socket socket) {
-  if (std::shared_ptr<const void> seat = seats_.take()) {
-    return std::make_shared<LineConversation>(std::move(socket), std::move(seat), desk_)->start();
+  if (std::shared_ptr<const void> slot = connections_.take()) {
+    return std::make_shared<LineConnection>(std::move(socket), std::move(slot), services_)->start();
   }
-  const std::string reason = fmt::format("the control port has its limit of {} connections", seats_.limit());
-  turn_away(std::move(socket), asio::buffer(invalid_request_reply(desk_, reason) + '\n'));
+  const std::string reason = fmt::format("the control port has its limit of {} connections", connections_.limit());
+  turn_away(std::move(socket), asio::buffer(invalid_request_reply(services_, reason) + '\n'));
 }
 
 }  // namespace mocapd

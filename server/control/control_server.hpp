@@ -9,15 +9,15 @@ namespace mocapd {
 class ControlServer {
  public:
   /// Throws std::runtime_error if the port cannot be opened.
-  ControlServer(asio::io_context& io, const Address& address, ControlDesk& desk);
+  ControlServer(asio::io_context& io, const Address& address, ControlServices& services);
 
   asio::ip::tcp::endpoint endpoint() const { return listener_.endpoint(); }
 
  private:
   void serve(asio::ip::tcp::socket socket);
 
-  ControlDesk& desk_;
-  Seats seats_;
+  ControlServices& services_;
+  ConnectionLimit connections_;
   Listener listener_;
 };
 

@@ -111,7 +111,7 @@ OrderedJson call(Session& session, const Method& method, const Json& parameters)
   change.must_be_saved = !is_transport(Field(*change.call));
   if (given["at_tick"]) change.at_tick = static_cast<Tick>(given["at_tick"].whole_number(0, kMostExactInteger));
   given["dry_run"].read_boolean(change.dry_run);
-  OrderedJson result = session.show().director.make(change);
+  OrderedJson result = session.show().editor.make(change);
   if (result.contains("saved")) session.show().note_unsaved();
   return result;
 }

@@ -89,8 +89,8 @@ bool AllowList::has(const asio::ip::address& sender) const {
   });
 }
 
-OscPort::OscPort(asio::io_context& io, const OscConfig& config, ControlDesk& desk)
-    : allowed_(config), desk_(desk), socket_(io) {
+OscPort::OscPort(asio::io_context& io, const OscConfig& config, ControlServices& services)
+    : allowed_(config), services_(services), socket_(io) {
   const asio::ip::tcp::endpoint wanted = resolve(io, config.address, "osc");
   try {
     socket_ = asio::ip::udp::socket(io, {wanted.address(), wanted.port()});
@@ -156,9 +156,9 @@ void OscPort::take_message(std::span<char> bytes) {
 }
 
 void OscPort::run_next() {
-  desk_.show.workers.run([this, cue = cues_.front(), network = socket_.get_executor()] {
+  services_.show.workers.run([this, cue = cues_.front(), network = socket_.get_executor()] {
     try {
-      Session session(desk_);
+      Session session(services_);
       call(session, *method_named(cue.method), cue.parameters);
     } catch (const std::exception& error) {
       log::warning("the OSC cue {} is refused: {}", cue.method, error.what());

@@ -30,7 +30,7 @@ class AllowList {
 class OscPort {
  public:
   /// Throws InputError, or std::runtime_error if the port cannot be opened.
-  OscPort(asio::io_context& io, const OscConfig& config, ControlDesk& desk);
+  OscPort(asio::io_context& io, const OscConfig& config, ControlServices& services);
 
   asio::ip::udp::endpoint endpoint() const { return socket_.local_endpoint(); }
 
@@ -46,7 +46,7 @@ class OscPort {
   void run_next();
 
   AllowList allowed_;
-  ControlDesk& desk_;
+  ControlServices& services_;
   asio::ip::udp::socket socket_;
   asio::ip::udp::endpoint sender_;
   alignas(8) std::array<char, 8192> datagram_{};

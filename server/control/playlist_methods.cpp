@@ -34,7 +34,7 @@ OrderedJson result_of_setting(const Character& character) {
 }
 
 OrderedJson get_playlist(Session& session, const Field& parameters) {
-  const std::shared_ptr<const Cast> cast = session.show().director.cast();
+  const std::shared_ptr<const Cast> cast = session.show().editor.cast();
   const Character& character = *(*cast)[one_character(*cast, parameters)];
   OrderedJson json = {{"character", character.name}, {"revision", character.playlist_revision}};
   json.update(to_json(*character.playlist, character.playback ? &character.playback->timeline() : nullptr));
@@ -42,7 +42,7 @@ OrderedJson get_playlist(Session& session, const Field& parameters) {
 }
 
 OrderedJson get_path(Session& session, const Field& parameters) {
-  const std::shared_ptr<const Cast> cast = session.show().director.cast();
+  const std::shared_ptr<const Cast> cast = session.show().editor.cast();
   const Character& character = *(*cast)[one_character(*cast, parameters)];
   OrderedJson json = {{"points", OrderedJson::array()}, {"seams", OrderedJson::array()}};
   if (!character.playback) return json;
@@ -54,11 +54,11 @@ OrderedJson get_path(Session& session, const Field& parameters) {
   for (std::size_t n = 0; n <= spans; ++n)
     times.push_back(timeline.duration() * static_cast<double>(n) / static_cast<double>(spans));
   for (const TimedItem& item : timeline.items()) times.push_back(item.start);
-  const std::vector<Ground> path = character.playback->path_at(session.show().director.now(), times);
+  const std::vector<GroundPoint> path = character.playback->path_at(session.show().editor.now(), times);
 
   const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
   for (std::size_t n = 0; n < path.size(); ++n) {
-    const Ground point(rounded(path[n].x), rounded(path[n].y));
+    const GroundPoint point(rounded(path[n].x), rounded(path[n].y));
     if (n <= spans) {
       json["points"].push_back({rounded(times[n]), point.x, point.y});
     } else {
@@ -87,7 +87,7 @@ OrderedJson edit_playlist(Draft& draft, const Field& parameters, const SavedPlay
 }
 
 OrderedJson save_named_playlist(Session& session, const Field& parameters) {
-  const std::shared_ptr<const Cast> cast = session.show().director.cast();
+  const std::shared_ptr<const Cast> cast = session.show().editor.cast();
   const Character& character = *(*cast)[one_character(*cast, parameters)];
   const std::filesystem::path& folder = configured(session.show().config().playlists_dir, "playlists_dir");
   const std::string name = parameters["name"].text();

@@ -40,7 +40,7 @@ OrderedJson start_recording(Session& session, const Field& parameters) {
   Show& show = session.show();
   const std::filesystem::path& folder = configured(show.config().recordings_dir, "recordings_dir");
   const Tick tick = tick_for(show, parameters);
-  const std::shared_ptr<const Cast> cast = show.director.plan()->cast_at(tick);
+  const std::shared_ptr<const Cast> cast = show.editor.plan()->cast_at(tick);
   const Character& character = *(*cast)[one_character(*cast, parameters)];
   if (!character.playback) parameters["character"].fail("has no playlist yet");
 
@@ -58,7 +58,7 @@ OrderedJson stop_recording(Session& session, const Field& parameters) {
   const Field given = parameters["character"];
   const bool is_a_take =
       given && std::ranges::any_of(takes, [&](const auto& take) { return take["character"] == given.text(); });
-  const std::shared_ptr<const Cast> cast = show.director.cast();
+  const std::shared_ptr<const Cast> cast = show.editor.cast();
   const std::string name = is_a_take ? given.text() : (*cast)[one_character(*cast, parameters)]->name;
   return show.recorder.stop(name, tick_for(show, parameters), !parameters["at_tick"]);
 }

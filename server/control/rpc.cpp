@@ -25,9 +25,9 @@ std::string reply(const Json& id, std::string_view key, const OrderedJson& body)
   return fmt::format(R"({{"jsonrpc":"2.0","id":{},"{}":{}}})", id.dump(), key, to_text(body));
 }
 
-std::string error_reply(ControlDesk& desk, const Json& id, const MethodError& error,
+std::string error_reply(ControlServices& services, const Json& id, const MethodError& error,
                         const InputError* cause = nullptr) {
-  desk.count_error(error.kind);
+  services.count_error(error.kind);
   OrderedJson data = {{"kind", error.kind}};
   if (cause != nullptr && !cause->path().empty()) data["path"] = cause->path();
   if (cause != nullptr && cause->current_revision) data["revision"] = *cause->current_revision;
@@ -73,7 +73,7 @@ OrderedJson run_request(Session& session, const Json& request) {
 std::string handle_request(Session& session, const Json& request, bool may_run) {
   const bool has_id = request.is_object() && request.contains("id");
   const Json id = has_id && (request["id"].is_number() || request["id"].is_string()) ? request["id"] : Json();
-  if (const char* fault = fault_in(request)) return error_reply(session.desk(), id, invalid_request(fault));
+  if (const char* fault = fault_in(request)) return error_reply(session.services(), id, invalid_request(fault));
 
   std::string text;
   try {
@@ -84,22 +84,22 @@ std::string handle_request(Session& session, const Json& request, bool may_run) 
     text = reply(id, "result", run_request(session, request));
   } catch (const InputError& error) {
     const int code = error.fault() == Fault::StaleRevision ? kStaleRevision : kInvalidParams;
-    text = error_reply(session.desk(), id, {code, kind_of(error.fault()), error.what()}, &error);
+    text = error_reply(session.services(), id, {code, kind_of(error.fault()), error.what()}, &error);
   } catch (const StorageError& error) {
-    text = error_reply(session.desk(), id, {kStorage, "storage", error.what()});
+    text = error_reply(session.services(), id, {kStorage, "storage", error.what()});
   } catch (const MethodError& error) {
-    text = error_reply(session.desk(), id, error);
+    text = error_reply(session.services(), id, error);
   } catch (const std::exception& error) {
     log::error("a control method failed: {}", error.what());
-    text = error_reply(session.desk(), id, {kInternalError, "internal", error.what()});
+    text = error_reply(session.services(), id, {kInternalError, "internal", error.what()});
   }
   return has_id ? text : "";
 }
 
 }  // namespace
 
-std::string invalid_request_reply(ControlDesk& desk, const std::string& message) {
-  return error_reply(desk, nullptr, invalid_request(message));
+std::string invalid_request_reply(ControlServices& services, const std::string& message) {
+  return error_reply(services, nullptr, invalid_request(message));
 }
 
 std::string handle_rpc(Session& session, std::string_view line) {
@@ -108,12 +108,12 @@ std::string handle_rpc(Session& session, std::string_view line) {
     document = parse_json({"request", line});
   } catch (const InputError& error) {
     return error.fault() == Fault::BadFile
-               ? error_reply(session.desk(), nullptr, {kParseError, "parse_error", error.what()})
-               : invalid_request_reply(session.desk(), error.what());
+               ? error_reply(session.services(), nullptr, {kParseError, "parse_error", error.what()})
+               : invalid_request_reply(session.services(), error.what());
   }
   if (!document.is_array()) return handle_request(session, document, true);
   if (document.empty() || document.size() > kMostCallsABatch) {
-    return invalid_request_reply(session.desk(), fmt::format("a batch must have 1 to {} calls", kMostCallsABatch));
+    return invalid_request_reply(session.services(), fmt::format("a batch must have 1 to {} calls", kMostCallsABatch));
   }
 
   std::string replies;

@@ -11,6 +11,6 @@ namespace mocapd {
 std::string handle_rpc(Session& session, std::string_view line);
 
 /// The reply for a request that is refused before it can be read.
-std::string invalid_request_reply(ControlDesk& desk, const std::string& message);
+std::string invalid_request_reply(ControlServices& services, const std::string& message);
 
 }  // namespace mocapd

@@ -34,10 +34,10 @@ OrderedJson apply_transaction(Draft& draft, const Field& parameters, const Saved
 }
 
 OrderedJson list_schedule(Session& session, const Field&) {
-  const Director& director = session.show().director;
+  const StageEditor& editor = session.show().editor;
   OrderedJson changes = OrderedJson::array();
-  for (const auto plan = director.plan(); const Scheduled& change : plan->schedule) {
-    if (change.tick <= director.now()) continue;
+  for (const auto plan = editor.plan(); const Scheduled& change : plan->schedule) {
+    if (change.tick <= editor.now()) continue;
     changes.push_back({{"id", change.id},
                        {"tick", change.tick},
                        {"method", change.call->at("method")},
@@ -47,7 +47,7 @@ OrderedJson list_schedule(Session& session, const Field&) {
 }
 
 OrderedJson cancel_change(Session& session, const Field& parameters) {
-  OrderedJson result = session.show().director.cancel(parameters["id"].whole_number(0, kMostExactInteger));
+  OrderedJson result = session.show().editor.cancel(parameters["id"].whole_number(0, kMostExactInteger));
   if (result.contains("saved")) session.show().note_unsaved();
   return result;
 }

@@ -19,10 +19,10 @@ OrderedJson hello(Session& session, const Field& parameters) {
 OrderedJson status(Session& session, const Field&) {
   Show& show = session.show();
   const TickStats& stats = show.broadcaster.stats();
-  const Tick tick = show.director.now();
-  const std::shared_ptr<const Plan> plan = show.director.plan();
+  const Tick tick = show.editor.now();
+  const std::shared_ptr<const Plan> plan = show.editor.plan();
   const auto in_microseconds = [](std::chrono::nanoseconds time) { return static_cast<double>(time.count()) / 1000; };
-  const auto subscribers = std::ranges::count_if(show.broadcaster.audience()->members(),
+  const auto subscribers = std::ranges::count_if(show.broadcaster.subscriptions()->members(),
                                                  [](const auto& entry) { return entry.second.is_subscriber(); });
   return {
       {"version", MOCAPD_VERSION},
@@ -42,7 +42,7 @@ OrderedJson status(Session& session, const Field&) {
 }
 
 OrderedJson list_subscribers(Session& session, const Field&) {
-  return {{"subscribers", report_subscribers(session.show().broadcaster.audience()->members())}};
+  return {{"subscribers", report_subscribers(session.show().broadcaster.subscriptions()->members())}};
 }
 
 OrderedJson discover(Session&, const Field&) { return openrpc_document(); }

@@ -6,12 +6,12 @@
 
 namespace mocapd {
 
-void ControlDesk::count_error(std::string_view kind) {
+void ControlServices::count_error(std::string_view kind) {
   const std::scoped_lock lock(mutex_);
   ++errors_[std::string(kind)];
 }
 
-std::map<std::string, std::uint64_t, std::less<>> ControlDesk::errors() const {
+std::map<std::string, std::uint64_t, std::less<>> ControlServices::errors() const {
   const std::scoped_lock lock(mutex_);
   return errors_;
 }
@@ -20,7 +20,7 @@ class Session::Relay : public EventListener {
  public:
   explicit Relay(std::function<void(std::string line)> notify) : notify_(std::move(notify)) {}
 
-  void hear(const std::string& event) override {
+  void on_event(const std::string& event) override {
     const std::scoped_lock lock(mutex_);
     held_.push_back(R"({"jsonrpc":"2.0","method":"event","params":)" + event + "}");
     if (is_open_) pass_on();
@@ -45,7 +45,7 @@ class Session::Relay : public EventListener {
 };
 
 void Session::give_token(std::string_view token) {
-  has_given_token_ = desk_.token && secrets_match(token, *desk_.token);
+  has_given_token_ = services_.token && secrets_match(token, *services_.token);
   if (is_admitted()) return;
   unsubscribe();
   throw MethodError::unauthorized(token.empty() ? "this server needs a token" : "the token is wrong");
@@ -53,7 +53,7 @@ void Session::give_token(std::string_view token) {
 
 OrderedJson Session::subscribe() {
   relay_ = std::make_shared<Relay>(notify_ ? notify_ : [](const std::string&) {});
-  return show().prompter.subscribe(relay_);
+  return show().follower.subscribe(relay_);
 }
 
 void Session::release_events() {

@@ -22,9 +22,9 @@ class MethodError : public std::runtime_error {
 };
 
 /// What every control connection shares. Any thread may use it.
-class ControlDesk {
+class ControlServices {
  public:
-  ControlDesk(Show& its_show, std::optional<std::string> its_token) : show(its_show), token(std::move(its_token)) {}
+  ControlServices(Show& its_show, std::optional<std::string> its_token) : show(its_show), token(std::move(its_token)) {}
 
   Show& show;
   const std::optional<std::string> token;  ///< The one that a connection has to give, if any.
@@ -41,13 +41,13 @@ class ControlDesk {
 class Session {
  public:
   /// `notify` sends a line to the client. It is called on any thread, and must not wait.
-  explicit Session(ControlDesk& desk, std::function<void(std::string line)> notify = {})
-      : desk_(desk), notify_(std::move(notify)) {}
+  explicit Session(ControlServices& services, std::function<void(std::string line)> notify = {})
+      : services_(services), notify_(std::move(notify)) {}
 
-  ControlDesk& desk() const { return desk_; }
-  Show& show() const { return desk_.show; }
+  ControlServices& services() const { return services_; }
+  Show& show() const { return services_.show; }
 
-  bool is_admitted() const { return !desk_.token || has_given_token_; }
+  bool is_admitted() const { return !services_.token || has_given_token_; }
 
   /// Throws MethodError if it is wrong.
   void give_token(std::string_view token);
@@ -60,7 +60,7 @@ class Session {
  private:
   class Relay;
 
-  ControlDesk& desk_;
+  ControlServices& services_;
   std::function<void(std::string line)> notify_;
   bool has_given_token_ = false;
   std::shared_ptr<Relay> relay_;

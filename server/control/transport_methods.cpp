@@ -73,7 +73,7 @@ OrderedJson go_on(Draft& draft, const Field& parameters, const SavedPlaylists&) 
   if (parameters["when"]) is_now = parameters["when"].choice(std::array<std::string_view, 2>{"now", "end"}) == 0;
   const bool only_those_waiting = !parameters["character"] && draft.cast().size() > 1;
   return change_playbacks(draft, parameters, [&](const Playback& playback, Tick tick) {
-    const Progress progress = playback.progress_at(tick);
+    const PlaybackStatus progress = playback.status_at(tick);
     if (only_those_waiting && !progress.waiting) return playback;
     // It goes by the item and not by whether that still waits, or a second press would cut the last play short.
     return is_now.value_or(progress.item == nullptr || !progress.item->until_next) ? playback.skipped(tick)

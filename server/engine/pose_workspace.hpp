@@ -6,21 +6,21 @@
 namespace mocapd {
 
 /// A character as it is on the tick being prepared, worked out once for all of its views. The characters of one rig
-/// take turns in one puppet, which so stays in the processor's cache. The tick thread owns it.
-class Puppet {
+/// take turns in one workspace, which so stays in the processor's cache. The tick thread owns it.
+class PoseWorkspace {
  public:
-  explicit Puppet(std::shared_ptr<const Capture> rig)
+  explicit PoseWorkspace(std::shared_ptr<const Capture> rig)
       : rig_(std::move(rig)), figure_(rig_->skeleton()), world_(rig_->skeleton().size()) {}
 
   /// Real-time safe, as are the rest.
   void pose(const Playback& playback, Tick tick) {
-    progress_ = playback.progress_at(tick);
+    progress_ = playback.status_at(tick);
     jumps_ = playback.jumps();
     playback.evaluate(tick, figure_);
     has_world_ = false;
   }
 
-  const Progress& progress() const { return progress_; }
+  const PlaybackStatus& progress() const { return progress_; }
   std::uint32_t jumps() const { return jumps_; }
   const Figure& figure() const { return figure_; }
 
@@ -39,7 +39,7 @@ class Puppet {
 
  private:
   std::shared_ptr<const Capture> rig_;
-  Progress progress_;
+  PlaybackStatus progress_;
   std::uint32_t jumps_ = 0;
   Figure figure_;
   Pose world_;

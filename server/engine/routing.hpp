@@ -18,8 +18,8 @@ struct Routing {
 
   /// A character that somebody is watching. The others are not evaluated at all.
   struct Watched {
-    std::size_t track = 0;  ///< An index into the lineup.
-    std::shared_ptr<Puppet> puppet;
+    std::size_t track = 0;  ///< An index into the tick plan.
+    std::shared_ptr<PoseWorkspace> workspace;
     std::vector<Encoding> encodings;
   };
 
@@ -35,7 +35,7 @@ struct Routing {
 
 /// What the tick thread is handed.
 struct Broadcast {
-  std::shared_ptr<const Lineup> lineup;
+  std::shared_ptr<const TickPlan> tick_plan;
   std::shared_ptr<const Routing> routing;
 };
 

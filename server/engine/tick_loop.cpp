@@ -59,12 +59,12 @@ void TickLoop::skip_to_present() {
 
 void TickLoop::prepare(const Broadcast& broadcast, Tick tick) {
   for (const Routing::Watched& watched : broadcast.routing->watched) {
-    const Playback* playback = (*broadcast.lineup)[watched.track].playback_at(tick);
+    const Playback* playback = (*broadcast.tick_plan)[watched.track].playback_at(tick);
     bool is_posed = false;
     for (const auto& [view, as_datagrams] : watched.encodings) {
       const bool is_due = playback != nullptr && view->is_due(tick);
-      if (is_due && !std::exchange(is_posed, true)) watched.puppet->pose(*playback, tick);
-      view->prepare(is_due ? watched.puppet.get() : nullptr, tick, as_datagrams);
+      if (is_due && !std::exchange(is_posed, true)) watched.workspace->pose(*playback, tick);
+      view->prepare(is_due ? watched.workspace.get() : nullptr, tick, as_datagrams);
     }
   }
 }

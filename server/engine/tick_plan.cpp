@@ -12,24 +12,25 @@ const Playback* Track::playback_at(Tick tick) const {
   return character != nullptr && character->playback ? &*character->playback : nullptr;
 }
 
-Lineup line_up(std::span<const Scene> scenes) {
-  Lineup lineup;
+TickPlan plan_ticks(std::span<const Scene> scenes) {
+  TickPlan tick_plan;
   std::unordered_map<CharacterId, std::size_t> indices;
   for (const Scene& scene : scenes) {
     const Tick from = &scene == scenes.data() ? std::numeric_limits<Tick>::min() : scene.from;
-    std::vector<bool> is_on_stage(lineup.size() + scene.cast->size());
+    std::vector<bool> is_on_stage(tick_plan.size() + scene.cast->size());
     for (const std::shared_ptr<const Character>& character : *scene.cast) {
-      const auto [entry, is_new] = indices.try_emplace(character->id, lineup.size());
-      if (is_new) lineup.push_back({character->id, character->name});
-      std::vector<Track::Step>& steps = lineup[entry->second].steps;
+      const auto [entry, is_new] = indices.try_emplace(character->id, tick_plan.size());
+      if (is_new) tick_plan.push_back({character->id, character->name});
+      std::vector<Track::Step>& steps = tick_plan[entry->second].steps;
       if (is_new || steps.back().character != character) steps.push_back({from, character});
       is_on_stage[entry->second] = true;
     }
-    for (std::size_t index = 0; index < lineup.size(); ++index) {
-      if (!is_on_stage[index] && lineup[index].steps.back().character) lineup[index].steps.push_back({from, nullptr});
+    for (std::size_t index = 0; index < tick_plan.size(); ++index) {
+      if (!is_on_stage[index] && tick_plan[index].steps.back().character)
+        tick_plan[index].steps.push_back({from, nullptr});
     }
   }
-  return lineup;
+  return tick_plan;
 }
 
 }  // namespace mocapd

@@ -28,9 +28,9 @@ struct Track {
   const Playback* playback_at(Tick tick) const;
 };
 
-using Lineup = std::vector<Track>;
+using TickPlan = std::vector<Track>;
 
 /// `scenes` are in the order of their ticks. The first is the present, whatever its tick.
-Lineup line_up(std::span<const Scene> scenes);
+TickPlan plan_ticks(std::span<const Scene> scenes);
 
 }  // namespace mocapd

@@ -50,10 +50,10 @@ class View {
 
   bool is_due(Tick tick) const { return rate_divisor_ == 1 || tick % rate_divisor_ == 0; }
 
-  /// `puppet` is null if there is no frame on this tick.
-  void prepare(Puppet* puppet, Tick tick, bool as_datagrams) {
-    has_frame_ = puppet != nullptr;
-    if (has_frame_) frame_ = encode(*puppet, tick, as_datagrams);
+  /// `workspace` is null if there is no frame on this tick.
+  void prepare(PoseWorkspace* workspace, Tick tick, bool as_datagrams) {
+    has_frame_ = workspace != nullptr;
+    if (has_frame_) frame_ = encode(*workspace, tick, as_datagrams);
   }
 
   bool has_frame() const { return has_frame_; }
@@ -73,7 +73,7 @@ class View {
   void describe_as(const Encoded& description) { description_ = description; }
 
  private:
-  virtual Encoded encode(Puppet& puppet, Tick tick, bool as_datagrams) = 0;
+  virtual Encoded encode(PoseWorkspace& workspace, Tick tick, bool as_datagrams) = 0;
 
   ViewId id_;
   CharacterId character_;

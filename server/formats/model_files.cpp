@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A few frames from all through the performance, with Y up, to find its T-pose by.
-Clip glimpse_of(const Performance& performance) {
+Clip sampled_clip(const Performance& performance) {
   constexpr std::size_t kFrames = 200;
   const std::size_t frames = std::min(performance.frames, kFrames);
   Clip clip{performance.skeleton, performance.rate, Tracks(performance.skeleton, frames)};
@@ -85,13 +85,13 @@ std::string read_texture(const fs::path& model, const std::string& name, std::ve
 Model model_for(const Performance& performance) {
   const Skeleton& skeleton = performance.skeleton;
   if (skeleton.skin.model && !skeleton.skin.model->meshes.empty()) return own_model(skeleton);
-  const Clip glimpse = glimpse_of(performance);
+  const Clip sampled = sampled_clip(performance);
   const HumanoidMap& map = performance.humanoid_map;
   if (!map.missing().empty()) {
-    const Pose world = to_world(skeleton, glimpse.pose_at_frame(0));
+    const Pose world = to_world(skeleton, sampled.pose_at_frame(0));
     return make_mannequin(skeleton, world, plain_solids(skeleton, world));
   }
-  const Pose world = to_world(skeleton, pose_to_fit(glimpse, map));
+  const Pose world = to_world(skeleton, pose_to_fit(sampled, map));
   return make_mannequin(skeleton, world, humanoid_solids(skeleton, map, world));
 }
 

@@ -14,16 +14,16 @@ constexpr double kLegSpread = to_radians(9);
 
 float sign_of(Side side) { return side == Side::Left ? 1 : -1; }
 
-class Tailor {
+class HumanoidSolids {
  public:
-  Tailor(const Skeleton& skeleton, const HumanoidMap& map, const Pose& world)
+  HumanoidSolids(const Skeleton& skeleton, const HumanoidMap& map, const Pose& world)
       : skeleton_(skeleton),
         map_(map),
         world_(world),
         children_(skeleton.children()),
         size_(stature(skeleton, map) / kTallAs) {}
 
-  std::vector<Solid> cut() {
+  std::vector<Solid> build() {
     add_trunk();
     add_head();
     for (const Side side : kSides) {
@@ -219,7 +219,7 @@ Pose fitting_pose(const Skeleton& skeleton, const HumanoidMap& map, Pose t_pose)
 }
 
 std::vector<Solid> humanoid_solids(const Skeleton& skeleton, const HumanoidMap& map, const Pose& world) {
-  return Tailor(skeleton, map, world).cut();
+  return HumanoidSolids(skeleton, map, world).build();
 }
 
 }  // namespace mocapd

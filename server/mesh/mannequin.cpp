@@ -32,9 +32,9 @@ struct Bounds {
 };
 
 /// The solids that are thick enough for the grid, as one body.
-class Flesh {
+class SolidField {
  public:
-  Flesh(std::vector<Solid> solids, float cell) : solids_(std::move(solids)), cell_(cell) {}
+  SolidField(std::vector<Solid> solids, float cell) : solids_(std::move(solids)), cell_(cell) {}
 
   DistanceGrid sample(const Bounds& bounds) const {
     constexpr int kMargin = 4;
@@ -155,9 +155,9 @@ Model make_mannequin(const Skeleton& skeleton, const Pose& world, const std::vec
   std::ranges::copy_if(solids, std::back_inserter(thick), is_thick);
   Mesh mesh;
   if (!thick.empty()) {
-    const Flesh flesh(std::move(thick), cell);
-    mesh = surface_net(flesh.sample(bounds));
-    for (Vertex& vertex : mesh.vertices) flesh.finish(skeleton, vertex);
+    const SolidField field(std::move(thick), cell);
+    mesh = surface_net(field.sample(bounds));
+    for (Vertex& vertex : mesh.vertices) field.finish(skeleton, vertex);
   }
   for (const Solid& solid : solids) {
     if (!is_thick(solid)) add_capsule(solid, mesh);

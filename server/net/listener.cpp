@@ -57,7 +57,7 @@ std::string peer_of(const tcp::socket& socket) {
   return to_string(peer.address(), peer.port());
 }
 
-std::shared_ptr<const void> Seats::take() const {
+std::shared_ptr<const void> ConnectionLimit::take() const {
   return static_cast<std::size_t>(count_.use_count()) <= limit_ ? count_ : nullptr;
 }
 

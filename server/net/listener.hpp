@@ -35,14 +35,14 @@ void close_later(asio::ip::tcp::socket& socket, asio::steady_timer& timer, std::
 
 std::string peer_of(const asio::ip::tcp::socket& socket);
 
-/// Limits how many of something there are at once. One thread takes seats, and any may give them up.
-class Seats {
+/// Limits how many of something there are at once. One thread takes slots, and any may give them up.
+class ConnectionLimit {
  public:
-  explicit Seats(std::size_t limit) : limit_(limit) {}
+  explicit ConnectionLimit(std::size_t limit) : limit_(limit) {}
 
   std::size_t limit() const { return limit_; }
 
-  /// The seat is free again when the result is destroyed, which must not be copied. Null if all are taken.
+  /// The slot is free again when the result is destroyed, which must not be copied. Null if all are taken.
   std::shared_ptr<const void> take() const;
 
  private:

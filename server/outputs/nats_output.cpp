@@ -29,7 +29,7 @@ struct Handover {
   };
 
   MessageRing<Note> ring{kRingBytes};
-  Descriptor bell{::eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)};
+  Descriptor wakeup{::eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)};
 
   // What has become of the frames, since the tick thread last counted them.
   std::atomic<std::size_t> published = 0;
@@ -46,7 +46,7 @@ struct Handover {
   std::map<ViewId, Topic> topics;
   std::map<std::string, ViewId, std::less<>> views;  ///< By subject.
 
-  void ring_bell() const { ::eventfd_write(bell.number(), 1); }
+  void wake_publisher() const { ::eventfd_write(wakeup.number(), 1); }
 };
 
 class NatsOutlet : public Outlet {
@@ -76,7 +76,7 @@ class NatsOutlet : public Outlet {
         feed->needs_description = false;
       if (feed->needs_description || !handover.ring.push({view.id(), false, now}, view.frame())) ++dropped;
     }
-    if (has_any) handover.ring_bell();
+    if (has_any) handover.wake_publisher();
     count(&Traffic::frames, handover.published.exchange(0), sending.stats);
     count(&Traffic::bytes, handover.published_bytes.exchange(0), sending.stats);
     count(&Traffic::dropped_frames, dropped, sending.stats);
@@ -90,7 +90,7 @@ class NatsOutlet : public Outlet {
 class Publisher {
  public:
   explicit Publisher(const NatsOutputConfig& config) : prefix_(config.subject), link_(config) {
-    if (!handover_->bell) throw std::system_error(errno, std::generic_category(), "the NATS output cannot be opened");
+    if (!handover_->wakeup) throw std::system_error(errno, std::generic_category(), "the NATS output cannot be opened");
     link_.start(fmt::format("{}.*.*{}", prefix_, kDescribeSuffix), [handover = handover_](std::string_view subject) {
       const std::scoped_lock lock(handover->mutex);
       const auto found = handover->views.find(subject.substr(0, subject.size() - kDescribeSuffix.size()));
@@ -104,11 +104,11 @@ class Publisher {
  private:
   void run(const std::stop_token& stop) {
     work_in_background("mocapd-nats", 0);
-    const std::stop_callback wake(stop, [this] { handover_->ring_bell(); });
-    for (pollfd bell{handover_->bell.number(), POLLIN, 0}; !stop.stop_requested();) {
-      ::poll(&bell, 1, -1);
-      eventfd_t rings = 0;
-      ::eventfd_read(bell.fd, &rings);
+    const std::stop_callback wake(stop, [this] { handover_->wake_publisher(); });
+    for (pollfd wakeup{handover_->wakeup.number(), POLLIN, 0}; !stop.stop_requested();) {
+      ::poll(&wakeup, 1, -1);
+      eventfd_t wakeups = 0;
+      ::eventfd_read(wakeup.fd, &wakeups);
       handover_->ring.drain([this](const Handover::Note& note, Bytes message) {
         note.is_description ? describe(message) : publish(note, message);
       });

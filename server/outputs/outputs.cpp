@@ -95,13 +95,13 @@ void Outputs::prepare(const std::vector<OutputConfig>& configs) {
 
 void Outputs::commit() {
   {
-    const auto audience = broadcaster_.audience();
+    const auto subscriptions = broadcaster_.subscriptions();
     for (const Entry& entry : open_) {
-      if (!entry.is_wanted) std::ranges::for_each(entry.members, [&](SubscriberId id) { audience->dismiss(id); });
+      if (!entry.is_wanted) std::ranges::for_each(entry.members, [&](SubscriberId id) { subscriptions->dismiss(id); });
     }
     for (Entry& entry : prepared_) {
       for (const auto& [outlet, subscription] : entry.output.lines) {
-        audience->subscribe(entry.members.emplace_back(audience->admit(outlet)), subscription);
+        subscriptions->subscribe(entry.members.emplace_back(subscriptions->admit(outlet)), subscription);
       }
     }
   }

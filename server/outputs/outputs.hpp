@@ -6,7 +6,7 @@
 
 namespace mocapd {
 
-/// What one entry of `outputs` adds to the audience.
+/// What one entry of `outputs` adds to the subscriptions.
 struct Output {
   struct Line {
     std::shared_ptr<Outlet> outlet;

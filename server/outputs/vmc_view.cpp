@@ -78,8 +78,8 @@ class VmcView : public View {
     return 0;
   }
 
-  Encoded encode(Puppet& puppet, Tick tick, bool /*as_datagrams*/) override {
-    const Pose& world = puppet.world();
+  Encoded encode(PoseWorkspace& workspace, Tick tick, bool /*as_datagrams*/) override {
+    const Pose& world = workspace.world();
     for (SentBone& bone : bones_) bone.rotation = world.rotations[bone.joint] * bone.from_t_pose;
     for (const SentBone& bone : std::span(bones_).subspan(1)) {
       const SentBone& parent = bones_[bone.parent];
@@ -88,7 +88,7 @@ class VmcView : public View {
     }
 
     const SentBone& hips = bones_.front();
-    const Ground origin = puppet.figure().origin;
+    const GroundPoint origin = workspace.figure().origin;
     const Vec3 position = turn_ * (world.positions[hips.joint] + Vec3(origin.x, 0, origin.y)) * scale_;
     const Vec3 root = travels_on_root_ ? across(position, kUp) : Vec3(0);
     write_transform(root_, root, kNoRotation);

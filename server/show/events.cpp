@@ -16,7 +16,7 @@ void Events::emit(Tick tick, std::string_view type, const OrderedJson& fields) {
   const std::string text = to_text(event);
   std::erase_if(listeners_, [&](const std::weak_ptr<EventListener>& weak) {
     const std::shared_ptr<EventListener> listener = weak.lock();
-    if (listener) listener->hear(text);
+    if (listener) listener->on_event(text);
     return !listener;
   });
 }

@@ -15,7 +15,7 @@ class EventListener {
   virtual ~EventListener() = default;
 
   /// `event` is a JSON object. This is called on any thread, in the order of the events, and must not wait.
-  virtual void hear(const std::string& event) = 0;
+  virtual void on_event(const std::string& event) = 0;
 };
 
 /// Numbers what happens in a show, and passes it on. Any thread may use it.

@@ -36,10 +36,10 @@ bool is_up_to_date(const Library& library, const Listing& listing) {
 
 }  // namespace
 
-std::chrono::nanoseconds Librarian::look() {
+std::chrono::nanoseconds LibraryWatcher::look() {
   const std::scoped_lock lock(mutex_);
   const auto started = std::chrono::steady_clock::now();
-  const std::shared_ptr<const Library> library = director_.library();
+  const std::shared_ptr<const Library> library = editor_.library();
   Listing listing;
   try {
     listing = list_clip_files(library->config());
@@ -55,31 +55,31 @@ std::chrono::nanoseconds Librarian::look() {
   return std::max<std::chrono::nanoseconds>(kShortestRest, took * kRestToListing);
 }
 
-std::vector<ClipChange> Librarian::reload(const std::optional<std::string>& clip) {
+std::vector<ClipChange> LibraryWatcher::reload(const std::optional<std::string>& clip) {
   const std::scoped_lock lock(mutex_);
-  last_listing_ = under_path("library", [&] { return list_clip_files(director_.library()->config()); });
+  last_listing_ = under_path("library", [&] { return list_clip_files(editor_.library()->config()); });
   const std::string file =
-      clip ? under_path("clip", [&] { return director_.library()->file_of(*clip, last_listing_); }) : "";
+      clip ? under_path("clip", [&] { return editor_.library()->file_of(*clip, last_listing_); }) : "";
   return take_in(last_listing_, file);
 }
 
-void Librarian::reload_stage(const std::filesystem::path& path, const std::function<void(const Stage&)>& check) {
+void LibraryWatcher::reload_stage(const std::filesystem::path& path, const std::function<void(const Stage&)>& check) {
   const std::scoped_lock lock(mutex_);
-  const Stage stage = load_stage(path, director_.library().get());
+  const Stage stage = load_stage(path, editor_.library().get());
   check(stage);
-  director_.follow(stage);
+  editor_.follow(stage);
   announce(stage.library()->changes());
 }
 
-std::vector<ClipChange> Librarian::take_in(const Listing& listing, const std::string& reread) {
-  const auto library = std::make_shared<const Library>(*director_.library(), listing, reread);
-  director_.set_library(library);
+std::vector<ClipChange> LibraryWatcher::take_in(const Listing& listing, const std::string& reread) {
+  const auto library = std::make_shared<const Library>(*editor_.library(), listing, reread);
+  editor_.set_library(library);
   announce(library->changes());
   return library->changes();
 }
 
-void Librarian::announce(const std::vector<ClipChange>& changes) {
-  Tick tick = director_.now();
+void LibraryWatcher::announce(const std::vector<ClipChange>& changes) {
+  Tick tick = editor_.now();
   if (std::ranges::any_of(changes, [](const ClipChange& change) { return change.kind <= ClipChange::Kind::Changed; })) {
     std::map<std::string, std::string> refusals;
     const auto refresh = [&](Draft& draft) {
@@ -92,7 +92,7 @@ void Librarian::announce(const std::vector<ClipChange>& changes) {
       }
       return OrderedJson::object();
     };
-    tick = director_.make({.edit = refresh, .must_be_saved = false})["tick"];
+    tick = editor_.make({.edit = refresh, .must_be_saved = false})["tick"];
     for (const auto& [name, reason] : refusals) log::warning("{} keeps the old version of a clip: {}", name, reason);
   }
   for (const ClipChange& change : changes) {

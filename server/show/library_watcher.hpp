@@ -4,11 +4,11 @@
 
 namespace mocapd {
 
-/// Keeps the director's library in step with the files. It polls, which works on network shares and in containers,
+/// Keeps the editor's library in step with the files. It polls, which works on network shares and in containers,
 /// where the kernel's notifications do not. Any thread but the tick's and the network's may use it.
-class Librarian {
+class LibraryWatcher {
  public:
-  Librarian(Director& director, Events& events) : director_(director), events_(events) {}
+  LibraryWatcher(StageEditor& editor, Events& events) : editor_(editor), events_(events) {}
 
   /// Takes in the files that have held still since the last look. Returns how long to wait before the next.
   std::chrono::nanoseconds look();
@@ -23,7 +23,7 @@ class Librarian {
   std::vector<ClipChange> take_in(const Listing& listing, const std::string& reread);
   void announce(const std::vector<ClipChange>& changes);
 
-  Director& director_;
+  StageEditor& editor_;
   Events& events_;
   std::mutex mutex_;
   Listing last_listing_;

@@ -114,7 +114,7 @@ void Recorder::record(const std::shared_ptr<Recording>& recording, const Cast& c
   recording->body = character->body;
   character->playback->evaluate(tick, recording->figure);
   PerformedFrame frame;
-  take_down(recording->figure, frame);
+  copy_to_frame(recording->figure, frame);
   try {
     recording->spool.append(frame);
     if (recording->spool.frames() == limits::most_frames(frame.pose.size())) {

@@ -21,7 +21,7 @@ OrderedJson report_character(const Character& character, Tick tick) {
   if (!character.playback) return json;
   constexpr std::array kStates = {"playing", "paused", "finished"};
   const Playback& playback = *character.playback;
-  const Progress progress = playback.progress_at(tick);
+  const PlaybackStatus progress = playback.status_at(tick);
   json["rig"] = character.body->rig_name;
   json["state"] = kStates.at(static_cast<std::size_t>(progress.state));
   json["playhead"] = progress.playhead;
@@ -42,7 +42,7 @@ OrderedJson report_characters(const Cast& cast, Tick tick) {
   return characters;
 }
 
-OrderedJson report_subscribers(const std::map<SubscriberId, Audience::Member>& members) {
+OrderedJson report_subscribers(const std::map<SubscriberId, Subscriptions::Member>& members) {
   OrderedJson subscribers = OrderedJson::array();
   for (const auto& [id, member] : members) {
     if (!member.is_subscriber()) continue;

@@ -13,6 +13,6 @@ inline constexpr std::array<std::string_view, 3> kHeldPoseNames = {"none", "rest
 
 OrderedJson report_character(const Character& character, Tick tick);
 OrderedJson report_characters(const Cast& cast, Tick tick);
-OrderedJson report_subscribers(const std::map<SubscriberId, Audience::Member>& members);
+OrderedJson report_subscribers(const std::map<SubscriberId, Subscriptions::Member>& members);
 
 }  // namespace mocapd

@@ -7,7 +7,7 @@
 namespace mocapd {
 namespace {
 
-constexpr std::chrono::milliseconds kPrompterRest(10);
+constexpr std::chrono::milliseconds kFollowerRest(10);
 constexpr std::chrono::milliseconds kShortestRestFromSaving(25);
 constexpr int kRestToSaving = 10;  ///< Saving holds up changes, so a crowd's progress takes a small share of the time.
 
@@ -15,24 +15,24 @@ constexpr int kRestToSaving = 10;  ///< Saving holds up changes, so a crowd's pr
 
 Show::Show(Stage stage)
     : stage_(std::move(stage)),
-      archivist_(stage_),
+      store_(stage_),
       broadcaster(stage_.config()),
-      director(stage_, archivist_, broadcaster, events),
+      editor(stage_, store_, broadcaster, events),
       recorder(stage_.rate(), events, workers),
-      prompter(director, broadcaster, events, recorder),
-      librarian(director, events) {
+      follower(editor, broadcaster, events, recorder),
+      library_watcher(editor, events) {
   stage_.release();
 }
 
 void Show::start() {
   keep_state();
   broadcaster.start();
-  chores_.push_back(std::make_unique<Repeater>("mocapd-prompter", 0, [this] {
-    if (prompter.catch_up()) has_unsaved_progress_ = true;
-    return kPrompterRest;
+  chores_.push_back(std::make_unique<Repeater>("mocapd-follower", 0, [this] {
+    if (follower.catch_up()) has_unsaved_progress_ = true;
+    return kFollowerRest;
   }));
-  chores_.push_back(std::make_unique<Repeater>("mocapd-library", 10, [this] { return librarian.look(); }));
-  if (archivist_.keeps_state())
+  chores_.push_back(std::make_unique<Repeater>("mocapd-library", 10, [this] { return library_watcher.look(); }));
+  if (store_.keeps_state())
     chores_.push_back(std::make_unique<Repeater>("mocapd-state", 5, [this] { return keep_state(); }));
 }
 
@@ -40,7 +40,7 @@ void Show::stop() {
   const bool has_run = broadcaster.is_ticking();
   broadcaster.stop();
   chores_.clear();
-  if (has_run) prompter.catch_up();
+  if (has_run) follower.catch_up();
   recorder.finish_all();
   workers.finish();
   note_unsaved();
@@ -50,7 +50,7 @@ void Show::stop() {
 std::chrono::nanoseconds Show::keep_state() {
   const auto started = std::chrono::steady_clock::now();
   try {
-    if (has_unsaved_progress_.exchange(false)) director.save();
+    if (has_unsaved_progress_.exchange(false)) editor.save();
   } catch (const StorageError& error) {
     log::error("the state is not saved: {}", error.what());
     has_unsaved_progress_ = true;

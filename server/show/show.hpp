@@ -32,16 +32,16 @@ class Show {
   std::chrono::nanoseconds keep_state();
 
   Stage stage_;
-  Archivist archivist_;
+  StateStore store_;
 
  public:
   Events events;
   WorkerPool workers;
   Broadcaster broadcaster;
-  Director director;
+  StageEditor editor;
   Recorder recorder;
-  Prompter prompter;
-  Librarian librarian;
+  TickFollower follower;
+  LibraryWatcher library_watcher;
 
  private:
   std::atomic<bool> has_unsaved_progress_ = true;

@@ -8,34 +8,34 @@
 
 namespace mocapd {
 
-Director::Director(const Stage& stage, Archivist& archivist, Broadcaster& broadcaster, Events& events)
-    : workshop_(stage.workshop()),
-      archivist_(archivist),
+StageEditor::StageEditor(const Stage& stage, StateStore& store, Broadcaster& broadcaster, Events& events)
+    : context_(stage.context()),
+      store_(store),
       broadcaster_(broadcaster),
       events_(events),
       has_epoch_(stage.config().epoch.has_value()),
-      plan_(std::make_shared<Plan>(archivist.take_opening())),
+      plan_(std::make_shared<Plan>(store.take_opening())),
       library_(stage.library()) {
   commit([](Replan&) {}, Saving::Skipped);
 }
 
-std::shared_ptr<const Plan> Director::plan() const {
+std::shared_ptr<const Plan> StageEditor::plan() const {
   const std::scoped_lock lock(mutex_);
   return plan_;
 }
 
-std::shared_ptr<const Library> Director::library() const {
+std::shared_ptr<const Library> StageEditor::library() const {
   const std::scoped_lock lock(mutex_);
   return library_;
 }
 
-void Director::set_library(std::shared_ptr<const Library> library) {
+void StageEditor::set_library(std::shared_ptr<const Library> library) {
   const std::scoped_lock lock(mutex_);
   library_.swap(library);
 }
 
-OrderedJson Director::make(const Change& change) {
-  Reservation ids;
+OrderedJson StageEditor::make(const Change& change) {
+  ReservedIds ids;
   const Step step = [&](Replan& replan) { replan.make(change, ids); };
   if (!change.dry_run) return commit(step, change.must_be_saved ? Saving::Required : Saving::IfPossible);
   OrderedJson result = attempt(step, broadcaster_.open_tick()).result();
@@ -43,42 +43,42 @@ OrderedJson Director::make(const Change& change) {
   return result;
 }
 
-OrderedJson Director::cancel(std::uint64_t id) {
+OrderedJson StageEditor::cancel(std::uint64_t id) {
   return commit([&](Replan& replan) { replan.cancel(id); }, Saving::IfPossible);
 }
 
-void Director::follow(const Stage& stage) {
+void StageEditor::follow(const Stage& stage) {
   const std::shared_ptr<const Library> old_library = library();
-  const std::vector<CharacterSettings> before = archivist_.stage_file;  // Only this method changes it.
+  const std::vector<CharacterSettings> before = store_.stage_file;  // Only this method changes it.
   const Change change{[&](Draft& draft) {
     follow_stage_file(draft, before, stage.characters(), *old_library, has_epoch_);
     return OrderedJson::object();
   }};
   set_library(stage.library());
   try {
-    Reservation ids;
+    ReservedIds ids;
     commit([&](Replan& replan) { replan.make(change, ids); }, Saving::Skipped);
   } catch (const InputError&) {
     set_library(old_library);
     throw;
   }
   const std::scoped_lock turn(turn_);
-  archivist_.stage_file = stage.characters();
+  store_.stage_file = stage.characters();
 }
 
-void Director::resume_schedule(const std::function<Edit(const std::shared_ptr<const Json>& call)>& edit_for) {
-  for (SavedCall& saved : archivist_.take_schedule(broadcaster_.context())) {
+void StageEditor::resume_schedule(const std::function<Edit(const std::shared_ptr<const Json>& call)>& edit_for) {
+  for (SavedCall& saved : store_.take_schedule(broadcaster_.context())) {
     try {
       const Change change{edit_for(saved.call), saved.tick, saved.call};
       commit([&](Replan& replan) { replan.make_again(change, saved.ids, saved.id); }, Saving::Skipped);
     } catch (const InputError& error) {
       log::error("the scheduled change {} can no longer be made: {}", saved.id, error.what());
-      archivist_.keep_old_state();
+      store_.keep_old_state();
     }
   }
 }
 
-std::vector<Scene> Director::take_scenes(Tick tick) {
+std::vector<Scene> StageEditor::take_scenes(Tick tick) {
   if (const auto plan = this->plan(); !plan->schedule.empty() && plan->schedule.front().tick <= tick) {
     commit([](Replan&) {}, Saving::Skipped);
   }
@@ -88,35 +88,35 @@ std::vector<Scene> Director::take_scenes(Tick tick) {
   return scenes;
 }
 
-void Director::save() {
+void StageEditor::save() {
   const std::scoped_lock turn(turn_);
-  archivist_.save(*plan(), broadcaster_.open_tick(), broadcaster_.context());
+  store_.save(*plan(), broadcaster_.open_tick(), broadcaster_.context());
 }
 
-Replan Director::attempt(const Step& step, Tick tick) const {
-  Replan replan(workshop_, library(), *plan(), tick);
+Replan StageEditor::attempt(const Step& step, Tick tick) const {
+  Replan replan(context_, library(), *plan(), tick);
   step(replan);
   return replan;
 }
 
-Director::Rehearsal Director::rehearse(const Step& step, Tick margin) const {
+StageEditor::TrialCommit StageEditor::try_commit(const Step& step, Tick margin) const {
   const Tick started = broadcaster_.open_tick();
-  Rehearsal rehearsal{plan(), attempt(step, started + margin)};
-  rehearsal.margin = (broadcaster_.open_tick() - started) * 3 / 2;
-  return rehearsal;
+  TrialCommit trial{plan(), attempt(step, started + margin)};
+  trial.margin = (broadcaster_.open_tick() - started) * 3 / 2;
+  return trial;
 }
 
-OrderedJson Director::commit(const Step& step, Saving saving) {
-  // The first rehearsal compiles, and the second shows how long the rest takes. A change that is slow even then would
+OrderedJson StageEditor::commit(const Step& step, Saving saving) {
+  // The first trial compiles, and the second shows how long the rest takes. A change that is slow even then would
   // miss the open tick every time, so it aims ahead, and does that work too before it holds up any other.
   constexpr Tick kQuick = 1;
-  Rehearsal rehearsal = rehearse(step, 0);
-  if (rehearsal.margin > kQuick) rehearsal = rehearse(step, 0);
-  if (rehearsal.margin > kQuick) rehearsal = rehearse(step, rehearsal.margin);
-  const Tick margin = rehearsal.margin > kQuick ? rehearsal.margin : 0;
+  TrialCommit trial = try_commit(step, 0);
+  if (trial.margin > kQuick) trial = try_commit(step, 0);
+  if (trial.margin > kQuick) trial = try_commit(step, trial.margin);
+  const Tick margin = trial.margin > kQuick ? trial.margin : 0;
 
   const std::scoped_lock turn(turn_);
-  const Replan first = plan() == rehearsal.plan ? rehearsal.replan : attempt(step, broadcaster_.open_tick() + margin);
+  const Replan first = plan() == trial.plan ? trial.replan : attempt(step, broadcaster_.open_tick() + margin);
   bool is_saved = true;
   save(first.plan(), first.tick(), saving, is_saved);
 
@@ -134,9 +134,9 @@ OrderedJson Director::commit(const Step& step, Saving saving) {
   }
 }
 
-void Director::save(const Plan& plan, Tick tick, Saving saving, bool& is_saved) {
+void StageEditor::save(const Plan& plan, Tick tick, Saving saving, bool& is_saved) {
   try {
-    if (saving != Saving::Skipped) archivist_.save(plan, tick, broadcaster_.context());
+    if (saving != Saving::Skipped) store_.save(plan, tick, broadcaster_.context());
   } catch (const StorageError& error) {
     log::error("the state is not saved: {}", error.what());
     if (saving == Saving::Required) throw;
@@ -144,7 +144,7 @@ void Director::save(const Plan& plan, Tick tick, Saving saving, bool& is_saved) 
   }
 }
 
-Replan Director::publish(Replan first, const Step& step, Tick margin) {
+Replan StageEditor::publish(Replan first, const Step& step, Tick margin) {
   Broadcaster::Publication publication(broadcaster_);
   if (try_publish(first, publication)) return first;
   while (true) {
@@ -155,8 +155,8 @@ Replan Director::publish(Replan first, const Step& step, Tick margin) {
   }
 }
 
-bool Director::try_publish(const Replan& replan, Broadcaster::Publication& publication) {
-  publication.route(std::make_shared<const Lineup>(line_up(replan.plan().scenes())));
+bool StageEditor::try_publish(const Replan& replan, Broadcaster::Publication& publication) {
+  publication.route(std::make_shared<const TickPlan>(plan_ticks(replan.plan().scenes())));
   auto plan = std::make_shared<const Plan>(replan.plan());
   while (broadcaster_.open_tick() < replan.tick()) {
     if (!broadcaster_.is_ticking()) return false;

@@ -14,9 +14,9 @@ namespace mocapd {
 /// A change is first rehearsed on the caller's thread with no lock held, which is where it compiles. It then takes
 /// its turn: it is saved, and published for the very tick that it was made for. If that tick has passed, or another
 /// change has come between, it is made again, which is quick since its timelines are still there.
-class Director {
+class StageEditor {
  public:
-  Director(const Stage& stage, Archivist& archivist, Broadcaster& broadcaster, Events& events);
+  StageEditor(const Stage& stage, StateStore& store, Broadcaster& broadcaster, Events& events);
 
   /// The latest tick that was sent.
   Tick now() const { return std::max<Tick>(broadcaster_.stats().last_sent, 0); }
@@ -46,14 +46,14 @@ class Director {
   using Step = std::function<void(Replan& replan)>;
   enum class Saving { Required, IfPossible, Skipped };
 
-  struct Rehearsal {
+  struct TrialCommit {
     std::shared_ptr<const Plan> plan;  ///< That it was made on.
     Replan replan;
     Tick margin = 0;  ///< How far ahead it would have to aim, to be ready in time.
   };
 
   Replan attempt(const Step& step, Tick tick) const;
-  Rehearsal rehearse(const Step& step, Tick margin) const;
+  TrialCommit try_commit(const Step& step, Tick margin) const;
   OrderedJson commit(const Step& step, Saving saving);
 
   /// The caller has the turn. `first` is an attempt on the current plan.
@@ -61,13 +61,13 @@ class Director {
   bool try_publish(const Replan& replan, Broadcaster::Publication& publication);
   void save(const Plan& plan, Tick tick, Saving saving, bool& is_saved);
 
-  Workshop& workshop_;
-  Archivist& archivist_;
+  CompileContext& context_;
+  StateStore& store_;
   Broadcaster& broadcaster_;
   Events& events_;
   bool has_epoch_;
 
-  FairMutex turn_;            ///< To change the plan, or to use the archivist.
+  FairMutex turn_;            ///< To change the plan, or to use the store.
   mutable std::mutex mutex_;  ///< For the following. It is never held for long.
   std::shared_ptr<const Plan> plan_;
   std::shared_ptr<const Library> library_;

@@ -7,23 +7,23 @@
 
 namespace mocapd {
 
-Prompter::Prompter(Director& director, Broadcaster& broadcaster, Events& events, Recorder& recorder)
-    : director_(director),
+TickFollower::TickFollower(StageEditor& editor, Broadcaster& broadcaster, Events& events, Recorder& recorder)
+    : editor_(editor),
       broadcaster_(broadcaster),
       events_(events),
       recorder_(recorder),
       tick_(broadcaster.stats().last_sent),
-      cast_(director.cast()),
+      cast_(editor.cast()),
       seen_(cast_->size()) {
-  broadcaster.audience()->watch([&events, &broadcaster](SubscriberId id, const Outlet& outlet, bool joined) {
+  broadcaster.subscriptions()->watch([&events, &broadcaster](SubscriberId id, const Outlet& outlet, bool joined) {
     events.emit(broadcaster.stats().last_sent, joined ? "subscriber.joined" : "subscriber.left",
                 {{"id", id}, {"transport", name_of(outlet.transport())}, {"address", outlet.address()}});
   });
 }
 
-bool Prompter::catch_up() {
+bool TickFollower::catch_up() {
   const Tick last_sent = broadcaster_.stats().last_sent;
-  const std::vector<Scene> scenes = director_.take_scenes(last_sent);
+  const std::vector<Scene> scenes = editor_.take_scenes(last_sent);
   const std::scoped_lock lock(mutex_);
   bool has_moved_on = false;
   for (auto scene = scenes.begin(); tick_ < last_sent;) {
@@ -37,17 +37,17 @@ bool Prompter::catch_up() {
   return has_moved_on;
 }
 
-OrderedJson Prompter::subscribe(std::weak_ptr<EventListener> listener) {
+OrderedJson TickFollower::subscribe(std::weak_ptr<EventListener> listener) {
   const std::scoped_lock lock(mutex_);
   OrderedJson snapshot = {
       {"seq", 0}, {"tick", std::max<Tick>(tick_, 0)}, {"characters", report_characters(*cast_, tick_)}};
-  const auto audience = broadcaster_.audience();
+  const auto subscriptions = broadcaster_.subscriptions();
   snapshot["seq"] = events_.listen(std::move(listener));
-  snapshot["subscribers"] = report_subscribers(audience->members());
+  snapshot["subscribers"] = report_subscribers(subscriptions->members());
   return snapshot;
 }
 
-void Prompter::change_scene(const std::shared_ptr<const Cast>& cast) {
+void TickFollower::change_scene(const std::shared_ptr<const Cast>& cast) {
   std::unordered_map<CharacterId, std::size_t> indices;
   for (const auto& character : *cast) indices.emplace(character->id, indices.size());
   std::vector<Seen> seen(cast->size());
@@ -73,13 +73,13 @@ void Prompter::change_scene(const std::shared_ptr<const Cast>& cast) {
   cast_ = cast;
 }
 
-void Prompter::tell_changes(const Character& before, const Character& after) {
+void TickFollower::tell_changes(const Character& before, const Character& after) {
   if (before.playlist_revision != after.playlist_revision) {
     events_.emit(tick_, "playlist.changed", {{"character", after.name}, {"revision", after.playlist_revision}});
   }
   if (!before.playback || !after.playback) return;
   const auto transport_of = [&](const Playback& playback) {
-    const bool waiting = before.playlist == after.playlist && playback.progress_at(tick_).waiting;
+    const bool waiting = before.playlist == after.playlist && playback.status_at(tick_).waiting;
     return std::tuple(playback.is_paused(), playback.speed(), playback.jumps(), playback.cues(), waiting);
   };
   if (transport_of(*before.playback) == transport_of(*after.playback)) return;
@@ -89,9 +89,9 @@ void Prompter::tell_changes(const Character& before, const Character& after) {
   events_.emit(tick_, "transport.changed", event);
 }
 
-bool Prompter::tell_progress(const Character& character, Seen& seen) {
+bool TickFollower::tell_progress(const Character& character, Seen& seen) {
   if (!character.playback) return false;
-  const Progress progress = character.playback->progress_at(tick_);
+  const PlaybackStatus progress = character.playback->status_at(tick_);
   if (progress.item == nullptr) return false;
   const Item& item = *progress.item;
   const Seen last = std::exchange(seen, {item.id, progress.pass, character.playback->cues(), progress.finished});

@@ -6,10 +6,10 @@
 namespace mocapd {
 
 /// Follows the ticks that have been sent, one by one, and tells what happened on each: to the events, and to the
-/// recorder. Since it works from the same casts as the tick thread, it tells exactly what the audience saw.
-class Prompter {
+/// recorder. Since it works from the same casts as the tick thread, it tells exactly what the subscriptions saw.
+class TickFollower {
  public:
-  Prompter(Director& director, Broadcaster& broadcaster, Events& events, Recorder& recorder);
+  TickFollower(StageEditor& editor, Broadcaster& broadcaster, Events& events, Recorder& recorder);
 
   /// Goes through the ticks since the last call. True if an item started or a playlist ended on any of them.
   bool catch_up();
@@ -29,7 +29,7 @@ class Prompter {
   void tell_changes(const Character& before, const Character& after);
   bool tell_progress(const Character& character, Seen& seen);
 
-  Director& director_;
+  StageEditor& editor_;
   Broadcaster& broadcaster_;
   Events& events_;
   Recorder& recorder_;

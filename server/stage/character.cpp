@@ -55,7 +55,7 @@ void Character::take_playback(Playback next) {
 
 Placement Character::home_for(const Timeline& timeline) const {
   if (!place) return {};
-  const double to_forward = turn_between(timeline.entry(), forward_stance(timeline.rig()), Match::Heading);
+  const double to_forward = turn_between(timeline.entry(), forward_alignment(timeline.rig()), Match::Heading);
   return Placement::taking(timeline.entry().position, {place->x, place->z}, to_forward + to_radians(place->yaw));
 }
 

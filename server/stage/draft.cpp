@@ -17,14 +17,14 @@ std::uint64_t take_id(std::vector<std::uint64_t>& reserved, std::size_t& used, s
 
 /// Where the figure is, beneath any pose that it holds.
 Place place_of(const Playback& playback, Tick tick) {
-  const Stance stance = playback.stance_at(tick);
-  return {stance.position.x, stance.position.y,
-          to_degrees(turn_between(forward_stance(playback.timeline().rig()), stance, Match::Heading))};
+  const AlignmentPose alignment = playback.alignment_at(tick);
+  return {alignment.position.x, alignment.position.y,
+          to_degrees(turn_between(forward_alignment(playback.timeline().rig()), alignment, Match::Heading))};
 }
 
 }  // namespace
 
-ItemId Draft::new_item_id() { return take_id(ids_.items, item_ids_used_, workshop_.next_item_id); }
+ItemId Draft::new_item_id() { return take_id(ids_.items, item_ids_used_, context_.next_item_id); }
 
 void Draft::create(CharacterSettings settings, Since since) {
   if (character_named(cast_, settings.name) != nullptr) {
@@ -44,7 +44,7 @@ void Draft::create(CharacterSettings settings, Since since) {
   for (Item& item : items) item.id = new_item_id();
   const Start start = since == Since::Now ? Start::Afresh : Start::FromTickZero;
   under_path("playlist", [&] { give_playlist(character, std::move(settings.playlist), start); });
-  character.id = static_cast<CharacterId>(take_id(ids_.characters, character_ids_used_, workshop_.next_character_id));
+  character.id = static_cast<CharacterId>(take_id(ids_.characters, character_ids_used_, context_.next_character_id));
   cast_.push_back(std::make_shared<Character>(std::move(character)));
 }
 
@@ -107,22 +107,22 @@ void Draft::alter(std::size_t index, const std::function<void(Character&)>& chan
     change(*after);
     cast_[index] = std::move(after);
   }
-  workings_.steps[before.get()] = {before, cast_[index]};
+  cache_.steps[before.get()] = {before, cast_[index]};
 }
 
 void Draft::keep(const std::shared_ptr<const Timeline>& timeline) {
   constexpr std::size_t kPlaysAnItem = 20;  // They take about the same memory.
-  workings_.items += timeline->items().size() + timeline->plays() / kPlaysAnItem;
-  workings_.timelines.push_back(timeline);
-  if (workings_.items <= most_items_) return;
+  cache_.items += timeline->items().size() + timeline->plays() / kPlaysAnItem;
+  cache_.timelines.push_back(timeline);
+  if (cache_.items <= most_items_) return;
   throw InputError(Fault::Limit,
                    "this change and the scheduled ones compile too many items; put a playlist's ops in one edit");
 }
 
 std::shared_ptr<const Timeline> Draft::compile(const Character& character, Playlist playlist) {
   std::shared_ptr<const Timeline> timeline =
-      workshop_.compiler.compile(library_, character.body->rig, std::move(playlist),
-                                 character.relaxed_hands ? IdleFingers::Relaxed : IdleFingers::Straight);
+      context_.compiler.compile(library_, character.body->rig, std::move(playlist),
+                                character.relaxed_hands ? IdleFingers::Relaxed : IdleFingers::Straight);
   keep(timeline);
   return timeline;
 }
@@ -139,7 +139,7 @@ void Draft::give_playlist(Character& character, Playlist playlist, Start start) 
   const std::shared_ptr<const Timeline> timeline = compile(character, std::move(playlist));
   const Placement home = character.home_for(*timeline);
   const Tick first = start == Start::FromTickZero ? 0 : tick_;
-  if (!character.playback) return character.take_playback({timeline, home, workshop_.rate, first, !character.autoplay});
+  if (!character.playback) return character.take_playback({timeline, home, context_.rate, first, !character.autoplay});
   character.take_playback(start == Start::Afresh ? character.playback->replaced(tick_, timeline, home)
                                                  : character.playback->edited(tick_, timeline, home));
 }

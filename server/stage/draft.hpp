@@ -11,8 +11,8 @@
 namespace mocapd {
 
 /// What every draft of one stage shares. Any thread may use it.
-struct Workshop {
-  explicit Workshop(TickRate tick_rate) : rate(tick_rate) {}
+struct CompileContext {
+  explicit CompileContext(TickRate tick_rate) : rate(tick_rate) {}
 
   const TickRate rate;
   Compiler compiler;
@@ -21,14 +21,14 @@ struct Workshop {
 };
 
 /// The ids that one change has taken, so that it gives out the same ones each time that it is tried.
-struct Reservation {
+struct ReservedIds {
   std::vector<std::uint64_t> items;
   std::vector<std::uint64_t> characters;
 };
 
 /// What one change made of each character, and all that it compiled on the way. While that lives, making the change
 /// again compiles nothing.
-struct Workings {
+struct DraftCache {
   struct Step {
     std::shared_ptr<const Character> before;
     std::shared_ptr<const Character> after;
@@ -46,19 +46,19 @@ class Draft {
   /// When a new character's playlist begins.
   enum class Since { Now, TickZero };
 
-  Draft(Workshop& workshop, const Library& library, Cast cast, Tick tick, Reservation& ids)
-      : workshop_(workshop), library_(library), cast_(std::move(cast)), tick_(tick), ids_(ids) {}
+  Draft(CompileContext& context, const Library& library, Cast cast, Tick tick, ReservedIds& ids)
+      : context_(context), library_(library), cast_(std::move(cast)), tick_(tick), ids_(ids) {}
 
   const Cast& cast() const { return cast_; }
   const Character& operator[](std::size_t index) const { return *cast_[index]; }
   Tick tick() const { return tick_; }
   const Library& library() const { return library_; }
 
-  const Workings& workings() const { return workings_; }
+  const DraftCache& cache() const { return cache_; }
 
   /// `earlier` is of the same change, on the same tick, library and characters. Whichever of those have not changed
   /// since get the same result with no work.
-  void recall(const Workings& earlier) { earlier_ = &earlier; }
+  void recall(const DraftCache& earlier) { earlier_ = &earlier; }
 
   /// Compiling more items than this, in all, is refused.
   void limit_items(std::size_t most) { most_items_ = most; }
@@ -97,15 +97,15 @@ class Draft {
   void give_playlist(Character& character, Playlist playlist, Start start);
   void revise(std::size_t index, Playlist playlist, Start start);
 
-  Workshop& workshop_;
+  CompileContext& context_;
   const Library& library_;
   Cast cast_;
   Tick tick_;
-  Reservation& ids_;
+  ReservedIds& ids_;
   std::size_t item_ids_used_ = 0;
   std::size_t character_ids_used_ = 0;
-  Workings workings_;
-  const Workings* earlier_ = nullptr;
+  DraftCache cache_;
+  const DraftCache* earlier_ = nullptr;
   std::size_t most_items_ = std::numeric_limits<std::size_t>::max();
 };
 

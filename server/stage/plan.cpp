@@ -20,8 +20,8 @@ std::vector<Scene> Plan::scenes() const {
   return all;
 }
 
-Replan::Replan(Workshop& workshop, std::shared_ptr<const Library> library, Plan plan, Tick tick)
-    : workshop_(workshop), library_(std::move(library)), plan_(std::move(plan)), tick_(tick) {
+Replan::Replan(CompileContext& context, std::shared_ptr<const Library> library, Plan plan, Tick tick)
+    : context_(context), library_(std::move(library)), plan_(std::move(plan)), tick_(tick) {
   plan_.present = plan_.cast_at(tick);
   std::erase_if(plan_.schedule, [&](const Scheduled& change) {
     if (change.tick <= tick) landed_.push_back({change.tick, change.after});
@@ -29,26 +29,26 @@ Replan::Replan(Workshop& workshop, std::shared_ptr<const Library> library, Plan 
   });
 }
 
-void Replan::make(const Change& change, Reservation& ids) {
+void Replan::make(const Change& change, ReservedIds& ids) {
   if (change.at_tick > tick_) return schedule(change, ids);
-  Draft draft(workshop_, *library_, *plan_.present, tick_, ids);
+  Draft draft(context_, *library_, *plan_.present, tick_, ids);
   if (change.call) draft.limit_items(Plan::kMostCompiledItems);
   result_ = {{"tick", tick_}};
   result_.update(change.edit(draft));
   if (change.at_tick && *change.at_tick < tick_) result_["late_ticks"] = tick_ - *change.at_tick;
-  workings_ = draft.workings();
+  cache_ = draft.cache();
   plan_.present = std::make_shared<Cast>(draft.cast());
   landed_.push_back({tick_, plan_.present});
   run_again_from(0);
 }
 
-void Replan::make_again(const Change& change, Reservation& ids, std::uint64_t id) {
+void Replan::make_again(const Change& change, ReservedIds& ids, std::uint64_t id) {
   const std::uint64_t next_id = std::exchange(plan_.next_id, id);
   make(change, ids);
   plan_.next_id = next_id;
 }
 
-void Replan::schedule(const Change& change, Reservation& ids) {
+void Replan::schedule(const Change& change, ReservedIds& ids) {
   std::vector<Scheduled>& schedule = plan_.schedule;
   if (schedule.size() == Plan::kMostScheduled) {
     throw InputError(Fault::Limit, fmt::format("{} changes are scheduled, which is the limit", schedule.size()),
@@ -75,23 +75,23 @@ void Replan::cancel(std::uint64_t id) {
 
 std::size_t Replan::items_to_spare(std::size_t before_index) const {
   std::size_t spare = Plan::kMostCompiledItems;
-  for (const Scheduled& change : std::span(plan_.schedule).first(before_index)) spare -= change.workings->items;
+  for (const Scheduled& change : std::span(plan_.schedule).first(before_index)) spare -= change.cache->items;
   return spare;
 }
 
 OrderedJson Replan::run(std::size_t index) {
   Scheduled& change = plan_.schedule[index];
   const std::shared_ptr<const Cast> before = index == 0 ? plan_.present : plan_.schedule[index - 1].after;
-  Draft draft(workshop_, *library_, *before, change.tick, change.ids);
+  Draft draft(context_, *library_, *before, change.tick, change.ids);
   draft.limit_items(items_to_spare(index));
   const auto is_same_part = [](const auto& a, const auto& b) { return a->id == b->id && !a->playback == !b->playback; };
   if (change.library == library_ && std::ranges::equal(*before, *change.before, is_same_part))
-    draft.recall(*change.workings);
+    draft.recall(*change.cache);
 
   OrderedJson result = change.edit(draft);
   change.before = before;
   change.library = library_;
-  change.workings = std::make_shared<Workings>(draft.workings());
+  change.cache = std::make_shared<DraftCache>(draft.cache());
   change.after = std::make_shared<Cast>(draft.cast());
   return result;
 }

@@ -28,7 +28,7 @@ struct Scheduled : SavedCall {
   // What it was last made from, and how.
   std::shared_ptr<const Cast> before;
   std::shared_ptr<const Library> library;
-  std::shared_ptr<const Workings> workings;
+  std::shared_ptr<const DraftCache> cache;
 };
 
 /// The cast as it is, and as each scheduled change will leave it.
@@ -53,14 +53,14 @@ class Replan {
   };
 
   /// The scheduled changes up to and including `tick` have landed.
-  Replan(Workshop& workshop, std::shared_ptr<const Library> library, Plan plan, Tick tick);
+  Replan(CompileContext& context, std::shared_ptr<const Library> library, Plan plan, Tick tick);
 
   // These throw InputError.
-  void make(const Change& change, Reservation& ids);
+  void make(const Change& change, ReservedIds& ids);
   void cancel(std::uint64_t id);
 
   /// Makes a change that an earlier run scheduled, under the id that it had.
-  void make_again(const Change& change, Reservation& ids, std::uint64_t id);
+  void make_again(const Change& change, ReservedIds& ids, std::uint64_t id);
 
   Tick tick() const { return tick_; }
   const Plan& plan() const { return plan_; }
@@ -73,18 +73,18 @@ class Replan {
   OrderedJson result() const;
 
  private:
-  void schedule(const Change& change, Reservation& ids);
+  void schedule(const Change& change, ReservedIds& ids);
   std::size_t items_to_spare(std::size_t before_index) const;
   OrderedJson run(std::size_t index);
   void run_again_from(std::size_t index);
 
-  std::reference_wrapper<Workshop> workshop_;
+  std::reference_wrapper<CompileContext> context_;
   std::shared_ptr<const Library> library_;
   Plan plan_;
   Tick tick_;
   std::vector<Scene> landed_;
   std::vector<Dropped> dropped_;
-  Workings workings_;
+  DraftCache cache_;
   OrderedJson result_ = OrderedJson::object();
 };
 

@@ -13,7 +13,7 @@ Performance perform(std::shared_ptr<const Timeline> timeline, const Placement& b
                               std::size_t tick, PerformedFrame& frame) {
     timeline->evaluate(timeline->moment_after(rate.seconds_in(static_cast<Tick>(tick))), base, *figure);
     figure->hang_as_in_file(timeline->rig());
-    take_down(*figure, frame);
+    copy_to_frame(*figure, frame);
   };
   return {skeleton, rate.hertz(), frames, 1.0, kYUp, make_frame, humanoid ? humanoid->map : HumanoidMap()};
 }
@@ -24,7 +24,7 @@ Performance perform_playlist(const Character& character, TickRate rate, std::opt
                  seconds.value_or(timeline->duration()));
 }
 
-void take_down(const Figure& figure, PerformedFrame& frame) {
+void copy_to_frame(const Figure& figure, PerformedFrame& frame) {
   frame.pose = figure.pose;
   frame.scales = figure.scales;
   frame.origin = {figure.origin.x, 0, figure.origin.y};

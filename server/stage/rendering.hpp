@@ -13,6 +13,6 @@ Performance perform(std::shared_ptr<const Timeline> timeline, const Placement& b
 Performance perform_playlist(const Character& character, TickRate rate, std::optional<double> seconds);
 
 /// The figure, as a frame for a file.
-void take_down(const Figure& figure, PerformedFrame& frame);
+void copy_to_frame(const Figure& figure, PerformedFrame& frame);
 
 }  // namespace mocapd

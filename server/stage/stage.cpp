@@ -15,9 +15,9 @@ Stage::Stage(const StageConfig& config)
 Stage::Stage(StageConfig config, std::shared_ptr<const Library> library)
     : config_(std::move(config)),
       library_(std::move(library)),
-      workshop_(std::make_unique<Workshop>(TickRate(config_.tick_rate))) {
-  Reservation ids;
-  Draft draft(*workshop_, *library_, {}, 0, ids);
+      context_(std::make_unique<CompileContext>(TickRate(config_.tick_rate))) {
+  ReservedIds ids;
+  Draft draft(*context_, *library_, {}, 0, ids);
   for (const CharacterConfig& character : config_.characters) {
     under_path(index_path("characters", characters_.size()),
                [&] { draft.create(characters_.emplace_back(settings_for(character))); });

@@ -15,9 +15,9 @@ class Stage {
   Stage(StageConfig config, std::shared_ptr<const Library> library);
 
   const StageConfig& config() const { return config_; }
-  TickRate rate() const { return workshop_->rate; }
+  TickRate rate() const { return context_->rate; }
   const std::shared_ptr<const Library>& library() const { return library_; }
-  Workshop& workshop() const { return *workshop_; }
+  CompileContext& context() const { return *context_; }
 
   /// What the file says of each character, with its resequence file read.
   const std::vector<CharacterSettings>& characters() const { return characters_; }
@@ -33,7 +33,7 @@ class Stage {
 
   StageConfig config_;
   std::shared_ptr<const Library> library_;
-  std::unique_ptr<Workshop> workshop_;
+  std::unique_ptr<CompileContext> context_;
   std::vector<CharacterSettings> characters_;
   Cast opening_cast_;
 };

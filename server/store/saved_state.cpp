@@ -20,10 +20,10 @@ std::vector<Field> entries_in(const Field& list) {
   return list.elements(kMostSavedEntries);
 }
 
-OrderedJson to_json(const Reservation& ids) { return {{"items", ids.items}, {"characters", ids.characters}}; }
+OrderedJson to_json(const ReservedIds& ids) { return {{"items", ids.items}, {"characters", ids.characters}}; }
 
-Reservation read_reservation(const Field& field) {
-  Reservation ids;
+ReservedIds read_reserved_ids(const Field& field) {
+  ReservedIds ids;
   for (const Field& id : entries_in(field["items"])) ids.items.push_back(count_in(id));
   for (const Field& id : entries_in(field["characters"])) ids.characters.push_back(count_in(id));
   return ids;
@@ -39,7 +39,7 @@ CharacterSettings read_saved_settings(const Field& field) {
   return settings;
 }
 
-OrderedJson to_json(const Bookmark& mark) {
+OrderedJson to_json(const ResumePoint& mark) {
   OrderedJson json = {{"item", mark.item},
                       {"pass", mark.pass},
                       {"finished", mark.finished},
@@ -52,9 +52,9 @@ OrderedJson to_json(const Bookmark& mark) {
   return json;
 }
 
-Bookmark read_bookmark(const Field& mark) {
+ResumePoint read_resume_point(const Field& mark) {
   const auto number = [](const Field& field) { return field.number(-kAnyNumber, kAnyNumber); };
-  const auto point = [&](const Field& field) { return Ground(number(field["x"]), number(field["z"])); };
+  const auto point = [&](const Field& field) { return GroundPoint(number(field["x"]), number(field["z"])); };
   return {count_in(mark["item"]),
           count_in(mark["pass"]),
           mark["finished"].boolean(),
@@ -78,11 +78,11 @@ SavedCharacter read_saved_character(const Field& field) {
   std::map<std::string, std::string> files;
   for (const auto& [name, file] : field["files"].members()) files[name] = file.text();
   return {read_saved_settings(field["settings"]),
-          read_reservation(field["ids"]),
+          read_reserved_ids(field["ids"]),
           count_in(field["revision"]),
           field["paused"].boolean(),
           field["speed"].number(Playback::kSlowest, Playback::kFastest),
-          read_bookmark(field["bookmark"]),
+          read_resume_point(field["bookmark"]),
           std::move(files)};
 }
 
@@ -102,7 +102,7 @@ SavedCharacter saved(const Character& character, Tick tick) {
   entry.files.try_emplace(character.body->rig_name, character.body->rig->file_name);
   entry.paused = character.playback->is_paused();
   entry.speed = character.playback->speed();
-  entry.bookmark = character.playback->bookmark_at(tick);
+  entry.bookmark = character.playback->resume_point_at(tick);
   return entry;
 }
 
@@ -140,7 +140,7 @@ SavedState read_state(const Json& document) {
   for (const Field& field : entries_in(root["schedule"])) {
     field["call"]["method"].text();
     state.schedule.push_back({count_in(field["id"]), static_cast<Tick>(count_in(field["tick"])),
-                              std::make_shared<Json>(field["call"].json()), read_reservation(field["ids"])});
+                              std::make_shared<Json>(field["call"].json()), read_reserved_ids(field["ids"])});
   }
   return state;
 }

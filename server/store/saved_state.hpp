@@ -14,11 +14,11 @@ inline constexpr std::uint64_t kStateVersion = 1;
 
 struct SavedCharacter {
   CharacterSettings settings;
-  Reservation ids;
+  ReservedIds ids;
   std::uint64_t revision = 0;
   bool paused = false;
   double speed = 1;
-  Bookmark bookmark;
+  ResumePoint bookmark;
   std::map<std::string, std::string> files;  ///< By the names of its clips, which may since have gained namesakes.
 };
 
@@ -27,7 +27,7 @@ struct SavedCall {
   std::uint64_t id = 0;
   Tick tick = 0;
   std::shared_ptr<const Json> call;  ///< With `method` and `params`.
-  Reservation ids;
+  ReservedIds ids;
 };
 
 struct SavedState {

@@ -19,7 +19,7 @@ bool has_same_body(const CharacterSettings& a, const CharacterSettings& b) {
 }
 
 /// Either may be null, for a character that the file does not have.
-bool is_same_role(const CharacterSettings* a, const CharacterSettings* b) {
+bool has_same_settings(const CharacterSettings* a, const CharacterSettings* b) {
   if (a == nullptr || b == nullptr) return a == b;
   return has_same_body(*a, *b) && a->playlist == b->playlist;
 }
@@ -30,12 +30,12 @@ class Restorer {
       : stage_(stage), state_(state), keeps_time_(keeps_time) {}
 
   Restored run() {
-    Workshop& workshop = stage_.workshop();
-    workshop.next_item_id = std::max(workshop.next_item_id.load(), state_.next_item_id);
-    workshop.next_character_id = std::max(workshop.next_character_id.load(), state_.next_character_id);
+    CompileContext& context = stage_.context();
+    context.next_item_id = std::max(context.next_item_id.load(), state_.next_item_id);
+    context.next_character_id = std::max(context.next_character_id.load(), state_.next_character_id);
     for (const SavedCharacter& character : state_.characters) bring_back(character);
     for (const CharacterSettings& settings : stage_.characters()) {
-      const bool was_removed = is_same_role(settings_named(state_.stage_file, settings.name), &settings);
+      const bool was_removed = has_same_settings(settings_named(state_.stage_file, settings.name), &settings);
       if (!was_removed && character_named(result_.cast, settings.name) == nullptr) open(settings, 0);
     }
     return result_;
@@ -47,7 +47,7 @@ class Restorer {
     const CharacterSettings* then = settings_named(state_.stage_file, name);
     const CharacterSettings* now = settings_named(stage_.characters(), name);
     try {
-      if (is_same_role(then, now)) {
+      if (has_same_settings(then, now)) {
         return resume(character, now != nullptr && now->place != then->place ? now : nullptr);
       }
       log::warning("the stage file has changed for {}, so it wins over the saved state", in_quotes(name));
@@ -66,7 +66,7 @@ class Restorer {
       character.bookmark.seconds = 0;
       character.bookmark.released = false;
     }
-    Draft draft(stage_.workshop(), *stage_.library(), result_.cast, keeps_time_ ? state_.tick : 0, character.ids);
+    Draft draft(stage_.context(), *stage_.library(), result_.cast, keeps_time_ ? state_.tick : 0, character.ids);
     draft.create(character.settings);
     const std::size_t index = result_.cast.size();
     draft.set_revision(index, character.revision);
@@ -100,8 +100,8 @@ class Restorer {
 
   /// With new ids, and a revision that no client can have seen.
   void open(const CharacterSettings& settings, std::uint64_t last_revision) {
-    Reservation ids;
-    Draft draft(stage_.workshop(), *stage_.library(), result_.cast, 0, ids);
+    ReservedIds ids;
+    Draft draft(stage_.context(), *stage_.library(), result_.cast, 0, ids);
     draft.create(settings);
     draft.set_revision(result_.cast.size(), last_revision + 1);
     result_.cast = draft.cast();
@@ -116,7 +116,7 @@ class Restorer {
 void follow_character(Draft& draft, const CharacterSettings* before, const CharacterSettings& after,
                       Draft::Since since) {
   const bool is_on_stage = character_named(draft.cast(), after.name) != nullptr;
-  if (!is_on_stage) return is_same_role(before, &after) ? void() : draft.create(after, since);
+  if (!is_on_stage) return has_same_settings(before, &after) ? void() : draft.create(after, since);
   const std::size_t index = find_character(draft.cast(), after.name);
   const bool is_moved = before != nullptr && before->place != after.place;
   if (before == nullptr || !has_same_body(*before, after) ||

@@ -9,9 +9,9 @@ namespace mocapd {
 
 using std::chrono::microseconds;
 
-Archivist::Archivist(const Stage& stage)
+StateStore::StateStore(const Stage& stage)
     : stage_file(stage.characters()),
-      workshop_(stage.workshop()),
+      context_(stage.context()),
       opening_{std::make_shared<Cast>(stage.opening_cast())} {
   const StageConfig& config = stage.config();
   if (config.state_dir) found_ = folder_.emplace(*config.state_dir).read();
@@ -24,7 +24,7 @@ Archivist::Archivist(const Stage& stage)
   log::info("resuming the show that was saved in {}", config.state_dir->string());
 }
 
-std::vector<SavedCall> Archivist::take_schedule(const StreamContext& context) {
+std::vector<SavedCall> StateStore::take_schedule(const StreamContext& context) {
   if (!found_) return {};
   SavedState state = *std::exchange(found_, std::nullopt);
   const std::chrono::duration<double> shift = state.epoch - std::chrono::floor<microseconds>(context.epoch);
@@ -34,18 +34,18 @@ std::vector<SavedCall> Archivist::take_schedule(const StreamContext& context) {
   return std::move(state.schedule);
 }
 
-void Archivist::keep_old_state() {
+void StateStore::keep_old_state() {
   if (std::exchange(has_kept_old_state_, true)) return;
   log::warning("the old state is kept as {}", folder_->keep_aside("superseded").string());
 }
 
-void Archivist::save(const Plan& plan, Tick tick, const StreamContext& context) {
+void StateStore::save(const Plan& plan, Tick tick, const StreamContext& context) {
   if (!folder_) return;
   SavedState state{std::chrono::floor<microseconds>(context.epoch),
                    context.rate.hertz(),
                    tick,
-                   workshop_.next_item_id,
-                   workshop_.next_character_id,
+                   context_.next_item_id,
+                   context_.next_character_id,
                    plan.next_id,
                    stage_file};
   for (const auto& character : *plan.cast_at(tick)) state.characters.push_back(saved(*character, tick));

@@ -8,10 +8,10 @@
 namespace mocapd {
 
 /// Keeps a show's state in its `state_dir`, if it has one, and brings it back. One thread uses it at a time.
-class Archivist {
+class StateStore {
  public:
   /// Reads the saved state. Throws std::runtime_error if the folder cannot be used.
-  explicit Archivist(const Stage& stage);
+  explicit StateStore(const Stage& stage);
 
   bool keeps_state() const { return folder_.has_value(); }
 
@@ -31,7 +31,7 @@ class Archivist {
   void save(const Plan& plan, Tick tick, const StreamContext& context);
 
  private:
-  const Workshop& workshop_;
+  const CompileContext& context_;
   std::optional<StateFolder> folder_;
   std::optional<SavedState> found_;
   Plan opening_;

@@ -25,7 +25,7 @@ constexpr int kLeastPeriodsASpin = 5;
 /// Time for the ports to open, so that tick 0 can be on time.
 constexpr std::chrono::milliseconds kHeadStart(5);
 
-/// Changes to the audience are gathered for this long, so that a crowd that arrives at once is routed once.
+/// Changes to the subscriptions are gathered for this long, so that a crowd that arrives at once is routed once.
 constexpr std::chrono::milliseconds kGathering(2);
 
 /// Since Linux 6.12, a thread that asks for a short time slice goes ahead of busy ones as it wakes. That takes no
@@ -67,8 +67,8 @@ Broadcaster::Broadcaster(const StageConfig& config)
                config.epoch.value_or(wall_time() + kHeadStart)},
       priority_(config.stream.priority),
       clock_(spin_for(config), context_.epoch),
-      audience_(context_),
-      exchange_(audience_.route(lineup_)) {
+      subscriptions_(context_),
+      exchange_(subscriptions_.route(tick_plan_)) {
   kernels::select_instruction_set();
   open_at_present();
 }
@@ -83,7 +83,7 @@ void Broadcaster::start() {
   const std::scoped_lock lock(mutex_);
   open_at_present();
   is_ticking_ = true;
-  housekeeper_ = std::jthread([this](const std::stop_token& stop) { keep_house(stop); });
+  router_ = std::jthread([this](const std::stop_token& stop) { route_changes(stop); });
   const auto is_set_up = std::make_shared<std::latch>(1);
   ticker_ = std::jthread([this, is_set_up](const std::stop_token& stop) {
     ::pthread_setname_np(::pthread_self(), "mocapd-tick");
@@ -98,7 +98,7 @@ void Broadcaster::start() {
 void Broadcaster::stop() {
   is_ticking_ = false;
   ticker_ = {};
-  housekeeper_ = {};
+  router_ = {};
 }
 
 Broadcaster::Publication::Publication(Broadcaster& broadcaster) : broadcaster_(broadcaster) {
@@ -113,34 +113,34 @@ Broadcaster::Publication::~Publication() {
   broadcaster_.unsettled_.notify_one();
 }
 
-void Broadcaster::Publication::route(std::shared_ptr<const Lineup> lineup) {
+void Broadcaster::Publication::route(std::shared_ptr<const TickPlan> tick_plan) {
   const std::scoped_lock lock(broadcaster_.mutex_);
-  broadcast_ = broadcaster_.audience_.route(std::move(lineup));
+  broadcast_ = broadcaster_.subscriptions_.route(std::move(tick_plan));
   broadcaster_.needs_routing_ = true;
 }
 
 bool Broadcaster::Publication::try_publish(Tick tick) {
   const std::scoped_lock lock(broadcaster_.mutex_);
   if (!broadcaster_.exchange_.try_publish(broadcast_, tick)) return false;
-  broadcaster_.lineup_ = broadcast_.lineup;
+  broadcaster_.tick_plan_ = broadcast_.tick_plan;
   broadcaster_.needs_routing_ = false;
   return true;
 }
 
-void Broadcaster::keep_house(const std::stop_token& stop) {
+void Broadcaster::route_changes(const std::stop_token& stop) {
   work_in_background("mocapd-routing", 0);
-  const auto has_work = [this] { return !is_publishing_ && (has_garbage_ || audience_.has_changed()); };
+  const auto has_work = [this] { return !is_publishing_ && (has_garbage_ || subscriptions_.has_changed()); };
   for (std::unique_lock lock(mutex_); unsettled_.wait(lock, stop, has_work) && !stop.stop_requested();) {
     unsettled_.wait_for(lock, stop, kGathering, [] { return false; });
     if (!unsettled_.wait(lock, stop, [this] { return !is_publishing_; })) return;
-    if (std::exchange(needs_routing_, false) || audience_.has_changed()) {
-      const Broadcast broadcast = audience_.route(lineup_);
+    if (std::exchange(needs_routing_, false) || subscriptions_.has_changed()) {
+      const Broadcast broadcast = subscriptions_.route(tick_plan_);
       while (!exchange_.try_publish(broadcast, exchange_.open_tick())) {
       }
     }
     has_garbage_ = !exchange_.collect();
     // By the time that the tick thread takes a routing, it has sent the last frames of the one before.
-    if (!has_garbage_) audience_.say_farewells();
+    if (!has_garbage_) subscriptions_.say_farewells();
   }
 }
 

@@ -11,28 +11,28 @@
 
 namespace mocapd {
 
-/// Runs the tick thread, which plays a lineup to an audience. Any other thread may use it.
+/// Runs the tick thread, which plays a tick plan to its subscribers. Any other thread may use it.
 class Broadcaster {
  public:
-  /// Has the audience to itself while it lives. Changes take effect soon after.
-  class AudienceLock {
+  /// Has the subscriptions to itself while it lives. Changes take effect soon after.
+  class SubscriptionsLock {
    public:
-    explicit AudienceLock(Broadcaster& broadcaster) : broadcaster_(broadcaster), lock_(broadcaster.mutex_) {}
-    ~AudienceLock() {
-      if (broadcaster_.audience_.has_changed()) broadcaster_.unsettled_.notify_one();
+    explicit SubscriptionsLock(Broadcaster& broadcaster) : broadcaster_(broadcaster), lock_(broadcaster.mutex_) {}
+    ~SubscriptionsLock() {
+      if (broadcaster_.subscriptions_.has_changed()) broadcaster_.unsettled_.notify_one();
     }
 
-    AudienceLock(const AudienceLock&) = delete;
-    AudienceLock& operator=(const AudienceLock&) = delete;
+    SubscriptionsLock(const SubscriptionsLock&) = delete;
+    SubscriptionsLock& operator=(const SubscriptionsLock&) = delete;
 
-    Audience* operator->() const { return &broadcaster_.audience_; }
+    Subscriptions* operator->() const { return &broadcaster_.subscriptions_; }
 
    private:
     Broadcaster& broadcaster_;
     std::scoped_lock<std::mutex> lock_;
   };
 
-  /// Puts a new lineup on the air. While one lives, nothing else is routed, so the views that it has made are still
+  /// Puts a new tick plan on the air. While one lives, nothing else is routed, so the views that it has made are still
   /// there if it has to try again. There is one at a time.
   class Publication {
    public:
@@ -43,7 +43,7 @@ class Broadcaster {
     Publication& operator=(const Publication&) = delete;
 
     /// The slow part, which races no tick.
-    void route(std::shared_ptr<const Lineup> lineup);
+    void route(std::shared_ptr<const TickPlan> tick_plan);
 
     /// Has `tick` and later ticks show what was routed. False, with no effect, unless that is the open tick.
     bool try_publish(Tick tick);
@@ -61,7 +61,7 @@ class Broadcaster {
   void stop();
   bool is_ticking() const { return is_ticking_; }
 
-  AudienceLock audience() { return AudienceLock(*this); }
+  SubscriptionsLock subscriptions() { return SubscriptionsLock(*this); }
   const StreamContext& context() const { return context_; }
   const SystemClock& clock() const { return clock_; }
   const TickStats& stats() const { return stats_; }
@@ -70,8 +70,8 @@ class Broadcaster {
   Tick open_tick() const { return exchange_.open_tick(); }
 
  private:
-  /// Puts changes to the audience into effect, and frees what the tick thread has finished with.
-  void keep_house(const std::stop_token& stop);
+  /// Puts changes to the subscriptions into effect, and frees what the tick thread has finished with.
+  void route_changes(const std::stop_token& stop);
   void open_at_present();
 
   StreamContext context_;
@@ -82,14 +82,14 @@ class Broadcaster {
 
   std::mutex mutex_;  ///< For all of the following, and for writing to the exchange.
   std::condition_variable_any unsettled_;
-  Audience audience_;
-  std::shared_ptr<const Lineup> lineup_ = std::make_shared<Lineup>();
+  Subscriptions subscriptions_;
+  std::shared_ptr<const TickPlan> tick_plan_ = std::make_shared<TickPlan>();
   TickExchange<Broadcast> exchange_;
   bool has_garbage_ = false;
   bool is_publishing_ = false;
   bool needs_routing_ = false;  ///< The last routing that was made has not been published.
 
-  std::jthread housekeeper_;
+  std::jthread router_;
   std::jthread ticker_;
 };
 

@@ -23,7 +23,7 @@ std::shared_ptr<const Body> merged(const std::shared_ptr<const Body>& shown,
 
 }  // namespace
 
-bool Role::fit(const Track& track) {
+bool CharacterViews::fit(const Track& track) {
   // Channels are only ever gained, so the last body has those of all the rest.
   std::shared_ptr<const Body> needed;
   for (const Track::Step& step : track.steps) {
@@ -42,8 +42,8 @@ bool Role::fit(const Track& track) {
   return true;
 }
 
-std::shared_ptr<View> Role::view_for(const Subscription& subscription, const StreamContext& context,
-                                     ViewId& next_view) {
+std::shared_ptr<View> CharacterViews::view_for(const Subscription& subscription, const StreamContext& context,
+                                               ViewId& next_view) {
   if (!subject_.body || !shows_any_joint(subscription.options, subject_.body->skeleton)) return nullptr;
   std::shared_ptr<View>& view = views_[{subscription.maker, subscription.options}];
   if (view) return view;
@@ -52,7 +52,7 @@ std::shared_ptr<View> Role::view_for(const Subscription& subscription, const Str
                                    : std::make_shared<FrameView>(subject_, subscription.options, context);
 }
 
-std::vector<Routing::Encoding> Role::keep(const std::map<const View*, bool>& used) {
+std::vector<Routing::Encoding> CharacterViews::keep(const std::map<const View*, bool>& used) {
   subject_.jumps = latest_jumps_;
   std::erase_if(views_, [&](const auto& entry) { return !used.contains(entry.second.get()); });
   std::vector<Routing::Encoding> encodings;

@@ -20,7 +20,7 @@ struct Subscription {
 };
 
 /// What the stream keeps for one character from one routing to the next: the body that it shows, and its views.
-class Role {
+class CharacterViews {
  public:
   /// Gives the body every channel that the track will need. True if that made a new revision, which has no views yet.
   bool fit(const Track& track);

@@ -54,21 +54,22 @@ std::optional<std::uint64_t> cookie_of(const wire::Message& message) {
   return std::nullopt;
 }
 
-std::vector<std::uint8_t> encode_full_house(const Broadcaster& broadcaster, std::size_t limit) {
+std::vector<std::uint8_t> encode_limit_reached(const Broadcaster& broadcaster, std::size_t limit) {
   return encode_error(wire::ErrorCode::LimitReached, fmt::format("the server has its limit of {} subscribers", limit),
                       broadcaster.context().run_id);
 }
 
-bool answer(const wire::Message& message, const StreamDesk& desk, std::optional<SubscriberId> subscriber,
+bool answer(const wire::Message& message, const StreamServices& services, std::optional<SubscriberId> subscriber,
             const std::function<void(std::vector<std::uint8_t>)>& reply) {
-  Broadcaster& broadcaster = desk.broadcaster;
+  Broadcaster& broadcaster = services.broadcaster;
   const RunId run_id = broadcaster.context().run_id;
   if (const auto* request = message.body_as_Subscribe()) {
     try {
-      const Subscription subscription = subscription_in(*request, desk.tokens);
-      const auto audience = broadcaster.audience();  // Held until the Welcome is on its way, ahead of any frame.
-      audience->check(subscriber, subscription);
-      if (subscriber) audience->subscribe(*subscriber, subscription);
+      const Subscription subscription = subscription_in(*request, services.tokens);
+      const auto subscriptions =
+          broadcaster.subscriptions();  // Held until the Welcome is on its way, ahead of any frame.
+      subscriptions->check(subscriber, subscription);
+      if (subscriber) subscriptions->subscribe(*subscriber, subscription);
       if (subscriber) reply(encode_welcome(broadcaster.context(), subscription.options));
       return true;
     } catch (const Refusal& refusal) {
@@ -77,9 +78,9 @@ bool answer(const wire::Message& message, const StreamDesk& desk, std::optional<
   } else if (const auto* ping = message.body_as_Ping()) {
     reply(encode_pong(ping->client_time_ns(), broadcaster.clock().now().count(), run_id));
   } else if (subscriber && message.body_as_Unsubscribe() != nullptr) {
-    broadcaster.audience()->subscribe(*subscriber, std::nullopt);
+    broadcaster.subscriptions()->subscribe(*subscriber, std::nullopt);
   } else if (subscriber && message.body_as_Describe() != nullptr) {
-    broadcaster.audience()->describe_again(*subscriber, message.body_as_Describe()->view());
+    broadcaster.subscriptions()->describe_again(*subscriber, message.body_as_Describe()->view());
   }
   return false;
 }

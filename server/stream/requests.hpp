@@ -11,7 +11,7 @@ namespace mocapd {
 inline constexpr std::chrono::milliseconds kUdpLapse(5000);
 
 /// What one port's subscribers are served by.
-struct StreamDesk {
+struct StreamServices {
   Broadcaster& broadcaster;
   std::vector<std::string> tokens;  ///< A subscriber has to give one of these, if there are any.
 };
@@ -20,11 +20,11 @@ struct StreamDesk {
 std::optional<std::uint64_t> cookie_of(const wire::Message& message);
 
 /// The Error for a client that there is no room for.
-std::vector<std::uint8_t> encode_full_house(const Broadcaster& broadcaster, std::size_t limit);
+std::vector<std::uint8_t> encode_limit_reached(const Broadcaster& broadcaster, std::size_t limit);
 
 /// Acts on a verified message, and gives any answer to `reply`. True if it granted a subscription.
 /// Without a `subscriber`, it only says whether it would.
-bool answer(const wire::Message& message, const StreamDesk& desk, std::optional<SubscriberId> subscriber,
+bool answer(const wire::Message& message, const StreamServices& services, std::optional<SubscriberId> subscriber,
             const std::function<void(std::vector<std::uint8_t>)>& reply);
 
 }  // namespace mocapd

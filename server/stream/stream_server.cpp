@@ -17,32 +17,33 @@ std::size_t most_connections() {
   constexpr rlim_t kKeptBack = 640;
   rlimit limit{};
   ::getrlimit(RLIMIT_NOFILE, &limit);
-  return std::min<std::size_t>(limit.rlim_cur - std::min(limit.rlim_cur / 2, kKeptBack), Audience::kMostSubscribers);
+  return std::min<std::size_t>(limit.rlim_cur - std::min(limit.rlim_cur / 2, kKeptBack),
+                               Subscriptions::kMostSubscribers);
 }
 
 }  // namespace
 
-StreamServer::StreamServer(asio::io_context& io, const Address& address, StreamDesk desk)
-    : desk_(std::move(desk)), seats_(most_connections()) {
+StreamServer::StreamServer(asio::io_context& io, const Address& address, StreamServices services)
+    : services_(std::move(services)), connections_(most_connections()) {
   const asio::ip::tcp::endpoint wanted = resolve(io, address, "stream");
   for (int tries = 1; !udp_; ++tries) {
     listener_.emplace(io, wanted, "stream", [this](asio::ip::tcp::socket socket) { serve(std::move(socket)); });
     try {
-      udp_.emplace(asio::ip::udp::socket(io, {wanted.address(), endpoint().port()}), desk_);
+      udp_.emplace(asio::ip::udp::socket(io, {wanted.address(), endpoint().port()}), services_);
     } catch (const asio::system_error& error) {
       if (wanted.port() != 0 || tries == kTriesForAFreePort) throw port_error("stream", endpoint(), error.code());
     }
   }
 }
 
-std::shared_ptr<const void> StreamServer::take_seat() const {
-  return desk_.broadcaster.audience()->is_full() ? nullptr : seats_.take();
+std::shared_ptr<const void> StreamServer::take_slot() const {
+  return services_.broadcaster.subscriptions()->is_full() ? nullptr : connections_.take();
 }
 
 void StreamServer::serve(asio::ip::tcp::socket socket) {
-  if (std::shared_ptr<const void> seat = take_seat())
-    return serve_tcp_subscriber(std::move(socket), std::move(seat), desk_);
-  turn_away(std::move(socket), asio::buffer(encode_full_house(desk_.broadcaster, seats_.limit())));
+  if (std::shared_ptr<const void> slot = take_slot())
+    return serve_tcp_subscriber(std::move(socket), std::move(slot), services_);
+  turn_away(std::move(socket), asio::buffer(encode_limit_reached(services_.broadcaster, connections_.limit())));
 }
 
 }  // namespace mocapd

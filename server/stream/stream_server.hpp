@@ -13,18 +13,18 @@ namespace mocapd {
 class StreamServer {
  public:
   /// Throws std::runtime_error if the port cannot be opened.
-  StreamServer(asio::io_context& io, const Address& address, StreamDesk desk);
+  StreamServer(asio::io_context& io, const Address& address, StreamServices services);
 
   asio::ip::tcp::endpoint endpoint() const { return listener_->endpoint(); }
 
-  /// A seat for one more subscriber's connection, here or on another port. Null if there is no room.
-  std::shared_ptr<const void> take_seat() const;
+  /// A slot for one more subscriber's connection, here or on another port. Null if there is no room.
+  std::shared_ptr<const void> take_slot() const;
 
  private:
   void serve(asio::ip::tcp::socket socket);
 
-  StreamDesk desk_;
-  Seats seats_;
+  StreamServices services_;
+  ConnectionLimit connections_;
   std::optional<Listener> listener_;
   std::optional<UdpPort> udp_;
 };

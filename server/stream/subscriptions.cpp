@@ -12,7 +12,7 @@
 namespace mocapd {
 namespace {
 
-constexpr std::size_t kViewsInHand = 4096;  ///< For a subscription that is being replaced, whose old views still count.
+constexpr std::size_t kSpareViews = 4096;  ///< For a subscription that is being replaced, whose old views still count.
 constexpr std::size_t kMostIdsAFarewell = 100;  ///< So that one fits the smallest datagram.
 
 const Skeleton* skeleton_of(const Track& track) {
@@ -24,28 +24,28 @@ const Skeleton* skeleton_of(const Track& track) {
 
 }  // namespace
 
-std::size_t Audience::usual_message_bytes() const {
+std::size_t Subscriptions::usual_message_bytes() const {
   std::size_t joints = 0;
-  for (const Track& track : *lineup_) {
+  for (const Track& track : *tick_plan_) {
     if (const Skeleton* skeleton = skeleton_of(track)) joints = std::max(joints, skeleton->size());
   }
   return 512 + joints * 9 * sizeof(float);
 }
 
-SubscriberId Audience::admit(std::shared_ptr<Outlet> outlet) {
+SubscriberId Subscriptions::admit(std::shared_ptr<Outlet> outlet) {
   changed_ = true;
   members_.emplace(next_subscriber_, Member{std::move(outlet)});
   return next_subscriber_++;
 }
 
-void Audience::dismiss(SubscriberId id) {
+void Subscriptions::dismiss(SubscriberId id) {
   subscribe(id, std::nullopt);
   members_.erase(id);
   farewells_.erase(id);
   changed_ = true;
 }
 
-void Audience::check(std::optional<SubscriberId> id, const Subscription& wanted) const {
+void Subscriptions::check(std::optional<SubscriberId> id, const Subscription& wanted) const {
   const Subscription* current = id && members_.at(*id).subscription ? &*members_.at(*id).subscription : nullptr;
   if (current != nullptr && *current == wanted) return;
   try {
@@ -57,10 +57,10 @@ void Audience::check(std::optional<SubscriberId> id, const Subscription& wanted)
   check_limits(wanted, current);
 }
 
-void Audience::check_names(const Subscription& wanted) const {
+void Subscriptions::check_names(const Subscription& wanted) const {
   std::set<std::string> characters;
   std::set<std::string> joints;
-  for (const Track& track : *lineup_) {
+  for (const Track& track : *tick_plan_) {
     if (!wanted.characters.empty()) characters.insert(track.name);
     const Skeleton* skeleton = skeleton_of(track);
     if (skeleton == nullptr || wanted.options.joints.empty() || !wanted.takes(track.name)) continue;
@@ -78,9 +78,9 @@ void Audience::check_names(const Subscription& wanted) const {
   if (!joints.empty()) require(wanted.options.joints, joints, "joint", wire::ErrorCode::UnknownJoint);
 }
 
-void Audience::check_limits(const Subscription& wanted, const Subscription* replaced) const {
+void Subscriptions::check_limits(const Subscription& wanted, const Subscription* replaced) const {
   const auto views_for = [&](const Demand& demand) {
-    return demand.for_all > 0 ? lineup_->size() : demand.by_name.size();
+    return demand.for_all > 0 ? tick_plan_->size() : demand.by_name.size();
   };
   const auto known = demands_.find(wanted.options);
   const Demand* freed =
@@ -102,7 +102,7 @@ void Audience::check_limits(const Subscription& wanted, const Subscription* repl
   }
 }
 
-void Audience::note_demand(const Subscription& subscription, bool begins) {
+void Subscriptions::note_demand(const Subscription& subscription, bool begins) {
   Demand& demand = demands_[subscription.options];
   const auto note = [&](std::size_t& count) { return begins ? ++count : --count; };
   if (subscription.characters.empty()) note(demand.for_all);
@@ -112,7 +112,7 @@ void Audience::note_demand(const Subscription& subscription, bool begins) {
   if (note(demand.members) == 0) demands_.erase(subscription.options);
 }
 
-void Audience::subscribe(SubscriberId id, std::optional<Subscription> subscription) {
+void Subscriptions::subscribe(SubscriberId id, std::optional<Subscription> subscription) {
   Member& member = members_.at(id);
   if (member.subscription == subscription) return;
   const bool was_subscriber = member.is_subscriber();
@@ -124,43 +124,43 @@ void Audience::subscribe(SubscriberId id, std::optional<Subscription> subscripti
   if (watcher_ && member.is_subscriber() != was_subscriber) watcher_(id, *member.outlet, !was_subscriber);
 }
 
-void Audience::describe_again(SubscriberId id, ViewId view) {
+void Subscriptions::describe_again(SubscriberId id, ViewId view) {
   for (const std::shared_ptr<Feed>& feed : *members_.at(id).feeds) {
     if (feed->view->id() == view) feed->needs_description = true;
   }
 }
 
-bool Audience::recast(std::shared_ptr<const Lineup> lineup) {
-  if (lineup == lineup_) return false;
-  bool any = !std::ranges::equal(*lineup, *lineup_, {}, &Track::id, &Track::id);
-  lineup_ = std::move(lineup);
+bool Subscriptions::follow_plan(std::shared_ptr<const TickPlan> tick_plan) {
+  if (tick_plan == tick_plan_) return false;
+  bool any = !std::ranges::equal(*tick_plan, *tick_plan_, {}, &Track::id, &Track::id);
+  tick_plan_ = std::move(tick_plan);
   if (any) {
-    std::map<CharacterId, Role> roles;
-    for (const Track& track : *lineup_) roles.insert(roles_.extract(track.id));
-    roles_ = std::move(roles);
+    std::map<CharacterId, CharacterViews> all_views;
+    for (const Track& track : *tick_plan_) all_views.insert(views_.extract(track.id));
+    views_ = std::move(all_views);
   }
-  for (const Track& track : *lineup_) any = roles_[track.id].fit(track) || any;
+  for (const Track& track : *tick_plan_) any = views_[track.id].fit(track) || any;
   return any;
 }
 
-void Audience::refresh_feeds(SubscriberId id, Member& member, std::size_t& views) {
+void Subscriptions::refresh_feeds(SubscriberId id, Member& member, std::size_t& views) {
   std::unordered_map<const View*, std::shared_ptr<Feed>> known;
   for (const std::shared_ptr<Feed>& feed : *member.feeds) {
     known[feed->view.get()] = feed;
     const CharacterId character = feed->view->character();
-    if (!roles_.contains(character) && !member.subscription->maker) farewells_[id].push_back(character);
+    if (!views_.contains(character) && !member.subscription->maker) farewells_[id].push_back(character);
   }
 
   auto feeds = std::make_shared<Feeds>();
   std::size_t bytes = 0;
   bool lacks_some = false;
-  for (const Track& track : *lineup_) {
+  for (const Track& track : *tick_plan_) {
     if (!member.subscription || !member.subscription->takes(track.name)) continue;
-    Role& role = roles_[track.id];
-    const bool is_new = !role.has_view_for(*member.subscription);
-    lacks_some = lacks_some || (is_new && views >= kMostViews + kViewsInHand);
-    if (is_new && views >= kMostViews + kViewsInHand) continue;
-    const std::shared_ptr<View> view = role.view_for(*member.subscription, context_, next_view_);
+    CharacterViews& character_views = views_[track.id];
+    const bool is_new = !character_views.has_view_for(*member.subscription);
+    lacks_some = lacks_some || (is_new && views >= kMostViews + kSpareViews);
+    if (is_new && views >= kMostViews + kSpareViews) continue;
+    const std::shared_ptr<View> view = character_views.view_for(*member.subscription, context_, next_view_);
     if (!view) continue;
     views += is_new ? 1 : 0;
     feeds->push_back(known.contains(view.get()) ? known[view.get()] : std::make_shared<Feed>(view));
@@ -177,36 +177,36 @@ void Audience::refresh_feeds(SubscriberId id, Member& member, std::size_t& views
   member.is_stale = false;
 }
 
-Broadcast Audience::route(std::shared_ptr<const Lineup> lineup) {
-  const bool was_recast = recast(std::move(lineup));
-  if (!std::exchange(changed_, false) && !was_recast) return {lineup_, routing_};
+Broadcast Subscriptions::route(std::shared_ptr<const TickPlan> tick_plan) {
+  const bool has_new_bodies = follow_plan(std::move(tick_plan));
+  if (!std::exchange(changed_, false) && !has_new_bodies) return {tick_plan_, routing_};
 
   auto routing = std::make_shared<Routing>();
   std::map<const View*, bool> as_datagrams;
   std::size_t views = 0;
-  for (const auto& [id, role] : roles_) views += role.views();
+  for (const auto& [id, character_views] : views_) views += character_views.views();
   for (auto& [id, member] : members_) {
-    if (member.is_stale || was_recast) refresh_feeds(id, member, views);
+    if (member.is_stale || has_new_bodies) refresh_feeds(id, member, views);
     const bool datagrams = member.outlet->takes_datagrams();
     for (const std::shared_ptr<Feed>& feed : *member.feeds) as_datagrams[feed->view.get()] |= datagrams;
     (datagrams ? routing->datagram_routes : routing->other_routes).push_back({member.outlet, member.feeds});
   }
-  std::map<const Capture*, std::shared_ptr<Puppet>> puppets;
-  for (std::size_t index = 0; index < lineup_->size(); ++index) {
-    Role& role = roles_[(*lineup_)[index].id];
-    std::vector<Routing::Encoding> encodings = role.keep(as_datagrams);
+  std::map<const Capture*, std::shared_ptr<PoseWorkspace>> workspaces;
+  for (std::size_t index = 0; index < tick_plan_->size(); ++index) {
+    CharacterViews& character_views = views_[(*tick_plan_)[index].id];
+    std::vector<Routing::Encoding> encodings = character_views.keep(as_datagrams);
     if (encodings.empty()) continue;
-    std::shared_ptr<Puppet>& puppet = puppets[role.rig().get()];
-    if (!puppet) puppet = std::make_shared<Puppet>(role.rig());
-    routing->watched.push_back({index, puppet, std::move(encodings)});
+    std::shared_ptr<PoseWorkspace>& workspace = workspaces[character_views.rig().get()];
+    if (!workspace) workspace = std::make_shared<PoseWorkspace>(character_views.rig());
+    routing->watched.push_back({index, workspace, std::move(encodings)});
   }
   routing_ = std::move(routing);
-  return {lineup_, routing_};
+  return {tick_plan_, routing_};
 }
 
-void Audience::say_farewells() {
+void Subscriptions::say_farewells() {
   for (auto& [id, characters] : std::exchange(farewells_, {})) {
-    std::erase_if(characters, [&](CharacterId character) { return roles_.contains(character); });
+    std::erase_if(characters, [&](CharacterId character) { return views_.contains(character); });
     Outlet& outlet = *members_.at(id).outlet;
     for (std::span<const CharacterId> rest = characters; !rest.empty();) {
       const std::size_t count = outlet.takes_datagrams() ? std::min(rest.size(), kMostIdsAFarewell) : rest.size();

@@ -21,7 +21,7 @@ class Refusal : public std::runtime_error {
 };
 
 /// Who is connected and what each has asked for, from which it works out the Routing. One thread uses it at a time.
-class Audience {
+class Subscriptions {
  public:
   static constexpr std::size_t kMostSubscribers = 4096;
   static constexpr std::size_t kMostOptionSets = 256;
@@ -39,7 +39,7 @@ class Audience {
   /// Is told when a member becomes a subscriber, and when it stops being one.
   using Watcher = std::function<void(SubscriberId id, const Outlet& outlet, bool joined)>;
 
-  explicit Audience(const StreamContext& context) : context_(context) {}
+  explicit Subscriptions(const StreamContext& context) : context_(context) {}
 
   void watch(Watcher watcher) { watcher_ = std::move(watcher); }
 
@@ -61,11 +61,11 @@ class Audience {
   /// Has a view's description sent again, if the subscriber takes that view.
   void describe_again(SubscriberId id, ViewId view);
 
-  /// Whether `route` would give another routing for the same lineup.
+  /// Whether `route` would give another routing for the same tick plan.
   bool has_changed() const { return changed_; }
 
-  /// The routing is the same object as last time, unless the audience, the characters or a body has changed.
-  Broadcast route(std::shared_ptr<const Lineup> lineup);
+  /// The routing is the same object as last time, unless the subscriptions, the characters or a body has changed.
+  Broadcast route(std::shared_ptr<const TickPlan> tick_plan);
 
   /// Tells the subscribers of the characters that have left since the last call.
   void say_farewells();
@@ -83,7 +83,7 @@ class Audience {
   void check_limits(const Subscription& wanted, const Subscription* replaced) const;
 
   /// True if the characters or any of their bodies have changed.
-  bool recast(std::shared_ptr<const Lineup> lineup);
+  bool follow_plan(std::shared_ptr<const TickPlan> tick_plan);
 
   /// `views` counts all that there are. Characters that arrive later may take it to the limit, and are then left out.
   void refresh_feeds(SubscriberId id, Member& member, std::size_t& views);
@@ -92,8 +92,8 @@ class Audience {
   Watcher watcher_;
   std::map<SubscriberId, Member> members_;
   std::map<ViewOptions, Demand> demands_;
-  std::shared_ptr<const Lineup> lineup_ = std::make_shared<Lineup>();
-  std::map<CharacterId, Role> roles_;
+  std::shared_ptr<const TickPlan> tick_plan_ = std::make_shared<TickPlan>();
+  std::map<CharacterId, CharacterViews> views_;
   std::map<SubscriberId, std::vector<CharacterId>> farewells_;
   std::shared_ptr<const Routing> routing_;
   bool changed_ = true;

@@ -56,14 +56,14 @@ class TcpSubscriber : public Subscriber {
 
 }  // namespace
 
-Subscriber::Subscriber(Transport transport, tcp::socket socket, std::shared_ptr<const void> seat,
-                       const StreamDesk& desk)
-    : line_(std::make_shared<Line>(Line{std::move(socket), std::move(seat)})),
+Subscriber::Subscriber(Transport transport, tcp::socket socket, std::shared_ptr<const void> slot,
+                       const StreamServices& services)
+    : line_(std::make_shared<Line>(Line{std::move(socket), std::move(slot)})),
       timer_(line_->socket.get_executor()),
-      desk_(desk),
+      services_(services),
       outlet_(std::make_shared<TcpOutlet>(transport, peer_of(line_->socket), line_->socket.native_handle(), line_,
-                                          desk.broadcaster.audience()->usual_message_bytes())),
-      id_(desk.broadcaster.audience()->admit(outlet_)) {}
+                                          services.broadcaster.subscriptions()->usual_message_bytes())),
+      id_(services.broadcaster.subscriptions()->admit(outlet_)) {}
 
 void Subscriber::start() {
   log::debug("{} connected to the stream over {}", outlet_->address(), name_of(outlet_->transport()));
@@ -78,18 +78,18 @@ bool Subscriber::handle(Bytes message) {
     return false;
   }
   const auto reply = [this](std::vector<std::uint8_t> bytes) { outlet_->reply(std::move(bytes)); };
-  if (answer(*verified, desk_, id_, reply)) timer_.cancel();
+  if (answer(*verified, services_, id_, reply)) timer_.cancel();
   return true;
 }
 
 void Subscriber::refuse(const std::string& reason) {
   log::debug("{} is refused: {}", outlet_->address(), reason);
-  outlet_->reply(encode_error(wire::ErrorCode::Malformed, reason, desk_.broadcaster.context().run_id));
+  outlet_->reply(encode_error(wire::ErrorCode::Malformed, reason, services_.broadcaster.context().run_id));
   close_soon();
 }
 
 void Subscriber::close_soon() {
-  desk_.broadcaster.audience()->subscribe(id_, std::nullopt);
+  services_.broadcaster.subscriptions()->subscribe(id_, std::nullopt);
   close_after(kTimeToSayGoodbye);
 }
 
@@ -107,11 +107,11 @@ void Subscriber::close() {
   socket().shutdown(tcp::socket::shutdown_both, ignored);
   socket().cancel(ignored);
   timer_.cancel();
-  desk_.broadcaster.audience()->dismiss(id_);
+  services_.broadcaster.subscriptions()->dismiss(id_);
 }
 
-void serve_tcp_subscriber(tcp::socket socket, std::shared_ptr<const void> seat, const StreamDesk& desk) {
-  std::make_shared<TcpSubscriber>(Transport::Tcp, std::move(socket), std::move(seat), desk)->start();
+void serve_tcp_subscriber(tcp::socket socket, std::shared_ptr<const void> slot, const StreamServices& services) {
+  std::make_shared<TcpSubscriber>(Transport::Tcp, std::move(socket), std::move(slot), services)->start();
 }
 
 }  // namespace mocapd

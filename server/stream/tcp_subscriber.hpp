@@ -12,9 +12,9 @@ namespace mocapd {
 /// The network thread owns it.
 class Subscriber : public std::enable_shared_from_this<Subscriber> {
  public:
-  /// `seat` is kept until the socket has closed.
-  Subscriber(Transport transport, asio::ip::tcp::socket socket, std::shared_ptr<const void> seat,
-             const StreamDesk& desk);
+  /// `slot` is kept until the socket has closed.
+  Subscriber(Transport transport, asio::ip::tcp::socket socket, std::shared_ptr<const void> slot,
+             const StreamServices& services);
   virtual ~Subscriber() = default;
 
   Subscriber(const Subscriber&) = delete;
@@ -40,7 +40,7 @@ class Subscriber : public std::enable_shared_from_this<Subscriber> {
  private:
   struct Line {
     asio::ip::tcp::socket socket;
-    std::shared_ptr<const void> seat;
+    std::shared_ptr<const void> slot;
   };
 
   virtual void read() = 0;
@@ -48,13 +48,14 @@ class Subscriber : public std::enable_shared_from_this<Subscriber> {
 
   std::shared_ptr<Line> line_;
   asio::steady_timer timer_;
-  const StreamDesk& desk_;
+  const StreamServices& services_;
   std::shared_ptr<TcpOutlet> outlet_;
   SubscriberId id_;
   bool open_ = true;
 };
 
 /// Serves one connection to the stream port until it ends.
-void serve_tcp_subscriber(asio::ip::tcp::socket socket, std::shared_ptr<const void> seat, const StreamDesk& desk);
+void serve_tcp_subscriber(asio::ip::tcp::socket socket, std::shared_ptr<const void> slot,
+                          const StreamServices& services);
 
 }  // namespace mocapd

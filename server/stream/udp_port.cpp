@@ -21,10 +21,10 @@ void send_back(const UdpSockets::Arrival& arrival, const std::vector<std::uint8_
 
 }  // namespace
 
-UdpPort::UdpPort(asio::ip::udp::socket socket, const StreamDesk& desk)
+UdpPort::UdpPort(asio::ip::udp::socket socket, const StreamServices& services)
     : timer_(socket.get_executor()),
-      desk_(desk),
-      broadcaster_(desk.broadcaster),
+      services_(services),
+      broadcaster_(services.broadcaster),
       sockets_(std::move(socket), [this](const UdpSockets::Arrival& arrival) { handle(arrival); }) {
   end_lapsed_leases();
 }
@@ -50,16 +50,17 @@ void UdpPort::handle_proven(const wire::Message& message, const UdpSockets::Arri
   const asio::ip::udp::endpoint& sender = arrival.sender;
   auto lease = leases_.find(sender);
   if (lease == leases_.end()) {
-    if (!answer(message, desk_, std::nullopt, reply)) return;
-    if (broadcaster_.audience()->is_full()) return reply(encode_full_house(broadcaster_, Audience::kMostSubscribers));
+    if (!answer(message, services_, std::nullopt, reply)) return;
+    if (broadcaster_.subscriptions()->is_full())
+      return reply(encode_limit_reached(broadcaster_, Subscriptions::kMostSubscribers));
     const std::string name = to_string(sender.address(), sender.port());
     log::debug("{} subscribed over UDP", name);
     const UdpPeer peer(arrival.socket.native_handle(), sender.data(), sender.size());
     const SubscriberId id =
-        broadcaster_.audience()->admit(std::make_shared<UdpOutlet>(Transport::Udp, name, peer, nullptr));
+        broadcaster_.subscriptions()->admit(std::make_shared<UdpOutlet>(Transport::Udp, name, peer, nullptr));
     lease = leases_.emplace(sender, Lease{id}).first;
   }
-  if (answer(message, desk_, lease->second.id, reply)) lease->second.ends = broadcaster_.clock().now() + kUdpLapse;
+  if (answer(message, services_, lease->second.id, reply)) lease->second.ends = broadcaster_.clock().now() + kUdpLapse;
 }
 
 void UdpPort::end_lapsed_leases() {
@@ -67,7 +68,7 @@ void UdpPort::end_lapsed_leases() {
   std::erase_if(leases_, [&](const auto& entry) {
     if (entry.second.ends > now) return false;
     log::debug("the UDP subscription of {} lapsed", to_string(entry.first.address(), entry.first.port()));
-    broadcaster_.audience()->dismiss(entry.second.id);
+    broadcaster_.subscriptions()->dismiss(entry.second.id);
     return true;
   });
   timer_.expires_after(kSweepPeriod);

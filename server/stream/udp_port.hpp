@@ -17,7 +17,7 @@ namespace mocapd {
 class UdpPort {
  public:
   /// `socket` is bound.
-  UdpPort(asio::ip::udp::socket socket, const StreamDesk& desk);
+  UdpPort(asio::ip::udp::socket socket, const StreamServices& services);
 
  private:
   struct Lease {
@@ -31,7 +31,7 @@ class UdpPort {
   void end_lapsed_leases();
 
   asio::steady_timer timer_;
-  const StreamDesk& desk_;
+  const StreamServices& services_;
   Broadcaster& broadcaster_;
   Signer signer_;
   std::map<asio::ip::udp::endpoint, Lease> leases_;

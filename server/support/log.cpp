@@ -117,7 +117,7 @@ void write(Level level, fmt::string_view format, fmt::format_args arguments) {
   put(level, message);
 }
 
-void last_words(std::string_view message) {
+void fatal(std::string_view message) {
   if (the_log().style == Style::Json) return put(Level::Error, message);
   std::fprintf(stderr, "mocapd: %s\n", printable(message).c_str());
 }

@@ -59,6 +59,6 @@ void error(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
 }
 
 /// Says why the program ends, whatever the level.
-void last_words(std::string_view message);
+void fatal(std::string_view message);
 
 }  // namespace mocapd::log

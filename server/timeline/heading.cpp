@@ -38,10 +38,11 @@ struct Meeting {
   double slack() const { return to_radians(0.1 + 1200 * mismatch); }
 };
 
-Meeting meeting_of(const Capture& rig, const Cut& from, const Stance& exit, const Cut& to, const Stance& entry) {
+Meeting meeting_of(const Capture& rig, const Cut& from, const AlignmentPose& exit, const Cut& to,
+                   const AlignmentPose& entry) {
   const Junction junction{&rig, &from, &to, continue_from(exit, entry, Match::Facing)};
   const SeamPoses around(junction.motion());
-  const Stance next = stance_of(rig, around.step_on());
+  const AlignmentPose next = alignment_of(rig, around.step_on());
   const Placement step_back = continue_from(exit, next, Match::Facing);
 
   // Many cycles end a frame before they would start again, so the gap is first put down to time, as far as it can be.
@@ -107,10 +108,10 @@ double steady_sway(const Capture& rig, const Take& take, double time, const Quat
   return as_sway(wrap_angle(turning.mean + turning.slope * (time - middle)));
 }
 
-Stance stance_at(const Capture& rig, const Take& take, double time) {
+AlignmentPose alignment_at(const Capture& rig, const Take& take, double time) {
   Pose pose(rig.skeleton().size());
   take.clip->sample(time, pose);
-  Stance stance = stance_of(rig, pose);
+  AlignmentPose stance = alignment_of(rig, pose);
   if (stance.has_facing()) stance.to_heading = steady_sway(rig, take, time, stance.facing);
   return stance;
 }
@@ -131,13 +132,13 @@ struct Path {
 
 Path path_of(const Capture& rig, const Cut& cut, const Course& course) {
   constexpr int kSamples = 16;
-  const Ground chord = course.exit.position - course.entry.position;
+  const GroundPoint chord = course.exit.position - course.entry.position;
   Path path{glm::length(chord)};
   if (path.length < 1e-6) return path;
   double mean = 0;
   for (int n = 1; n < kSamples; ++n) {
     const double time = std::lerp(cut.in, cut.out, static_cast<double>(n) / kSamples);
-    const Ground at = ground_of(cut.clip().sample_world(time, rig.pelvis).position) - course.entry.position;
+    const GroundPoint at = ground_of(cut.clip().sample_world(time, rig.pelvis).position) - course.entry.position;
     const double aside = (at.x * chord.y - at.y * chord.x) / path.length;
     path.widest = std::max(path.widest, std::abs(aside));
     mean += aside / kSamples;
@@ -148,8 +149,8 @@ Path path_of(const Capture& rig, const Cut& cut, const Course& course) {
 
 /// The turn that lays the entry's heading along the cut's travel, or square to it, if it is nearly so.
 double turn_onto_travel(const Capture& rig, const Course& course) {
-  const Ground chord = course.exit.position - course.entry.position;
-  const double heading = turn_between(forward_stance(rig), course.entry, Match::Heading);
+  const GroundPoint chord = course.exit.position - course.entry.position;
+  const double heading = turn_between(forward_alignment(rig), course.entry, Match::Heading);
   const double askew = std::remainder(std::atan2(chord.x, chord.y) - heading, kPi / 2);
   return askew - beyond(askew, kAskew);
 }
@@ -158,9 +159,9 @@ double turn_onto_travel(const Capture& rig, const Course& course) {
 
 Course course_of(const Capture& rig, const Cut& cut) {
   const Cut once{cut.take, cut.in_motion(cut.in), cut.out};
-  Course course{stance_at(rig, *cut.take, once.in), stance_at(rig, *cut.take, once.out)};
+  Course course{alignment_at(rig, *cut.take, once.in), alignment_at(rig, *cut.take, once.out)};
   if (once.duration() <= 0) return course;
-  Stance& entry = course.entry;
+  AlignmentPose& entry = course.entry;
 
   // The ends of a cycle have the same sway, so they give its turn exactly. Other cuts go by the stride around each end.
   const Meeting ends = meeting_of(rig, once, course.exit, once, entry);

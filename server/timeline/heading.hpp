@@ -2,15 +2,15 @@
 
 // Which way a cut is heading. The hips sway about that with every stride, so their facing at one moment does not tell.
 
+#include "timeline/alignment.hpp"
 #include "timeline/cut.hpp"
-#include "timeline/stance.hpp"
 
 namespace mocapd {
 
 /// The stances in which a cut starts and ends, in its take's own space, and how it turns between them.
 struct Course {
-  Stance entry;
-  Stance exit;
+  AlignmentPose entry;
+  AlignmentPose exit;
   double turn = 0;       ///< From the entry's heading to the exit's. It is exactly 0 for a cut that counts as straight.
   bool is_even = false;  ///< It is a cycle or goes straight, so its heading turns at an even rate.
 };

@@ -7,19 +7,19 @@ glm::dvec2 half_angle(double yaw) { return {std::cos(yaw / 2), std::sin(yaw / 2)
 
 }  // namespace
 
-Placement Placement::taking(const Ground& from, const Ground& to, double yaw) {
-  const Placement turn(half_angle(yaw), Ground(0));
+Placement Placement::taking(const GroundPoint& from, const GroundPoint& to, double yaw) {
+  const Placement turn(half_angle(yaw), GroundPoint(0));
   return turn.shifted(to - turn * from);
 }
 
-Ground Placement::turned(const Ground& point) const {
+GroundPoint Placement::turned(const GroundPoint& point) const {
   const double cosine = half_.x * half_.x - half_.y * half_.y;
   const double sine = 2 * half_.x * half_.y;
   return {cosine * point.x + sine * point.y, cosine * point.y - sine * point.x};
 }
 
 Transform Placement::operator*(const Transform& transform) const {
-  const Ground ground = *this * ground_of(transform.position);
+  const GroundPoint ground = *this * ground_of(transform.position);
   const Quat turn(static_cast<float>(half_.x), 0, static_cast<float>(half_.y), 0);
   return {Vec3(ground.x, transform.position.y, ground.y), turn * transform.rotation};
 }
@@ -32,7 +32,7 @@ Placement Placement::operator*(const Placement& inner) const {
 }
 
 Placement Placement::inverse() const {
-  const Placement back({half_.x, -half_.y}, Ground(0));
+  const Placement back({half_.x, -half_.y}, GroundPoint(0));
   return back.shifted(-back.turned(shift_));
 }
 
@@ -42,7 +42,7 @@ Placement Placement::repeated(std::uint64_t times) const {
   const double angle = yaw();
   const glm::dvec2 whole = half_angle(n * angle);
   const double chords = angle == 0 ? n : whole.y / std::sin(angle / 2);
-  return {whole, Placement(half_angle((n - 1) * angle / 2), Ground(0)).turned(shift_) * chords};
+  return {whole, Placement(half_angle((n - 1) * angle / 2), GroundPoint(0)).turned(shift_) * chords};
 }
 
 bool Placement::is_near(const Placement& other) const {

@@ -7,9 +7,9 @@
 namespace mocapd {
 
 /// A point on the ground: metres along X, then along Z.
-using Ground = glm::dvec2;
+using GroundPoint = glm::dvec2;
 
-inline Ground ground_of(const Vec3& point) { return {point.x, point.z}; }
+inline GroundPoint ground_of(const Vec3& point) { return {point.x, point.z}; }
 
 /// Where a cut stands on the stage: a turn about Y, then a shift along the ground.
 /// It is in doubles, since placements are chained for as long as a show runs.
@@ -18,18 +18,18 @@ class Placement {
   Placement() = default;
 
   /// Turns by `yaw`, which takes +Z towards +X, and brings `from` to `to`.
-  static Placement taking(const Ground& from, const Ground& to, double yaw);
+  static Placement taking(const GroundPoint& from, const GroundPoint& to, double yaw);
 
   double yaw() const { return wrap_angle(2 * std::atan2(half_.y, half_.x)); }
-  const Ground& shift() const { return shift_; }
+  const GroundPoint& shift() const { return shift_; }
 
-  Ground operator*(const Ground& point) const { return turned(point) + shift_; }
+  GroundPoint operator*(const GroundPoint& point) const { return turned(point) + shift_; }
   Transform operator*(const Transform& transform) const;
 
   /// `inner` first, then this.
   Placement operator*(const Placement& inner) const;
 
-  Placement shifted(const Ground& by) const { return {half_, shift_ + by}; }
+  Placement shifted(const GroundPoint& by) const { return {half_, shift_ + by}; }
   Placement inverse() const;
 
   /// This, `times` times over. The cost and the error do not grow with the count.
@@ -38,11 +38,11 @@ class Placement {
   bool is_near(const Placement& other) const;
 
  private:
-  Placement(const glm::dvec2& half, const Ground& shift) : half_(half), shift_(shift) {}
-  Ground turned(const Ground& point) const;
+  Placement(const glm::dvec2& half, const GroundPoint& shift) : half_(half), shift_(shift) {}
+  GroundPoint turned(const GroundPoint& point) const;
 
   glm::dvec2 half_{1, 0};  ///< The cosine and sine of half the turn.
-  Ground shift_{0};
+  GroundPoint shift_{0};
 };
 
 /// Moves a local pose of `rig`. Real-time safe.

@@ -13,37 +13,37 @@ constexpr int kStepsToHalfTurn = 720;
 constexpr int kOutlineDirections = 64;
 
 /// The points of `path` that lie furthest in each direction. Only they can be the furthest from any centre.
-std::vector<Ground> outline_of(std::span<const Ground> path) {
-  std::vector<Ground> outline;
+std::vector<GroundPoint> outline_of(std::span<const GroundPoint> path) {
+  std::vector<GroundPoint> outline;
   for (int n = 0; n < kOutlineDirections; ++n) {
     const double angle = 2 * kPi * n / kOutlineDirections;
-    const Ground direction(std::cos(angle), std::sin(angle));
-    outline.push_back(std::ranges::max(path, {}, [&](const Ground& point) { return glm::dot(point, direction); }));
+    const GroundPoint direction(std::cos(angle), std::sin(angle));
+    outline.push_back(std::ranges::max(path, {}, [&](const GroundPoint& point) { return glm::dot(point, direction); }));
   }
   return outline;
 }
 
 /// The one point that a pass leaves where it is, when it turns by `turn` on its way from `start` to `end`.
-std::optional<Ground> centre_of(const Ground& start, const Ground& end, double turn) {
-  const Ground chord = end - start;
+std::optional<GroundPoint> centre_of(const GroundPoint& start, const GroundPoint& end, double turn) {
+  const GroundPoint chord = end - start;
   if (glm::length(chord) <= 1e-9) return start;
   if (std::abs(wrap_angle(turn)) < 1e-9) return std::nullopt;
-  return start + (chord + Ground(chord.y, -chord.x) / std::tan(turn / 2)) / 2.0;
+  return start + (chord + GroundPoint(chord.y, -chord.x) / std::tan(turn / 2)) / 2.0;
 }
 
 /// How far from their centre the passes ever get.
-double orbit_of(const std::vector<Ground>& outline, const Ground& centre) {
+double orbit_of(const std::vector<GroundPoint>& outline, const GroundPoint& centre) {
   double orbit = 0;
-  for (const Ground& point : outline) orbit = std::max(orbit, glm::distance(point, centre));
+  for (const GroundPoint& point : outline) orbit = std::max(orbit, glm::distance(point, centre));
   return orbit / std::cos(kPi / kOutlineDirections);
 }
 
 }  // namespace
 
-double Tether::turn_home(const Ground& pivot, const Ground& now, const Ground& start) const {
+double Tether::turn_home(const GroundPoint& pivot, const GroundPoint& now, const GroundPoint& start) const {
   constexpr double kNearEnough = 1e-3;  // Metres.
-  const Ground arm = now - pivot;
-  const Ground home = start - pivot;
+  const GroundPoint arm = now - pivot;
+  const GroundPoint home = start - pivot;
   const double product = glm::length(arm) * glm::length(home);
   if (glm::distance(now, start) < leeway + kNearEnough || product < kNearEnough * kNearEnough) return 0;
 
@@ -53,12 +53,12 @@ double Tether::turn_home(const Ground& pivot, const Ground& now, const Ground& s
   return straight - std::copysign(std::acos(std::clamp(cosine, -1.0, 1.0)), straight);
 }
 
-Tether tether_for(std::span<const Ground> path, const Placement& pass, double radius) {
-  const std::vector<Ground> outline = outline_of(path);
+Tether tether_for(std::span<const GroundPoint> path, const Placement& pass, double radius) {
+  const std::vector<GroundPoint> outline = outline_of(path);
   Tether tightest{.reach = std::numeric_limits<double>::infinity()};
   for (int step = 0; step <= kStepsToHalfTurn; ++step) {
     for (const double added : {step * kStep, -step * kStep}) {
-      const std::optional<Ground> centre = centre_of(path.front(), path.back(), pass.yaw() + added);
+      const std::optional<GroundPoint> centre = centre_of(path.front(), path.back(), pass.yaw() + added);
       if (!centre) continue;
       const double orbit = orbit_of(outline, *centre);
       const Tether tether{added, *centre, radius - orbit, glm::distance(*centre, path.front()) + orbit};

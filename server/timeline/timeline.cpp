@@ -18,7 +18,7 @@ constexpr double kKilometre = 1000;
 Figure::Figure(const Skeleton& skeleton)
     : pose(rest_pose(skeleton)), scales(segment_scales(skeleton)), scratch(skeleton.size()) {}
 
-Ground Figure::position(const Capture& rig) const {
+GroundPoint Figure::position(const Capture& rig) const {
   return origin + ground_of(world_transform(rig.skeleton(), pose, rig.pelvis).position);
 }
 
@@ -80,7 +80,7 @@ void Timeline::add_channels(Skeleton& skeleton, const Placement& base, bool plan
   }
 }
 
-Moment Timeline::moment_after(double seconds) const {
+TimeInPass Timeline::moment_after(double seconds) const {
   if (!loops_) {
     const bool finished = seconds + kBoundarySlack >= duration_;
     return {0, finished ? duration_ : seconds, finished};
@@ -90,7 +90,7 @@ Moment Timeline::moment_after(double seconds) const {
 }
 
 std::optional<Wait> Timeline::wait_from(double seconds) const {
-  const Moment moment = moment_after(seconds);
+  const TimeInPass moment = moment_after(seconds);
   const auto next = std::ranges::upper_bound(waits_, moment.playhead + kBoundarySlack, {},
                                              [](const Wait& wait) { return wait.start + wait.lap; });
   const bool wraps = next == waits_.end();
@@ -120,7 +120,7 @@ Placement Timeline::sample(const Play& play, double seconds, Figure& figure) {
   return play.placement;
 }
 
-std::size_t Timeline::play_at(const Moment& moment) const {
+std::size_t Timeline::play_at(const TimeInPass& moment) const {
   return static_cast<std::size_t>(std::ranges::upper_bound(starts_, moment.playhead + kBoundarySlack) -
                                   starts_.begin()) -
          1;
@@ -131,7 +131,7 @@ TimedPlay Timeline::play(std::size_t index) const {
   return {play.item, starts_[index], play.cut, play.lap.seam != nullptr};
 }
 
-Timeline::Play Timeline::play_as_of(std::size_t index, const Moment& moment) const {
+Timeline::Play Timeline::play_as_of(std::size_t index, const TimeInPass& moment) const {
   Play play = (moment.pass == 0 ? first_pass_ : second_pass_)[index];
   if (moment.entrance != Entrance::Seam) play.seam_in = moment.entrance == Entrance::Lap ? play.lap.seam : nullptr;
   if (moment.waiting) {
@@ -143,20 +143,22 @@ Timeline::Play Timeline::play_as_of(std::size_t index, const Moment& moment) con
   return play;
 }
 
-Placement Timeline::placement_at(const Moment& moment) const { return play_as_of(play_at(moment), moment).placement; }
+Placement Timeline::placement_at(const TimeInPass& moment) const {
+  return play_as_of(play_at(moment), moment).placement;
+}
 
-Quat Timeline::heading_at(const Moment& moment) const {
+Quat Timeline::heading_at(const TimeInPass& moment) const {
   const std::size_t index = play_at(moment);
   const Play play = play_as_of(index, moment);
   const double take_time = play.cut->take_time(std::clamp(moment.playhead - starts_[index], 0.0, play.cut->duration()));
   return yaw_rotation(play.placement.yaw()) * mocapd::heading_at(rig(), *play.cut, courses_[play.item], take_time);
 }
 
-void Timeline::evaluate(const Moment& moment, const Placement& base, Figure& figure) const {
+void Timeline::evaluate(const TimeInPass& moment, const Placement& base, Figure& figure) const {
   const std::size_t index = play_at(moment);
   const Play play = play_as_of(index, moment);
   Placement placement = sample(play, std::clamp(moment.playhead - starts_[index], 0.0, play.cut->duration()), figure);
-  figure.origin = Ground(0);
+  figure.origin = GroundPoint(0);
   if (playlist_.in_place) placement = placement.shifted(entry().position - placement * figure.position(rig()));
   figure.stand(rig(), base * placement);
 }

@@ -23,7 +23,7 @@ enum class Entrance {
 };
 
 /// A point in a playlist.
-struct Moment {
+struct TimeInPass {
   std::uint64_t pass = 0;
   double playhead = 0;  ///< Seconds into the pass.
   bool finished = false;
@@ -39,12 +39,12 @@ struct Figure {
 
   Pose pose;                 ///< Local, and on the stage but for `origin`.
   std::vector<Vec3> scales;  ///< The scale values of a BVA rig, or else its segment_scales.
-  Ground origin{0};          ///< Whole kilometres, which keep the pose's floats exact however far it has walked.
+  GroundPoint origin{0};     ///< Whole kilometres, which keep the pose's floats exact however far it has walked.
   Contacts contacts = 0;
   Pose scratch;
 
   /// Where the pelvis is, `origin` included.
-  Ground position(const Capture& rig) const;
+  GroundPoint position(const Capture& rig) const;
 
   /// Moves a figure whose origin is zero, and gives it the origin that suits it there. Real-time safe.
   void stand(const Capture& rig, const Placement& placement);
@@ -105,7 +105,7 @@ class Timeline {
   std::span<const TimedItem> items() const { return items_; }
 
   /// How the first item starts, before any turn of its own.
-  const Stance& entry() const { return courses_.front().entry; }
+  const AlignmentPose& entry() const { return courses_.front().entry; }
 
   /// Only a loop that is kept `within` a distance has one.
   const std::optional<Tether>& tether() const { return tether_; }
@@ -115,24 +115,24 @@ class Timeline {
   void add_channels(Skeleton& skeleton, const Placement& base, bool plans_limbs = false) const;
 
   /// Where playback is after `seconds` from the start of the first pass, if it never waits.
-  Moment moment_after(double seconds) const;
+  TimeInPass moment_after(double seconds) const;
 
   /// The first that has not ended by `seconds` from the start of the first pass.
   std::optional<Wait> wait_from(double seconds) const;
 
   /// An empty playlist has one play too.
   std::size_t plays() const { return starts_.size(); }
-  std::size_t play_at(const Moment& moment) const;
+  std::size_t play_at(const TimeInPass& moment) const;
   TimedPlay play(std::size_t index) const;
 
   /// From the space of the playing take to that of the timeline.
-  Placement placement_at(const Moment& moment) const;
+  Placement placement_at(const TimeInPass& moment) const;
 
   /// In the timeline's space. See `heading_at`.
-  Quat heading_at(const Moment& moment) const;
+  Quat heading_at(const TimeInPass& moment) const;
 
   /// `base` puts the whole timeline on the stage. Real-time safe.
-  void evaluate(const Moment& moment, const Placement& base, Figure& figure) const;
+  void evaluate(const TimeInPass& moment, const Placement& base, Figure& figure) const;
 
  private:
   friend class TimelineCompiler;
@@ -165,7 +165,7 @@ class Timeline {
   Needs find_needs() const;
 
   /// With the cut, the seams and the placement that it has at that moment.
-  Play play_as_of(std::size_t index, const Moment& moment) const;
+  Play play_as_of(std::size_t index, const TimeInPass& moment) const;
 
   /// Poses the figure in the space of some take, and gives the placement of that space.
   static Placement sample(const Play& play, double seconds, Figure& figure);

@@ -47,9 +47,9 @@ void snap(const Capture& rig, const Playlist& playlist, std::vector<Cut>& cuts) 
 }
 
 /// Where the pelvis goes, in the space of the cut's take.
-std::vector<Ground> path_of(const Capture& rig, const Cut& cut, std::size_t most_steps) {
+std::vector<GroundPoint> path_of(const Capture& rig, const Cut& cut, std::size_t most_steps) {
   const std::size_t steps = std::min(static_cast<std::size_t>((cut.out - cut.in) / kPathStep) + 1, most_steps);
-  std::vector<Ground> path;
+  std::vector<GroundPoint> path;
   for (std::size_t step = 0; step <= steps; ++step) {
     const double time = std::lerp(cut.in, cut.out, static_cast<double>(step) / static_cast<double>(steps));
     path.push_back(ground_of(cut.clip().sample_world(time, rig.pelvis).position));
@@ -69,7 +69,7 @@ void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> take
 
   timeline_.loops_ = playlist_.loop && timeline_.duration_ > 0;
   std::vector<Play>& pass = timeline_.first_pass_;
-  const Ground& start = timeline_.entry().position;
+  const GroundPoint& start = timeline_.entry().position;
   pass[0].placement = Placement::taking(start, start, to_radians(playlist_.items[0].turn));
   if (timeline_.loops_ && playlist_.within && !playlist_.in_place) {
     fit_within(*playlist_.within);
@@ -174,8 +174,8 @@ double TimelineCompiler::turn_into(std::size_t item, std::size_t previous) const
 
 Placement TimelineCompiler::placement_after(const Play& previous, const Play& play, double added_turn) const {
   const Item& item = playlist_.items[play.item];
-  const Stance& entry = timeline_.courses_[play.item].entry;
-  const Stance& exit = timeline_.courses_[previous.item].exit;
+  const AlignmentPose& entry = timeline_.courses_[play.item].entry;
+  const AlignmentPose& exit = timeline_.courses_[previous.item].exit;
   const double turn = to_radians(item.turn) + added_turn;
   if (item.align == Align::None) return Placement::taking(entry.position, entry.position, turn);
   if (item.align == Align::Position) return Placement::taking(entry.position, previous.placement * exit.position, turn);
@@ -204,16 +204,16 @@ void TimelineCompiler::fit_within(double radius) {
   }
   std::vector<Play>& pass = timeline_.first_pass_;
   const std::size_t most_steps = std::max<std::size_t>(kMostPathPoints / pass.size(), 2);
-  std::map<const Cut*, std::vector<Ground>> paths;
+  std::map<const Cut*, std::vector<GroundPoint>> paths;
   for (const Cut& cut : timeline_.cuts_) paths[&cut] = path_of(rig_, cut, most_steps);
 
   double least = std::numeric_limits<double>::infinity();
   for (const int degrees : kBends) {
     bend_ = to_radians(degrees);
     place_rest_of(pass);
-    std::vector<Ground> path;
+    std::vector<GroundPoint> path;
     for (const Play& play : pass) {
-      for (const Ground& point : paths[play.cut]) path.push_back(play.placement * point);
+      for (const GroundPoint& point : paths[play.cut]) path.push_back(play.placement * point);
     }
     const Placement to_next = placement_after(pass.back(), pass.front(), 0) * pass.front().placement.inverse();
     timeline_.tether_ = tether_for(path, to_next, radius);

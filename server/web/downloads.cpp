@@ -45,7 +45,7 @@ std::uint16_t read_divisor(const Field& field) {
 
 HttpResponse clip_preview(Show& show, const Field& query) {
   query.allow({"clip", "format", "rate_divisor"});
-  const std::shared_ptr<const Library> library = show.director.library();
+  const std::shared_ptr<const Library> library = show.editor.library();
   const LibraryClip& entry = library->find(query["clip"].text());
   const Clip& clip = entry.capture->clip;
   ViewOptions options{.format = Format::Local, .rate_divisor = read_divisor(query["rate_divisor"])};
@@ -60,14 +60,14 @@ HttpResponse clip_preview(Show& show, const Field& query) {
   const Take take = make_take(entry.capture, *entry.capture, false);
   HttpResponse response{.type = "application/octet-stream"};
   append(response.body, view.description());
-  Puppet puppet(entry.capture);
+  PoseWorkspace workspace(entry.capture);
   for (std::size_t frame = 0; frame < clip.frames(); frame += options.rate_divisor) {
     const double time = static_cast<double>(frame) / clip.rate;
-    Figure& figure = puppet.pose_by_hand(time);
+    Figure& figure = workspace.pose_by_hand(time);
     clip.tracks.sample(static_cast<double>(frame), figure.pose);
     clip.sample_scales(time, figure.scales);
     figure.contacts = take.contacts_at(time);
-    view.prepare(&puppet, static_cast<Tick>(frame), false);
+    view.prepare(&workspace, static_cast<Tick>(frame), false);
     append(response.body, view.frame());
   }
   return response;
@@ -84,7 +84,7 @@ HttpResponse rendered_playlist(Show& show, const Field& query) {
   constexpr std::array<std::string_view, 3> kFormats = {"bvh", "bva", "glb"};
   query.allow({"character", "format"});
   const std::string_view format = kFormats.at(query["format"] ? query["format"].choice(kFormats) : 0);
-  const std::shared_ptr<const Cast> cast = show.director.cast();
+  const std::shared_ptr<const Cast> cast = show.editor.cast();
   const Character& character = character_in(*cast, query["character"]);
   const Performance performance = perform_playlist(character, show.broadcaster.context().rate, std::nullopt);
   check_size(static_cast<double>(performance.frames) * static_cast<double>(performance.skeleton.size()) *
@@ -105,10 +105,10 @@ HttpResponse rendered_playlist(Show& show, const Field& query) {
 HttpResponse model_file(Show& show, const Field& query) {
   query.allow({"character", "clip"});
   if (query["clip"] && query["character"]) query["clip"].fail(R"(does not go with "character")");
-  const std::shared_ptr<const Cast> cast = show.director.cast();
+  const std::shared_ptr<const Cast> cast = show.editor.cast();
   const Body* body = query["clip"] ? nullptr : character_in(*cast, query["character"]).body.get();
   const std::shared_ptr<const Capture> rig =
-      body ? body->rig : show.director.library()->find(query["clip"].text()).capture;
+      body ? body->rig : show.editor.library()->find(query["clip"].text()).capture;
   Performance performance = perform(rig->clip, rig->start(), rig->clip.duration(), rig->clip.rate);
   performance.metres_per_unit = 1;
   if (body) performance.skeleton = body->skeleton;

@@ -53,8 +53,8 @@ class Exposition {
 
 }  // namespace
 
-HttpResponse metrics(ControlDesk& desk) {
-  Show& show = desk.show;
+HttpResponse metrics(ControlServices& services) {
+  Show& show = services.show;
   const TickStats& stats = show.broadcaster.stats();
   Exposition out;
   out.begin("build_info", "gauge", "Always 1, with the version as a label.");
@@ -64,10 +64,11 @@ HttpResponse metrics(ControlDesk& desk) {
   out.begin("skipped_ticks_total", "counter", "Ticks that were skipped because the server stalled.");
   out.add(std::uint64_t{stats.late_ticks});
   out.begin("characters", "gauge", "On the stage.");
-  out.add(show.director.cast()->size());
+  out.add(show.editor.cast()->size());
 
   std::array<std::size_t, kTransportNames.size()> subscribers{};
-  for (const auto audience = show.broadcaster.audience(); const auto& [id, member] : audience->members()) {
+  for (const auto subscriptions = show.broadcaster.subscriptions();
+       const auto& [id, member] : subscriptions->members()) {
     if (member.is_subscriber()) ++subscribers.at(static_cast<std::size_t>(member.outlet->transport()));
   }
   out.begin("subscribers", "gauge", "That have a subscription.");
@@ -78,7 +79,7 @@ HttpResponse metrics(ControlDesk& desk) {
   out.add_traffic("dropped_frames_total", "Frames that there was no room for.", stats, &Traffic::dropped_frames);
 
   out.begin("control_errors_total", "counter", "Control requests that were refused.");
-  auto errors = desk.errors();
+  auto errors = services.errors();
   errors.try_emplace("internal");  // So that there is a series to watch from the start.
   for (const auto& [kind, count] : errors) out.add(count, fmt::format("{{kind=\"{}\"}}", kind));
   return {.type = "text/plain; version=0.0.4; charset=utf-8", .body = out.text()};

@@ -6,7 +6,7 @@
 namespace mocapd {
 
 /// In Prometheus's text format.
-HttpResponse metrics(ControlDesk& desk);
+HttpResponse metrics(ControlServices& services);
 
 /// 503 if the tick has stalled.
 HttpResponse health(const StreamContext& context, const TickStats& stats, Clock::Time now);

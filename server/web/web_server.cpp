@@ -46,9 +46,9 @@ std::optional<HttpResponse> or_refusal(Make make) {
   }
 }
 
-std::shared_ptr<const void> seat_or_refusal(std::shared_ptr<const void> seat, std::string_view what) {
-  if (!seat) throw HttpRefusal(503, "limit", fmt::format("the server has its limit of {}", what));
-  return seat;
+std::shared_ptr<const void> slot_or_refusal(std::shared_ptr<const void> slot, std::string_view what) {
+  if (!slot) throw HttpRefusal(503, "limit", fmt::format("the server has its limit of {}", what));
+  return slot;
 }
 
 std::vector<std::string> tokens_among(std::initializer_list<std::optional<std::string>> candidates) {
@@ -64,8 +64,8 @@ std::vector<std::string> tokens_among(std::initializer_list<std::optional<std::s
 /// One request and its answer.
 class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
  public:
-  HttpExchange(tcp::socket socket, std::shared_ptr<const void> seat, WebDesk& desk)
-      : socket_(std::move(socket)), timer_(socket_.get_executor()), seat_(std::move(seat)), desk_(desk) {}
+  HttpExchange(tcp::socket socket, std::shared_ptr<const void> slot, WebServices& services)
+      : socket_(std::move(socket)), timer_(socket_.get_executor()), slot_(std::move(slot)), services_(services) {}
 
   void start() {
     close_after(kTimeToAsk);
@@ -74,18 +74,18 @@ class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
 
   bool is_asking() const { return request_.method.empty() && head_.empty(); }
 
-  /// Closes it, and gives up its seat.
+  /// Closes it, and gives up its slot.
   std::shared_ptr<const void> evict() {
     asio::error_code ignored;
     socket_.close(ignored);
-    return std::move(seat_);
+    return std::move(slot_);
   }
 
  private:
   void read() {
     socket_.async_read_some(asio::buffer(chunk_),
                             [self = shared_from_this()](const asio::error_code& failure, std::size_t size) {
-                              if (failure || !self->seat_) return;
+                              if (failure || !self->slot_) return;
                               if (auto response = or_refusal([&] { return self->take({self->chunk_.data(), size}); }))
                                 self->respond(std::move(*response));
                             });
@@ -106,12 +106,12 @@ class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
 
   std::optional<HttpResponse> route() {
     const std::string& path = request_.path;
-    const std::optional<std::string>& token = desk_.control.token;
-    Show& show = desk_.control.show;
+    const std::optional<std::string>& token = services_.control.token;
+    Show& show = services_.control.show;
     // Monitors know the server by names of their own. Another site learns nothing from the one, and lacks the token for
     // the other.
-    if (path != "/healthz" && !(path == "/metrics" && token)) check_host(request_, desk_.config);
-    check_origin(request_, desk_.config);
+    if (path != "/healthz" && !(path == "/metrics" && token)) check_host(request_, services_.config);
+    check_origin(request_, services_.config);
     allowed_origin_ = request_.header("origin");
 
     if (request_.method == "OPTIONS")
@@ -123,9 +123,9 @@ class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
     if (path == "/stream" || path == "/control") return upgrade();
     if (path != "/metrics" && !path.starts_with("/api/")) return page_file(request_);
     check_token(request_, token);
-    if (path == "/metrics") return metrics(desk_.control);
+    if (path == "/metrics") return metrics(services_.control);
 
-    download_seat_ = seat_or_refusal(desk_.downloads.take(), "downloads at once");
+    download_slot_ = slot_or_refusal(services_.downloads.take(), "downloads at once");
     show.workers.run([self = shared_from_this(), network = socket_.get_executor(), &show]() mutable {
       HttpResponse response = *or_refusal([&] { return download(show, self->request_); });
       asio::post(network, [self = std::move(self), response = std::move(response)]() mutable {
@@ -138,14 +138,15 @@ class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
   std::nullopt_t upgrade() {
     head_ = accept_websocket(request_);
     const bool is_stream = request_.path == "/stream";
-    seat_ = is_stream ? seat_or_refusal(desk_.stream_server.take_seat(), "subscribers")
-                      : seat_or_refusal(desk_.controllers.take(), "control connections");
+    slot_ = is_stream ? slot_or_refusal(services_.stream_server.take_slot(), "subscribers")
+                      : slot_or_refusal(services_.controllers.take(), "control connections");
     asio::async_write(socket_, asio::buffer(head_),
                       [this, self = shared_from_this(), is_stream](const asio::error_code& failure, std::size_t) {
                         if (failure) return;
                         if (is_stream)
-                          return serve_websocket_subscriber(std::move(socket_), std::move(seat_), desk_.stream, early_);
-                        serve_websocket_controller(std::move(socket_), std::move(seat_), desk_.control, early_);
+                          return serve_websocket_subscriber(std::move(socket_), std::move(slot_), services_.stream,
+                                                            early_);
+                        serve_websocket_controller(std::move(socket_), std::move(slot_), services_.control, early_);
                       });
     return std::nullopt;
   }
@@ -157,7 +158,7 @@ class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
     asio::async_write(socket_, std::array{asio::buffer(head_), asio::buffer(body_)},
                       [self = shared_from_this()](const asio::error_code& failure, std::size_t) {
                         if (failure) return;
-                        self->download_seat_.reset();
+                        self->download_slot_.reset();
                         self->close_after(kTimeToHangUp);
                         drain(self->socket_, self);
                       });
@@ -167,9 +168,9 @@ class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
 
   tcp::socket socket_;
   asio::steady_timer timer_;
-  std::shared_ptr<const void> seat_;
-  std::shared_ptr<const void> download_seat_;
-  WebDesk& desk_;
+  std::shared_ptr<const void> slot_;
+  std::shared_ptr<const void> download_slot_;
+  WebServices& services_;
   std::array<char, 4096> chunk_{};
   HttpReader reader_;
   HttpRequest request_;
@@ -179,15 +180,15 @@ class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
   std::string body_;
 };
 
-WebServer::WebServer(asio::io_context& io, const WebConfig& config, ControlDesk& control,
+WebServer::WebServer(asio::io_context& io, const WebConfig& config, ControlServices& control,
                      const StreamServer& stream_server, const std::optional<std::string>& stream_token)
-    : desk_{config,
-            control,
-            {control.show.broadcaster, tokens_among({control.token, stream_token})},
-            stream_server,
-            Seats(kMostHttpConnections),
-            Seats(kMostControlConnections),
-            Seats(kMostDownloads)} {
+    : services_{config,
+                control,
+                {control.show.broadcaster, tokens_among({control.token, stream_token})},
+                stream_server,
+                ConnectionLimit(kMostHttpConnections),
+                ConnectionLimit(kMostControlConnections),
+                ConnectionLimit(kMostDownloads)} {
   const auto open = [&](const tcp::endpoint& endpoint) {
     listener_.emplace(io, endpoint, "web", [this](tcp::socket socket) { serve(std::move(socket)); });
   };
@@ -206,13 +207,13 @@ void WebServer::serve(tcp::socket socket) {
     const std::shared_ptr<HttpExchange> alive = exchange.lock();
     return !alive || !alive->is_asking();
   });
-  std::shared_ptr<const void> seat = desk_.connections.take();
-  if (!seat && !asking_.empty()) {  // Silent connections must not make a healthy show fail its health check.
-    seat = asking_.front().lock()->evict();
+  std::shared_ptr<const void> slot = services_.connections.take();
+  if (!slot && !asking_.empty()) {  // Silent connections must not make a healthy show fail its health check.
+    slot = asking_.front().lock()->evict();
     asking_.pop_front();
   }
-  if (seat) {
-    const auto exchange = std::make_shared<HttpExchange>(std::move(socket), std::move(seat), desk_);
+  if (slot) {
+    const auto exchange = std::make_shared<HttpExchange>(std::move(socket), std::move(slot), services_);
     asking_.push_back(exchange);
     return exchange->start();
   }

@@ -8,14 +8,14 @@
 namespace mocapd {
 
 /// What every request to the web port is served by.
-struct WebDesk {
+struct WebServices {
   WebConfig config;
-  ControlDesk& control;
-  StreamDesk stream;
+  ControlServices& control;
+  StreamServices stream;
   const StreamServer& stream_server;
-  Seats connections;
-  Seats controllers;
-  Seats downloads;
+  ConnectionLimit connections;
+  ConnectionLimit controllers;
+  ConnectionLimit downloads;
 };
 
 class HttpExchange;
@@ -24,7 +24,7 @@ class HttpExchange;
 class WebServer {
  public:
   /// Throws std::runtime_error if the port cannot be opened.
-  WebServer(asio::io_context& io, const WebConfig& config, ControlDesk& control, const StreamServer& stream_server,
+  WebServer(asio::io_context& io, const WebConfig& config, ControlServices& control, const StreamServer& stream_server,
             const std::optional<std::string>& stream_token);
 
   asio::ip::tcp::endpoint endpoint() const { return listener_->endpoint(); }
@@ -32,7 +32,7 @@ class WebServer {
  private:
   void serve(asio::ip::tcp::socket socket);
 
-  WebDesk desk_;
+  WebServices services_;
   std::list<std::weak_ptr<HttpExchange>> asking_;  ///< Those whose request has not come yet, oldest first.
   std::optional<Listener> listener_;
 };

@@ -13,8 +13,9 @@ using asio::ip::tcp;
 
 class WebSubscriber : public Subscriber {
  public:
-  WebSubscriber(tcp::socket socket, std::shared_ptr<const void> seat, const StreamDesk& desk, std::string_view early)
-      : Subscriber(Transport::WebSocket, std::move(socket), std::move(seat), desk) {
+  WebSubscriber(tcp::socket socket, std::shared_ptr<const void> slot, const StreamServices& services,
+                std::string_view early)
+      : Subscriber(Transport::WebSocket, std::move(socket), std::move(slot), services) {
     websocket_.feed(early);
   }
 
@@ -42,10 +43,11 @@ class WebSubscriber : public Subscriber {
   std::array<char, 512> chunk_{};
 };
 
-class WebConversation : public Conversation {
+class WebControlConnection : public ControlConnection {
  public:
-  WebConversation(tcp::socket socket, std::shared_ptr<const void> seat, ControlDesk& desk, std::string_view early)
-      : Conversation(std::move(socket), std::move(seat), desk) {
+  WebControlConnection(tcp::socket socket, std::shared_ptr<const void> slot, ControlServices& services,
+                       std::string_view early)
+      : ControlConnection(std::move(socket), std::move(slot), services) {
     websocket_.feed(early);
   }
 
@@ -71,14 +73,14 @@ class WebConversation : public Conversation {
 
 }  // namespace
 
-void serve_websocket_subscriber(tcp::socket socket, std::shared_ptr<const void> seat, const StreamDesk& desk,
+void serve_websocket_subscriber(tcp::socket socket, std::shared_ptr<const void> slot, const StreamServices& services,
                                 std::string_view early) {
-  std::make_shared<WebSubscriber>(std::move(socket), std::move(seat), desk, early)->start();
+  std::make_shared<WebSubscriber>(std::move(socket), std::move(slot), services, early)->start();
 }
 
-void serve_websocket_controller(tcp::socket socket, std::shared_ptr<const void> seat, ControlDesk& desk,
+void serve_websocket_controller(tcp::socket socket, std::shared_ptr<const void> slot, ControlServices& services,
                                 std::string_view early) {
-  std::make_shared<WebConversation>(std::move(socket), std::move(seat), desk, early)->start();
+  std::make_shared<WebControlConnection>(std::move(socket), std::move(slot), services, early)->start();
 }
 
 }  // namespace mocapd

@@ -8,9 +8,9 @@
 
 namespace mocapd {
 
-void serve_websocket_subscriber(asio::ip::tcp::socket socket, std::shared_ptr<const void> seat, const StreamDesk& desk,
-                                std::string_view early);
-void serve_websocket_controller(asio::ip::tcp::socket socket, std::shared_ptr<const void> seat, ControlDesk& desk,
-                                std::string_view early);
+void serve_websocket_subscriber(asio::ip::tcp::socket socket, std::shared_ptr<const void> slot,
+                                const StreamServices& services, std::string_view early);
+void serve_websocket_controller(asio::ip::tcp::socket socket, std::shared_ptr<const void> slot,
+                                ControlServices& services, std::string_view early);
 
 }  // namespace mocapd

@@ -82,14 +82,14 @@ std::size_t FrameView::most_frame_bytes() const {
   return value_count_ * sizeof(float) + packed + kFrameOverhead;
 }
 
-const Pose& FrameView::pose_of(Puppet& puppet) {
-  const Pose& local = puppet.figure().pose;
+const Pose& FrameView::pose_of(PoseWorkspace& workspace) {
+  const Pose& local = workspace.figure().pose;
   const bool in_world = format_ == Format::Segments || format_ == Format::World;
-  if (projection_.is_identity()) return in_world ? puppet.world() : local;
+  if (projection_.is_identity()) return in_world ? workspace.world() : local;
   if (in_world) {
-    projection_.world(puppet.world(), projected_);
+    projection_.world(workspace.world(), projected_);
   } else {
-    projection_.local(local, projection_.skips_parents() ? puppet.world() : local, projected_);
+    projection_.local(local, projection_.skips_parents() ? workspace.world() : local, projected_);
   }
   return projected_;
 }
@@ -104,25 +104,25 @@ void FrameView::write_values(const Pose& pose, const Figure& figure, float* valu
   std::memcpy(values, pose.positions.data(), value_count_ * sizeof(float));
 }
 
-View::Encoded FrameView::encode(Puppet& puppet, Tick tick, bool as_datagrams) {
+View::Encoded FrameView::encode(PoseWorkspace& workspace, Tick tick, bool as_datagrams) {
   static_assert(static_cast<int>(wire::PlayState::Finished) == static_cast<int>(PlayState::Finished));
-  const Figure& figure = puppet.figure();
-  const Pose& pose = pose_of(puppet);
+  const Figure& figure = workspace.figure();
+  const Pose& pose = pose_of(workspace);
   builder_.Clear();
   float* first_value = nullptr;
   const auto values = builder_.CreateUninitializedVector(value_count_, &first_value);
   write_values(pose, figure, first_value);
   const auto rotations = packs_rotations_ ? write_packed_rotations(builder_, pose) : 0;
 
-  const Progress& progress = puppet.progress();
-  const Ground ground = projection_.origin(figure.origin);
+  const PlaybackStatus& progress = workspace.progress();
+  const GroundPoint ground = projection_.origin(figure.origin);
   const wire::Origin origin(ground.x, ground.y);
-  jumps_ = puppet.jumps();
+  jumps_ = workspace.jumps();
   const auto table = wire::CreateFrame(
       builder_, id(), character(), revision_, static_cast<std::uint64_t>(tick), context_.rate.time_of(tick).count(),
       progress.playhead, progress.pass, progress.item ? progress.item->id : 0,
       static_cast<wire::PlayState>(progress.state), static_cast<wire::Contact>(figure.contacts), jumps_ != sent_jumps_,
-      jumps_, ground == Ground(0) ? nullptr : &origin, values, rotations);
+      jumps_, ground == GroundPoint(0) ? nullptr : &origin, values, rotations);
   const Bytes frame = finish_message(builder_, table, context_.run_id);
   if (++frames_encoded_ == 0) ++frames_encoded_;
   if (as_datagrams) frame_datagrams_.assign(frame, message_id(id(), frames_encoded_));

@@ -18,8 +18,8 @@ class FrameView : public View {
   void mark_sent() override { sent_jumps_ = jumps_; }
 
  private:
-  Encoded encode(Puppet& puppet, Tick tick, bool as_datagrams) override;
-  const Pose& pose_of(Puppet& puppet);
+  Encoded encode(PoseWorkspace& workspace, Tick tick, bool as_datagrams) override;
+  const Pose& pose_of(PoseWorkspace& workspace);
   void write_values(const Pose& pose, const Figure& figure, float* values);
 
   std::uint32_t revision_;

@@ -97,7 +97,7 @@ void Projection::scales(std::span<const Vec3> scales, std::span<Vec3> out) const
   for (JointIndex joint = 0; joint < sources_.size(); ++joint) out[joint] = order * scales[sources_[joint]] * factor;
 }
 
-Ground Projection::origin(const Ground& origin) const {
+GroundPoint Projection::origin(const GroundPoint& origin) const {
   const glm::dvec3 point = glm::dmat3(axes_) * glm::dvec3(origin.x, 0, origin.y) / metres_per_unit_;
   return {point.x, point.y + point.z};  // Whichever of these two is up is zero.
 }

@@ -26,7 +26,7 @@ class Projection {
   void world(const Pose& world, Pose& out) const;
   void local(const Pose& local, const Pose& world, Pose& out) const;
   void scales(std::span<const Vec3> scales, std::span<Vec3> out) const;
-  Ground origin(const Ground& origin) const;
+  GroundPoint origin(const GroundPoint& origin) const;
 
  private:
   Vec3 operator()(const Vec3& point) const { return axes_ * point * per_metre_; }

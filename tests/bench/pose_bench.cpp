@@ -131,15 +131,15 @@ void crowd_tick(benchmark::State& state, Format format) {
         {{compile(rig, random_cuts(10, n)), {}, rate, -n * 977, false},
          std::make_unique<FrameView>(Subject{.body = body}, ViewOptions{format}, StreamContext{rate, 1, 1200})});
   }
-  Puppet puppet(rig);
+  PoseWorkspace workspace(rig);
   Tick tick = 0;
   const auto epoch = std::chrono::steady_clock::now();
   for ([[maybe_unused]] auto _ : state) {
     std::this_thread::sleep_until(epoch + rate.time_of(++tick));
     const auto started = std::chrono::steady_clock::now();
     for (auto& [playback, view] : crowd) {
-      puppet.pose(playback, tick);
-      view->prepare(&puppet, tick, false);
+      workspace.pose(playback, tick);
+      view->prepare(&workspace, tick, false);
     }
     state.SetIterationTime(std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count());
   }

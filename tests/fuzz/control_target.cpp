@@ -53,19 +53,19 @@ void check_poses(const Plan& plan) {
 
 void fuzz_control(const Source& source) {
   Show show(small_stage());
-  ControlDesk desk(show, std::nullopt);
-  Session session(desk);
+  ControlServices services(show, std::nullopt);
+  Session session(services);
   for (std::string_view rest = source.text; !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    const std::shared_ptr<const Plan> before = show.director.plan();
+    const std::shared_ptr<const Plan> before = show.editor.plan();
     const std::string reply = handle_rpc(session, line);
     if (reply.empty()) continue;
     const Json parsed = Json::parse(reply);
-    insist(!parsed.contains("error") || show.director.plan() == before, "a refused call changes nothing");
+    insist(!parsed.contains("error") || show.editor.plan() == before, "a refused call changes nothing");
   }
-  insist(!desk.errors().contains("internal"), "no call finds a fault in the server");
-  check_poses(*show.director.plan());
+  insist(!services.errors().contains("internal"), "no call finds a fault in the server");
+  check_poses(*show.editor.plan());
 }
 
 }  // namespace mocapd

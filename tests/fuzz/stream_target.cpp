@@ -13,7 +13,7 @@ class NullOutlet : public Outlet {
   void send(const Feeds& /*feeds*/, const Sending& /*sending*/) override {}
 };
 
-std::shared_ptr<const Lineup> one_figure() {
+std::shared_ptr<const TickPlan> one_figure() {
   Clip clip;
   for (const char* name : {"Hips", "Chest", "Head"}) {
     clip.skeleton.joints.push_back({name, clip.skeleton.size() - 1, kUp, std::nullopt, {Channel::Zrotation}});
@@ -29,7 +29,7 @@ std::shared_ptr<const Lineup> one_figure() {
                            0,
                            false});
   const Cast cast = {std::make_shared<Character>(character)};
-  return std::make_shared<Lineup>(line_up(std::array{Scene{0, std::make_shared<Cast>(cast)}}));
+  return std::make_shared<TickPlan>(plan_ticks(std::array{Scene{0, std::make_shared<Cast>(cast)}}));
 }
 
 void check_sound(Bytes message) {
@@ -40,24 +40,24 @@ void check_sound(Bytes message) {
 }  // namespace
 
 void fuzz_stream(const Source& source) {
-  static const std::shared_ptr<const Lineup> lineup = one_figure();
+  static const std::shared_ptr<const TickPlan> tick_plan = one_figure();
   const std::vector<std::uint8_t> bytes(source.text.begin(), source.text.end());
   const wire::Message* message = verified_message(bytes);
   if (message == nullptr) throw InputError(Fault::BadFile, "it is no message");
 
   Broadcaster broadcaster{StageConfig()};
-  broadcaster.audience()->route(lineup);
-  const SubscriberId id = broadcaster.audience()->admit(std::make_shared<NullOutlet>());
+  broadcaster.subscriptions()->route(tick_plan);
+  const SubscriberId id = broadcaster.subscriptions()->admit(std::make_shared<NullOutlet>());
   cookie_of(*message);
   answer(*message, {broadcaster}, id, [](const std::vector<std::uint8_t>& reply) {
     check_sound(reply);
     insist(reply.size() <= 512, "a reply fits the smallest datagram");
   });
-  for (const Broadcast broadcast = broadcaster.audience()->route(lineup);
+  for (const Broadcast broadcast = broadcaster.subscriptions()->route(tick_plan);
        const Routing::Watched& watched : broadcast.routing->watched) {
-    watched.puppet->pose(*lineup->front().playback_at(0), 0);
+    watched.workspace->pose(*tick_plan->front().playback_at(0), 0);
     View& view = *watched.encodings.front().view;
-    view.prepare(watched.puppet.get(), 0, true);
+    view.prepare(watched.workspace.get(), 0, true);
     check_sound(view.description());
     check_sound(view.frame());
     insist(view.frame().size() <= view.most_frame_bytes(), "a frame fits the room that was made for it");

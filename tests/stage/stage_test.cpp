@@ -110,13 +110,13 @@ TEST_CASE_METHOD(StageFolder, "a resequence file's fault gives its own line") {
 
 TEST_CASE_METHOD(StageFolder, "item ids are never reused, and a change that is made again gives out the same ones") {
   const Stage stage = load(R"({"name": "a", "playlist": {"clip": "slide"}})");
-  const auto set_playlist = [&](Reservation& ids) {
-    Draft draft(stage.workshop(), *stage.library(), stage.opening_cast(), 5, ids);
+  const auto set_playlist = [&](ReservedIds& ids) {
+    Draft draft(stage.context(), *stage.library(), stage.opening_cast(), 5, ids);
     draft.set_playlist(0, {{{.clip = "slide"}}});
     return draft.cast()[0];
   };
-  Reservation first;
-  Reservation second;
+  ReservedIds first;
+  ReservedIds second;
   const auto once = set_playlist(first);
   CHECK(stage.opening_cast()[0]->playlist->items[0].id == 1);
   CHECK(once->playlist->items[0].id == 2);

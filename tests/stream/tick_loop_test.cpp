@@ -2,7 +2,7 @@
 #include <set>
 
 #include "tests/stream/allocation_counter.hpp"
-#include "tests/stream/rehearsal.hpp"
+#include "tests/stream/stepped_stream.hpp"
 #include "tests/support/catch.hpp"
 
 namespace mocapd::testing {
@@ -20,7 +20,7 @@ std::vector<std::uint64_t> ticks_in(const std::vector<Message>& messages) {
 
 TEST_CASE("waking late on every tick causes no drift") {
   const auto [hertz, ticks] = GENERATE(table<double, int>({{1, 100}, {29.97, 2997}, {1000, 100'000}}));
-  Rehearsal show(hertz, 1);
+  SteppedStream show(hertz, 1);
   show.clock.oversleep = 300us;
   for (int n = 0; n <= ticks; ++n) show.tick();
   CHECK(show.stats.last_sent == ticks);
@@ -30,7 +30,7 @@ TEST_CASE("waking late on every tick causes no drift") {
 }
 
 TEST_CASE("after a stall the loop skips to the present and counts the ticks that it missed") {
-  Rehearsal show(100, 1);
+  SteppedStream show(100, 1);
   Receiver& receiver = show.subscribe(false, Format::World);
   show.tick();
   show.clock.time += 505ms;
@@ -41,7 +41,7 @@ TEST_CASE("after a stall the loop skips to the present and counts the ticks that
 }
 
 TEST_CASE("a server that is always more than a tick late still sends, and still flags a jump") {
-  Rehearsal show(100, 1);
+  SteppedStream show(100, 1);
   Receiver& receiver = show.subscribe(false, Format::World);
   show.tick();
   receiver.read();
@@ -58,7 +58,7 @@ TEST_CASE("a server that is always more than a tick late still sends, and still 
 }
 
 TEST_CASE("the tick thread allocates nothing, through seams, loops, edits and a reader that stalls") {
-  Rehearsal show(60, 3);
+  SteppedStream show(60, 3);
   std::vector<Receiver*> readers;
   for (const Format format : {Format::Segments, Format::Channels, Format::Local, Format::World}) {
     readers.push_back(&show.subscribe(false, format));
@@ -83,7 +83,7 @@ TEST_CASE("the tick thread allocates nothing, through seams, loops, edits and a 
 }
 
 TEST_CASE("a reader that stops costs a bounded backlog, delays no one, and resumes on whole messages") {
-  Rehearsal show(60, 2);
+  SteppedStream show(60, 2);
   Receiver& stalled = show.subscribe(false, Format::Segments);
   Receiver& healthy = show.subscribe(false, Format::Segments);
   std::size_t delivered = 0;
@@ -102,7 +102,7 @@ TEST_CASE("a reader that stops costs a bounded backlog, delays no one, and resum
 }
 
 TEST_CASE("a slow reader of a crowd gets every description once, before that character's frames") {
-  Rehearsal show(60, 100);
+  SteppedStream show(60, 100);
   Receiver& slow = show.subscribe(false, Format::Local);
   std::map<std::uint32_t, int> described;
   std::set<std::uint32_t> seen;

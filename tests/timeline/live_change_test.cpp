@@ -14,7 +14,7 @@ Pose world_on(const Playback& playback, Tick tick) {
 }
 
 Vec3 place_on(const Playback& playback, Tick tick) { return world_on(playback, tick).positions[0]; }
-ItemId item_on(const Playback& playback, Tick tick) { return playback.progress_at(tick).item->id; }
+ItemId item_on(const Playback& playback, Tick tick) { return playback.status_at(tick).item->id; }
 
 /// Ten ticks a second. Every cut of the glider goes on along +Z at 1 m/s, so its place is the time that it has played.
 Playback glide(const Playlist& playlist) {
@@ -32,32 +32,32 @@ const Item kLast{.id = 3, .out = 3};
 
 TEST_CASE("an until_next item goes round, travelling, until the end of the play in which it is released") {
   const Playback waiting = glide({{kFirst, kIdle, kLast}});
-  CHECK(waiting.progress_at(10'005).waiting);
-  CHECK(waiting.progress_at(10'005).playhead == Approx(2.5));
+  CHECK(waiting.status_at(10'005).waiting);
+  CHECK(waiting.status_at(10'005).playhead == Approx(2.5));
   CHECK(place_on(waiting, 75) == near(0, 1, 7.5));
 
   const Playback released = waiting.released(75);
-  CHECK_FALSE(released.progress_at(75).waiting);
+  CHECK_FALSE(released.status_at(75).waiting);
   CHECK(item_on(released, 89) == 2);
   CHECK(item_on(released, 90) == 3);
   CHECK(place_on(released, 100) == near(0, 1, 10));
-  CHECK(released.progress_at(120).state == PlayState::Finished);
+  CHECK(released.status_at(120).state == PlayState::Finished);
 }
 
 TEST_CASE("a released item waits again on the next pass") {
   const Playback released = glide({.items = {kIdle, kFirst}, .loop = true}).released(5);
   CHECK(item_on(released, 25) == 1);
-  CHECK(released.progress_at(500).waiting);
-  CHECK(released.progress_at(500).pass == 1);
+  CHECK(released.status_at(500).waiting);
+  CHECK(released.status_at(500).pass == 1);
 }
 
 TEST_CASE("a clip that is cut in plays once while the playhead stands, and the playlist goes on from there") {
   const Playback playing = glide({{kLast}});
   const Playback cut = playing.interrupted(10, glide({{{.id = 9, .in = 2, .out = 4}}}).shared_timeline(), {});
   CHECK(item_on(cut, 29) == 9);
-  CHECK(cut.progress_at(29).playhead == Approx(1));
+  CHECK(cut.status_at(29).playhead == Approx(1));
   CHECK(item_on(cut, 30) == 3);
-  CHECK(cut.progress_at(35).playhead == Approx(1.5));
+  CHECK(cut.status_at(35).playhead == Approx(1.5));
   CHECK(place_on(cut, 45) == near(0, 1, 4.5));
   CHECK(item_on(cut.skipped(15), 15) == 3);
 }
@@ -71,8 +71,8 @@ TEST_CASE("an edit keeps the playing item, the moment of its clip, the pass and 
       {{{kLast}, 1.5}, {{kFirst, {.id = 7, .out = 2}, kLast}, 4.5}, {{kLast, kFirst}, 1.5}, {{kFirst, trimmed}, 2}}));
   const Playback after = edit(before, 225, {.items = items, .loop = GENERATE(true, false)});
   CHECK(item_on(after, 225) == 3);
-  CHECK(after.progress_at(225).playhead == Approx(playhead));
-  CHECK(after.progress_at(225).pass == 5);
+  CHECK(after.status_at(225).playhead == Approx(playhead));
+  CHECK(after.status_at(225).pass == 5);
   CHECK(place_on(after, 225) == near(0, 1, 22.5));
   CHECK(after.jumps() == 0);
 }
@@ -81,33 +81,33 @@ TEST_CASE("when the playing item goes, whatever has taken its place starts") {
   const Playback before = glide({{kFirst, kIdle, kLast}});
   CHECK(item_on(edit(before, 15, {{kFirst, kLast}}), 15) == 3);
   CHECK(item_on(edit(before, 15, {{kFirst, {.id = 7}, kLast}}), 15) == 7);
-  CHECK(edit(before, 15, {{kFirst}}).progress_at(15).state == PlayState::Finished);
-  CHECK(edit(before, 15, {.items = {kFirst}, .loop = true}).progress_at(15).pass == 1);
+  CHECK(edit(before, 15, {{kFirst}}).status_at(15).state == PlayState::Finished);
+  CHECK(edit(before, 15, {.items = {kFirst}, .loop = true}).status_at(15).pass == 1);
   CHECK(place_on(edit(before, 15, {}), 15) == near(0, 1, 1.5));
 }
 
 TEST_CASE("an item that is added to a finished playlist plays from its start") {
   const Playback extended = edit(glide({{kFirst}}), 50, {{kFirst, kLast}});
-  CHECK(extended.progress_at(55).playhead == Approx(1.5));
+  CHECK(extended.status_at(55).playhead == Approx(1.5));
   CHECK(place_on(extended, 70) == near(0, 1, 3));
 }
 
 TEST_CASE("steps go both ways and stop at the ends, and speed scales the playhead") {
   const Playback stepped = glide({{kLast}}).stepped(10, 1);
-  CHECK(stepped.progress_at(99).playhead == Approx(1.1));
+  CHECK(stepped.status_at(99).playhead == Approx(1.1));
   CHECK(stepped.jumps() == 0);
-  CHECK(stepped.stepped(99, -50).progress_at(99).playhead == 0);
-  CHECK(stepped.stepped(99, 500).stepped(99, -1).progress_at(99).playhead == Approx(2.9));
-  CHECK(glide({{kLast}}).at_speed(10, 0.25).progress_at(30).playhead == Approx(1.5));
+  CHECK(stepped.stepped(99, -50).status_at(99).playhead == 0);
+  CHECK(stepped.stepped(99, 500).stepped(99, -1).status_at(99).playhead == Approx(2.9));
+  CHECK(glide({{kLast}}).at_speed(10, 0.25).status_at(30).playhead == Approx(1.5));
 }
 
 TEST_CASE("a bookmark brings the playing item back where it stood") {
   const Playlist playlist{.items = {kFirst, kLast}, .loop = true};
-  Bookmark bookmark = glide(playlist).bookmark_at(225);
+  ResumePoint bookmark = glide(playlist).resume_point_at(225);
   CHECK(place_on(glide(playlist).resumed(1000, bookmark), 1000) == near(0, 1, 22.5));
   bookmark.seconds = 0;
   CHECK(place_on(glide(playlist).resumed(0, bookmark), 0) == near(0, 1, 21));
-  CHECK(glide(playlist).resumed(0, bookmark).progress_at(0).pass == 5);
+  CHECK(glide(playlist).resumed(0, bookmark).status_at(0).pass == 5);
 }
 
 /// Changes a real playlist in every way that blends, at careless moments.

@@ -32,7 +32,7 @@ TEST_CASE("ticks are due at exact multiples of the period, at a fractional rate 
 TEST_CASE("pause holds the pose and play goes on from it, with no jump") {
   const Playback paused = gliding().paused(kStart + 15);
   CHECK(hips_on(paused, kStart + 99).position == near(5, 1, 1.5));
-  CHECK(paused.progress_at(kStart + 99).state == PlayState::Paused);
+  CHECK(paused.status_at(kStart + 99).state == PlayState::Paused);
   const Playback resumed = paused.played(kStart + 100);
   CHECK(hips_on(resumed, kStart + 105).position == near(5, 1, 2));
   CHECK(resumed.jumps() == 0);
@@ -54,14 +54,14 @@ TEST_CASE("seeking gives exactly the pose that playing gives") {
 
 TEST_CASE("stop goes back to the start of the first pass and pauses") {
   const Playback stopped = gliding(true).stopped(kStart + 130);
-  CHECK(stopped.progress_at(kStart + 200).pass == 0);
+  CHECK(stopped.status_at(kStart + 200).pass == 0);
   CHECK(hips_on(stopped, kStart + 200).position == near(5, 1, 0));
   CHECK(stopped.jumps() == 1);
 }
 
 TEST_CASE("play starts a finished playlist again") {
   const Playback finished = gliding();
-  CHECK(finished.progress_at(kStart + 40).state == PlayState::Finished);
+  CHECK(finished.status_at(kStart + 40).state == PlayState::Finished);
   CHECK(hips_on(finished.played(kStart + 50), kStart + 60).position == near(5, 1, 1));
 }
 
@@ -80,7 +80,7 @@ TEST_CASE("a placement's power is that many of it in a row") {
   const Placement step = Placement::taking({1, 2}, {4, -1}, GENERATE(0.0, 1e-9, 0.7, kPi, -2.0));
   Placement chained;
   for (int n = 0; n < 1000; ++n) chained = step * chained;
-  CHECK(glm::distance(step.repeated(1000) * Ground(3, 5), chained * Ground(3, 5)) < 1e-7);
+  CHECK(glm::distance(step.repeated(1000) * GroundPoint(3, 5), chained * GroundPoint(3, 5)) < 1e-7);
   CHECK((step * step.inverse()).is_near({}));
 }
 

@@ -19,7 +19,7 @@ std::shared_ptr<const Timeline> tethered(double second_cut = 1) {
 double furthest(const Playback& playback, Tick from, Tick seconds) {
   double distance = 0;
   for (Tick tick = from; tick < from + 10 * seconds; ++tick) {
-    distance = std::max(distance, glm::length(playback.stance_at(tick).position));
+    distance = std::max(distance, glm::length(playback.alignment_at(tick).position));
   }
   return distance;
 }
@@ -44,7 +44,7 @@ TEST_CASE("after any number of live changes, a loop comes back within its distan
   SECTION("and so it does after a restart") {
     const Playback restarted = Playback(playback.shared_timeline(), {}, TickRate(10), 0, false);
     const Playback cut = playback.cut_to(tick + 315, 0, {}).cut_to(tick + 340, 0, {});
-    CHECK(furthest(restarted.resumed(0, cut.bookmark_at(tick + 345)), 300, 100) < kRadius + 0.01);
+    CHECK(furthest(restarted.resumed(0, cut.resume_point_at(tick + 345)), 300, 100) < kRadius + 0.01);
   }
 }
 

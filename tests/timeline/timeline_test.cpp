@@ -49,9 +49,9 @@ TEST_CASE("a loop that turns a quarter each pass walks a square, still after a w
 
 TEST_CASE("a week of straight travel goes into the origin, and the pose stays exact") {
   const auto timeline = compile(glider(), {.items = {{.out = 3}}, .loop = true});
-  CHECK(figure_at(*timeline, 999).origin == Ground(0));
+  CHECK(figure_at(*timeline, 999).origin == GroundPoint(0));
   const Figure figure = figure_at(*timeline, kWeek + 1.25);
-  CHECK(figure.origin == Ground(0, 604000));
+  CHECK(figure.origin == GroundPoint(0, 604000));
   CHECK(figure.pose.positions[0] == near(0, 1, 801.25));
 }
 

@@ -165,8 +165,8 @@ class MeshReader {
     Material material{.name = to_utf8(source.name),
                       .roughness = share(surface.roughnessFactor),
                       .is_double_sided = source.doubleSided};
-    if (surface.metallicRoughnessTexture.index < 0)
-      material.metallic = share(surface.metallicFactor);  // Or that would have tamed it.
+    // With a texture, which is dropped, the factor only scales that.
+    if (surface.metallicRoughnessTexture.index < 0) material.metallic = share(surface.metallicFactor);
     if (source.alphaMode == "MASK" || source.alphaMode == "BLEND") material.alpha_mode = source.alphaMode;
     for (std::size_t n = 0; n < 4 && n < surface.baseColorFactor.size(); ++n)
       material.colour[static_cast<int>(n)] = share(surface.baseColorFactor[n]);

@@ -7,13 +7,13 @@
 
 #include "motion/channels.hpp"
 #include "support/error.hpp"
-#include "timeline/playback/spot_transfer.hpp"
+#include "timeline/playback/position_transfer.hpp"
 
 namespace mocapd {
 namespace {
 
 /// Real-time safe.
-void strike(const Capture& rig, HeldPose held, Pose& pose) {
+void write_held_pose(const Capture& rig, HeldPose held, Pose& pose) {
   for (JointIndex joint = 0; joint < pose.size(); ++joint) {
     pose.set(joint, held == HeldPose::TPose ? rig.humanoid->t_pose[joint] : Transform{rig.skeleton()[joint].offset});
   }
@@ -34,21 +34,21 @@ bool Playback::in_interlude(Tick tick) const {
   return interlude_ && seconds_at(tick) + kBoundarySlack < interlude_->seconds_left();
 }
 
-Shown Playback::playlist_at(Tick tick) const {
+TimeInRun Playback::playlist_at(Tick tick) const {
   const double seconds = std::max(seconds_at(tick) - (interlude_ ? interlude_->seconds_left() : 0), 0.0);
   const auto next = std::ranges::upper_bound(turns_home_, seconds + kBoundarySlack, {}, &TurnHome::start);
   if (next == turns_home_.begin()) return {run_, seconds};
   return {std::prev(next)->run, std::max(seconds - std::prev(next)->start, 0.0)};
 }
 
-Shown Playback::shown_at(Tick tick) const {
-  return in_interlude(tick) ? Shown{*interlude_, seconds_at(tick)} : playlist_at(tick);
+TimeInRun Playback::shown_at(Tick tick) const {
+  return in_interlude(tick) ? TimeInRun{*interlude_, seconds_at(tick)} : playlist_at(tick);
 }
 
-Progress Playback::progress_at(Tick tick) const {
-  const Shown playlist = playlist_at(tick);
-  const Moment moment = playlist.moment();
-  Progress progress{playlist.run.pass_of(moment), moment.playhead};
+PlaybackStatus Playback::status_at(Tick tick) const {
+  const TimeInRun playlist = playlist_at(tick);
+  const TimeInPass moment = playlist.moment();
+  PlaybackStatus progress{playlist.run.pass_of(moment), moment.playhead};
   if (in_interlude(tick)) {
     progress.item = interlude_->timeline()->playlist().items.data();
   } else {
@@ -63,25 +63,25 @@ Progress Playback::progress_at(Tick tick) const {
 }
 
 void Playback::evaluate(Tick tick, Figure& figure) const {
-  const Shown shown = shown_at(tick);
+  const TimeInRun shown = shown_at(tick);
   shown.run.evaluate(shown.seconds, figure);
   if (held_ != HeldPose::None) {
-    strike(timeline().rig(), held_, figure.pose);
-    figure.origin = Ground(0);
+    write_held_pose(timeline().rig(), held_, figure.pose);
+    figure.origin = GroundPoint(0);
     figure.contacts = 0;
   }
   figure.hang_as_in_file(timeline().rig());
 }
 
-std::vector<Ground> Playback::path_at(Tick tick, std::span<const double> playheads) const {
-  const Shown playlist = playlist_at(tick);
+std::vector<GroundPoint> Playback::path_at(Tick tick, std::span<const double> playheads) const {
+  const TimeInRun playlist = playlist_at(tick);
   return playlist.run.path_after(playlist.seconds, playheads);
 }
 
-Bookmark Playback::bookmark_at(Tick tick) const {
-  const Shown playlist = playlist_at(tick);
+ResumePoint Playback::resume_point_at(Tick tick) const {
+  const TimeInRun playlist = playlist_at(tick);
   const Run& run = playlist.run;
-  Moment moment = playlist.moment();
+  TimeInPass moment = playlist.moment();
   if (timeline().items().empty()) return {.footing = run.footing_at(moment)};
   const TimedItem& item = timeline().items()[timeline().play(timeline().play_at(moment)).item];
   const double seconds = moment.finished ? 0 : std::max(moment.playhead - item.start, 0.0);
@@ -91,9 +91,9 @@ Bookmark Playback::bookmark_at(Tick tick) const {
           seconds, !moment.waiting,     tether_point_};
 }
 
-Stance Playback::stance_at(Tick tick) const {
-  const Shown shown = shown_at(tick);
-  return shown.run.stance_after(shown.seconds);
+AlignmentPose Playback::alignment_at(Tick tick) const {
+  const TimeInRun shown = shown_at(tick);
+  return shown.run.alignment_after(shown.seconds);
 }
 
 void Playback::add_channels(Skeleton& skeleton) const {
@@ -117,7 +117,7 @@ Playback Playback::anchored(Tick tick, double seconds, bool paused) const {
   return next;
 }
 
-void Playback::set_run(Run run, const std::optional<Ground>& tether_point) {
+void Playback::set_run(Run run, const std::optional<GroundPoint>& tether_point) {
   constexpr std::size_t kMostTurnsHome = 32;
   run_ = std::move(run);
   turns_home_.clear();
@@ -131,7 +131,7 @@ void Playback::set_run(Run run, const std::optional<Ground>& tether_point) {
   }
 }
 
-Playback Playback::starting(Tick tick, Run run, const std::optional<Ground>& tether_point) const {
+Playback Playback::starting(Tick tick, Run run, const std::optional<GroundPoint>& tether_point) const {
   Playback next = anchored(tick, 0, paused_);
   next.set_run(std::move(run), tether_point);
   next.interlude_.reset();
@@ -188,7 +188,7 @@ Playback Playback::sought(Tick tick, double seconds) const {
 
 Playback Playback::stepped(Tick tick, Tick ticks) const {
   double seconds = seconds_at(tick);
-  const Shown playlist = playlist_at(tick);
+  const TimeInRun playlist = playlist_at(tick);
   if (ticks < 0 && playlist.moment().finished) seconds -= playlist.seconds - run_.seconds_left();
   seconds += rate_.seconds_in(ticks);
   const Playback next = seconds >= 0 || interlude_ ? anchored(tick, std::max(seconds, 0.0), true)
@@ -212,15 +212,15 @@ Playback Playback::moved(const Placement& move, const Placement& home) const {
   return next;
 }
 
-Playback Playback::resumed(Tick tick, const Bookmark& bookmark) const {
+Playback Playback::resumed(Tick tick, const ResumePoint& bookmark) const {
   const std::span<const TimedItem> items = timeline().items();
   const auto item = std::ranges::find(items, bookmark.item, &TimedItem::id);
   if (item == items.end() && !items.empty()) return *this;
-  Spot spot = start_of_item(
+  TimeInPlay position = start_of_item(
       timeline(), bookmark.finished ? items.size() : static_cast<std::size_t>(item - items.begin()), bookmark.pass);
-  spot.entrance = Entrance::Seam;
-  spot.released = bookmark.released;
-  return starting(tick, Run(run_.timeline(), spot, bookmark.footing), bookmark.tether_point)
+  position.entrance = Entrance::Seam;
+  position.released = bookmark.released;
+  return starting(tick, Run(run_.timeline(), position, bookmark.footing), bookmark.tether_point)
       .anchored(tick, bookmark.seconds, paused_);
 }
 
@@ -232,28 +232,28 @@ Playback Playback::replaced(Tick tick, TimelinePointer timeline, const Placement
 }
 
 Playback Playback::edited(Tick tick, TimelinePointer timeline, const Placement& home) const {
-  const Shown shown = playlist_at(tick);
-  const auto [spot, is_same_motion] = transfer(this->timeline(), shown.spot(), *timeline);
+  const TimeInRun shown = playlist_at(tick);
+  const auto [position, is_same_motion] = transfer(this->timeline(), shown.position(), *timeline);
   Playback next = with_playlist_run(
-      tick, is_same_motion ? Run::continuing(std::move(timeline), spot, shown)
-                           : Run::entering(std::move(timeline), spot, shown, std::nullopt, tether_point_));
+      tick, is_same_motion ? Run::continuing(std::move(timeline), position, shown)
+                           : Run::entering(std::move(timeline), position, shown, std::nullopt, tether_point_));
   next.home_ = home;
   return next;
 }
 
 Playback Playback::cut_to(Tick tick, std::size_t item, std::optional<double> blend) const {
-  const Spot spot = start_of_item(timeline(), item, progress_at(tick).pass);
+  const TimeInPlay position = start_of_item(timeline(), item, status_at(tick).pass);
   const Playback next =
-      starting(tick, Run::entering(run_.timeline(), spot, shown_at(tick), blend, tether_point_), tether_point_);
-  return spot.seconds > 0 ? next : next.cued(blend);
+      starting(tick, Run::entering(run_.timeline(), position, shown_at(tick), blend, tether_point_), tether_point_);
+  return position.seconds > 0 ? next : next.cued(blend);
 }
 
 Playback Playback::interrupted(Tick tick, TimelinePointer interlude, std::optional<double> blend) const {
   Run detour = Run::entering(std::move(interlude), {}, shown_at(tick), blend);
-  Spot resume = playlist_at(tick).spot();
+  TimeInPlay resume = playlist_at(tick).position();
   resume.entrance = Entrance::Bare;
   const std::optional<double> back = blend && *blend >= Blend::kShortestSeconds ? blend : std::nullopt;
-  const Shown end_of_detour{detour, detour.seconds_left(), true};
+  const TimeInRun end_of_detour{detour, detour.seconds_left(), true};
   Playback next =
       starting(tick, Run::entering(run_.timeline(), resume, end_of_detour, back, tether_point_), tether_point_);
   next.interlude_ = std::move(detour);
@@ -261,23 +261,23 @@ Playback Playback::interrupted(Tick tick, TimelinePointer interlude, std::option
 }
 
 Playback Playback::skipped(Tick tick) const {
-  const Spot spot = playlist_at(tick).spot();
+  const TimeInPlay position = playlist_at(tick).position();
   if (in_interlude(tick)) {
-    return starting(tick, Run::entering(run_.timeline(), spot, shown_at(tick), std::nullopt, tether_point_),
+    return starting(tick, Run::entering(run_.timeline(), position, shown_at(tick), std::nullopt, tether_point_),
                     tether_point_);
   }
   if (playlist_at(tick).moment().finished) return *this;
-  return cut_to(tick, timeline().play(spot.play).item + 1, std::nullopt);
+  return cut_to(tick, timeline().play(position.play).item + 1, std::nullopt);
 }
 
 Playback Playback::released(Tick tick) const {
   if (timeline().items().empty()) return *this;
-  const Shown shown = playlist_at(tick);
-  Spot spot = shown.spot();
-  const TimedItem& item = timeline().items()[timeline().play(spot.play).item];
-  spot.play = item.first_play + item.plays - 1;
-  spot.released = true;
-  return with_playlist_run(tick, Run::continuing(run_.timeline(), spot, shown));
+  const TimeInRun shown = playlist_at(tick);
+  TimeInPlay position = shown.position();
+  const TimedItem& item = timeline().items()[timeline().play(position.play).item];
+  position.play = item.first_play + item.plays - 1;
+  position.released = true;
+  return with_playlist_run(tick, Run::continuing(run_.timeline(), position, shown));
 }
 
 }  // namespace mocapd

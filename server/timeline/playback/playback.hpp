@@ -16,7 +16,7 @@ enum class PlayState { Playing, Paused, Finished };
 enum class HeldPose { None, Rest, TPose };
 
 /// How far a playback has got on one tick.
-struct Progress {
+struct PlaybackStatus {
   std::uint64_t pass = 0;
   double playhead = 0;
   const Item* item = nullptr;  ///< Null if the playlist is empty. It lives as long as the playback.
@@ -26,14 +26,14 @@ struct Progress {
 };
 
 /// What a restart needs in order to resume: the playing item, and where its start stands.
-struct Bookmark {
+struct ResumePoint {
   ItemId item = 0;
   std::uint64_t pass = 0;
   bool finished = false;
   Footing footing;
-  double seconds = 0;                  ///< Into the item.
-  bool released = false;               ///< See Spot.
-  std::optional<Ground> tether_point;  ///< See Playback.
+  double seconds = 0;                       ///< Into the item.
+  bool released = false;                    ///< See TimeInPlay.
+  std::optional<GroundPoint> tether_point;  ///< See Playback.
 };
 
 /// A timeline on the stage: where it stands, and where its playhead was on one tick. That fixes the figure for every
@@ -62,15 +62,15 @@ class Playback {
   std::uint32_t cues() const { return cues_; }
 
   // These two are real-time safe. The figure is of the timeline's shown rig.
-  Progress progress_at(Tick tick) const;
+  PlaybackStatus status_at(Tick tick) const;
   void evaluate(Tick tick, Figure& figure) const;
 
   /// Where the pelvis is at each of these playheads, in the pass that is playing on `tick`.
-  std::vector<Ground> path_at(Tick tick, std::span<const double> playheads) const;
-  Bookmark bookmark_at(Tick tick) const;
+  std::vector<GroundPoint> path_at(Tick tick, std::span<const double> playheads) const;
+  ResumePoint resume_point_at(Tick tick) const;
 
   /// Where the figure is and how it is heading, beneath any pose that it holds.
-  Stance stance_at(Tick tick) const;
+  AlignmentPose alignment_at(Tick tick) const;
 
   /// Gives `skeleton` the channels that are needed to express every pose that this can show.
   void add_channels(Skeleton& skeleton) const;
@@ -95,7 +95,7 @@ class Playback {
   Playback moved(const Placement& move, const Placement& home) const;
 
   /// From the start, if the bookmark's item is not in the playlist.
-  Playback resumed(Tick tick, const Bookmark& bookmark) const;
+  Playback resumed(Tick tick, const ResumePoint& bookmark) const;
 
   // Changes that blend on from the pose on display. Every timeline is on the same rig.
 
@@ -120,16 +120,16 @@ class Playback {
  private:
   double seconds_at(Tick tick) const;
   bool in_interlude(Tick tick) const;
-  Shown shown_at(Tick tick) const;
+  TimeInRun shown_at(Tick tick) const;
 
   /// The playlist's own run, which waits at its start while an interlude plays.
-  Shown playlist_at(Tick tick) const;
+  TimeInRun playlist_at(Tick tick) const;
 
   Playback anchored(Tick tick, double seconds, bool paused) const;
 
   // Without a `tether_point`, a tethered run gets the start of its pass.
-  void set_run(Run run, const std::optional<Ground>& tether_point);
-  Playback starting(Tick tick, Run run, const std::optional<Ground>& tether_point) const;
+  void set_run(Run run, const std::optional<GroundPoint>& tether_point);
+  Playback starting(Tick tick, Run run, const std::optional<GroundPoint>& tether_point) const;
 
   /// In place of playlist_at, so an interlude plays on.
   Playback with_playlist_run(Tick tick, Run run) const;
@@ -143,7 +143,7 @@ class Playback {
   };
 
   Run run_;
-  std::optional<Ground> tether_point_;
+  std::optional<GroundPoint> tether_point_;
   std::vector<TurnHome> turns_home_;  ///< In order.
   std::optional<Run> interlude_;
   Placement home_;

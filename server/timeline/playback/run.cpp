@@ -25,48 +25,48 @@ Figure figure_of(const Run& run, double seconds) {
   return figure;
 }
 
-Placement space_around(const Shown& shown) {
+Placement space_around(const TimeInRun& shown) {
   return Placement().shifted(figure_of(shown.run, shown.seconds).position(shown.run.timeline()->rig()));
 }
 
 }  // namespace
 
-Moment Shown::moment() const { return run.moment_after(seconds); }
-Spot Shown::spot() const { return run.spot_after(seconds); }
+TimeInPass TimeInRun::moment() const { return run.moment_after(seconds); }
+TimeInPlay TimeInRun::position() const { return run.position_after(seconds); }
 
 Run::Run(std::shared_ptr<const Timeline> timeline, const Placement& base, double seconds)
     : timeline_(std::move(timeline)), base_(base), from_(seconds), wait_(timeline_->wait_from(seconds)) {}
 
-Run::Run(std::shared_ptr<const Timeline> timeline, const Spot& spot)
-    : timeline_(std::move(timeline)), passes_before_(spot.pass), entrance_(spot.entrance) {
-  const TimedPlay play = timeline_->play(spot.play);
+Run::Run(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position)
+    : timeline_(std::move(timeline)), passes_before_(position.pass), entrance_(position.entrance) {
+  const TimedPlay play = timeline_->play(position.play);
   double start = play.start;
-  if (spot.pass > 0 && timeline_->loops()) {  // Every later pass is like the second.
+  if (position.pass > 0 && timeline_->loops()) {  // Every later pass is like the second.
     start += timeline_->duration();
     --passes_before_;
   }
-  from_ = start + spot.seconds;
+  from_ = start + position.seconds;
   first_play_ends_ = start + play.cut->duration();
-  wait_ = timeline_->wait_from(spot.released && play.waits ? first_play_ends_ : from_);
+  wait_ = timeline_->wait_from(position.released && play.waits ? first_play_ends_ : from_);
 }
 
-Run::Run(std::shared_ptr<const Timeline> timeline, const Spot& spot, const Footing& footing)
-    : Run(std::move(timeline), spot) {
+Run::Run(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position, const Footing& footing)
+    : Run(std::move(timeline), position) {
   const Footing own = footing_at(moment_after(0));
   base_ = Placement::taking(own.position, footing.position, footing.yaw - own.yaw);
 }
 
-Run Run::entering(std::shared_ptr<const Timeline> timeline, const Spot& spot, const Shown& shown,
-                  std::optional<double> blend, const std::optional<Ground>& home) {
-  Run run(std::move(timeline), spot);
+Run Run::entering(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position, const TimeInRun& shown,
+                  std::optional<double> blend, const std::optional<GroundPoint>& home) {
+  Run run(std::move(timeline), position);
   const std::vector<Item>& items = run.timeline_->playlist().items;
-  const Item* item = items.empty() ? nullptr : &items[run.timeline_->play(spot.play).item];
+  const Item* item = items.empty() ? nullptr : &items[run.timeline_->play(position.play).item];
   const double seconds = blend.value_or(live_blend_for(item));
 
-  const Stance outgoing = shown.run.stance_after(shown.seconds);
-  const Stance incoming = run.stance_after(0);
+  const AlignmentPose outgoing = shown.run.alignment_after(shown.seconds);
+  const AlignmentPose incoming = run.alignment_after(0);
   double turn = turn_between(incoming, outgoing, seconds < Blend::kShortestSeconds ? Match::Facing : Match::Heading);
-  if (item != nullptr && spot.seconds == 0) turn += to_radians(item->turn);
+  if (item != nullptr && position.seconds == 0) turn += to_radians(item->turn);
   run.base_ = Placement::taking(incoming.position, outgoing.position, turn);
   if (home) {
     turn += run.turn_home(outgoing.position, *home);
@@ -76,8 +76,8 @@ Run Run::entering(std::shared_ptr<const Timeline> timeline, const Spot& spot, co
   return run;
 }
 
-Run Run::continuing(std::shared_ptr<const Timeline> timeline, const Spot& spot, const Shown& shown) {
-  Run run(std::move(timeline), spot, shown.run.footing_at(shown.moment()));
+Run Run::continuing(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position, const TimeInRun& shown) {
+  Run run(std::move(timeline), position, shown.run.footing_at(shown.moment()));
   Run unblended = shown.run;
   unblended.blending_ = {};
   if (SeamPoses(run.motion_from({unblended, shown.seconds}, space_around(shown))).are_alike()) {
@@ -89,22 +89,22 @@ Run Run::continuing(std::shared_ptr<const Timeline> timeline, const Spot& spot, 
   return run;
 }
 
-double Run::turn_home(const Ground& pivot, const Ground& home) const {
+double Run::turn_home(const GroundPoint& pivot, const GroundPoint& home) const {
   const std::optional<Tether>& tether = timeline_->tether();
   if (!tether) return 0;
   return std::clamp(tether->turn_home(pivot, base_ * tether->centre, home), -kSharpestTurnHome, kSharpestTurnHome);
 }
 
-std::optional<std::pair<double, Run>> Run::next_turn_home(const Ground& home) const {
+std::optional<std::pair<double, Run>> Run::next_turn_home(const GroundPoint& home) const {
   constexpr std::size_t kMostItemsAhead = 64;
   constexpr double kLeastGain = 0.01;  // Metres.
   const std::optional<Tether>& tether = timeline_->tether();
   if (!tether) return std::nullopt;
-  const Ground centre = base_ * tether->centre;
+  const GroundPoint centre = base_ * tether->centre;
   if (glm::distance(centre, home) < tether->leeway + kLeastGain) return std::nullopt;
 
   const std::span<const TimedItem> items = timeline_->items();
-  const Moment now = timeline_->moment_after(from_);
+  const TimeInPass now = timeline_->moment_after(from_);
   const std::size_t playing = timeline_->play(timeline_->play_at(now)).item;
   for (std::size_t index = playing + 1; index <= playing + std::min(items.size(), kMostItemsAhead); ++index) {
     const std::uint64_t pass = now.pass + index / items.size();
@@ -114,44 +114,44 @@ std::optional<std::pair<double, Run>> Run::next_turn_home(const Ground& home) co
     const double seconds = time - from_;
     Footing footing = footing_at(moment_after(seconds));
     const double turn = turn_home(footing.position, home);
-    const Ground nearer = Placement::taking(footing.position, footing.position, turn) * centre;
+    const GroundPoint nearer = Placement::taking(footing.position, footing.position, turn) * centre;
     if (glm::distance(nearer, home) > glm::distance(centre, home) - kLeastGain) continue;
 
     footing.yaw += turn;
-    Run run(timeline_, spot_after(seconds), footing);
+    Run run(timeline_, position_after(seconds), footing);
     run.blend_from({*this, seconds}, kUsualLiveBlend);
     return std::pair(seconds, std::move(run));
   }
   return std::nullopt;
 }
 
-void Run::blend_from(const Shown& shown, double seconds) {
+void Run::blend_from(const TimeInRun& shown, double seconds) {
   if (seconds < Blend::kShortestSeconds) return;
   const Placement space = space_around(shown);
   blending_ = {std::make_shared<Transition>(motion_from(shown, space), seconds, Sides::AfterOnly, kForever), space};
 }
 
-SeamMotion Run::motion_from(const Shown& shown, const Placement& space) const {
-  const auto take_of = [](const Shown& side) -> const Take& {
+SeamMotion Run::motion_from(const TimeInRun& shown, const Placement& space) const {
+  const auto take_of = [](const TimeInRun& side) -> const Take& {
     const Timeline& timeline = *side.run.timeline_;
     return *timeline.play(timeline.play_at(side.moment())).cut->take;
   };
   const auto sample = [this, shown, into = space.inverse(), figure = Figure(timeline_->rig().skeleton())](
                           SeamTime time, Pose& pose) mutable {
-    const Shown side = time.after ? Shown{*this} : shown;
+    const TimeInRun side = time.after ? TimeInRun{*this} : shown;
     side.run.evaluate(std::max(side.seconds + time.seconds, 0.0), into, figure);
     pose = figure.pose;
   };
   return {timeline_->rig(), take_of(shown), take_of({*this}), sample, shown.ends_here ? 0 : kForever};
 }
 
-Moment Run::moment_after(double seconds) const {
+TimeInPass Run::moment_after(double seconds) const {
   double time = from_ + seconds;
   const bool waiting = wait_ && time + kBoundarySlack >= wait_->start;
   const double laps = waiting ? std::floor((time + kBoundarySlack - wait_->start) / wait_->lap) : 0;
   if (laps > 0) time = std::max(time - laps * wait_->lap, wait_->start);
 
-  Moment moment = timeline_->moment_after(time);
+  TimeInPass moment = timeline_->moment_after(time);
   moment.waiting = waiting;
   moment.lap = static_cast<std::uint64_t>(laps);
   if (time + kBoundarySlack < first_play_ends_) moment.entrance = entrance_;
@@ -169,41 +169,41 @@ void Run::evaluate(double seconds, const Placement& into, Figure& figure) const 
   timeline_->evaluate(moment_after(seconds), space.inverse() * base_, figure);
   const Contacts lifted = transition->apply(timeline_->rig(), SeamTime::after_by(age + seconds), figure.pose);
   figure.contacts &= static_cast<Contacts>(~lifted);
-  const Placement from_space = into * space * Placement().shifted(std::exchange(figure.origin, Ground(0)));
+  const Placement from_space = into * space * Placement().shifted(std::exchange(figure.origin, GroundPoint(0)));
   figure.stand(timeline_->rig(), from_space);
 }
 
-Spot Run::spot_after(double seconds) const {
-  const Moment moment = moment_after(seconds);
+TimeInPlay Run::position_after(double seconds) const {
+  const TimeInPass moment = moment_after(seconds);
   const std::size_t index = timeline_->play_at(moment);
   const TimedPlay play = timeline_->play(index);
   return {pass_of(moment), index, std::clamp(moment.playhead - play.start, 0.0, play.cut->duration()), moment.entrance,
           play.waits && !moment.waiting};
 }
 
-Stance Run::stance_after(double seconds) const {
+AlignmentPose Run::alignment_after(double seconds) const {
   const Figure figure = figure_of(*this, seconds);
-  Stance stance = stance_of(timeline_->rig(), figure.pose);
-  stance.position += figure.origin;
-  if (!stance.has_facing()) return stance;
+  AlignmentPose alignment = alignment_of(timeline_->rig(), figure.pose);
+  alignment.position += figure.origin;
+  if (!alignment.has_facing()) return alignment;
   const Quat heading = yaw_rotation(base_.yaw()) * timeline_->heading_at(moment_after(seconds));
-  stance.to_heading = yaw_between(stance.facing, heading);
-  return stance;
+  alignment.to_heading = yaw_between(alignment.facing, heading);
+  return alignment;
 }
 
-Ground Run::start_of_pass(double seconds) const { return footing_at({moment_after(seconds).pass}).position; }
+GroundPoint Run::start_of_pass(double seconds) const { return footing_at({moment_after(seconds).pass}).position; }
 
-Footing Run::footing_at(const Moment& moment) const {
+Footing Run::footing_at(const TimeInPass& moment) const {
   Figure figure(timeline_->rig().skeleton());
   timeline_->evaluate(moment, base_, figure);
   return {figure.position(timeline_->rig()), (base_ * timeline_->placement_at(moment)).yaw()};
 }
 
-std::vector<Ground> Run::path_after(double seconds, std::span<const double> playheads) const {
-  const Run rebased(timeline_, spot_after(seconds), footing_at(moment_after(seconds)));  // With no laps behind it.
+std::vector<GroundPoint> Run::path_after(double seconds, std::span<const double> playheads) const {
+  const Run rebased(timeline_, position_after(seconds), footing_at(moment_after(seconds)));  // With no laps behind it.
   const std::uint64_t pass = rebased.moment_after(0).pass;
   Figure figure(timeline_->rig().skeleton());
-  std::vector<Ground> path;
+  std::vector<GroundPoint> path;
   for (const double playhead : playheads) {
     timeline_->evaluate({pass, playhead}, rebased.base_, figure);
     path.push_back(figure.position(timeline_->rig()));

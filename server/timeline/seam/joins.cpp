@@ -19,7 +19,7 @@ constexpr std::size_t kMostCoarseSamples = 2000;
 constexpr double kAlike = 0.4;  ///< Seconds within which two joins count as the same.
 
 /// The body's points at one moment, from the point on the ground under the pelvis, on a figure of standard size.
-struct Outlook {
+struct JoinSample {
   double time = 0;
   std::vector<Vec3> now;
   std::vector<Vec3> ahead;  ///< Where they are about to be.
@@ -27,7 +27,7 @@ struct Outlook {
   bool ends_take = false;
 };
 
-Outlook outlook_at(const Capture& rig, const Cut& cut, double time, bool held) {
+JoinSample join_sample_at(const Capture& rig, const Cut& cut, double time, bool held) {
   const Clip& clip = cut.clip();
   const double before = cut.in_motion(time - kVelocityWindow);
   const double after = std::min(time + kVelocityWindow, clip.duration());
@@ -40,15 +40,15 @@ Outlook outlook_at(const Capture& rig, const Cut& cut, double time, bool held) {
   };
   const std::vector<Vec3> earlier = body_at(before);
   const std::vector<Vec3> later = body_at(after);
-  Outlook outlook{time, body_at(cut.in_motion(time))};
-  outlook.starts_take = time - kVelocityWindow / 2 < cut.take->start;
-  outlook.ends_take = !held && time + kVelocityWindow / 2 > clip.duration();
+  JoinSample sample{time, body_at(cut.in_motion(time))};
+  sample.starts_take = time - kVelocityWindow / 2 < cut.take->start;
+  sample.ends_take = !held && time + kVelocityWindow / 2 > clip.duration();
   const Vec3 ground = across(world_transform(clip.skeleton, local, rig.pelvis).position, kUp);
-  for (std::size_t point = 0; point < outlook.now.size(); ++point) {
-    outlook.now[point] = (outlook.now[point] - ground) / rig.size();
-    outlook.ahead.push_back(outlook.now[point] + (later[point] - earlier[point]) * (weight / rig.size()));
+  for (std::size_t point = 0; point < sample.now.size(); ++point) {
+    sample.now[point] = (sample.now[point] - ground) / rig.size();
+    sample.ahead.push_back(sample.now[point] + (later[point] - earlier[point]) * (weight / rig.size()));
   }
-  return outlook;
+  return sample;
 }
 
 /// The root mean square of the distances between two sets of points, after the best turn about Y.
@@ -67,7 +67,7 @@ double distance_between(const std::vector<Vec3>& from, const std::vector<Vec3>& 
   return std::sqrt(std::max(squares, 0.0) / static_cast<double>(from.size()));
 }
 
-Join join_of(const Outlook& out, const Outlook& in) {
+Join join_of(const JoinSample& out, const JoinSample& in) {
   Join join{out.time, in.time, distance_between(out.ahead, in.ahead)};
   // As in SeamPoses, the velocities at the authored ends of takes count for no more than their poses do.
   if (out.ends_take && in.starts_take) join.cost = std::min(join.cost, 2 * distance_between(out.now, in.now));
@@ -86,11 +86,11 @@ struct Range {
             std::min(time + slack, cut.clip().duration())};
   }
 
-  std::vector<Outlook> outlooks(const Capture& rig, double middle, double step, int steps) const {
-    std::vector<Outlook> all;
+  std::vector<JoinSample> samples(const Capture& rig, double middle, double step, int steps) const {
+    std::vector<JoinSample> all;
     for (int n = -steps; n <= steps; ++n) {
       const double time = std::clamp(middle + n * step, low, high);
-      if (all.empty() || time != all.back().time) all.push_back(outlook_at(rig, cut, time, held));
+      if (all.empty() || time != all.back().time) all.push_back(join_sample_at(rig, cut, time, held));
     }
     return all;
   }
@@ -98,15 +98,16 @@ struct Range {
 
 /// Searches on a grid, and again on finer ones around the best, until the step is a frame.
 Join refine(const Capture& rig, const Range& outs, const Range& ins, Join best, double shortest_loop) {
-  best.cost = join_of(outlook_at(rig, outs.cut, best.out, outs.held), outlook_at(rig, ins.cut, best.in, ins.held)).cost;
+  best.cost =
+      join_of(join_sample_at(rig, outs.cut, best.out, outs.held), join_sample_at(rig, ins.cut, best.in, ins.held)).cost;
   const double frame = 1 / std::max(outs.cut.clip().rate, ins.cut.clip().rate);
   double reach = std::max({best.out - outs.low, outs.high - best.out, best.in - ins.low, ins.high - best.in});
   while (reach > 0) {
     const double step = frame * std::ceil(std::min(reach / kGridSteps, 2 * kCoarseStep) / frame);
     const int steps = static_cast<int>(std::ceil(reach / step));
-    const std::vector<Outlook> entries = ins.outlooks(rig, best.in, step, steps);
-    for (const Outlook& exit : outs.outlooks(rig, best.out, step, steps)) {
-      for (const Outlook& entry : entries) {
+    const std::vector<JoinSample> entries = ins.samples(rig, best.in, step, steps);
+    for (const JoinSample& exit : outs.samples(rig, best.out, step, steps)) {
+      for (const JoinSample& entry : entries) {
         const Join join = join_of(exit, entry);
         if (join.cost < best.cost - 1e-6 && join.out - join.in >= shortest_loop) best = join;
       }
@@ -116,12 +117,12 @@ Join refine(const Capture& rig, const Range& outs, const Range& ins, Join best, 
   return best;
 }
 
-std::vector<Outlook> coarse_outlooks(const Capture& rig, const Cut& cut, double& step) {
+std::vector<JoinSample> coarse_samples(const Capture& rig, const Cut& cut, double& step) {
   const double frames_a_step = std::max(kCoarseStep, (cut.out - cut.in) / kMostCoarseSamples) * cut.clip().rate;
   step = std::ceil(frames_a_step - 1e-6) / cut.clip().rate;
-  std::vector<Outlook> all;
+  std::vector<JoinSample> all;
   for (int n = 0; cut.in + n * step <= cut.out + 1e-9; ++n) {
-    all.push_back(outlook_at(rig, cut, std::min(cut.in + n * step, cut.out), false));
+    all.push_back(join_sample_at(rig, cut, std::min(cut.in + n * step, cut.out), false));
   }
   return all;
 }
@@ -129,7 +130,7 @@ std::vector<Outlook> coarse_outlooks(const Capture& rig, const Cut& cut, double&
 }  // namespace
 
 double join_cost(const Capture& rig, const Cut& from, const Cut& to) {
-  return join_of(outlook_at(rig, from, from.out, from.hold > 0), outlook_at(rig, to, to.in, false)).cost;
+  return join_of(join_sample_at(rig, from, from.out, from.hold > 0), join_sample_at(rig, to, to.in, false)).cost;
 }
 
 Join best_join_near(const Capture& rig, const Cut& from, double out_slack, const Cut& to, double in_slack) {
@@ -142,12 +143,12 @@ std::vector<Join> best_joins(const Capture& rig, const Cut& from, const Cut& to,
   const double shortest = shortest_loop.value_or(-std::numeric_limits<double>::infinity());
   double out_step = 0;
   double in_step = 0;
-  const std::vector<Outlook> exits = coarse_outlooks(rig, from, out_step);
-  const std::vector<Outlook> entries = coarse_outlooks(rig, to, in_step);
+  const std::vector<JoinSample> exits = coarse_samples(rig, from, out_step);
+  const std::vector<JoinSample> entries = coarse_samples(rig, to, in_step);
 
   std::vector<std::vector<Join>> rows(exits.size());
   parallel_for(exits.size(), [&](std::size_t row) {
-    for (const Outlook& entry : entries) {
+    for (const JoinSample& entry : entries) {
       if (exits[row].time - entry.time >= shortest) rows[row].push_back(join_of(exits[row], entry));
     }
   });

@@ -1,4 +1,4 @@
-#include "timeline/playback/spot_transfer.hpp"
+#include "timeline/playback/position_transfer.hpp"
 
 #include <algorithm>
 #include <unordered_map>
@@ -6,7 +6,7 @@
 namespace mocapd {
 namespace {
 
-Spot start_of_play(const Timeline& timeline, std::size_t play, std::uint64_t pass) {
+TimeInPlay start_of_play(const Timeline& timeline, std::size_t play, std::uint64_t pass) {
   if (play < timeline.plays()) return {pass, play};
   if (timeline.loops()) return {pass + 1, 0};
   const std::size_t last = timeline.plays() - 1;
@@ -33,33 +33,34 @@ double same_moment(const Cut& from, double seconds, const Cut& to) {
 
 }  // namespace
 
-Spot start_of_item(const Timeline& timeline, std::size_t index, std::uint64_t pass) {
+TimeInPlay start_of_item(const Timeline& timeline, std::size_t index, std::uint64_t pass) {
   const std::span<const TimedItem> items = timeline.items();
   return start_of_play(timeline, index < items.size() ? items[index].first_play : timeline.plays(), pass);
 }
 
-Transfer transfer(const Timeline& before, const Spot& spot, const Timeline& after) {
+Transfer transfer(const Timeline& before, const TimeInPlay& position, const Timeline& after) {
   if (before.items().empty() || after.items().empty()) return {};
-  const TimedPlay old_play = before.play(spot.play);
+  const TimedPlay old_play = before.play(position.play);
   const TimedItem& old_item = before.items()[old_play.item];
   const auto item = std::ranges::find(after.items(), old_item.id, &TimedItem::id);
-  if (item == after.items().end()) return {start_of_item(after, successor(before, old_play.item, after), spot.pass)};
+  if (item == after.items().end())
+    return {start_of_item(after, successor(before, old_play.item, after), position.pass)};
 
-  Spot same = spot;
-  same.play = item->first_play + std::min(spot.play - old_item.first_play, item->plays - 1);
+  TimeInPlay same = position;
+  same.play = item->first_play + std::min(position.play - old_item.first_play, item->plays - 1);
   const TimedPlay play = after.play(same.play);
   if (before.playlist().items[old_play.item].clip != after.playlist().items[play.item].clip) {
-    return {start_of_item(after, play.item, spot.pass)};
+    return {start_of_item(after, play.item, position.pass)};
   }
-  same.seconds = same_moment(*old_play.cut, spot.seconds, *play.cut);
-  if (same.seconds < -kBoundarySlack) return {start_of_play(after, same.play, spot.pass)};
+  same.seconds = same_moment(*old_play.cut, position.seconds, *play.cut);
+  if (same.seconds < -kBoundarySlack) return {start_of_play(after, same.play, position.pass)};
   same.seconds = std::max(same.seconds, 0.0);
 
   const double left = play.cut->duration() - same.seconds;
   const bool stays_finished = std::abs(left) < kBoundarySlack && same.play + 1 == after.plays() && !after.loops();
-  const bool still_waits = play.waits && !spot.released;
+  const bool still_waits = play.waits && !position.released;
   if (left < kBoundarySlack && (still_waits || !stays_finished)) {
-    return {start_of_play(after, still_waits ? same.play : same.play + 1, spot.pass)};
+    return {start_of_play(after, still_waits ? same.play : same.play + 1, position.pass)};
   }
   return {same, old_play.cut->take == play.cut->take};
 }

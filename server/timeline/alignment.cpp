@@ -1,4 +1,4 @@
-#include "timeline/stance.hpp"
+#include "timeline/alignment.hpp"
 
 #include <algorithm>
 
@@ -18,13 +18,13 @@ bool is_marker_rig(const Capture& rig) {
 
 /// The turn that best lays one set of points on the other, about their centres.
 double fit_points(const std::vector<Vec3>& from, const std::vector<Vec3>& to) {
-  Ground from_centre(0);
+  GroundPoint from_centre(0);
   for (const Vec3& point : from) from_centre += ground_of(point) / static_cast<double>(from.size());
   double sine = 0;
   double cosine = 0;
   for (std::size_t n = 0; n < from.size(); ++n) {
-    const Ground a = ground_of(to[n]) - ground_of(to[0]);  // Any centre will do for one side.
-    const Ground b = ground_of(from[n]) - from_centre;
+    const GroundPoint a = ground_of(to[n]) - ground_of(to[0]);  // Any centre will do for one side.
+    const GroundPoint b = ground_of(from[n]) - from_centre;
     sine += a.x * b.y - a.y * b.x;
     cosine += glm::dot(a, b);
   }
@@ -33,21 +33,21 @@ double fit_points(const std::vector<Vec3>& from, const std::vector<Vec3>& to) {
 
 }  // namespace
 
-Stance stance_of(const Capture& rig, const Pose& local) {
-  Stance stance{ground_of(world_transform(rig.skeleton(), local, rig.pelvis).position)};
-  if (!is_marker_rig(rig)) stance.facing = world_transform(rig.skeleton(), local, rig.girdle).rotation;
-  stance.points = body_points_in(rig, local);
-  return stance;
+AlignmentPose alignment_of(const Capture& rig, const Pose& local) {
+  AlignmentPose alignment{ground_of(world_transform(rig.skeleton(), local, rig.pelvis).position)};
+  if (!is_marker_rig(rig)) alignment.facing = world_transform(rig.skeleton(), local, rig.girdle).rotation;
+  alignment.points = body_points_in(rig, local);
+  return alignment;
 }
 
-Stance forward_stance(const Capture& rig) {
-  Stance stance = stance_of(rig, rig.humanoid ? rig.humanoid->t_pose : rest_pose(rig.skeleton()));
-  stance.position = Ground(0);
-  if (stance.has_facing()) stance.facing = rig.forward;
-  return stance;
+AlignmentPose forward_alignment(const Capture& rig) {
+  AlignmentPose alignment = alignment_of(rig, rig.humanoid ? rig.humanoid->t_pose : rest_pose(rig.skeleton()));
+  alignment.position = GroundPoint(0);
+  if (alignment.has_facing()) alignment.facing = rig.forward;
+  return alignment;
 }
 
-double turn_between(const Stance& incoming, const Stance& outgoing, Match match) {
+double turn_between(const AlignmentPose& incoming, const AlignmentPose& outgoing, Match match) {
   const Quat change = outgoing.facing * glm::conjugate(incoming.facing);
   const double by_facing = std::hypot(change.w, change.y) > kLeastUprightness
                                ? yaw_between(incoming.facing, outgoing.facing)
@@ -55,7 +55,7 @@ double turn_between(const Stance& incoming, const Stance& outgoing, Match match)
   return match == Match::Facing ? by_facing : wrap_angle(by_facing + outgoing.to_heading - incoming.to_heading);
 }
 
-Placement continue_from(const Stance& outgoing, const Stance& incoming, Match match) {
+Placement continue_from(const AlignmentPose& outgoing, const AlignmentPose& incoming, Match match) {
   return Placement::taking(incoming.position, outgoing.position, turn_between(incoming, outgoing, match));
 }
 

@@ -1,4 +1,4 @@
-#include "tests/stream/rehearsal.hpp"
+#include "tests/stream/stepped_stream.hpp"
 
 #include <array>
 
@@ -52,19 +52,19 @@ std::vector<Message> Receiver::read() {
   return messages;
 }
 
-Rehearsal::Rehearsal(double hertz, std::size_t characters)
+SteppedStream::SteppedStream(double hertz, std::size_t characters)
     : rate_(hertz),
       cast_(looping_cast(rate_, characters)),
-      audience_({rate_, 42, 1200}),
+      subscriptions_({rate_, 42, 1200}),
       exchange_(route()),
       udp_socket_(::socket(AF_INET, SOCK_DGRAM, 0)),
       loop_(rate_, clock, exchange_, stats) {
   stats.last_sent = -1;
 }
 
-Rehearsal::~Rehearsal() { ::close(udp_socket_); }
+SteppedStream::~SteppedStream() { ::close(udp_socket_); }
 
-Receiver& Rehearsal::subscribe(bool over_udp, Format format) {
+Receiver& SteppedStream::subscribe(bool over_udp, Format format) {
   SubscriberId id = 0;
   std::array<int, 2> ends{};
   if (over_udp) {
@@ -73,21 +73,21 @@ Receiver& Rehearsal::subscribe(bool over_udp, Format format) {
     socklen_t size = sizeof address;
     REQUIRE(::bind(ends[0], reinterpret_cast<sockaddr*>(&address), size) == 0);
     ::getsockname(ends[0], reinterpret_cast<sockaddr*>(&address), &size);
-    id =
-        audience_.admit(std::make_shared<UdpOutlet>(Transport::Udp, "", UdpPeer(udp_socket_, &address, size), nullptr));
+    id = subscriptions_.admit(
+        std::make_shared<UdpOutlet>(Transport::Udp, "", UdpPeer(udp_socket_, &address, size), nullptr));
   } else {
     // A local stream socket fills up and cuts writes short as TCP does, with no delay that a test would have to wait
     // for.
     REQUIRE(::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0);
-    id = audience_.admit(
+    id = subscriptions_.admit(
         std::make_shared<TcpOutlet>(Transport::Tcp, "", ends[1], std::make_shared<Receiver>(ends[1], false), 2048));
   }
-  audience_.subscribe(id, Subscription{.options = {format}});
+  subscriptions_.subscribe(id, Subscription{.options = {format}});
   publish();
   return *receivers_.emplace_back(std::make_unique<Receiver>(ends[0], over_udp));
 }
 
-Tick Rehearsal::change(const std::function<Playback(const Playback&, Tick)>& edit) {
+Tick SteppedStream::change(const std::function<Playback(const Playback&, Tick)>& edit) {
   auto changed = std::make_shared<Character>(*cast_[0]);
   changed->take_playback(edit(*changed->playback, exchange_.open_tick()));
   cast_[0] = changed;
@@ -95,13 +95,14 @@ Tick Rehearsal::change(const std::function<Playback(const Playback&, Tick)>& edi
   return exchange_.open_tick();
 }
 
-Broadcast Rehearsal::route() {
-  return audience_.route(std::make_shared<Lineup>(line_up(std::array{Scene{0, std::make_shared<Cast>(cast_)}})));
+Broadcast SteppedStream::route() {
+  return subscriptions_.route(
+      std::make_shared<TickPlan>(plan_ticks(std::array{Scene{0, std::make_shared<Cast>(cast_)}})));
 }
 
-void Rehearsal::publish() { REQUIRE(exchange_.try_publish(route(), exchange_.open_tick())); }
+void SteppedStream::publish() { REQUIRE(exchange_.try_publish(route(), exchange_.open_tick())); }
 
-void Rehearsal::tick() {
+void SteppedStream::tick() {
   for (const Tick before = stats.last_sent; stats.last_sent == before;) loop_.step();
 }
 

@@ -41,14 +41,14 @@ class Receiver {
 };
 
 /// The real tick loop, audience and sockets, stepped by hand on the test's own thread.
-class Rehearsal {
+class SteppedStream {
  public:
   /// Each character loops real motion with seams.
-  Rehearsal(double hertz, std::size_t characters);
-  ~Rehearsal();
+  SteppedStream(double hertz, std::size_t characters);
+  ~SteppedStream();
 
-  Rehearsal(const Rehearsal&) = delete;
-  Rehearsal& operator=(const Rehearsal&) = delete;
+  SteppedStream(const SteppedStream&) = delete;
+  SteppedStream& operator=(const SteppedStream&) = delete;
 
   Receiver& subscribe(bool over_udp, Format format);
 
@@ -67,7 +67,7 @@ class Rehearsal {
 
   TickRate rate_;
   Cast cast_;
-  Audience audience_;
+  Subscriptions subscriptions_;
   TickExchange<Broadcast> exchange_;
   int udp_socket_;
   TickLoop loop_;

@@ -7,8 +7,8 @@
 namespace mocapd {
 
 /// Where a figure stands and which way it faces.
-struct Stance {
-  Ground position{0};
+struct AlignmentPose {
+  GroundPoint position{0};
   Quat facing{0, 0, 0, 0};   ///< Of the hips. Zero for a rig of markers, which has no rotations to go by.
   double to_heading = 0;     ///< The turn about Y from there to its heading, which is without the sway of a stride.
   std::vector<Vec3> points;  ///< The rig's body points, in the world.
@@ -17,10 +17,10 @@ struct Stance {
 };
 
 /// Its heading is its facing.
-Stance stance_of(const Capture& rig, const Pose& local);
+AlignmentPose alignment_of(const Capture& rig, const Pose& local);
 
 /// The rig standing at the origin and facing +Z.
-Stance forward_stance(const Capture& rig);
+AlignmentPose forward_alignment(const Capture& rig);
 
 enum class Match {
   Facing,   ///< The hips line up exactly, as a hard cut needs.
@@ -28,9 +28,9 @@ enum class Match {
 };
 
 /// The turn about Y that makes `incoming` face as `outgoing` does.
-double turn_between(const Stance& incoming, const Stance& outgoing, Match match);
+double turn_between(const AlignmentPose& incoming, const AlignmentPose& outgoing, Match match);
 
 /// The placement that continues `outgoing` with `incoming`. Height is left alone, since it would accumulate.
-Placement continue_from(const Stance& outgoing, const Stance& incoming, Match match);
+Placement continue_from(const AlignmentPose& outgoing, const AlignmentPose& incoming, Match match);
 
 }  // namespace mocapd
