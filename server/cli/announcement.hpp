@@ -2,7 +2,9 @@
 
 #include <optional>
 
-#include <asio/ip/tcp.hpp>
+#include <boost/asio/ip/tcp.hpp>
+
+#include "net/asio.hpp"
 
 namespace mocapd {
 

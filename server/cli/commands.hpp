@@ -22,6 +22,7 @@ struct Ports {
 struct ServeOptions {
   std::filesystem::path config;
   Ports ports;
+  bool fresh = false;  ///< Start from the stage file, and set any saved state aside.
 };
 
 struct PlayOptions {
@@ -54,17 +55,17 @@ struct ConvertOptions {
   std::filesystem::path clip;
   ClipSettings settings;
   std::optional<double> rate;
-  std::optional<double> in;
-  std::optional<double> out;
+  std::optional<Seconds> in;
+  std::optional<Seconds> out;
   std::optional<std::filesystem::path> sequence;
-  std::optional<double> blend;
+  std::optional<Seconds> blend;
   OutputOptions output;
 };
 
 struct RenderOptions {
   std::filesystem::path config;
   std::optional<std::string> character;
-  std::optional<double> seconds;
+  std::optional<Seconds> seconds;
   OutputOptions output;
 };
 
@@ -72,7 +73,7 @@ struct SuggestOptions {
   std::vector<std::filesystem::path> clips;  ///< One for its loops, or two for the joins between them.
   ClipSettings settings;
   std::size_t count = 10;
-  double shortest_loop = 0.5;
+  Seconds shortest_loop = 0.5_s;
   bool json = false;
 };
 
@@ -82,6 +83,7 @@ void run_play(const PlayOptions& options);
 void run_info(const InfoOptions& options);
 void run_convert(const ConvertOptions& options);
 void run_render(const RenderOptions& options);
+void run_schema();
 void run_suggest(const SuggestOptions& options);
 
 }  // namespace mocapd

@@ -19,8 +19,8 @@ Performance stretch_of(const Clip& clip, const std::string& file_name, const Con
   const auto take = std::make_shared<const Take>(Take{file_name, {std::shared_ptr<void>(), &clip}});
   try {
     // A playlist has no use for a cut of no length, but here it picks out one pose.
-    if (options.out && options.in.value_or(0) == *options.out) {
-      const double time = *options.out == 0 ? 0 : make_cut(take, 0, options.out).out;
+    if (options.out && options.in.value_or(0_s) == *options.out) {
+      const Seconds time = *options.out == 0_s ? 0_s : make_cut(take, 0_s, options.out).out;
       return perform(clip, time, time, rate);
     }
     const Cut cut = make_cut(take, options.in, options.out);
@@ -38,12 +38,14 @@ Performance resequenced(Clip clip, const std::string& file_name, Survey survey, 
 
   Playlist playlist{resequence(TextFile(*options.sequence, limits::kSmallFileBytes).source(), capture, file_name)};
   for (Item& item : playlist.items) item.blend.seconds = options.blend;
-  const std::vector takes(playlist.items.size(), std::make_shared<const Take>(make_take(capture, *capture, false)));
-  const auto timeline = std::make_shared<const Timeline>(capture, playlist, takes);
+  const std::vector takes(playlist.items.size(),
+                          std::make_shared<const Take>(make_take(capture, *capture->rig, false)));
+  const auto timeline = std::make_shared<const Timeline>(capture->rig, playlist, takes);
   Skeleton skeleton = capture->skeleton();
   timeline->add_channels(skeleton, {});
 
-  Performance performance = perform(timeline, {}, skeleton, rate, timeline->duration());
+  Performance performance =
+      perform(Program(Playback::unattended(timeline, {}, rate)), skeleton, rate, timeline->duration());
   return turned_up(in_units(std::move(performance), survey.metres_per_unit), survey.up, survey.rest_pose_follows_up);
 }
 
@@ -89,7 +91,7 @@ void copy_gtf(const Gtf& gtf, const std::filesystem::path& path) {
 }  // namespace
 
 void run_convert(const ConvertOptions& options) {
-  check_output_path(options.output.path);
+  output_format(options.output.path);
   ClipFile file = read_clip_file(options.clip, {.animation = options.settings.animation});
   for (const std::string& warning : file.warnings) log::warning("{}", warning);
   if (file.gtf && is_plain_copy(options)) return copy_gtf(*file.gtf, options.output.path);

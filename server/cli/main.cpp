@@ -46,6 +46,13 @@ auto number_from(double least, double most) {
   };
 }
 
+auto seconds_from(double least, double most) {
+  return [=](std::string_view text) { return Seconds(number_from(least, most)(text)); };
+}
+
+/// For help: the files that can be read or written.
+std::string files_that_are(bool (FileFormat::*is_wanted)() const) { return list_of(extensions_of(is_wanted)); }
+
 template <class Value>
 auto one_of(std::map<std::string, Value> choices) {
   return [choices = std::move(choices)](const std::string& text) {
@@ -85,7 +92,8 @@ void add_clip_settings(CLI::App& app, ClipSettings& settings, const std::string&
   add(app, prefix + "units", "UNIT", settings.metres_per_unit, parse_units,
       "The clip's unit: m, cm, mm, in, ft, or metres in one unit");
   add(app, prefix + "up", "AXIS", settings.up, parse_axis, "The axis that is up in the clip");
-  add(app, "--animation", "NAME", settings.animation, as_is, "Which of a glTF file's animations; the first by default");
+  add(app, "--animation", "NAME", settings.animation, as_is,
+      "Which of a glTF file's animations to use; the first by default");
   add(app, "--clip-rate", "HZ", settings.rate, number_from(kSlowestClipRate, kFastestClipRate),
       "The clip's true frame rate");
   add(app, "--position-channels", "MODE", settings.add_positions, one_of<bool>({{"replace", false}, {"add", true}}),
@@ -102,7 +110,7 @@ void add_stage_settings(CLI::App& app, ClipSettings& settings) {
 }
 
 void add_output(CLI::App& app, OutputOptions& output) {
-  add(app, "OUT", "FILE", output.path, as_is, "The file to write: .bvh, .bva, .vpm, .glb, .gtf, .csv or .obj")
+  add(app, "OUT", "FILE", output.path, as_is, "The file to write: " + files_that_are(&FileFormat::is_writable))
       ->required();
   add(app, "--units", "UNIT", output.metres_per_unit, parse_units,
       "Write lengths in m, cm, mm, in, ft, or units of so many metres");
@@ -125,7 +133,7 @@ void add_clips(CLI::App& app, std::vector<std::filesystem::path>& clips, int mos
 
 CLI::App& declare(CLI::App& app, PlayOptions& options) {
   CLI::App& command = *app.add_subcommand("play", "Loop clips on one character, with no stage file");
-  add_clips(command, options.clips, -1, "BVH, BVA, glTF or GTF files, played in turn");
+  add_clips(command, options.clips, -1, "The clips to play in turn: " + files_that_are(&FileFormat::is_readable));
   add(command, "--sequence", "FILE", options.sequence, as_is, "A resequence file that cuts the one clip");
   add(command, "--rate,--tick-rate", "HZ", options.tick_rate, number_from(kSlowestTickRate, kFastestTickRate),
       "Ticks a second (60)");
@@ -137,7 +145,8 @@ CLI::App& declare(CLI::App& app, PlayOptions& options) {
 
 CLI::App& declare(CLI::App& app, InfoOptions& options) {
   CLI::App& command = *app.add_subcommand("info", "Describe a clip");
-  add(command, "CLIP", "FILE", options.clip, as_is, "A BVH, BVA, glTF or GTF file")->required();
+  add(command, "CLIP", "FILE", options.clip, as_is, "The clip to read: " + files_that_are(&FileFormat::is_readable))
+      ->required();
   command.add_flag("--ranges", options.ranges, "Rank the joints by range of motion");
   command.add_flag("--json", options.json, "Print JSON");
   add_stage_settings(command, options.settings);
@@ -147,18 +156,19 @@ CLI::App& declare(CLI::App& app, InfoOptions& options) {
 CLI::App& declare(CLI::App& app, ConvertOptions& options) {
   CLI::App& command = *app.add_subcommand(
       "convert", "Write a clip in another format, keeping its frames, units and axes unless told otherwise");
-  add(command, "IN", "FILE", options.clip, as_is, "A BVH, BVA, glTF or GTF file")->required();
+  add(command, "IN", "FILE", options.clip, as_is, "The clip to read: " + files_that_are(&FileFormat::is_readable))
+      ->required();
   add_output(command, options.output);
   add(command, "--rate", "HZ", options.rate, number_from(kSlowestClipRate, kFastestClipRate),
       "Resample to this frame rate");
-  CLI::Option* in = add(command, "--in,--start", "SECONDS", options.in, number_from(-kLongestTime, kLongestTime),
+  CLI::Option* in = add(command, "--in,--start", "SECONDS", options.in, seconds_from(-kLongestTime, kLongestTime),
                         "The time of the first frame");
-  CLI::Option* out = add(command, "--out,--end", "SECONDS", options.out, number_from(-kLongestTime, kLongestTime),
+  CLI::Option* out = add(command, "--out,--end", "SECONDS", options.out, seconds_from(-kLongestTime, kLongestTime),
                          "The time of the last frame");
   CLI::Option* sequence =
       add(command, "--sequence", "FILE", options.sequence, as_is, "Write the cuts of this resequence file");
   sequence->excludes(in)->excludes(out);
-  add(command, "--blend", "SECONDS", options.blend, number_from(0, 3600),
+  add(command, "--blend", "SECONDS", options.blend, seconds_from(0, 3600),
       "On each side of those seams; 0 is a hard cut")
       ->needs(sequence);
   add_clip_settings(command, options.settings, "--clip-");
@@ -170,7 +180,7 @@ CLI::App& declare(CLI::App& app, RenderOptions& options) {
       *app.add_subcommand("render", "Write the frames that the server would stream for a character, one a tick");
   add(command, "-c,--config", "FILE", options.config, as_is, "The stage file")->required();
   add(command, "--character", "NAME", options.character, as_is, "Whose playlist; the first character's by default");
-  add(command, "--seconds", "SECONDS", options.seconds, number_from(1e-6, kLongestTime),
+  add(command, "--seconds", "SECONDS", options.seconds, seconds_from(1e-6, kLongestTime),
       "How much of it; one pass by default");
   add_output(command, options.output);
   return command;
@@ -181,7 +191,7 @@ CLI::App& declare(CLI::App& app, SuggestOptions& options) {
       *app.add_subcommand("suggest", "List a clip's best loops, or the best joins from one clip into another");
   add_clips(command, options.clips, 2, "One clip's file, or two");
   command.add_option("--count", options.count, "How many to list (10)")->check(CLI::Range(1, 1000));
-  add(command, "--min-length", "SECONDS", options.shortest_loop, number_from(0.05, kLongestTime),
+  add(command, "--min-length", "SECONDS", options.shortest_loop, seconds_from(0.05, kLongestTime),
       "The shortest loop to list (0.5)");
   command.add_flag("--json", options.json, "Print JSON");
   add_stage_settings(command, options.settings);
@@ -204,6 +214,7 @@ int run(int count, char** arguments) {
   log::Style style = log::Style::Text;
   add(app, "-c,--config", "FILE", serve.config, as_is, "The stage file to serve");
   app.add_flag("--check", check, "Only load the stage, and report on it");
+  app.add_flag("--fresh", serve.fresh, "Start from the stage file, and set the saved state aside");
   add_ports(app, serve.ports);
   using enum log::Level;
   add(app, "--log-level", "LEVEL", level,
@@ -220,14 +231,18 @@ int run(int count, char** arguments) {
   offer(app, run_convert, chosen);
   offer(app, run_render, chosen);
   offer(app, run_suggest, chosen);
+  app.add_subcommand("schema", "Print the JSON Schema of a stage file")->fallthrough()->callback([&] {
+    chosen = run_schema;
+  });
   app.require_subcommand(0, 1);
   try {
     app.parse(count, arguments);
     const bool has_stage_options =
-        !serve.config.empty() || check || serve.ports.stream || serve.ports.control || serve.ports.web;
+        !serve.config.empty() || check || serve.fresh || serve.ports.stream || serve.ports.control || serve.ports.web;
     if (chosen && has_stage_options) {
       throw CLI::ValidationError(
-          "--config, --check, --stream, --control and --web do not go with this subcommand, or go after its name");
+          "--config, --check, --fresh, --stream, --control and --web do not go with this subcommand, or go after its "
+          "name");
     }
     if (!chosen && serve.config.empty()) {
       throw CLI::ValidationError("Give --config with a stage file, or a subcommand such as: mocapd play CLIP");

@@ -1,13 +1,36 @@
 #include "cli/output.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <utility>
 
+#include "support/cancellation.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
 namespace {
+
+volatile std::sig_atomic_t ending_signal = 0;
+
+/// A signal that ends the program first ends the writing, so that the unfinished file is removed.
+std::vector<std::string> write_until_stopped(Performance performance, const OutputOptions& options) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // One that is ignored, as under nohup, stays so.
+    if (std::signal(signal, [](int caught) { ending_signal = caught; }) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+  performance.make_frame = [make = std::move(performance.make_frame)](std::size_t index, PerformedFrame& frame) {
+    if (ending_signal != 0) throw Cancelled();
+    make(index, frame);
+  };
+  try {
+    return write_file(options.path, performance, options.csv);
+  } catch (const Cancelled&) {
+    std::signal(ending_signal, SIG_DFL);
+    std::raise(ending_signal);
+    throw;
+  }
+}
 
 void use_plain_names(Skeleton& skeleton) {
   for (Joint& joint : skeleton.joints) {
@@ -26,12 +49,11 @@ void write_output(Performance performance, const OutputOptions& options, bool re
   if (options.up) performance = turned_up(std::move(performance), *options.up, rest_pose_follows_up);
   if (options.rest_pose) performance = at_rest(std::move(performance));
   if (options.plain_names) use_plain_names(performance.skeleton);
-  for (const std::string& warning : write_file(options.path, performance, options.csv)) {
+  for (const std::string& warning : write_until_stopped(performance, options)) {
     log::warning("{}: {}", options.path.string(), warning);
   }
   const std::string joints = counted(performance.skeleton.size(), "joint");
-  if (to_lower(options.path.extension().string()) == ".obj")
-    return log::info("wrote {}: {}", options.path.string(), joints);
+  if (!output_format(options.path).holds_motion) return log::info("wrote {}: {}", options.path.string(), joints);
   log::info("wrote {}: {}, {} at {:.6g} Hz", options.path.string(), joints, counted(performance.frames, "frame"),
             performance.rate);
 }

@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 
 #include "cli/serve.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
 namespace {
 
-constexpr double kSecondsForAPose = 1;
+constexpr Seconds kSecondsForAPose = 1_s;
 
 StageConfig stage_for(const PlayOptions& options) {
   if (options.sequence && options.clips.size() > 1) {
@@ -19,9 +20,9 @@ StageConfig stage_for(const PlayOptions& options) {
   character.settings.playlist.loop = true;
   for (const std::filesystem::path& path : options.clips) {
     // Two folders may each have a file of this name.
-    std::string name = to_utf8(path.filename().string());
+    std::string name = decode_text(path.filename().string());
     if (config.library.files.contains(name) && config.library.files[name] != path) {
-      name = to_utf8(path.generic_string());
+      name = decode_text(path.generic_string());
     }
     config.library.files[name] = path;
     config.library.clips[name] = options.settings;
@@ -48,6 +49,6 @@ Stage load(const PlayOptions& options) {
 
 }  // namespace
 
-void run_play(const PlayOptions& options) { serve(load(options), options.ports, std::nullopt); }
+void run_play(const PlayOptions& options) { serve(load(options), {.ports = options.ports}); }
 
 }  // namespace mocapd

@@ -2,8 +2,8 @@
 
 #include <csignal>
 
-#include <asio/post.hpp>
-#include <asio/signal_set.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/signal_set.hpp>
 #include <sys/resource.h>
 
 #include "cli/announcement.hpp"
@@ -11,6 +11,7 @@
 #include "control/method.hpp"
 #include "control/osc_port.hpp"
 #include "control/token.hpp"
+#include "net/asio.hpp"
 #include "outputs/outputs.hpp"
 #include "stage/stage.hpp"
 #include "support/log.hpp"
@@ -49,12 +50,12 @@ std::vector<std::string> needing_restart(const StageConfig& a, const StageConfig
 /// A show and its ports. The thread that makes it is the network thread.
 class Server {
  public:
-  /// `config` is the stage's, with `ports`.
-  Server(Stage stage, const StageConfig& config, Ports ports)
-      : ports_(std::move(ports)),
+  /// `config` is the stage's, with the options' ports.
+  Server(Stage stage, const StageConfig& config, const ServeOptions& options)
+      : ports_(options.ports),
         control_token_(control_token(config)),
         stream_token_(stream_token(config)),
-        show_(std::move(stage)),
+        show_(std::move(stage), options.fresh ? StateStore::Start::Fresh : StateStore::Start::Resume),
         services_(show_, control_token_),
         outputs_(show_.broadcaster),
         stream_(io_, config.stream.address,
@@ -72,16 +73,21 @@ class Server {
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
 
-  void run(const std::optional<std::filesystem::path>& file) {
+  void run(const std::filesystem::path& file) {
     asio::signal_set endings(io_, SIGINT, SIGTERM);
-    endings.async_wait([&](const asio::error_code&, int) { io_.stop(); });
-    if (file) {
+    endings.async_wait([&](const NetError&, int) { io_.stop(); });
+    if (!file.empty()) {
       hangups_.add(SIGHUP);
-      reload_on_hangup(*file);
+      reload_on_hangup(file);
     }
     show_.start();
     log::info("mocapd {} is ticking at {} Hz; characters: {}, clip files: {}", MOCAPD_VERSION, show_.config().tick_rate,
-              show_.editor.cast()->size(), show_.editor.library()->clips().size());
+              show_.editor.cast().size(), show_.editor.library()->clips().size());
+    if (!show_.config().state_dir) {
+      log::warning(
+          "nothing is saved, so every edit is lost when the server stops; {}",
+          file.empty() ? "a stage file with a state_dir keeps them" : "set state_dir in the stage file to keep them");
+    }
     OpenPorts ports{stream_.endpoint(), control_.endpoint()};
     if (web_) ports.web = web_->endpoint();
     if (osc_) ports.osc = {osc_->endpoint().address(), osc_->endpoint().port()};
@@ -90,11 +96,17 @@ class Server {
     log::info("stopping at tick {}, with {} late ticks", show_.editor.now(),
               std::uint64_t{show_.broadcaster.stats().late_ticks});
     show_.stop();  // While a second signal is still caught.
+
+    std::vector<std::string> unwritten;
+    for (const RecordingStatus& recording : show_.recorder.list()) unwritten.push_back(recording.name);
+    if (unwritten.empty()) return;
+    throw std::runtime_error(list_of(unwritten) +
+                             " could not be written; make room, and the next start will try again");
   }
 
  private:
   void reload_on_hangup(const std::filesystem::path& file) {
-    hangups_.async_wait([this, file](const asio::error_code& cancelled, int) {
+    hangups_.async_wait([this, file](const NetError& cancelled, int) {
       if (cancelled) return;
       show_.workers.run([this, file] {
         reload(file);
@@ -115,7 +127,7 @@ class Server {
         outputs_.prepare(loaded.config().outputs);
       });
       outputs_.commit();
-      show_.note_unsaved();
+
       if (!waiting.empty()) log::warning("the changes to {} wait for a restart", list_of(waiting));
       log::info("reloaded {}", file.string());
     } catch (const std::exception& error) {
@@ -147,18 +159,18 @@ StageConfig with_ports(StageConfig config, const Ports& ports) {
   return config;
 }
 
-void serve(Stage stage, const Ports& ports, const std::optional<std::filesystem::path>& file) {
+void serve(Stage stage, const ServeOptions& options) {
   std::signal(SIGPIPE, SIG_IGN);  // The show goes on if whatever reads the log goes away.
   allow_many_sockets();
-  const StageConfig config = with_ports(stage.config(), ports);
+  const StageConfig config = with_ports(stage.config(), options.ports);
   check_outputs(config, stage.opening_cast());
   const log::Live live_log;
-  Server(std::move(stage), config, ports).run(file);
+  Server(std::move(stage), config, options).run(options.config);
 }
 
 void run_serve(const ServeOptions& options) {
   std::signal(SIGHUP, SIG_IGN);  // Until there is a show to reload.
-  serve(load_stage(options.config), options.ports, options.config);
+  serve(load_stage(options.config), options);
 }
 
 }  // namespace mocapd

@@ -8,7 +8,8 @@ namespace mocapd {
 /// The stage's configuration, with the command line's addresses in place of its own.
 StageConfig with_ports(StageConfig config, const Ports& ports);
 
-/// Opens the ports, says which they are, and plays the stage until SIGINT or SIGTERM. SIGHUP reads `file` again.
-void serve(Stage stage, const Ports& ports, const std::optional<std::filesystem::path>& file);
+/// Opens the ports, says which they are, and plays the stage until SIGINT or SIGTERM. SIGHUP reads the options'
+/// stage file again, if they have one. Throws std::runtime_error at the end if a recording could not be written.
+void serve(Stage stage, const ServeOptions& options);
 
 }  // namespace mocapd

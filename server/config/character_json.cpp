@@ -1,38 +1,67 @@
 #include "config/character_json.hpp"
 
-#include <utility>
-
-#include <nlohmann/json.hpp>
-
 #include "config/playlist_json.hpp"
 
 namespace mocapd {
 
-CharacterSettings read_character_settings(const Field& object, std::string name) {
-  CharacterSettings character{std::move(name)};
-  if (object["rig"]) character.rig = object["rig"].text();
-  if (const Field place = object["place"]) {
-    place.allow({"x", "z", "yaw"});
-    character.place = Place();
-    place["x"].read_number(character.place->x, -kFurthestPlace, kFurthestPlace);
-    place["z"].read_number(character.place->z, -kFurthestPlace, kFurthestPlace);
-    place["yaw"].read_number(character.place->yaw, -kWidestYaw, kWidestYaw);
-  }
-  object["autoplay"].read_boolean(character.autoplay);
-  object["relaxed_hands"].read_boolean(character.relaxed_hands);
-  for (const auto& [joint, new_name] : object["rename"].members()) character.rename[joint] = new_name.name();
-  return character;
+namespace {
+
+constexpr double kFurthestPlace = 1e9;  ///< Metres.
+
+ValueType<Place> place_type() {
+  const Schema schema = place_fields().schema().or_null().with({{"description", "Where the pelvis starts."}});
+  return {schema.named("place"), place_fields().type().read,
+          [](const Place& place) { return place_fields().write(place); }};
+}
+
+auto rename_type() {
+  const auto names = value::map(value::name());
+  return names.described_as(
+      names.schema.or_null().with({{"description", "New names for joints, by their old ones."}}).named("rename"));
+}
+
+const FieldTable<CharacterSettings>& saved_character_fields() {
+  const auto write_playlist = [](const Playlist& playlist) { return to_saved_json(playlist); };
+  static const auto table =
+      FieldTable<CharacterSettings>()
+          .add("name", &CharacterSettings::name, value::name())
+          .required()
+          .add_all(character_fields(), std::identity())
+          .add("playlist", &CharacterSettings::playlist, ValueType<Playlist>{{}, read_saved_playlist, write_playlist})
+          .required();
+  return table;
+}
+
+}  // namespace
+
+const FieldTable<Place>& place_fields() {
+  using namespace value;
+  static const auto table = FieldTable<Place>()
+                                .add("x", &Place::x, number(-kFurthestPlace, kFurthestPlace), "The metres along X.")
+                                .add("z", &Place::z, number(-kFurthestPlace, kFurthestPlace), "The metres along Z.")
+                                .add("yaw", &Place::yaw, number(-kWidestYaw, kWidestYaw),
+                                     "The facing in degrees: 0 faces +Z and 90 faces +X.");
+  return table;
+}
+
+const FieldTable<CharacterSettings>& character_fields() {
+  using namespace value;
+  using Settings = CharacterSettings;
+  static const auto table =
+      FieldTable<Settings>()
+          .add("rig", &Settings::rig, text(), "The clip whose skeleton it has. By default that is its first item's.")
+          .add("place", &Settings::place, place_type(), "Where it starts.")
+          .add("autoplay", &Settings::autoplay, boolean(), "False starts it paused.")
+          .add("relaxed_hands", &Settings::relaxed_hands, boolean(),
+               "False leaves straight the fingers that a clip does not pose.")
+          .add("rename", &Settings::rename, rename_type(), "New names for joints, by their old ones.");
+  return table;
 }
 
 OrderedJson to_saved_json(const CharacterSettings& settings) {
-  OrderedJson json = {{"name", settings.name}};
-  if (settings.rig) json["rig"] = *settings.rig;
-  if (const auto& place = settings.place) json["place"] = {{"x", place->x}, {"z", place->z}, {"yaw", place->yaw}};
-  if (!settings.autoplay) json["autoplay"] = false;
-  if (!settings.relaxed_hands) json["relaxed_hands"] = false;
-  if (!settings.rename.empty()) json["rename"] = settings.rename;
-  json["playlist"] = to_saved_json(settings.playlist);
-  return json;
+  return saved_character_fields().write(settings, FieldTable<CharacterSettings>::Defaults::LeftOut);
 }
+
+CharacterSettings read_saved_settings(const Field& object) { return saved_character_fields().read(object); }
 
 }  // namespace mocapd

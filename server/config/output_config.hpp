@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "config/view_options.hpp"
-#include "json/field.hpp"
+#include "motion/seconds.hpp"
 #include "net/address.hpp"
 
 namespace mocapd {
@@ -20,7 +20,7 @@ struct UdpOutputConfig {
   int ttl = 1;
   std::set<std::string> characters;  ///< Empty means all.
   ViewOptions options;
-  double describe_every = 1;  ///< Seconds.
+  Seconds describe_every = 1_s;
 
   bool operator==(const UdpOutputConfig&) const = default;
 };
@@ -42,6 +42,14 @@ struct VmcOutputConfig {
 struct NatsOutputConfig {
   using File = std::optional<std::filesystem::path>;
 
+  struct Tls {
+    File ca_file;
+    File cert_file;
+    File key_file;
+
+    bool operator==(const Tls&) const = default;
+  };
+
   std::vector<std::string> urls;
   std::string subject = "mocapd";
   std::set<std::string> characters;
@@ -51,27 +59,11 @@ struct NatsOutputConfig {
   File token_file;
   std::string user;
   File password_file;
-  bool tls = false;
-  File ca_file;
-  File cert_file;
-  File key_file;
+  std::optional<Tls> tls;
 
   bool operator==(const NatsOutputConfig&) const = default;
 };
 
 using OutputConfig = std::variant<UdpOutputConfig, VmcOutputConfig, NatsOutputConfig>;
-
-/// Paths are relative to `folder`. `only_character` is the default for an output that takes one.
-OutputConfig read_output(const Field& field, const std::filesystem::path& folder,
-                         const std::optional<std::string>& only_character);
-
-// What the rest of the stage file shares with the outputs.
-
-std::filesystem::path read_path(const Field& field, const std::filesystem::path& folder);
-std::optional<std::filesystem::path> read_optional_path(const Field& field, const std::filesystem::path& folder);
-void read_address(const Field& object, Address& address);
-
-/// The metres in a unit that is given by its name or as a number.
-double read_units(const Field& field);
 
 }  // namespace mocapd

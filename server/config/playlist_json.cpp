@@ -1,35 +1,43 @@
 #include "config/playlist_json.hpp"
 
 #include <array>
-
-#include <nlohmann/json.hpp>
-
-#include "timeline/timeline_compiler.hpp"
+#include <cassert>
+#include <cmath>
 
 namespace mocapd {
+
 namespace {
 
 constexpr std::array<std::string_view, 3> kAlignNames = {"continue", "position", "none"};
 constexpr std::array<std::string_view, 3> kBlendNames = {"offset", "crossfade", "cut"};
 
-constexpr double kAnyTime = 1e12;  ///< The clip itself gives the real range.
-constexpr double kLongestHold = 1e6;
+/// What compiling adds to an item. They are accepted, so that the result of `playlist.get` can be sent back.
+constexpr std::array<std::string_view, 6> kCompiledKeys = {"id",      "start",        "duration",
+                                                           "snapped", "seam_cost_cm", "repeat_cost_cm"};
+
+constexpr double kLongestHold = 1e6;  ///< Seconds, as are the next two.
 constexpr double kLongestBlend = 3600;
 constexpr double kWidestSnap = 5;
 constexpr std::size_t kLongestLabel = 255;
 
-Blend read_blend(const Field& field) {
-  Blend blend;
-  if (field.is_number()) {
-    blend.seconds = field.number(0, kLongestBlend);
-  } else if (field.is_text()) {
-    blend.kind = static_cast<Blend::Kind>(field.choice(kBlendNames));
-  } else {
-    field.allow({"kind", "seconds"});
-    if (field["kind"]) blend.kind = static_cast<Blend::Kind>(field["kind"].choice(kBlendNames));
-    field["seconds"].read_number(blend.seconds, 0, kLongestBlend);
-  }
-  return blend;
+/// Any time is read, since the clip's own range makes the better message.
+ValueType<Seconds> clip_time() {
+  return value::seconds(-1e12, 1e12).described_as(Schema::of({{"type", "number"}, {"minimum", 0}}));
+}
+
+ValueType<Blend> blend_type() {
+  const auto kind = value::choice<Blend::Kind>(kBlendNames);
+  const auto seconds = value::seconds(0, kLongestBlend);
+  const auto both =
+      FieldTable<Blend>()
+          .add("kind", &Blend::kind, kind, "How the two cuts are joined.")
+          .add("seconds", &Blend::seconds, seconds, "How long it lasts on each side. Without this, the seam chooses.");
+  const auto read = [=](const Field& field) -> Blend {
+    if (field.is_number()) return {.seconds = seconds.read(field)};
+    return field.is_text() ? Blend{kind.read(field)} : both.read(field);
+  };
+  return {Schema::any_of({seconds.schema, kind.schema, both.schema()}), read,
+          [=](const Blend& blend) { return both.write(blend); }};
 }
 
 void read_repeat(const Field& field, Item& item) {
@@ -38,55 +46,34 @@ void read_repeat(const Field& field, Item& item) {
   item.until_next = true;
 }
 
-OrderedJson to_json(const Blend& blend) {
-  OrderedJson json = {{"kind", kBlendNames[static_cast<std::size_t>(blend.kind)]}};
-  if (blend.seconds) json["seconds"] = *blend.seconds;
-  return json;
+OrderedJson write_repeat(const Item& item) {
+  return item.until_next ? OrderedJson("until_next") : OrderedJson(item.repeat);
 }
 
-/// Every field that has a value.
-OrderedJson settings_of(const Item& item) {
-  OrderedJson json = {{"clip", item.clip}};
-  if (item.in) json["in"] = *item.in;
-  if (item.out) json["out"] = *item.out;
-  if (!item.label.empty()) json["label"] = item.label;
-  json.update({{"speed", item.speed},
-               {"repeat", item.until_next ? OrderedJson("until_next") : OrderedJson(item.repeat)},
-               {"hold", item.hold},
-               {"mirror", item.mirror},
-               {"align", kAlignNames[static_cast<std::size_t>(item.align)]},
-               {"turn", item.turn},
-               {"blend", to_json(item.blend)},
-               {"snap", item.snap}});
-  return json;
+void check_item(const Field& object, const Item& item) {
+  if (item.label.size() > kLongestLabel) object["label"].fail("is longer than the limit of 255 bytes", Fault::Limit);
+  if (item.hold > 0_s && item.hold < 0.001_s) object["hold"].fail("must be 0, or 0.001 s or more", Fault::OutOfRange);
 }
 
-/// Only what differs from the defaults.
-OrderedJson to_saved_json(const Item& item) {
-  static const OrderedJson defaults = settings_of(Item());
-  OrderedJson json = settings_of(item);
-  for (const auto& [key, value] : defaults.items()) {
-    if (key != "clip" && json[key] == value) json.erase(key);
-  }
-  return json;
+void read_within(const Field& field, Playlist& playlist) {
+  const bool is_off = field.is_number() && field.json() == 0;
+  playlist.within = is_off ? std::nullopt : std::optional(field.number(0.01, 1e6));
 }
 
-OrderedJson options_of(const Playlist& playlist) {
-  OrderedJson json = {{"loop", playlist.loop}, {"in_place", playlist.in_place}};
-  if (playlist.within) json["within"] = *playlist.within;
-  return json;
+OrderedJson write_within(const Playlist& playlist) {
+  return playlist.within ? OrderedJson(*playlist.within) : OrderedJson();
 }
 
 OrderedJson to_json(Item item, const TimedItem& timed) {
   // A snapped item keeps the times that were asked for, or sending it back would move it further each time.
-  const bool snapped = item.snap > 0;
+  const bool snapped = item.snap > 0_s;
   if (!snapped) {
     item.in = timed.in;
     item.out = timed.out;
   }
-  OrderedJson json = {{"id", item.id}, {"start", timed.start}, {"duration", timed.duration}};
-  json.update(settings_of(item));
-  if (snapped) json["snapped"] = {{"in", timed.in}, {"out", timed.out}};
+  OrderedJson json = {{"id", item.id}, {"start", timed.start.count()}, {"duration", timed.duration.count()}};
+  json.update(item_fields().write(item));
+  if (snapped) json["snapped"] = {{"in", timed.in.count()}, {"out", timed.out.count()}};
   const auto centimetres = [](double metres) { return std::round(metres * 1e4) / 100; };
   if (timed.seam_cost) json["seam_cost_cm"] = centimetres(*timed.seam_cost);
   if (timed.repeat_cost) json["repeat_cost_cm"] = centimetres(*timed.repeat_cost);
@@ -95,53 +82,85 @@ OrderedJson to_json(Item item, const TimedItem& timed) {
 
 }  // namespace
 
-Item read_item(const Field& field) {
-  // The last six are what to_json adds, so that its result can be read back.
-  field.allow({"clip", "in", "out", "label", "speed", "repeat", "hold", "mirror", "align", "turn", "blend", "snap",
-               "id", "start", "duration", "snapped", "seam_cost_cm", "repeat_cost_cm"});
-  Item item{.clip = field["clip"].text(), .blend = read_blend(field["blend"])};
-  field["in"].read_number(item.in, -kAnyTime, kAnyTime);
-  field["out"].read_number(item.out, -kAnyTime, kAnyTime);
-  field["speed"].read_number(item.speed, 0.001, 100);
-  field["hold"].read_number(item.hold, 0, kLongestHold);
-  field["turn"].read_number(item.turn, -3600, 3600);
-  field["snap"].read_number(item.snap, 0, kWidestSnap);
-  field["mirror"].read_boolean(item.mirror);
-  field["align"].read_choice(item.align, kAlignNames);
-  read_repeat(field["repeat"], item);
-  if (field["label"]) item.label = field["label"].text();
-  if (item.label.size() > kLongestLabel) field["label"].fail("is longer than the limit of 255 bytes", Fault::Limit);
-  if (item.hold > 0 && item.hold < 1e-3) field["hold"].fail("must be 0, or 0.001 s or more", Fault::OutOfRange);
-  return item;
+const FieldTable<Item>& item_fields() {
+  using namespace value;
+  static const auto table =
+      FieldTable<Item>()
+          .add("clip", &Item::clip, text(), "The clip's path below a library folder, with or without its extension.")
+          .required()
+          .add("in", &Item::in, clip_time(), "Where the cut starts, in seconds of the clip's file.")
+          .add("out", &Item::out, clip_time(), "Where the cut ends, in seconds of the clip's file.")
+          .add("label", &Item::label, text().with({{"maxLength", kLongestLabel}}),
+               "A name that commands accept in place of the id.")
+          .add("speed", &Item::speed, number(0.001, 100), "How fast the cut plays.")
+          .add_custom(
+              "repeat", Schema::any_of({whole_number(1, kMostPlays).schema, Schema::of({{"const", "until_next"}})}),
+              "How many times it plays, or until_next to loop until it is told to go on.", read_repeat, write_repeat)
+          .add("hold", &Item::hold, seconds(0, kLongestHold),
+               "The seconds for which the last pose is held, after the last play.")
+          .add("mirror", &Item::mirror, boolean(), "Whether left and right are swapped.")
+          .add("align", &Item::align, choice<Align>(kAlignNames),
+               "With position it keeps the captured facing, and with none the captured position too.")
+          .add("turn", &Item::turn, number(-3600, 3600), "The degrees by which it turns at each play.")
+          .add("blend", &Item::blend, blend_type(),
+               "The seam into this item: its seconds on each side, its kind, or both. 0 is a hard cut.")
+          .add("snap", &Item::snap, seconds(0, kWidestSnap),
+               "The seconds by which in and out may move to a better join.")
+          .ignoring(kCompiledKeys)
+          .then(check_item);
+  return table;
+}
+
+const FieldTable<Playlist>& playlist_option_fields() {
+  using namespace value;
+  static const auto table =
+      FieldTable<Playlist>()
+          .add("loop", &Playlist::loop, boolean(),
+               "Whether it plays again and again, with each pass continuing from the last.")
+          .add("in_place", &Playlist::in_place, boolean(), "Whether the pelvis stays over one point.")
+          .add_custom("within", number(0, 1e6).schema,
+                      "The metres from its start within which a loop stays. 0 is no limit.", read_within, write_within);
+  return table;
+}
+
+const ValueType<std::vector<Item>>& item_list() {
+  const auto make = [] {
+    const ValueType<Item> item = item_fields().type().with({{"description", "One cut of a clip."}});
+    return value::list(item.described_as(item.schema.named("item")), kMostItems);
+  };
+  static const ValueType<std::vector<Item>> type = make();
+  return type;
 }
 
 Item updated_item(const Item& item, const Field& changes) {
   if (!changes) changes.fail_expecting("an object");
-  Json merged = settings_of(item);
-  for (const auto& [key, value] : changes.members()) merged[key] = value.json();
-  Item updated = under_path(changes.path(), [&] { return read_item(Field(merged)); });
+  Json merged = item_fields().write(item);
+  for (const auto& [key, change] : changes.members()) merged[key] = change.json();
+  Item updated = under_path(changes.path(), [&] { return item_fields().read(Field(merged)); });
   updated.id = item.id;
   if (updated.clip == item.clip) updated.capture = item.capture;
   return updated;
 }
 
-std::vector<Item> read_items(const Field& items) {
-  std::vector<Item> all;
-  for (const Field& item : items.elements(kMostItems)) all.push_back(read_item(item));
-  return all;
+OrderedJson to_saved_json(const Playlist& playlist) {
+  OrderedJson json = playlist_option_fields().write(playlist);
+  OrderedJson& items = json["items"] = OrderedJson::array();
+  for (const Item& item : playlist.items)
+    items.push_back(item_fields().write(item, FieldTable<Item>::Defaults::LeftOut));
+  return json;
 }
 
-void read_playlist_options(const Field& object, Playlist& playlist) {
-  object["loop"].read_boolean(playlist.loop);
-  object["in_place"].read_boolean(playlist.in_place);
-  const Field within = object["within"];
-  if (within.is_number() && within.json() == 0) return playlist.within.reset();
-  within.read_number(playlist.within, 0.01, 1e6);
+Playlist read_saved_playlist(const Field& object) {
+  static constexpr std::array<std::string_view, 1> kOfAFile = {"version"};
+  static const auto table =
+      FieldTable(playlist_option_fields()).add("items", &Playlist::items, item_list()).required().ignoring(kOfAFile);
+  return table.read(object);
 }
 
 OrderedJson to_json(const Playlist& playlist, const Timeline* timeline) {
-  OrderedJson json = options_of(playlist);
-  json["duration"] = timeline ? timeline->duration() : 0.0;
+  assert(timeline != nullptr || playlist.items.empty());
+  OrderedJson json = playlist_option_fields().write(playlist);
+  json["duration"] = timeline ? timeline->duration().count() : 0.0;
   OrderedJson& items = json["items"] = OrderedJson::array();
   for (std::size_t index = 0; index < playlist.items.size(); ++index) {
     items.push_back(to_json(playlist.items[index], timeline->items()[index]));
@@ -149,11 +168,21 @@ OrderedJson to_json(const Playlist& playlist, const Timeline* timeline) {
   return json;
 }
 
-OrderedJson to_saved_json(const Playlist& playlist) {
-  OrderedJson json = options_of(playlist);
-  OrderedJson& items = json["items"] = OrderedJson::array();
-  for (const Item& item : playlist.items) items.push_back(to_saved_json(item));
-  return json;
+Schema compiled_item_schema() {
+  const auto key = [](std::string_view name, const char* type, std::string_view meaning, bool is_required) {
+    return KeyDescription{name, meaning, Schema::of({{"type", type}}), is_required};
+  };
+  std::vector<KeyDescription> keys = {
+      key("id", "integer", "The item's id, which is never reused.", true),
+      key("start", "number", "The playhead at which it starts.", true),
+      key("duration", "number", "The seconds for which it plays, with its repeats and its hold.", true),
+      key("snapped", "object", "The in and out that snap chose.", false),
+      key("seam_cost_cm", "number", "How far apart the two poses are at the seam into it.", false),
+      key("repeat_cost_cm", "number", "How far apart the two poses are where it repeats.", false)};
+  keys.insert(keys.end(), item_fields().keys().begin(), item_fields().keys().end());
+  return object_schema(keys, {})
+      .with({{"description", "An item, with what compiling made of it."}})
+      .named("compiled_item");
 }
 
 }  // namespace mocapd

@@ -1,27 +1,33 @@
 #pragma once
 
-// Playlists to and from JSON, as both the stage file and the control port have them.
+// Playlists to and from JSON, as the stage file, the control port and the saved state have them.
 
-#include "json/field.hpp"
+#include "json/field_table.hpp"
 #include "timeline/timeline.hpp"
 
 namespace mocapd {
 
-Item read_item(const Field& field);
+/// Every field of an item. A new one needs a member of Item, a line here and a row in docs/stage.md.
+const FieldTable<Item>& item_fields();
+
+/// What a playlist has beside its items.
+const FieldTable<Playlist>& playlist_option_fields();
+
+/// A list of items, as the definition `item`.
+const ValueType<std::vector<Item>>& item_list();
 
 /// `item` with the fields that `changes` gives. A null gives a field its default.
 Item updated_item(const Item& item, const Field& changes);
 
-std::vector<Item> read_items(const Field& items);
-
-/// Reads `loop`, `in_place` and `within` from an object, and leaves alone those that are absent.
-void read_playlist_options(const Field& object, Playlist& playlist);
+/// As a stage file would have it: with no ids, and no field of an item that has its default.
+OrderedJson to_saved_json(const Playlist& playlist);
+Playlist read_saved_playlist(const Field& object);
 
 /// The playlist with every default filled in, and with what compiling made of each item.
 /// An empty playlist needs no timeline.
 OrderedJson to_json(const Playlist& playlist, const Timeline* timeline);
 
-/// The playlist as a stage file would have it: no ids, and no field that has its default.
-OrderedJson to_saved_json(const Playlist& playlist);
+/// Of one of the items in that.
+Schema compiled_item_schema();
 
 }  // namespace mocapd

@@ -1,164 +1,205 @@
 #include "config/stage_file.hpp"
 
-#include <array>
+#include <cmath>
 #include <set>
 
-#include <fmt/format.h>
-
 #include "config/character_json.hpp"
+#include "config/library_json.hpp"
+#include "config/output_json.hpp"
 #include "config/playlist_json.hpp"
-#include "formats/limits.hpp"
 #include "support/text.hpp"
 #include "support/wall_time.hpp"
 
 namespace mocapd {
+
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr std::size_t kMostFolders = 256;
 constexpr std::size_t kMostOutputs = 256;
 constexpr std::size_t kMostAllowed = 256;
 
-ClipSettings::TPose read_t_pose(const Field& field) {
-  if (field.is_text()) return {field.text()};
-  field.allow({"clip", "time"});
-  ClipSettings::TPose t_pose{field["clip"] ? field["clip"].text() : ""};
-  field["time"].read_number(t_pose.time, 0, 1e9);
-  return t_pose;
+/// A playlist as only a stage file may have it.
+struct WrittenPlaylist {
+  Playlist playlist;
+  std::optional<std::string> clip;
+  std::optional<std::filesystem::path> sequence;
+};
+
+FieldTable<WrittenPlaylist> written_playlist_fields() {
+  using Written = WrittenPlaylist;
+  const auto items = [](auto& written) -> auto& { return written.playlist.items; };
+  return FieldTable<Written>()
+      .add("items", items, item_list(), "The items, in the order in which they play.")
+      .add("clip", &Written::clip, value::text(), "One clip, in place of items.")
+      .add("sequence", &Written::sequence, value::path(), "A resequence file that cuts that clip.")
+      .add_all(playlist_option_fields(), &Written::playlist)
+      .then([](const Field& object, Written& written) {
+        if (!written.clip && !written.sequence) return;
+        if (object["items"]) object["items"].fail(R"(a playlist has either "items", or a "clip" and its "sequence")");
+        if (!written.clip) object["clip"].fail_expecting("text");
+        if (!written.sequence) written.playlist.items = {Item{.clip = *written.clip}};
+      });
 }
 
-ClipSettings read_clip_settings(const Field& field) {
-  field.allow(
-      {"units", "up", "floor", "rate", "leading_t_pose", "position_channels", "humanoid", "t_pose", "animation"});
-  ClipSettings settings;
-  if (field["animation"]) settings.animation = field["animation"].text();
-  if (field["units"]) settings.metres_per_unit = read_units(field["units"]);
-  if (const Field up = field["up"]) {
-    settings.up = under_path(up.path(), [text = up.text()] { return parse_axis(text); });
+ValueType<CharacterConfig> character_type() {
+  const FieldTable<WrittenPlaylist> playlist = written_playlist_fields();
+  const Schema playlist_schema = playlist.schema().or_null().with(
+      {{"description", "Items, or a clip with an optional resequence file."},
+       {"not", {{"type", "object"}, {"required", OrderedJson::array({"items", "clip"})}}},
+       {"dependencies", {{"sequence", OrderedJson::array({"clip"})}}}});
+  const auto read_playlist = [playlist](const Field& field, CharacterConfig& character) {
+    WrittenPlaylist written = playlist.read(field);
+    character.settings.playlist = std::move(written.playlist);
+    if (written.sequence) character.sequence = {*written.clip, *written.sequence};
+  };
+  const auto name = [](auto& character) -> auto& { return character.settings.name; };
+  const auto type = FieldTable<CharacterConfig>()
+                        .add("name", name, value::name(), "A name that no other character has.")
+                        .required()
+                        .add_all(character_fields(), &CharacterConfig::settings)
+                        .add_custom("playlist", playlist_schema.named("playlist"), {}, read_playlist)
+                        .type()
+                        .with({{"description", "One figure on the stage."}});
+  return type.described_as(type.schema.named("character"));
+}
+
+ValueType<std::chrono::nanoseconds> epoch_type() {
+  const ValueType<double> since_1970 = value::number(0, 7'258'118'400);  // Up to the year 2200.
+  const auto read = [since_1970](const Field& field) -> std::chrono::nanoseconds {
+    if (!field.is_text()) return std::chrono::microseconds(std::llround(since_1970.read(field) * 1e6));
+    const std::optional<std::chrono::nanoseconds> time = parse_wall_time(field.text());
+    if (!time) field.fail_expecting(R"(a time such as "2027-03-01T19:30:00Z", or the seconds since 1970)");
+    return *time;
+  };
+  return {Schema::any_of({value::text().schema.with({{"format", "date-time"}}), since_1970.schema}), read};
+}
+
+/// A table that starts with the address on which a port listens.
+template <class Port>
+FieldTable<Port> port_fields() {
+  const auto address =
+      FieldTable<Address>()
+          .add("host", &Address::host, value::name(), "The address to listen on.")
+          .add("port", &Address::port, value::whole_number(0, 65535), "The port to listen on. 0 picks a free one.");
+  return FieldTable<Port>().add_all(address, &Port::address);
+}
+
+ValueType<StreamConfig> stream_type() {
+  using namespace value;
+  using std::chrono::microseconds;
+  const ValueType<std::uint64_t> count = whole_number(0, 10'000);
+  const ValueType<microseconds> spin{count.schema,
+                                     [count](const Field& field) { return microseconds(count.read(field)); },
+                                     [](microseconds time) { return OrderedJson(time.count()); }};
+  return port_fields<StreamConfig>()
+      .add("max_datagram", &StreamConfig::max_datagram, whole_number(512, 65507), "The most bytes in a UDP datagram.")
+      .add("spin_us", &StreamConfig::spin, spin,
+           "How many microseconds before each deadline the tick thread stops sleeping.")
+      .add("priority", &StreamConfig::priority, whole_number(0, 99), "The tick thread's real-time priority. 0 is none.")
+      .add("token_file", &StreamConfig::token_file, path(),
+           "The file that holds the token which subscribers must give.")
+      .type();
+}
+
+ValueType<ControlConfig> control_type() {
+  return port_fields<ControlConfig>()
+      .add("token_file", &ControlConfig::token_file, value::path(),
+           "The file that holds the token which controllers must give.")
+      .type();
+}
+
+ValueType<WebConfig> web_type() {
+  using namespace value;
+  return port_fields<WebConfig>()
+      .add("enabled", &WebConfig::enabled, boolean(), "False opens no web port.")
+      .add("allowed_hosts", &WebConfig::allowed_hosts, list(name(), kMostAllowed),
+           "Other names by which browsers may reach the server.")
+      .add("allowed_origins", &WebConfig::allowed_origins, list(name(), kMostAllowed),
+           "Other sites whose pages may use the server.")
+      .then([](const Field& object, WebConfig& web) { web.is_port_given = static_cast<bool>(object["port"]); })
+      .type();
+}
+
+ValueType<OscConfig> osc_type() {
+  return port_fields<OscConfig>()
+      .add("allow", &OscConfig::allow, value::list(value::name(), kMostAllowed),
+           "The addresses or networks that are obeyed.")
+      .type();
+}
+
+void finish_stage(const Field& root, StageConfig& config) {
+  std::set<std::string> names;
+  for (const Field& character : root["characters"].elements(kMostCharacters)) {
+    const std::string name = character["name"].text();
+    if (!names.insert(name).second) character["name"].fail("another character is named " + in_quotes(name));
   }
-  field["floor"].read_number(settings.floor, -limits::kLargestValue, limits::kLargestValue);
-  field["rate"].read_number(settings.rate, kSlowestClipRate, kFastestClipRate);
-  field["leading_t_pose"].read_boolean(settings.leading_t_pose);
-  if (const Field mode = field["position_channels"]) {
-    settings.add_positions = mode.choice(std::array<std::string_view, 2>{"replace", "add"}) == 1;
-  }
-  for (const auto& [bone, joint] : field["humanoid"].members()) settings.humanoid[bone] = joint ? joint.text() : "";
-  if (field["t_pose"]) settings.t_pose = read_t_pose(field["t_pose"]);
-  return settings;
-}
 
-LibraryConfig read_library(const Field& field, const fs::path& folder) {
-  field.allow({"folders", "clips", "follow_links"});
-  LibraryConfig library;
-  field["follow_links"].read_boolean(library.follow_links);
-  for (const Field& entry : field["folders"].elements(kMostFolders)) {
-    library.folders.push_back(read_path(entry, folder));
+  if (const Address& control = config.control.address; control.port != 0 && control == config.stream.address) {
+    root["control"]["port"].fail(fmt::format("{} is the stream's port too", control.port));
   }
-  if (library.folders.empty()) {
-    field["folders"].fail("is missing or empty; expected a list of the folders that hold the clips");
-  }
-  for (const auto& [name, settings] : field["clips"].members()) library.clips[name] = read_clip_settings(settings);
-  return library;
-}
 
-void read_playlist(const Field& field, const fs::path& folder, CharacterConfig& character) {
-  field.allow({"items", "clip", "sequence", "loop", "in_place", "within"});
-  read_playlist_options(field, character.settings.playlist);
-  character.settings.playlist.items = read_items(field["items"]);
-  if (!field["clip"] && !field["sequence"]) return;
-  if (field["items"]) field["items"].fail(R"(a playlist has either "items", or a "clip" and its "sequence")");
-  if (field["sequence"]) {
-    character.sequence = {field["clip"].text(), read_path(field["sequence"], folder)};
-  } else {
-    character.settings.playlist.items = {Item{.clip = field["clip"].text()}};
+  const std::vector<Field> outputs = root["outputs"].elements(kMostOutputs);
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    auto* vmc = std::get_if<VmcOutputConfig>(&config.outputs[index]);
+    if (vmc == nullptr || !vmc->character.empty()) continue;
+    if (names.size() != 1) outputs[index]["character"].fail_expecting("text");
+    vmc->character = *names.begin();
+  }
+
+  // A folder that the file names may be a link, which the closing slash follows. One in the state's folder may not.
+  for (const auto& [folder, usual] :
+       {std::pair(&config.playlists_dir, "playlists"), {&config.recordings_dir, "recordings"}}) {
+    if (*folder) {
+      **folder /= "";
+    } else if (config.state_dir) {
+      *folder = *config.state_dir / usual;
+    }
   }
 }
 
-CharacterConfig read_character(const Field& field, const fs::path& folder) {
-  field.allow({"name", "rig", "place", "autoplay", "relaxed_hands", "rename", "playlist"});
-  CharacterConfig character{read_character_settings(field, field["name"].name())};
-  read_playlist(field["playlist"], folder, character);
-  return character;
-}
-
-std::vector<std::string> read_allowed(const Field& list) {
-  std::vector<std::string> names;
-  for (const Field& name : list.elements(kMostAllowed)) names.push_back(name.name());
-  return names;
-}
-
-std::chrono::nanoseconds read_epoch(const Field& field) {
-  constexpr double kYear2200 = 7'258'118'400;
-  if (!field.is_text()) return std::chrono::microseconds(std::llround(field.number(0, kYear2200) * 1e6));
-  const std::optional<std::chrono::nanoseconds> time = parse_wall_time(field.text());
-  if (!time) field.fail_expecting(R"(a time such as "2027-03-01T19:30:00Z", or the seconds since 1970)");
-  return *time;
-}
-
-void read_ports(const Field& root, const fs::path& folder, StageConfig& config) {
-  const Field stream = root["stream"];
-  stream.allow({"host", "port", "max_datagram", "spin_us", "priority", "token_file"});
-  read_address(stream, config.stream.address);
-  stream["max_datagram"].read_whole_number(config.stream.max_datagram, 512, 65507);
-  stream["spin_us"].read_whole_number(config.stream.spin, 0, 10'000);
-  stream["priority"].read_whole_number(config.stream.priority, 0, 99);
-  config.stream.token_file = read_optional_path(stream["token_file"], folder);
-
-  const Field control = root["control"];
-  read_address(control.allow({"host", "port", "token_file"}), config.control.address);
-  config.control.token_file = read_optional_path(control["token_file"], folder);
-
-  const Field web = root["web"];
-  read_address(web.allow({"enabled", "host", "port", "allowed_hosts", "allowed_origins"}), config.web.address);
-  web["enabled"].read_boolean(config.web.enabled);
-  config.web.is_port_given = static_cast<bool>(web["port"]);
-  config.web.allowed_hosts = read_allowed(web["allowed_hosts"]);
-  config.web.allowed_origins = read_allowed(web["allowed_origins"]);
-
-  if (const Field osc = root["osc"]) {
-    read_address(osc.allow({"host", "port", "allow"}), config.osc.emplace().address);
-    config.osc->allow = read_allowed(osc["allow"]);
-  }
-
-  const Address& ours = config.control.address;
-  if (ours.port != 0 && ours == config.stream.address) {
-    control["port"].fail(fmt::format("{} is the stream's port too", ours.port));
-  }
-}
-
-/// The folder that `key` names, which may be a link, or else `usual` in the state's folder, which may not.
-std::optional<fs::path> read_folder(const Field& key, const fs::path& folder, const StageConfig& config,
-                                    const char* usual) {
-  if (key) return read_path(key, folder) / "";
-  return config.state_dir ? std::optional(*config.state_dir / usual) : std::nullopt;
+const FieldTable<StageConfig>& stage_fields() {
+  using namespace value;
+  using Config = StageConfig;
+  static const auto table =
+      FieldTable<Config>()
+          .add_custom("$schema", text().schema, "Where an editor finds this schema.", [](const Field&, Config&) {})
+          .add("tick_rate", &Config::tick_rate, number(kSlowestTickRate, kFastestTickRate),
+               "How many frames are sent a second.")
+          .add("epoch", &Config::epoch, epoch_type(),
+               "The wall-clock time of tick 0, which servers that share a show have in common.")
+          .add("library", &Config::library, library_type(), "Where the clips are.")
+          .required()
+          .add("characters", &Config::characters, list(character_type(), kMostCharacters),
+               "The characters that open the show.")
+          .add("stream", &Config::stream, stream_type(), "The stream port, on TCP and UDP.")
+          .add("control", &Config::control, control_type(), "The JSON-RPC control port.")
+          .add("web", &Config::web, web_type(), "The port for the page, WebSocket and metrics.")
+          .add("osc", &Config::osc, osc_type(), "The port that takes cues as OSC. Without this section there is none.")
+          .add("outputs", &Config::outputs, list(output_type(), kMostOutputs),
+               "Addresses that are sent frames without asking.")
+          .add("state_dir", &Config::state_dir, path(),
+               "Where edits are kept, so that the show resumes after a restart.")
+          .add("playlists_dir", &Config::playlists_dir, path(),
+               "Where playlist.save writes. By default that is playlists in state_dir.")
+          .add("recordings_dir", &Config::recordings_dir, path(),
+               "Where record.start writes. By default that is recordings in state_dir.")
+          .then(finish_stage);
+  return table;
 }
 
 }  // namespace
 
-StageConfig read_stage_config(const Json& document, const fs::path& folder) {
-  const Field root(document);
-  root.allow({"$schema", "tick_rate", "epoch", "library", "characters", "stream", "control", "web", "osc", "outputs",
-              "state_dir", "playlists_dir", "recordings_dir"});
+StageConfig read_stage_config(const Json& document, const DocumentContext& context) {
+  return stage_fields().read(Field(document, &context));
+}
 
-  StageConfig config;
-  root["tick_rate"].read_number(config.tick_rate, kSlowestTickRate, kFastestTickRate);
-  if (root["epoch"]) config.epoch = read_epoch(root["epoch"]);
-  config.library = read_library(root["library"], folder);
-  std::set<std::string> names;
-  for (const Field& field : root["characters"].elements(kMostCharacters)) {
-    const std::string& name = config.characters.emplace_back(read_character(field, folder)).settings.name;
-    if (!names.insert(name).second) field["name"].fail("another character is named " + in_quotes(name));
-  }
-  read_ports(root, folder, config);
-  for (const Field& output : root["outputs"].elements(kMostOutputs)) {
-    config.outputs.push_back(
-        read_output(output, folder, names.size() == 1 ? std::optional(*names.begin()) : std::nullopt));
-  }
-  config.state_dir = read_optional_path(root["state_dir"], folder);
-  config.playlists_dir = read_folder(root["playlists_dir"], folder, config, "playlists");
-  config.recordings_dir = read_folder(root["recordings_dir"], folder, config, "recordings");
-  return config;
+OrderedJson stage_schema() {
+  const Schema schema = stage_fields().schema();
+  OrderedJson json = {{"$schema", "http://json-schema.org/draft-07/schema#"},
+                      {"title", "mocapd stage"},
+                      {"description", "The clips, characters and ports of a show. Paths are relative to this file."}};
+  json.update(schema.json);
+  json["definitions"] = schema.definitions;
+  return json;
 }
 
 }  // namespace mocapd

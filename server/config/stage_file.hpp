@@ -1,12 +1,14 @@
 #pragma once
 
-#include <filesystem>
-
 #include "config/stage_config.hpp"
+#include "json/field.hpp"
 
 namespace mocapd {
 
-/// Paths in the document are relative to `folder`. Throws InputError with the JSON path at fault.
-StageConfig read_stage_config(const Json& document, const std::filesystem::path& folder);
+/// Throws InputError with the JSON path at fault.
+StageConfig read_stage_config(const Json& document, const DocumentContext& context);
+
+/// The JSON Schema of a stage file, from the same tables that read one.
+OrderedJson stage_schema();
 
 }  // namespace mocapd

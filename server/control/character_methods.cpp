@@ -1,6 +1,7 @@
 #include "config/character_json.hpp"
+#include "config/playlist_json.hpp"
 #include "control/method.hpp"
-#include "show/reports.hpp"
+#include "control/reports.hpp"
 
 namespace mocapd {
 namespace {
@@ -8,29 +9,34 @@ namespace {
 OrderedJson list_characters(Session& session, const Field&) {
   const StageEditor& editor = session.show().editor;
   const Tick tick = editor.now();
-  return {{"characters", report_characters(*editor.plan()->cast_at(tick), tick)}};
+  return {{"characters", report(status_of(editor.plan()->cast_at(tick), tick))}};
 }
 
 OrderedJson create_character(Draft& draft, const Field& parameters, const SavedPlaylists&) {
-  CharacterSettings settings = read_character_settings(parameters, parameters["character"].name());
+  CharacterSettings settings{parameters["character"].name()};
+  character_fields().read_into(parameters, settings);
   const Field playlist = parameters["playlist"];
-  playlist.allow({"items", "clip", "sequence_text", "loop", "in_place", "within"});
+  std::vector<std::string_view> keys = {"items", "clip", "sequence_text"};
+  for (const KeyDescription& key : playlist_option_fields().keys()) keys.push_back(key.name);
+  playlist.allow(keys);
   settings.playlist = requested_playlist(draft.library(), playlist, {});
-  draft.create(std::move(settings));
-  return {{"id", draft.cast().back()->id}, {"revision", draft.cast().back()->playlist_revision}};
+  const CharacterId id = draft.create(std::move(settings));
+  return {{"id", id}, {"revision", draft[id].playlist_revision}};
 }
 
 OrderedJson remove_character(Draft& draft, const Field& parameters, const SavedPlaylists&) {
-  draft.remove(one_character(draft.cast(), parameters));
+  draft.remove(one_character(draft.cast(), parameters).id);
   return OrderedJson::object();
 }
 
 OrderedJson place_character(Draft& draft, const Field& parameters, const SavedPlaylists&) {
-  const auto given = [&](const char* key, double most) {
-    return parameters[key] ? std::optional(parameters[key].number(-most, most)) : std::nullopt;
+  const CharacterId id = one_character(draft.cast(), parameters).id;
+  Place place;
+  place_fields().read_into(parameters, place);
+  const auto if_given = [&](const char* key, double value) {
+    return parameters[key] ? std::optional(value) : std::nullopt;
   };
-  draft.place(one_character(draft.cast(), parameters), given("x", kFurthestPlace), given("z", kFurthestPlace),
-              given("yaw", kWidestYaw));
+  draft.place(id, if_given("x", place.x), if_given("z", place.z), if_given("yaw", place.yaw));
   return OrderedJson::object();
 }
 
@@ -48,25 +54,15 @@ std::vector<Method> character_methods() {
       {"character.create",
        "Puts a new character on the stage.",
        create_character,
-       {{"character", "string", "Its name.", true},
-        {"rig", "string", "The clip whose skeleton it has; by default its first item's."},
-        {"place", "#place", "Where it starts."},
-        {"autoplay", "boolean", "False starts it paused."},
-        {"relaxed_hands", "boolean", "False leaves straight the fingers that a clip does not pose."},
-        {"rename", "#rename", "New joint names by old."},
-        {"playlist", "object", "With items, or clip and sequence_text; and loop, in_place and within."}},
+       slots_around({{"character", "string", "Its name.", true}}, character_fields().keys(),
+                    {{"playlist", "object", "With items, or clip and sequence_text; and loop, in_place and within."}}),
        {{"id", "integer", "Never reused.", true}, {"revision", "integer", "Of its playlist.", true}}},
       {"character.remove",
        "Takes a character off the stage.",
        remove_character,
        {{"character", "string", "Its name.", true}}},
-      {"character.place",
-       "Moves a figure, with a jump. What is left out stays.",
-       place_character,
-       {kCharacter,
-        {"x", "number", "Metres."},
-        {"z", "number", "Metres."},
-        {"yaw", "number", "Degrees: 0 faces +Z and 90 faces +X."}}},
+      {"character.place", "Moves a figure, with a jump. What is left out stays.", place_character,
+       slots_around({kCharacter}, place_fields().keys())},
   };
 }
 

@@ -6,10 +6,14 @@ namespace {
 
 OrderedJson summary_of(const LibraryClip& entry) {
   const Clip& clip = entry.capture->clip;
-  return {{"name", entry.name},          {"file", entry.file},
-          {"format", entry.format},      {"joints", clip.skeleton.size()},
-          {"frames", clip.frames()},     {"rate", clip.rate},
-          {"duration", clip.duration()}, {"metres_per_unit", entry.survey.metres_per_unit},
+  return {{"name", entry.name},
+          {"file", entry.file},
+          {"format", entry.format},
+          {"joints", clip.skeleton.size()},
+          {"frames", clip.frames()},
+          {"rate", clip.rate},
+          {"duration", clip.duration().count()},
+          {"metres_per_unit", entry.survey.metres_per_unit},
           {"warnings", entry.warnings}};
 }
 

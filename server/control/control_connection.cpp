@@ -2,10 +2,13 @@
 
 #include <utility>
 
-#include <asio/post.hpp>
-#include <asio/write.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/write.hpp>
+#include <poll.h>
 
 #include "control/rpc.hpp"
+#include "net/asio.hpp"
+#include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -15,11 +18,19 @@ constexpr std::size_t kMostUnreadEventBytes = std::size_t{4} << 20U;
 constexpr std::chrono::seconds kTimeToGiveToken(10);
 constexpr std::chrono::milliseconds kTimeToReadRefusal(500);
 
+/// A call that is quicker than this is made even if its sender does not wait for the reply.
+constexpr std::chrono::milliseconds kTimeBetweenLooks(200);
+
 }  // namespace
 
-ControlConnection::ControlConnection(asio::ip::tcp::socket socket, std::shared_ptr<const void> slot,
+ControlConnection::ControlConnection(Framing framing, asio::ip::tcp::socket socket, ConnectionSlot slot,
                                      ControlServices& services)
-    : socket_(std::move(socket)), timer_(socket_.get_executor()), slot_(std::move(slot)), services_(services) {}
+    : framing_(framing),
+      socket_(std::move(socket)),
+      timer_(socket_.get_executor()),
+      call_timer_(socket_.get_executor()),
+      slot_(std::move(slot)),
+      services_(services) {}
 
 void ControlConnection::start() {
   session_.emplace(services_, [weak = weak_from_this(), network = socket_.get_executor()](std::string line) {
@@ -31,22 +42,62 @@ void ControlConnection::start() {
   listen();
 }
 
+ConnectionSlot ControlConnection::evict() {
+  log::warning("the control connection from {} is closed to make room, since it has made no call", peer_of(socket_));
+  close();
+  return std::move(slot_);
+}
+
 void ControlConnection::run(std::string line) {
-  if (trim(line).empty()) return send_then_listen({});
+  if (!slot_) return;
+  if (trim(line).empty()) return reply({});
+  is_silent_ = is_silent_ && !session_->is_admitted();
+  is_running_ = true;
+  watch_for_leaving();
   services_.show.workers.run(
       [self = shared_from_this(), network = socket_.get_executor(), line = std::move(line)]() mutable {
         std::string text = handle_rpc(*self->session_, line);
         asio::post(network, [self = std::move(self), text = std::move(text)] {
-          if (self->session_->is_admitted()) self->timer_.cancel();
+          self->is_running_ = false;
+          self->call_timer_.cancel();
+          if (self->session_->is_admitted()) {
+            self->is_silent_ = false;
+            self->timer_.cancel();
+          }
           self->reply(text);
           self->session_->release_events();
         });
       });
 }
 
-void ControlConnection::reply(const std::string& text) { send_then_listen(text.empty() ? "" : framed(text)); }
+void ControlConnection::watch_for_leaving() {
+  call_timer_.expires_after(kTimeBetweenLooks);
+  call_timer_.async_wait([self = shared_from_this()](const NetError& cancelled) {
+    if (cancelled || !self->is_running_) return;
+    if (self->has_left()) return self->session_->abandon();
+    self->watch_for_leaving();
+  });
+}
 
-void ControlConnection::send_then_listen(std::string bytes) { queue({std::move(bytes), &ControlConnection::listen}); }
+bool ControlConnection::has_left() {
+  pollfd state{socket_.native_handle(), POLLRDHUP, 0};
+  if (!socket_.is_open()) return true;
+  if (::poll(&state, 1, 0) <= 0) return false;
+  if ((state.revents & (POLLERR | POLLHUP)) != 0 || framing_ == Framing::Messages) return true;
+
+  // A client such as netcat closes only its sending half, and waits. It reads past a space, where one that has gone
+  // answers with a reset.
+  event_bytes_ += 1;
+  queue({" "});
+  return false;
+}
+
+std::string ControlConnection::framed(std::string text) const {
+  if (framing_ == Framing::Lines && !text.empty()) text += '\n';
+  return text;
+}
+
+void ControlConnection::reply(std::string text) { queue({framed(std::move(text)), &ControlConnection::listen}); }
 
 void ControlConnection::dismiss(std::string bytes) {
   is_dismissed_ = true;
@@ -65,7 +116,7 @@ void ControlConnection::notify(const std::string& line) {
 
 void ControlConnection::queue(Output output) {
   // Events that are waiting go out in one write. The first output may be on its way already.
-  if (output.then == nullptr && outputs_.size() > 1 && outputs_.back().then == nullptr) {
+  if (framing_ == Framing::Lines && output.then == nullptr && outputs_.size() > 1 && outputs_.back().then == nullptr) {
     outputs_.back().bytes += output.bytes;
     return;
   }
@@ -73,17 +124,19 @@ void ControlConnection::queue(Output output) {
   if (outputs_.size() == 1) write_queued();
 }
 
-/// Even with nothing to write this goes round the event loop, so that one busy client cannot starve the others.
 void ControlConnection::write_queued() {
-  asio::async_write(socket_, asio::buffer(outputs_.front().bytes),
-                    [self = shared_from_this()](const asio::error_code& failure, std::size_t size) {
-                      if (failure) return self->close();
-                      const auto then = self->outputs_.front().then;
-                      self->outputs_.pop_front();
-                      if (!self->outputs_.empty()) self->write_queued();
-                      if (then != nullptr) return std::invoke(then, *self);
-                      self->event_bytes_ -= size;
-                    });
+  const auto done = [self = shared_from_this()](const NetError& failure) {
+    if (failure) return self->close();
+    const Output output = std::move(self->outputs_.front());
+    self->outputs_.pop_front();
+    if (!self->outputs_.empty()) self->write_queued();
+    if (output.then != nullptr) return std::invoke(output.then, *self);
+    self->event_bytes_ -= output.bytes.size();
+  };
+
+  // Even with nothing to write this goes round the event loop, so that one busy client cannot starve the others.
+  if (outputs_.front().bytes.empty()) return asio::post(socket_.get_executor(), [done] { done({}); });
+  write(outputs_.front().bytes, done);
 }
 
 void ControlConnection::hang_up() { drain(socket_, shared_from_this()); }
@@ -93,7 +146,7 @@ void ControlConnection::close_after(std::chrono::milliseconds delay) {
 }
 
 void ControlConnection::close() {
-  asio::error_code ignored;
+  NetError ignored;
   socket_.close(ignored);
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include <boost/asio/write.hpp>
 #include <fmt/format.h>
 
 #include "control/control_connection.hpp"
@@ -30,10 +31,14 @@ std::optional<std::string> hint_for(ControlServices& services, std::string_view 
 
 class LineConnection : public ControlConnection {
  public:
-  using ControlConnection::ControlConnection;
+  LineConnection(tcp::socket socket, ConnectionSlot slot, ControlServices& services)
+      : ControlConnection(Framing::Lines, std::move(socket), std::move(slot), services) {}
 
  private:
-  std::string framed(const std::string& text) override { return text + '\n'; }
+  void write(const std::string& bytes, Written done) override {
+    asio::async_write(socket(), asio::buffer(bytes),
+                      [done = std::move(done)](const NetError& failure, std::size_t) { done(failure); });
+  }
 
   void listen() override {
     if (std::optional<std::string> hint = is_first_line_ ? hint_for(services(), lines_.unread()) : std::nullopt) {
@@ -49,7 +54,7 @@ class LineConnection : public ControlConnection {
 
   void read() {
     socket().async_read_some(
-        asio::buffer(chunk_), [this, self = shared_from_this()](const asio::error_code& failure, std::size_t size) {
+        asio::buffer(chunk_), [this, self = shared_from_this()](const NetError& failure, std::size_t size) {
           if (failure && failure != asio::error::eof) return;
           at_end_ = static_cast<bool>(failure);
           lines_.append(failure ? "\n" : std::string_view(chunk_.data(), size));  // The last line needs no end.
@@ -72,8 +77,10 @@ ControlServer::ControlServer(asio::io_context& io, const Address& address, Contr
                 [this](tcp::socket socket) { serve(std::move(socket)); }) {}
 
 void ControlServer::serve(tcp::socket socket) {
-  if (std::shared_ptr<const void> slot = connections_.take()) {
-    return std::make_shared<LineConnection>(std::move(socket), std::move(slot), services_)->start();
+  if (ConnectionSlot slot = connections_.take()) {
+    const auto connection = std::make_shared<LineConnection>(std::move(socket), std::move(slot), services_);
+    connections_.note_silent(connection);
+    return connection->start();
   }
   const std::string reason = fmt::format("the control port has its limit of {} connections", connections_.limit());
   turn_away(std::move(socket), asio::buffer(invalid_request_reply(services_, reason) + '\n'));

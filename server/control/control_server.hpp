@@ -1,6 +1,7 @@
 #pragma once
 
 #include "control/session.hpp"
+#include "net/connection_limit.hpp"
 #include "net/listener.hpp"
 
 namespace mocapd {

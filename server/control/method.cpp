@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "config/playlist_json.hpp"
+#include "control/reports.hpp"
 #include "store/saved_playlists.hpp"
 #include "support/text.hpp"
 
@@ -53,6 +54,10 @@ bool is_transport(const Field& call) {
   const Field calls = call["params"]["calls"];
   return calls ? std::ranges::all_of(calls.elements(std::numeric_limits<std::size_t>::max()), is_transport_call)
                : is_transport_call(call);
+}
+
+OrderedJson alter(Alteration alteration, const Json& call, Draft& draft) {
+  return alteration(draft, Field(call.at("params")), Field(call)["playlists"]);
 }
 
 void read_saved_playlists(std::string_view method, const Field& parameters, const StageConfig& config, Json& call) {
@@ -107,12 +112,22 @@ OrderedJson call(Session& session, const Method& method, const Json& parameters)
   rest.erase("dry_run");
   const auto whole = std::make_shared<Json>(Json{{"method", method.name}, {"params", std::move(rest)}});
   read_saved_playlists(method.name, given, session.show().config(), *whole);
-  Change change{.edit = edit_for(whole), .call = whole};
-  change.must_be_saved = !is_transport(Field(*change.call));
-  if (given["at_tick"]) change.at_tick = static_cast<Tick>(given["at_tick"].whole_number(0, kMostExactInteger));
+  OrderedJson answer;
+  Change change{.edit = [&](Draft& draft) { answer = alter(std::get<Alteration>(method.run), *whole, draft); },
+                .is_limited = true,
+                .must_be_saved = !is_transport(Field(*whole)),
+                .stop = session.stop_token()};
+  if (const Field at_tick = given["at_tick"]) {
+    change.timing = {static_cast<Tick>(at_tick.whole_number(0, kMostExactInteger)), whole, edit_for(whole)};
+  }
   given["dry_run"].read_boolean(change.dry_run);
-  OrderedJson result = session.show().editor.make(change);
-  if (result.contains("saved")) session.show().note_unsaved();
+
+  const Receipt receipt = session.show().editor.make(change);
+  OrderedJson result = {{"tick", receipt.tick}};
+  if (receipt.scheduled) result["scheduled"] = *receipt.scheduled;
+  result.update(answer);
+  add_outcome(receipt, result);
+  if (change.dry_run) result["dry_run"] = true;
   return result;
 }
 
@@ -123,15 +138,20 @@ Edit edit_for(const std::shared_ptr<const Json>& call) {
     name.fail("is not a method that changes the stage");
   }
   check_parameters(*method, Field(call->at("params")));
-  return [call, alter = std::get<Alteration>(method->run)](Draft& draft) {
-    return alter(draft, Field(call->at("params")), Field(*call)["playlists"]);
-  };
+  return [call, alteration = std::get<Alteration>(method->run)](Draft& draft) { alter(alteration, *call, draft); };
 }
 
-std::size_t one_character(const Cast& cast, const Field& parameters) {
+std::vector<Slot> slots_around(std::vector<Slot> before, std::span<const KeyDescription> keys,
+                               std::initializer_list<Slot> after) {
+  for (const KeyDescription& key : keys) before.push_back({key.name, {}, key.meaning, key.is_required, &key});
+  before.insert(before.end(), after);
+  return before;
+}
+
+const Character& one_character(const Cast& cast, const Field& parameters) {
   const Field name = parameters["character"];
   const std::optional<std::string> given = name ? std::optional(name.text()) : std::nullopt;
-  return under_path(name.path(), [&] { return find_character_or_only(cast, given); });
+  return *under_path(name.path(), [&] { return &cast.require(given); });
 }
 
 const std::filesystem::path& configured(const std::optional<std::filesystem::path>& folder, std::string_view key) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "control/session.hpp"
-#include "json/field.hpp"
+#include "json/field_table.hpp"
 
 namespace mocapd {
 
@@ -15,11 +15,12 @@ namespace mocapd {
 struct Slot {
   std::string_view name;
 
-  /// A JSON type, `#name` for one of the stage schema's definitions, or `'text'` for that text itself.
+  /// A JSON type, `#name` for a definition in the OpenRPC document, or `'text'` for that text itself.
   /// `[]` after one makes a list of them, and `|` joins alternatives.
   std::string_view type;
   std::string_view meaning;
   bool is_required = false;
+  const KeyDescription* key = nullptr;  ///< If a table of fields has it, this gives its schema in place of `type`.
 };
 
 /// Answers from the show as it is, or acts on something other than the cast.
@@ -66,10 +67,14 @@ std::vector<Method> record_methods();
 
 // What several parts share.
 
-inline constexpr Slot kCharacter{"character", "string", "Its name. A stage with one character needs none."};
+inline constexpr Slot kCharacter{"character", "string", "The character's name. A stage with one character needs none."};
 
-/// The index of the character that `parameters` names, or of the only one.
-std::size_t one_character(const Cast& cast, const Field& parameters);
+/// `before`, then a slot for each of a table's keys, and then `after`. The table must outlive them.
+std::vector<Slot> slots_around(std::vector<Slot> before, std::span<const KeyDescription> keys,
+                               std::initializer_list<Slot> after = {});
+
+/// The character that `parameters` names, or the only one.
+const Character& one_character(const Cast& cast, const Field& parameters);
 
 /// From `items`, or `clip` and `sequence_text`, and the options. Those that are absent stay as `playlist` has them.
 Playlist requested_playlist(const Library& library, const Field& object, Playlist playlist);

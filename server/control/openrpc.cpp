@@ -1,7 +1,8 @@
 #include "control/openrpc.hpp"
 
+#include "config/character_json.hpp"
+#include "config/playlist_json.hpp"
 #include "control/method.hpp"
-#include "mocapd/schema_files.hpp"
 
 namespace mocapd {
 namespace {
@@ -22,10 +23,18 @@ OrderedJson schema_of(std::string_view type) {
   return {{"type", type}};
 }
 
+OrderedJson schema_of(const Slot& slot) {
+  if (slot.key == nullptr) return schema_of(slot.type);
+  const OrderedJson& schema = slot.key->schema.json;
+  if (!schema.contains("$ref")) return schema;
+  const std::string reference = schema["$ref"];
+  return schema_of("#" + reference.substr(reference.rfind('/') + 1));
+}
+
 OrderedJson describe_result(const Method& method) {
   OrderedJson schema = {{"type", "object"}, {"properties", OrderedJson::object()}};
   for (const Slot& slot : method.result) {
-    schema["properties"][slot.name] = schema_of(slot.type);
+    schema["properties"][slot.name] = schema_of(slot);
     schema["properties"][slot.name]["description"] = slot.meaning;
     if (slot.is_required) schema["required"].push_back(slot.name);
   }
@@ -37,10 +46,8 @@ OrderedJson describe_method(const Method& method) {
   for (const bool required : {true, false}) {  // OpenRPC wants them in this order.
     for (const Slot& slot : method.parameters) {
       if (slot.is_required != required) continue;
-      parameters.push_back({{"name", slot.name},
-                            {"description", slot.meaning},
-                            {"required", required},
-                            {"schema", schema_of(slot.type)}});
+      parameters.push_back(
+          {{"name", slot.name}, {"description", slot.meaning}, {"required", required}, {"schema", schema_of(slot)}});
     }
   }
   return {{"name", method.name},
@@ -55,8 +62,9 @@ OrderedJson describe_method(const Method& method) {
 OrderedJson openrpc_document() {
   OrderedJson document = {{"openrpc", "1.3.2"}, {"info", {{"title", "mocapd control"}, {"version", MOCAPD_VERSION}}}};
   for (const Method& method : methods()) document["methods"].push_back(describe_method(method));
-  const OrderedJson definitions = OrderedJson::parse(*embedded::schema_files("stage.schema.json"))["definitions"];
-  for (const char* name : {"item", "place", "rename"}) document["components"]["schemas"][name] = definitions[name];
+  for (const Schema& schema : {item_list().schema, compiled_item_schema(), character_fields().schema()}) {
+    document["components"]["schemas"].update(schema.definitions);
+  }
   return document;
 }
 

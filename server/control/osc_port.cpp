@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <charconv>
 
-#include <asio/post.hpp>
+#include <boost/asio/post.hpp>
 #include <fmt/format.h>
 #include <lo/lo.h>
 
 #include "control/method.hpp"
+#include "net/asio.hpp"
 #include "net/listener.hpp"
+#include "support/encoding.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -39,7 +41,8 @@ std::optional<std::vector<std::string>> arguments_of(lo_message message, bool ta
   for (std::size_t n = 0; n < types.size(); ++n) {
     const auto* bytes = reinterpret_cast<const char*>(values[n]);  // Not aligned as the union is.
     if (types[n] == LO_STRING || types[n] == LO_SYMBOL) {
-      texts.push_back(to_utf8(bytes));
+      if (!is_utf8(bytes)) throw InputError(Fault::InvalidValue, in_quotes(bytes) + " is not UTF-8");
+      texts.emplace_back(bytes);
     } else if (std::int32_t number = 0; types[n] == LO_INT32) {
       std::memcpy(&number, bytes, sizeof number);
       texts.push_back(std::to_string(number));
@@ -63,7 +66,7 @@ AllowList::AllowList(const OscConfig& config) {
   }
   for (const std::string& entry : entries) {
     const std::size_t slash = std::min(entry.find('/'), entry.size());
-    asio::error_code failure;
+    NetError failure;
     const asio::ip::address address = asio::ip::make_address(entry.substr(0, slash), failure);
     const std::size_t width = address.is_v4() ? 32 : 128;
     std::size_t bits = width;
@@ -94,24 +97,23 @@ OscPort::OscPort(asio::io_context& io, const OscConfig& config, ControlServices&
   const asio::ip::tcp::endpoint wanted = resolve(io, config.address, "osc");
   try {
     socket_ = asio::ip::udp::socket(io, {wanted.address(), wanted.port()});
-  } catch (const asio::system_error& error) {
+  } catch (const NetException& error) {
     throw port_error("osc", wanted, error.code());
   }
   receive();
 }
 
 void OscPort::receive() {
-  socket_.async_receive_from(
-      asio::buffer(datagram_), sender_, [this](const asio::error_code& failure, std::size_t size) {
-        if (failure == asio::error::operation_aborted) return;
-        try {
-          if (!allowed_.has(sender_.address())) throw InputError(Fault::InvalidValue, "the sender is not in osc.allow");
-          if (!failure) take_packet({datagram_.data(), size}, 0);
-        } catch (const InputError& error) {
-          log::warning("OSC from {} is ignored: {}", sender_.address().to_string(), error.what());
-        }
-        receive();
-      });
+  socket_.async_receive_from(asio::buffer(datagram_), sender_, [this](const NetError& failure, std::size_t size) {
+    if (failure == asio::error::operation_aborted) return;
+    try {
+      if (!allowed_.has(sender_.address())) throw InputError(Fault::InvalidValue, "the sender is not in osc.allow");
+      if (!failure) take_packet({datagram_.data(), size}, 0);
+    } catch (const InputError& error) {
+      log::warning("OSC from {} is ignored: {}", sender_.address().to_string(), error.what());
+    }
+    receive();
+  });
 }
 
 void OscPort::take_packet(std::span<char> packet, int depth) {

@@ -3,9 +3,10 @@
 #include <array>
 #include <deque>
 
-#include <asio/ip/udp.hpp>
+#include <boost/asio/ip/udp.hpp>
 
 #include "control/session.hpp"
+#include "net/asio.hpp"
 
 namespace mocapd {
 

@@ -15,12 +15,12 @@ constexpr std::size_t kMostPathPoints = 2000;
 constexpr double kPathPointsASecond = 20;
 
 /// The character, whose playlist must be at `if_revision` if that is given.
-std::size_t character_to_edit(const Draft& draft, const Field& parameters) {
-  const std::size_t index = one_character(draft.cast(), parameters);
+CharacterId character_to_edit(const Draft& draft, const Field& parameters) {
+  const CharacterId id = one_character(draft.cast(), parameters).id;
   const Field field = parameters["if_revision"];
-  const std::uint64_t current = draft[index].playlist_revision;
+  const std::uint64_t current = draft[id].playlist_revision;
   const std::uint64_t expected = field ? field.whole_number(0, kMostExactInteger) : current;
-  if (expected == current) return index;
+  if (expected == current) return id;
   InputError error(Fault::StaleRevision, fmt::format("the playlist is at revision {} and not {}", current, expected),
                    field.path());
   error.current_revision = current;
@@ -34,33 +34,33 @@ OrderedJson result_of_setting(const Character& character) {
 }
 
 OrderedJson get_playlist(Session& session, const Field& parameters) {
-  const std::shared_ptr<const Cast> cast = session.show().editor.cast();
-  const Character& character = *(*cast)[one_character(*cast, parameters)];
+  const Cast cast = session.show().editor.cast();
+  const Character& character = one_character(cast, parameters);
   OrderedJson json = {{"character", character.name}, {"revision", character.playlist_revision}};
-  json.update(to_json(*character.playlist, character.playback ? &character.playback->timeline() : nullptr));
+  json.update(to_json(*character.playlist, character.program ? &character.playback().timeline() : nullptr));
   return json;
 }
 
 OrderedJson get_path(Session& session, const Field& parameters) {
-  const std::shared_ptr<const Cast> cast = session.show().editor.cast();
-  const Character& character = *(*cast)[one_character(*cast, parameters)];
+  const Cast cast = session.show().editor.cast();
+  const Character& character = one_character(cast, parameters);
   OrderedJson json = {{"points", OrderedJson::array()}, {"seams", OrderedJson::array()}};
-  if (!character.playback) return json;
+  if (!character.program) return json;
 
-  const Timeline& timeline = character.playback->timeline();
-  const auto spans =
-      static_cast<std::size_t>(std::clamp(timeline.duration() * kPathPointsASecond, 1.0, kMostPathPoints - 1.0));
-  std::vector<double> times;
+  const Timeline& timeline = character.playback().timeline();
+  const auto spans = static_cast<std::size_t>(
+      std::clamp(timeline.duration().count() * kPathPointsASecond, 1.0, kMostPathPoints - 1.0));
+  std::vector<Seconds> times;
   for (std::size_t n = 0; n <= spans; ++n)
     times.push_back(timeline.duration() * static_cast<double>(n) / static_cast<double>(spans));
   for (const TimedItem& item : timeline.items()) times.push_back(item.start);
-  const std::vector<GroundPoint> path = character.playback->path_at(session.show().editor.now(), times);
+  const std::vector<GroundPoint> path = character.playback().path_at(session.show().editor.now(), times);
 
   const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
   for (std::size_t n = 0; n < path.size(); ++n) {
     const GroundPoint point(rounded(path[n].x), rounded(path[n].y));
     if (n <= spans) {
-      json["points"].push_back({rounded(times[n]), point.x, point.y});
+      json["points"].push_back({rounded(times[n].count()), point.x, point.y});
     } else {
       json["seams"].push_back({{"item", timeline.items()[n - spans - 1].id}, {"x", point.x}, {"z", point.y}});
     }
@@ -69,26 +69,26 @@ OrderedJson get_path(Session& session, const Field& parameters) {
 }
 
 OrderedJson set_playlist(Draft& draft, const Field& parameters, const SavedPlaylists&) {
-  const std::size_t index = character_to_edit(draft, parameters);
+  const CharacterId id = character_to_edit(draft, parameters);
   if (!parameters["items"] && !parameters["clip"] && !parameters["sequence_text"]) {
     parameters["items"].fail_expecting(R"(a list of items, or else a "clip")");
   }
-  Playlist playlist = requested_playlist(draft.library(), parameters, {.loop = draft[index].playlist->loop});
-  draft.set_playlist(index, std::move(playlist));
-  return result_of_setting(draft[index]);
+  Playlist playlist = requested_playlist(draft.library(), parameters, {.loop = draft[id].playlist->loop});
+  draft.set_playlist(id, std::move(playlist));
+  return result_of_setting(draft[id]);
 }
 
 OrderedJson edit_playlist(Draft& draft, const Field& parameters, const SavedPlaylists&) {
-  const std::size_t index = character_to_edit(draft, parameters);
-  Playlist playlist = *draft[index].playlist;
-  read_playlist_options(parameters, playlist);
-  const std::vector<ItemId> ids = apply_ops(draft, index, std::move(playlist), parameters["ops"]);
-  return {{"revision", draft[index].playlist_revision}, {"ids", ids}};
+  const CharacterId id = character_to_edit(draft, parameters);
+  Playlist playlist = *draft[id].playlist;
+  playlist_option_fields().read_into(parameters, playlist);
+  const std::vector<ItemId> ids = apply_ops(draft, id, std::move(playlist), parameters["ops"]);
+  return {{"revision", draft[id].playlist_revision}, {"ids", ids}};
 }
 
 OrderedJson save_named_playlist(Session& session, const Field& parameters) {
-  const std::shared_ptr<const Cast> cast = session.show().editor.cast();
-  const Character& character = *(*cast)[one_character(*cast, parameters)];
+  const Cast cast = session.show().editor.cast();
+  const Character& character = one_character(cast, parameters);
   const std::filesystem::path& folder = configured(session.show().config().playlists_dir, "playlists_dir");
   const std::string name = parameters["name"].text();
   under_path("name", [&] { save_playlist(folder, name, *character.playlist); });
@@ -96,14 +96,14 @@ OrderedJson save_named_playlist(Session& session, const Field& parameters) {
 }
 
 OrderedJson load_named_playlist(Draft& draft, const Field& parameters, const SavedPlaylists& saved) {
-  const std::size_t index = character_to_edit(draft, parameters);
+  const CharacterId id = character_to_edit(draft, parameters);
   const Field playlist = saved[parameters["name"].text()];
   try {
-    draft.set_playlist(index, requested_playlist(draft.library(), playlist, {}));
+    draft.set_playlist(id, requested_playlist(draft.library(), playlist, {}));
   } catch (const InputError& error) {
     throw InputError(error.fault(), error.what(), "name");
   }
-  return result_of_setting(draft[index]);
+  return result_of_setting(draft[id]);
 }
 
 OrderedJson list_named_playlists(Session& session, const Field&) {
@@ -113,8 +113,8 @@ OrderedJson list_named_playlists(Session& session, const Field&) {
 }  // namespace
 
 Playlist requested_playlist(const Library& library, const Field& object, Playlist playlist) {
-  read_playlist_options(object, playlist);
-  playlist.items = read_items(object["items"]);
+  playlist_option_fields().read_into(object, playlist);
+  if (object["items"]) playlist.items = item_list().read(object["items"]);
   const Field name = object["clip"];
   const Field sequence = object["sequence_text"];
   if (!name && !sequence) return playlist;
@@ -125,15 +125,13 @@ Playlist requested_playlist(const Library& library, const Field& object, Playlis
   const std::string text = sequence.text();
   std::string storage;
   playlist.items = under_path(sequence.path(), [&] {
-    return resequence({"sequence", decode_text(text, storage)}, clip.capture, clip.name);
+    return resequence({"sequence", text_of_file(text, storage)}, clip.capture, clip.name);
   });
   return playlist;
 }
 
 std::vector<Method> playlist_methods() {
-  constexpr Slot kLoop{"loop", "boolean", "Each pass continues from the last."};
-  constexpr Slot kInPlace{"in_place", "boolean", "The pelvis stays over one point."};
-  constexpr Slot kWithin{"within", "number", "The metres from its start within which a loop stays; 0 for no limit."};
+  const std::span<const KeyDescription> options = playlist_option_fields().keys();
   constexpr Slot kIfRevision{"if_revision", "integer",
                              "Refuse the change unless this is still the playlist's revision."};
   constexpr Slot kName{"name", "string", "Of the saved playlist.", true};
@@ -144,13 +142,9 @@ std::vector<Method> playlist_methods() {
        "Gives a playlist, with each item's id, start, duration and seam cost.",
        get_playlist,
        {kCharacter},
-       {{"character", "string", "Its name.", true},
-        kRevision,
-        kLoop,
-        kInPlace,
-        kWithin,
-        {"duration", "number", "Seconds in a pass.", true},
-        {"items", "#item[]", "In order.", true}}},
+       slots_around(
+           {{"character", "string", "Its name.", true}, kRevision}, options,
+           {{"duration", "number", "Seconds in a pass.", true}, {"items", "#compiled_item[]", "In order.", true}})},
       {"playlist.path",
        "Gives the pelvis's way along the ground in the current pass.",
        get_path,
@@ -160,24 +154,19 @@ std::vector<Method> playlist_methods() {
       {"playlist.set",
        "Replaces a playlist, and blends to its start.",
        set_playlist,
-       {kCharacter,
-        {"items", "#item[]", "In order."},
-        {"clip", "string", "In place of items: one clip, whole or cut by sequence_text."},
-        {"sequence_text", "string", "The text of a resequence file."},
-        kLoop,
-        kInPlace,
-        kWithin,
-        kIfRevision},
+       slots_around({kCharacter,
+                     {"items", "#item[]", "In order."},
+                     {"clip", "string", "In place of items: one clip, whole or cut by sequence_text."},
+                     {"sequence_text", "string", "The text of a resequence file."}},
+                    options, {kIfRevision}),
        {kRevision, kIds}},
       {"playlist.edit",
        "Inserts, updates, moves and removes items, all or none, while the playing one plays on.",
        edit_playlist,
-       {kCharacter,
-        {"ops", "object[]", "Each has op (insert, update, move or remove), and id, item and before as that needs."},
-        kLoop,
-        kInPlace,
-        kWithin,
-        kIfRevision},
+       slots_around({kCharacter,
+                     {"ops", "object[]",
+                      "Each has op (insert, update, move or remove), and id, item and before as that needs."}},
+                    options, {kIfRevision}),
        {kRevision, kIds}},
       {"playlist.save", "Saves a playlist by name.", save_named_playlist, {kCharacter, kName}, {kName, kRevision}},
       {"playlist.load",

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "control/method.hpp"
+#include "formats/file_format.hpp"
 #include "support/confined_path.hpp"
 #include "support/text.hpp"
 #include "support/wall_time.hpp"
@@ -27,8 +28,10 @@ std::filesystem::path recording_path(const std::filesystem::path& folder, std::s
   const bool is_a_format = extension.size() > 1 && std::ranges::all_of(extension.substr(1), is_letter);
   if (!is_a_format && !name.empty()) name += ".bvh";
   std::filesystem::path path = file_named(folder, name);
-  if (is_a_format && extension != ".bvh" && extension != ".bva") {
-    throw InputError(Fault::InvalidValue, "a recording is a .bvh or a .bva file, and not " + in_quotes(extension));
+  if (const FileFormat* format = format_of(path); format == nullptr || !format->is_for_recordings) {
+    throw InputError(Fault::InvalidValue,
+                     fmt::format("a recording's extension is one of {}, and not {}",
+                                 list_of(extensions_of(&FileFormat::is_for_recordings)), in_quotes(extension)));
   }
   if (std::error_code ignored; !overwrite && std::filesystem::exists(path, ignored)) {
     throw InputError(Fault::Conflict, in_quotes(name) + " is there already; give another name, or overwrite");
@@ -40,27 +43,38 @@ OrderedJson start_recording(Session& session, const Field& parameters) {
   Show& show = session.show();
   const std::filesystem::path& folder = configured(show.config().recordings_dir, "recordings_dir");
   const Tick tick = tick_for(show, parameters);
-  const std::shared_ptr<const Cast> cast = show.editor.plan()->cast_at(tick);
-  const Character& character = *(*cast)[one_character(*cast, parameters)];
-  if (!character.playback) parameters["character"].fail("has no playlist yet");
+  const Cast cast = show.editor.plan()->outline_at(tick);
+  const Character& character = one_character(cast, parameters);
+  if (!character.program) parameters["character"].fail("has no playlist yet");
 
   const std::string name = parameters["name"] ? parameters["name"].text() : default_name(character.name);
   const bool overwrite = parameters["overwrite"] && parameters["overwrite"].boolean();
   const std::filesystem::path path = under_path("name", [&] { return recording_path(folder, name, overwrite); });
   make_folder(folder);
-  return show.recorder.start(character, path, tick);
+  const RecordingStatus status = show.recorder.start(character, path, tick);
+  return {{"name", status.name}, {"tick", status.first}};
+}
+
+/// A recording that could not be written outlives its character.
+std::string recorded_character(const Show& show, const Field& parameters) {
+  const Field given = parameters["character"];
+  const std::vector<RecordingStatus> recordings = show.recorder.list();
+  if (given && std::ranges::count(recordings, given.text(), &RecordingStatus::character) > 0) return given.text();
+  return one_character(show.editor.cast(), parameters).name;
 }
 
 OrderedJson stop_recording(Session& session, const Field& parameters) {
   Show& show = session.show();
-  // A take that could not be written outlives its character.
-  const OrderedJson takes = show.recorder.list();
-  const Field given = parameters["character"];
-  const bool is_a_take =
-      given && std::ranges::any_of(takes, [&](const auto& take) { return take["character"] == given.text(); });
-  const std::shared_ptr<const Cast> cast = show.editor.cast();
-  const std::string name = is_a_take ? given.text() : (*cast)[one_character(*cast, parameters)]->name;
-  return show.recorder.stop(name, tick_for(show, parameters), !parameters["at_tick"]);
+  const RecordingStatus status =
+      show.recorder.stop(recorded_character(show, parameters), tick_for(show, parameters), !parameters["at_tick"]);
+  OrderedJson result = {{"name", status.name}, {"frames", status.frames}, {"tick", status.end}};
+  if (!status.error.empty()) result["error"] = status.error;
+  return result;
+}
+
+OrderedJson discard_recording(Session& session, const Field& parameters) {
+  const RecordingStatus status = session.show().recorder.discard(recorded_character(session.show(), parameters));
+  return {{"name", status.name}, {"frames", status.frames}};
 }
 
 }  // namespace
@@ -85,6 +99,11 @@ std::vector<Method> record_methods() {
         {"frames", "integer", "How many it has.", true},
         {"tick", "integer", "The first that is not recorded.", true},
         {"error", "string", "Why it ended early, if it did."}}},
+      {"record.discard",
+       "Throws away a recording that is running, or that could not be written.",
+       discard_recording,
+       {kCharacter},
+       {kFile, {"frames", "integer", "How many it had.", true}}},
   };
 }
 

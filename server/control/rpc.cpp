@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "control/method.hpp"
+#include "support/cancellation.hpp"
 #include "support/log.hpp"
 
 namespace mocapd {
@@ -81,12 +82,15 @@ std::string handle_request(Session& session, const Json& request, bool may_run) 
       throw invalid_request(
           fmt::format("the replies to this batch are over the limit of {} bytes", kMostBatchReplyBytes));
     }
+    session.expect_reply(has_id);
     text = reply(id, "result", run_request(session, request));
   } catch (const InputError& error) {
     const int code = error.fault() == Fault::StaleRevision ? kStaleRevision : kInvalidParams;
     text = error_reply(session.services(), id, {code, kind_of(error.fault()), error.what()}, &error);
   } catch (const StorageError& error) {
     text = error_reply(session.services(), id, {kStorage, "storage", error.what()});
+  } catch (const Cancelled& error) {
+    text = error_reply(session.services(), id, {kInternalError, "cancelled", error.what()});
   } catch (const MethodError& error) {
     text = error_reply(session.services(), id, error);
   } catch (const std::exception& error) {

@@ -1,4 +1,5 @@
 #include "control/method.hpp"
+#include "control/reports.hpp"
 
 namespace mocapd {
 namespace {
@@ -36,19 +37,19 @@ OrderedJson apply_transaction(Draft& draft, const Field& parameters, const Saved
 OrderedJson list_schedule(Session& session, const Field&) {
   const StageEditor& editor = session.show().editor;
   OrderedJson changes = OrderedJson::array();
-  for (const auto plan = editor.plan(); const Scheduled& change : plan->schedule) {
-    if (change.tick <= editor.now()) continue;
-    changes.push_back({{"id", change.id},
-                       {"tick", change.tick},
-                       {"method", change.call->at("method")},
-                       {"params", change.call->at("params")}});
+  for (const auto plan = editor.plan(); const auto& change : plan->schedule) {
+    if (change->tick <= editor.now()) continue;
+    changes.push_back({{"id", change->id},
+                       {"tick", change->tick},
+                       {"method", change->call->at("method")},
+                       {"params", change->call->at("params")}});
   }
   return {{"changes", std::move(changes)}};
 }
 
 OrderedJson cancel_change(Session& session, const Field& parameters) {
-  OrderedJson result = session.show().editor.cancel(parameters["id"].whole_number(0, kMostExactInteger));
-  if (result.contains("saved")) session.show().note_unsaved();
+  OrderedJson result = OrderedJson::object();
+  add_outcome(session.show().editor.cancel(parameters["id"].whole_number(0, kMostExactInteger)), result);
   return result;
 }
 
@@ -67,7 +68,7 @@ std::vector<Method> schedule_methods() {
        {},
        {{"changes", "object[]", "Each with id, tick, method and params, in the order in which they will land.", true}}},
       {"schedule.cancel",
-       "Calls off a scheduled change.",
+       "Calls off a scheduled change->",
        cancel_change,
        {{"id", "integer", "From its result's `scheduled`.", true}},
        {{"dropped", "integer[]", "The scheduled changes that cannot be made without it."}}},

@@ -1,10 +1,12 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <sodium.h>
 
 #include "control/method.hpp"
 #include "control/openrpc.hpp"
-#include "show/reports.hpp"
+#include "control/reports.hpp"
+#include "support/text_file.hpp"
 
 namespace mocapd {
 namespace {
@@ -24,25 +26,42 @@ OrderedJson status(Session& session, const Field&) {
   const auto in_microseconds = [](std::chrono::nanoseconds time) { return static_cast<double>(time.count()) / 1000; };
   const auto subscribers = std::ranges::count_if(show.broadcaster.subscriptions()->members(),
                                                  [](const auto& entry) { return entry.second.is_subscriber(); });
-  return {
-      {"version", MOCAPD_VERSION},
-      {"run_id", run_id_of(show)},
-      {"tick", tick},
-      {"tick_rate", show.config().tick_rate},
-      {"late_ticks", std::uint64_t{stats.late_ticks}},
-      {"lateness_us",
-       {{"p50", in_microseconds(stats.lateness.percentile(0.5))},
-        {"p99", in_microseconds(stats.lateness.percentile(0.99))},
-        {"max", in_microseconds(stats.lateness.longest())}}},
-      {"subscribers", subscribers},
-      {"dropped_frames", stats.dropped_frames()},
-      {"scheduled", std::ranges::count_if(plan->schedule, [&](const Scheduled& change) { return change.tick > tick; })},
-      {"recordings", show.recorder.list()},
-      {"characters", report_characters(*plan->cast_at(tick), tick)}};
+  OrderedJson recordings = OrderedJson::array();
+  for (const RecordingStatus& recording : show.recorder.list()) {
+    recordings.push_back({{"character", recording.character}, {"name", recording.name}, {"frames", recording.frames}});
+  }
+  return {{"version", MOCAPD_VERSION},
+          {"run_id", run_id_of(show)},
+          {"tick", tick},
+          {"tick_rate", show.config().tick_rate},
+          {"late_ticks", std::uint64_t{stats.late_ticks}},
+          {"lateness_us",
+           {{"p50", in_microseconds(stats.lateness.percentile(0.5))},
+            {"p99", in_microseconds(stats.lateness.percentile(0.99))},
+            {"max", in_microseconds(stats.lateness.longest())}}},
+          {"subscribers", subscribers},
+          {"dropped_frames", stats.dropped_frames()},
+          {"scheduled", plan->schedule.size() - plan->count_until(tick)},
+          {"recordings", std::move(recordings)},
+          {"characters", report(status_of(plan->cast_at(tick), tick))}};
 }
 
 OrderedJson list_subscribers(Session& session, const Field&) {
-  return {{"subscribers", report_subscribers(session.show().broadcaster.subscriptions()->members())}};
+  const std::vector<SubscriberStatus> subscribers = status_of(session.show().broadcaster.subscriptions()->members());
+  return {{"subscribers", report(subscribers)}};
+}
+
+OrderedJson decode_file(Session&, const Field& parameters) {
+  const std::string encoded = parameters["base64"].text();
+  std::string bytes(encoded.size(), '\0');
+  std::size_t size = 0;
+  if (sodium_base642bin(reinterpret_cast<unsigned char*>(bytes.data()), bytes.size(), encoded.data(), encoded.size(),
+                        "\r\n", &size, nullptr, sodium_base64_VARIANT_ORIGINAL) != 0) {
+    parameters["base64"].fail_expecting("base64 with padding");
+  }
+  bytes.resize(size);
+  std::string storage;
+  return {{"text", text_of_file(bytes, storage)}};
 }
 
 OrderedJson discover(Session&, const Field&) { return openrpc_document(); }
@@ -86,6 +105,11 @@ std::vector<Method> server_methods() {
        {},
        {{"subscribers", "object[]", "Each with id, transport, address, format, characters, frames and dropped_frames.",
          true}}},
+      {"text.decode",
+       "Turns a text file's bytes into text, just as the server reads its own files.",
+       decode_file,
+       {{"base64", "string", "The file's bytes, in base64.", true}},
+       {{"text", "string", "The text, with no byte order mark and no space at its end.", true}}},
       {"rpc.discover",
        "Returns this document.",
        discover,

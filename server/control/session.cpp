@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "control/reports.hpp"
 #include "support/secret.hpp"
 
 namespace mocapd {
@@ -16,13 +17,22 @@ std::map<std::string, std::uint64_t, std::less<>> ControlServices::errors() cons
   return errors_;
 }
 
+std::string ControlServices::line_for(const Event& event) {
+  const std::scoped_lock lock(mutex_);
+  if (last_event_.first != event.number) {
+    last_event_ = {event.number, R"({"jsonrpc":"2.0","method":"event","params":)" + to_text(report(event)) + "}"};
+  }
+  return last_event_.second;
+}
+
 class Session::Relay : public EventListener {
  public:
-  explicit Relay(std::function<void(std::string line)> notify) : notify_(std::move(notify)) {}
+  Relay(ControlServices& services, std::function<void(std::string line)> notify)
+      : services_(services), notify_(std::move(notify)) {}
 
-  void on_event(const std::string& event) override {
+  void on_event(const Event& event) override {
     const std::scoped_lock lock(mutex_);
-    held_.push_back(R"({"jsonrpc":"2.0","method":"event","params":)" + event + "}");
+    held_.push_back(services_.line_for(event));
     if (is_open_) pass_on();
   }
 
@@ -38,6 +48,7 @@ class Session::Relay : public EventListener {
     held_.clear();
   }
 
+  ControlServices& services_;
   std::function<void(std::string line)> notify_;
   std::mutex mutex_;
   std::vector<std::string> held_;
@@ -52,8 +63,9 @@ void Session::give_token(std::string_view token) {
 }
 
 OrderedJson Session::subscribe() {
-  relay_ = std::make_shared<Relay>(notify_ ? notify_ : [](const std::string&) {});
-  return show().follower.subscribe(relay_);
+  relay_ = std::make_shared<Relay>(
+      services_, notify_ ? notify_ : [](const std::string&) {});
+  return report(show().follower.subscribe(relay_));
 }
 
 void Session::release_events() {

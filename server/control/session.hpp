@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "json/document.hpp"
 #include "show/show.hpp"
 
 namespace mocapd {
@@ -32,8 +33,12 @@ class ControlServices {
   void count_error(std::string_view kind);
   std::map<std::string, std::uint64_t, std::less<>> errors() const;
 
+  /// The notification for an event. It is written once, however many connections listen.
+  std::string line_for(const Event& event);
+
  private:
   mutable std::mutex mutex_;
+  std::pair<std::uint64_t, std::string> last_event_;  ///< Its number and its line.
   std::map<std::string, std::uint64_t, std::less<>> errors_;
 };
 
@@ -42,7 +47,9 @@ class Session {
  public:
   /// `notify` sends a line to the client. It is called on any thread, and must not wait.
   explicit Session(ControlServices& services, std::function<void(std::string line)> notify = {})
-      : services_(services), notify_(std::move(notify)) {}
+      : services_(services),
+        notify_(std::move(notify)),
+        on_stopping_(services.show.stopping(), [this] { abandon(); }) {}
 
   ControlServices& services() const { return services_; }
   Show& show() const { return services_.show; }
@@ -51,6 +58,12 @@ class Session {
 
   /// Throws MethodError if it is wrong.
   void give_token(std::string_view token);
+
+  /// Gives up the call that is running, since nobody is left to read its reply. Any thread may call it.
+  void abandon() { abandoned_.request_stop(); }
+  /// For the call that is about to run. A notification asks for no reply, so it runs even if its sender has gone.
+  void expect_reply(bool is_expected) { is_reply_expected_ = is_expected; }
+  std::stop_token stop_token() const { return is_reply_expected_ ? abandoned_.get_token() : show().stopping(); }
 
   /// Returns the snapshot. The events are held back until `release_events`, so that they cannot overtake it.
   OrderedJson subscribe();
@@ -64,6 +77,9 @@ class Session {
   std::function<void(std::string line)> notify_;
   bool has_given_token_ = false;
   std::shared_ptr<Relay> relay_;
+  bool is_reply_expected_ = true;
+  std::stop_source abandoned_;
+  std::stop_callback<std::function<void()>> on_stopping_;
 };
 
 }  // namespace mocapd

@@ -4,7 +4,7 @@
 
 #include "config/playlist_json.hpp"
 #include "control/method.hpp"
-#include "show/reports.hpp"
+#include "control/reports.hpp"
 #include "stage/playlist_edit.hpp"
 #include "support/text.hpp"
 
@@ -14,30 +14,31 @@ namespace {
 constexpr double kMostSteps = 1e6;
 
 /// The named character, or else every one that has a rig.
-std::vector<std::size_t> chosen_characters(const Draft& draft, const Field& parameters) {
+std::vector<CharacterId> chosen_characters(const Draft& draft, const Field& parameters) {
   if (const Field name = parameters["character"]) {
-    const std::size_t index = one_character(draft.cast(), parameters);
-    if (!draft[index].playback) name.fail("has no playlist yet");
-    return {index};
+    const Character& character = one_character(draft.cast(), parameters);
+    if (!character.program) name.fail("has no playlist yet");
+    return {character.id};
   }
-  std::vector<std::size_t> all;
-  for (std::size_t index = 0; index < draft.cast().size(); ++index) {
-    if (draft[index].playback) all.push_back(index);
+  std::vector<CharacterId> all;
+  for (const CharacterId id : draft.cast().ids()) {
+    if (draft[id].program) all.push_back(id);
   }
   return all;
 }
 
-/// An error says whose playback it is about, if the call did not.
-OrderedJson change_playbacks(Draft& draft, const Field& parameters,
-                             const std::function<Playback(const Playback&, Tick)>& change) {
-  for (const std::size_t index : chosen_characters(draft, parameters)) {
+/// `check` refuses whatever `change` could not do. Its error says whose playback it is about, if the call did not.
+OrderedJson change_playbacks(Draft& draft, const Field& parameters, const Draft::PlaybackChange& change,
+                             const std::function<void(const Timeline&)>& check = {}) {
+  for (const CharacterId id : chosen_characters(draft, parameters)) {
     try {
-      draft.change_playback(index, change);
+      if (check) check(draft[id].playback().timeline());
     } catch (const InputError& error) {
       if (parameters["character"] || draft.cast().size() == 1) throw;
-      throw InputError(error.fault(), fmt::format("for {}, {}", in_quotes(draft[index].name), error.reason()),
+      throw InputError(error.fault(), fmt::format("for {}, {}", in_quotes(draft[id].name), error.reason()),
                        error.path());
     }
+    draft.change_playback(id, change);
   }
   return OrderedJson::object();
 }
@@ -48,9 +49,10 @@ OrderedJson plain_transport(Draft& draft, const Field& parameters, const SavedPl
 }
 
 OrderedJson seek(Draft& draft, const Field& parameters, const SavedPlaylists&) {
-  const double time = parameters["time"].number(-1e15, 1e15);  // Each playlist gives the real range.
-  return change_playbacks(draft, parameters,
-                          [&](const Playback& playback, Tick tick) { return playback.sought(tick, time); });
+  const Seconds time(parameters["time"].number(-1e15, 1e15));  // Each playlist gives the real range.
+  return change_playbacks(
+      draft, parameters, [&](const Playback& playback, Tick tick) { return playback.sought(tick, time); },
+      [&](const Timeline& timeline) { check_seek(timeline, time); });
 }
 
 OrderedJson set_speed(Draft& draft, const Field& parameters, const SavedPlaylists&) {
@@ -73,41 +75,43 @@ OrderedJson go_on(Draft& draft, const Field& parameters, const SavedPlaylists&) 
   if (parameters["when"]) is_now = parameters["when"].choice(std::array<std::string_view, 2>{"now", "end"}) == 0;
   const bool only_those_waiting = !parameters["character"] && draft.cast().size() > 1;
   return change_playbacks(draft, parameters, [&](const Playback& playback, Tick tick) {
-    const PlaybackStatus progress = playback.status_at(tick);
-    if (only_those_waiting && !progress.waiting) return playback;
+    const PlaybackStatus status = playback.status_at(tick);
+    if (only_those_waiting && !status.waiting) return playback;
     // It goes by the item and not by whether that still waits, or a second press would cut the last play short.
-    return is_now.value_or(progress.item == nullptr || !progress.item->until_next) ? playback.skipped(tick)
-                                                                                   : playback.released(tick);
+    return is_now.value_or(status.item == nullptr || !status.item->until_next) ? playback.skipped(tick)
+                                                                               : playback.released(tick);
   });
 }
 
-OrderedJson cut_to_item(Draft& draft, const Field& parameters, std::optional<double> blend) {
+OrderedJson cut_to_item(Draft& draft, const Field& parameters, std::optional<Seconds> blend) {
   for (const char* key : {"clip", "in", "out", "speed", "mirror"}) {
     if (parameters[key]) parameters[key].fail(R"(is for a cut to a clip, and does not go with "item")");
   }
   const Field name = parameters["item"];
-  const std::vector<std::size_t> chosen = chosen_characters(draft, parameters);
-  const auto has_it = [&](std::size_t index) { return item_named(*draft[index].playlist, name).has_value(); };
+  const std::vector<CharacterId> chosen = chosen_characters(draft, parameters);
+  const auto has_it = [&](CharacterId id) { return item_named(*draft[id].playlist, name).has_value(); };
   if (chosen.size() != 1 && std::ranges::none_of(chosen, has_it)) {
     name.fail("no character's playlist has the item " + printable(name.json().dump()), Fault::UnknownItem);
   }
-  return change_playbacks(draft, parameters, [&](const Playback& playback, Tick tick) {
-    const Playlist& playlist = playback.timeline().playlist();
-    if (chosen.size() > 1 && !item_named(playlist, name)) return playback;
-    return playback.cut_to(tick, find_item(playlist, name), blend);
+  const auto cut_if_it_has = [&](const Playback& playback, Tick tick) {
+    const std::optional<std::size_t> item = item_named(playback.timeline().playlist(), name);
+    return item ? playback.cut_to(tick, *item, blend) : playback;
+  };
+  return change_playbacks(draft, parameters, cut_if_it_has, [&](const Timeline& timeline) {
+    if (chosen.size() == 1) find_item(timeline.playlist(), name);
   });
 }
 
-OrderedJson cut_to_clip(Draft& draft, const Field& parameters, std::optional<double> blend) {
+OrderedJson cut_to_clip(Draft& draft, const Field& parameters, std::optional<Seconds> blend) {
   Json fields = Json::object();
   for (const char* key : {"clip", "in", "out", "speed", "mirror"}) {
     if (parameters[key]) fields[key] = parameters[key].json();
   }
-  const Item item = read_item(Field(fields));
+  const Item item = item_fields().read(Field(fields));
   OrderedJson result = OrderedJson::object();
-  for (const std::size_t index : chosen_characters(draft, parameters)) {
+  for (const CharacterId id : chosen_characters(draft, parameters)) {
     try {
-      result.emplace("item", draft.interrupt(index, item, blend));
+      result.emplace("item", draft.interrupt(id, item, blend));
     } catch (const InputError& error) {
       throw InputError(error.fault(), error.reason(),
                        error.path().substr(error.path().find('.') + 1));  // Not items[0].
@@ -117,8 +121,8 @@ OrderedJson cut_to_clip(Draft& draft, const Field& parameters, std::optional<dou
 }
 
 OrderedJson cut(Draft& draft, const Field& parameters, const SavedPlaylists&) {
-  std::optional<double> blend;
-  parameters["blend"].read_number(blend, 0, kLongestLiveBlend);
+  std::optional<Seconds> blend;
+  parameters["blend"].read_seconds(blend, 0, kLongestLiveBlend.count());
   if (!parameters["item"] && !parameters["clip"])
     parameters["item"].fail_expecting(R"(an id or a label, or else a "clip")");
   return parameters["item"] ? cut_to_item(draft, parameters, blend) : cut_to_clip(draft, parameters, blend);
@@ -126,11 +130,11 @@ OrderedJson cut(Draft& draft, const Field& parameters, const SavedPlaylists&) {
 
 OrderedJson hold_pose(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   const auto pose = static_cast<HeldPose>(parameters["pose"].choice(kHeldPoseNames));
-  return change_playbacks(draft, parameters, [&](const Playback& playback, Tick tick) {
-    if (pose == HeldPose::TPose && !playback.timeline().rig().humanoid) {
+  const auto hold = [&](const Playback& playback, Tick tick) { return playback.posed(tick, pose); };
+  return change_playbacks(draft, parameters, hold, [&](const Timeline& timeline) {
+    if (pose == HeldPose::TPose && !timeline.rig().humanoid) {
       parameters["pose"].fail("the rig is not a humanoid, so it has no T-pose", Fault::RigMismatch);
     }
-    return playback.posed(tick, pose);
   });
 }
 

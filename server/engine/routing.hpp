@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/outlet.hpp"
+#include "engine/tick_exchange.hpp"
 #include "engine/tick_plan.hpp"
 
 namespace mocapd {
@@ -18,7 +19,7 @@ struct Routing {
 
   /// A character that somebody is watching. The others are not evaluated at all.
   struct Watched {
-    std::size_t track = 0;  ///< An index into the tick plan.
+    CharacterId character = 0;
     std::shared_ptr<PoseWorkspace> workspace;
     std::vector<Encoding> encodings;
   };
@@ -38,5 +39,7 @@ struct Broadcast {
   std::shared_ptr<const TickPlan> tick_plan;
   std::shared_ptr<const Routing> routing;
 };
+
+using BroadcastExchange = TickExchange<std::shared_ptr<const Broadcast>>;
 
 }  // namespace mocapd

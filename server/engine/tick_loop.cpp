@@ -25,17 +25,18 @@ void TickLoop::step() {
   clock_.sleep_until(time_to_prepare);
   skip_to_present();
 
-  const Broadcast& broadcast = exchange_.claim(next_);
+  const Broadcast& broadcast = *exchange_.claim(next_);
   const Clock::Time started = clock_.now();
   prepare(broadcast, next_);
-  preparation_ = clock_.now() - started;
+  const Clock::Time usual = std::exchange(preparation_, clock_.now() - started);
   const Clock::Time deadline = rate_.time_of(next_);
   clock_.wake_at(deadline);
 
-  // After a stall the prepared frame is stale, so the present one is made in its place. That is tried only once in a
-  // row, or a server with more work than it has time for would never send anything.
+  // After a stall the prepared frame is stale, so the present one is made in its place, though never twice in a row.
+  // A frame that is late only because there is too much to do is sent, since the next would be just as late.
   const Clock::Time now = clock_.now();
-  catching_up_ = !catching_up_ && rate_.tick_at(now) > next_;
+  const Clock::Time expected = std::max(deadline, started + std::min(preparation_, 2 * usual));
+  catching_up_ = !catching_up_ && now - expected >= rate_.time_of(1);
   if (catching_up_) return;
 
   stats_.last_sent.store(next_, std::memory_order_release);  // First, so that no client has a later tick than this.
@@ -47,7 +48,7 @@ void TickLoop::step() {
 
 void TickLoop::idle() {
   clock_.sleep_until(clock_.now() + kLongestLead);
-  for (const Routing::Route& route : exchange_.claim(next_ - 1).routing->other_routes) route.outlet->idle(clock_);
+  for (const Routing::Route& route : exchange_.claim(next_ - 1)->routing->other_routes) route.outlet->idle(clock_);
 }
 
 void TickLoop::skip_to_present() {
@@ -58,12 +59,13 @@ void TickLoop::skip_to_present() {
 }
 
 void TickLoop::prepare(const Broadcast& broadcast, Tick tick) {
+  const Programs& programs = broadcast.tick_plan->programs_at(tick);
   for (const Routing::Watched& watched : broadcast.routing->watched) {
-    const Playback* playback = (*broadcast.tick_plan)[watched.track].playback_at(tick);
+    const std::shared_ptr<const Program>* program = programs.find(watched.character);
     bool is_posed = false;
     for (const auto& [view, as_datagrams] : watched.encodings) {
-      const bool is_due = playback != nullptr && view->is_due(tick);
-      if (is_due && !std::exchange(is_posed, true)) watched.workspace->pose(*playback, tick);
+      const bool is_due = program != nullptr && view->is_due(tick);
+      if (is_due && !std::exchange(is_posed, true)) watched.workspace->pose(**program, tick);
       view->prepare(is_due ? watched.workspace.get() : nullptr, tick, as_datagrams);
     }
   }

@@ -3,7 +3,6 @@
 #include <stop_token>
 
 #include "engine/routing.hpp"
-#include "engine/tick_exchange.hpp"
 #include "engine/udp_batch.hpp"
 
 namespace mocapd {
@@ -13,7 +12,7 @@ namespace mocapd {
 class TickLoop {
  public:
   /// It starts at the exchange's open tick.
-  TickLoop(TickRate rate, Clock& clock, TickExchange<Broadcast>& exchange, TickStats& stats)
+  TickLoop(TickRate rate, Clock& clock, BroadcastExchange& exchange, TickStats& stats)
       : rate_(rate), clock_(clock), exchange_(exchange), stats_(stats), udp_(stats), next_(exchange.open_tick()) {}
 
   void run(const std::stop_token& stop);
@@ -30,12 +29,12 @@ class TickLoop {
 
   TickRate rate_;
   Clock& clock_;
-  TickExchange<Broadcast>& exchange_;
+  BroadcastExchange& exchange_;
   TickStats& stats_;
   UdpBatch udp_;
   Tick next_;
   Clock::Time preparation_{};  ///< How long the last one took.
-  bool catching_up_ = false;
+  bool catching_up_ = false;   ///< The last one was thrown away.
 };
 
 }  // namespace mocapd

@@ -1,36 +1,26 @@
 #pragma once
 
-#include <span>
+#include <algorithm>
 #include <vector>
 
-#include "stage/character.hpp"
+#include "program/program.hpp"
 
 namespace mocapd {
 
-/// The cast from one tick on.
-struct Scene {
-  Tick from = 0;
-  std::shared_ptr<const Cast> cast;
-};
-
-/// One character through the present and every scheduled change, so that the tick thread can land those by itself.
-struct Track {
+/// What moves each character now and after each scheduled change, so that the tick thread can land those by itself.
+struct TickPlan {
   struct Step {
     Tick from = 0;
-    std::shared_ptr<const Character> character;  ///< Null while it is off the stage.
+    Programs programs;
   };
 
-  CharacterId id = 0;
-  std::string name;
-  std::vector<Step> steps;  ///< In the order of their ticks.
+  /// In the order of their ticks. There is always one, and the first is the present, whatever its tick.
+  std::vector<Step> steps = {Step()};
 
-  /// Null while it is off the stage or has no rig. Real-time safe.
-  const Playback* playback_at(Tick tick) const;
+  /// Real-time safe.
+  const Programs& programs_at(Tick tick) const {
+    return std::prev(std::ranges::upper_bound(steps.begin() + 1, steps.end(), tick, {}, &Step::from))->programs;
+  }
 };
-
-using TickPlan = std::vector<Track>;
-
-/// `scenes` are in the order of their ticks. The first is the present, whatever its tick.
-TickPlan plan_ticks(std::span<const Scene> scenes);
 
 }  // namespace mocapd

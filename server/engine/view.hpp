@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "engine/pose_workspace.hpp"
 #include "support/bytes.hpp"
@@ -25,7 +26,8 @@ struct Subject {
   std::string name;
   std::uint32_t revision = 1;
   std::shared_ptr<const Body> body;
-  std::uint32_t jumps = 0;  ///< Those that have been shown already.
+  /// How many jumps the view that it replaces has shown. Without this, its first frame is not flagged as one.
+  std::optional<std::uint32_t> jumps;
 };
 
 /// A subject in one encoding: its description, and its frame for the coming tick. Everyone who takes the view is sent

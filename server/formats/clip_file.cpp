@@ -1,11 +1,9 @@
 #include "formats/clip_file.hpp"
 
 #include <algorithm>
+#include <fstream>
 
-#include "formats/bva/bva_reader.hpp"
-#include "formats/bvh/bvh_reader.hpp"
-#include "formats/gltf/gltf.hpp"
-#include "formats/gtf/gtf_clip.hpp"
+#include "formats/file_format.hpp"
 #include "formats/limits.hpp"
 #include "formats/text/scanner.hpp"
 #include "motion/channels.hpp"
@@ -45,35 +43,66 @@ void put_first(ClipFile& file, const std::string& animation, const std::string& 
                                        (file.animation.empty() ? "" : "; " + suggestion(animation, names)));
 }
 
+/// Null for a file that is text, or is nothing that is known.
+const FileFormat* binary_format_of(const std::filesystem::path& path, std::string_view start) {
+  for (const FileFormat& format : file_formats()) {
+    if (!format.magic.empty() && start.starts_with(format.magic)) return &format;
+  }
+  const FileFormat* named = format_of(path);
+  return named != nullptr && named->read_bytes != nullptr ? named : nullptr;
+}
+
+const FileFormat& text_format_of(const Source& source) {
+  Scanner scanner(source);
+  std::string expected;
+  for (const FileFormat& format : file_formats()) {
+    if (std::ranges::any_of(format.first_words, [&](std::string_view word) { return scanner.accept(word); }))
+      return format;
+    if (format.first_words.empty()) continue;
+    expected += fmt::format(R"({}"{}", which starts a {} file)", expected.empty() ? "" : ", or ", format.first_words[0],
+                            format.title);
+  }
+  scanner.fail_expecting(expected);
+}
+
+/// Refuses a file that cannot be a clip by its first bytes, so that a huge one is not read for nothing.
+void check_start(const std::filesystem::path& path) {
+  constexpr std::size_t kStartBytes = 8192;
+  constexpr std::size_t kLongestFirstWord = 32;
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return;
+  std::string start(kStartBytes, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(start.data(), kStartBytes)) return;
+
+  if (start.find_first_not_of('\0') == std::string::npos) {
+    throw InputError(Fault::BadFile,
+                     path.string() + ": it starts with nothing but zeros, as a file does that was never filled in");
+  }
+  if (binary_format_of(path, start) != nullptr) return;
+  std::string storage;
+  const Source source{path.string(), text_of_file(start, storage)};
+  if (Scanner scanner(source); scanner.skip_space() && scanner.bytes_left() > kLongestFirstWord) text_format_of(source);
+}
+
 }  // namespace
 
 bool is_clip_path(const std::filesystem::path& path) {
-  const std::string extension = to_lower(path.extension().string());
-  return extension == ".bvh" || extension == ".bva" || extension == ".vpm" || extension == ".gtf" ||
-         extension == ".gltf" || extension == ".glb";
+  const FileFormat* format = format_of(path);
+  return format != nullptr && format->is_readable();
 }
 
 ClipFile read_clip(const Source& source, const ReadOptions& options) {
-  Scanner scanner(source);
-  if (scanner.accept("Segment")) return read_bva(source, options);
-  if (scanner.accept("HIERARCHY") || scanner.accept("ROOT")) return read_bvh(source, options);
-  scanner.fail_expecting(R"("HIERARCHY", which starts a BVH file, or "Segment:", which starts a BVA file)");
+  return text_format_of(source).read_text(source, options);
 }
 
 ClipFile read_clip_file(const std::filesystem::path& path, const ReadOptions& options) {
-  const TextFile content(path, limits::kClipFileBytes);
-  const std::string_view bytes = content.bytes();
-  const std::string extension = to_lower(path.extension().string());
-  ClipFile file;
-  if (bytes.starts_with(kGtfMagic) || extension == ".gtf") {
-    file = clip_from_gtf(read_gtf(path.string(), bytes), path);
-  } else if (bytes.starts_with(kGlbMagic) || extension == ".glb" || extension == ".gltf") {
-    file = read_gltf(path, bytes.starts_with(kGlbMagic) ? bytes : content.source().text);
-  } else {
-    file = read_clip(content.source(), options);
-  }
+  check_start(path);
+  const FileBytes bytes(path, limits::kClipFileBytes);
+  const FileFormat* binary = binary_format_of(path, bytes.view());
+  std::string storage;
+  ClipFile file = binary ? binary->read_bytes(path, bytes.view())
+                         : read_clip({path.string(), text_of_file(bytes.view(), storage)}, options);
   put_first(file, options.animation, path.string());
-  if (options.ranges && (file.gtf || file.format == "gltf")) measure_ranges(file);
+  if (options.ranges && binary != nullptr) measure_ranges(file);
   return file;
 }
 
@@ -94,20 +123,5 @@ ChannelRange measure_range(JointIndex joint, Channel channel, std::span<const fl
   range.unwrapped = static_cast<float>(most - least);
   return range;
 }
-
-#ifndef MOCAPD_WITH_GLTF
-
-constexpr std::string_view kNoGltf =
-    "this mocapd was built without glTF; install libtinygltf-dev and libstb-dev, and build it again";
-
-ClipFile read_gltf(const std::filesystem::path& path, std::string_view /*bytes*/, std::size_t /*most_joint_frames*/) {
-  throw InputError(Fault::BadFile, path.string() + ": " + std::string(kNoGltf));
-}
-
-void write_glb(const Performance&, GlbContent, const Sink&, std::vector<std::string>&) {
-  throw InputError(Fault::NotConfigured, std::string(kNoGltf));
-}
-
-#endif
 
 }  // namespace mocapd

@@ -5,13 +5,15 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "support/text.hpp"
+
 namespace mocapd::limits {
 
 inline constexpr std::size_t kClipFileBytes = std::size_t{2} << 30U;
 inline constexpr std::size_t kSmallFileBytes = std::size_t{16} << 20U;  ///< Stage and resequence files.
 inline constexpr std::size_t kJoints = 2048;
 inline constexpr std::size_t kDepth = 512;
-inline constexpr std::size_t kNameBytes = 255;
+inline constexpr std::size_t kNameBytes = kLongestName;
 inline constexpr std::size_t kFrames = 20'000'000;
 inline constexpr std::size_t kJointFrames = 200'000'000;  ///< Joints times frames, which is what takes memory.
 /// A short glTF file can claim a long animation, so all of them together get less than a file of rows does.

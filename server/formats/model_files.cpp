@@ -22,12 +22,12 @@ namespace fs = std::filesystem;
 /// A few frames from all through the performance, with Y up, to find its T-pose by.
 Clip sampled_clip(const Performance& performance) {
   constexpr std::size_t kFrames = 200;
-  const std::size_t frames = std::min(performance.frames, kFrames);
+  const std::size_t frames = performance.t_pose ? 1 : std::min(performance.frames, kFrames);
   Clip clip{performance.skeleton, performance.rate, Tracks(performance.skeleton, frames)};
   PerformedFrame frame{Pose(clip.skeleton.size()), std::vector<Vec3>(clip.skeleton.size())};
   for (std::size_t n = 0; n < frames; ++n) {
     performance.make_frame(n * performance.frames / frames, frame);
-    clip.tracks.write(n, frame.pose);
+    clip.tracks.write(n, performance.t_pose.value_or(frame.pose));
   }
   AxisChange(performance.up, kYUp, false).apply(clip);
   return clip;
@@ -68,7 +68,7 @@ std::string read_texture(const fs::path& model, const std::string& name, std::ve
   std::string reason = "is not in the model's folder";
   try {
     if (const std::optional<fs::path> path = file_beside(model, name)) {
-      std::string bytes(TextFile(*path, limits::kTextureBytes).bytes());
+      std::string bytes(FileBytes(*path, limits::kTextureBytes).view());
       if (!bytes.empty()) return bytes;
       reason = "is empty";
     }

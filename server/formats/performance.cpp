@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "support/cancellation.hpp"
+
 namespace mocapd {
 namespace {
 
@@ -27,16 +29,16 @@ void Performance::for_each_frame(
   }
 }
 
-Performance perform(const Clip& clip, double start, double end, double rate) {
-  const auto frames = static_cast<std::size_t>((end - start) * rate + 1e-3) + 1;
+Performance perform(const Clip& clip, Seconds start, Seconds end, double rate) {
+  const auto frames = static_cast<std::size_t>((end - start).count() * rate + 1e-3) + 1;
   return {.skeleton = clip.skeleton,
           .rate = rate,
           .frames = frames,
           .make_frame = [&clip, start, rate](std::size_t index, PerformedFrame& frame) {
             // Counting in frames keeps each one exact when the rate is the clip's own.
-            const double at = start * clip.rate + static_cast<double>(index) * (clip.rate / rate);
+            const double at = clip.frame_at(start) + static_cast<double>(index) * (clip.rate / rate);
             clip.tracks.sample(at, frame.pose);
-            clip.sample_scales(at / clip.rate, frame.scales);
+            clip.sample_scales(Seconds(at / clip.rate), frame.scales);
           }};
 }
 
@@ -68,6 +70,11 @@ Performance turned_up(Performance performance, SignedAxis up, bool with_joints) 
     change.apply_to_scales(frame.scales);
     frame.origin = change(frame.origin);
   });
+  return performance;
+}
+
+Performance cancellable(Performance performance, std::stop_token stop) {
+  then(performance, [stop = std::move(stop)](const PerformedFrame&) { throw_if_cancelled(stop); });
   return performance;
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <stop_token>
 #include <vector>
 
 #include "motion/clip.hpp"
@@ -29,12 +30,14 @@ struct Performance {
 
   /// Gives a mannequin the shape of a person, if no bone is missing.
   HumanoidMap humanoid_map;
+  /// The local pose in which that mannequin is made. Without it, one is found from the frames.
+  std::optional<Pose> t_pose;
 
   void for_each_frame(const std::function<void(std::size_t index, const PerformedFrame& frame)>& visit) const;
 };
 
-/// `clip` from `start` to `end` seconds, both included, at `rate`. The clip must outlive the result.
-Performance perform(const Clip& clip, double start, double end, double rate);
+/// `clip` from `start` to `end`, both included, at `rate`. The clip must outlive the result.
+Performance perform(const Clip& clip, Seconds start, Seconds end, double rate);
 
 /// One frame: the offsets with no rotation.
 Performance at_rest(Performance performance);
@@ -44,5 +47,8 @@ Performance in_units(Performance performance, double metres);
 
 /// With `up` as the axis that is up. See AxisChange for `with_joints`.
 Performance turned_up(Performance performance, SignedAxis up, bool with_joints);
+
+/// Making a frame throws Cancelled once `stop` has been asked for.
+Performance cancellable(Performance performance, std::stop_token stop);
 
 }  // namespace mocapd

@@ -155,13 +155,13 @@ std::size_t line_of(const Source& source, const std::string& path) {
 }
 
 void with_json_file(const std::filesystem::path& path, std::size_t max_bytes,
-                    const std::function<void(const Json& document)>& use, std::size_t most_depth) {
+                    const std::function<void(const Json& document, const Source& source)>& use,
+                    std::size_t most_depth) {
   const TextFile file(path, max_bytes);
-  const std::string text = to_utf8(file.source().text);
-  const Source source{file.source().name, text};
+  const Source& source = file.source();
   const Json document = parse_json(source, most_depth);
   try {
-    use(document);
+    use(document, source);
   } catch (const InputError& error) {
     throw InputError(error.fault(), fmt::format("{}:{}: {}", source.name, line_of(source, error.path()), error.what()));
   }

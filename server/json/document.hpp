@@ -25,7 +25,8 @@ std::size_t line_of(const Source& source, const std::string& path);
 
 /// Reads a JSON file and gives it to `use`. An InputError from either gets the file's name and the line of its path.
 void with_json_file(const std::filesystem::path& path, std::size_t max_bytes,
-                    const std::function<void(const Json& document)>& use, std::size_t most_depth = kMostJsonDepth);
+                    const std::function<void(const Json& document, const Source& source)>& use,
+                    std::size_t most_depth = kMostJsonDepth);
 
 /// One line. Bytes that are not UTF-8, as a file's name may have, are replaced.
 std::string to_text(const OrderedJson& value, int indent = -1);

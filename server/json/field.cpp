@@ -1,12 +1,12 @@
 #include "json/field.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "formats/limits.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -28,11 +28,16 @@ Field::operator bool() const { return value_ != nullptr && !value_->is_null(); }
 bool Field::is_number() const { return value_ != nullptr && value_->is_number(); }
 bool Field::is_text() const { return value_ != nullptr && value_->is_string(); }
 
-const Field& Field::allow(std::span<const std::string_view> keys) const {
+const Field& Field::allow(std::span<const std::string_view> keys, std::span<const std::string_view> ignored) const {
   if (!*this) return *this;
   if (!value_->is_object()) fail_expecting("an object");
   for (auto member = value_->begin(); member != value_->end(); ++member) {
     if (std::ranges::find(keys, member.key()) != keys.end()) continue;
+    if (std::ranges::find(ignored, member.key()) != ignored.end()) {
+      if (context_ != nullptr && context_->note_ignored)
+        context_->note_ignored(join_path(path_, member.key()), member.key());
+      continue;
+    }
     throw InputError(
         Fault::UnknownKey,
         "unknown key; " + (keys.empty() ? "none is taken here" : suggestion(member.key(), strings_of(keys))),
@@ -44,7 +49,7 @@ const Field& Field::allow(std::span<const std::string_view> keys) const {
 Field Field::operator[](std::string_view key) const {
   const std::string name(key);
   const bool present = value_ != nullptr && value_->is_object() && value_->contains(name);
-  return {present ? &value_->at(name) : nullptr, join_path(path_, name)};
+  return {present ? &value_->at(name) : nullptr, join_path(path_, name), context_};
 }
 
 std::vector<Field> Field::elements(std::size_t limit) const {
@@ -54,7 +59,7 @@ std::vector<Field> Field::elements(std::size_t limit) const {
     fail(fmt::format("has {} entries, and the limit is {}", value_->size(), limit), Fault::Limit);
   }
   std::vector<Field> all;
-  for (const Json& element : *value_) all.push_back({&element, index_path(path_, all.size())});
+  for (const Json& element : *value_) all.push_back({&element, index_path(path_, all.size()), context_});
   return all;
 }
 
@@ -80,11 +85,20 @@ std::string Field::text() const {
 
 std::string Field::name() const {
   std::string name = text();
-  if (name.empty() || name.size() > limits::kNameBytes || printable(name) != name) {
-    fail(fmt::format("expected a name of 1 to {} bytes with no control characters, but found {}", limits::kNameBytes,
+  if (name.empty() || name.size() > kLongestName || printable(name) != name) {
+    fail(fmt::format("expected a name of 1 to {} bytes with no control characters, but found {}", kLongestName,
                      in_quotes(name)));
   }
   return name;
+}
+
+std::filesystem::path Field::file_path() const {
+  assert(context_ != nullptr);
+  std::string given = text();
+  // A file that was written on Windows has backslashes.
+  if (std::error_code ignored; !std::filesystem::exists(context_->folder / given, ignored))
+    std::ranges::replace(given, '\\', '/');
+  return context_->folder / (given.empty() ? "." : given);
 }
 
 double Field::number(double least, double most) const {

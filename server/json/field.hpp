@@ -1,6 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -17,11 +20,19 @@ namespace mocapd {
 /// The largest whole number that every reader of JSON keeps exactly.
 inline constexpr std::uint64_t kMostExactInteger = std::uint64_t{1} << 53U;
 
+/// What a document that is a file has around it.
+struct DocumentContext {
+  std::filesystem::path folder;  ///< Its paths are relative to this.
+  /// Is told of each key that is accepted but has no effect. It may be empty.
+  std::function<void(const std::string& path, std::string_view key)> note_ignored;
+};
+
 /// A place in a JSON document, which may be empty. Whatever is wrong there throws InputError with its path.
 class Field {
  public:
-  /// The document must outlive every field that is taken from it.
-  explicit Field(const Json& document) : value_(&document) {}
+  /// The document and the context must outlive every field that is taken from them.
+  explicit Field(const Json& document, const DocumentContext* context = nullptr)
+      : value_(&document), context_(context) {}
 
   const std::string& path() const { return path_; }
 
@@ -37,7 +48,8 @@ class Field {
   const Json& json() const { return *value_; }
 
   /// Checks that this is absent, or an object with no other keys than these.
-  const Field& allow(std::span<const std::string_view> keys) const;
+  /// Those in `ignored` are let through too, but are never suggested.
+  const Field& allow(std::span<const std::string_view> keys, std::span<const std::string_view> ignored = {}) const;
   const Field& allow(std::initializer_list<std::string_view> keys) const { return allow({keys.begin(), keys.size()}); }
 
   Field operator[](std::string_view key) const;
@@ -54,6 +66,8 @@ class Field {
 
   /// Text that travels on the wire and into logs, and so is short and has no control characters.
   std::string name() const;
+  /// From the folder of the document.
+  std::filesystem::path file_path() const;
 
   /// The index of the name that the field holds.
   std::size_t choice(std::span<const std::string_view> names) const;
@@ -66,6 +80,9 @@ class Field {
   template <class Target>
   void read_whole_number(Target& target, std::uint64_t least, std::uint64_t most) const {
     if (*this) target = static_cast<Target>(whole_number(least, most));
+  }
+  void read_seconds(std::optional<std::chrono::duration<double>>& target, double least, double most) const {
+    if (*this) target.emplace(number(least, most));
   }
   template <class Target>
   void read_choice(Target& target, std::span<const std::string_view> names) const {
@@ -80,10 +97,12 @@ class Field {
   [[noreturn]] void fail_expecting(const std::string& what, Fault fault = Fault::InvalidValue) const;
 
  private:
-  Field(const Json* value, std::string path) : value_(value), path_(std::move(path)) {}
+  Field(const Json* value, std::string path, const DocumentContext* context)
+      : value_(value), path_(std::move(path)), context_(context) {}
 
   const Json* value_;
   std::string path_;
+  const DocumentContext* context_;
 };
 
 }  // namespace mocapd

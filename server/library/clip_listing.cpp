@@ -7,6 +7,7 @@
 
 #include "formats/clip_file.hpp"
 #include "support/confined_path.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -54,7 +55,7 @@ Listing list_clip_files(const LibraryConfig& config) {
   Listing listing;
   const auto add = [&](const fs::path& name, const fs::path& path, bool leads_outside) {
     const auto [known, added] =
-        listing.files.emplace(to_utf8(name.generic_string()), ListedFile{path, stamp_of(path), leads_outside});
+        listing.files.emplace(decode_text(name.generic_string()), ListedFile{path, stamp_of(path), leads_outside});
     if (std::error_code ignored; !added && !fs::equivalent(known->second.path, path, ignored)) {
       listing.warnings.push_back(
           fmt::format("skipped {}: {} has the same name", path.string(), known->second.path.string()));

@@ -12,6 +12,7 @@
 #include "motion/model.hpp"
 #include "motion/segment_shape.hpp"
 #include "motion/units.hpp"
+#include "support/encoding.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -70,7 +71,8 @@ OrderedJson report_gtf(const Gtf& gtf) {
   OrderedJson meshes = OrderedJson::array();
   for (const Gtf::Mesh& mesh : gtf.meshes) {
     OrderedJson textures = OrderedJson::array();
-    for (const auto& name : mesh.textures) textures.push_back(to_utf8({name.begin(), std::ranges::find(name, '\0')}));
+    for (const auto& name : mesh.textures)
+      textures.push_back(decode_text({name.begin(), std::ranges::find(name, '\0')}));
     std::size_t most_weights = 0;
     for (const auto& weights : mesh.weights) most_weights = std::max(most_weights, weights.size());
     meshes.push_back({{"name", fmt::format("mesh{}", meshes.size())},
@@ -123,7 +125,7 @@ OrderedJson report_on(const std::filesystem::path& path, const ClipFile& file, c
                         {"format", file.format},
                         {"frames", clip.frames()},
                         {"rate", clip.rate},
-                        {"duration", clip.duration()},
+                        {"duration", clip.duration().count()},
                         {"channels", channels},
                         {"memory_bytes", clip.tracks.bytes() + clip.scales.size() * sizeof(Vec3)},
                         {"detected", report_survey(survey)},

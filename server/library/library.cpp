@@ -77,7 +77,8 @@ void Library::update(const Library& earlier, const std::string& reread) {
   for (std::size_t index = 0; index < clips_.size(); ++index) {
     LibraryClip& clip = clips_[index];
     const LibraryClip* old = earlier.by_file(clip.file);
-    if (old == nullptr || old->listed != clip.listed || old->settings != clip.settings || clip.file == reread) {
+    if (old == nullptr || old->listed != clip.listed || old->settings != clip.settings || clip.file == reread ||
+        old->t_pose_file != clip.t_pose_file) {
       stale.push_back(index);
     } else {
       clip.name = std::exchange(clip, *old).name;
@@ -114,6 +115,12 @@ void Library::apply_settings(bool may_be_absent) {
       if (!may_be_absent) throw InputError(error.fault(), error.reason(), "clips." + name);
     }
   }
+  for (const auto& [index, name] : named_as) clips_[index].t_pose_file = t_pose_file_of(clips_[index]);
+}
+
+ListedFile Library::t_pose_file_of(const LibraryClip& clip) const {
+  const std::optional<ClipSettings::TPose>& t_pose = clip.settings.t_pose;
+  return t_pose && has(t_pose->clip) ? entry(t_pose->clip).listed : ListedFile();
 }
 
 void Library::load_all(const std::vector<std::size_t>& indices, bool throws_for_settings) {
@@ -240,10 +247,10 @@ Pose Library::t_pose_for(const Clip& clip, const ClipSettings::TPose& source) co
   const ClipFile other = source.clip.empty() ? ClipFile() : read(entry(source.clip));
   const Clip& posed = source.clip.empty() ? clip : other.clip;
   if (source.time > posed.duration()) {
-    throw InputError(
-        Fault::OutOfRange,
-        fmt::format("{} is past the end of the clip, which runs from 0 to {:.6g} s", source.time, posed.duration()),
-        "time");
+    throw InputError(Fault::OutOfRange,
+                     fmt::format("{} is past the end of the clip, which runs from 0 to {:.6g} s", source.time.count(),
+                                 posed.duration().count()),
+                     "time");
   }
   Pose found(posed.skeleton.size());
   posed.sample(source.time, found);

@@ -15,6 +15,7 @@ struct LibraryClip {
   std::string file;  ///< The same, always with the extension.
   ListedFile listed;
   ClipSettings settings;
+  ListedFile t_pose_file;  ///< The other file that its T-pose was read from, if there is one.
 
   std::shared_ptr<const Capture> capture;  ///< The last good version. Null if there has been none.
   std::string error;                       ///< Why the file was skipped when it was last read, if it was.
@@ -79,6 +80,7 @@ class Library {
  private:
   void index(const Listing& listing);
   void apply_settings(bool may_be_absent);
+  ListedFile t_pose_file_of(const LibraryClip& clip) const;
   void update(const Library& earlier, const std::string& reread);
   void load_all(const std::vector<std::size_t>& indices, bool throws_for_settings);
   void load(LibraryClip& clip) const;

@@ -5,20 +5,20 @@
 
 namespace mocapd {
 
-void Clip::sample_scales(double seconds, std::span<Vec3> out) const {
+void Clip::sample_scales(Seconds time, std::span<Vec3> out) const {
   if (scales.empty()) return;
   const std::size_t count = skeleton.size();
-  const FramePair pair(seconds * rate, scales.size() / count);
+  const FramePair pair(frame_at(time), scales.size() / count);
   for (JointIndex joint = 0; joint < count; ++joint) {
     const Vec3 before = scales[pair.before * count + joint];
     out[joint] = before + (scales[pair.after * count + joint] - before) * pair.t;
   }
 }
 
-Transform Clip::sample_world(double seconds, JointIndex joint) const {
-  Transform world = tracks.sample(seconds * rate, joint);
+Transform Clip::sample_world(Seconds time, JointIndex joint) const {
+  Transform world = tracks.sample(frame_at(time), joint);
   for (joint = skeleton[joint].parent; joint != kNoJoint; joint = skeleton[joint].parent) {
-    world = tracks.sample(seconds * rate, joint) * world;
+    world = tracks.sample(frame_at(time), joint) * world;
   }
   return world;
 }

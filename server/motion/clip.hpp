@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "motion/seconds.hpp"
 #include "motion/tracks.hpp"
 
 namespace mocapd {
@@ -19,17 +20,20 @@ struct Clip {
 
   std::size_t frames() const { return tracks.frames(); }
 
-  /// The time of the last frame, in seconds. The first is at 0.
-  double duration() const { return static_cast<double>(frames() - 1) / rate; }
+  Seconds time_of(std::size_t frame) const { return Seconds(static_cast<double>(frame) / rate); }
+  /// The frame, with its fraction, at a time.
+  double frame_at(Seconds time) const { return time.count() * rate; }
+  /// The time of the last frame. The first is at 0.
+  Seconds duration() const { return time_of(frames() - 1); }
 
   /// Real-time safe; `pose` must have the skeleton's size.
-  void sample(double seconds, Pose& pose) const { tracks.sample(seconds * rate, pose); }
+  void sample(Seconds time, Pose& pose) const { tracks.sample(frame_at(time), pose); }
 
   /// The scale values at a time. Real-time safe. It leaves `out` alone if the clip has none.
-  void sample_scales(double seconds, std::span<Vec3> out) const;
+  void sample_scales(Seconds time, std::span<Vec3> out) const;
 
   /// One joint in the world, without sampling the joints that it does not hang from.
-  Transform sample_world(double seconds, JointIndex joint) const;
+  Transform sample_world(Seconds time, JointIndex joint) const;
 
   Pose pose_at_frame(std::size_t frame) const;
 

@@ -17,7 +17,7 @@ namespace {
 
 /// No delay, and a peer that has vanished from an idle connection is noticed within a minute.
 void tune(tcp::socket& socket) {
-  asio::error_code ignored;
+  NetError ignored;
   socket.set_option(tcp::no_delay(true), ignored);
   socket.set_option(asio::socket_base::keep_alive(true), ignored);
   for (const auto& [option, value] : {std::pair{TCP_KEEPIDLE, 20}, {TCP_KEEPINTVL, 5}, {TCP_KEEPCNT, 6}}) {
@@ -28,17 +28,17 @@ void tune(tcp::socket& socket) {
 }  // namespace
 
 void turn_away(tcp::socket socket, asio::const_buffer reason) {
-  asio::error_code ignored;
+  NetError ignored;
   socket.non_blocking(true, ignored);
   socket.write_some(reason, ignored);
 }
 
 void drain(tcp::socket& socket, std::shared_ptr<const void> owner) {
   static std::array<char, 4096> discarded;
-  asio::error_code ignored;
+  NetError ignored;
   socket.shutdown(tcp::socket::shutdown_send, ignored);
   socket.async_read_some(asio::buffer(discarded),
-                         [&socket, owner = std::move(owner)](const asio::error_code& failure, std::size_t) {
+                         [&socket, owner = std::move(owner)](const NetError& failure, std::size_t) {
                            if (!failure) drain(socket, owner);
                          });
 }
@@ -46,27 +46,22 @@ void drain(tcp::socket& socket, std::shared_ptr<const void> owner) {
 void close_later(tcp::socket& socket, asio::steady_timer& timer, std::chrono::milliseconds delay,
                  std::weak_ptr<const void> owner) {
   timer.expires_after(delay);
-  timer.async_wait([&socket, owner = std::move(owner)](const asio::error_code& cancelled) {
-    if (asio::error_code ignored; !cancelled && !owner.expired()) socket.close(ignored);
+  timer.async_wait([&socket, owner = std::move(owner)](const NetError& cancelled) {
+    if (NetError ignored; !cancelled && !owner.expired()) socket.close(ignored);
   });
 }
 
 std::string peer_of(const tcp::socket& socket) {
-  asio::error_code ignored;
+  NetError ignored;
   const tcp::endpoint peer = socket.remote_endpoint(ignored);
   return to_string(peer.address(), peer.port());
-}
-
-std::shared_ptr<const void> ConnectionLimit::take() const {
-  return static_cast<std::size_t>(count_.use_count()) <= limit_ ? count_ : nullptr;
 }
 
 std::string to_string(const asio::ip::address& host, std::uint16_t port) {
   return host.is_v6() ? fmt::format("[{}]:{}", host.to_string(), port) : fmt::format("{}:{}", host.to_string(), port);
 }
 
-std::runtime_error port_error(const std::string& section, const tcp::endpoint& endpoint,
-                              const asio::error_code& failure) {
+std::runtime_error port_error(const std::string& section, const tcp::endpoint& endpoint, const NetError& failure) {
   const std::string address = to_string(endpoint.address(), endpoint.port());
   if (failure != asio::error::address_in_use) {
     return std::runtime_error(
@@ -78,7 +73,7 @@ std::runtime_error port_error(const std::string& section, const tcp::endpoint& e
 }
 
 tcp::endpoint resolve(asio::io_context& io, const Address& address, const std::string& section) {
-  asio::error_code failure;
+  NetError failure;
   const asio::ip::address numeric = asio::ip::make_address(address.host, failure);
   if (!failure) return {numeric, address.port};
   const auto found = tcp::resolver(io).resolve(address.host, "0", tcp::resolver::numeric_service, failure);
@@ -98,14 +93,14 @@ Listener::Listener(asio::io_context& io, const tcp::endpoint& endpoint, const st
     : acceptor_(io), pause_(io), on_connection_(std::move(on_connection)) {
   try {
     acceptor_ = tcp::acceptor(io, endpoint, true);
-  } catch (const asio::system_error& error) {
+  } catch (const NetException& error) {
     throw port_error(section, endpoint, error.code());
   }
   accept();
 }
 
 void Listener::accept() {
-  acceptor_.async_accept([this](const asio::error_code& failure, tcp::socket socket) {
+  acceptor_.async_accept([this](const NetError& failure, tcp::socket socket) {
     if (failure == asio::error::operation_aborted) return;
     if (!failure) {
       failing_ = false;
@@ -116,7 +111,7 @@ void Listener::accept() {
     // Out of descriptors, most likely. Trying again at once would spin.
     if (!std::exchange(failing_, true)) log::warning("connections cannot be accepted for now: {}", failure.message());
     pause_.expires_after(std::chrono::milliseconds(100));
-    pause_.async_wait([this](const asio::error_code& cancelled) {
+    pause_.async_wait([this](const NetError& cancelled) {
       if (!cancelled) accept();
     });
   });

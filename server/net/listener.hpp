@@ -4,11 +4,12 @@
 #include <memory>
 #include <string>
 
-#include <asio/io_context.hpp>
-#include <asio/ip/tcp.hpp>
-#include <asio/steady_timer.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
 
 #include "net/address.hpp"
+#include "net/asio.hpp"
 
 namespace mocapd {
 
@@ -17,7 +18,7 @@ std::string to_string(const asio::ip::address& host, std::uint16_t port);
 
 /// The error for a port that cannot be opened. `section` is the part of the stage file that names it.
 std::runtime_error port_error(const std::string& section, const asio::ip::tcp::endpoint& endpoint,
-                              const asio::error_code& failure);
+                              const NetError& failure);
 
 /// Throws InputError if the host is not known.
 asio::ip::tcp::endpoint resolve(asio::io_context& io, const Address& address, const std::string& section);
@@ -34,21 +35,6 @@ void close_later(asio::ip::tcp::socket& socket, asio::steady_timer& timer, std::
                  std::weak_ptr<const void> owner);
 
 std::string peer_of(const asio::ip::tcp::socket& socket);
-
-/// Limits how many of something there are at once. One thread takes slots, and any may give them up.
-class ConnectionLimit {
- public:
-  explicit ConnectionLimit(std::size_t limit) : limit_(limit) {}
-
-  std::size_t limit() const { return limit_; }
-
-  /// The slot is free again when the result is destroyed, which must not be copied. Null if all are taken.
-  std::shared_ptr<const void> take() const;
-
- private:
-  std::size_t limit_;
-  std::shared_ptr<const void> count_ = std::make_shared<char>();
-};
 
 /// Accepts TCP connections for as long as it lives. The network thread owns it.
 class Listener {

@@ -1,12 +1,14 @@
 #include "outputs/datagram_socket.hpp"
 
-#include <asio/ip/udp.hpp>
+#include <boost/asio/ip/udp.hpp>
 #include <fmt/format.h>
 #include <ifaddrs.h>
 #include <net/if.h>
 
+#include "net/asio.hpp"
 #include "net/listener.hpp"
 #include "support/descriptor.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -25,7 +27,7 @@ unsigned interface_index(const std::string& wanted) {
   ifaddrs* first = nullptr;
   if (::getifaddrs(&first) != 0) throw std::system_error(errno, std::generic_category(), "interfaces cannot be listed");
   const std::unique_ptr<ifaddrs, decltype(&::freeifaddrs)> owner(first, ::freeifaddrs);
-  asio::error_code failure;
+  NetError failure;
   const asio::ip::address address = asio::ip::make_address(wanted, failure);
   std::set<std::string> names;
   for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {

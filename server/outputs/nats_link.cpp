@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <nats/nats.h>
 
+#include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/secret.hpp"
 #include "support/text.hpp"
@@ -61,10 +62,10 @@ void set_credentials(natsOptions* options, const NatsOutputConfig& config) {
   const bool has_tls_url =
       std::ranges::any_of(config.urls, [](const std::string& url) { return url.starts_with("tls://"); });
   if (config.tls || has_tls_url) require(natsOptions_SetSecure(options, true), "tls");
-  if (config.ca_file) require(natsOptions_LoadCATrustedCertificates(options, config.ca_file->c_str()), "tls.ca_file");
-  if (config.cert_file) {
-    require(natsOptions_LoadCertificatesChain(options, config.cert_file->c_str(), config.key_file->c_str()),
-            "tls.cert_file");
+  const NatsOutputConfig::Tls tls = config.tls.value_or(NatsOutputConfig::Tls());
+  if (tls.ca_file) require(natsOptions_LoadCATrustedCertificates(options, tls.ca_file->c_str()), "tls.ca_file");
+  if (tls.cert_file) {
+    require(natsOptions_LoadCertificatesChain(options, tls.cert_file->c_str(), tls.key_file->c_str()), "tls.cert_file");
   }
 }
 

@@ -154,9 +154,9 @@ Output open_nats_output(const NatsOutputConfig& config) {
   const auto publisher = std::make_shared<Publisher>(config);
   Output output{.keeper = publisher};
   for (const Format format : config.formats) {
-    Output::Line& line =
-        output.lines.emplace_back(Output::Line{publisher->make_outlet(), {config.characters, config.options}});
-    line.subscription.options.format = format;
+    Output::Member& member =
+        output.members.emplace_back(Output::Member{publisher->make_outlet(), {config.characters, config.options}});
+    member.subscription.options.format = format;
   }
   return output;
 }

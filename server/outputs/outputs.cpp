@@ -5,6 +5,7 @@
 #include "outputs/datagram_socket.hpp"
 #include "outputs/nats_output.hpp"
 #include "outputs/vmc_view.hpp"
+#include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 
@@ -12,27 +13,28 @@ namespace mocapd {
 namespace {
 
 Output open_output(const UdpOutputConfig& config, TickRate rate) {
-  const Tick describe_every = std::max<Tick>(std::llround(config.describe_every * rate.hertz()), 1);
+  const Tick describe_every = std::max<Tick>(std::llround(config.describe_every.count() * rate.hertz()), 1);
   const Transport transport = config.is_multicast ? Transport::Multicast : Transport::FixedUdp;
-  const Output::Line line{open_udp_outlet(transport, config, describe_every), {config.characters, config.options}};
-  return {{line}};
+  const Output::Member member{open_udp_outlet(transport, config, describe_every), {config.characters, config.options}};
+  return {{member}};
 }
 
 Output open_output(const VmcOutputConfig& config, TickRate /*rate*/) {
-  Output::Line line{open_udp_outlet(Transport::Vmc, {config.address}, 0), Subscription()};
-  line.subscription.characters = {config.character};
-  line.subscription.maker = std::make_shared<VmcViewMaker>(config);
-  return {{line}};
+  Output::Member member{open_udp_outlet(Transport::Vmc, {config.address}, 0), Subscription()};
+  member.subscription.characters = {config.character};
+  member.subscription.maker = std::make_shared<VmcViewMaker>(config);
+  return {{member}};
 }
 
 /// They may come later, so a name that the stage lacks is no error.
 void warn_of_absent(const std::set<std::string>& characters, const std::set<std::string>& joints, const Cast& cast) {
   std::vector<std::string> known_characters;
   std::set<std::string> known_joints;
-  for (const auto& character : cast) {
-    known_characters.push_back(character->name);
-    if (!character->body || !(characters.empty() || characters.contains(character->name))) continue;
-    for (const Joint& joint : character->body->skeleton.joints) known_joints.insert(joint.name);
+  for (const CharacterId id : cast.ids()) {
+    const Character& character = cast[id];
+    known_characters.push_back(character.name);
+    if (!character.body || !(characters.empty() || characters.contains(character.name))) continue;
+    for (const Joint& joint : character.body->skeleton.joints) known_joints.insert(joint.name);
   }
   const auto warn = [](const char* what, const std::set<std::string>& names, const std::vector<std::string>& known) {
     for (const std::string& name : names) {
@@ -67,7 +69,7 @@ void check_output(const UdpOutputConfig& config, TickRate rate, const Cast& cast
 void check_output(const VmcOutputConfig& config, TickRate rate, const Cast& cast) {
   open_output(config, rate);
   warn_of_absent({config.character}, {}, cast);
-  const Character* character = character_named(cast, config.character);
+  const Character* character = cast.named(config.character);
   if (character != nullptr && character->body && !character->body->rig->humanoid) {
     throw InputError(Fault::RigMismatch,
                      "VMC needs a humanoid, and its rig lacks " + list_of(character->body->rig->missing_bones),
@@ -97,11 +99,11 @@ void Outputs::commit() {
   {
     const auto subscriptions = broadcaster_.subscriptions();
     for (const Entry& entry : open_) {
-      if (!entry.is_wanted) std::ranges::for_each(entry.members, [&](SubscriberId id) { subscriptions->dismiss(id); });
+      if (!entry.is_wanted) std::ranges::for_each(entry.members, [&](SubscriberId id) { subscriptions->remove(id); });
     }
     for (Entry& entry : prepared_) {
-      for (const auto& [outlet, subscription] : entry.output.lines) {
-        subscriptions->subscribe(entry.members.emplace_back(subscriptions->admit(outlet)), subscription);
+      for (const auto& [outlet, subscription] : entry.output.members) {
+        subscriptions->subscribe(entry.members.emplace_back(subscriptions->add(outlet)), subscription);
       }
     }
   }

@@ -2,18 +2,19 @@
 
 #include <list>
 
+#include "stage/cast.hpp"
 #include "stream/broadcaster.hpp"
 
 namespace mocapd {
 
 /// What one entry of `outputs` adds to the subscriptions.
 struct Output {
-  struct Line {
+  struct Member {
     std::shared_ptr<Outlet> outlet;
     Subscription subscription;
   };
 
-  std::vector<Line> lines;
+  std::vector<Member> members;
   std::shared_ptr<void> keeper;  ///< Whatever else it needs to keep running.
 };
 

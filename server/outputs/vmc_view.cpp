@@ -53,9 +53,9 @@ class VmcView : public View {
     Quat rotation = kNoRotation;  ///< In the world, and none in the T-pose.
   };
 
-  void add_bones(const Capture& rig, bool has_upper_chest) {
+  void add_bones(const Rig& rig, bool has_upper_chest) {
     const HumanoidMap& map = rig.humanoid->map;
-    const Pose t_pose = to_world(rig.skeleton(), rig.humanoid->t_pose);
+    const Pose t_pose = to_world(rig.skeleton, rig.humanoid->t_pose);
     for (const Bone& bone : all_bones()) {
       const JointIndex own = map(bone.part, bone.side);
       if (own == kNoJoint || (bone.part == Part::UpperChest && !has_upper_chest)) continue;
@@ -95,7 +95,7 @@ class VmcView : public View {
     write_transform(hips.place, position - root, turn_ * hips.rotation);
 
     if (!first_tick_) first_tick_ = tick < rate_.tick_at(kYoungClock) ? 0 : tick;
-    OscBundles::write(time_, std::array{static_cast<float>(rate_.seconds_in(tick - *first_tick_))});
+    OscBundles::write(time_, std::array{static_cast<float>(rate_.seconds_in(tick - *first_tick_).count())});
     return {{}, bundles_.datagrams()};
   }
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "rig/capture.hpp"
+#include "rig/rig.hpp"
 
 namespace mocapd {
 
@@ -13,7 +13,7 @@ using CharacterId = std::uint32_t;
 /// The body that a character shows its subscribers.
 struct Body {
   std::string rig_name;
-  std::shared_ptr<const Capture> rig;
+  std::shared_ptr<const Rig> rig;
   Skeleton skeleton;  ///< The rig's, with the character's own joint names and any channels that it has gained.
 };
 

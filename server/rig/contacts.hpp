@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "rig/capture.hpp"
+#include "rig/rig.hpp"
 
 namespace mocapd {
 

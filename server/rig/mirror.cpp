@@ -18,8 +18,8 @@ Vec3 reflected(const Vec3& v) { return {-v.x, v.y, v.z}; }
 Quat reflected(const Quat& q) { return {q.w, q.x, -q.y, -q.z}; }
 
 /// For each joint, the one on the other side, or itself.
-std::vector<JointIndex> find_twins(const Capture& rig) {
-  const Skeleton& skeleton = rig.skeleton();
+std::vector<JointIndex> find_twins(const Rig& rig) {
+  const Skeleton& skeleton = rig.skeleton;
   std::vector<JointIndex> twins(skeleton.size());
   std::iota(twins.begin(), twins.end(), 0);
   const auto pair = [&](JointIndex a, JointIndex b) {
@@ -45,8 +45,8 @@ std::vector<JointIndex> find_twins(const Capture& rig) {
 }
 
 /// World rotations in which the figure is its own reflection.
-std::vector<Quat> symmetric_pose(const Capture& rig, const std::vector<JointIndex>& twins) {
-  const Skeleton& skeleton = rig.skeleton();
+std::vector<Quat> symmetric_pose(const Rig& rig, const std::vector<JointIndex>& twins) {
+  const Skeleton& skeleton = rig.skeleton;
   const Pose rest = to_world(skeleton, rest_pose(skeleton));
   const float tolerance = kLopsided * longest_reach(skeleton);
   for (const Vec3& sideways : {Vec3(1, 0, 0), Vec3(0, 0, 1), Vec3(0, 1, 0)}) {
@@ -80,7 +80,7 @@ Skeleton with_mirrored_channels(const Skeleton& skeleton, const std::vector<Join
 
 }  // namespace
 
-Clip mirror(const Clip& clip, const Capture& rig) {
+Clip mirror(const Clip& clip, const Rig& rig) {
   const Skeleton& skeleton = clip.skeleton;
   const std::vector<JointIndex> twins = find_twins(rig);
   const std::vector<Quat> symmetric = symmetric_pose(rig, twins);

@@ -14,16 +14,19 @@ namespace mocapd {
 struct Take {
   std::string file_name;
   std::shared_ptr<const Clip> clip;  ///< With the joints of the rig's anatomy, and the channels that it needs.
-  double start = 0;                  ///< When the take begins, in seconds.
+  Seconds start{};                   ///< When the take begins.
   std::array<float, 2> toe_heights{};
   std::vector<Contacts> contacts;  ///< For each frame. Empty unless the rig is a humanoid.
 
-  Contacts contacts_at(double seconds) const;
+  Contacts contacts_at(Seconds time) const;
 };
 
 /// Retargets and mirrors as needed; a capture that needs neither is shared and not copied.
 /// Throws InputError if it cannot play on the rig, or if the rig has no sides to mirror.
-Take make_take(const std::shared_ptr<const Capture>& capture, const Capture& rig, bool mirrored,
+Take make_take(const std::shared_ptr<const Capture>& capture, const Rig& rig, bool mirrored,
                IdleFingers fingers = IdleFingers::Relaxed);
+
+/// One frame, of the rig in its first pose.
+Take standing_take(const Rig& rig);
 
 }  // namespace mocapd

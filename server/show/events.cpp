@@ -7,16 +7,12 @@
 
 namespace mocapd {
 
-void Events::emit(Tick tick, std::string_view type, const OrderedJson& fields) {
+void Events::emit(Tick tick, Event::What what) {
   const std::scoped_lock lock(mutex_);
-  ++last_number_;
-  if (listeners_.empty()) return;
-  OrderedJson event = {{"seq", last_number_}, {"tick", std::max<Tick>(tick, 0)}, {"type", type}};
-  event.update(fields);
-  const std::string text = to_text(event);
+  const Event event{++last_number_, std::max<Tick>(tick, 0), std::move(what)};
   std::erase_if(listeners_, [&](const std::weak_ptr<EventListener>& weak) {
     const std::shared_ptr<EventListener> listener = weak.lock();
-    if (listener) listener->on_event(text);
+    if (listener) listener->on_event(event);
     return !listener;
   });
 }

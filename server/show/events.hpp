@@ -2,28 +2,86 @@
 
 #include <memory>
 #include <mutex>
-#include <string_view>
-#include <vector>
+#include <variant>
 
-#include "json/document.hpp"
-#include "timeline/tick.hpp"
+#include "show/status.hpp"
+#include "stage/plan_draft.hpp"
 
 namespace mocapd {
+
+namespace event {
+
+struct CharacterCreated {
+  std::string character;
+  CharacterId id = 0;
+};
+
+struct CharacterRemoved {
+  std::string character;
+  CharacterId id = 0;
+};
+
+struct PlaylistChanged {
+  std::string character;
+  std::uint64_t revision = 0;
+};
+
+struct TransportChanged {
+  CharacterStatus status;
+};
+
+struct ItemStarted {
+  std::string character;
+  ItemId item = 0;
+  std::string label;
+  std::string clip;
+  std::uint64_t pass = 0;
+};
+
+struct PlaylistEnded {
+  std::string character;
+};
+
+struct SubscriberChanged {
+  bool has_joined = false;  ///< If not, it has left.
+  SubscriberId id = 0;
+  Transport transport = Transport::Tcp;
+  std::string address;
+};
+
+struct RecordFinished {
+  std::string character;
+  std::string name;  ///< Of the file.
+  std::size_t frames = 0;
+  std::string error;  ///< Why it ended early or was not written, if so.
+};
+
+}  // namespace event
+
+struct Event {
+  using What = std::variant<event::CharacterCreated, event::CharacterRemoved, event::PlaylistChanged,
+                            event::TransportChanged, event::ItemStarted, event::PlaylistEnded, event::SubscriberChanged,
+                            event::RecordFinished, ClipChange, DroppedChange>;
+
+  std::uint64_t number = 0;  ///< It counts from 1, with no gaps.
+  Tick tick = 0;
+  What what;
+};
 
 class EventListener {
  public:
   virtual ~EventListener() = default;
 
-  /// `event` is a JSON object. This is called on any thread, in the order of the events, and must not wait.
-  virtual void on_event(const std::string& event) = 0;
+  /// This is called on any thread, for one listener at a time and in the order of the events. It must not wait.
+  virtual void on_event(const Event& event) = 0;
 };
 
 /// Numbers what happens in a show, and passes it on. Any thread may use it.
 class Events {
  public:
-  void emit(Tick tick, std::string_view type, const OrderedJson& fields);
+  void emit(Tick tick, Event::What what);
 
-  /// It hears every event after the one whose number this returns, for as long as it lives.
+  /// It is told of every event after the one whose number this returns, for as long as it lives.
   std::uint64_t listen(std::weak_ptr<EventListener> listener);
 
  private:

@@ -65,9 +65,9 @@ std::vector<ClipChange> LibraryWatcher::reload(const std::optional<std::string>&
 
 void LibraryWatcher::reload_stage(const std::filesystem::path& path, const std::function<void(const Stage&)>& check) {
   const std::scoped_lock lock(mutex_);
-  const Stage stage = load_stage(path, editor_.library().get());
+  const Stage stage = load_stage(path, editor_.library().get(), stop_);
   check(stage);
-  editor_.follow(stage);
+  editor_.follow(stage, stop_);
   announce(stage.library()->changes());
 }
 
@@ -83,24 +83,22 @@ void LibraryWatcher::announce(const std::vector<ClipChange>& changes) {
   if (std::ranges::any_of(changes, [](const ClipChange& change) { return change.kind <= ClipChange::Kind::Changed; })) {
     std::map<std::string, std::string> refusals;
     const auto refresh = [&](Draft& draft) {
-      for (std::size_t index = 0; index < draft.cast().size(); ++index) {
+      for (const Cast cast = draft.cast(); const CharacterId id : cast.ids()) {
         try {
-          draft.refresh_clips(index);
+          draft.refresh_clips(id);
         } catch (const InputError& error) {
-          refusals[draft[index].name] = error.what();
+          refusals[cast[id].name] = error.what();
         }
       }
-      return OrderedJson::object();
     };
-    tick = editor_.make({.edit = refresh, .must_be_saved = false})["tick"];
+    tick = editor_.make({.edit = refresh, .must_be_saved = false, .stop = stop_}).tick;
     for (const auto& [name, reason] : refusals) log::warning("{} keeps the old version of a clip: {}", name, reason);
   }
   for (const ClipChange& change : changes) {
     const std::string_view kind = kClipChangeNames.at(static_cast<std::size_t>(change.kind));
-    OrderedJson event = {{"clip", change.clip}, {"change", kind}};
-    if (!change.error.empty()) event["error"] = change.error;
+
     if (change.error.empty()) log::info("the clip {} was {}", in_quotes(change.clip), kind);
-    events_.emit(tick, "clip.changed", event);
+    events_.emit(tick, change);
   }
 }
 

@@ -8,7 +8,8 @@ namespace mocapd {
 /// where the kernel's notifications do not. Any thread but the tick's and the network's may use it.
 class LibraryWatcher {
  public:
-  LibraryWatcher(StageEditor& editor, Events& events) : editor_(editor), events_(events) {}
+  LibraryWatcher(StageEditor& editor, Events& events, std::stop_token stop)
+      : editor_(editor), events_(events), stop_(std::move(stop)) {}
 
   /// Takes in the files that have held still since the last look. Returns how long to wait before the next.
   std::chrono::nanoseconds look();
@@ -25,6 +26,7 @@ class LibraryWatcher {
 
   StageEditor& editor_;
   Events& events_;
+  std::stop_token stop_;  ///< Ends any compile.
   std::mutex mutex_;
   Listing last_listing_;
   std::string last_failure_;

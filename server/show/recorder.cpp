@@ -3,25 +3,60 @@
 #include <algorithm>
 #include <limits>
 
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-
 #include "formats/limits.hpp"
 #include "formats/writers.hpp"
 #include "stage/rendering.hpp"
-#include "store/spool.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
 
+namespace {
+
+namespace fs = std::filesystem;
+
+/// More than either format takes for a joint in a frame.
+constexpr std::uintmax_t kWrittenBytesAJoint = 120;
+constexpr std::size_t kFramesBetweenSpaceChecks = 16;
+
+constexpr std::string_view kNoRoom = "the disk is nearly full, and the rest of it is kept for the saved state";
+
+/// A disk whose space is unknown counts as empty.
+fs::space_info space_on_disk(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::space(folder, ignored);
+}
+
+/// Whatever is under its own name may be a later take, so it is never replaced.
+fs::path free_path_for(const fs::path& wanted) {
+  fs::path path = wanted;
+  for (int count = 1; fs::exists(fs::symlink_status(path)); ++count) {
+    path.replace_filename(fmt::format("{}-recovered-{}{}", wanted.stem().string(), count, wanted.extension().string()));
+  }
+  return path;
+}
+
+void write_recovered(const Spool& spool) {
+  try {
+    if (spool.frames() > 0) {
+      const fs::path path = free_path_for(spool.header().path);
+      write_file(path, spool.performance(), CsvColumns::Channels);
+      log::warning("recovered {} of {}, from a recording that was never finished, in {}",
+                   counted(spool.frames(), "frame"), spool.header().character, path.string());
+    }
+    spool.remove();
+  } catch (const std::exception& error) {
+    log::error("the unfinished recording of {} is left for the next start: {}", spool.header().character, error.what());
+  }
+}
+
+}  // namespace
+
 struct Recorder::Recording {
   enum class State { Running, Writing, Failed, Written };
 
-  std::string character;
   CharacterId id = 0;
-  std::filesystem::path path;
   Tick first = 0;
   Tick end = std::numeric_limits<Tick>::max();
   std::shared_ptr<const Body> body;  ///< The latest, which has every channel that the take needs.
@@ -31,43 +66,52 @@ struct Recorder::Recording {
   std::string cut_short_by;
   std::string failure;  ///< Of the last try at writing it.
 
-  std::string name() const { return path.filename().string(); }
+  const std::string& character() const { return spool.header().character; }
+  const fs::path& path() const { return spool.header().path; }
+  RecordingStatus status() const {
+    return {character(), path().filename().string(), spool.frames(), first, end, cut_short_by};
+  }
 };
 
 Recorder::Recorder(TickRate rate, Events& events, WorkerPool& workers)
-    : rate_(rate), events_(events), workers_(workers) {}
+    : rate_(rate), events_(events), workers_(workers), gauge_(space_on_disk) {}
+
 Recorder::~Recorder() = default;
 
-OrderedJson Recorder::start(const Character& character, const std::filesystem::path& path, Tick tick) {
+void Recorder::recover(const fs::path& folder) {
+  const auto spools = std::make_shared<const std::vector<Spool>>(Spool::abandoned_in(folder));
+  if (!spools->empty()) workers_.run([spools] { std::ranges::for_each(*spools, write_recovered); });
+}
+
+RecordingStatus Recorder::start(const Character& character, const fs::path& path, Tick tick) {
+  assert(character.body);
   const std::scoped_lock lock(mutex_);
   for (const auto& [name, other] : recordings_) {
-    if (name != character.name && other->path != path) continue;
+    if (name != character.name && other->path() != path) continue;
     throw InputError(Fault::Conflict,
-                     fmt::format("{} is being recorded as {}", in_quotes(name), in_quotes(other->name())),
+                     fmt::format("{} is being recorded as {}", in_quotes(name), in_quotes(other->status().name)),
                      name == character.name ? "character" : "name");
   }
   if (recordings_.size() == kMostRecordings || is_closed_) {
     throw InputError(Fault::Limit, fmt::format("there are {} recordings, which is the limit", recordings_.size()));
   }
+  if (!has_room(path.parent_path()))
+    throw StorageError(fmt::format("{}: cannot be written: {}", path.string(), kNoRoom));
+
   const Skeleton& skeleton = character.body->skeleton;
-  const auto recording = std::make_shared<Recording>(Recording{.character = character.name,
-                                                               .id = character.id,
-                                                               .path = path,
-                                                               .first = std::max(tick, next_tick_),
-                                                               .body = character.body,
-                                                               .figure = Figure(skeleton),
-                                                               .spool = Spool(path, skeleton.size())});
+  const auto recording =
+      std::make_shared<Recording>(Recording{.id = character.id,
+                                            .first = std::max(tick, next_tick_),
+                                            .body = character.body,
+                                            .figure = Figure(skeleton),
+                                            .spool = Spool({character.name, path, rate_.hertz(), skeleton})});
   recordings_[character.name] = recording;
-  return {{"name", recording->name()}, {"tick", recording->first}};
+  return recording->status();
 }
 
-OrderedJson Recorder::stop(const std::string& character, Tick tick, bool wait) {
+RecordingStatus Recorder::stop(const std::string& character, Tick tick, bool wait) {
   std::unique_lock lock(mutex_);
-  const auto found = recordings_.find(character);
-  if (found == recordings_.end()) {
-    throw InputError(Fault::NotFound, in_quotes(character) + " is not being recorded", "character");
-  }
-  const std::shared_ptr<Recording> recording = found->second;
+  const std::shared_ptr<Recording> recording = recording_of(character);
   using enum Recording::State;
   if (recording->state == Running) {
     // A take that has begun, or is about to, gets a frame at least. One that is further off is called off.
@@ -78,20 +122,53 @@ OrderedJson Recorder::stop(const std::string& character, Tick tick, bool wait) {
   if (wait) written_.wait(lock, [&] { return recording->state == Failed || recording->state == Written; });
   if (recording->state == Failed) throw StorageError(recording->failure);
 
-  OrderedJson result = {{"name", recording->name()},
-                        {"frames", std::max<Tick>(recording->end - recording->first, 0)},
-                        {"tick", recording->end}};
-  if (!recording->cut_short_by.empty()) result["error"] = recording->cut_short_by;
-  return result;
+  RecordingStatus status = recording->status();
+  status.frames = static_cast<std::size_t>(std::max<Tick>(recording->end - recording->first, 0));
+  return status;
 }
 
-OrderedJson Recorder::list() const {
+RecordingStatus Recorder::discard(const std::string& character) {
   const std::scoped_lock lock(mutex_);
-  OrderedJson all = OrderedJson::array();
-  for (const auto& [character, recording] : recordings_) {
-    all.push_back({{"character", character}, {"name", recording->name()}, {"frames", recording->spool.frames()}});
+  const std::shared_ptr<Recording> recording = recording_of(character);
+  if (recording->state == Recording::State::Writing) {
+    throw InputError(Fault::Conflict, fmt::format("the recording of {} is being written", in_quotes(character)),
+                     "character");
   }
+
+  // Whoever waits for it to be written is told why it never will be.
+  recording->state = Recording::State::Failed;
+  recording->failure = "it was discarded";
+  written_.notify_all();
+  recording->spool.remove();
+  recordings_.erase(character);
+
+  const RecordingStatus status = recording->status();
+  log::info("discarded {} of {}", counted(status.frames, "frame"), character);
+  events_.emit(next_tick_ - 1, event::RecordFinished{character, status.name, status.frames, recording->failure});
+  return recording->status();
+}
+
+std::vector<RecordingStatus> Recorder::list() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<RecordingStatus> all;
+  all.reserve(recordings_.size());
+  for (const auto& [character, recording] : recordings_) all.push_back(recording->status());
   return all;
+}
+
+std::shared_ptr<Recorder::Recording> Recorder::recording_of(const std::string& character) const {
+  if (const auto found = recordings_.find(character); found != recordings_.end()) return found->second;
+  throw InputError(Fault::NotFound, in_quotes(character) + " is not being recorded", "character");
+}
+
+bool Recorder::has_room(const fs::path& folder) const {
+  const fs::space_info space = gauge_(folder);
+  std::uintmax_t needed = std::min(kReserve, space.capacity / 10);
+  for (const auto& [name, recording] : recordings_) {
+    needed += (recording->spool.frames() + 2 * kFramesBetweenSpaceChecks) * recording->figure.pose.size() *
+              kWrittenBytesAJoint;
+  }
+  return space.available > needed;
 }
 
 void Recorder::record(const Cast& cast, Tick tick) {
@@ -104,22 +181,25 @@ void Recorder::record(const Cast& cast, Tick tick) {
 
 void Recorder::record(const std::shared_ptr<Recording>& recording, const Cast& cast, Tick tick) {
   if (tick < recording->first) return next_tick_ < recording->end ? void() : finish(recording);
-  const Character* character = character_with_id(cast, recording->id);
-  if (character == nullptr || !character->playback || tick >= recording->end) return finish(recording);
+  const Cast::Pointer character = cast.find(recording->id);
+  if (!character || !character->program || tick >= recording->end) return finish(recording);
   if (character->body->rig != recording->body->rig) {
     recording->cut_short_by = "the character has another rig than was scheduled when the recording was";
     return finish(recording);
   }
 
-  recording->body = character->body;
-  character->playback->evaluate(tick, recording->figure);
+  evaluate(*character->program, tick, recording->figure);
   PerformedFrame frame;
   copy_to_frame(recording->figure, frame);
   try {
-    recording->spool.append(frame);
-    if (recording->spool.frames() == limits::most_frames(frame.pose.size())) {
+    Spool& spool = recording->spool;
+    if (std::exchange(recording->body, character->body) != character->body)
+      spool.set_skeleton(character->body->skeleton);
+    spool.append(frame);
+    if (spool.frames() == limits::most_frames(frame.pose.size()))
       recording->cut_short_by = "it has reached the limit on frames";
-    }
+    if (spool.frames() % kFramesBetweenSpaceChecks == 0 && !has_room(recording->path().parent_path()))
+      recording->cut_short_by = kNoRoom;
   } catch (const StorageError& error) {
     recording->cut_short_by = error.what();
   }
@@ -128,7 +208,7 @@ void Recorder::record(const std::shared_ptr<Recording>& recording, const Cast& c
 
 void Recorder::finish_all() {
   const std::scoped_lock lock(mutex_);
-  is_closed_ = true;
+  if (std::exchange(is_closed_, true)) return;
   for (const auto& [name, recording] : recordings_) {
     if (recording->state != Recording::State::Writing) finish(recording);
   }
@@ -145,13 +225,12 @@ void Recorder::write(const std::shared_ptr<Recording>& recording) {
   const Spool& spool = recording->spool;
   std::string failure;
   try {
-    const auto make_frame = [&](std::size_t index, PerformedFrame& frame) { spool.read(index, frame); };
     if (spool.frames() > 0) {
-      write_file(recording->path, {recording->body->skeleton, rate_.hertz(), spool.frames(), 1.0, kYUp, make_frame},
-                 CsvColumns::Channels);
-      log::info("recorded {} of {} in {}", counted(spool.frames(), "frame"), recording->character,
-                recording->path.string());
+      write_file(recording->path(), spool.performance(), CsvColumns::Channels);
+      log::info("recorded {} of {} in {}", counted(spool.frames(), "frame"), recording->character(),
+                recording->path().string());
     }
+    spool.remove();
   } catch (const std::exception& error) {
     failure = error.what();
   }
@@ -159,13 +238,12 @@ void Recorder::write(const std::shared_ptr<Recording>& recording) {
   const std::scoped_lock lock(mutex_);
   recording->failure = failure;
   recording->state = failure.empty() ? Recording::State::Written : Recording::State::Failed;
-  if (failure.empty()) recordings_.erase(recording->character);
-  OrderedJson event = {{"character", recording->character}, {"name", recording->name()}, {"frames", spool.frames()}};
-  if (const std::string& error = failure.empty() ? recording->cut_short_by : failure; !error.empty()) {
-    log::error("the recording of {} has ended: {}", recording->character, error);
-    event["error"] = error;
-  }
-  events_.emit(next_tick_ - 1, "record.finished", event);
+  if (failure.empty()) recordings_.erase(recording->character());
+
+  const std::string& error = failure.empty() ? recording->cut_short_by : failure;
+  if (!error.empty()) log::error("the recording of {} has ended: {}", recording->character(), error);
+  events_.emit(next_tick_ - 1,
+               event::RecordFinished{recording->character(), recording->status().name, spool.frames(), error});
   written_.notify_all();
 }
 

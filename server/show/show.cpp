@@ -1,63 +1,63 @@
 #include "show/show.hpp"
 
-#include <utility>
-
-#include "support/error.hpp"
-
 namespace mocapd {
+
 namespace {
 
 constexpr std::chrono::milliseconds kFollowerRest(10);
-constexpr std::chrono::milliseconds kShortestRestFromSaving(25);
-constexpr int kRestToSaving = 10;  ///< Saving holds up changes, so a crowd's progress takes a small share of the time.
+constexpr std::chrono::milliseconds kSolverRest(10);
+
+SavedClock clock_to_save(const StreamContext& context) {
+  return {std::chrono::floor<std::chrono::microseconds>(context.epoch), context.rate.hertz()};
+}
 
 }  // namespace
 
-Show::Show(Stage stage)
+Show::Show(Stage stage, StateStore::Start start, Clock* clock)
     : stage_(std::move(stage)),
-      store_(stage_),
-      broadcaster(stage_.config()),
+      broadcaster(stage_.config(), clock),
+      store_(stage_, clock_to_save(broadcaster.context()), start),
       editor(stage_, store_, broadcaster, events),
       recorder(stage_.rate(), events, workers),
       follower(editor, broadcaster, events, recorder),
-      library_watcher(editor, events) {
+      library_watcher(editor, events, stopping()),
+      keeper_(editor, store_, broadcaster.clock()) {
   stage_.release();
+  if (config().recordings_dir) recorder.recover(*config().recordings_dir);
 }
 
 void Show::start() {
-  keep_state();
+  if (store_.keeps_state()) keeper_.save();
   broadcaster.start();
-  chores_.push_back(std::make_unique<Repeater>("mocapd-follower", 0, [this] {
-    if (follower.catch_up()) has_unsaved_progress_ = true;
+
+  const auto repeat = [this](const char* name, int niceness, std::function<std::chrono::nanoseconds()> chore) {
+    chores_.push_back(std::make_unique<Repeater>(name, niceness, std::move(chore)));
+  };
+  repeat("mocapd-follower", 0, [this] {
+    follow_ticks();
     return kFollowerRest;
-  }));
-  chores_.push_back(std::make_unique<Repeater>("mocapd-library", 10, [this] { return library_watcher.look(); }));
-  if (store_.keeps_state())
-    chores_.push_back(std::make_unique<Repeater>("mocapd-state", 5, [this] { return keep_state(); }));
+  });
+  repeat("mocapd-schedule", 0, [this] { return editor.solve_schedule() ? std::chrono::milliseconds(0) : kSolverRest; });
+  repeat("mocapd-library", 10, [this] { return library_watcher.look(); });
+  if (store_.keeps_state()) repeat("mocapd-state", 5, [this] { return keeper_.save(); });
+}
+
+void Show::do_chores() {
+  while (broadcaster.route_changes() || editor.solve_schedule()) {
+  }
+  follow_ticks();
+  if (store_.keeps_state()) keeper_.save();
 }
 
 void Show::stop() {
   const bool has_run = broadcaster.is_ticking();
+  stopping_.request_stop();
   broadcaster.stop();
   chores_.clear();
-  if (has_run) follower.catch_up();
+  if (has_run) follow_ticks();
   recorder.finish_all();
   workers.finish();
-  note_unsaved();
-  if (has_run) keep_state();
-}
-
-std::chrono::nanoseconds Show::keep_state() {
-  const auto started = std::chrono::steady_clock::now();
-  try {
-    if (has_unsaved_progress_.exchange(false)) editor.save();
-  } catch (const StorageError& error) {
-    log::error("the state is not saved: {}", error.what());
-    has_unsaved_progress_ = true;
-    return std::chrono::seconds(1);
-  }
-  return std::max<std::chrono::nanoseconds>(kShortestRestFromSaving,
-                                            (std::chrono::steady_clock::now() - started) * kRestToSaving);
+  if (has_run) keeper_.close();
 }
 
 }  // namespace mocapd

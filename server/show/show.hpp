@@ -1,6 +1,9 @@
 #pragma once
 
+#include <stop_token>
+
 #include "show/library_watcher.hpp"
+#include "show/state_keeper.hpp"
 #include "show/tick_follower.hpp"
 #include "support/repeater.hpp"
 
@@ -10,7 +13,8 @@ namespace mocapd {
 class Show {
  public:
   /// Brings back any saved state. Throws std::runtime_error if that cannot be done safely.
-  explicit Show(Stage stage);
+  /// A test gives it a clock of its own, and in place of `start` steps the broadcaster and calls `do_chores`.
+  explicit Show(Stage stage, StateStore::Start start = StateStore::Start::Resume, Clock* clock = nullptr);
   ~Show() { stop(); }  // NOLINT(bugprone-exception-escape): only if a thread or memory cannot be had.
 
   Show(const Show&) = delete;
@@ -19,32 +23,40 @@ class Show {
   /// Starts the tick, and the threads that follow it.
   void start();
 
-  /// Ends all of its threads, once the recordings and the state have been written.
+  /// Does once, on the calling thread, what those threads do again and again, but for watching the library.
+  void do_chores();
+
+  /// Gives up the calls that are running, and ends all of its threads once the recordings and the state are written.
   void stop();
 
-  /// Has the state saved soon.
-  void note_unsaved() { has_unsaved_progress_ = true; }
+  /// Tells long work that the show is stopping.
+  std::stop_token stopping() const { return stopping_.get_token(); }
 
   /// As it was when the server started.
   const StageConfig& config() const { return stage_.config(); }
 
  private:
-  std::chrono::nanoseconds keep_state();
+  void follow_ticks() { keeper_.note_moved_on(follower.catch_up()); }
 
   Stage stage_;
-  StateStore store_;
+  std::stop_source stopping_;
 
  public:
   Events events;
   WorkerPool workers;
   Broadcaster broadcaster;
+
+ private:
+  StateStore store_;
+
+ public:
   StageEditor editor;
   Recorder recorder;
   TickFollower follower;
   LibraryWatcher library_watcher;
 
  private:
-  std::atomic<bool> has_unsaved_progress_ = true;
+  StateKeeper keeper_;
   std::vector<std::unique_ptr<Repeater>> chores_;
 };
 

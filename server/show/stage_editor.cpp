@@ -1,12 +1,26 @@
 #include "show/stage_editor.hpp"
 
-#include <utility>
+#include <algorithm>
+#include <thread>
 
-#include "store/stage_merge.hpp"
+#include "stage/stage_following.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/text.hpp"
 
 namespace mocapd {
+
+namespace {
+
+/// A change solves those scheduled ones that would have less than this to spare. It leaves the rest to
+/// `solve_schedule`,
+constexpr Seconds kLeastSlack = 0.06_s;
+/// which keeps this far ahead,
+constexpr Seconds kUsualSlack = 1_s;
+/// and publishes after about this much work, so that a change in between wastes little.
+constexpr Seconds kSolvingAtATime = 0.02_s;
+
+}  // namespace
 
 StageEditor::StageEditor(const Stage& stage, StateStore& store, Broadcaster& broadcaster, Events& events)
     : context_(stage.context()),
@@ -16,7 +30,7 @@ StageEditor::StageEditor(const Stage& stage, StateStore& store, Broadcaster& bro
       has_epoch_(stage.config().epoch.has_value()),
       plan_(std::make_shared<Plan>(store.take_opening())),
       library_(stage.library()) {
-  commit([](Replan&) {}, Saving::Skipped);
+  commit([](PlanDraft&) {}, Saving::Skipped);
 }
 
 std::shared_ptr<const Plan> StageEditor::plan() const {
@@ -30,35 +44,33 @@ std::shared_ptr<const Library> StageEditor::library() const {
 }
 
 void StageEditor::set_library(std::shared_ptr<const Library> library) {
+  context_.compiler.takes().keep_only(*library);
   const std::scoped_lock lock(mutex_);
   library_.swap(library);
 }
 
-OrderedJson StageEditor::make(const Change& change) {
+Receipt StageEditor::make(const Change& change) {
   ReservedIds ids;
-  const Step step = [&](Replan& replan) { replan.make(change, ids); };
-  if (!change.dry_run) return commit(step, change.must_be_saved ? Saving::Required : Saving::IfPossible);
-  OrderedJson result = attempt(step, broadcaster_.open_tick()).result();
-  result["dry_run"] = true;
-  return result;
+  const Step step = [&](PlanDraft& draft) { draft.make(change, ids); };
+  if (change.dry_run) return attempt(step, broadcaster_.open_tick()).receipt();
+  return commit(step, change.must_be_saved ? Saving::Required : Saving::IfPossible);
 }
 
-OrderedJson StageEditor::cancel(std::uint64_t id) {
-  return commit([&](Replan& replan) { replan.cancel(id); }, Saving::IfPossible);
+Receipt StageEditor::cancel(std::uint64_t id) {
+  return commit([&](PlanDraft& draft) { draft.cancel(id); }, Saving::IfPossible);
 }
 
-void StageEditor::follow(const Stage& stage) {
+void StageEditor::follow(const Stage& stage, const std::stop_token& stop) {
   const std::shared_ptr<const Library> old_library = library();
-  const std::vector<CharacterSettings> before = store_.stage_file;  // Only this method changes it.
-  const Change change{[&](Draft& draft) {
-    follow_stage_file(draft, before, stage.characters(), *old_library, has_epoch_);
-    return OrderedJson::object();
-  }};
+  const std::shared_ptr<const StageCharacters> before = store_.stage_file;  // Only this method changes it.
+  const auto edit = [&](Draft& draft) {
+    follow_stage_file(draft, *before, *stage.characters(), *old_library, has_epoch_);
+  };
   set_library(stage.library());
   try {
     ReservedIds ids;
-    commit([&](Replan& replan) { replan.make(change, ids); }, Saving::Skipped);
-  } catch (const InputError&) {
+    commit([&](PlanDraft& draft) { draft.make({.edit = edit, .stop = stop}, ids); }, Saving::Skipped);
+  } catch (const std::runtime_error&) {
     set_library(old_library);
     throw;
   }
@@ -67,10 +79,11 @@ void StageEditor::follow(const Stage& stage) {
 }
 
 void StageEditor::resume_schedule(const std::function<Edit(const std::shared_ptr<const Json>& call)>& edit_for) {
-  for (SavedCall& saved : store_.take_schedule(broadcaster_.context())) {
+  for (ScheduledCall& saved : store_.found_schedule()) {
     try {
-      const Change change{edit_for(saved.call), saved.tick, saved.call};
-      commit([&](Replan& replan) { replan.make_again(change, saved.ids, saved.id); }, Saving::Skipped);
+      const Edit edit = edit_for(saved.call);
+      const Change change{edit, Change::Timing{saved.tick, saved.call, edit}};
+      commit([&](PlanDraft& draft) { draft.make_again(change, saved.ids, saved.id); }, Saving::Skipped);
     } catch (const InputError& error) {
       log::error("the scheduled change {} can no longer be made: {}", saved.id, error.what());
       store_.keep_old_state();
@@ -78,25 +91,44 @@ void StageEditor::resume_schedule(const std::function<Edit(const std::shared_ptr
   }
 }
 
-std::vector<Scene> StageEditor::take_scenes(Tick tick) {
-  if (const auto plan = this->plan(); !plan->schedule.empty() && plan->schedule.front().tick <= tick) {
-    commit([](Replan&) {}, Saving::Skipped);
-  }
-  const std::scoped_lock lock(mutex_);
-  std::vector<Scene> scenes;
-  for (; !unseen_.empty() && unseen_.front().from <= tick; unseen_.pop_front()) scenes.push_back(unseen_.front());
-  return scenes;
-}
+bool StageEditor::solve_schedule() {
+  const std::shared_ptr<const Plan> old = plan();
+  const Tick open = broadcaster_.open_tick();
+  if (count_due(*old, context_.rate, open, kUsualSlack) == old->solved) return false;
 
-void StageEditor::save() {
+  // Solving does not depend on the tick on which it is published, so only what has landed meanwhile has to be caught
+  // up.
+  PlanDraft draft(context_, *old, open);
+  draft.solve_ahead(kUsualSlack, kSolvingAtATime);
   const std::scoped_lock turn(turn_);
-  store_.save(*plan(), broadcaster_.open_tick(), broadcaster_.context());
+  if (plan() != old) return true;
+  for (Broadcaster::Publication publication(broadcaster_); !try_publish(draft, publication);) {
+    draft.advance_to(broadcaster_.open_tick());
+  }
+  return true;
 }
 
-Replan StageEditor::attempt(const Step& step, Tick tick) const {
-  Replan replan(context_, library(), *plan(), tick);
-  step(replan);
-  return replan;
+std::vector<TimedCast> StageEditor::take_shown_casts(Tick tick) {
+  if (plan()->count_until(tick) > 0) commit([](PlanDraft&) {}, Saving::Skipped);
+  const std::scoped_lock lock(mutex_);
+  std::vector<TimedCast> shown;
+  for (; !unseen_.empty() && unseen_.front().from <= tick; unseen_.pop_front()) shown.push_back(unseen_.front());
+  return shown;
+}
+
+void StageEditor::between_changes(const std::function<void(const Plan& plan, Tick tick)>& use) {
+  const std::scoped_lock turn(turn_);
+  const std::shared_ptr<const Plan> current = plan();
+  const Tick open = broadcaster_.open_tick();
+  use(*current, current->schedule.empty() ? open : std::min(open, current->schedule.front()->tick - 1));
+}
+
+PlanDraft StageEditor::attempt(const Step& step, Tick tick) const {
+  PlanDraft draft(context_, *plan(), tick);
+  draft.use_library(library());
+  step(draft);
+  draft.solve_ahead(kLeastSlack);
+  return draft;
 }
 
 StageEditor::TrialCommit StageEditor::try_commit(const Step& step, Tick margin) const {
@@ -106,7 +138,7 @@ StageEditor::TrialCommit StageEditor::try_commit(const Step& step, Tick margin) 
   return trial;
 }
 
-OrderedJson StageEditor::commit(const Step& step, Saving saving) {
+Receipt StageEditor::commit(const Step& step, Saving saving) {
   // The first trial compiles, and the second shows how long the rest takes. A change that is slow even then would
   // miss the open tick every time, so it aims ahead, and does that work too before it holds up any other.
   constexpr Tick kQuick = 1;
@@ -116,65 +148,74 @@ OrderedJson StageEditor::commit(const Step& step, Saving saving) {
   const Tick margin = trial.margin > kQuick ? trial.margin : 0;
 
   const std::scoped_lock turn(turn_);
-  const Replan first = plan() == trial.plan ? trial.replan : attempt(step, broadcaster_.open_tick() + margin);
-  bool is_saved = true;
-  save(first.plan(), first.tick(), saving, is_saved);
+  const PlanDraft first =
+      plan() == trial.plan ? std::move(trial.draft) : attempt(step, broadcaster_.open_tick() + margin);
+  bool is_saved = save(first.plan(), saving);
 
   // If a scheduled change lands meanwhile, this one comes after it or is refused, and the disk has to say so too.
   const Saving again = saving == Saving::Skipped ? saving : Saving::IfPossible;
   try {
-    const Replan published = publish(first, step, margin);
-    if (published.landed().size() != first.landed().size()) save(published.plan(), published.tick(), again, is_saved);
-    OrderedJson result = published.result();
-    if (!is_saved) result["saved"] = false;
-    return result;
-  } catch (const InputError&) {
-    save(*plan(), broadcaster_.open_tick(), again, is_saved);
+    const PlanDraft published = publish(first, step, margin);
+    if (published.landed().size() != first.landed().size()) is_saved = save(published.plan(), again);
+    Receipt receipt = published.receipt();
+    receipt.is_saved = is_saved;
+    return receipt;
+  } catch (const std::runtime_error&) {
+    save(*plan(), again);
     throw;
   }
 }
 
-void StageEditor::save(const Plan& plan, Tick tick, Saving saving, bool& is_saved) {
+bool StageEditor::save(const Plan& plan, Saving saving) {
   try {
-    if (saving != Saving::Skipped) store_.save(plan, tick, broadcaster_.context());
+    if (saving != Saving::Skipped) store_.save(plan, plan.tick, {}, true);
+    return true;
   } catch (const StorageError& error) {
     log::error("the state is not saved: {}", error.what());
     if (saving == Saving::Required) throw;
-    is_saved = false;
+    return false;
   }
 }
 
-Replan StageEditor::publish(Replan first, const Step& step, Tick margin) {
+PlanDraft StageEditor::publish(PlanDraft first, const Step& step, Tick margin) {
   Broadcaster::Publication publication(broadcaster_);
   if (try_publish(first, publication)) return first;
   while (true) {
     const Tick started = broadcaster_.open_tick();
-    Replan replan = attempt(step, started + margin);
-    if (try_publish(replan, publication)) return replan;
+    PlanDraft draft = attempt(step, started + margin);
+    if (try_publish(draft, publication)) return draft;
     margin = (broadcaster_.open_tick() - started) * 3 / 2;
   }
 }
 
-bool StageEditor::try_publish(const Replan& replan, Broadcaster::Publication& publication) {
-  publication.route(std::make_shared<const TickPlan>(plan_ticks(replan.plan().scenes())));
-  auto plan = std::make_shared<const Plan>(replan.plan());
-  while (broadcaster_.open_tick() < replan.tick()) {
+bool StageEditor::try_publish(const PlanDraft& draft, Broadcaster::Publication& publication) {
+  auto plan = std::make_shared<const Plan>(draft.plan());
+  const Tick tick = plan->tick;
+  publication.prepare(std::make_shared<const TickPlan>(tick_plan_of(*plan)), rosters_.roster_of(*plan));
+  while (broadcaster_.open_tick() < tick) {
     if (!broadcaster_.is_ticking()) return false;
     std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
   {
-    // Together, so that whoever sees the tick sent finds its scene.
+    // Together, so that whoever sees the tick sent finds its cast.
     const std::scoped_lock lock(mutex_);
-    if (!publication.try_publish(replan.tick())) return false;
+    if (!publication.try_publish(tick)) return false;
     plan_.swap(plan);
-    unseen_.insert(unseen_.end(), replan.landed().begin(), replan.landed().end());
+    unseen_.insert(unseen_.end(), draft.landed().begin(), draft.landed().end());
+
     // Long before its epoch nobody takes them, and only the last will ever show.
     const bool is_early = broadcaster_.clock().now() < -std::chrono::seconds(1);
     while (is_early && unseen_.size() > 1 && unseen_[1].from == unseen_[0].from) unseen_.pop_front();
   }
-  for (const auto& [id, reason] : replan.dropped()) {
-    log::warning("the scheduled change {} is dropped: {}", id, reason);
-    events_.emit(replan.tick(), "schedule.dropped", {{"id", id}, {"error", reason}});
+
+  if (plan->count_until(tick - 1) > plan->solved && broadcaster_.is_ticking()) {
+    const ScheduledChange& late = *plan->schedule[plan->solved];
+    log::warning("the scheduled change {} is shown {} late, since the server had no time for it", late.id,
+                 counted(static_cast<std::size_t>(tick - late.tick), "tick"));
+  }
+  for (const DroppedChange& dropped : draft.receipt().dropped) {
+    log::warning("the scheduled change {} is dropped: {}", dropped.id, dropped.reason);
+    events_.emit(tick, dropped);
   }
   return true;
 }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <deque>
+#include <mutex>
 
 #include "show/events.hpp"
+#include "show/stream_plan.hpp"
 #include "store/state_store.hpp"
 #include "stream/broadcaster.hpp"
 #include "support/fair_mutex.hpp"
@@ -11,9 +13,9 @@ namespace mocapd {
 
 /// The one way in which the cast changes. Any thread but the tick's and the network's may make a change.
 ///
-/// A change is first rehearsed on the caller's thread with no lock held, which is where it compiles. It then takes
-/// its turn: it is saved, and published for the very tick that it was made for. If that tick has passed, or another
-/// change has come between, it is made again, which is quick since its timelines are still there.
+/// A change is first tried on the caller's thread with no lock held, which is where it compiles. It then takes its
+/// turn: it is saved, and published for the very tick that it was made for. If that tick has passed, or another change
+/// has come between, it is made again, which is quick since its timelines are still there.
 class StageEditor {
  public:
   StageEditor(const Stage& stage, StateStore& store, Broadcaster& broadcaster, Events& events);
@@ -22,44 +24,52 @@ class StageEditor {
   Tick now() const { return std::max<Tick>(broadcaster_.stats().last_sent, 0); }
 
   std::shared_ptr<const Plan> plan() const;
-  std::shared_ptr<const Cast> cast() const { return plan()->cast_at(now()); }
+  Cast cast() const { return plan()->cast_at(now()); }
+
   std::shared_ptr<const Library> library() const;
   void set_library(std::shared_ptr<const Library> library);
 
-  // These give the result for the control port. If they throw InputError or StorageError, nothing has changed.
-  OrderedJson make(const Change& change);
-  OrderedJson cancel(std::uint64_t id);
+  // If one of these throws InputError, StorageError or Cancelled, nothing has changed.
+  Receipt make(const Change& change);
+  Receipt cancel(std::uint64_t id);
 
   /// Follows the edits to the stage file, whose library `stage` has.
-  void follow(const Stage& stage);
+  void follow(const Stage& stage, const std::stop_token& stop);
 
   /// Schedules again what an earlier run had scheduled, before any other change. `edit_for` may throw InputError.
   void resume_schedule(const std::function<Edit(const std::shared_ptr<const Json>& call)>& edit_for);
 
-  /// The casts that have come on up to and including `tick`, which has been sent, since the last call.
-  std::vector<Scene> take_scenes(Tick tick);
+  /// Solves some of the scheduled changes that are coming up. True if there are more to solve now.
+  bool solve_schedule();
 
-  /// Saves the state as it now is. Throws StorageError.
-  void save();
+  /// The casts that have come on up to and including `tick`, which has been sent, since the last call.
+  std::vector<TimedCast> take_shown_casts(Tick tick);
+
+  /// Calls `use` with the plan and a tick before any of its scheduled changes, while no change can be made.
+  void between_changes(const std::function<void(const Plan& plan, Tick tick)>& use);
 
  private:
-  using Step = std::function<void(Replan& replan)>;
+  using Step = std::function<void(PlanDraft& draft)>;
+
   enum class Saving { Required, IfPossible, Skipped };
 
   struct TrialCommit {
     std::shared_ptr<const Plan> plan;  ///< That it was made on.
-    Replan replan;
+    PlanDraft draft;
     Tick margin = 0;  ///< How far ahead it would have to aim, to be ready in time.
   };
 
-  Replan attempt(const Step& step, Tick tick) const;
+  PlanDraft attempt(const Step& step, Tick tick) const;
   TrialCommit try_commit(const Step& step, Tick margin) const;
-  OrderedJson commit(const Step& step, Saving saving);
+  Receipt commit(const Step& step, Saving saving);
 
-  /// The caller has the turn. `first` is an attempt on the current plan.
-  Replan publish(Replan first, const Step& step, Tick margin);
-  bool try_publish(const Replan& replan, Broadcaster::Publication& publication);
-  void save(const Plan& plan, Tick tick, Saving saving, bool& is_saved);
+  // The caller of these has the turn.
+
+  /// `first` is an attempt on the current plan.
+  PlanDraft publish(PlanDraft first, const Step& step, Tick margin);
+  bool try_publish(const PlanDraft& draft, Broadcaster::Publication& publication);
+  /// False if it failed, and was not required.
+  bool save(const Plan& plan, Saving saving);
 
   CompileContext& context_;
   StateStore& store_;
@@ -67,11 +77,13 @@ class StageEditor {
   Events& events_;
   bool has_epoch_;
 
-  FairMutex turn_;            ///< To change the plan, or to use the store.
+  FairMutex turn_;  ///< To change the plan, or to use the store or the rosters.
+  RosterCache rosters_;
+
   mutable std::mutex mutex_;  ///< For the following. It is never held for long.
   std::shared_ptr<const Plan> plan_;
   std::shared_ptr<const Library> library_;
-  std::deque<Scene> unseen_;
+  std::deque<TimedCast> unseen_;
 };
 
 }  // namespace mocapd

@@ -1,9 +1,7 @@
 #include "show/tick_follower.hpp"
 
-#include <unordered_map>
-#include <utility>
-
-#include "show/reports.hpp"
+#include <algorithm>
+#include <tuple>
 
 namespace mocapd {
 
@@ -13,100 +11,102 @@ TickFollower::TickFollower(StageEditor& editor, Broadcaster& broadcaster, Events
       events_(events),
       recorder_(recorder),
       tick_(broadcaster.stats().last_sent),
-      cast_(editor.cast()),
-      seen_(cast_->size()) {
+      cast_(editor.cast()) {
+  follow_members_of(cast_);
   broadcaster.subscriptions()->watch([&events, &broadcaster](SubscriberId id, const Outlet& outlet, bool joined) {
-    events.emit(broadcaster.stats().last_sent, joined ? "subscriber.joined" : "subscriber.left",
-                {{"id", id}, {"transport", name_of(outlet.transport())}, {"address", outlet.address()}});
+    events.emit(broadcaster.stats().last_sent,
+                event::SubscriberChanged{joined, id, outlet.transport(), outlet.address()});
   });
 }
 
-bool TickFollower::catch_up() {
+std::set<CharacterId> TickFollower::catch_up() {
   const Tick last_sent = broadcaster_.stats().last_sent;
-  const std::vector<Scene> scenes = editor_.take_scenes(last_sent);
+  const std::vector<TimedCast> casts = editor_.take_shown_casts(last_sent);
+
   const std::scoped_lock lock(mutex_);
-  bool has_moved_on = false;
-  for (auto scene = scenes.begin(); tick_ < last_sent;) {
+  std::set<CharacterId> moved_on;
+  for (auto next = casts.begin(); tick_ < last_sent;) {
     ++tick_;
-    for (; scene != scenes.end() && scene->from <= tick_; ++scene) change_scene(scene->cast);
-    for (std::size_t index = 0; index < seen_.size(); ++index) {
-      has_moved_on = tell_progress(*(*cast_)[index], seen_[index]) || has_moved_on;
+    for (; next != casts.end() && next->from <= tick_; ++next) change_cast(next->cast);
+    for (Followed& followed : followed_) {
+      if (tell_progress(followed)) moved_on.insert(followed.character->id);
     }
-    recorder_.record(*cast_, tick_);
+    recorder_.record(cast_, tick_);
   }
-  return has_moved_on;
+  return moved_on;
 }
 
-OrderedJson TickFollower::subscribe(std::weak_ptr<EventListener> listener) {
+ShowSnapshot TickFollower::subscribe(std::weak_ptr<EventListener> listener) {
   const std::scoped_lock lock(mutex_);
-  OrderedJson snapshot = {
-      {"seq", 0}, {"tick", std::max<Tick>(tick_, 0)}, {"characters", report_characters(*cast_, tick_)}};
+  ShowSnapshot snapshot{.tick = std::max<Tick>(tick_, 0), .characters = status_of(cast_, tick_)};
   const auto subscriptions = broadcaster_.subscriptions();
-  snapshot["seq"] = events_.listen(std::move(listener));
-  snapshot["subscribers"] = report_subscribers(subscriptions->members());
+  snapshot.last_event = events_.listen(std::move(listener));
+  snapshot.subscribers = status_of(subscriptions->members());
   return snapshot;
 }
 
-void TickFollower::change_scene(const std::shared_ptr<const Cast>& cast) {
-  std::unordered_map<CharacterId, std::size_t> indices;
-  for (const auto& character : *cast) indices.emplace(character->id, indices.size());
-  std::vector<Seen> seen(cast->size());
-  std::vector<const Character*> before(cast->size());
-  for (std::size_t old = 0; old < cast_->size(); ++old) {
-    const Character& character = *(*cast_)[old];
-    if (const auto kept = indices.find(character.id); kept != indices.end()) {
-      seen[kept->second] = seen_[old];
-      before[kept->second] = &character;
+void TickFollower::change_cast(const Cast& cast) {
+  std::vector<CharacterId> changed = cast.differences(cast_);
+  const auto sort_by_place = [&] {
+    std::ranges::sort(changed, {}, [&](CharacterId id) { return indices_.contains(id) ? indices_[id] : 0; });
+  };
+
+  sort_by_place();
+  for (const CharacterId id : changed) {
+    if (!cast.find(id)) events_.emit(tick_, event::CharacterRemoved{cast_[id].name, id});
+  }
+  std::erase_if(changed, [&](CharacterId id) { return !cast.find(id); });
+  if (cast.membership() != cast_.membership()) follow_members_of(cast);
+
+  sort_by_place();
+  for (const CharacterId id : changed) {
+    followed_[indices_[id]].character = &cast[id];
+    if (cast_.find(id)) {
+      tell_changes(cast_[id], cast[id]);
     } else {
-      events_.emit(tick_, "character.removed", {{"character", character.name}, {"id", character.id}});
+      events_.emit(tick_, event::CharacterCreated{cast[id].name, id});
     }
   }
-  for (std::size_t index = 0; index < cast->size(); ++index) {
-    const Character& character = *(*cast)[index];
-    if (before[index] == nullptr) {
-      events_.emit(tick_, "character.created", {{"character", character.name}, {"id", character.id}});
-    } else if (before[index] != &character) {
-      tell_changes(*before[index], character);
-    }
-  }
-  seen_ = std::move(seen);
   cast_ = cast;
 }
 
-void TickFollower::tell_changes(const Character& before, const Character& after) {
-  if (before.playlist_revision != after.playlist_revision) {
-    events_.emit(tick_, "playlist.changed", {{"character", after.name}, {"revision", after.playlist_revision}});
+void TickFollower::follow_members_of(const Cast& cast) {
+  std::vector<Followed> followed;
+  std::unordered_map<CharacterId, std::size_t> indices;
+  for (const CharacterId id : cast.ids()) {
+    indices[id] = followed.size();
+    followed.push_back({&cast[id], indices_.contains(id) ? followed_[indices_[id]].seen : Seen()});
   }
-  if (!before.playback || !after.playback) return;
+  followed_ = std::move(followed);
+  indices_ = std::move(indices);
+}
+
+void TickFollower::tell_changes(const Character& before, const Character& after) {
+  if (before.playlist_revision != after.playlist_revision)
+    events_.emit(tick_, event::PlaylistChanged{after.name, after.playlist_revision});
+  if (!before.program || !after.program) return;
   const auto transport_of = [&](const Playback& playback) {
     const bool waiting = before.playlist == after.playlist && playback.status_at(tick_).waiting;
     return std::tuple(playback.is_paused(), playback.speed(), playback.jumps(), playback.cues(), waiting);
   };
-  if (transport_of(*before.playback) == transport_of(*after.playback)) return;
-  OrderedJson report = report_character(after, tick_);
-  OrderedJson event = {{"character", after.name}};
-  for (const char* key : {"state", "playhead", "speed", "waiting", "pose"}) event[key] = report[key];
-  events_.emit(tick_, "transport.changed", event);
+  if (transport_of(before.playback()) != transport_of(after.playback()))
+    events_.emit(tick_, event::TransportChanged{status_of(after, tick_)});
 }
 
-bool TickFollower::tell_progress(const Character& character, Seen& seen) {
-  if (!character.playback) return false;
-  const PlaybackStatus progress = character.playback->status_at(tick_);
-  if (progress.item == nullptr) return false;
-  const Item& item = *progress.item;
-  const Seen last = std::exchange(seen, {item.id, progress.pass, character.playback->cues(), progress.finished});
+bool TickFollower::tell_progress(Followed& followed) {
+  const Character& character = *followed.character;
+  if (!character.program) return false;
+  const PlaybackStatus status = character.playback().status_at(tick_);
+  if (status.item == nullptr) return false;
+
+  const Item& item = *status.item;
+  const Seen seen{item.id, status.pass, character.playback().cues(), status.finished};
+  const Seen last = std::exchange(followed.seen, seen);
   const bool has_started =
-      !progress.finished && (seen.item != last.item || seen.pass != last.pass || seen.cues != last.cues);
+      !seen.finished && (seen.item != last.item || seen.pass != last.pass || seen.cues != last.cues);
   const bool has_ended = seen.finished && !last.finished;
-  if (has_started) {
-    events_.emit(tick_, "item.started",
-                 {{"character", character.name},
-                  {"item", item.id},
-                  {"label", item.label.empty() ? OrderedJson() : OrderedJson(item.label)},
-                  {"clip", item.clip},
-                  {"pass", progress.pass}});
-  }
-  if (has_ended) events_.emit(tick_, "playlist.ended", {{"character", character.name}});
+  if (has_started) events_.emit(tick_, event::ItemStarted{character.name, item.id, item.label, item.clip, seen.pass});
+  if (has_ended) events_.emit(tick_, event::PlaylistEnded{character.name});
   return has_started || has_ended;
 }
 

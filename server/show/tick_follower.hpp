@@ -1,21 +1,32 @@
 #pragma once
 
+#include <mutex>
+#include <set>
+
 #include "show/recorder.hpp"
 #include "show/stage_editor.hpp"
 
 namespace mocapd {
 
+/// How things stand after one event, for a listener to go on from.
+struct ShowSnapshot {
+  std::uint64_t last_event = 0;
+  Tick tick = 0;
+  std::vector<CharacterStatus> characters;
+  std::vector<SubscriberStatus> subscribers;
+};
+
 /// Follows the ticks that have been sent, one by one, and tells what happened on each: to the events, and to the
-/// recorder. Since it works from the same casts as the tick thread, it tells exactly what the subscriptions saw.
+/// recorder. Since it works from the same casts as the tick thread, it tells exactly what the subscribers saw.
 class TickFollower {
  public:
   TickFollower(StageEditor& editor, Broadcaster& broadcaster, Events& events, Recorder& recorder);
 
-  /// Goes through the ticks since the last call. True if an item started or a playlist ended on any of them.
-  bool catch_up();
+  /// Goes through the ticks since the last call. Returns the characters that started an item or ended their playlist.
+  std::set<CharacterId> catch_up();
 
   /// Starts `listener` on the events, and returns the snapshot that they follow from. Any thread may call it.
-  OrderedJson subscribe(std::weak_ptr<EventListener> listener);
+  ShowSnapshot subscribe(std::weak_ptr<EventListener> listener);
 
  private:
   struct Seen {
@@ -25,9 +36,15 @@ class TickFollower {
     bool finished = false;
   };
 
-  void change_scene(const std::shared_ptr<const Cast>& cast);
+  struct Followed {
+    const Character* character = nullptr;  ///< In `cast_`.
+    Seen seen;
+  };
+
+  void change_cast(const Cast& cast);
+  void follow_members_of(const Cast& cast);
   void tell_changes(const Character& before, const Character& after);
-  bool tell_progress(const Character& character, Seen& seen);
+  bool tell_progress(Followed& followed);
 
   StageEditor& editor_;
   Broadcaster& broadcaster_;
@@ -36,8 +53,9 @@ class TickFollower {
 
   std::mutex mutex_;
   Tick tick_;
-  std::shared_ptr<const Cast> cast_;
-  std::vector<Seen> seen_;  ///< In the order of the cast.
+  Cast cast_;
+  std::vector<Followed> followed_;                        ///< In the order of the cast.
+  std::unordered_map<CharacterId, std::size_t> indices_;  ///< Into that.
 };
 
 }  // namespace mocapd

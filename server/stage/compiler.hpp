@@ -3,30 +3,40 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <tuple>
+#include <stop_token>
 
-#include "library/library.hpp"
+#include "stage/take_cache.hpp"
 #include "timeline/timeline.hpp"
 
 namespace mocapd {
 
-/// Makes timelines, and remembers each of them and its takes for as long as anything uses it. Compiling the same
-/// playlist again therefore costs nothing, so a change can be rehearsed before it takes any lock. Any thread may use
-/// it.
+/// Makes timelines, and remembers each for as long as anything uses it. Compiling the same playlist again therefore
+/// costs next to nothing, so a change can be tried before it takes any lock. Any thread may use it.
 class Compiler {
  public:
-  /// An item that has no capture gets the library's. Throws InputError, with a path such as `items[2].out`.
-  std::shared_ptr<const Timeline> compile(const Library& library, const std::shared_ptr<const Capture>& rig,
-                                          Playlist playlist, IdleFingers fingers);
+  /// What a playlist is compiled for.
+  struct Target {
+    std::shared_ptr<const Rig> rig;
+    IdleFingers fingers = IdleFingers::Relaxed;
+    const Timeline* earlier = nullptr;  ///< One that may have seams in common with it.
+  };
+
+  /// An item that has no capture gets the library's. Throws InputError, with a path such as `items[2].out`, or
+  /// Cancelled.
+  std::shared_ptr<const Timeline> compile(const Library& library, Playlist playlist, const Target& target,
+                                          const std::stop_token& stop);
+
+  TakeCache& takes() { return takes_; }
 
  private:
-  std::shared_ptr<const Take> take_for(const Item& item, const Capture& rig, IdleFingers fingers);
+  using Key = std::pair<ItemId, IdleFingers>;  ///< The first is the sum of the items' ids.
 
+  std::shared_ptr<const Timeline> known(const Key& key, const Playlist& playlist, const Target& target);
+  void remember(const Key& key, const std::shared_ptr<const Timeline>& timeline);
+
+  TakeCache takes_;
   std::mutex mutex_;
-  std::map<std::tuple<const Capture*, const Capture*, bool, IdleFingers>, std::weak_ptr<const Take>> takes_;
-
-  /// By the sum of their items' ids.
-  std::multimap<std::pair<ItemId, IdleFingers>, std::weak_ptr<const Timeline>> timelines_;
+  std::multimap<Key, std::weak_ptr<const Timeline>> timelines_;
   std::size_t timelines_after_sweep_ = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "support/cancellation.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -26,103 +27,115 @@ Place place_of(const Playback& playback, Tick tick) {
 
 ItemId Draft::new_item_id() { return take_id(ids_.items, item_ids_used_, context_.next_item_id); }
 
-void Draft::create(CharacterSettings settings, Since since) {
-  if (character_named(cast_, settings.name) != nullptr) {
+CharacterId Draft::create(CharacterSettings settings, Since since) {
+  if (cast_.named(settings.name) != nullptr) {
     throw InputError(Fault::Conflict, "another character is named " + in_quotes(settings.name), "character");
   }
   if (cast_.size() == kMostCharacters) {
     throw InputError(Fault::Limit, fmt::format("the stage has its limit of {} characters", kMostCharacters));
   }
+
   Character character{0, settings.name, settings.place, settings.autoplay, settings.rename, settings.relaxed_hands};
   std::vector<Item>& items = settings.playlist.items;
   if (settings.rig || !items.empty()) {
-    const LibraryClip& rig = *under_path(settings.rig ? "rig" : "playlist.items[0].clip",
-                                         [&] { return &library_.find(settings.rig ? *settings.rig : items[0].clip); });
-    character.take_rig(rig.name, rig.capture);
+    const LibraryClip& clip = *under_path(settings.rig ? "rig" : "playlist.items[0].clip",
+                                          [&] { return &library_.find(settings.rig ? *settings.rig : items[0].clip); });
+    character.take_rig(clip.name, clip.capture->rig);
     character.playlist_revision = 1;
   }
   for (Item& item : items) item.id = new_item_id();
   const Start start = since == Since::Now ? Start::Afresh : Start::FromTickZero;
   under_path("playlist", [&] { give_playlist(character, std::move(settings.playlist), start); });
-  character.id = static_cast<CharacterId>(take_id(ids_.characters, character_ids_used_, context_.next_character_id));
-  cast_.push_back(std::make_shared<Character>(std::move(character)));
+
+  const auto id = static_cast<CharacterId>(take_id(ids_.characters, character_ids_used_, context_.next_character_id));
+  assert(!cast_.find(id));
+  character.id = id;
+  cast_.put(std::make_shared<Character>(std::move(character)));
+  return id;
 }
 
-void Draft::remove(std::size_t index) { cast_.erase(cast_.begin() + static_cast<std::ptrdiff_t>(index)); }
-
-void Draft::place(std::size_t index, std::optional<double> x, std::optional<double> z, std::optional<double> yaw) {
-  alter(index, [&](Character& character) {
-    const Place now = character.playback ? place_of(*character.playback, tick_) : character.place.value_or(Place());
+void Draft::place(CharacterId id, std::optional<double> x, std::optional<double> z, std::optional<double> yaw) {
+  if (!solves_blend()) return;
+  alter(id, [&](Character& character) {
+    const Place now = character.program ? place_of(character.playback(), tick_) : character.place.value_or(Place());
     const Place& to = character.place.emplace(Place{x.value_or(now.x), z.value_or(now.z), yaw.value_or(now.yaw)});
-    if (!character.playback) return;
+    if (!character.program) return;
     const Placement move = Placement::taking({now.x, now.z}, {to.x, to.z}, to_radians(to.yaw - now.yaw));
-    character.take_playback(character.playback->moved(move, character.home_for(character.playback->timeline())));
+    character.take_playback(character.playback().moved(move, character.home_for(character.playback().timeline())));
   });
 }
 
-void Draft::set_playlist(std::size_t index, Playlist playlist) {
+void Draft::set_playlist(CharacterId id, Playlist playlist) {
   for (Item& item : playlist.items) item.id = new_item_id();
-  revise(index, std::move(playlist), Start::Afresh);
+  revise(id, std::move(playlist), Start::Afresh);
 }
 
-void Draft::edit_playlist(std::size_t index, Playlist playlist) {
-  revise(index, std::move(playlist), Start::FromSameMoment);
-}
+void Draft::edit_playlist(CharacterId id, Playlist playlist) { revise(id, std::move(playlist), Start::FromSameMoment); }
 
-void Draft::refresh_clips(std::size_t index) {
-  Playlist playlist = *cast_[index]->playlist;
+void Draft::refresh_clips(CharacterId id) {
+  Playlist playlist = *cast_[id].playlist;
   for (Item& item : playlist.items) {
-    const LibraryClip* clip = library_.by_file(item.capture->file_name);
+    const LibraryClip* clip = library_.by_file(item.capture->rig->file_name);
     if (clip != nullptr && clip->capture) item.capture = clip->capture;
   }
-  if (playlist == *cast_[index]->playlist) return;
-  alter(index, [&](Character& character) { give_playlist(character, std::move(playlist), Start::FromSameMoment); });
+  if (playlist == *cast_[id].playlist) return;
+  alter(id, [&](Character& character) { give_playlist(character, std::move(playlist), Start::FromSameMoment); });
 }
 
-ItemId Draft::interrupt(std::size_t index, Item item, std::optional<double> blend) {
+ItemId Draft::interrupt(CharacterId id, Item item, std::optional<Seconds> blend) {
   item.id = new_item_id();
-  alter(index, [&](Character& character) {
+  alter(id, [&](Character& character) {
     const auto interlude = compile(character, {.items = {item}, .in_place = character.playlist->in_place});
-    character.take_playback(character.playback->interrupted(tick_, interlude, blend));
+    if (solves_blend()) character.take_playback(character.playback().interrupted(tick_, interlude, blend));
   });
   return item.id;
 }
 
-void Draft::change_playback(std::size_t index, const std::function<Playback(const Playback&, Tick)>& change) {
-  alter(index, [&](Character& character) { character.take_playback(change(*character.playback, tick_)); });
+void Draft::change_playback(CharacterId id, const PlaybackChange& change) {
+  if (!solves_blend()) return;
+  alter(id, [&](Character& character) { character.take_playback(change(character.playback(), tick_)); });
 }
 
-void Draft::set_revision(std::size_t index, std::uint64_t revision) {
-  alter(index, [&](Character& character) { character.playlist_revision = revision; });
+void Draft::set_revision(CharacterId id, std::uint64_t revision) {
+  alter(id, [&](Character& character) { character.playlist_revision = revision; });
 }
 
-void Draft::alter(std::size_t index, const std::function<void(Character&)>& change) {
-  const std::shared_ptr<const Character> before = cast_[index];
-  if (earlier_ != nullptr && earlier_->steps.contains(before.get())) {
-    cast_[index] = earlier_->steps.at(before.get()).after;
-    if (cast_[index]->playback && cast_[index]->playlist != before->playlist)
-      keep(cast_[index]->playback->shared_timeline());
+void Draft::alter(CharacterId id, const std::function<void(Character&)>& change) {
+  throw_if_cancelled(options_.stop);
+  const Cast::Pointer before = cast_.find(id);
+  assert(before);
+  Cast::Pointer after;
+  if (options_.earlier != nullptr && options_.earlier->steps.contains(before.get())) {
+    after = options_.earlier->steps.at(before.get()).after;
   } else {
-    auto after = std::make_shared<Character>(*before);
-    change(*after);
-    cast_[index] = std::move(after);
+    const auto changed = std::make_shared<Character>(*before);
+    change(*changed);
+    after = changed;
   }
-  cache_.steps[before.get()] = {before, cast_[index]};
+  cast_.put(after);
+  if (!options_.is_outline) cache_.steps[before.get()] = {before, after};
+}
+
+bool Draft::solves_blend() {
+  ++cache_.blends;
+  return !options_.is_outline;
 }
 
 void Draft::keep(const std::shared_ptr<const Timeline>& timeline) {
   constexpr std::size_t kPlaysAnItem = 20;  // They take about the same memory.
   cache_.items += timeline->items().size() + timeline->plays() / kPlaysAnItem;
   cache_.timelines.push_back(timeline);
-  if (cache_.items <= most_items_) return;
+  if (cache_.items <= options_.most_items) return;
   throw InputError(Fault::Limit,
                    "this change and the scheduled ones compile too many items; put a playlist's ops in one edit");
 }
 
 std::shared_ptr<const Timeline> Draft::compile(const Character& character, Playlist playlist) {
+  const Compiler::Target target{character.body->rig,
+                                character.relaxed_hands ? IdleFingers::Relaxed : IdleFingers::Straight,
+                                character.program ? &character.playback().timeline() : nullptr};
   std::shared_ptr<const Timeline> timeline =
-      context_.compiler.compile(library_, character.body->rig, std::move(playlist),
-                                character.relaxed_hands ? IdleFingers::Relaxed : IdleFingers::Straight);
+      context_.compiler.compile(library_, std::move(playlist), target, options_.stop);
   keep(timeline);
   return timeline;
 }
@@ -133,19 +146,22 @@ void Draft::give_playlist(Character& character, Playlist playlist, Start start) 
     return;
   }
   if (!character.body) {
-    const LibraryClip& rig = *under_path("items[0].clip", [&] { return &library_.find(playlist.items[0].clip); });
-    character.take_rig(rig.name, rig.capture);
+    const LibraryClip& clip = *under_path("items[0].clip", [&] { return &library_.find(playlist.items[0].clip); });
+    character.take_rig(clip.name, clip.capture->rig);
   }
+
   const std::shared_ptr<const Timeline> timeline = compile(character, std::move(playlist));
   const Placement home = character.home_for(*timeline);
-  const Tick first = start == Start::FromTickZero ? 0 : tick_;
-  if (!character.playback) return character.take_playback({timeline, home, context_.rate, first, !character.autoplay});
-  character.take_playback(start == Start::Afresh ? character.playback->replaced(tick_, timeline, home)
-                                                 : character.playback->edited(tick_, timeline, home));
+  if (!solves_blend() || !character.program) {
+    const Tick first = start == Start::FromTickZero ? 0 : tick_;
+    return character.take_playback({timeline, home, context_.rate, first, !character.autoplay});
+  }
+  character.take_playback(start == Start::Afresh ? character.playback().replaced(tick_, timeline, home)
+                                                 : character.playback().edited(tick_, timeline, home));
 }
 
-void Draft::revise(std::size_t index, Playlist playlist, Start start) {
-  alter(index, [&](Character& character) {
+void Draft::revise(CharacterId id, Playlist playlist, Start start) {
+  alter(id, [&](Character& character) {
     give_playlist(character, std::move(playlist), start);
     ++character.playlist_revision;
   });

@@ -3,9 +3,10 @@
 #include <atomic>
 #include <functional>
 #include <limits>
+#include <stop_token>
 #include <unordered_map>
 
-#include "stage/character.hpp"
+#include "stage/cast.hpp"
 #include "stage/compiler.hpp"
 
 namespace mocapd {
@@ -30,83 +31,103 @@ struct ReservedIds {
 /// again compiles nothing.
 struct DraftCache {
   struct Step {
-    std::shared_ptr<const Character> before;
-    std::shared_ptr<const Character> after;
+    Cast::Pointer before;
+    Cast::Pointer after;
   };
 
   std::unordered_map<const Character*, Step> steps;
   std::vector<std::shared_ptr<const Timeline>> timelines;
-  std::size_t items = 0;  ///< In those, as a measure of their memory.
+  std::size_t items = 0;   ///< In those, as a measure of their memory.
+  std::size_t blends = 0;  ///< The most that making the change in full has to solve, as a measure of its time.
+};
+
+struct DraftOptions {
+  /// An outline has the right characters, playlists and ids, and meets the same refusals, but it solves no blend. Its
+  /// figures are therefore not to be shown.
+  bool is_outline = false;
+
+  /// Of the same change in full, on the same tick, library and characters. Whichever of those have not changed since
+  /// get the same result with no work.
+  const DraftCache* earlier = nullptr;
+
+  std::size_t most_items = std::numeric_limits<std::size_t>::max();  ///< Compiling more, in all, is refused.
+  std::stop_token stop;
 };
 
 /// A cast that is being changed, with effect from one tick. After a method has thrown, the draft is to be discarded.
-/// Characters are given by their index. Each method throws InputError, with a path such as `items[2].out`.
+/// Each method may throw InputError, with a path such as `items[2].out`, or Cancelled.
 class Draft {
  public:
   /// When a new character's playlist begins.
   enum class Since { Now, TickZero };
 
-  Draft(CompileContext& context, const Library& library, Cast cast, Tick tick, ReservedIds& ids)
-      : context_(context), library_(library), cast_(std::move(cast)), tick_(tick), ids_(ids) {}
+  /// It must not refuse, since an outline does not call it. Whatever can be wrong is checked first, on the timeline.
+  using PlaybackChange = std::function<Playback(const Playback&, Tick)>;
+
+  Draft(CompileContext& context, const Library& library, Cast cast, Tick tick, ReservedIds& ids,
+        DraftOptions options = {})
+      : context_(context),
+        library_(library),
+        cast_(std::move(cast)),
+        tick_(tick),
+        ids_(ids),
+        options_(std::move(options)) {}
 
   const Cast& cast() const { return cast_; }
-  const Character& operator[](std::size_t index) const { return *cast_[index]; }
+  /// The result lasts until that character is changed.
+  const Character& operator[](CharacterId id) const { return cast_[id]; }
   Tick tick() const { return tick_; }
   const Library& library() const { return library_; }
 
-  const DraftCache& cache() const { return cache_; }
-
-  /// `earlier` is of the same change, on the same tick, library and characters. Whichever of those have not changed
-  /// since get the same result with no work.
-  void recall(const DraftCache& earlier) { earlier_ = &earlier; }
-
-  /// Compiling more items than this, in all, is refused.
-  void limit_items(std::size_t most) { most_items_ = most; }
+  /// For when it is finished.
+  DraftCache take_cache() { return std::move(cache_); }
 
   ItemId new_item_id();
 
   /// It goes last in the cast.
-  void create(CharacterSettings settings, Since since = Since::Now);
-  void remove(std::size_t index);
+  CharacterId create(CharacterSettings settings, Since since = Since::Now);
+  void remove(CharacterId id) { cast_.remove(id); }
 
   /// Moves the figure as it now is. Whatever is not given stays.
-  void place(std::size_t index, std::optional<double> x, std::optional<double> z, std::optional<double> yaw);
+  void place(CharacterId id, std::optional<double> x, std::optional<double> z, std::optional<double> yaw);
 
   /// Gives the items new ids, and starts at playhead 0. A character that has no rig takes the first item's.
-  void set_playlist(std::size_t index, Playlist playlist);
+  void set_playlist(CharacterId id, Playlist playlist);
 
   /// `playlist` is the character's own, edited: it plays on from the same moment.
-  void edit_playlist(std::size_t index, Playlist playlist);
+  void edit_playlist(CharacterId id, Playlist playlist);
 
   /// Moves its items on to the library's versions of their clips. If this throws, the draft is still good.
-  void refresh_clips(std::size_t index);
+  void refresh_clips(CharacterId id);
 
   /// Plays `item` once before the playlist resumes, and returns its id. The character must have a rig.
-  ItemId interrupt(std::size_t index, Item item, std::optional<double> blend);
+  ItemId interrupt(CharacterId id, Item item, std::optional<Seconds> blend);
 
   /// The character must have a rig.
-  void change_playback(std::size_t index, const std::function<Playback(const Playback&, Tick)>& change);
-  void set_revision(std::size_t index, std::uint64_t revision);
+  void change_playback(CharacterId id, const PlaybackChange& change);
+
+  void set_revision(CharacterId id, std::uint64_t revision);
 
  private:
   enum class Start { Afresh, FromSameMoment, FromTickZero };
 
-  void alter(std::size_t index, const std::function<void(Character&)>& change);
+  void alter(CharacterId id, const std::function<void(Character&)>& change);
+  /// Counts a blend, and says whether to solve it.
+  bool solves_blend();
   void keep(const std::shared_ptr<const Timeline>& timeline);
   std::shared_ptr<const Timeline> compile(const Character& character, Playlist playlist);
   void give_playlist(Character& character, Playlist playlist, Start start);
-  void revise(std::size_t index, Playlist playlist, Start start);
+  void revise(CharacterId id, Playlist playlist, Start start);
 
   CompileContext& context_;
   const Library& library_;
   Cast cast_;
   Tick tick_;
   ReservedIds& ids_;
+  DraftOptions options_;
   std::size_t item_ids_used_ = 0;
   std::size_t character_ids_used_ = 0;
   DraftCache cache_;
-  const DraftCache* earlier_ = nullptr;
-  std::size_t most_items_ = std::numeric_limits<std::size_t>::max();
 };
 
 }  // namespace mocapd

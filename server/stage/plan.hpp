@@ -1,91 +1,71 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <vector>
 
-#include <nlohmann/json.hpp>
-
-#include "engine/tick_plan.hpp"
-#include "store/saved_state.hpp"
+#include "json/document.hpp"
+#include "stage/draft.hpp"
 
 namespace mocapd {
 
-/// Changes a draft and gives a result, or throws InputError. It may be run many times, on any thread, so it must
-/// change nothing else.
-using Edit = std::function<OrderedJson(Draft& draft)>;
+/// Changes a draft, or throws InputError. It may be run many times.
+using Edit = std::function<void(Draft& draft)>;
 
-struct Change {
-  Edit edit;
-  std::optional<Tick> at_tick;
-  std::shared_ptr<const Json> call;  ///< How to list and save it, if it has `at_tick`.
-  bool dry_run = false;
-  bool must_be_saved = true;  ///< If not, it is made even when the disk is full.
+/// A scheduled change, as the control call that made it.
+struct ScheduledCall {
+  std::uint64_t id = 0;
+  Tick tick = 0;
+  std::shared_ptr<const Json> call;  ///< Only the control port looks inside it.
+  ReservedIds ids;
 };
 
-struct Scheduled : SavedCall {
-  Edit edit;
-  std::shared_ptr<const Cast> after;
-
-  // What it was last made from, and how.
-  std::shared_ptr<const Cast> before;
-  std::shared_ptr<const Library> library;
-  std::shared_ptr<const DraftCache> cache;
-};
-
-/// The cast as it is, and as each scheduled change will leave it.
-struct Plan {
-  static constexpr std::size_t kMostScheduled = 256;
-  static constexpr std::size_t kMostCompiledItems = 100'000;  ///< By one call and all that is scheduled.
-
-  std::shared_ptr<const Cast> present;
-  std::vector<Scheduled> schedule;  ///< In the order in which they land.
-  std::uint64_t next_id = 1;
-
-  const std::shared_ptr<const Cast>& cast_at(Tick tick) const;
-  std::vector<Scene> scenes() const;
-};
-
-/// A new plan, made from an old one with effect from one tick. It touches nothing else, so it can be thrown away.
-class Replan {
- public:
-  struct Dropped {
-    std::uint64_t id = 0;
-    std::string reason;
+/// A change that waits for its tick. It is checked at once, in outline, but its blends are solved only shortly before
+/// that tick, since any earlier change to the same characters would have them solved again.
+struct ScheduledChange : ScheduledCall {
+  /// The change made in full.
+  struct Solution {
+    Cast before;
+    Cast after;
+    DraftCache cache;
   };
 
-  /// The scheduled changes up to and including `tick` have landed.
-  Replan(CompileContext& context, std::shared_ptr<const Library> library, Plan plan, Tick tick);
+  Edit edit;
+  Cast outline;  ///< Of the cast that it leaves.
+  std::shared_ptr<const DraftCache> outline_cache;
+  std::shared_ptr<const Solution> solution;  ///< The last that was made, if any. See Plan::solved.
+};
 
-  // These throw InputError.
-  void make(const Change& change, ReservedIds& ids);
-  void cancel(std::uint64_t id);
+/// The cast from one tick on.
+struct TimedCast {
+  Tick from = 0;
+  Cast cast;
+};
 
-  /// Makes a change that an earlier run scheduled, under the id that it had.
-  void make_again(const Change& change, ReservedIds& ids, std::uint64_t id);
+/// The cast as it is, and as each scheduled change will leave it. It is a value, and is cheap to copy.
+struct Plan {
+  static constexpr std::size_t kMostScheduled = 256;
+  static constexpr std::size_t kMostCompiledItems = 100'000;  ///< By one call, or by all that is scheduled.
 
-  Tick tick() const { return tick_; }
-  const Plan& plan() const { return plan_; }
+  std::shared_ptr<const Library> library;
+  Cast present;
+  Tick tick = 0;  ///< From which `present` is shown.
 
-  /// Each cast that has become the present one, in turn.
-  const std::vector<Scene>& landed() const { return landed_; }
-  const std::vector<Dropped>& dropped() const { return dropped_; }
+  std::vector<std::shared_ptr<const ScheduledChange>> schedule;  ///< In the order in which they land.
+  std::size_t solved = 0;  ///< So many of the first have a solution that still holds.
+  std::uint64_t next_id = 1;
 
-  /// As the control port gives it.
-  OrderedJson result() const;
+  /// What is shown on a tick, as far as the schedule has been solved.
+  const Cast& cast_at(Tick when) const;
 
- private:
-  void schedule(const Change& change, ReservedIds& ids);
-  std::size_t items_to_spare(std::size_t before_index) const;
-  OrderedJson run(std::size_t index);
-  void run_again_from(std::size_t index);
+  /// Who is on the stage on any tick, and with which playlists. Their figures may not be what is shown.
+  const Cast& outline_at(Tick when) const;
 
-  std::reference_wrapper<CompileContext> context_;
-  std::shared_ptr<const Library> library_;
-  Plan plan_;
-  Tick tick_;
-  std::vector<Scene> landed_;
-  std::vector<Dropped> dropped_;
-  DraftCache cache_;
-  OrderedJson result_ = OrderedJson::object();
+  /// The present, and then what each solved change leaves.
+  std::vector<TimedCast> solved_casts() const;
+
+  /// How many of the scheduled changes land on or before a tick.
+  std::size_t count_until(Tick when) const;
 };
 
 }  // namespace mocapd

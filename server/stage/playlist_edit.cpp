@@ -8,7 +8,6 @@
 
 #include "config/playlist_json.hpp"
 #include "support/text.hpp"
-#include "timeline/timeline_compiler.hpp"
 
 namespace mocapd {
 namespace {
@@ -36,15 +35,20 @@ class Editor {
     }
   }
 
-  std::vector<ItemId> finish(std::size_t character) {
+  std::vector<ItemId> finish(CharacterId character) {
+    // Only an error needs to know where each item was.
+    std::map<std::size_t, const std::string*> sources_by_index;
+    for (std::size_t index = 0; index < playlist_.items.size(); ++index) {
+      if (const auto source = sources_.find(playlist_.items[index].id); source != sources_.end())
+        sources_by_index[index] = &source->second;
+    }
     try {
-      draft_.edit_playlist(character, playlist_);
+      draft_.edit_playlist(character, std::move(playlist_));
     } catch (const InputError& error) {
-      for (std::size_t index = 0; index < playlist_.items.size(); ++index) {
+      for (const auto& [index, source] : sources_by_index) {
         const std::string item = index_path("items", index);
-        const auto source = sources_.find(playlist_.items[index].id);
-        if (source == sources_.end() || !error.path().starts_with(item)) continue;
-        throw InputError(error.fault(), error.reason(), source->second + error.path().substr(item.size()));
+        if (error.path().starts_with(item))
+          throw InputError(error.fault(), error.reason(), *source + error.path().substr(item.size()));
       }
       throw;
     }
@@ -61,7 +65,7 @@ class Editor {
 
   void insert(const Field& op) {
     if (!op["item"]) op["item"].fail_expecting("an object");
-    Item& item = *playlist_.items.insert(place_for(op), read_item(op["item"]));
+    Item& item = *playlist_.items.insert(place_for(op), item_fields().read(op["item"]));
     item.id = inserted_.emplace_back(draft_.new_item_id());
     sources_[item.id] = op["item"].path();
   }
@@ -112,7 +116,7 @@ std::size_t find_item(const Playlist& playlist, const Field& name) {
             Fault::UnknownItem);
 }
 
-std::vector<ItemId> apply_ops(Draft& draft, std::size_t character, Playlist playlist, const Field& ops) {
+std::vector<ItemId> apply_ops(Draft& draft, CharacterId character, Playlist playlist, const Field& ops) {
   Editor editor(draft, std::move(playlist));
   for (const Field& op : ops.elements(kMostOps)) editor.apply(op);
   return editor.finish(character);

@@ -13,6 +13,6 @@ std::size_t find_item(const Playlist& playlist, const Field& name);
 
 /// Runs `ops` on `playlist`, and makes the result the character's. Returns the ids of the items that were inserted.
 /// Throws InputError, with the path of the op at fault even if only compiling finds it.
-std::vector<ItemId> apply_ops(Draft& draft, std::size_t character, Playlist playlist, const Field& ops);
+std::vector<ItemId> apply_ops(Draft& draft, CharacterId character, Playlist playlist, const Field& ops);
 
 }  // namespace mocapd

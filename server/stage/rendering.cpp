@@ -5,23 +5,37 @@
 
 namespace mocapd {
 
-Performance perform(std::shared_ptr<const Timeline> timeline, const Placement& base, const Skeleton& skeleton,
-                    TickRate rate, double seconds) {
-  const auto frames = static_cast<std::size_t>(std::max(std::ceil(seconds * rate.hertz() - 1e-5), 1.0));
-  const std::optional<Humanoid>& humanoid = timeline->shown_rig().humanoid;
-  const auto make_frame = [timeline = std::move(timeline), base, rate, figure = std::make_shared<Figure>(skeleton)](
-                              std::size_t tick, PerformedFrame& frame) {
-    timeline->evaluate(timeline->moment_after(rate.seconds_in(static_cast<Tick>(tick))), base, *figure);
-    figure->hang_as_in_file(timeline->rig());
+Performance perform(Program program, const Skeleton& skeleton, TickRate rate, Seconds length) {
+  const auto frames = static_cast<std::size_t>(std::max(std::ceil(length.count() * rate.hertz() - 1e-5), 1.0));
+  Performance performance{skeleton, rate.hertz(), frames, 1.0, kYUp};
+  if (program.rig->humanoid) performance.humanoid_map = program.rig->humanoid->map;
+  performance.make_frame = [program = std::move(program), figure = std::make_shared<Figure>(skeleton)](
+                               std::size_t tick, PerformedFrame& frame) {
+    evaluate(program, static_cast<Tick>(tick), *figure);
     copy_to_frame(*figure, frame);
   };
-  return {skeleton, rate.hertz(), frames, 1.0, kYUp, make_frame, humanoid ? humanoid->map : HumanoidMap()};
+  return performance;
 }
 
-Performance perform_playlist(const Character& character, TickRate rate, std::optional<double> seconds) {
-  const std::shared_ptr<const Timeline>& timeline = character.playback->shared_timeline();
-  return perform(timeline, character.home_for(*timeline), character.body->skeleton, rate,
-                 seconds.value_or(timeline->duration()));
+Performance perform_playlist(const Character& character, TickRate rate, std::optional<Seconds> length) {
+  const std::shared_ptr<const Timeline>& timeline = character.playback().shared_timeline();
+  return perform(Program(Playback::unattended(timeline, character.home_for(*timeline), rate)), character.body->skeleton,
+                 rate, length.value_or(timeline->duration()));
+}
+
+Program program_for_preview(const std::shared_ptr<const Capture>& capture) {
+  const std::array takes = {std::make_shared<const Take>(make_take(capture, *capture->rig, false))};
+  const auto timeline = std::make_shared<const Timeline>(capture->rig, Playlist{{Item{.in = 0_s}}}, takes);
+  return Program(Playback::unattended(timeline, {}, TickRate(capture->clip.rate)));
+}
+
+Performance perform_rig(const std::shared_ptr<const Rig>& rig, const Skeleton& skeleton) {
+  const TickRate any_rate(1);
+  const auto standing =
+      std::make_shared<const Timeline>(rig, Playlist(), std::span<const std::shared_ptr<const Take>>());
+  Performance performance = perform(Program(Playback::unattended(standing, {}, any_rate)), skeleton, any_rate, 0_s);
+  if (rig->humanoid) performance.t_pose = rig->humanoid->t_pose;
+  return performance;
 }
 
 void copy_to_frame(const Figure& figure, PerformedFrame& frame) {

@@ -1,18 +1,25 @@
 #pragma once
 
+#include <optional>
+
 #include "formats/performance.hpp"
 #include "stage/character.hpp"
 
 namespace mocapd {
 
-/// The first `seconds` of a timeline, one frame a tick, exactly as the tick thread evaluates it.
-Performance perform(std::shared_ptr<const Timeline> timeline, const Placement& base, const Skeleton& skeleton,
-                    TickRate rate, double seconds);
+/// The first `length` of a program from tick 0, one frame a tick, exactly as the tick thread evaluates it.
+Performance perform(Program program, const Skeleton& skeleton, TickRate rate, Seconds length);
 
 /// A character's playlist from its start and its `place`, with an `until_next` item played once. One pass by default.
-Performance perform_playlist(const Character& character, TickRate rate, std::optional<double> seconds);
+/// The character must have a rig.
+Performance perform_playlist(const Character& character, TickRate rate, std::optional<Seconds> length);
 
-/// The figure, as a frame for a file.
+/// Every frame of a clip, a leading T-pose too, on its own rig. A tick is a frame.
+Program program_for_preview(const std::shared_ptr<const Capture>& capture);
+
+/// One frame of the rig in its first pose, to make a model from. `skeleton` may have other names than the rig's.
+Performance perform_rig(const std::shared_ptr<const Rig>& rig, const Skeleton& skeleton);
+
 void copy_to_frame(const Figure& figure, PerformedFrame& frame);
 
 }  // namespace mocapd

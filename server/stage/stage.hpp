@@ -5,6 +5,8 @@
 
 namespace mocapd {
 
+using StageCharacters = std::vector<CharacterSettings>;
+
 /// A library and the characters that open the show. It reads no clock and no socket.
 class Stage {
  public:
@@ -12,7 +14,7 @@ class Stage {
   explicit Stage(const StageConfig& config);
 
   /// The same, with the library that `config` describes already loaded.
-  Stage(StageConfig config, std::shared_ptr<const Library> library);
+  Stage(StageConfig config, std::shared_ptr<const Library> library, const std::stop_token& stop = {});
 
   const StageConfig& config() const { return config_; }
   TickRate rate() const { return context_->rate; }
@@ -20,7 +22,7 @@ class Stage {
   CompileContext& context() const { return *context_; }
 
   /// What the file says of each character, with its resequence file read.
-  const std::vector<CharacterSettings>& characters() const { return characters_; }
+  const std::shared_ptr<const StageCharacters>& characters() const { return characters_; }
 
   /// The characters as they are on tick 0.
   const Cast& opening_cast() const { return opening_cast_; }
@@ -34,12 +36,12 @@ class Stage {
   StageConfig config_;
   std::shared_ptr<const Library> library_;
   std::unique_ptr<CompileContext> context_;
-  std::vector<CharacterSettings> characters_;
+  std::shared_ptr<const StageCharacters> characters_;
   Cast opening_cast_;
 };
 
 /// Reads a stage file, loads its library and compiles its playlists. Clips that `earlier` has are not read again.
 /// Whatever is wrong with any of them throws InputError with the file, the line and the JSON path.
-Stage load_stage(const std::filesystem::path& path, const Library* earlier = nullptr);
+Stage load_stage(const std::filesystem::path& path, const Library* earlier = nullptr, const std::stop_token& stop = {});
 
 }  // namespace mocapd

@@ -43,15 +43,12 @@ Playlist load_playlist(const fs::path& folder, const std::string& name) {
   }
   Playlist playlist;
   try {
-    with_json_file(path, limits::kSmallFileBytes, [&](const Json& document) {
+    with_json_file(path, limits::kSmallFileBytes, [&](const Json& document, const Source&) {
       const Field root(document);
       if (root["version"] && root["version"].whole_number(1, kMostExactInteger) > kPlaylistVersion) {
         root["version"].fail("it was saved by a later release");
       }
-      root.allow({"version", "items", "loop", "in_place", "within"});
-      if (!root["items"]) root["items"].fail_expecting("a list");
-      playlist.items = read_items(root["items"]);
-      read_playlist_options(root, playlist);
+      playlist = read_saved_playlist(root);
     });
   } catch (const InputError& error) {
     throw InputError(Fault::BadFile, error.what());

@@ -1,148 +1,173 @@
 #include "store/saved_state.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "config/character_json.hpp"
-#include "config/playlist_json.hpp"
-#include "config/stage_config.hpp"
 
 namespace mocapd {
+
 namespace {
 
 constexpr std::size_t kMostSavedEntries = 10'000'000;
 constexpr double kAnyNumber = 1e300;
 
-std::uint64_t count_in(const Field& field) { return field.whole_number(0, kMostExactInteger); }
+/// Ids go on the wire in 32 bits, and there has to be room for more. No show has made half that many characters.
+constexpr std::uint64_t kHighestCharacterId = std::uint64_t{1} << 31U;
+constexpr std::uint64_t kHighestId = kMostExactInteger / 2;
 
-/// Unlike a list in a stage file, it has to be there.
-std::vector<Field> entries_in(const Field& list) {
-  if (!list) list.fail_expecting("a list");
-  return list.elements(kMostSavedEntries);
-}
+std::uint64_t count_in(const Field& field) { return field.whole_number(0, kMostExactInteger); }
 
 OrderedJson to_json(const ReservedIds& ids) { return {{"items", ids.items}, {"characters", ids.characters}}; }
 
 ReservedIds read_reserved_ids(const Field& field) {
   ReservedIds ids;
-  for (const Field& id : entries_in(field["items"])) ids.items.push_back(count_in(id));
-  for (const Field& id : entries_in(field["characters"])) ids.characters.push_back(count_in(id));
+  for (const Field& id : saved_entries(field["items"])) ids.items.push_back(id.whole_number(0, kHighestId));
+  for (const Field& id : saved_entries(field["characters"]))
+    ids.characters.push_back(id.whole_number(0, kHighestCharacterId));
   return ids;
 }
 
-CharacterSettings read_saved_settings(const Field& field) {
-  field.allow({"name", "rig", "place", "autoplay", "relaxed_hands", "rename", "playlist"});
-  CharacterSettings settings = read_character_settings(field, field["name"].name());
-  const Field playlist = field["playlist"];
-  playlist.allow({"items", "loop", "in_place", "within"});
-  for (const Field& item : entries_in(playlist["items"])) settings.playlist.items.push_back(read_item(item));
-  read_playlist_options(playlist, settings.playlist);
-  return settings;
-}
-
-OrderedJson to_json(const ResumePoint& mark) {
-  OrderedJson json = {{"item", mark.item},
-                      {"pass", mark.pass},
-                      {"finished", mark.finished},
-                      {"x", mark.footing.position.x},
-                      {"z", mark.footing.position.y},
-                      {"yaw", to_degrees(mark.footing.yaw)},
-                      {"seconds", mark.seconds},
-                      {"released", mark.released}};
-  if (mark.tether_point) json["tether"] = {{"x", mark.tether_point->x}, {"z", mark.tether_point->y}};
+OrderedJson to_json(const ResumePoint& point) {
+  OrderedJson json = {{"item", point.item},
+                      {"pass", point.pass},
+                      {"finished", point.finished},
+                      {"x", point.figure.shift().x},
+                      {"z", point.figure.shift().y},
+                      {"yaw", to_degrees(point.figure.yaw())},
+                      {"seconds", point.seconds.count()},
+                      {"released", point.released}};
+  if (point.tether_point) json["tether"] = {{"x", point.tether_point->x}, {"z", point.tether_point->y}};
   return json;
 }
 
-ResumePoint read_resume_point(const Field& mark) {
+ResumePoint read_resume_point(const Field& object) {
   const auto number = [](const Field& field) { return field.number(-kAnyNumber, kAnyNumber); };
   const auto point = [&](const Field& field) { return GroundPoint(number(field["x"]), number(field["z"])); };
-  return {count_in(mark["item"]),
-          count_in(mark["pass"]),
-          mark["finished"].boolean(),
-          {point(mark), to_radians(number(mark["yaw"]))},
-          mark["seconds"].number(0, 1e12),
-          mark["released"].boolean(),
-          mark["tether"] ? std::optional(point(mark["tether"])) : std::nullopt};
-}
-
-OrderedJson to_json(const SavedCharacter& character) {
-  return {{"settings", to_saved_json(character.settings)},
-          {"ids", to_json(character.ids)},
-          {"revision", character.revision},
-          {"paused", character.paused},
-          {"speed", character.speed},
-          {"bookmark", to_json(character.bookmark)},
-          {"files", character.files}};
-}
-
-SavedCharacter read_saved_character(const Field& field) {
-  std::map<std::string, std::string> files;
-  for (const auto& [name, file] : field["files"].members()) files[name] = file.text();
-  return {read_saved_settings(field["settings"]),
-          read_reserved_ids(field["ids"]),
-          count_in(field["revision"]),
-          field["paused"].boolean(),
-          field["speed"].number(Playback::kSlowest, Playback::kFastest),
-          read_resume_point(field["bookmark"]),
-          std::move(files)};
+  return {count_in(object["item"]),
+          count_in(object["pass"]),
+          object["finished"].boolean(),
+          Placement::taking(GroundPoint(0), point(object), to_radians(number(object["yaw"]))),
+          Seconds(object["seconds"].number(0, 1e12)),
+          object["released"].boolean(),
+          object["tether"] ? std::optional(point(object["tether"])) : std::nullopt};
 }
 
 }  // namespace
 
-SavedCharacter saved(const Character& character, Tick tick) {
-  SavedCharacter entry{{character.name, std::nullopt, character.place, character.autoplay, character.rename,
-                        *character.playlist, character.relaxed_hands},
-                       {.characters = {character.id}},
-                       character.playlist_revision};
-  for (const Item& item : character.playlist->items) {
+SavedCharacter saved(const Character& character, Tick tick, std::span<const Item> items) {
+  const Playlist& whole = *character.playlist;
+  SavedCharacter entry{
+      .settings = character.settings({{items.begin(), items.end()}, whole.loop, whole.in_place, whole.within}),
+      .ids = {.characters = {character.id}},
+      .revision = character.playlist_revision,
+      .tick = tick};
+  for (const Item& item : items) {
     entry.ids.items.push_back(item.id);
-    entry.files.try_emplace(item.clip, item.capture->file_name);
+    entry.files.try_emplace(item.clip, item.capture->rig->file_name);
   }
-  if (!character.playback) return entry;
-  entry.settings.rig = character.body->rig_name;
+  if (!character.program) return entry;
+
   entry.files.try_emplace(character.body->rig_name, character.body->rig->file_name);
-  entry.paused = character.playback->is_paused();
-  entry.speed = character.playback->speed();
-  entry.bookmark = character.playback->resume_point_at(tick);
+  entry.paused = character.playback().is_paused();
+  entry.speed = character.playback().speed();
+  entry.resume_point = character.playback().resume_point_at(tick);
   return entry;
 }
 
 OrderedJson to_json(const SavedState& state) {
   OrderedJson json = {{"version", kStateVersion},
-                      {"epoch_unix_us", state.epoch.count()},
-                      {"tick_rate", state.tick_rate},
-                      {"tick", state.tick},
-                      {"next_item_id", state.next_item_id},
-                      {"next_character_id", state.next_character_id},
-                      {"next_schedule_id", state.next_schedule_id},
-                      {"stage_file", OrderedJson::array()},
-                      {"characters", OrderedJson::array()},
-                      {"schedule", OrderedJson::array()}};
-  for (const CharacterSettings& settings : state.stage_file) json["stage_file"].push_back(to_saved_json(settings));
-  for (const SavedCharacter& character : state.characters) json["characters"].push_back(to_json(character));
-  for (const SavedCall& call : state.schedule) {
-    json["schedule"].push_back(
-        {{"id", call.id}, {"tick", call.tick}, {"call", *call.call}, {"ids", to_json(call.ids)}});
-  }
+                      {"epoch_unix_us", state.clock.epoch.count()},
+                      {"tick_rate", state.clock.tick_rate},
+                      {"tick", state.tick}};
+  if (state.journal) json["journal"] = *state.journal;
+  json.update(to_json(state.next_ids));
+  json["stage_file"] = to_json(*state.stage_file);
+  json["characters"] = OrderedJson::array();
+  json["schedule"] = OrderedJson::array();
+  for (const SavedCharacter& character : state.characters) json["characters"].push_back(to_json(character, state.tick));
+  for (const ScheduledCall& call : state.schedule) json["schedule"].push_back(to_json(call));
   return json;
 }
 
 SavedState read_state(const Json& document) {
   const Field root(document);
   root["version"].whole_number(1, kStateVersion);
-  SavedState state{std::chrono::microseconds(count_in(root["epoch_unix_us"])),
-                   root["tick_rate"].number(kSlowestTickRate, kFastestTickRate),
+  SavedState state{{std::chrono::microseconds(count_in(root["epoch_unix_us"])),
+                    root["tick_rate"].number(kSlowestTickRate, kFastestTickRate)},
                    static_cast<Tick>(count_in(root["tick"])),
-                   count_in(root["next_item_id"]),
-                   count_in(root["next_character_id"]),
-                   count_in(root["next_schedule_id"])};
-  for (const Field& field : entries_in(root["stage_file"])) state.stage_file.push_back(read_saved_settings(field));
-  for (const Field& field : entries_in(root["characters"])) state.characters.push_back(read_saved_character(field));
-  for (const Field& field : entries_in(root["schedule"])) {
-    field["call"]["method"].text();
-    state.schedule.push_back({count_in(field["id"]), static_cast<Tick>(count_in(field["tick"])),
-                              std::make_shared<Json>(field["call"].json()), read_reserved_ids(field["ids"])});
-  }
+                   read_next_ids(root),
+                   read_stage_characters(root["stage_file"])};
+  for (const Field& field : saved_entries(root["characters"]))
+    state.characters.push_back(read_saved_character(field, state.tick));
+  for (const Field& field : saved_entries(root["schedule"])) state.schedule.push_back(read_scheduled_call(field));
+  if (root["journal"]) state.journal = count_in(root["journal"]);
   return state;
+}
+
+std::vector<Field> saved_entries(const Field& list) {
+  if (!list) list.fail_expecting("a list");
+  return list.elements(kMostSavedEntries);
+}
+
+OrderedJson to_json(const NextIds& ids) {
+  return {{"next_item_id", ids.item}, {"next_character_id", ids.character}, {"next_schedule_id", ids.schedule}};
+}
+
+NextIds read_next_ids(const Field& object) {
+  // A counter that is too high to be true counts as damaged, as one that is too low does. See reserve_ids.
+  const auto counter = [&](const char* key, std::uint64_t highest) -> std::uint64_t {
+    const double next = object[key].number(0, kAnyNumber);
+    return next > static_cast<double>(highest) ? 0 : static_cast<std::uint64_t>(next);
+  };
+  return {counter("next_item_id", kHighestId), counter("next_character_id", kHighestCharacterId),
+          std::max<std::uint64_t>(counter("next_schedule_id", kHighestId), 1)};
+}
+
+OrderedJson to_json(const StageCharacters& characters) {
+  OrderedJson json = OrderedJson::array();
+  for (const CharacterSettings& settings : characters) json.push_back(to_saved_json(settings));
+  return json;
+}
+
+std::shared_ptr<const StageCharacters> read_stage_characters(const Field& list) {
+  StageCharacters characters;
+  for (const Field& field : saved_entries(list)) characters.push_back(read_saved_settings(field));
+  return std::make_shared<const StageCharacters>(std::move(characters));
+}
+
+OrderedJson to_json(const SavedCharacter& character, Tick tick) {
+  OrderedJson json = {{"settings", to_saved_json(character.settings)},
+                      {"ids", to_json(character.ids)},
+                      {"revision", character.revision},
+                      {"paused", character.paused},
+                      {"speed", character.speed},
+                      {"bookmark", to_json(character.resume_point)},
+                      {"files", character.files}};
+  if (character.tick != tick) json["tick"] = character.tick;
+  return json;
+}
+
+SavedCharacter read_saved_character(const Field& object, Tick tick) {
+  SavedCharacter character{read_saved_settings(object["settings"]),
+                           read_reserved_ids(object["ids"]),
+                           count_in(object["revision"]),
+                           object["paused"].boolean(),
+                           object["speed"].number(Playback::kSlowest, Playback::kFastest),
+                           read_resume_point(object["bookmark"]),
+                           object["tick"] ? static_cast<Tick>(count_in(object["tick"])) : tick};
+  for (const auto& [name, file] : object["files"].members()) character.files[name] = file.text();
+  if (character.ids.characters.size() != 1 || character.ids.items.size() != character.settings.playlist.items.size()) {
+    object["ids"].fail("expected one id for the character, and one for each of its items");
+  }
+  return character;
+}
+
+OrderedJson to_json(const ScheduledCall& call) {
+  return {{"id", call.id}, {"tick", call.tick}, {"call", *call.call}, {"ids", to_json(call.ids)}};
+}
+
+ScheduledCall read_scheduled_call(const Field& object) {
+  object["call"]["method"].text();
+  return {object["id"].whole_number(0, kHighestId), static_cast<Tick>(count_in(object["tick"])),
+          std::make_shared<Json>(object["call"].json()), read_reserved_ids(object["ids"])};
 }
 
 }  // namespace mocapd

@@ -1,58 +1,118 @@
 #include "store/state_store.hpp"
 
-#include <utility>
+#include <cassert>
+#include <cmath>
 
-#include "store/stage_merge.hpp"
+#include "store/restore.hpp"
+#include "support/error.hpp"
 #include "support/log.hpp"
 
 namespace mocapd {
 
-using std::chrono::microseconds;
-
-StateStore::StateStore(const Stage& stage)
+StateStore::StateStore(const Stage& stage, const SavedClock& clock, Start start)
     : stage_file(stage.characters()),
       context_(stage.context()),
-      opening_{std::make_shared<Cast>(stage.opening_cast())} {
+      clock_(clock),
+      opening_{stage.library(), stage.opening_cast()} {
   const StageConfig& config = stage.config();
   if (config.state_dir) found_ = folder_.emplace(*config.state_dir).read();
   if (!found_) return;
-  const bool keeps_time = config.epoch && std::chrono::floor<microseconds>(*config.epoch) == found_->epoch &&
-                          config.tick_rate == found_->tick_rate;
-  Restored restored = restore(stage, *found_, keeps_time);
+
+  reserve_ids(*found_, stage.context());
+  opening_.next_id = found_->next_ids.schedule;
+  if (start == Start::Fresh) {
+    keep_old_state();
+    found_.reset();
+    opening_.present =
+        restore(stage, {.stage_file = std::make_shared<const StageCharacters>()}, false).cast;  // With new ids.
+    return;
+  }
+
+  Restored restored = restore(stage, *found_, config.epoch && clock == found_->clock);
   if (restored.has_lost_some) keep_old_state();
-  opening_ = {std::make_shared<Cast>(std::move(restored.cast)), {}, found_->next_schedule_id};
-  log::info("resuming the show that was saved in {}", config.state_dir->string());
+  opening_.present = std::move(restored.cast);
+  log::info("resuming the show that was saved in {}; --fresh starts from the stage file instead",
+            config.state_dir->string());
 }
 
-std::vector<SavedCall> StateStore::take_schedule(const StreamContext& context) {
+std::vector<ScheduledCall> StateStore::found_schedule() const {
   if (!found_) return {};
-  SavedState state = *std::exchange(found_, std::nullopt);
-  const std::chrono::duration<double> shift = state.epoch - std::chrono::floor<microseconds>(context.epoch);
-  for (SavedCall& call : state.schedule) {
-    call.tick = std::llround((TickRate(state.tick_rate).seconds_in(call.tick) + shift.count()) * context.rate.hertz());
+  std::vector<ScheduledCall> schedule = found_->schedule;
+  const Seconds shift = found_->clock.epoch - clock_.epoch;
+  for (ScheduledCall& call : schedule) {
+    call.tick =
+        std::llround((TickRate(found_->clock.tick_rate).seconds_in(call.tick) + shift).count() * clock_.tick_rate);
   }
-  return std::move(state.schedule);
+  return schedule;
 }
 
 void StateStore::keep_old_state() {
+  assert(found_);
   if (std::exchange(has_kept_old_state_, true)) return;
-  log::warning("the old state is kept as {}", folder_->keep_aside("superseded").string());
+  log::warning("the old state is kept as {}", folder_->keep_aside(*found_, "superseded").string());
 }
 
-void StateStore::save(const Plan& plan, Tick tick, const StreamContext& context) {
+LiveState StateStore::live_state(const Plan& plan, Tick tick) const {
+  assert(plan.count_until(tick) == 0);
+  return {
+      tick, {context_.next_item_id, context_.next_character_id, plan.next_id}, stage_file, plan.present, plan.schedule};
+}
+
+void StateStore::save(const Plan& plan, Tick tick, std::span<const CharacterId> moved_on, bool sync) {
   if (!folder_) return;
-  SavedState state{std::chrono::floor<microseconds>(context.epoch),
-                   context.rate.hertz(),
-                   tick,
-                   context_.next_item_id,
-                   context_.next_character_id,
-                   plan.next_id,
-                   stage_file};
-  for (const auto& character : *plan.cast_at(tick)) state.characters.push_back(saved(*character, tick));
-  for (const SavedCall& call : plan.schedule) {
-    if (call.tick > tick) state.schedule.push_back(call);
+  found_.reset();
+  LiveState state = live_state(plan, tick);
+  if (journal_ && journal_->is_usable()) {
+    if (const auto record = record_between(saved_, state, moved_on)) journal_->append(*record, sync);
+  } else {
+    // There is nothing on the disk for a record to follow from.
+    journal_.reset();
+    const std::uint64_t number = std::max(folder_->first_free_journal(), journal_number_ + 2);
+    auto journal = std::make_shared<Journal>(folder_->journal_path(number));
+    try {
+      write_snapshot({state, number});
+    } catch (const StorageError&) {
+      std::error_code ignored;
+      std::filesystem::remove(folder_->journal_path(number), ignored);
+      throw;
+    }
+    journal_ = std::move(journal);
+    journal_number_ = number;
   }
-  folder_->write(state);
+  saved_ = std::move(state);
+}
+
+bool StateStore::wants_snapshot() const {
+  // A start then reads no more than three times the state, and snapshots take a third of all that is written.
+  constexpr std::size_t kShortJournal = std::size_t{1} << 20U;
+  return journal_ && journal_->bytes() > std::clamp(2 * snapshot_bytes_, kShortJournal, kLargestStateFile / 2);
+}
+
+StateStore::Snapshot StateStore::begin_snapshot() {
+  assert(journal_);
+  journal_->sync();  // A record that is synced later must not follow one that a power cut has lost.
+  journal_ = std::make_shared<Journal>(folder_->journal_path(journal_number_ + 1));
+  return {saved_, ++journal_number_};
+}
+
+void StateStore::write_snapshot(const Snapshot& snapshot) {
+  SavedState state = saved(snapshot.state, clock_);
+  state.journal = snapshot.journal;
+
+  const std::scoped_lock lock(snapshot_mutex_);
+  if (snapshot.journal < snapshot_journal_) return;
+  snapshot_bytes_ = folder_->write(state);
+  snapshot_journal_ = snapshot.journal;
+}
+
+void StateStore::close(const Plan& plan, Tick tick) {
+  if (!folder_) return;
+  try {
+    folder_->write(saved(live_state(plan, tick), clock_));
+    journal_.reset();
+  } catch (const StorageError&) {
+    save(plan, tick, plan.present.ids(), true);
+  }
 }
 
 }  // namespace mocapd

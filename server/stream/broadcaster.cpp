@@ -4,14 +4,8 @@
 #include <latch>
 #include <utility>
 
-#include <pthread.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
+#include "engine/tick_thread.hpp"
 #include "motion/kernels.hpp"
-#include "support/log.hpp"
 #include "support/secret.hpp"
 #include "support/wall_time.hpp"
 #include "support/worker_pool.hpp"
@@ -28,32 +22,8 @@ constexpr std::chrono::milliseconds kHeadStart(5);
 /// Changes to the subscriptions are gathered for this long, so that a crowd that arrives at once is routed once.
 constexpr std::chrono::milliseconds kGathering(2);
 
-/// Since Linux 6.12, a thread that asks for a short time slice goes ahead of busy ones as it wakes. That takes no
-/// privilege, and earlier kernels ignore it. The C library has no call for it.
-void ask_for_short_slices() {
-  struct Attributes {
-    std::uint32_t size = sizeof(Attributes);
-    std::uint32_t policy = SCHED_OTHER;
-    std::uint64_t flags = 0;
-    std::int32_t niceness = ::getpriority(PRIO_PROCESS, 0);
-    std::uint32_t priority = 0;
-    std::uint64_t slice_ns = 500'000;
-    std::array<std::uint64_t, 2> deadline_and_period{};
-  };
-  const Attributes attributes;
-  if (::sched_getscheduler(0) == SCHED_OTHER) ::syscall(SYS_sched_setattr, 0, &attributes, 0);
-}
-
-/// For the calling thread.
-void take_priority(int priority) {
-  const sched_param parameters{priority};
-  const int failure = priority == 0 ? 0 : ::pthread_setschedparam(::pthread_self(), SCHED_FIFO, &parameters);
-  if (failure != 0) {
-    log::warning("stream.priority: the tick runs at ordinary priority, since real-time priority {} is refused: {}",
-                 priority, std::generic_category().message(failure));
-  }
-  ask_for_short_slices();
-}
+/// It gives way to control calls, which a join of thousands of characters would otherwise hold up.
+constexpr int kRoutingNiceness = 8;
 
 std::chrono::nanoseconds spin_for(const StageConfig& config) {
   return std::min<std::chrono::nanoseconds>(config.stream.spin,
@@ -62,13 +32,15 @@ std::chrono::nanoseconds spin_for(const StageConfig& config) {
 
 }  // namespace
 
-Broadcaster::Broadcaster(const StageConfig& config)
+Broadcaster::Broadcaster(const StageConfig& config, Clock* clock)
     : context_{TickRate(config.tick_rate), random_id(), config.stream.max_datagram,
                config.epoch.value_or(wall_time() + kHeadStart)},
       priority_(config.stream.priority),
-      clock_(spin_for(config), context_.epoch),
-      subscriptions_(context_),
-      exchange_(subscriptions_.route(tick_plan_)) {
+      system_clock_(spin_for(config), context_.epoch),
+      clock_(clock ? *clock : system_clock_),
+      router_(context_),
+      on_air_(std::make_shared<const Broadcast>(Broadcast{std::make_shared<TickPlan>(), router_.routing()})),
+      exchange_(on_air_) {
   kernels::select_instruction_set();
   open_at_present();
 }
@@ -77,71 +49,119 @@ void Broadcaster::open_at_present() {
   const Tick first = std::max<Tick>(context_.rate.tick_at(clock_.now()) + 1, 0);
   exchange_.open_at(first);
   stats_.last_sent = first - 1;
+  loop_.emplace(context_.rate, clock_, exchange_, stats_);
 }
 
 void Broadcaster::start() {
   const std::scoped_lock lock(mutex_);
   open_at_present();
   is_ticking_ = true;
-  router_ = std::jthread([this](const std::stop_token& stop) { route_changes(stop); });
+  routing_thread_ = std::jthread([this](const std::stop_token& stop) { keep_routing(stop); });
   const auto is_set_up = std::make_shared<std::latch>(1);
-  ticker_ = std::jthread([this, is_set_up](const std::stop_token& stop) {
-    ::pthread_setname_np(::pthread_self(), "mocapd-tick");
-    ::prctl(PR_SET_TIMERSLACK, 1);  // The kernel otherwise lets each sleep run 50 us over.
-    take_priority(priority_);
+  tick_thread_ = std::jthread([this, is_set_up](const std::stop_token& stop) {
+    become_tick_thread(priority_);
     is_set_up->count_down();
-    TickLoop(context_.rate, clock_, exchange_, stats_).run(stop);
+    loop_->run(stop);
   });
   is_set_up->wait();
 }
 
 void Broadcaster::stop() {
   is_ticking_ = false;
-  ticker_ = {};
-  router_ = {};
+  tick_thread_ = {};
+  routing_thread_ = {};
 }
 
-Broadcaster::Publication::Publication(Broadcaster& broadcaster) : broadcaster_(broadcaster) {
-  const std::scoped_lock lock(broadcaster_.mutex_);
-  broadcaster_.is_publishing_ = true;
+void Broadcaster::describe_again(SubscriberId id, ViewId view) {
+  const std::shared_ptr<Outlet> outlet = subscriptions()->members().at(id).outlet;
+  const std::shared_ptr<const Routing> routing = on_air()->routing;
+  for (const Routing::Route& route : outlet->takes_datagrams() ? routing->datagram_routes : routing->other_routes) {
+    if (route.outlet != outlet) continue;
+    for (const std::shared_ptr<Feed>& feed : *route.feeds) {
+      if (feed->view->id() == view) feed->needs_description = true;
+    }
+  }
+}
+
+std::shared_ptr<const Broadcast> Broadcaster::on_air() {
+  const std::scoped_lock lock(mutex_);
+  return on_air_;
+}
+
+bool Broadcaster::try_put_on_air(const Broadcast& broadcast, Tick tick) {
+  auto next = std::make_shared<const Broadcast>(broadcast);
+  if (!exchange_.try_publish(next, tick)) return false;
+  if (broadcast.routing != on_air_->routing) routed_from_ = tick;
+  on_air_.swap(next);
+  if (is_ticking_) retired_.push_back(std::move(next));
+  has_work_.notify_one();
+  return true;
+}
+
+bool Broadcaster::update_router(const std::shared_ptr<const Roster>& roster) {
+  if (const auto members = subscriptions()->take_changes()) router_.set_members(*members);
+  router_.set_roster(roster, on_air()->tick_plan->programs_at(open_tick() - 1));
+  return router_.serve_joiners();
+}
+
+bool Broadcaster::route_changes() {
+  std::vector<std::shared_ptr<const Broadcast>> garbage;  // It is freed last, with no lock held.
+  const std::scoped_lock router_lock(router_mutex_);
+  const std::shared_ptr<const Roster> roster = subscriptions()->roster();
+  const bool has_joiners = update_router(roster);
+  const std::shared_ptr<const Routing> routing = router_.routing();
+
+  std::unique_lock lock(mutex_);
+  while (routing != on_air_->routing) try_put_on_air({on_air_->tick_plan, routing}, open_tick());
+
+  // By the time that the tick thread takes a routing, it has sent the last frames of the one before.
+  const bool has_taken_routing = exchange_.collect() || stats_.last_sent >= routed_from_;
+  needs_routing_ = has_joiners || !has_taken_routing;
+  const auto unused = std::ranges::partition(retired_, [](const auto& broadcast) { return broadcast.use_count() > 1; });
+  std::ranges::move(unused, std::back_inserter(garbage));
+  retired_.erase(unused.begin(), unused.end());
+  lock.unlock();
+
+  if (has_taken_routing) router_.say_farewells();
+  return has_joiners;
+}
+
+void Broadcaster::keep_routing(const std::stop_token& stop) {
+  work_in_background("mocapd-routing", kRoutingNiceness);
+  const auto has_work = [this] { return needs_routing_ || !retired_.empty() || subscriptions_.has_changed(); };
+  for (std::unique_lock lock(mutex_); has_work_.wait(lock, stop, has_work) && !stop.stop_requested(); lock.lock()) {
+    lock.unlock();
+    std::this_thread::sleep_for(kGathering);
+    while (route_changes() && !stop.stop_requested()) std::this_thread::yield();
+  }
 }
 
 Broadcaster::Publication::~Publication() {
+  if (!router_lock_) return;
+
+  // The router may have joiners left, or a roster that was never published.
   const std::scoped_lock lock(broadcaster_.mutex_);
-  broadcaster_.is_publishing_ = false;
-  broadcaster_.has_garbage_ = true;
-  broadcaster_.unsettled_.notify_one();
+  broadcaster_.needs_routing_ = true;
+  broadcaster_.has_work_.notify_one();
 }
 
-void Broadcaster::Publication::route(std::shared_ptr<const TickPlan> tick_plan) {
-  const std::scoped_lock lock(broadcaster_.mutex_);
-  broadcast_ = broadcaster_.subscriptions_.route(std::move(tick_plan));
-  broadcaster_.needs_routing_ = true;
+void Broadcaster::Publication::prepare(std::shared_ptr<const TickPlan> plan, std::shared_ptr<const Roster> roster) {
+  broadcast_.tick_plan = std::move(plan);
+  roster_ = std::move(roster);
+  if (!router_lock_ && roster_ == broadcaster_.subscriptions()->roster()) return;
+
+  if (!router_lock_) router_lock_.lock();
+  broadcaster_.update_router(roster_);
+  broadcast_.routing = broadcaster_.router_.routing();
 }
 
 bool Broadcaster::Publication::try_publish(Tick tick) {
   const std::scoped_lock lock(broadcaster_.mutex_);
-  if (!broadcaster_.exchange_.try_publish(broadcast_, tick)) return false;
-  broadcaster_.tick_plan_ = broadcast_.tick_plan;
-  broadcaster_.needs_routing_ = false;
+  const Broadcast broadcast{broadcast_.tick_plan,
+                            broadcast_.routing ? broadcast_.routing : broadcaster_.on_air_->routing};
+  if (!broadcaster_.try_put_on_air(broadcast, tick)) return false;
+  broadcaster_.subscriptions_.set_roster(roster_);
   return true;
-}
-
-void Broadcaster::route_changes(const std::stop_token& stop) {
-  work_in_background("mocapd-routing", 0);
-  const auto has_work = [this] { return !is_publishing_ && (has_garbage_ || subscriptions_.has_changed()); };
-  for (std::unique_lock lock(mutex_); unsettled_.wait(lock, stop, has_work) && !stop.stop_requested();) {
-    unsettled_.wait_for(lock, stop, kGathering, [] { return false; });
-    if (!unsettled_.wait(lock, stop, [this] { return !is_publishing_; })) return;
-    if (std::exchange(needs_routing_, false) || subscriptions_.has_changed()) {
-      const Broadcast broadcast = subscriptions_.route(tick_plan_);
-      while (!exchange_.try_publish(broadcast, exchange_.open_tick())) {
-      }
-    }
-    has_garbage_ = !exchange_.collect();
-    // By the time that the tick thread takes a routing, it has sent the last frames of the one before.
-    if (!has_garbage_) subscriptions_.say_farewells();
-  }
 }
 
 }  // namespace mocapd

@@ -1,17 +1,18 @@
 #pragma once
 
 #include <condition_variable>
-#include <memory>
 #include <mutex>
 #include <thread>
 
 #include "config/stage_config.hpp"
 #include "engine/tick_loop.hpp"
-#include "stream/subscriptions.hpp"
+#include "stream/router.hpp"
+#include "support/fair_mutex.hpp"
 
 namespace mocapd {
 
-/// Runs the tick thread, which plays a tick plan to its subscribers. Any other thread may use it.
+/// Plays a tick plan to the subscribers, on the tick thread, and routes on a thread of its own. Any other thread may
+/// use it.
 class Broadcaster {
  public:
   /// Has the subscriptions to itself while it lives. Changes take effect soon after.
@@ -19,7 +20,7 @@ class Broadcaster {
    public:
     explicit SubscriptionsLock(Broadcaster& broadcaster) : broadcaster_(broadcaster), lock_(broadcaster.mutex_) {}
     ~SubscriptionsLock() {
-      if (broadcaster_.subscriptions_.has_changed()) broadcaster_.unsettled_.notify_one();
+      if (broadcaster_.subscriptions_.has_changed()) broadcaster_.has_work_.notify_one();
     }
 
     SubscriptionsLock(const SubscriptionsLock&) = delete;
@@ -32,65 +33,90 @@ class Broadcaster {
     std::scoped_lock<std::mutex> lock_;
   };
 
-  /// Puts a new tick plan on the air. While one lives, nothing else is routed, so the views that it has made are still
-  /// there if it has to try again. There is one at a time.
+  /// Puts a new tick plan on the air. There is one at a time. It takes the router only if the roster changes, and then
+  /// keeps it, so that the views which it has made are still there if it has to try again.
   class Publication {
    public:
-    explicit Publication(Broadcaster& broadcaster);
+    explicit Publication(Broadcaster& broadcaster)
+        : broadcaster_(broadcaster), router_lock_(broadcaster.router_mutex_, std::defer_lock) {}
     ~Publication();
 
     Publication(const Publication&) = delete;
     Publication& operator=(const Publication&) = delete;
 
     /// The slow part, which races no tick.
-    void route(std::shared_ptr<const TickPlan> tick_plan);
+    void prepare(std::shared_ptr<const TickPlan> plan, std::shared_ptr<const Roster> roster);
 
-    /// Has `tick` and later ticks show what was routed. False, with no effect, unless that is the open tick.
+    /// Has `tick` and later ticks show what was prepared. False, with no effect, unless that is the open tick.
     bool try_publish(Tick tick);
 
    private:
     Broadcaster& broadcaster_;
-    Broadcast broadcast_;
+    std::unique_lock<FairMutex> router_lock_;
+    Broadcast broadcast_;  ///< It has a routing only if the router was taken.
+    std::shared_ptr<const Roster> roster_;
   };
 
-  /// Unless the configuration has an epoch, tick 0 is a moment from now.
-  explicit Broadcaster(const StageConfig& config);
+  /// Unless the configuration has an epoch, tick 0 is a moment from now. A test may give it a clock of its own.
+  explicit Broadcaster(const StageConfig& config, Clock* clock = nullptr);
 
-  /// Starts ticking from the present.
+  /// Starts both threads, ticking from the present.
   void start();
   void stop();
   bool is_ticking() const { return is_ticking_; }
 
+  // A test calls these in place of `start`.
+
+  /// See TickLoop::step.
+  void step_tick() { loop_->step(); }
+  /// One round of the routing thread. True if new subscriptions need more rounds at once.
+  bool route_changes();
+
   SubscriptionsLock subscriptions() { return SubscriptionsLock(*this); }
+
+  /// Has a view's description sent again, if the subscriber takes that view.
+  void describe_again(SubscriberId id, ViewId view);
+
   const StreamContext& context() const { return context_; }
-  const SystemClock& clock() const { return clock_; }
+  const Clock& clock() const { return clock_; }
   const TickStats& stats() const { return stats_; }
 
   /// The first tick that a change made now could reach.
   Tick open_tick() const { return exchange_.open_tick(); }
 
  private:
-  /// Puts changes to the subscriptions into effect, and frees what the tick thread has finished with.
-  void route_changes(const std::stop_token& stop);
   void open_at_present();
+  void keep_routing(const std::stop_token& stop);
+  /// The caller has the router. True if new subscriptions need more views.
+  bool update_router(const std::shared_ptr<const Roster>& roster);
+  /// The caller has `mutex_`.
+  bool try_put_on_air(const Broadcast& broadcast, Tick tick);
+  std::shared_ptr<const Broadcast> on_air();
 
   StreamContext context_;
   int priority_;
-  SystemClock clock_;
+  SystemClock system_clock_;
+  Clock& clock_;
   TickStats stats_;
   std::atomic<bool> is_ticking_ = false;
 
-  std::mutex mutex_;  ///< For all of the following, and for writing to the exchange.
-  std::condition_variable_any unsettled_;
-  Subscriptions subscriptions_;
-  std::shared_ptr<const TickPlan> tick_plan_ = std::make_shared<TickPlan>();
-  TickExchange<Broadcast> exchange_;
-  bool has_garbage_ = false;
-  bool is_publishing_ = false;
-  bool needs_routing_ = false;  ///< The last routing that was made has not been published.
+  FairMutex router_mutex_;  ///< It is taken before the other.
+  Router router_;
 
-  std::jthread router_;
-  std::jthread ticker_;
+  std::mutex mutex_;  ///< For all of the following, and for writing to the exchange. It is never held for long.
+  std::condition_variable_any has_work_;
+  Subscriptions subscriptions_;
+  std::shared_ptr<const Broadcast> on_air_;
+  Tick routed_from_ = 0;  ///< The first tick that has its routing.
+  bool needs_routing_ = false;
+  /// Those that the tick thread may still have. Freeing one can take milliseconds, which the routing thread has to
+  /// spare.
+  std::vector<std::shared_ptr<const Broadcast>> retired_;
+  BroadcastExchange exchange_;
+
+  std::optional<TickLoop> loop_;
+  std::jthread routing_thread_;
+  std::jthread tick_thread_;
 };
 
 }  // namespace mocapd

@@ -23,21 +23,13 @@ std::shared_ptr<const Body> merged(const std::shared_ptr<const Body>& shown,
 
 }  // namespace
 
-bool CharacterViews::fit(const Track& track) {
-  // Channels are only ever gained, so the last body has those of all the rest.
-  std::shared_ptr<const Body> needed;
-  for (const Track::Step& step : track.steps) {
-    if (step.character && step.character->body) needed = step.character->body;
-  }
-  const Character& first = *track.steps.front().character;
-  const std::uint32_t jumps_before = std::exchange(latest_jumps_, first.playback ? first.playback->jumps() : 0);
-  subject_.jumps = latest_jumps_;
-  if (!needed || std::exchange(last_fitted_, needed) == needed) return false;
-  const std::shared_ptr<const Body> body = merged(subject_.body, needed);
+bool CharacterViews::fit(const RosterEntry& entry, const Programs& on_air) {
+  if (!entry.body || std::exchange(last_fitted_, entry.body) == entry.body) return false;
+  const std::shared_ptr<const Body> body = merged(subject_.body, entry.body);
   if (body == subject_.body) return false;
 
-  // The change that takes new channels may be a jump, which the new views then have to flag.
-  subject_ = {0, track.id, track.name, subject_.revision + 1, body, subject_.body ? jumps_before : latest_jumps_};
+  subject_ = {0, entry.id, entry.name, subject_.revision + 1, body};
+  if (const auto* shown = on_air.find(entry.id)) subject_.jumps = (*shown)->base.jumps();
   views_.clear();
   return true;
 }
@@ -52,12 +44,14 @@ std::shared_ptr<View> CharacterViews::view_for(const Subscription& subscription,
                                    : std::make_shared<FrameView>(subject_, subscription.options, context);
 }
 
-std::vector<Routing::Encoding> CharacterViews::keep(const std::map<const View*, bool>& used) {
-  subject_.jumps = latest_jumps_;
-  std::erase_if(views_, [&](const auto& entry) { return !used.contains(entry.second.get()); });
+std::vector<Routing::Encoding> CharacterViews::keep(const ViewUses& uses) {
+  subject_.jumps.reset();  // Any later view is for a new subscriber.
+  std::erase_if(views_, [&](const auto& entry) { return !uses.contains(entry.second.get()); });
   std::vector<Routing::Encoding> encodings;
-  encodings.reserve(views_.size());
-  for (const auto& [key, view] : views_) encodings.push_back({view, used.at(view.get())});
+  for (const auto& [key, view] : views_) {
+    if (const ViewUse use = uses.at(view.get()); use != ViewUse::Soon)
+      encodings.push_back({view, use == ViewUse::AsDatagrams});
+  }
   return encodings;
 }
 

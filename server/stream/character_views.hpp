@@ -1,29 +1,24 @@
 #pragma once
 
 #include <map>
-#include <set>
+#include <unordered_map>
 
-#include "config/view_options.hpp"
 #include "engine/routing.hpp"
-#include "engine/tick_plan.hpp"
+#include "stream/roster.hpp"
+#include "stream/subscription.hpp"
 
 namespace mocapd {
 
-struct Subscription {
-  std::set<std::string> characters;  ///< Empty means all, including later ones.
-  ViewOptions options;
-  std::shared_ptr<const ViewMaker> maker;  ///< Null for the stream's own protocol.
-  bool allows_absent = false;              ///< It may name characters and joints that the stage does not have now.
-
-  bool takes(const std::string& character) const { return characters.empty() || characters.contains(character); }
-  bool operator==(const Subscription&) const = default;
-};
+/// How a view is taken, by all who take it.
+enum class ViewUse { Soon, AsMessages, AsDatagrams };
+using ViewUses = std::unordered_map<const View*, ViewUse>;
 
 /// What the stream keeps for one character from one routing to the next: the body that it shows, and its views.
 class CharacterViews {
  public:
-  /// Gives the body every channel that the track will need. True if that made a new revision, which has no views yet.
-  bool fit(const Track& track);
+  /// Gives the body every channel that the entry has. True if that made a new revision, which has no views yet.
+  /// `on_air` is what is being shown, so that a change which both jumps and takes new channels is flagged as a jump.
+  bool fit(const RosterEntry& entry, const Programs& on_air);
 
   /// Null if the character has no rig, or nothing that the subscription asks for.
   std::shared_ptr<View> view_for(const Subscription& subscription, const StreamContext& context, ViewId& next_view);
@@ -33,15 +28,14 @@ class CharacterViews {
     return views_.contains({subscription.maker, subscription.options});
   }
 
-  /// Forgets the views that are not in `used`, and gives the rest. `used` says whether each goes out as datagrams.
-  std::vector<Routing::Encoding> keep(const std::map<const View*, bool>& used);
+  /// Forgets the views that are not in `uses`, and gives those of the rest that are to be encoded.
+  std::vector<Routing::Encoding> keep(const ViewUses& uses);
 
   /// Only if it has views.
-  const std::shared_ptr<const Capture>& rig() const { return subject_.body->rig; }
+  const std::shared_ptr<const Rig>& rig() const { return subject_.body->rig; }
 
  private:
   Subject subject_{.revision = 0};
-  std::uint32_t latest_jumps_ = 0;
   std::shared_ptr<const Body> last_fitted_;
   std::map<std::pair<std::shared_ptr<const ViewMaker>, ViewOptions>, std::shared_ptr<View>> views_;
 };

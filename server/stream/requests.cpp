@@ -80,7 +80,7 @@ bool answer(const wire::Message& message, const StreamServices& services, std::o
   } else if (subscriber && message.body_as_Unsubscribe() != nullptr) {
     broadcaster.subscriptions()->subscribe(*subscriber, std::nullopt);
   } else if (subscriber && message.body_as_Describe() != nullptr) {
-    broadcaster.subscriptions()->describe_again(*subscriber, message.body_as_Describe()->view());
+    broadcaster.describe_again(*subscriber, message.body_as_Describe()->view());
   }
   return false;
 }

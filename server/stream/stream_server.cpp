@@ -30,19 +30,18 @@ StreamServer::StreamServer(asio::io_context& io, const Address& address, StreamS
     listener_.emplace(io, wanted, "stream", [this](asio::ip::tcp::socket socket) { serve(std::move(socket)); });
     try {
       udp_.emplace(asio::ip::udp::socket(io, {wanted.address(), endpoint().port()}), services_);
-    } catch (const asio::system_error& error) {
+    } catch (const NetException& error) {
       if (wanted.port() != 0 || tries == kTriesForAFreePort) throw port_error("stream", endpoint(), error.code());
     }
   }
 }
 
-std::shared_ptr<const void> StreamServer::take_slot() const {
+ConnectionSlot StreamServer::take_slot() {
   return services_.broadcaster.subscriptions()->is_full() ? nullptr : connections_.take();
 }
 
 void StreamServer::serve(asio::ip::tcp::socket socket) {
-  if (std::shared_ptr<const void> slot = take_slot())
-    return serve_tcp_subscriber(std::move(socket), std::move(slot), services_);
+  if (ConnectionSlot slot = take_slot()) return serve_tcp_subscriber(std::move(socket), std::move(slot), services_);
   turn_away(std::move(socket), asio::buffer(encode_limit_reached(services_.broadcaster, connections_.limit())));
 }
 

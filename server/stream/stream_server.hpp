@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "net/address.hpp"
+#include "net/connection_limit.hpp"
 #include "net/listener.hpp"
 #include "stream/udp_port.hpp"
 
@@ -18,7 +19,7 @@ class StreamServer {
   asio::ip::tcp::endpoint endpoint() const { return listener_->endpoint(); }
 
   /// A slot for one more subscriber's connection, here or on another port. Null if there is no room.
-  std::shared_ptr<const void> take_slot() const;
+  ConnectionSlot take_slot();
 
  private:
   void serve(asio::ip::tcp::socket socket);

@@ -5,12 +5,12 @@
 #include <memory>
 #include <optional>
 
-#include "stream/character_views.hpp"
+#include "engine/outlet.hpp"
+#include "stream/roster.hpp"
+#include "stream/subscription.hpp"
 #include "wire/wire.hpp"
 
 namespace mocapd {
-
-using SubscriberId = std::uint64_t;
 
 /// A subscription that cannot be granted.
 class Refusal : public std::runtime_error {
@@ -20,7 +20,8 @@ class Refusal : public std::runtime_error {
   wire::ErrorCode code;
 };
 
-/// Who is connected and what each has asked for, from which it works out the Routing. One thread uses it at a time.
+/// Who is connected and what each has asked for. Every method is quick, since the network thread waits for it.
+/// One thread uses it at a time.
 class Subscriptions {
  public:
   static constexpr std::size_t kMostSubscribers = 4096;
@@ -29,17 +30,13 @@ class Subscriptions {
 
   struct Member {
     std::shared_ptr<Outlet> outlet;
-    std::optional<Subscription> subscription;
-    std::shared_ptr<const Feeds> feeds = std::make_shared<Feeds>();
-    bool is_stale = true;  ///< Its feeds may not match its subscription.
+    std::shared_ptr<const Subscription> subscription;  ///< Each new one is another object. Null if it has none.
 
     bool is_subscriber() const { return subscription && carries_subscribers(outlet->transport()); }
   };
 
   /// Is told when a member becomes a subscriber, and when it stops being one.
   using Watcher = std::function<void(SubscriberId id, const Outlet& outlet, bool joined)>;
-
-  explicit Subscriptions(const StreamContext& context) : context_(context) {}
 
   void watch(Watcher watcher) { watcher_ = std::move(watcher); }
 
@@ -49,8 +46,8 @@ class Subscriptions {
   /// Room for the largest frame of any character, so that the tick thread need not allocate for a reader that stalls.
   std::size_t usual_message_bytes() const;
 
-  SubscriberId admit(std::shared_ptr<Outlet> outlet);
-  void dismiss(SubscriberId id);
+  SubscriberId add(std::shared_ptr<Outlet> outlet);
+  void remove(SubscriberId id);
 
   /// Throws Refusal if a subscriber cannot have this. It can always repeat what it has.
   void check(std::optional<SubscriberId> id, const Subscription& wanted) const;
@@ -58,17 +55,13 @@ class Subscriptions {
   /// Starts, replaces or, with nothing, ends a subscription. Repeating the current one changes nothing.
   void subscribe(SubscriberId id, std::optional<Subscription> subscription);
 
-  /// Has a view's description sent again, if the subscriber takes that view.
-  void describe_again(SubscriberId id, ViewId view);
+  /// The characters that subscriptions are checked against.
+  const std::shared_ptr<const Roster>& roster() const { return roster_; }
+  void set_roster(std::shared_ptr<const Roster> roster) { roster_ = std::move(roster); }
 
-  /// Whether `route` would give another routing for the same tick plan.
   bool has_changed() const { return changed_; }
-
-  /// The routing is the same object as last time, unless the subscriptions, the characters or a body has changed.
-  Broadcast route(std::shared_ptr<const TickPlan> tick_plan);
-
-  /// Tells the subscribers of the characters that have left since the last call.
-  void say_farewells();
+  /// The members, if they have changed since the last call.
+  std::optional<std::map<SubscriberId, Member>> take_changes();
 
  private:
   /// How many members take each character, and all of them, under one set of options.
@@ -82,23 +75,12 @@ class Subscriptions {
   void check_names(const Subscription& wanted) const;
   void check_limits(const Subscription& wanted, const Subscription* replaced) const;
 
-  /// True if the characters or any of their bodies have changed.
-  bool follow_plan(std::shared_ptr<const TickPlan> tick_plan);
-
-  /// `views` counts all that there are. Characters that arrive later may take it to the limit, and are then left out.
-  void refresh_feeds(SubscriberId id, Member& member, std::size_t& views);
-
-  StreamContext context_;
   Watcher watcher_;
   std::map<SubscriberId, Member> members_;
   std::map<ViewOptions, Demand> demands_;
-  std::shared_ptr<const TickPlan> tick_plan_ = std::make_shared<TickPlan>();
-  std::map<CharacterId, CharacterViews> views_;
-  std::map<SubscriberId, std::vector<CharacterId>> farewells_;
-  std::shared_ptr<const Routing> routing_;
-  bool changed_ = true;
+  std::shared_ptr<const Roster> roster_ = std::make_shared<const Roster>();
+  bool changed_ = false;
   SubscriberId next_subscriber_ = 1;
-  ViewId next_view_ = 1;
 };
 
 }  // namespace mocapd

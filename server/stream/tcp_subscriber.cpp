@@ -2,9 +2,10 @@
 
 #include <utility>
 
-#include <asio/read.hpp>
+#include <boost/asio/read.hpp>
 #include <fmt/format.h>
 
+#include "net/asio.hpp"
 #include "support/log.hpp"
 
 namespace mocapd {
@@ -28,7 +29,7 @@ class TcpSubscriber : public Subscriber {
 
   void fill_from(std::size_t offset, void (TcpSubscriber::*then)()) {
     asio::async_read(socket(), asio::buffer(message_) + offset,
-                     [this, self = shared_from_this(), then](const asio::error_code& failure, std::size_t) {
+                     [this, self = shared_from_this(), then](const NetError& failure, std::size_t) {
                        if (!is_open()) return;
                        if (failure) return close();
                        (this->*then)();
@@ -56,14 +57,13 @@ class TcpSubscriber : public Subscriber {
 
 }  // namespace
 
-Subscriber::Subscriber(Transport transport, tcp::socket socket, std::shared_ptr<const void> slot,
-                       const StreamServices& services)
+Subscriber::Subscriber(Transport transport, tcp::socket socket, ConnectionSlot slot, const StreamServices& services)
     : line_(std::make_shared<Line>(Line{std::move(socket), std::move(slot)})),
       timer_(line_->socket.get_executor()),
       services_(services),
       outlet_(std::make_shared<TcpOutlet>(transport, peer_of(line_->socket), line_->socket.native_handle(), line_,
                                           services.broadcaster.subscriptions()->usual_message_bytes())),
-      id_(services.broadcaster.subscriptions()->admit(outlet_)) {}
+      id_(services.broadcaster.subscriptions()->add(outlet_)) {}
 
 void Subscriber::start() {
   log::debug("{} connected to the stream over {}", outlet_->address(), name_of(outlet_->transport()));
@@ -95,7 +95,7 @@ void Subscriber::close_soon() {
 
 void Subscriber::close_after(std::chrono::milliseconds delay) {
   timer_.expires_after(delay);
-  timer_.async_wait([self = shared_from_this()](const asio::error_code& cancelled) {
+  timer_.async_wait([self = shared_from_this()](const NetError& cancelled) {
     if (!cancelled) self->close();
   });
 }
@@ -103,14 +103,14 @@ void Subscriber::close_after(std::chrono::milliseconds delay) {
 void Subscriber::close() {
   if (!std::exchange(open_, false)) return;
   log::debug("{} left the stream", outlet_->address());
-  asio::error_code ignored;
+  NetError ignored;
   socket().shutdown(tcp::socket::shutdown_both, ignored);
   socket().cancel(ignored);
   timer_.cancel();
-  services_.broadcaster.subscriptions()->dismiss(id_);
+  services_.broadcaster.subscriptions()->remove(id_);
 }
 
-void serve_tcp_subscriber(tcp::socket socket, std::shared_ptr<const void> slot, const StreamServices& services) {
+void serve_tcp_subscriber(tcp::socket socket, ConnectionSlot slot, const StreamServices& services) {
   std::make_shared<TcpSubscriber>(Transport::Tcp, std::move(socket), std::move(slot), services)->start();
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <asio/steady_timer.hpp>
+#include <boost/asio/steady_timer.hpp>
 
+#include "net/asio.hpp"
+#include "net/connection_limit.hpp"
 #include "net/listener.hpp"
 #include "stream/requests.hpp"
 #include "stream/tcp_outlet.hpp"
@@ -13,8 +15,7 @@ namespace mocapd {
 class Subscriber : public std::enable_shared_from_this<Subscriber> {
  public:
   /// `slot` is kept until the socket has closed.
-  Subscriber(Transport transport, asio::ip::tcp::socket socket, std::shared_ptr<const void> slot,
-             const StreamServices& services);
+  Subscriber(Transport transport, asio::ip::tcp::socket socket, ConnectionSlot slot, const StreamServices& services);
   virtual ~Subscriber() = default;
 
   Subscriber(const Subscriber&) = delete;
@@ -40,7 +41,7 @@ class Subscriber : public std::enable_shared_from_this<Subscriber> {
  private:
   struct Line {
     asio::ip::tcp::socket socket;
-    std::shared_ptr<const void> slot;
+    ConnectionSlot slot;
   };
 
   virtual void read() = 0;
@@ -55,7 +56,6 @@ class Subscriber : public std::enable_shared_from_this<Subscriber> {
 };
 
 /// Serves one connection to the stream port until it ends.
-void serve_tcp_subscriber(asio::ip::tcp::socket socket, std::shared_ptr<const void> slot,
-                          const StreamServices& services);
+void serve_tcp_subscriber(asio::ip::tcp::socket socket, ConnectionSlot slot, const StreamServices& services);
 
 }  // namespace mocapd

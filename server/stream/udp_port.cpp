@@ -15,7 +15,7 @@ constexpr std::chrono::minutes kCookiePeriod(5);
 constexpr std::chrono::milliseconds kSweepPeriod(500);
 
 void send_back(const UdpSockets::Arrival& arrival, const std::vector<std::uint8_t>& message) {
-  asio::error_code ignored;  // A reply that is lost here is asked for again, like one that is lost on the way.
+  NetError ignored;  // A reply that is lost here is asked for again, like one that is lost on the way.
   arrival.socket.send_to(asio::buffer(message), arrival.sender, 0, ignored);
 }
 
@@ -57,7 +57,7 @@ void UdpPort::handle_proven(const wire::Message& message, const UdpSockets::Arri
     log::debug("{} subscribed over UDP", name);
     const UdpPeer peer(arrival.socket.native_handle(), sender.data(), sender.size());
     const SubscriberId id =
-        broadcaster_.subscriptions()->admit(std::make_shared<UdpOutlet>(Transport::Udp, name, peer, nullptr));
+        broadcaster_.subscriptions()->add(std::make_shared<UdpOutlet>(Transport::Udp, name, peer, nullptr));
     lease = leases_.emplace(sender, Lease{id}).first;
   }
   if (answer(message, services_, lease->second.id, reply)) lease->second.ends = broadcaster_.clock().now() + kUdpLapse;
@@ -68,11 +68,11 @@ void UdpPort::end_lapsed_leases() {
   std::erase_if(leases_, [&](const auto& entry) {
     if (entry.second.ends > now) return false;
     log::debug("the UDP subscription of {} lapsed", to_string(entry.first.address(), entry.first.port()));
-    broadcaster_.subscriptions()->dismiss(entry.second.id);
+    broadcaster_.subscriptions()->remove(entry.second.id);
     return true;
   });
   timer_.expires_after(kSweepPeriod);
-  timer_.async_wait([this](const asio::error_code& cancelled) {
+  timer_.async_wait([this](const NetError& cancelled) {
     if (!cancelled) end_lapsed_leases();
   });
 }

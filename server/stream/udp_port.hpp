@@ -2,8 +2,9 @@
 
 #include <map>
 
-#include <asio/steady_timer.hpp>
+#include <boost/asio/steady_timer.hpp>
 
+#include "net/asio.hpp"
 #include "stream/requests.hpp"
 #include "stream/udp_sockets.hpp"
 #include "support/secret.hpp"

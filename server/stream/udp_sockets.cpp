@@ -59,7 +59,7 @@ void UdpSockets::open(Socket& socket) {
 /// Asio cannot give a datagram's destination, so it only peeks.
 void UdpSockets::await_datagram(Socket& socket) {
   socket.async_receive(asio::mutable_buffer(), Socket::message_peek,
-                       [this, &socket](const asio::error_code& failure, std::size_t) {
+                       [this, &socket](const NetError& failure, std::size_t) {
                          if (failure == asio::error::operation_aborted) return;
                          receive(socket);
                          await_datagram(socket);
@@ -87,7 +87,7 @@ UdpSockets::Socket& UdpSockets::socket_for(const asio::ip::address& local) {
   if (by_address_.size() == kMostAddresses) return first_;
   const asio::ip::udp::endpoint endpoint(local, first_.local_endpoint().port());
   Socket socket(first_.get_executor());
-  asio::error_code failure;
+  NetError failure;
   socket.open(endpoint.protocol(), failure);
   if (failure) return first_;
   switch_on(socket, SOL_SOCKET, SO_REUSEPORT);

@@ -4,8 +4,9 @@
 #include <functional>
 #include <map>
 
-#include <asio/ip/udp.hpp>
+#include <boost/asio/ip/udp.hpp>
 
+#include "net/asio.hpp"
 #include "wire/wire.hpp"
 
 namespace mocapd {

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/descriptor.hpp"
 #include "support/error.hpp"
 #include "support/secret.hpp"
 
@@ -54,19 +55,25 @@ void AtomicFile::commit() {
   if (::fsync(descriptor_) != 0 || ::close(std::exchange(descriptor_, -1)) != 0) fail_writing(path_);
   if (::rename(aside_.c_str(), path_.c_str()) != 0) fail_writing(path_);
   aside_.clear();
-  if (const int folder = ::open((path_.parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
-    ::fsync(folder);
-    ::close(folder);
-  }
+  sync_folder_of(path_);
 }
 
 void AtomicFile::flush() {
-  for (std::string_view rest = buffer_; !rest.empty();) {
-    const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
-    if (written < 0 && errno != EINTR) fail_writing(path_);
-    if (written > 0) rest.remove_prefix(static_cast<std::size_t>(written));
-  }
+  write_all(descriptor_, buffer_, path_);
   buffer_.clear();
+}
+
+void write_all(int descriptor, std::string_view bytes, const std::filesystem::path& path) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail_writing(path);
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+void sync_folder_of(const std::filesystem::path& path) {
+  const Descriptor folder(::open((path.parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC));
+  if (folder) ::fsync(folder.number());
 }
 
 void remove_unfinished_files(const std::filesystem::path& folder) {

@@ -30,6 +30,12 @@ class AtomicFile {
   std::string buffer_;
 };
 
+/// Throws StorageError, which names `path`.
+void write_all(int descriptor, std::string_view bytes, const std::filesystem::path& path);
+
+/// Puts a new file's name on the disk, where the file system has a way to.
+void sync_folder_of(const std::filesystem::path& path);
+
 /// Removes what a killed process left half written in `folder`. Nothing else may be writing there.
 void remove_unfinished_files(const std::filesystem::path& folder);
 

@@ -20,8 +20,8 @@ bool is_inside(const fs::path& path, const fs::path& folder) {
 }
 
 fs::path file_named(const fs::path& folder, const std::string& name) {
-  constexpr std::size_t kLongestName = 205;  // 200 and an extension.
-  if (name.empty() || name.size() > kLongestName || name.starts_with('.') || printable(name) != name ||
+  constexpr std::size_t kLongestFileName = 205;  // 200 and an extension.
+  if (name.empty() || name.size() > kLongestFileName || name.starts_with('.') || printable(name) != name ||
       name.find_first_of("/\\") != std::string::npos) {
     throw InputError(Fault::InvalidValue,
                      "expected a name of 1 to 200 bytes with no slash, control character or "

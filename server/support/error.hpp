@@ -74,15 +74,30 @@ inline std::string index_path(const std::string& list, std::size_t index) {
   return list + "[" + std::to_string(index) + "]";
 }
 
+/// The same error, with `parent` in front of its path.
+inline InputError moved_under(const std::string& parent, const InputError& error) {
+  InputError moved(error.fault(), error.reason(), join_path(parent, error.path()));
+  moved.current_revision = error.current_revision;
+  return moved;
+}
+
 /// Runs `action`, and puts `parent` in front of the path of any InputError that it throws.
 template <class Action>
 decltype(auto) under_path(const std::string& parent, Action&& action) {
   try {
     return std::forward<Action>(action)();
   } catch (const InputError& error) {
-    InputError moved(error.fault(), error.reason(), join_path(parent, error.path()));
-    moved.current_revision = error.current_revision;
-    throw moved;  // NOLINT(misc-throw-by-value-catch-by-reference)
+    throw moved_under(parent, error);
+  }
+}
+
+/// The same for an element of a list. The path is spelled out only if it is needed, so this suits a long loop.
+template <class Action>
+decltype(auto) under_index(const char* list, std::size_t index, Action&& action) {
+  try {
+    return std::forward<Action>(action)();
+  } catch (const InputError& error) {
+    throw moved_under(index_path(list, index), error);
   }
 }
 

@@ -63,7 +63,7 @@ std::string as_json_text(std::string_view text) {
 void put(Level level, std::string_view message) {
   constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn, spdlog::level::err};
   Log& log = the_log();
-  const std::string line = printable(cut_to(to_utf8(message), kLongestLogLine));
+  const std::string line = printable(cut_to(message, kLongestLogLine));
   log.logger->set_level(spdlog::level::debug);
   log.logger->log(kLevels.at(static_cast<std::size_t>(level)),
                   spdlog::string_view_t(log.style == Style::Json ? as_json_text(line) : line));

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include "support/cancellation.hpp"
 #include "support/log.hpp"
 #include "support/worker_pool.hpp"
 
@@ -24,6 +25,8 @@ class Repeater {
             std::chrono::nanoseconds rest = std::chrono::seconds(1);
             try {
               rest = chore();
+            } catch (const Cancelled&) {
+              return;
             } catch (const std::exception& error) {
               log::error("{}", error.what());
             }

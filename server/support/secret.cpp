@@ -5,6 +5,7 @@
 
 #include <sodium.h>
 
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "support/text_file.hpp"
@@ -39,7 +40,8 @@ bool secrets_match(std::string_view a, std::string_view b) {
 
 std::string read_secret(const std::filesystem::path& path) {
   constexpr std::size_t kLongestSecret = 16384;
-  std::string secret(trim(TextFile(path, kLongestSecret).source().text));
+  std::string storage;
+  std::string secret(trim(without_padding(decode_marked_text(FileBytes(path, kLongestSecret).view(), storage))));
   if (secret.empty()) throw InputError(Fault::BadFile, path.string() + " is empty");
   return secret;
 }

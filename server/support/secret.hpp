@@ -15,7 +15,8 @@ std::uint64_t random_id();
 /// Takes a time that says nothing of where the two differ.
 bool secrets_match(std::string_view a, std::string_view b);
 
-/// The text of a file that holds a secret, without the space around it. Throws InputError if it is unusable.
+/// What a file that holds a secret has, without the space around it. Its encoding is never guessed at.
+/// Throws InputError if it is unusable.
 std::string read_secret(const std::filesystem::path& path);
 
 /// Signs short messages with a random key that never leaves the process.

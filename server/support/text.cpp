@@ -1,7 +1,6 @@
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 #include <numeric>
 #include <vector>
@@ -14,12 +13,6 @@ namespace {
 
 constexpr std::size_t kLongestQuote = 80;
 constexpr std::size_t kLongestList = 24;
-
-/// Windows-1252 is Latin-1 but for the bytes 0x80 to 0x9F.
-constexpr std::array<char16_t, 32> kWindows1252 = {0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
-                                                   0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD,
-                                                   0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
-                                                   0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
 
 bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80; }
 
@@ -66,19 +59,9 @@ std::string_view cut_to(std::string_view text, std::size_t bytes) {
   return text.substr(0, cut);
 }
 
-std::string to_utf8(std::string_view text) {
-  if (utf8::is_valid(text.begin(), text.end())) return std::string(text);
-  std::string converted;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    utf8::append(byte >= 0x80 && byte < 0xA0 ? kWindows1252[byte - 0x80] : char16_t{byte},
-                 std::back_inserter(converted));
-  }
-  return converted;
-}
-
 std::string printable(std::string_view text) {
-  const std::string valid = to_utf8(text);
+  std::string valid;
+  utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
   std::string safe;
   for (auto at = valid.begin(); at != valid.end();) {
     const std::uint32_t code = utf8::next(at, valid.end());

@@ -6,6 +6,9 @@
 
 namespace mocapd {
 
+/// The most bytes in the name of a joint, a character or a host.
+inline constexpr std::size_t kLongestName = 255;
+
 /// ASCII only, whatever the locale.
 constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -20,10 +23,8 @@ std::string_view trim(std::string_view text);
 /// As much of the start of UTF-8 text as fits in `bytes`, without splitting a character.
 std::string_view cut_to(std::string_view text, std::size_t bytes);
 
-/// Valid UTF-8: `text` itself if it is that already, or else its bytes read as Windows-1252.
-std::string to_utf8(std::string_view text);
-
-/// Safe for one line of a terminal or a log: control characters become escapes.
+/// Safe for one line of a terminal or a log: control characters become escapes, and bytes that are not UTF-8 become
+/// U+FFFD.
 std::string printable(std::string_view text);
 
 /// Printable, in double quotes, and cut short if it is long.

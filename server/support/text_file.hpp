@@ -25,10 +25,23 @@ struct Source {
   std::string locate(std::size_t offset) const;
 };
 
-/// A whole file in memory, as 8-bit text: UTF-16 is converted, and a byte order mark or a closing Ctrl-Z is dropped.
-class TextFile {
+/// A whole file in memory.
+class FileBytes {
  public:
   /// Throws InputError if the file cannot be read or has more than `max_bytes`.
+  FileBytes(const std::filesystem::path& path, std::size_t max_bytes);
+
+  std::string_view view() const { return {bytes_.get(), size_}; }
+
+ private:
+  std::unique_ptr<char[]> bytes_;  // NOLINT(modernize-avoid-c-arrays): not zeroed, unlike a string.
+  std::size_t size_ = 0;
+};
+
+/// A whole file in memory, as `text_of_file` gives it.
+class TextFile {
+ public:
+  /// Throws as FileBytes does.
   TextFile(const std::filesystem::path& path, std::size_t max_bytes);
 
   TextFile(const TextFile&) = delete;
@@ -36,17 +49,16 @@ class TextFile {
 
   const Source& source() const { return source_; }
 
-  /// As they are in the file, which may not be text at all.
-  std::string_view bytes() const { return {bytes_.get(), size_}; }
-
  private:
-  std::unique_ptr<char[]> bytes_;  // NOLINT(modernize-avoid-c-arrays): not zeroed, unlike a string.
-  std::size_t size_ = 0;
+  FileBytes bytes_;
   std::string converted_;
   Source source_;
 };
 
-/// The text in `bytes`, as TextFile gives it. The result points into `bytes` or into `storage`.
-std::string_view decode_text(std::string_view bytes, std::string& storage);
+/// Without the space, Ctrl-Z or zeros that a file may end with.
+std::string_view without_padding(std::string_view text);
+
+/// A file's bytes, decoded and without padding. The result points into `bytes` or into `storage`.
+std::string_view text_of_file(std::string_view bytes, std::string& storage);
 
 }  // namespace mocapd

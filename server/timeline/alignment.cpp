@@ -8,14 +8,6 @@ namespace {
 /// With less of the change than this about Y, one pose is upside down to the other, and the pelvis says nothing.
 constexpr double kLeastUprightness = 0.3;
 
-bool is_marker_rig(const Capture& rig) {
-  const Clip& clip = rig.clip;
-  if (rig.humanoid || clip.tracks.translated().size() < std::max<std::size_t>(3, clip.skeleton.size())) return false;
-  return std::ranges::all_of(clip.spread_frames(4), [&](std::size_t frame) {
-    return std::ranges::all_of(clip.pose_at_frame(frame).rotations, [](const Quat& q) { return std::abs(q.w) == 1; });
-  });
-}
-
 /// The turn that best lays one set of points on the other, about their centres.
 double fit_points(const std::vector<Vec3>& from, const std::vector<Vec3>& to) {
   GroundPoint from_centre(0);
@@ -33,15 +25,15 @@ double fit_points(const std::vector<Vec3>& from, const std::vector<Vec3>& to) {
 
 }  // namespace
 
-AlignmentPose alignment_of(const Capture& rig, const Pose& local) {
-  AlignmentPose alignment{ground_of(world_transform(rig.skeleton(), local, rig.pelvis).position)};
-  if (!is_marker_rig(rig)) alignment.facing = world_transform(rig.skeleton(), local, rig.girdle).rotation;
+AlignmentPose alignment_of(const Rig& rig, const Pose& local) {
+  AlignmentPose alignment{ground_of(world_transform(rig.skeleton, local, rig.pelvis).position)};
+  if (!rig.is_markers) alignment.facing = world_transform(rig.skeleton, local, rig.girdle).rotation;
   alignment.points = body_points_in(rig, local);
   return alignment;
 }
 
-AlignmentPose forward_alignment(const Capture& rig) {
-  AlignmentPose alignment = alignment_of(rig, rig.humanoid ? rig.humanoid->t_pose : rest_pose(rig.skeleton()));
+AlignmentPose forward_alignment(const Rig& rig) {
+  AlignmentPose alignment = alignment_of(rig, rig.humanoid ? rig.humanoid->t_pose : rest_pose(rig.skeleton));
   alignment.position = GroundPoint(0);
   if (alignment.has_facing()) alignment.facing = rig.forward;
   return alignment;

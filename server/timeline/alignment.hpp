@@ -17,10 +17,10 @@ struct AlignmentPose {
 };
 
 /// Its heading is its facing.
-AlignmentPose alignment_of(const Capture& rig, const Pose& local);
+AlignmentPose alignment_of(const Rig& rig, const Pose& local);
 
 /// The rig standing at the origin and facing +Z.
-AlignmentPose forward_alignment(const Capture& rig);
+AlignmentPose forward_alignment(const Rig& rig);
 
 enum class Match {
   Facing,   ///< The hips line up exactly, as a hard cut needs.

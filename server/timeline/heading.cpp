@@ -7,7 +7,7 @@
 namespace mocapd {
 namespace {
 
-constexpr double kStride = 1.3;  ///< Seconds: a little more than two steps of a walk.
+constexpr Seconds kStride = 1.3_s;  ///< A little more than two steps of a walk.
 constexpr double kWidestSway = to_radians(15);
 constexpr double kStraightTurn = to_radians(10);      ///< The most that is taken for no turn at all,
 constexpr double kStraightPathTurn = to_radians(25);  ///< unless a long, straight path shows that it is none.
@@ -38,7 +38,7 @@ struct Meeting {
   double slack() const { return to_radians(0.1 + 1200 * mismatch); }
 };
 
-Meeting meeting_of(const Capture& rig, const Cut& from, const AlignmentPose& exit, const Cut& to,
+Meeting meeting_of(const Rig& rig, const Cut& from, const AlignmentPose& exit, const Cut& to,
                    const AlignmentPose& entry) {
   const Junction junction{&rig, &from, &to, continue_from(exit, entry, Match::Facing)};
   const SeamPoses around(junction.motion());
@@ -63,7 +63,7 @@ Meeting meeting_of(const Capture& rig, const Cut& from, const AlignmentPose& exi
   // Hips that are caught at the two ends of a sway may match in all but the way that they travel.
   constexpr double kTravelSeconds = 0.15;
   const Gap travel =
-      around.position_gap([&](const Pose& pose) { return world_transform(rig.skeleton(), pose, rig.pelvis).position; });
+      around.position_gap([&](const Pose& pose) { return world_transform(rig.skeleton, pose, rig.pelvis).position; });
   const double veer = around.joins_authored_ends() ? 0 : kTravelSeconds * glm::length(ground_of(travel.rate));
   return {wrap_angle(junction.into.yaw() - missing * step_back.yaw()),
           (std::sqrt(squares / static_cast<double>(exit.points.size())) + veer) / rig.size()};
@@ -75,8 +75,8 @@ struct Turning {
   double slope = 0;  ///< A second.
 };
 
-Turning turning_in(const Capture& rig, const Clip& clip, double middle, double span, const Quat& facing) {
-  constexpr double kSampleStep = 1.0 / 16;
+Turning turning_in(const Rig& rig, const Clip& clip, Seconds middle, Seconds span, const Quat& facing) {
+  constexpr Seconds kSampleStep = 1.0_s / 16;
   const int samples = std::clamp(static_cast<int>(span / kSampleStep), 21, 256);
 
   // Yaw is followed step by step, so that a spin does not wrap.
@@ -85,8 +85,8 @@ Turning turning_in(const Capture& rig, const Clip& clip, double middle, double s
   double spread = 0;
   Quat previous = facing;
   for (int n = 0; n < samples; ++n) {
-    const double offset = span * ((n + 0.5) / samples - 0.5);
-    const Quat rotation = clip.sample_world(middle + offset, rig.girdle).rotation;
+    const double offset = span.count() * ((n + 0.5) / samples - 0.5);
+    const Quat rotation = clip.sample_world(middle + Seconds(offset), rig.girdle).rotation;
     yaw += yaw_between(previous, rotation);
     previous = rotation;
     turning.mean += yaw / samples;
@@ -101,19 +101,19 @@ bool holds_a_stride(const Take& take) { return take.clip->duration() - take.star
 
 /// The turn from `facing`, at `time`, onto the line through the stride around it.
 /// A line, unlike a mean, is right for a steady turn even at the end of the take.
-double steady_sway(const Capture& rig, const Take& take, double time, const Quat& facing) {
+double steady_sway(const Rig& rig, const Take& take, Seconds time, const Quat& facing) {
   if (!holds_a_stride(take) || time < take.start) return 0;
-  const double middle = std::min(std::max(time, take.start + kStride / 2), take.clip->duration() - kStride / 2);
+  const Seconds middle = std::min(std::max(time, take.start + kStride / 2), take.clip->duration() - kStride / 2);
   const Turning turning = turning_in(rig, *take.clip, middle, kStride, facing);
-  return as_sway(wrap_angle(turning.mean + turning.slope * (time - middle)));
+  return as_sway(wrap_angle(turning.mean + turning.slope * (time - middle).count()));
 }
 
-AlignmentPose alignment_at(const Capture& rig, const Take& take, double time) {
-  Pose pose(rig.skeleton().size());
+AlignmentPose alignment_at(const Rig& rig, const Take& take, Seconds time) {
+  Pose pose(rig.skeleton.size());
   take.clip->sample(time, pose);
-  AlignmentPose stance = alignment_of(rig, pose);
-  if (stance.has_facing()) stance.to_heading = steady_sway(rig, take, time, stance.facing);
-  return stance;
+  AlignmentPose alignment = alignment_of(rig, pose);
+  if (alignment.has_facing()) alignment.to_heading = steady_sway(rig, take, time, alignment.facing);
+  return alignment;
 }
 
 /// How the pelvis strays from the line between the two ends of a cut.
@@ -130,14 +130,14 @@ struct Path {
   }
 };
 
-Path path_of(const Capture& rig, const Cut& cut, const Course& course) {
+Path path_of(const Rig& rig, const Cut& cut, const Course& course) {
   constexpr int kSamples = 16;
   const GroundPoint chord = course.exit.position - course.entry.position;
   Path path{glm::length(chord)};
   if (path.length < 1e-6) return path;
   double mean = 0;
   for (int n = 1; n < kSamples; ++n) {
-    const double time = std::lerp(cut.in, cut.out, static_cast<double>(n) / kSamples);
+    const Seconds time = between(cut.in, cut.out, static_cast<double>(n) / kSamples);
     const GroundPoint at = ground_of(cut.clip().sample_world(time, rig.pelvis).position) - course.entry.position;
     const double aside = (at.x * chord.y - at.y * chord.x) / path.length;
     path.widest = std::max(path.widest, std::abs(aside));
@@ -148,7 +148,7 @@ Path path_of(const Capture& rig, const Cut& cut, const Course& course) {
 }
 
 /// The turn that lays the entry's heading along the cut's travel, or square to it, if it is nearly so.
-double turn_onto_travel(const Capture& rig, const Course& course) {
+double turn_onto_travel(const Rig& rig, const Course& course) {
   const GroundPoint chord = course.exit.position - course.entry.position;
   const double heading = turn_between(forward_alignment(rig), course.entry, Match::Heading);
   const double askew = std::remainder(std::atan2(chord.x, chord.y) - heading, kPi / 2);
@@ -157,10 +157,10 @@ double turn_onto_travel(const Capture& rig, const Course& course) {
 
 }  // namespace
 
-Course course_of(const Capture& rig, const Cut& cut) {
+Course course_of(const Rig& rig, const Cut& cut) {
   const Cut once{cut.take, cut.in_motion(cut.in), cut.out};
   Course course{alignment_at(rig, *cut.take, once.in), alignment_at(rig, *cut.take, once.out)};
-  if (once.duration() <= 0) return course;
+  if (once.duration() <= 0_s) return course;
   AlignmentPose& entry = course.entry;
 
   // The ends of a cycle have the same sway, so they give its turn exactly. Other cuts go by the stride around each end.
@@ -185,8 +185,8 @@ Course course_of(const Capture& rig, const Cut& cut) {
   return course;
 }
 
-Quat heading_at(const Capture& rig, const Cut& cut, const Course& course, double take_time) {
-  const double in = cut.in_motion(cut.in);
+Quat heading_at(const Rig& rig, const Cut& cut, const Course& course, Seconds take_time) {
+  const Seconds in = cut.in_motion(cut.in);
   const double share = cut.out > in ? std::clamp((take_time - in) / (cut.out - in), 0.0, 1.0) : 0;
   const Quat facing = cut.clip().sample_world(cut.in_motion(take_time), rig.girdle).rotation;
   if (!course.is_even) return yaw_rotation(steady_sway(rig, *cut.take, take_time, facing)) * facing;
@@ -195,8 +195,7 @@ Quat heading_at(const Capture& rig, const Cut& cut, const Course& course, double
   return yaw_rotation(sway - beyond(sway, 3 * kWidestSway)) * facing;
 }
 
-double turn_at_seam(const Capture& rig, const Cut& from, const Course& outgoing, const Cut& to,
-                    const Course& incoming) {
+double turn_at_seam(const Rig& rig, const Cut& from, const Course& outgoing, const Cut& to, const Course& incoming) {
   const double by_heading = turn_between(incoming.entry, outgoing.exit, Match::Heading);
   const Meeting meeting = meeting_of(rig, from, outgoing.exit, to, incoming.entry);
   return by_heading + beyond(wrap_angle(meeting.turn - by_heading), meeting.slack());

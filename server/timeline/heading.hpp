@@ -15,13 +15,13 @@ struct Course {
   bool is_even = false;  ///< It is a cycle or goes straight, so its heading turns at an even rate.
 };
 
-Course course_of(const Capture& rig, const Cut& cut);
+Course course_of(const Rig& rig, const Cut& cut);
 
 /// The heading at a time in the take, as the rotation that the hips would have without their sway.
-Quat heading_at(const Capture& rig, const Cut& cut, const Course& course, double take_time);
+Quat heading_at(const Rig& rig, const Cut& cut, const Course& course, Seconds take_time);
 
 /// The turn about Y with which a blend continues `from` with `to`. It lines up their headings, unless their poses
 /// already meet: then it leaves them meeting, so that a seamless seam is not bent and a cycle keeps its own turn.
-double turn_at_seam(const Capture& rig, const Cut& from, const Course& outgoing, const Cut& to, const Course& incoming);
+double turn_at_seam(const Rig& rig, const Cut& from, const Course& outgoing, const Cut& to, const Course& incoming);
 
 }  // namespace mocapd

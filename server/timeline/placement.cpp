@@ -51,20 +51,20 @@ bool Placement::is_near(const Placement& other) const {
          glm::distance(shift_, other.shift_) < kTolerance;
 }
 
-void place(const Capture& rig, const Placement& placement, Pose& pose) {
+void place(const Rig& rig, const Placement& placement, Pose& pose) {
   for (const JointIndex carrier : rig.carriers) {
-    const JointIndex parent = rig.skeleton()[carrier].parent;
+    const JointIndex parent = rig.skeleton[carrier].parent;
     if (parent == kNoJoint) {
       pose.set(carrier, placement * pose[carrier]);
     } else {
-      const Transform above = world_transform(rig.skeleton(), pose, parent);
+      const Transform above = world_transform(rig.skeleton, pose, parent);
       pose.set(carrier, inverse(above) * (placement * (above * pose[carrier])));
     }
   }
 }
 
-void shift_figure(const Capture& rig, const Vec3& shift, Pose& pose) {
-  shift_joint(rig.skeleton(), rig.carriers.front(), shift, pose);
+void shift_figure(const Rig& rig, const Vec3& shift, Pose& pose) {
+  shift_joint(rig.skeleton, rig.carriers.front(), shift, pose);
 }
 
 }  // namespace mocapd

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "rig/capture.hpp"
+#include "rig/rig.hpp"
 
 namespace mocapd {
 
@@ -46,9 +46,9 @@ class Placement {
 };
 
 /// Moves a local pose of `rig`. Real-time safe.
-void place(const Capture& rig, const Placement& placement, Pose& pose);
+void place(const Rig& rig, const Placement& placement, Pose& pose);
 
 /// Moves the pelvis, and all that its carrier carries, along `shift` in the world. Real-time safe.
-void shift_figure(const Capture& rig, const Vec3& shift, Pose& pose);
+void shift_figure(const Rig& rig, const Vec3& shift, Pose& pose);
 
 }  // namespace mocapd

@@ -8,22 +8,27 @@
 #include <string>
 #include <vector>
 
+#include "motion/seconds.hpp"
+
 namespace mocapd {
 
 struct Capture;
 
 using ItemId = std::uint64_t;
 
+inline constexpr std::size_t kMostItems = 10'000;
+inline constexpr std::size_t kMostPlays = 100'000;  ///< Items times their repeats.
+
 enum class Align { Continue, Position, None };
 
 struct Blend {
   enum class Kind { Offset, Crossfade, Cut };
 
-  static constexpr double kUsualSeconds = 0.3;
-  static constexpr double kShortestSeconds = 1e-4;
+  static constexpr Seconds kUsualSeconds = 0.3_s;
+  static constexpr Seconds kShortestSeconds = 1e-4_s;
 
   Kind kind = Kind::Offset;
-  std::optional<double> seconds;  ///< On each side of the seam. Without it, the seam chooses.
+  std::optional<Seconds> seconds;  ///< On each side of the seam. Without it, the seam chooses.
 
   bool is_cut() const { return kind == Kind::Cut || seconds.value_or(kUsualSeconds) < kShortestSeconds; }
   bool operator==(const Blend&) const = default;
@@ -33,16 +38,16 @@ struct Item {
   ItemId id = 0;
   std::string clip;
   std::string label;
-  std::optional<double> in;  ///< Seconds in the clip's file.
-  std::optional<double> out;
+  std::optional<Seconds> in;  ///< The time in the clip's file.
+  std::optional<Seconds> out;
   double speed = 1;
   std::uint32_t repeat = 1;
-  double hold = 0;
+  Seconds hold{};
   bool mirror = false;
   Align align = Align::Continue;
   double turn = 0;  ///< Degrees.
   Blend blend;
-  double snap = 0;
+  Seconds snap{};
   bool until_next = false;  ///< It loops until it is told to go on, and `repeat` is 1.
 
   /// The version of `clip` that it plays, once it has been compiled. The library may since have another, or none.

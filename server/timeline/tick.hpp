@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cassert>
 #include <chrono>
 #include <cmath>
 #include <cstdint>
+
+#include "motion/seconds.hpp"
 
 namespace mocapd {
 
@@ -12,17 +15,17 @@ using Tick = std::int64_t;
 /// Converts between ticks and time. It always works from tick 0, so no error builds up at any rate.
 class TickRate {
  public:
-  explicit TickRate(double hertz) : hertz_(hertz) {}
+  explicit TickRate(double hertz) : hertz_(hertz) { assert(hertz > 0); }
 
   double hertz() const { return hertz_; }
-  double seconds_in(Tick ticks) const { return static_cast<double>(ticks) / hertz_; }
+  Seconds seconds_in(Tick ticks) const { return Seconds(static_cast<double>(ticks) / hertz_); }
   std::chrono::nanoseconds time_of(Tick tick) const {
-    return std::chrono::nanoseconds(std::llround(seconds_in(tick) * 1e9));
+    return std::chrono::nanoseconds(std::llround(seconds_in(tick).count() * 1e9));
   }
 
   /// The last tick that is due at or before `time`.
   Tick tick_at(std::chrono::nanoseconds time) const {
-    const auto near = static_cast<Tick>(std::llround(std::chrono::duration<double>(time).count() * hertz_));
+    const auto near = static_cast<Tick>(std::llround(Seconds(time).count() * hertz_));
     return time_of(near) <= time ? near : near - 1;
   }
 

@@ -1,36 +1,22 @@
 #include "timeline/timeline.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <unordered_set>
 #include <utility>
 
 #include "motion/channels.hpp"
-#include "motion/segment_shape.hpp"
 #include "timeline/timeline_compiler.hpp"
 
 namespace mocapd {
-namespace {
 
-constexpr double kKilometre = 1000;
-
-}  // namespace
-
-Figure::Figure(const Skeleton& skeleton)
-    : pose(rest_pose(skeleton)), scales(segment_scales(skeleton)), scratch(skeleton.size()) {}
-
-GroundPoint Figure::position(const Capture& rig) const {
-  return origin + ground_of(world_transform(rig.skeleton(), pose, rig.pelvis).position);
-}
-
-void Figure::stand(const Capture& rig, const Placement& placement) {
-  origin = glm::trunc(placement * position(rig) / kKilometre) * kKilometre + 0.0;  // Adding 0 clears a negative zero.
-  place(rig, placement.shifted(-origin), pose);
-}
-
-Timeline::Timeline(std::shared_ptr<const Capture> rig, Playlist playlist,
-                   std::span<const std::shared_ptr<const Take>> takes)
+Timeline::Timeline(std::shared_ptr<const Rig> rig, Playlist playlist,
+                   std::span<const std::shared_ptr<const Take>> takes, const Timeline* earlier,
+                   const std::stop_token& stop)
     : rig_(std::move(rig)), playlist_(std::move(playlist)) {
-  TimelineCompiler(*this).compile(takes);
+  assert(takes.size() == playlist_.items.size());
+  const TimelineParts none;
+  TimelineCompiler(*this, earlier != nullptr && earlier->rig_ == rig_ ? earlier->parts_ : none, stop).compile(takes);
   needs_ = find_needs();
 }
 
@@ -40,15 +26,18 @@ void Timeline::Needs::note(const Placement& placement) {
 }
 
 Timeline::Needs Timeline::find_needs() const {
-  Needs needs{.plans_limbs = std::ranges::any_of(seams_, &Seam::plans_limbs), .shifts = playlist_.in_place};
+  Needs needs{.shifts = playlist_.in_place};
   std::unordered_set<const Take*> seen;
-  for (const Cut& cut : cuts_) {
-    if (seen.insert(cut.take.get()).second) needs.takes.push_back(cut.take.get());
+  for (const Play& play : first_pass_) {
+    if (const Take* take = play.cut->take.get(); seen.insert(take).second) needs.takes.push_back(take);
   }
   needs.note(next_pass_);
   for (const std::vector<Play>* pass : {&first_pass_, &second_pass_}) {
     for (const Play& play : *pass) {
       needs.note(play.placement);
+      for (const Seam* seam : {play.seam_in, play.lap.seam}) {
+        needs.plans_limbs = needs.plans_limbs || (seam != nullptr && seam->plans_limbs());
+      }
       if (play.lap.seam) needs.note(play.lap.seam->junction().into);
     }
   }
@@ -59,7 +48,7 @@ void Timeline::add_channels(Skeleton& skeleton, const Placement& base, bool plan
   Needs needs = needs_;
   needs.note(base);
   needs.plans_limbs = needs.plans_limbs || plans_limbs;
-  const Capture& body = rig();
+  const Rig& body = rig();
   const auto gain = [&](JointIndex joint, std::span<const Channel> channels) {
     gain_channels(skeleton[body.rehanging ? body.rehanging->file_indices()[joint] : joint], channels);
   };
@@ -80,16 +69,16 @@ void Timeline::add_channels(Skeleton& skeleton, const Placement& base, bool plan
   }
 }
 
-TimeInPass Timeline::moment_after(double seconds) const {
+TimeInPass Timeline::moment_after(Seconds seconds) const {
   if (!loops_) {
     const bool finished = seconds + kBoundarySlack >= duration_;
     return {0, finished ? duration_ : seconds, finished};
   }
   const double pass = std::floor((seconds + kBoundarySlack) / duration_);
-  return {static_cast<std::uint64_t>(pass), std::max(seconds - pass * duration_, 0.0)};
+  return {static_cast<std::uint64_t>(pass), std::max(seconds - pass * duration_, 0_s)};
 }
 
-std::optional<Wait> Timeline::wait_from(double seconds) const {
+std::optional<Wait> Timeline::wait_from(Seconds seconds) const {
   const TimeInPass moment = moment_after(seconds);
   const auto next = std::ranges::upper_bound(waits_, moment.playhead + kBoundarySlack, {},
                                              [](const Wait& wait) { return wait.start + wait.lap; });
@@ -99,21 +88,21 @@ std::optional<Wait> Timeline::wait_from(double seconds) const {
   return Wait{static_cast<double>(moment.pass + (wraps ? 1 : 0)) * duration_ + wait.start, wait.lap};
 }
 
-Placement Timeline::sample(const Play& play, double seconds, Figure& figure) {
+Placement Timeline::sample_play(const Play& play, Seconds seconds, Figure& figure) {
   const Cut& cut = *play.cut;
-  const double take_time = cut.take_time(seconds);
-  const double left = cut.duration() - seconds;
+  const Seconds take_time = cut.take_time(seconds);
+  const Seconds left = cut.duration() - seconds;
   cut.clip().sample_scales(take_time, figure.scales);
   figure.contacts = cut.take->contacts_at(take_time);
 
   if (play.seam_in && seconds < play.seam_in->reach()) {
     figure.contacts &=
-        static_cast<Contacts>(~play.seam_in->sample(SeamTime::after_by(seconds), figure.pose, figure.scratch));
+        static_cast<Contacts>(~play.seam_in->sample(SeamTime::after_by(seconds.count()), figure.pose, figure.scratch));
     return play.placement * play.seam_in->back();
   }
   if (play.seam_out && left < play.seam_out->reach()) {
     figure.contacts &=
-        static_cast<Contacts>(~play.seam_out->sample(SeamTime::before_by(left), figure.pose, figure.scratch));
+        static_cast<Contacts>(~play.seam_out->sample(SeamTime::before_by(left.count()), figure.pose, figure.scratch));
   } else {
     cut.clip().sample(take_time, figure.pose);
   }
@@ -121,12 +110,14 @@ Placement Timeline::sample(const Play& play, double seconds, Figure& figure) {
 }
 
 std::size_t Timeline::play_at(const TimeInPass& moment) const {
+  assert(moment.playhead >= 0_s);
   return static_cast<std::size_t>(std::ranges::upper_bound(starts_, moment.playhead + kBoundarySlack) -
                                   starts_.begin()) -
          1;
 }
 
 TimedPlay Timeline::play(std::size_t index) const {
+  assert(index < plays());
   const Play& play = first_pass_[index];
   return {play.item, starts_[index], play.cut, play.lap.seam != nullptr};
 }
@@ -150,14 +141,17 @@ Placement Timeline::placement_at(const TimeInPass& moment) const {
 Quat Timeline::heading_at(const TimeInPass& moment) const {
   const std::size_t index = play_at(moment);
   const Play play = play_as_of(index, moment);
-  const double take_time = play.cut->take_time(std::clamp(moment.playhead - starts_[index], 0.0, play.cut->duration()));
-  return yaw_rotation(play.placement.yaw()) * mocapd::heading_at(rig(), *play.cut, courses_[play.item], take_time);
+  const Seconds take_time =
+      play.cut->take_time(std::clamp(moment.playhead - starts_[index], 0_s, play.cut->duration()));
+  return yaw_rotation(play.placement.yaw()) * mocapd::heading_at(rig(), *play.cut, play.cut->course, take_time);
 }
 
-void Timeline::evaluate(const TimeInPass& moment, const Placement& base, Figure& figure) const {
+void Timeline::sample(const TimeInPass& moment, const Placement& base, Figure& figure) const {
+  assert(figure.pose.size() == rig().skeleton.size());
   const std::size_t index = play_at(moment);
   const Play play = play_as_of(index, moment);
-  Placement placement = sample(play, std::clamp(moment.playhead - starts_[index], 0.0, play.cut->duration()), figure);
+  Placement placement =
+      sample_play(play, std::clamp(moment.playhead - starts_[index], 0_s, play.cut->duration()), figure);
   figure.origin = GroundPoint(0);
   if (playlist_.in_place) placement = placement.shifted(entry().position - placement * figure.position(rig()));
   figure.stand(rig(), base * placement);

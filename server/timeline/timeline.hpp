@@ -1,19 +1,19 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <span>
+#include <stop_token>
 #include <vector>
 
-#include "timeline/heading.hpp"
+#include "timeline/figure.hpp"
 #include "timeline/playlist.hpp"
-#include "timeline/seam/seam.hpp"
 #include "timeline/tether.hpp"
+#include "timeline/timeline_parts.hpp"
 
 namespace mocapd {
 
-/// A tick that falls on a boundary, but for this many seconds of rounding, belongs to what starts there.
-inline constexpr double kBoundarySlack = 1e-7;
+/// A tick that falls on a boundary, but for this much rounding, belongs to what starts there.
+inline constexpr Seconds kBoundarySlack = 1e-7_s;
 
 /// How a play was entered.
 enum class Entrance {
@@ -25,7 +25,7 @@ enum class Entrance {
 /// A point in a playlist.
 struct TimeInPass {
   std::uint64_t pass = 0;
-  double playhead = 0;  ///< Seconds into the pass.
+  Seconds playhead{};  ///< Into the pass.
   bool finished = false;
 
   Entrance entrance = Entrance::Seam;
@@ -33,35 +33,13 @@ struct TimeInPass {
   std::uint64_t lap = 0;  ///< How often it has.
 };
 
-/// A figure at one moment. The caller owns it, so that evaluating allocates nothing.
-struct Figure {
-  explicit Figure(const Skeleton& skeleton);
-
-  Pose pose;                 ///< Local, and on the stage but for `origin`.
-  std::vector<Vec3> scales;  ///< The scale values of a BVA rig, or else its segment_scales.
-  GroundPoint origin{0};     ///< Whole kilometres, which keep the pose's floats exact however far it has walked.
-  Contacts contacts = 0;
-  Pose scratch;
-
-  /// Where the pelvis is, `origin` included.
-  GroundPoint position(const Capture& rig) const;
-
-  /// Moves a figure whose origin is zero, and gives it the origin that suits it there. Real-time safe.
-  void stand(const Capture& rig, const Placement& placement);
-
-  /// Takes a pose of a timeline's rig to the tree of the rig's file, which is the one that is shown. Real-time safe.
-  void hang_as_in_file(const Capture& rig) {
-    if (rig.rehanging) rig.rehanging->to_file(pose, scratch);
-  }
-};
-
 /// What became of one item of the playlist.
 struct TimedItem {
   ItemId id = 0;
-  double start = 0;  ///< Seconds into the pass.
-  double duration = 0;
-  double in = 0;  ///< Seconds in the take, after defaults and snapping.
-  double out = 0;
+  Seconds start{};  ///< Into the pass.
+  Seconds duration{};
+  Seconds in{};  ///< In the take, after defaults and snapping.
+  Seconds out{};
   std::optional<double> seam_cost;    ///< Of the join into it, in metres. See Join::cost.
   std::optional<double> repeat_cost;  ///< Of the join from its end to its own start.
   std::size_t first_play = 0;         ///< Among all the plays of a pass.
@@ -71,15 +49,15 @@ struct TimedItem {
 /// One playing of one item, as it lies in a pass.
 struct TimedPlay {
   std::size_t item = 0;  ///< An index.
-  double start = 0;      ///< Seconds into the pass.
+  Seconds start{};       ///< Into the pass.
   const Cut* cut = nullptr;
   bool waits = false;  ///< Its item is `until_next`.
 };
 
 /// Where playback goes round until it is told to go on.
 struct Wait {
-  double start = 0;  ///< Seconds from the start of the first pass.
-  double lap = 0;    ///< Seconds.
+  Seconds start{};  ///< From the start of the first pass.
+  Seconds lap{};
 };
 
 /// A compiled playlist. It is immutable, and a pose is a pure function of it and a time, so live play, seeking and
@@ -87,25 +65,27 @@ struct Wait {
 class Timeline {
  public:
   /// `takes` has the take of each item, fitted to `rig`. With no items the rig stands in its own first pose.
-  /// Throws InputError, with a path such as `items[2].out`.
-  Timeline(std::shared_ptr<const Capture> rig, Playlist playlist, std::span<const std::shared_ptr<const Take>> takes);
+  /// It shares with `earlier` whatever the two have in common, which changes nothing but the time that this takes.
+  /// Throws InputError, with a path such as `items[2].out`, or Cancelled.
+  Timeline(std::shared_ptr<const Rig> rig, Playlist playlist, std::span<const std::shared_ptr<const Take>> takes,
+           const Timeline* earlier = nullptr, const std::stop_token& stop = {});
 
   Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
 
   /// The rig as it was given, whose tree is its file's.
-  const Capture& shown_rig() const { return *rig_; }
+  const std::shared_ptr<const Rig>& shown_rig() const { return rig_; }
 
   /// Its anatomy, which every pose of the timeline is of. For most rigs, the two are the same.
-  const Capture& rig() const { return anatomy_of(*rig_); }
+  const Rig& rig() const { return anatomy_of(*rig_); }
 
   const Playlist& playlist() const { return playlist_; }
-  double duration() const { return duration_; }
+  Seconds duration() const { return duration_; }
   bool loops() const { return loops_; }
   std::span<const TimedItem> items() const { return items_; }
 
   /// How the first item starts, before any turn of its own.
-  const AlignmentPose& entry() const { return courses_.front().entry; }
+  const AlignmentPose& entry() const { return first_pass_.front().cut->course.entry; }
 
   /// Only a loop that is kept `within` a distance has one.
   const std::optional<Tether>& tether() const { return tether_; }
@@ -115,10 +95,10 @@ class Timeline {
   void add_channels(Skeleton& skeleton, const Placement& base, bool plans_limbs = false) const;
 
   /// Where playback is after `seconds` from the start of the first pass, if it never waits.
-  TimeInPass moment_after(double seconds) const;
+  TimeInPass moment_after(Seconds seconds) const;
 
   /// The first that has not ended by `seconds` from the start of the first pass.
-  std::optional<Wait> wait_from(double seconds) const;
+  std::optional<Wait> wait_from(Seconds seconds) const;
 
   /// An empty playlist has one play too.
   std::size_t plays() const { return starts_.size(); }
@@ -132,19 +112,19 @@ class Timeline {
   Quat heading_at(const TimeInPass& moment) const;
 
   /// `base` puts the whole timeline on the stage. Real-time safe.
-  void evaluate(const TimeInPass& moment, const Placement& base, Figure& figure) const;
+  void sample(const TimeInPass& moment, const Placement& base, Figure& figure) const;
 
  private:
   friend class TimelineCompiler;
 
   /// How an `until_next` item leads into itself.
   struct Lap {
-    const Cut* cut = nullptr;  ///< Without the hold.
+    const PreparedCut* cut = nullptr;  ///< Without the hold.
     const Seam* seam = nullptr;
   };
 
   struct Play {
-    const Cut* cut = nullptr;
+    const PreparedCut* cut = nullptr;
     std::size_t item = 0;
     Placement placement;
     const Seam* seam_in = nullptr;
@@ -168,20 +148,19 @@ class Timeline {
   Play play_as_of(std::size_t index, const TimeInPass& moment) const;
 
   /// Poses the figure in the space of some take, and gives the placement of that space.
-  static Placement sample(const Play& play, double seconds, Figure& figure);
+  static Placement sample_play(const Play& play, Seconds seconds, Figure& figure);
 
-  std::shared_ptr<const Capture> rig_;
+  std::shared_ptr<const Rig> rig_;
   Playlist playlist_;
   std::vector<TimedItem> items_;
-  std::vector<Course> courses_;  ///< For each item.
+
   std::optional<Tether> tether_;
-  double duration_ = 0;
+  Seconds duration_{};
   bool loops_ = false;
 
-  std::deque<Cut> cuts_;  ///< Deques, since plays and seams point into them.
-  std::deque<Seam> seams_;
-  std::vector<double> starts_;  ///< Of each play in a pass.
-  std::vector<Wait> waits_;     ///< In the first pass.
+  TimelineParts parts_;          ///< Plays point into it.
+  std::vector<Seconds> starts_;  ///< Of each play in a pass.
+  std::vector<Wait> waits_;      ///< In the first pass.
 
   // An item that is not aligned to the one before makes the first pass differ from the rest, which are all alike.
   std::vector<Play> first_pass_;

@@ -1,21 +1,22 @@
 #pragma once
 
-#include <map>
 #include <utility>
 
 #include "timeline/timeline.hpp"
 
 namespace mocapd {
 
-inline constexpr std::size_t kMostItems = 10'000;
-inline constexpr std::size_t kMostPlays = 100'000;         ///< Items times their repeats.
 inline constexpr std::size_t kMostItemJoints = 2'000'000;  ///< Items times joints, which is what seams take memory for.
 
 /// Fills in a Timeline from a playlist: cuts first, then their order in time, then where each stands, then the seams.
 class TimelineCompiler {
  public:
-  explicit TimelineCompiler(Timeline& timeline)
-      : timeline_(timeline), rig_(timeline.rig()), playlist_(timeline.playlist_) {}
+  TimelineCompiler(Timeline& timeline, const TimelineParts& earlier, const std::stop_token& stop)
+      : timeline_(timeline),
+        rig_(timeline.rig()),
+        playlist_(timeline.playlist_),
+        parts_(rig_, timeline.parts_, earlier, stop),
+        stop_(stop) {}
 
   void compile(std::span<const std::shared_ptr<const Take>> takes);
 
@@ -25,15 +26,18 @@ class TimelineCompiler {
   void stand_still();
   void check_size() const;
   std::vector<Cut> make_cuts(std::span<const std::shared_ptr<const Take>> takes) const;
+  /// Moves each cut's ends to the cheapest joins. An end that has been chosen is not moved again.
+  void snap(std::vector<Cut>& cuts);
   void lay_out(const std::vector<Cut>& cuts);
 
   /// The turn with which the item's start continues an end, which is its own or that of the item before it.
-  double turn_into(std::size_t item, std::size_t previous) const;
+  double turn_into(std::size_t item, std::size_t previous);
 
   /// Where `play` stands when it follows `previous`.
-  Placement placement_after(const Play& previous, const Play& play, double added_turn) const;
-  void place_rest_of(std::vector<Play>& pass) const;
+  Placement placement_after(const Play& previous, const Play& play, double added_turn);
+  void place_rest_of(std::vector<Play>& pass);
   void close_laps();
+  void note_costs();
 
   /// Finds the turns that keep a loop `within` its radius, and places the first pass with them.
   void fit_within(double radius);
@@ -42,11 +46,11 @@ class TimelineCompiler {
   void join(std::vector<Play>& pass);
 
   Timeline& timeline_;
-  const Capture& rig_;
+  const Rig& rig_;
   const Playlist& playlist_;
+  PartMaker parts_;
+  std::stop_token stop_;
   double bend_ = 0;  ///< The turn that `within` adds at each seam inside a pass.
-  mutable std::map<std::pair<std::size_t, std::size_t>, double> known_turns_;
-  std::multimap<std::pair<const Cut*, const Cut*>, const Seam*> known_seams_;
 };
 
 }  // namespace mocapd

@@ -19,13 +19,14 @@ constexpr std::size_t kLargestDownload = std::size_t{256} << 20U;
 
 void check_size(double bytes) {
   if (bytes <= kLargestDownload) return;
-  throw HttpRefusal(413, "limit", fmt::format("it would be over the limit of {} bytes", kLargestDownload));
+  throw HttpRefusal(http::status::payload_too_large, "limit",
+                    fmt::format("it would be over the limit of {} bytes", kLargestDownload));
 }
 
-Sink sink_into(HttpResponse& response) {
-  return [&response](std::string_view bytes) {
-    check_size(static_cast<double>(response.body.size() + bytes.size()));
-    response.body += bytes;
+Sink sink_into(std::string& body) {
+  return [&body](std::string_view bytes) {
+    check_size(static_cast<double>(body.size() + bytes.size()));
+    body += bytes;
   };
 }
 
@@ -51,73 +52,73 @@ HttpResponse clip_preview(Show& show, const Field& query) {
   ViewOptions options{.format = Format::Local, .rate_divisor = read_divisor(query["rate_divisor"])};
   query["format"].read_choice(options.format, kFormatNames);
 
-  const auto body = std::make_shared<const Body>(Body{entry.name, entry.capture, clip.skeleton});
+  const auto body = std::make_shared<const Body>(Body{entry.name, entry.capture->rig, clip.skeleton});
   StreamContext context = show.broadcaster.context();
   context.rate = TickRate(clip.rate);
   FrameView view({.view = 1, .name = entry.name, .body = body}, options, context);
   check_size(static_cast<double>(view.most_frame_bytes() * clip.frames()) / options.rate_divisor);
 
-  const Take take = make_take(entry.capture, *entry.capture, false);
-  HttpResponse response{.type = "application/octet-stream"};
-  append(response.body, view.description());
-  PoseWorkspace workspace(entry.capture);
-  for (std::size_t frame = 0; frame < clip.frames(); frame += options.rate_divisor) {
-    const double time = static_cast<double>(frame) / clip.rate;
-    Figure& figure = workspace.pose_by_hand(time);
-    clip.tracks.sample(static_cast<double>(frame), figure.pose);
-    clip.sample_scales(time, figure.scales);
-    figure.contacts = take.contacts_at(time);
-    view.prepare(&workspace, static_cast<Tick>(frame), false);
-    append(response.body, view.frame());
+  const Program program = program_for_preview(entry.capture);
+  PoseWorkspace workspace(program.rig);
+  std::string messages;
+  append(messages, view.description());
+  for (Tick frame = 0; std::cmp_less(frame, clip.frames()); frame += options.rate_divisor) {
+    workspace.pose(program, frame);
+    view.prepare(&workspace, frame, false);
+    append(messages, view.frame());
   }
-  return response;
+  return make_response("application/octet-stream", std::move(messages));
 }
 
 const Character& character_in(const Cast& cast, const Field& name) {
   const std::optional<std::string> text = name ? std::optional(name.text()) : std::nullopt;
-  const Character& character = *cast[under_path(name.path(), [&] { return find_character_or_only(cast, text); })];
-  if (!character.playback) name.fail("has no playlist yet");
+  const Character& character = *under_path(name.path(), [&] { return &cast.require(text); });
+  if (!character.program) name.fail("has no playlist yet");
   return character;
 }
 
-HttpResponse rendered_playlist(Show& show, const Field& query) {
-  constexpr std::array<std::string_view, 3> kFormats = {"bvh", "bva", "glb"};
-  query.allow({"character", "format"});
-  const std::string_view format = kFormats.at(query["format"] ? query["format"].choice(kFormats) : 0);
-  const std::shared_ptr<const Cast> cast = show.editor.cast();
-  const Character& character = character_in(*cast, query["character"]);
-  const Performance performance = perform_playlist(character, show.broadcaster.context().rate, std::nullopt);
-  check_size(static_cast<double>(performance.frames) * static_cast<double>(performance.skeleton.size()) *
-             (format == "glb" ? 28 : 6));
+/// With its dot. It is the first of the formats for downloads, unless `name` gives another.
+std::string download_extension(const Field& name) {
+  const std::vector<std::string> extensions = extensions_of(&FileFormat::is_for_downloads);
+  std::vector<std::string_view> names;
+  names.reserve(extensions.size());
+  for (const std::string_view extension : extensions) names.push_back(extension.substr(1));
+  return extensions.at(name ? name.choice(names) : 0);
+}
 
-  HttpResponse response{.type = "application/octet-stream"};
-  response.headers["Content-Disposition"] =
-      fmt::format("attachment; filename*=UTF-8''{}.{}", percent_encoded(character.name, "-_."), format);
-  const Sink sink = sink_into(response);
-  if (std::vector<std::string> warnings; format == "glb") {
-    write_glb(performance, GlbContent::Everything, sink, warnings);
-  } else {
-    (format == "bvh" ? write_bvh : write_bva)(performance, sink);
-  }
+HttpResponse rendered_playlist(Show& show, const Field& query) {
+  query.allow({"character", "format"});
+  const std::string extension = download_extension(query["format"]);
+  const FileFormat& format = output_format("download" + extension);
+  const Cast cast = show.editor.cast();
+  const Character& character = character_in(cast, query["character"]);
+  const Performance performance =
+      cancellable(perform_playlist(character, show.broadcaster.context().rate, std::nullopt), show.stopping());
+  const double estimate = estimate_bytes(format, performance);
+  check_size(estimate);
+
+  std::string file;
+  file.reserve(static_cast<std::size_t>(estimate * 1.1));
+  Writing writing{sink_into(file)};
+  format.write(performance, writing);
+  HttpResponse response = make_response("application/octet-stream", std::move(file));
+  response.set(http::field::content_disposition,
+               fmt::format("attachment; filename*=UTF-8''{}{}", percent_encoded(character.name, "-_."), extension));
   return response;
 }
 
 HttpResponse model_file(Show& show, const Field& query) {
   query.allow({"character", "clip"});
   if (query["clip"] && query["character"]) query["clip"].fail(R"(does not go with "character")");
-  const std::shared_ptr<const Cast> cast = show.editor.cast();
-  const Body* body = query["clip"] ? nullptr : character_in(*cast, query["character"]).body.get();
-  const std::shared_ptr<const Capture> rig =
-      body ? body->rig : show.editor.library()->find(query["clip"].text()).capture;
-  Performance performance = perform(rig->clip, rig->start(), rig->clip.duration(), rig->clip.rate);
-  performance.metres_per_unit = 1;
-  if (body) performance.skeleton = body->skeleton;
-  if (rig->humanoid) performance.humanoid_map = rig->humanoid->map;
+  const Cast cast = show.editor.cast();
+  const Body* body = query["clip"] ? nullptr : character_in(cast, query["character"]).body.get();
+  const std::shared_ptr<const Rig> rig =
+      body ? body->rig : show.editor.library()->find(query["clip"].text()).capture->rig;
 
-  HttpResponse response{.type = "model/gltf-binary"};
+  std::string file;
   std::vector<std::string> warnings;
-  write_glb(performance, GlbContent::ModelOnly, sink_into(response), warnings);
-  return response;
+  write_glb(perform_rig(rig, body ? body->skeleton : rig->skeleton), GlbContent::ModelOnly, sink_into(file), warnings);
+  return make_response("model/gltf-binary", std::move(file));
 }
 
 }  // namespace
@@ -127,7 +128,7 @@ HttpResponse download(Show& show, const HttpRequest& request) {
   if (request.path == "/api/clip") return clip_preview(show, Field(query));
   if (request.path == "/api/render") return rendered_playlist(show, Field(query));
   if (request.path == "/api/model") return model_file(show, Field(query));
-  throw HttpRefusal(404, "not_found", "there is nothing at " + in_quotes(request.path));
+  throw HttpRefusal(http::status::not_found, "not_found", "there is nothing at " + in_quotes(request.path));
 }
 
 }  // namespace mocapd

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include <asio/ip/address.hpp>
+#include <boost/asio/ip/address.hpp>
 #include <fmt/format.h>
 
+#include "net/asio.hpp"
 #include "support/secret.hpp"
 #include "support/text.hpp"
 
@@ -28,29 +29,32 @@ std::string name_in(std::string_view host) {
 }  // namespace
 
 void check_host(const HttpRequest& request, const WebConfig& config) {
-  const std::string name = name_in(request.header("host"));
-  asio::error_code is_no_address;
+  const std::string name = name_in(request.header(http::field::host));
+  NetError is_no_address;
   asio::ip::make_address(name, is_no_address);
   if (!is_no_address || lists({"localhost", config.address.host}, name) || lists(config.allowed_hosts, name)) return;
-  throw HttpRefusal(403, "unauthorized", fmt::format("the host {} is not in web.allowed_hosts", in_quotes(name)));
+  throw HttpRefusal(http::status::forbidden, "unauthorized",
+                    fmt::format("the host {} is not in web.allowed_hosts", in_quotes(name)));
 }
 
 void check_origin(const HttpRequest& request, const WebConfig& config) {
-  if (!request.headers.contains("origin")) return;
-  const std::string origin = request.header("origin");
-  const std::string host = request.header("host");
+  if (request.message.count(http::field::origin) == 0) return;
+  const std::string origin = request.header(http::field::origin);
+  const std::string host = request.header(http::field::host);
   if (lists({"http://" + host, "https://" + host}, origin) || lists(config.allowed_origins, origin)) return;
-  throw HttpRefusal(403, "unauthorized", fmt::format("the origin {} is not in web.allowed_origins", in_quotes(origin)));
+  throw HttpRefusal(http::status::forbidden, "unauthorized",
+                    fmt::format("the origin {} is not in web.allowed_origins", in_quotes(origin)));
 }
 
 void check_token(const HttpRequest& request, const std::optional<std::string>& token) {
   constexpr std::string_view kScheme = "Bearer ";
-  const std::string given = request.header("authorization");
+  const std::string given = request.header(http::field::authorization);
   if (!token || (equal_ignoring_case(given.substr(0, kScheme.size()), kScheme) &&
                  secrets_match(trim(std::string_view(given).substr(kScheme.size())), *token))) {
     return;
   }
-  throw HttpRefusal(401, "unauthorized", "give the control token, as Authorization: Bearer TOKEN");
+  throw HttpRefusal(http::status::unauthorized, "unauthorized",
+                    "give the control token, as Authorization: Bearer TOKEN");
 }
 
 }  // namespace mocapd

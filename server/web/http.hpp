@@ -1,64 +1,49 @@
 #pragma once
 
 #include <map>
-#include <memory>
-#include <optional>
 #include <stdexcept>
 #include <string>
 
+#include <boost/beast/http/empty_body.hpp>
+#include <boost/beast/http/message.hpp>
+#include <boost/beast/http/string_body.hpp>
+
 namespace mocapd {
 
+namespace http = boost::beast::http;
+
+using HttpResponse = http::response<http::string_body>;
+
+/// The head of a request, with its address taken apart.
 struct HttpRequest {
-  std::string method;
+  http::request<http::empty_body> message;
   std::string path;
   std::map<std::string, std::string> query;
-  std::map<std::string, std::string> headers;  ///< By names in lower case. Repeated ones are joined by commas.
-  bool asks_for_upgrade = false;
 
-  /// Empty if it is absent.
-  std::string header(const std::string& name) const;
+  /// Fills in the path and the query. Throws HttpRefusal unless they are UTF-8.
+  void read_target();
+
+  /// Empty if it is absent. Repeated ones are joined by commas, so that no check sees only one of them.
+  std::string header(http::field name) const;
 };
 
-struct HttpResponse {
-  int status = 200;
-  std::string type = "text/plain; charset=utf-8";
-  std::string body;
-  std::map<std::string, std::string> headers;
+inline constexpr const char* kPlainText = "text/plain; charset=utf-8";
 
-  /// With the JSON body that docs/web-port.md gives.
-  static HttpResponse refusal(int status, std::string_view kind, const std::string& message);
-
-  /// The status line and the headers, for a connection that closes after it.
-  std::string head() const;
-};
-
-/// Reads the head of one request.
-class HttpReader {
- public:
-  static constexpr std::size_t kLongestHead = std::size_t{16} << 10U;
-
-  HttpReader();
-  ~HttpReader();
-
-  HttpReader(const HttpReader&) = delete;
-  HttpReader& operator=(const HttpReader&) = delete;
-
-  /// The request, once it is whole. `bytes` is then left with what follows it. Throws HttpRefusal.
-  std::optional<HttpRequest> feed(std::string_view& bytes);
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
+/// For a connection that closes after it.
+HttpResponse make_response(const std::string& type, std::string body, http::status status = http::status::ok);
 
 /// Thrown to end a request early.
 class HttpRefusal : public std::runtime_error {
  public:
-  HttpRefusal(int http_status, std::string_view error_kind, const std::string& message)
-      : std::runtime_error(message), status(http_status), kind(error_kind) {}
+  HttpRefusal(http::status status, std::string_view kind, const std::string& message)
+      : std::runtime_error(message), status_(status), kind_(kind) {}
 
-  int status;
-  std::string_view kind;
+  /// With the JSON body that docs/web-port.md gives.
+  HttpResponse response() const;
+
+ private:
+  http::status status_;
+  std::string_view kind_;
 };
 
 }  // namespace mocapd

@@ -64,7 +64,7 @@ HttpResponse metrics(ControlServices& services) {
   out.begin("skipped_ticks_total", "counter", "Ticks that were skipped because the server stalled.");
   out.add(std::uint64_t{stats.late_ticks});
   out.begin("characters", "gauge", "On the stage.");
-  out.add(show.editor.cast()->size());
+  out.add(show.editor.cast().size());
 
   std::array<std::size_t, kTransportNames.size()> subscribers{};
   for (const auto subscriptions = show.broadcaster.subscriptions();
@@ -82,14 +82,15 @@ HttpResponse metrics(ControlServices& services) {
   auto errors = services.errors();
   errors.try_emplace("internal");  // So that there is a series to watch from the start.
   for (const auto& [kind, count] : errors) out.add(count, fmt::format("{{kind=\"{}\"}}", kind));
-  return {.type = "text/plain; version=0.0.4; charset=utf-8", .body = out.text()};
+  return make_response("text/plain; version=0.0.4; charset=utf-8", out.text());
 }
 
 HttpResponse health(const StreamContext& context, const TickStats& stats, Clock::Time now) {
   constexpr std::chrono::seconds kLongestStall(1);
   const Clock::Time overdue = now - context.rate.time_of(stats.last_sent + 1);
-  if (overdue <= kLongestStall) return {.body = "ok\n"};
-  return {.status = 503, .body = fmt::format("the tick has stalled for {:.1f} s\n", in_seconds(overdue))};
+  if (overdue <= kLongestStall) return make_response(kPlainText, "ok\n");
+  return make_response(kPlainText, fmt::format("the tick has stalled for {:.1f} s\n", in_seconds(overdue)),
+                       http::status::service_unavailable);
 }
 
 }  // namespace mocapd

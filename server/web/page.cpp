@@ -38,21 +38,22 @@ std::optional<std::string> contents_of(const std::string& name) {
 
 HttpResponse page_file(const HttpRequest& request) {
   const std::string name = request.path.size() <= 1 ? "index.html" : request.path.substr(1);
-  HttpResponse response{.type = type_of(name)};
-  response.headers["Content-Security-Policy"] =
-      "default-src 'self'; img-src 'self' blob: data:; connect-src 'self' blob: data: ws: wss:; "
-      "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 
   std::optional<std::string> body;
-  if (request.header("accept-encoding").find("gzip") != std::string::npos) body = contents_of(name + ".gz");
-  if (body) response.headers["Content-Encoding"] = "gzip";
+  if (request.header(http::field::accept_encoding).find("gzip") != std::string::npos) body = contents_of(name + ".gz");
+  const bool is_compressed = body.has_value();
   if (!body) body = contents_of(name);
   if (!body && name == "index.html") {
-    throw HttpRefusal(404, "not_configured",
+    throw HttpRefusal(http::status::not_found, "not_configured",
                       "this mocapd was built without its page; install Node.js and npm, and build it again");
   }
-  if (!body) throw HttpRefusal(404, "not_found", "there is nothing at " + in_quotes(request.path));
-  response.body = std::move(*body);
+  if (!body) throw HttpRefusal(http::status::not_found, "not_found", "there is nothing at " + in_quotes(request.path));
+
+  HttpResponse response = make_response(type_of(name), std::move(*body));
+  if (is_compressed) response.set(http::field::content_encoding, "gzip");
+  response.set("Content-Security-Policy",
+               "default-src 'self'; img-src 'self' blob: data:; connect-src 'self' blob: data: ws: wss:; "
+               "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'");
   return response;
 }
 

@@ -1,103 +1,115 @@
 #include "web/websocket.hpp"
 
-#include <array>
-#include <utility>
-
-#include <sha1.h>
-#include <sodium.h>
-#include <wslay/wslay.h>
-
-#include "support/text.hpp"
+#include <boost/asio/post.hpp>
+#include <boost/beast/core/bind_handler.hpp>
+#include <boost/beast/core/buffers_to_string.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/websocket/stream.hpp>
 
 namespace mocapd {
+
 namespace {
 
-std::uint8_t opcode_of(WebSocket::Kind kind) {
-  return kind == WebSocket::Kind::Text ? WSLAY_TEXT_FRAME : WSLAY_BINARY_FRAME;
+namespace beast = boost::beast;
+namespace websocket = beast::websocket;
+
+/// What Beast reads from and writes to: the socket, but for the bytes that came early and the frames that are diverted.
+struct SocketLayer {
+  using executor_type = asio::ip::tcp::socket::executor_type;  // NOLINT(readability-identifier-naming)
+
+  asio::ip::tcp::socket& socket;
+  std::string early;
+  WebSocket::FrameSink sink;
+
+  executor_type get_executor() { return socket.get_executor(); }
+
+  template <class Handler, class... Results>
+  void finish(Handler&& handler, Results... results) {
+    asio::post(get_executor(), beast::bind_front_handler(std::forward<Handler>(handler), NetError(), results...));
+  }
+
+  template <class Buffers, class Handler>
+  void async_read_some(const Buffers& buffers, Handler&& handler) {
+    if (early.empty()) return socket.async_read_some(buffers, std::forward<Handler>(handler));
+    const std::size_t size = asio::buffer_copy(buffers, asio::buffer(early));
+    early.erase(0, size);
+    finish(std::forward<Handler>(handler), size);
+  }
+
+  template <class Buffers, class Handler>
+  void async_write_some(const Buffers& buffers, Handler&& handler) {
+    if (!sink) return socket.async_write_some(buffers, std::forward<Handler>(handler));
+    constexpr std::uint8_t kClosingFrame = 0x88;
+    std::vector<std::uint8_t> frame(asio::buffer_size(buffers));
+    const std::size_t size = asio::buffer_copy(asio::buffer(frame), buffers);
+    const bool is_last = size > 0 && frame[0] == kClosingFrame;
+    sink(std::move(frame), is_last);
+    finish(std::forward<Handler>(handler), size);
+  }
+};
+
+// Beast finds these two by their names. The socket's owner closes it, once the last frame has had time to leave.
+
+template <class Handler>
+void async_teardown(beast::role_type /*role*/, SocketLayer& layer, Handler&& handler) {
+  layer.finish(std::forward<Handler>(handler));
 }
+
+void beast_close_socket(SocketLayer& /*layer*/) {}
 
 }  // namespace
 
-std::string accept_websocket(const HttpRequest& request) {
+struct WebSocket::Stream {
+  websocket::stream<SocketLayer, false> frames;
+  beast::flat_buffer message;
+};
+
+void check_upgrade(const HttpRequest& request) {
   constexpr std::size_t kKeyLength = 24;
-  const std::string key = request.header("sec-websocket-key");
-  if (!request.asks_for_upgrade || !equal_ignoring_case(request.header("upgrade"), "websocket") ||
-      request.header("sec-websocket-version") != "13" || key.size() != kKeyLength) {
-    throw HttpRefusal(426, "invalid_request", request.path + " takes a WebSocket, of version 13");
+  if (websocket::is_upgrade(request.message) && request.header(http::field::sec_websocket_version) == "13" &&
+      request.header(http::field::sec_websocket_key).size() == kKeyLength) {
+    return;
   }
-  const std::string challenge = key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";  // RFC 6455, 4.2.2.
-  SHA1_CTX hash;
-  std::array<std::uint8_t, SHA1_DIGEST_LENGTH> digest{};
-  SHA1Init(&hash);
-  SHA1Update(&hash, reinterpret_cast<const std::uint8_t*>(challenge.data()), challenge.size());
-  SHA1Final(digest.data(), &hash);
-  std::array<char, 32> answer{};
-  sodium_bin2base64(answer.data(), answer.size(), digest.data(), digest.size(), sodium_base64_VARIANT_ORIGINAL);
-  return "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: " +
-         std::string(answer.data()) + "\r\n\r\n";
+  throw HttpRefusal(http::status::upgrade_required, "invalid_request",
+                    request.path + " takes a WebSocket, of version 13");
 }
 
-WebSocket::WebSocket(Kind kind, std::size_t longest_message)
-    : kind_(kind), context_(nullptr, wslay_event_context_free) {
-  wslay_event_callbacks callbacks{};
-  callbacks.recv_callback = [](wslay_event_context* context, std::uint8_t* to, std::size_t room, int,
-                               void* self) -> ssize_t {
-    std::string_view& input = static_cast<WebSocket*>(self)->input_;
-    const std::size_t count = input.copy(reinterpret_cast<char*>(to), room);
-    input.remove_prefix(count);
-    if (count > 0) return static_cast<ssize_t>(count);
-    wslay_event_set_error(context, WSLAY_ERR_WOULDBLOCK);
-    return -1;
-  };
-  callbacks.send_callback = [](wslay_event_context*, const std::uint8_t* bytes, std::size_t count, int, void* self) {
-    static_cast<WebSocket*>(self)->output_.append(reinterpret_cast<const char*>(bytes), count);
-    return static_cast<ssize_t>(count);
-  };
-  callbacks.on_msg_recv_callback = [](wslay_event_context* context, const wslay_event_on_msg_recv_arg* message,
-                                      void* self) {
-    WebSocket& socket = *static_cast<WebSocket*>(self);
-    if (message->opcode == opcode_of(socket.kind_)) {
-      socket.messages_.emplace_back(message->msg, message->msg + message->msg_length);
-    } else if (wslay_is_ctrl_frame(message->opcode) == 0) {
-      wslay_event_queue_close(context, WSLAY_CODE_UNSUPPORTED_DATA, nullptr, 0);
-      wslay_event_shutdown_read(context);
-    }
-  };
-  wslay_event_context* context = nullptr;
-  if (wslay_event_context_server_init(&context, &callbacks, this) != 0) throw std::bad_alloc();
-  context_.reset(context);
-  wslay_event_config_set_max_recv_msg_length(context, longest_message);
+WebSocket::WebSocket(asio::ip::tcp::socket& socket, std::string early, Kind kind, std::size_t longest_message)
+    : stream_(new Stream{websocket::stream<SocketLayer, false>(SocketLayer{socket, std::move(early)})}), kind_(kind) {
+  stream_->frames.text(kind == Kind::Text);
+  stream_->frames.auto_fragment(false);
+  stream_->frames.read_message_max(longest_message);
+  stream_->frames.set_option(websocket::stream_base::decorator(
+      [](websocket::response_type& response) { response.set(http::field::server, "mocapd"); }));
 }
 
-void WebSocket::feed(std::string_view bytes) {
-  input_ = bytes;
-  if (wslay_event_recv(context_.get()) != 0) wslay_event_shutdown_read(context_.get());
-  input_ = {};
+WebSocket::~WebSocket() = default;
+
+void WebSocket::accept(const HttpRequest& request, Done done) {
+  stream_->frames.async_accept(request.message, std::move(done));
 }
 
-std::optional<std::string> WebSocket::next_message() {
-  if (messages_.empty()) return std::nullopt;
-  std::string message = std::move(messages_.front());
-  messages_.pop_front();
-  return message;
+void WebSocket::divert_frames(FrameSink sink) { stream_->frames.next_layer().sink = std::move(sink); }
+
+void WebSocket::read(std::function<void(std::optional<std::string> message)> then) {
+  stream_->frames.async_read(stream_->message, [this, then = std::move(then)](const NetError& failure, std::size_t) {
+    std::string message = beast::buffers_to_string(std::exchange(stream_->message, {}).data());
+    if (failure) return then(std::nullopt);
+    if (stream_->frames.got_text() == (kind_ == Kind::Text)) return then(std::move(message));
+
+    // The owner is not kept waiting for the client's own closing frame, which may never come.
+    stream_->frames.async_close(websocket::close_code::unknown_data, Done([keeps_owner = then](const NetError&) {}));
+    then(std::nullopt);
+  });
 }
 
-bool WebSocket::is_closed() const { return wslay_event_want_read(context_.get()) == 0; }
-
-void WebSocket::close_for_fault() {
-  wslay_event_queue_close(context_.get(), WSLAY_CODE_POLICY_VIOLATION, nullptr, 0);
-  wslay_event_shutdown_read(context_.get());
+void WebSocket::write(const std::string& message, Done done) {
+  stream_->frames.async_write(asio::buffer(message),
+                              [done = std::move(done)](const NetError& failure, std::size_t) { done(failure); });
 }
 
-std::string WebSocket::take_output() {
-  wslay_event_send(context_.get());
-  return std::exchange(output_, {});
-}
-
-std::string WebSocket::frame(std::string_view message) {
-  const wslay_event_msg queued{opcode_of(kind_), reinterpret_cast<const std::uint8_t*>(message.data()), message.size()};
-  wslay_event_queue_msg(context_.get(), &queued);
-  return take_output();
+void WebSocket::close_for_fault(Done done) {
+  stream_->frames.async_close(websocket::close_code::policy_error, std::move(done));
 }
 
 }  // namespace mocapd

@@ -1,49 +1,54 @@
 #pragma once
 
-#include <deque>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "net/listener.hpp"
 #include "web/http.hpp"
-
-struct wslay_event_context;
 
 namespace mocapd {
 
-/// The answer that turns a request into a WebSocket. Throws HttpRefusal if it does not ask for one properly.
-std::string accept_websocket(const HttpRequest& request);
+/// Throws HttpRefusal unless the request asks properly for a WebSocket.
+void check_upgrade(const HttpRequest& request);
 
-/// The server's end of a WebSocket, apart from its socket: bytes go in, and messages and bytes to send come out.
+/// The server's end of a WebSocket, on a socket that its owner keeps. The network thread owns it.
+/// Whoever is called back must keep both alive until then. There is one read and one write at a time.
 class WebSocket {
  public:
   enum class Kind { Text, Binary };
 
-  /// A message of the other kind, or a longer one, closes it.
-  WebSocket(Kind kind, std::size_t longest_message);
+  using Done = std::function<void(const NetError& failure)>;
+  /// Takes a whole frame. Nothing may follow the last.
+  using FrameSink = std::function<void(std::vector<std::uint8_t> frame, bool is_last)>;
+
+  /// `early` is what the client sent behind its request. A message of the other kind, or a longer one, closes it.
+  WebSocket(asio::ip::tcp::socket& socket, std::string early, Kind kind, std::size_t longest_message);
+  ~WebSocket();
 
   WebSocket(const WebSocket&) = delete;
   WebSocket& operator=(const WebSocket&) = delete;
 
-  void feed(std::string_view bytes);
-  std::optional<std::string> next_message();
+  void accept(const HttpRequest& request, Done done);
 
-  /// Nothing more will arrive. The output has the frame that says so.
-  bool is_closed() const;
-  void close_for_fault();
+  /// From now on its pongs and its closing frame go to `sink`, for a socket that another thread writes to.
+  void divert_frames(FrameSink sink);
 
-  /// What it has to say of its own accord: pongs, and the closing frame.
-  std::string take_output();
+  /// `then` is given nothing once the WebSocket has closed, for whatever reason.
+  void read(std::function<void(std::optional<std::string> message)> then);
 
-  /// A message as its frame, after any other output.
-  std::string frame(std::string_view message);
+  /// `message` must last until it is done.
+  void write(const std::string& message, Done done);
+
+  void close_for_fault(Done done);
 
  private:
+  struct Stream;
+
+  std::unique_ptr<Stream> stream_;
   Kind kind_;
-  std::unique_ptr<wslay_event_context, void (*)(wslay_event_context*)> context_;
-  std::string_view input_;
-  std::string output_;
-  std::deque<std::string> messages_;
 };
 
 }  // namespace mocapd

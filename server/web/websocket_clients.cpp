@@ -9,78 +9,69 @@
 namespace mocapd {
 namespace {
 
-using asio::ip::tcp;
-
+/// The tick thread is the only writer to its socket, so the WebSocket's own frames go by way of the outlet.
 class WebSubscriber : public Subscriber {
  public:
-  WebSubscriber(tcp::socket socket, std::shared_ptr<const void> slot, const StreamServices& services,
-                std::string_view early)
-      : Subscriber(Transport::WebSocket, std::move(socket), std::move(slot), services) {
-    websocket_.feed(early);
+  WebSubscriber(Upgrade& upgrade, const StreamServices& services)
+      : Subscriber(Transport::WebSocket, std::move(upgrade.socket), std::move(upgrade.slot), services),
+        websocket_(socket(), std::move(upgrade.early), WebSocket::Kind::Binary, kMostClientMessageBytes) {}
+
+  void accept(const HttpRequest& request) {
+    websocket_.accept(request, [this, self = shared_from_this()](const NetError& failure) {
+      if (failure) return close();
+      websocket_.divert_frames(
+          [this](std::vector<std::uint8_t> frame, bool is_last) { outlet().reply_framed(std::move(frame), is_last); });
+      start();
+    });
   }
 
  private:
   void read() override {
-    while (const std::optional<std::string> message = websocket_.next_message()) {
-      if (handle(std::vector<std::uint8_t>(message->begin(), message->end()))) continue;
-      websocket_.close_for_fault();
-      break;
-    }
-    if (websocket_.is_closed()) close_soon();
-    if (const std::string output = websocket_.take_output(); !output.empty()) {
-      outlet().reply_framed({output.begin(), output.end()}, websocket_.is_closed());
-    }
-    if (websocket_.is_closed()) return;
-    socket().async_read_some(asio::buffer(chunk_),
-                             [this, self = shared_from_this()](const asio::error_code& failure, std::size_t size) {
-                               if (failure || !is_open()) return close();
-                               websocket_.feed({chunk_.data(), size});
-                               read();
-                             });
+    websocket_.read([this, self = shared_from_this()](const std::optional<std::string>& message) {
+      if (!is_open()) return;
+      if (!message) return close_soon();
+      if (handle(std::vector<std::uint8_t>(message->begin(), message->end()))) return read();
+      websocket_.close_for_fault([self](const NetError&) {});
+    });
   }
 
-  WebSocket websocket_{WebSocket::Kind::Binary, kMostClientMessageBytes};
-  std::array<char, 512> chunk_{};
+  WebSocket websocket_;
 };
 
 class WebControlConnection : public ControlConnection {
  public:
-  WebControlConnection(tcp::socket socket, std::shared_ptr<const void> slot, ControlServices& services,
-                       std::string_view early)
-      : ControlConnection(std::move(socket), std::move(slot), services) {
-    websocket_.feed(early);
+  WebControlConnection(Upgrade& upgrade, ControlServices& services)
+      : ControlConnection(Framing::Messages, std::move(upgrade.socket), std::move(upgrade.slot), services),
+        websocket_(socket(), std::move(upgrade.early), WebSocket::Kind::Text, kLongestControlLine) {}
+
+  void accept(const HttpRequest& request) {
+    websocket_.accept(request, [this, self = shared_from_this()](const NetError& failure) {
+      if (!failure) start();
+    });
   }
 
  private:
-  std::string framed(const std::string& text) override { return websocket_.frame(text); }
-
   void listen() override {
-    if (std::optional<std::string> line = websocket_.next_message()) return run(std::move(*line));
-    std::string output = websocket_.take_output();
-    if (websocket_.is_closed()) return dismiss(std::move(output));
-    if (!output.empty()) return send_then_listen(std::move(output));
-    socket().async_read_some(asio::buffer(chunk_),
-                             [this, self = shared_from_this()](const asio::error_code& failure, std::size_t size) {
-                               if (failure) return;
-                               websocket_.feed({chunk_.data(), size});
-                               listen();
-                             });
+    websocket_.read([this, self = shared_from_this()](std::optional<std::string> line) {
+      line ? run(std::move(*line)) : dismiss({});
+    });
   }
 
-  WebSocket websocket_{WebSocket::Kind::Text, kLongestControlLine};
-  std::array<char, 16384> chunk_{};
+  void write(const std::string& bytes, Written done) override { websocket_.write(bytes, std::move(done)); }
+
+  WebSocket websocket_;
 };
 
 }  // namespace
 
-void serve_websocket_subscriber(tcp::socket socket, std::shared_ptr<const void> slot, const StreamServices& services,
-                                std::string_view early) {
-  std::make_shared<WebSubscriber>(std::move(socket), std::move(slot), services, early)->start();
+void serve_websocket_subscriber(Upgrade upgrade, const StreamServices& services) {
+  std::make_shared<WebSubscriber>(upgrade, services)->accept(upgrade.request);
 }
 
-void serve_websocket_controller(tcp::socket socket, std::shared_ptr<const void> slot, ControlServices& services,
-                                std::string_view early) {
-  std::make_shared<WebControlConnection>(std::move(socket), std::move(slot), services, early)->start();
+void serve_websocket_controller(Upgrade upgrade, ControlServices& services, ConnectionLimit& limit) {
+  const auto connection = std::make_shared<WebControlConnection>(upgrade, services);
+  limit.note_silent(connection);
+  connection->accept(upgrade.request);
 }
 
 }  // namespace mocapd

@@ -36,9 +36,9 @@ Offset<wire::Joint> encode_joint(FlatBufferBuilder& builder, const Joint& joint,
                            &offset, joint.end_site ? &end_site : nullptr, builder.CreateVector(channels), &bone, &box);
 }
 
-Pose projected_t_pose(const Capture& rig, const Projection& projection) {
+Pose projected_t_pose(const Rig& rig, const Projection& projection) {
   Pose pose(projection.skeleton().size());
-  projection.local(rig.humanoid->t_pose, to_world(rig.skeleton(), rig.humanoid->t_pose), pose);
+  projection.local(rig.humanoid->t_pose, to_world(rig.skeleton, rig.humanoid->t_pose), pose);
   return pose;
 }
 
@@ -53,7 +53,7 @@ Offset<wire::Options> encode_options(FlatBufferBuilder& builder, const ViewOptio
 
 std::vector<std::uint8_t> encode_description(const Subject& subject, const Projection& projection,
                                              const ViewOptions& options, const StreamContext& context) {
-  const Capture& rig = *subject.body->rig;
+  const Rig& rig = *subject.body->rig;
   const Skeleton& skeleton = projection.skeleton();
   FlatBufferBuilder builder;
 
@@ -72,7 +72,7 @@ std::vector<std::uint8_t> encode_description(const Subject& subject, const Proje
 
   // A character's rig never changes, but another of its name may have a later version of the file.
   const auto model =
-      rig.skeleton().skin.model ? builder.CreateString(fmt::format("{} {}", rig.file_name, subject.character)) : 0;
+      rig.skeleton.skin.model ? builder.CreateString(fmt::format("{} {}", rig.file_name, subject.character)) : 0;
 
   wire::DescriptionBuilder description(builder);
   description.add_view(subject.view);

@@ -114,15 +114,15 @@ View::Encoded FrameView::encode(PoseWorkspace& workspace, Tick tick, bool as_dat
   write_values(pose, figure, first_value);
   const auto rotations = packs_rotations_ ? write_packed_rotations(builder_, pose) : 0;
 
-  const PlaybackStatus& progress = workspace.progress();
+  const PlaybackStatus& status = workspace.status();
   const GroundPoint ground = projection_.origin(figure.origin);
   const wire::Origin origin(ground.x, ground.y);
   jumps_ = workspace.jumps();
   const auto table = wire::CreateFrame(
       builder_, id(), character(), revision_, static_cast<std::uint64_t>(tick), context_.rate.time_of(tick).count(),
-      progress.playhead, progress.pass, progress.item ? progress.item->id : 0,
-      static_cast<wire::PlayState>(progress.state), static_cast<wire::Contact>(figure.contacts), jumps_ != sent_jumps_,
-      jumps_, ground == GroundPoint(0) ? nullptr : &origin, values, rotations);
+      status.playhead.count(), status.pass, status.item ? status.item->id : 0,
+      static_cast<wire::PlayState>(status.state), static_cast<wire::Contact>(figure.contacts),
+      jumps_ != sent_jumps_.value_or(jumps_), jumps_, ground == GroundPoint(0) ? nullptr : &origin, values, rotations);
   const Bytes frame = finish_message(builder_, table, context_.run_id);
   if (++frames_encoded_ == 0) ++frames_encoded_;
   if (as_datagrams) frame_datagrams_.assign(frame, message_id(id(), frames_encoded_));

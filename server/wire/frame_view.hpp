@@ -39,7 +39,7 @@ class FrameView : public View {
   Datagrams frame_datagrams_;
   std::uint32_t frames_encoded_ = 0;
   std::uint32_t jumps_ = 0;
-  std::uint32_t sent_jumps_;
+  std::optional<std::uint32_t> sent_jumps_;
 };
 
 }  // namespace mocapd

@@ -95,7 +95,7 @@ BENCHMARK(sample_and_world)->ArgName("joints")->Arg(31)->Arg(61);
 /// A whole pose as a tick needs it, in the world, at times from `first` to `last` after an item's start.
 void timeline_pose(benchmark::State& state, double first, double last, double uptime) {
   const auto timeline = compile(real_capture("01_01"), random_cuts(state.range(0)));
-  const Skeleton& skeleton = timeline->rig().skeleton();
+  const Skeleton& skeleton = timeline->rig().skeleton;
   const double pass_start = timeline->duration() * (2 + std::floor(uptime / timeline->duration()));
   std::vector<double> times;
   for (std::size_t n = 0; n < 1000; ++n) {

@@ -60,8 +60,8 @@ TEST_CASE("an override that does not fit is refused by name") {
 
 TEST_CASE("the derived T-pose has straight legs and level arms, though the zero pose splays") {
   const auto capture = real_capture(GENERATE("01_01", "Boxing_Toes"));
-  const HumanoidMap& map = capture->humanoid->map;
-  const Pose world = to_world(capture->skeleton(), capture->humanoid->t_pose);
+  const HumanoidMap& map = capture->rig->humanoid->map;
+  const Pose world = to_world(capture->skeleton(), capture->rig->humanoid->t_pose);
   for (const auto& [side, x] : {std::pair(Side::Left, 1.0), std::pair(Side::Right, -1.0)}) {
     CHECK(direction_of(span_of(map, world, Part::UpperLeg, Part::LowerLeg, side)) == near(0, -1, 0));
     CHECK(direction_of(span_of(map, world, Part::LowerLeg, Part::Foot, side)) == near(0, -1, 0));
@@ -79,8 +79,8 @@ TEST_CASE("a zero pose whose collars point up is no guide to the T-pose, and nor
     pose.rotations[*skeleton.find("LeftShoulder")] = glm::angleAxis(glm::radians(-90.0F), Vec3(0, 0, 1));
     pose.rotations[*skeleton.find("RightShoulder")] = glm::angleAxis(glm::radians(90.0F), Vec3(0, 0, 1));
   });
-  CHECK(to_world(skeleton, capture->humanoid->t_pose).positions[*skeleton.find("Head")] == near(0, 1.6, 0));
-  CHECK(to_world(skeleton, capture->humanoid->t_pose).positions[*skeleton.find("LeftArm")] == near(0.2, 1.45, 0));
+  CHECK(to_world(skeleton, capture->rig->humanoid->t_pose).positions[*skeleton.find("Head")] == near(0, 1.6, 0));
+  CHECK(to_world(skeleton, capture->rig->humanoid->t_pose).positions[*skeleton.find("LeftArm")] == near(0.2, 1.45, 0));
 }
 
 TEST_CASE("a foot is in contact while it is low and slow") {
@@ -89,7 +89,8 @@ TEST_CASE("a foot is in contact while it is low and slow") {
     if (seconds >= 1 && seconds < 2) pose.rotations[*skeleton.find("LeftLeg")] = glm::angleAxis(1.5F, Vec3(1, 0, 0));
     if (seconds >= 3) pose.positions[0].z = static_cast<float>(2 * (seconds - 3));
   });
-  const std::vector<Contacts> contacts = detect_contacts(capture->clip, *capture->humanoid, capture->toe_heights);
+  const std::vector<Contacts> contacts =
+      detect_contacts(capture->clip, *capture->rig->humanoid, capture->rig->toe_heights);
   CHECK(contacts[30] == 3);
   CHECK(contacts[90] == 2);
   CHECK(contacts[150] == 3);
@@ -99,7 +100,7 @@ TEST_CASE("a foot is in contact while it is low and slow") {
 TEST_CASE("a leg reaches its goal by bending the knee forward") {
   const auto capture = animated(person(), 0, 1, [](double, Pose&) {});
   const Skeleton& skeleton = capture->skeleton();
-  const Leg& leg = capture->humanoid->legs[0];
+  const Leg& leg = capture->rig->humanoid->legs[0];
   Pose pose = rest_pose(skeleton);
 
   SECTION("within reach") {

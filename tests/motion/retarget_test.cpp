@@ -94,9 +94,10 @@ TEST_CASE("real captures keep their limbs' directions and hinges on each other's
     CHECK(wrist > 0);
     for (const auto& [from, to] : kLimbBones) {
       if (from >= Part::UpperArm && wrist < 0.05F) continue;
-      CHECK(direction_of(span_of(map, world_of(clip, frame), from, to, Side::Right)) ==
-            Near{direction_of(span_of(source->humanoid->map, world_of(source->clip, frame), from, to, Side::Right)),
-                 1e-3F});
+      CHECK(
+          direction_of(span_of(map, world_of(clip, frame), from, to, Side::Right)) ==
+          Near{direction_of(span_of(source->rig->humanoid->map, world_of(source->clip, frame), from, to, Side::Right)),
+               1e-3F});
     }
   }
 }

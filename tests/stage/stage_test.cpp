@@ -128,7 +128,7 @@ TEST_CASE_METHOD(StageFolder, "a named T-pose gives the head its level") {
   std::filesystem::copy(real_clip_path("01_01"), path() / "clips");
   const auto head_in = [&](const std::string& settings) {
     const auto capture = load("", "\"01_01\": " + settings).library()->find("01_01").capture;
-    return std::pair(capture, capture->humanoid->t_pose.rotations[*capture->skeleton().find("Head")]);
+    return std::pair(capture, capture->rig->humanoid->t_pose.rotations[*capture->skeleton().find("Head")]);
   };
   const auto [capture, head] = head_in(R"({"t_pose": {"time": 5}})");
   CHECK(angle_between(head, capture->clip.pose_at_frame(600).rotations[*capture->skeleton().find("Head")]) < 1e-4F);

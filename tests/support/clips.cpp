@@ -103,13 +103,13 @@ std::shared_ptr<const Timeline> compile(const std::shared_ptr<const Capture>& ca
 }
 
 Figure figure_at(const Timeline& timeline, double seconds) {
-  Figure figure(timeline.rig().skeleton());
+  Figure figure(timeline.rig().skeleton);
   timeline.evaluate(timeline.moment_after(seconds), {}, figure);
   return figure;
 }
 
 Pose world_at(const Timeline& timeline, double seconds) {
-  return to_world(timeline.rig().skeleton(), figure_at(timeline, seconds).pose);
+  return to_world(timeline.rig().skeleton, figure_at(timeline, seconds).pose);
 }
 
 double heading_of(const Quat& rotation) {

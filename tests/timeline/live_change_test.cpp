@@ -8,9 +8,9 @@ namespace mocapd::testing {
 namespace {
 
 Pose world_on(const Playback& playback, Tick tick) {
-  Figure figure(playback.timeline().rig().skeleton());
+  Figure figure(playback.timeline().rig().skeleton);
   playback.evaluate(tick, figure);
-  return to_world(playback.timeline().rig().skeleton(), figure.pose);
+  return to_world(playback.timeline().rig().skeleton, figure.pose);
 }
 
 Vec3 place_on(const Playback& playback, Tick tick) { return world_on(playback, tick).positions[0]; }
@@ -153,7 +153,7 @@ class Meddler {
     return {.id = ++last_id_, .in = in, .out = in + 1.5, .until_next = may_wait && random_() % 3 == 0};
   }
 
-  std::shared_ptr<const Capture> rig_;
+  std::shared_ptr<const Rig> rig_;
   std::mt19937 random_;
   ItemId last_id_ = 0;
 };

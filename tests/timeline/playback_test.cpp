@@ -42,7 +42,7 @@ TEST_CASE("seeking gives exactly the pose that playing gives") {
   const auto timeline = compile(real_capture("01_01"), {{{.in = 1, .out = 3}, {.in = 8, .out = 10}}});
   const Playback playing(timeline, {}, TickRate(60), 0, false);
   const Playback sought = playing.sought(1000, 2.05);
-  Figure by_playing(timeline->rig().skeleton());
+  Figure by_playing(timeline->rig().skeleton);
   Figure by_seeking = by_playing;
   playing.evaluate(123, by_playing);
   sought.evaluate(1000, by_seeking);

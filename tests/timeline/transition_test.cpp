@@ -17,7 +17,7 @@ constexpr std::size_t kWatched = 36;  ///< Ticks after each change.
 using Film = std::vector<std::vector<Vec3>>;
 
 Film film_of(const Playback& playback, Tick first, Tick end) {
-  const Capture& rig = playback.timeline().rig();
+  const Rig& rig = playback.timeline().rig();
   Figure figure(rig.skeleton());
   Film film;
   for (Tick tick = first; tick < end; ++tick) {
@@ -44,7 +44,7 @@ float lowest_in(const Film& film, JointIndex only = kNoJoint) {
 }
 
 /// How much further planted toes travel than in the capture.
-float slide_in(const Film& shown, const Film& captured, const Capture& rig, const Take& take) {
+float slide_in(const Film& shown, const Film& captured, const Rig& rig, const Take& take) {
   float slide = 0;
   for (std::size_t side = 0; side < 2; ++side) {
     const JointIndex toe = rig.humanoid->map(Part::Toes, kSides[side]);
@@ -67,7 +67,7 @@ class RandomCuts {
     }
   }
 
-  const Capture& rig() const { return *rig_; }
+  const Rig& rig() const { return *rig_; }
   const Take& take() const { return *takes_[chosen_]; }
 
   Playback next(Tick tick) {
@@ -93,7 +93,7 @@ class RandomCuts {
         std::make_shared<const Timeline>(rig_, playlist, std::vector{takes_[take]}), {}, TickRate(kRate), tick, false};
   }
 
-  std::shared_ptr<const Capture> rig_;
+  std::shared_ptr<const Rig> rig_;
   std::vector<std::shared_ptr<const Take>> takes_;
   std::mt19937 random_;
   std::size_t chosen_ = 0;

@@ -1,6 +1,7 @@
+#include "formats/bva/bva_writer.hpp"
+
 #include <fmt/format.h>
 
-#include "formats/writers.hpp"
 #include "motion/euler.hpp"
 #include "motion/segment_shape.hpp"
 #include "motion/units.hpp"
@@ -62,6 +63,18 @@ void write_bva(const Performance& performance, const Sink& sink) {
       write_segment(performance, skeleton[joint].name, rows_of(joint), sink);
     }
   }
+}
+
+std::vector<std::string> bva_warnings(const Performance& performance) {
+  std::vector<std::string> warnings;
+  if (performance.up != kYUp) {
+    warnings.push_back(
+        fmt::format("it is {} up, and readers of BVA expect Y up; --up y turns it", performance.up.name()));
+  }
+  if (!performance.metres_per_unit) {
+    warnings.emplace_back("the clip does not state its unit, so lengths are labelled UNITS; --units in gives inches");
+  }
+  return warnings;
 }
 
 }  // namespace mocapd

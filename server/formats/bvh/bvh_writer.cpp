@@ -1,9 +1,13 @@
+#include "formats/bvh/bvh_writer.hpp"
+
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "formats/text/channel_rows.hpp"
-#include "formats/writers.hpp"
 #include "motion/channels.hpp"
 #include "motion/segment_shape.hpp"
+#include "motion/units.hpp"
 
 namespace mocapd {
 namespace {
@@ -62,6 +66,22 @@ void write_bvh(const Performance& performance, const Sink& sink) {
   sink(fmt::format("MOTION\nFrames: {}\nFrame Time: {}\n", performance.frames, frame_time_text(performance.rate)));
   for_each_channel_row(
       performance, skeleton, line, [](std::size_t) {}, [&] { sink(line.take() + '\n'); });
+}
+
+std::vector<std::string> bvh_warnings(const Skeleton& skeleton) {
+  std::vector<std::string> warnings;
+  if (std::ranges::count(skeleton.joints, kNoJoint, &Joint::parent) > 1) {
+    warnings.emplace_back("it has several roots, which few other programs read");
+  }
+  if (std::ranges::any_of(skeleton.joints,
+                          [](const Joint& joint) { return joint.name.find_first_of(" \t") != std::string::npos; })) {
+    warnings.emplace_back("some joint names have spaces, which assimp does not read; --plain-names replaces them");
+  }
+  // Scale values that are lengths are those of the bones, which the offsets and end sites keep.
+  if (const std::string& label = skeleton.scale_label; !label.empty() && !metres_in(label) && label != bva_label({})) {
+    warnings.push_back(fmt::format("BVH has no place for the scale values ({}), so they are left out", label));
+  }
+  return warnings;
 }
 
 }  // namespace mocapd

@@ -1,9 +1,10 @@
+#include "formats/csv/csv_writer.hpp"
+
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "formats/text/channel_rows.hpp"
-#include "formats/writers.hpp"
 
 namespace mocapd {
 namespace {

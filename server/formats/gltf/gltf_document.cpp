@@ -71,8 +71,9 @@ tinygltf::FsCallbacks confined_to(const std::filesystem::path& model) {
     return file_beside(*static_cast<std::filesystem::path*>(path), name).has_value();
   };
   callbacks.ReadWholeFile = [](std::vector<unsigned char>* bytes, std::string*, const std::string& name, void* path) {
-    const TextFile file(file_beside(*static_cast<std::filesystem::path*>(path), name).value(), limits::kModelFileBytes);
-    bytes->assign(file.bytes().begin(), file.bytes().end());
+    const FileBytes file(file_beside(*static_cast<std::filesystem::path*>(path), name).value(),
+                         limits::kModelFileBytes);
+    bytes->assign(file.view().begin(), file.view().end());
     return true;
   };
   return callbacks;
@@ -143,7 +144,7 @@ void GltfDocument::parse(std::string_view bytes, std::string_view json) {
   }
   if (is_read) return;
   constexpr std::size_t kLongestReason = 300;
-  fail("it is not valid glTF: " + std::string(cut_to(to_utf8(trim(error)), kLongestReason)) +
+  fail("it is not valid glTF: " + std::string(cut_to(printable(trim(error)), kLongestReason)) +
        (error.starts_with("File not found") ? "; a buffer has to be in or below the model's folder" : ""));
 }
 

@@ -96,7 +96,7 @@ class MeshReader {
     vertices_ += count;
     if (vertices_ > limits::kVertices)
       document_.fail(fmt::format("there are more vertices than the limit of {}", limits::kVertices));
-    Mesh mesh{to_utf8(name), material_of(primitive.material), std::vector<Vertex>(count), indices_of(primitive, count)};
+    Mesh mesh{name, material_of(primitive.material), std::vector<Vertex>(count), indices_of(primitive, count)};
     if (mesh.indices.empty()) return;
     for (int set = 0; is_skinned && add_influences(primitive, set, carriers.size(), mesh); ++set) {
     }
@@ -162,9 +162,8 @@ class MeshReader {
     const tinygltf::Material& source = document_.at(document_->materials, index, "material");
     const tinygltf::PbrMetallicRoughness& surface = source.pbrMetallicRoughness;
     const auto share = [](double value) { return static_cast<float>(std::clamp(value, 0.0, 1.0)); };
-    Material material{.name = to_utf8(source.name),
-                      .roughness = share(surface.roughnessFactor),
-                      .is_double_sided = source.doubleSided};
+    Material material{
+        .name = source.name, .roughness = share(surface.roughnessFactor), .is_double_sided = source.doubleSided};
     // With a texture, which is dropped, the factor only scales that.
     if (surface.metallicRoughnessTexture.index < 0) material.metallic = share(surface.metallicFactor);
     if (source.alphaMode == "MASK" || source.alphaMode == "BLEND") material.alpha_mode = source.alphaMode;
@@ -177,7 +176,7 @@ class MeshReader {
     const auto [known, is_new] = textures_.try_emplace(image, model_.textures.size());
     if (is_new) {
       const tinygltf::Image& file = document_.at(document_->images, image, "image");
-      model_.textures.push_back({to_utf8(file.uri.empty() ? file.name : file.uri), document_.image_bytes(image)});
+      model_.textures.push_back({file.uri.empty() ? file.name : file.uri, document_.image_bytes(image)});
     }
     material.texture = known->second;
     return material;

@@ -227,7 +227,7 @@ ClipFile read_gltf(const std::filesystem::path& path, std::string_view bytes, st
     ClipFile& file =
         files.emplace_back(ClipFile{clip_of(document, rig, animation, joint_frames_left), "gltf", unit_of(document)});
     file.clip.skeleton.skin = skin;
-    file.animation = printable(cut_to(to_utf8(animation.name), limits::kNameBytes));
+    file.animation = printable(cut_to(animation.name, limits::kNameBytes));
     if (file.animation.empty()) file.animation = std::to_string(files.size() - 1);
     while (!names.insert(file.animation).second) file.animation += fmt::format("_{}", files.size() - 1);
   }

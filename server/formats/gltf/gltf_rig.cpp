@@ -131,7 +131,7 @@ void GltfRig::add_joint(GltfDocument& document, std::size_t node, std::set<std::
   if (skeleton_.size() == limits::kJoints)
     document.fail(fmt::format("there are more joints than the limit of {}", limits::kJoints));
   const tinygltf::Node& source = document->nodes[node];
-  const std::string wanted(trim(cut_to(printable(to_utf8(source.name)), limits::kNameBytes - 16)));
+  const std::string wanted(trim(cut_to(printable(source.name), limits::kNameBytes - 16)));
   Joint joint{wanted.empty() ? fmt::format("node{}", node) : wanted,
               parents_[node] == kNoJoint ? kNoJoint : joint_of_[parents_[node]]};
   for (int copy = 2; !names.insert(joint.name).second; ++copy)

@@ -8,6 +8,7 @@
 
 #include "formats/model_files.hpp"
 #include "formats/repair/bone_recovery.hpp"
+#include "support/encoding.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -17,7 +18,7 @@ void add_textures(const Gtf& gtf, const std::filesystem::path& path, Model& mode
                   std::vector<std::size_t>& indices) {
   for (const Gtf::Mesh& mesh : gtf.meshes) {
     for (const auto& field : mesh.textures) {
-      const std::string name = to_utf8({field.begin(), std::ranges::find(field, '\0')});
+      const std::string name = decode_text({field.begin(), std::ranges::find(field, '\0')});
       const auto known = std::ranges::find(model.textures, name, &Texture::name);
       indices.push_back(static_cast<std::size_t>(known - model.textures.begin()));
       if (known == model.textures.end()) model.textures.push_back({name, read_texture(path, name, warnings)});

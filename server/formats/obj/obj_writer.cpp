@@ -1,9 +1,10 @@
+#include "formats/obj/obj_writer.hpp"
+
 #include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
 
-#include "formats/writers.hpp"
 #include "motion/segment_shape.hpp"
 #include "motion/units.hpp"
 

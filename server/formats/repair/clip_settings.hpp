@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "motion/clip_space.hpp"
+#include "motion/seconds.hpp"
 #include "rig/mapping/humanoid_map.hpp"
 
 namespace mocapd {
@@ -14,7 +15,7 @@ struct ClipSettings {
   /// A frame in which the clip's skeleton stands in a T-pose.
   struct TPose {
     std::string clip;  ///< Empty for the clip itself.
-    double time = 0;
+    Seconds time{};
 
     bool operator==(const TPose&) const = default;
   };

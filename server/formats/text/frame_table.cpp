@@ -195,7 +195,7 @@ std::string JointNamer::name(Scanner& scanner, std::string_view written, std::si
   if (taken_.size() == limits::kJoints) {
     scanner.fail(offset, fmt::format("there are more joints than the limit of {}", limits::kJoints));
   }
-  std::string base(trim(to_utf8(written)));
+  std::string base(trim(written));
   if (base.size() > limits::kNameBytes) {
     scanner.fail(offset,
                  fmt::format("expected a name of up to {} bytes, but found {}", limits::kNameBytes, in_quotes(base)));

@@ -71,8 +71,7 @@ std::optional<double> parse_number(std::string_view word) {
 std::size_t Scanner::blank_at(std::size_t offset) const {
   const char c = text_[offset];
   if (c == ' ' || c == '\t' || c == '\f' || c == '\v') return 1;
-  // Latin-1's no-break space, unless it is the tail of a UTF-8 character.
-  if (c == '\xA0') return offset == 0 || static_cast<unsigned char>(text_[offset - 1]) < 0xC2 ? 1 : 0;
+
   if (static_cast<unsigned char>(c) < 0xC2) return 0;
   // No-break, zero-width and ideographic spaces come with text that is pasted from a page or a document.
   for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x8B", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {

@@ -24,7 +24,7 @@ Quat tilt_up(const Vec3& lever, float rise) {
   return from_rotation_vector(direction_of(glm::cross(lever, kUp)) * angle);
 }
 
-FloorClearance::FloorClearance(const Capture& rig) : skeleton_(rig.skeleton()), body_(*rig.humanoid) {
+FloorClearance::FloorClearance(const Rig& rig) : skeleton_(rig.skeleton), body_(*rig.humanoid) {
   const std::vector<SegmentShape> shapes = segment_shapes(skeleton_);
   for (std::size_t side = 0; side < 2; ++side) {
     for (JointIndex joint = 0; joint < skeleton_.size(); ++joint) {

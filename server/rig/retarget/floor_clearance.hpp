@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "rig/capture.hpp"
+#include "rig/rig.hpp"
 
 namespace mocapd {
 
@@ -14,7 +14,7 @@ Quat tilt_up(const Vec3& lever, float rise);
 /// actor's would go through. A pose that is clear of the floor is left alone.
 class FloorClearance {
  public:
-  explicit FloorClearance(const Capture& rig);
+  explicit FloorClearance(const Rig& rig);
 
   /// Tilts each foot and bends its toes. Returns how far the whole figure must still rise, as for a foot on its point.
   float clear_feet(float floor, Pose& pose) const;

@@ -21,11 +21,11 @@ std::array<float, 2> ankle_rises_of(const Humanoid& body, float scale = 1) {
 }
 
 /// As in the rig's own clip, unless that has it in the air or under the floor.
-std::array<float, 2> flat_toe_heights(const Capture& rig) {
+std::array<float, 2> flat_toe_heights(const Rig& rig) {
   std::array<float, 2> heights{};
   for (std::size_t side = 0; side < 2; ++side) {
     const Leg& leg = rig.humanoid->legs[side];
-    const float in_t_pose = (world_transform(rig.skeleton(), rig.humanoid->t_pose, leg.end) * leg.toe).y;
+    const float in_t_pose = (world_transform(rig.skeleton, rig.humanoid->t_pose, leg.end) * leg.toe).y;
     heights[side] = std::max(std::min(rig.toe_heights[side], in_t_pose + 0.04F * leg.length), leg.tip_drop);
   }
   return heights;
@@ -61,7 +61,7 @@ float closeness_of_ends(const Capture& source) {
   const Pose first = source.clip.pose_at_frame(source.first_frame);
   const Pose last = source.clip.pose_at_frame(source.clip.frames() - 1);
   float widest = 0;
-  for (const Leg& leg : source.humanoid->legs) {
+  for (const Leg& leg : source.rig->humanoid->legs) {
     for (const JointIndex joint : {leg.upper, leg.lower}) {
       widest = std::max(widest, angle_between(first.rotations[joint], last.rotations[joint]));
     }
@@ -72,7 +72,9 @@ float closeness_of_ends(const Capture& source) {
 /// A cycle's stride may come out longer or shorter, but what goes straight or stays in place must still do so.
 void hold_course(std::span<Vec3> shifts, const Capture& source, float scale) {
   constexpr float kMostStretch = 0.3F;
-  const auto pelvis_at = [&](double time) { return source.clip.sample_world(time, source.pelvis).position * scale; };
+  const auto pelvis_at = [&](Seconds time) {
+    return source.clip.sample_world(time, source.rig->pelvis).position * scale;
+  };
   const Vec3 travel = across(pelvis_at(source.clip.duration()) - pelvis_at(source.start()), kUp);
   const Vec3 drift = across(shifts.back() - shifts.front(), kUp);
   const float most = kMostStretch * glm::length(travel);
@@ -98,7 +100,7 @@ std::vector<float> dips_between_frames(const Clip& clip, std::size_t first_frame
   std::vector<float> dips(clip.frames());
   Pose pose(clip.skeleton.size());
   for (std::size_t frame = first_frame; frame + 1 < clip.frames(); ++frame) {
-    clip.sample((static_cast<double>(frame) + 0.5) / clip.rate, pose);
+    clip.sample(Seconds((static_cast<double>(frame) + 0.5) / clip.rate), pose);
     dips[frame + 1] = clearance.depth_of_feet(std::min(floors[frame], floors[frame + 1]), pose);
     dips[frame] = std::max(dips[frame], dips[frame + 1]);
   }
@@ -109,7 +111,7 @@ std::vector<float> dips_between_frames(const Clip& clip, std::size_t first_frame
 
 }  // namespace
 
-void gain_grounding_channels(const Capture& rig, Skeleton& skeleton) {
+void gain_grounding_channels(const Rig& rig, Skeleton& skeleton) {
   gain_channels(skeleton[rig.pelvis], kPositionChannels);
   for (std::size_t side = 0; side < 2; ++side) {
     const Leg& leg = rig.humanoid->legs[side];
@@ -121,14 +123,16 @@ void gain_grounding_channels(const Capture& rig, Skeleton& skeleton) {
   }
 }
 
-void keep_grounded(Clip& clip, const Capture& source, const Capture& rig, bool same_feet) {
-  if (rig.humanoid->leg_length() <= 0 || source.humanoid->leg_length() <= 0) return;
-  const float scale = rig.size() / source.size();
-  const bool has_head = source.humanoid->map(Part::Head) != kNoJoint && rig.humanoid->map(Part::Head) != kNoJoint;
-  const Resting actor{source, source.toe_heights, ankle_rises_of(*source.humanoid), scale, has_head};
-  const Resting figure{
-      rig, same_feet ? std::array{source.toe_heights[0] * scale, source.toe_heights[1] * scale} : flat_toe_heights(rig),
-      same_feet ? ankle_rises_of(*source.humanoid, scale) : ankle_rises_of(*rig.humanoid), 1, has_head};
+void keep_grounded(Clip& clip, const Capture& source, const Rig& rig, bool same_feet) {
+  if (rig.humanoid->leg_length() <= 0 || source.rig->humanoid->leg_length() <= 0) return;
+  const float scale = rig.size() / source.rig->size();
+  const bool has_head = source.rig->humanoid->map(Part::Head) != kNoJoint && rig.humanoid->map(Part::Head) != kNoJoint;
+  const Resting actor{*source.rig, source.rig->toe_heights, ankle_rises_of(*source.rig->humanoid), scale, has_head};
+  const Resting figure{rig,
+                       same_feet ? std::array{source.rig->toe_heights[0] * scale, source.rig->toe_heights[1] * scale}
+                                 : flat_toe_heights(rig),
+                       same_feet ? ankle_rises_of(*source.rig->humanoid, scale) : ankle_rises_of(*rig.humanoid), 1,
+                       has_head};
 
   std::vector<Vec3> shifts(clip.frames());
   std::vector<float> floors(clip.frames());
@@ -150,7 +154,7 @@ void keep_grounded(Clip& clip, const Capture& source, const Capture& rig, bool s
   hold_course(std::span(shifts).subspan(source.first_frame), source, scale);
 
   change_poses(clip,
-               [&](std::size_t frame, Pose& pose) { shift_joint(rig.skeleton(), rig.pelvis, shifts[frame], pose); });
+               [&](std::size_t frame, Pose& pose) { shift_joint(rig.skeleton, rig.pelvis, shifts[frame], pose); });
 
   const FloorClearance clearance(rig);
   const auto clear_feet = [&](const std::vector<float>& margins) {
@@ -159,9 +163,8 @@ void keep_grounded(Clip& clip, const Capture& source, const Capture& rig, bool s
       rises[frame] = clearance.clear_feet(floors[frame] + margins[frame], pose);
     });
     smooth_from_above(std::span(rises).subspan(source.first_frame), radius);
-    change_poses(clip, [&](std::size_t frame, Pose& pose) {
-      shift_joint(rig.skeleton(), rig.pelvis, kUp * rises[frame], pose);
-    });
+    change_poses(
+        clip, [&](std::size_t frame, Pose& pose) { shift_joint(rig.skeleton, rig.pelvis, kUp * rises[frame], pose); });
   };
   clear_feet(std::vector<float>(clip.frames()));
   if (clip.rate < kDenseRate) clear_feet(dips_between_frames(clip, source.first_frame, clearance, floors));

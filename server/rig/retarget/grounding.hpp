@@ -10,9 +10,9 @@ namespace mocapd {
 /// Other proportions carry a foot to another place for the same angles. Moving the hips makes up for that and leaves
 /// every limb pointing as it did. With `same_feet`, the rig's toes stand as high as the source's, to scale; otherwise
 /// as high as in the rig's own clip.
-void keep_grounded(Clip& clip, const Capture& source, const Capture& rig, bool same_feet);
+void keep_grounded(Clip& clip, const Capture& source, const Rig& rig, bool same_feet);
 
 /// Gives the clip's skeleton the channels that `keep_grounded` may change.
-void gain_grounding_channels(const Capture& rig, Skeleton& skeleton);
+void gain_grounding_channels(const Rig& rig, Skeleton& skeleton);
 
 }  // namespace mocapd

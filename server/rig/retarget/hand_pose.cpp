@@ -16,7 +16,7 @@ bool poses_finger(const HumanoidMap& source, const HumanoidMap& rig, int finger,
   return has(source, 1) || (has(source, 0) && !has(rig, 1));
 }
 
-void relax_finger(const Capture& rig, int finger, Side side, Pose& pose) {
+void relax_finger(const Rig& rig, int finger, Side side, Pose& pose) {
   // In the T-pose the palm is down. The fingers close towards it, and the thumb towards them.
   const float outward = side == Side::Left ? 1 : -1;
   const Vec3 hinge =
@@ -24,7 +24,7 @@ void relax_finger(const Capture& rig, int finger, Side side, Pose& pose) {
   for (int knuckle = 0; knuckle < kKnuckles; ++knuckle) {
     const JointIndex joint = rig.humanoid->map(finger_part(finger, knuckle), side);
     if (joint == kNoJoint) continue;
-    const Quat in_t_pose = world_transform(rig.skeleton(), rig.humanoid->t_pose, joint).rotation;
+    const Quat in_t_pose = world_transform(rig.skeleton, rig.humanoid->t_pose, joint).rotation;
     const double degrees = kRelaxedCurl[static_cast<std::size_t>(finger)][static_cast<std::size_t>(knuckle)];
     pose.rotations[joint] *= glm::angleAxis(static_cast<float>(to_radians(degrees)), glm::conjugate(in_t_pose) * hinge);
   }

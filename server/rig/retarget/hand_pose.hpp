@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/capture.hpp"
+#include "rig/rig.hpp"
 
 namespace mocapd {
 
@@ -12,6 +12,6 @@ enum class IdleFingers { Relaxed, Straight };
 bool poses_finger(const HumanoidMap& source, const HumanoidMap& rig, int finger, Side side);
 
 /// Curls one finger of `pose`, which is the rig's T-pose as far as that hand goes, as it lies in a hand at rest.
-void relax_finger(const Capture& rig, int finger, Side side, Pose& pose);
+void relax_finger(const Rig& rig, int finger, Side side, Pose& pose);
 
 }  // namespace mocapd

@@ -59,16 +59,16 @@ JointIndex top_of_spine(const HumanoidMap& map) {
   return map(Part::Hips);
 }
 
-std::vector<Driver> choose_drivers(const Capture& source, const Capture& rig, const Pose& rig_t_world) {
-  const HumanoidMap& from = source.humanoid->map;
+std::vector<Driver> choose_drivers(const Capture& source, const Rig& rig, const Pose& rig_t_world) {
+  const HumanoidMap& from = source.rig->humanoid->map;
   const HumanoidMap& to = rig.humanoid->map;
-  std::vector<Driver> drivers(rig.skeleton().size());
+  std::vector<Driver> drivers(rig.skeleton.size());
   for (const Bone& bone : all_bones()) {
     const JointIndex joint = to(bone.part, bone.side);
     if (joint != kNoJoint) drivers[joint] = {from(bone.part, bone.side), from(bone.part, bone.side)};
   }
   // Where the legs hang from a joint of their own, as in MikuMikuDance, that is what turns the pelvis.
-  drivers[rig.pelvis] = {source.girdle, source.girdle};
+  drivers[rig.pelvis] = {source.rig->girdle, source.rig->girdle};
   for (const Side side : kSides) {
     for (int finger = 0; finger < kFingers; ++finger) {
       for (int knuckle = 0; knuckle < kKnuckles && !poses_finger(from, to, finger, side); ++knuckle) {
@@ -79,11 +79,11 @@ std::vector<Driver> choose_drivers(const Capture& source, const Capture& rig, co
   }
   const JointIndex from_chest = top_of_spine(from);
   const JointIndex to_chest = top_of_spine(to);
-  drive_line({source.skeleton(), from(Part::Hips), from_chest}, {rig.skeleton(), to(Part::Hips), to_chest}, drivers);
+  drive_line({source.skeleton(), from(Part::Hips), from_chest}, {rig.skeleton, to(Part::Hips), to_chest}, drivers);
   if (source.skeleton().descends_from(from(Part::Head), from_chest) &&
-      rig.skeleton().descends_from(to(Part::Head), to_chest)) {
+      rig.skeleton.descends_from(to(Part::Head), to_chest)) {
     // The chest is no part of the neck, however far it reaches.
-    drive_line({source.skeleton(), from_chest, from(Part::Head), 0}, {rig.skeleton(), to_chest, to(Part::Head), 0},
+    drive_line({source.skeleton(), from_chest, from(Part::Head), 0}, {rig.skeleton, to_chest, to(Part::Head), 0},
                drivers);
   }
   for (const Side side : kSides) {
@@ -97,15 +97,16 @@ std::vector<Driver> choose_drivers(const Capture& source, const Capture& rig, co
 }
 
 /// The pose of the joints that nothing drives.
-Pose undriven_pose(const Capture& source, const Capture& rig, IdleFingers fingers) {
+Pose undriven_pose(const Capture& source, const Rig& rig, IdleFingers fingers) {
   Pose pose = rig.humanoid->t_pose;
-  const Pose first_frame = rig.clip.pose_at_frame(rig.first_frame);
-  for (const JointIndex joint : rig.skeleton().chain(kNoJoint, rig.skeleton()[rig.pelvis].parent)) {
+  const Pose& first_frame = rig.first_pose;
+  for (const JointIndex joint : rig.skeleton.chain(kNoJoint, rig.skeleton[rig.pelvis].parent)) {
     pose.set(joint, first_frame[joint]);
   }
   for (const Side side : kSides) {
     for (int finger = 0; finger < kFingers && fingers == IdleFingers::Relaxed; ++finger) {
-      if (!poses_finger(source.humanoid->map, rig.humanoid->map, finger, side)) relax_finger(rig, finger, side, pose);
+      if (!poses_finger(source.rig->humanoid->map, rig.humanoid->map, finger, side))
+        relax_finger(rig, finger, side, pose);
     }
   }
   return pose;
@@ -132,15 +133,15 @@ void share_rolls(const Skeleton& skeleton, const std::vector<TwistJoint>& twists
 
 }  // namespace
 
-Clip transfer_humanoid(const Capture& source, const Capture& rig, float scale, IdleFingers fingers) {
+Clip transfer_humanoid(const Capture& source, const Rig& rig, float scale, IdleFingers fingers) {
   const Humanoid& body = *rig.humanoid;
-  const Pose source_t = to_world(source.skeleton(), source.humanoid->t_pose);
-  const Pose rig_t = to_world(rig.skeleton(), body.t_pose);
+  const Pose source_t = to_world(source.skeleton(), source.rig->humanoid->t_pose);
+  const Pose rig_t = to_world(rig.skeleton, body.t_pose);
   const std::vector<Driver> drivers = choose_drivers(source, rig, rig_t);
   const std::vector<TwistJoint> twists = find_twist_joints(rig);
   const Pose base = undriven_pose(source, rig, fingers);
 
-  Skeleton skeleton = rig.skeleton();
+  Skeleton skeleton = rig.skeleton;
   gain_grounding_channels(rig, skeleton);
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
     const bool turned = angle_between(base.rotations[joint], kNoRotation) > 1e-6F;
@@ -170,7 +171,7 @@ Clip transfer_humanoid(const Capture& source, const Capture& rig, float scale, I
       world.set(joint, parent * to[joint]);
     }
     if (!twists.empty()) share_rolls(skeleton, twists, rig_t, world, to);
-    const Vec3 shift = midpoint(source.humanoid->map, source_world, Part::UpperLeg) * scale -
+    const Vec3 shift = midpoint(source.rig->humanoid->map, source_world, Part::UpperLeg) * scale -
                        midpoint(body.map, world, Part::UpperLeg);
     shift_joint(skeleton, rig.pelvis, shift, to);
   });

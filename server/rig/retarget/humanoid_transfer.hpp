@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "rig/capture.hpp"
 #include "rig/retarget/hand_pose.hpp"
 
 namespace mocapd {
@@ -15,6 +16,6 @@ inline constexpr std::array<std::pair<Part, Part>, 4> kLimbBones = {{{Part::Uppe
 
 /// One humanoid's motion on another. Each of the rig's bones turns from its T-pose as the source's does from its own,
 /// and the point between the hips goes where the source's does, times `scale`.
-Clip transfer_humanoid(const Capture& source, const Capture& rig, float scale, IdleFingers fingers);
+Clip transfer_humanoid(const Capture& source, const Rig& rig, float scale, IdleFingers fingers);
 
 }  // namespace mocapd

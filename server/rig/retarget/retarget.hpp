@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rig/capture.hpp"
 #include "rig/retarget/hand_pose.hpp"
 
 namespace mocapd {
@@ -12,6 +13,6 @@ bool fits_exactly(const Skeleton& source, const Skeleton& rig);
 /// With the same joints in other proportions it keeps its rotations. Otherwise each bone turns from its T-pose as the
 /// source's does. Travel is scaled by the length of the legs. Throws InputError, with the bones that are missing, if
 /// the two differ and either is not a humanoid.
-Clip retarget(const Capture& source, const Capture& rig, IdleFingers fingers = IdleFingers::Relaxed);
+Clip retarget(const Capture& source, const Rig& rig, IdleFingers fingers = IdleFingers::Relaxed);
 
 }  // namespace mocapd

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "rig/capture.hpp"
+#include "rig/rig.hpp"
 
 namespace mocapd {
 
@@ -14,7 +14,7 @@ using Supports = std::array<Vec3, 2 * kSupportsASide>;
 
 /// How an actor or a rig rests on the floor. Its supports come out at the rig's scale.
 struct Resting {
-  const Capture& figure;
+  const Rig& figure;
   std::array<float, 2> toe_heights;
   std::array<float, 2> ankle_rises;
   float scale;

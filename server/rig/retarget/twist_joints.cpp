@@ -9,8 +9,8 @@ namespace {
 
 class TwistFinder {
  public:
-  explicit TwistFinder(const Capture& rig)
-      : skeleton_(rig.skeleton()), roles_(skeleton_), at_(to_world(skeleton_, rig.humanoid->t_pose).positions) {}
+  explicit TwistFinder(const Rig& rig)
+      : skeleton_(rig.skeleton), roles_(skeleton_), at_(to_world(skeleton_, rig.humanoid->t_pose).positions) {}
 
   /// A lower bone rolls with its elbow or knee, and each joint along it a little more as the hand or foot does.
   /// An upper bone does too, and each joint a little more as the body does, the nearer it is to that.
@@ -66,7 +66,7 @@ Quat TwistJoint::change(const Quat& of_bone, const Quat& of_other) const {
   return of_bone * glm::angleAxis(share * static_cast<float>(usual_roll + wrap_angle(roll - usual_roll)), axis);
 }
 
-std::vector<TwistJoint> find_twist_joints(const Capture& rig) {
+std::vector<TwistJoint> find_twist_joints(const Rig& rig) {
   constexpr auto kThumbUp = static_cast<float>(to_radians(60));  // From the palm down, for the right hand.
   TwistFinder finder(rig);
   for (const Leg& leg : rig.humanoid->legs) finder.add(leg, 0);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "rig/capture.hpp"
+#include "rig/rig.hpp"
 
 namespace mocapd {
 
@@ -20,6 +20,6 @@ struct TwistJoint {
 };
 
 /// Those of a humanoid's four limbs, whether they lie in a limb's chain or hang beside it.
-std::vector<TwistJoint> find_twist_joints(const Capture& rig);
+std::vector<TwistJoint> find_twist_joints(const Rig& rig);
 
 }  // namespace mocapd

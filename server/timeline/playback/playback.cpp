@@ -1,6 +1,7 @@
 #include "timeline/playback/playback.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include <fmt/format.h>
@@ -13,21 +14,27 @@ namespace mocapd {
 namespace {
 
 /// Real-time safe.
-void write_held_pose(const Capture& rig, HeldPose held, Pose& pose) {
+void write_held_pose(const Rig& rig, HeldPose held, Pose& pose) {
   for (JointIndex joint = 0; joint < pose.size(); ++joint) {
-    pose.set(joint, held == HeldPose::TPose ? rig.humanoid->t_pose[joint] : Transform{rig.skeleton()[joint].offset});
+    pose.set(joint, held == HeldPose::TPose ? rig.humanoid->t_pose[joint] : Transform{rig.skeleton[joint].offset});
   }
 }
 
 }  // namespace
 
 Playback::Playback(TimelinePointer timeline, const Placement& home, TickRate rate, Tick tick, bool paused)
-    : run_(std::move(timeline), home, 0), home_(home), rate_(rate), anchor_tick_(tick), paused_(paused) {
+    : run_(std::move(timeline), home, 0_s), home_(home), rate_(rate), anchor_tick_(tick), paused_(paused) {
   set_run(run_, std::nullopt);
 }
 
-double Playback::seconds_at(Tick tick) const {
-  return anchor_seconds_ + (paused_ ? 0 : speed_ * rate_.seconds_in(std::max<Tick>(tick - anchor_tick_, 0)));
+Playback Playback::unattended(TimelinePointer timeline, const Placement& home, TickRate rate) {
+  Playback playback(std::move(timeline), home, rate, 0, false);
+  playback.set_run(playback.run_.without_waits(), std::nullopt);
+  return playback;
+}
+
+Seconds Playback::seconds_at(Tick tick) const {
+  return anchor_seconds_ + (paused_ ? 0_s : speed_ * rate_.seconds_in(std::max<Tick>(tick - anchor_tick_, 0)));
 }
 
 bool Playback::in_interlude(Tick tick) const {
@@ -35,10 +42,10 @@ bool Playback::in_interlude(Tick tick) const {
 }
 
 TimeInRun Playback::playlist_at(Tick tick) const {
-  const double seconds = std::max(seconds_at(tick) - (interlude_ ? interlude_->seconds_left() : 0), 0.0);
+  const Seconds seconds = std::max(seconds_at(tick) - (interlude_ ? interlude_->seconds_left() : 0_s), 0_s);
   const auto next = std::ranges::upper_bound(turns_home_, seconds + kBoundarySlack, {}, &TurnHome::start);
   if (next == turns_home_.begin()) return {run_, seconds};
-  return {std::prev(next)->run, std::max(seconds - std::prev(next)->start, 0.0)};
+  return {std::prev(next)->run, std::max(seconds - std::prev(next)->start, 0_s)};
 }
 
 TimeInRun Playback::shown_at(Tick tick) const {
@@ -62,18 +69,17 @@ PlaybackStatus Playback::status_at(Tick tick) const {
   return progress;
 }
 
-void Playback::evaluate(Tick tick, Figure& figure) const {
+void Playback::sample(Tick tick, Figure& figure) const {
   const TimeInRun shown = shown_at(tick);
-  shown.run.evaluate(shown.seconds, figure);
+  shown.run.sample(shown.seconds, figure);
   if (held_ != HeldPose::None) {
     write_held_pose(timeline().rig(), held_, figure.pose);
     figure.origin = GroundPoint(0);
     figure.contacts = 0;
   }
-  figure.hang_as_in_file(timeline().rig());
 }
 
-std::vector<GroundPoint> Playback::path_at(Tick tick, std::span<const double> playheads) const {
+std::vector<GroundPoint> Playback::path_at(Tick tick, std::span<const Seconds> playheads) const {
   const TimeInRun playlist = playlist_at(tick);
   return playlist.run.path_after(playlist.seconds, playheads);
 }
@@ -82,12 +88,12 @@ ResumePoint Playback::resume_point_at(Tick tick) const {
   const TimeInRun playlist = playlist_at(tick);
   const Run& run = playlist.run;
   TimeInPass moment = playlist.moment();
-  if (timeline().items().empty()) return {.footing = run.footing_at(moment)};
+  if (timeline().items().empty()) return {.figure = run.figure_placement(moment)};
   const TimedItem& item = timeline().items()[timeline().play(timeline().play_at(moment)).item];
-  const double seconds = moment.finished ? 0 : std::max(moment.playhead - item.start, 0.0);
+  const Seconds seconds = moment.finished ? 0_s : std::max(moment.playhead - item.start, 0_s);
   moment.playhead -= seconds;
   moment.entrance = Entrance::Seam;
-  return {item.id, run.pass_of(moment), moment.finished, run.footing_at(moment),
+  return {item.id, run.pass_of(moment), moment.finished, run.figure_placement(moment),
           seconds, !moment.waiting,     tether_point_};
 }
 
@@ -102,14 +108,14 @@ void Playback::add_channels(Skeleton& skeleton) const {
   for (const TurnHome& turn : turns_home_) turn.run.add_channels(skeleton);
   if (interlude_) interlude_->add_channels(skeleton);
   for (JointIndex joint = 0; held_ == HeldPose::TPose && joint < skeleton.size(); ++joint) {
-    const Transform posed = timeline().shown_rig().humanoid->t_pose[joint];
+    const Transform posed = timeline().shown_rig()->humanoid->t_pose[joint];
     if (angle_between(posed.rotation, kNoRotation) > 1e-6F) gain_channels(skeleton[joint], kRotationChannels);
     if (glm::distance(posed.position, skeleton[joint].offset) > 1e-6F)
       gain_channels(skeleton[joint], kPositionChannels);
   }
 }
 
-Playback Playback::anchored(Tick tick, double seconds, bool paused) const {
+Playback Playback::anchored(Tick tick, Seconds seconds, bool paused) const {
   Playback next = *this;
   next.anchor_tick_ = tick;
   next.anchor_seconds_ = seconds;
@@ -122,17 +128,17 @@ void Playback::set_run(Run run, const std::optional<GroundPoint>& tether_point) 
   run_ = std::move(run);
   turns_home_.clear();
   if (!timeline().tether()) return tether_point_.reset();
-  tether_point_ = tether_point ? *tether_point : run_.start_of_pass(0);
+  tether_point_ = tether_point ? *tether_point : run_.start_of_pass(0_s);
   while (turns_home_.size() < kMostTurnsHome) {
     auto turn = (turns_home_.empty() ? run_ : turns_home_.back().run).next_turn_home(*tether_point_);
     if (!turn) break;
     turns_home_.push_back(
-        {(turns_home_.empty() ? 0 : turns_home_.back().start) + turn->first, std::move(turn->second)});
+        {(turns_home_.empty() ? 0_s : turns_home_.back().start) + turn->first, std::move(turn->second)});
   }
 }
 
 Playback Playback::starting(Tick tick, Run run, const std::optional<GroundPoint>& tether_point) const {
-  Playback next = anchored(tick, 0, paused_);
+  Playback next = anchored(tick, 0_s, paused_);
   next.set_run(std::move(run), tether_point);
   next.interlude_.reset();
   return next;
@@ -152,7 +158,7 @@ Playback Playback::jumped() const {
   return next;
 }
 
-Playback Playback::cued(std::optional<double> blend) const {
+Playback Playback::cued(std::optional<Seconds> blend) const {
   Playback next = *this;
   ++next.cues_;
   if (blend && *blend < Blend::kShortestSeconds) ++next.jumps_;
@@ -161,42 +167,39 @@ Playback Playback::cued(std::optional<double> blend) const {
 
 Playback Playback::played(Tick tick) const {
   const bool is_over = !in_interlude(tick) && playlist_at(tick).moment().finished;
-  if (is_over && timeline().duration() > 0) return stopped(tick).anchored(tick, 0, false);
+  if (is_over && timeline().duration() > 0_s) return stopped(tick).anchored(tick, 0_s, false);
   return paused_ ? posed(tick, HeldPose::None).anchored(tick, anchor_seconds_, false) : *this;
 }
 
 Playback Playback::paused(Tick tick) const { return anchored(tick, seconds_at(tick), true); }
 
 Playback Playback::at_speed(Tick tick, double speed) const {
+  assert(speed >= kSlowest && speed <= kFastest);
   Playback next = anchored(tick, seconds_at(tick), paused_);
   next.speed_ = speed;
   return next;
 }
 
-Playback Playback::stopped(Tick tick) const { return sought(tick, 0).paused(tick).cued(std::nullopt); }
+Playback Playback::stopped(Tick tick) const { return sought(tick, 0_s).paused(tick).cued(std::nullopt); }
 
-Playback Playback::sought(Tick tick, double seconds) const {
-  constexpr double kSlack = 1e-6;
-  if (seconds < 0 || seconds > timeline().duration() + kSlack) {
-    throw InputError(
-        Fault::OutOfRange,
-        fmt::format("{} is outside the playlist, which runs from 0 to {:.7g} s", seconds, timeline().duration()),
-        "time");
-  }
+Playback Playback::sought(Tick tick, Seconds seconds) const {
+  check_seek(timeline(), seconds);
   return starting(tick, Run(run_.timeline(), home_, seconds), std::nullopt).jumped();
 }
 
 Playback Playback::stepped(Tick tick, Tick ticks) const {
-  double seconds = seconds_at(tick);
+  Seconds seconds = seconds_at(tick);
   const TimeInRun playlist = playlist_at(tick);
   if (ticks < 0 && playlist.moment().finished) seconds -= playlist.seconds - run_.seconds_left();
   seconds += rate_.seconds_in(ticks);
-  const Playback next = seconds >= 0 || interlude_ ? anchored(tick, std::max(seconds, 0.0), true)
-                                                   : starting(tick, run_.rewound(-seconds), tether_point_).paused(tick);
+  const Playback next = seconds >= 0_s || interlude_
+                            ? anchored(tick, std::max(seconds, 0_s), true)
+                            : starting(tick, run_.rewound(-seconds), tether_point_).paused(tick);
   return ticks == 1 && held_ == HeldPose::None ? next : next.jumped();
 }
 
 Playback Playback::posed(Tick tick, HeldPose pose) const {
+  assert(pose != HeldPose::TPose || timeline().rig().humanoid);
   if (pose == held_) return *this;
   Playback next = paused(tick).jumped();
   next.held_ = pose;
@@ -212,16 +215,16 @@ Playback Playback::moved(const Placement& move, const Placement& home) const {
   return next;
 }
 
-Playback Playback::resumed(Tick tick, const ResumePoint& bookmark) const {
+Playback Playback::resumed(Tick tick, const ResumePoint& point) const {
   const std::span<const TimedItem> items = timeline().items();
-  const auto item = std::ranges::find(items, bookmark.item, &TimedItem::id);
+  const auto item = std::ranges::find(items, point.item, &TimedItem::id);
   if (item == items.end() && !items.empty()) return *this;
   TimeInPlay position = start_of_item(
-      timeline(), bookmark.finished ? items.size() : static_cast<std::size_t>(item - items.begin()), bookmark.pass);
+      timeline(), point.finished ? items.size() : static_cast<std::size_t>(item - items.begin()), point.pass);
   position.entrance = Entrance::Seam;
-  position.released = bookmark.released;
-  return starting(tick, Run(run_.timeline(), position, bookmark.footing), bookmark.tether_point)
-      .anchored(tick, bookmark.seconds, paused_);
+  position.released = point.released;
+  return starting(tick, Run(run_.timeline(), position, point.figure), point.tether_point)
+      .anchored(tick, point.seconds, paused_);
 }
 
 Playback Playback::replaced(Tick tick, TimelinePointer timeline, const Placement& home) const {
@@ -241,18 +244,18 @@ Playback Playback::edited(Tick tick, TimelinePointer timeline, const Placement& 
   return next;
 }
 
-Playback Playback::cut_to(Tick tick, std::size_t item, std::optional<double> blend) const {
+Playback Playback::cut_to(Tick tick, std::size_t item, std::optional<Seconds> blend) const {
   const TimeInPlay position = start_of_item(timeline(), item, status_at(tick).pass);
   const Playback next =
       starting(tick, Run::entering(run_.timeline(), position, shown_at(tick), blend, tether_point_), tether_point_);
-  return position.seconds > 0 ? next : next.cued(blend);
+  return position.seconds > 0_s ? next : next.cued(blend);
 }
 
-Playback Playback::interrupted(Tick tick, TimelinePointer interlude, std::optional<double> blend) const {
+Playback Playback::interrupted(Tick tick, TimelinePointer interlude, std::optional<Seconds> blend) const {
   Run detour = Run::entering(std::move(interlude), {}, shown_at(tick), blend);
   TimeInPlay resume = playlist_at(tick).position();
   resume.entrance = Entrance::Bare;
-  const std::optional<double> back = blend && *blend >= Blend::kShortestSeconds ? blend : std::nullopt;
+  const std::optional<Seconds> back = blend && *blend >= Blend::kShortestSeconds ? blend : std::nullopt;
   const TimeInRun end_of_detour{detour, detour.seconds_left(), true};
   Playback next =
       starting(tick, Run::entering(run_.timeline(), resume, end_of_detour, back, tether_point_), tether_point_);
@@ -278,6 +281,16 @@ Playback Playback::released(Tick tick) const {
   position.play = item.first_play + item.plays - 1;
   position.released = true;
   return with_playlist_run(tick, Run::continuing(run_.timeline(), position, shown));
+}
+
+void check_seek(const Timeline& timeline, Seconds playhead) {
+  constexpr Seconds kSlack = 1e-6_s;
+  if (playhead < 0_s || playhead > timeline.duration() + kSlack) {
+    throw InputError(Fault::OutOfRange,
+                     fmt::format("{} is outside the playlist, which runs from 0 to {:.7g} s", playhead.count(),
+                                 timeline.duration().count()),
+                     "time");
+  }
 }
 
 }  // namespace mocapd

@@ -18,7 +18,7 @@ enum class HeldPose { None, Rest, TPose };
 /// How far a playback has got on one tick.
 struct PlaybackStatus {
   std::uint64_t pass = 0;
-  double playhead = 0;
+  Seconds playhead{};
   const Item* item = nullptr;  ///< Null if the playlist is empty. It lives as long as the playback.
   PlayState state = PlayState::Playing;
   bool waiting = false;
@@ -30,8 +30,8 @@ struct ResumePoint {
   ItemId item = 0;
   std::uint64_t pass = 0;
   bool finished = false;
-  Footing footing;
-  double seconds = 0;                       ///< Into the item.
+  Placement figure;                         ///< See Run::figure_placement.
+  Seconds seconds{};                        ///< Into the item.
   bool released = false;                    ///< See TimeInPlay.
   std::optional<GroundPoint> tether_point;  ///< See Playback.
 };
@@ -51,6 +51,9 @@ class Playback {
   /// At playhead 0. `home` is where the timeline stands whenever it is sought or stopped.
   Playback(TimelinePointer timeline, const Placement& home, TickRate rate, Tick tick, bool paused);
 
+  /// From playhead 0 on tick 0, with every `until_next` item played once, as a render needs.
+  static Playback unattended(TimelinePointer timeline, const Placement& home, TickRate rate);
+
   const Timeline& timeline() const { return *run_.timeline(); }
   const TimelinePointer& shared_timeline() const { return run_.timeline(); }
   bool is_paused() const { return paused_; }
@@ -61,12 +64,12 @@ class Playback {
   std::uint32_t jumps() const { return jumps_; }
   std::uint32_t cues() const { return cues_; }
 
-  // These two are real-time safe. The figure is of the timeline's shown rig.
+  // These two are real-time safe. The figure is of the rig's anatomy; `evaluate` gives the one to show.
   PlaybackStatus status_at(Tick tick) const;
-  void evaluate(Tick tick, Figure& figure) const;
+  void sample(Tick tick, Figure& figure) const;
 
   /// Where the pelvis is at each of these playheads, in the pass that is playing on `tick`.
-  std::vector<GroundPoint> path_at(Tick tick, std::span<const double> playheads) const;
+  std::vector<GroundPoint> path_at(Tick tick, std::span<const Seconds> playheads) const;
   ResumePoint resume_point_at(Tick tick) const;
 
   /// Where the figure is and how it is heading, beneath any pose that it holds.
@@ -86,16 +89,16 @@ class Playback {
 
   Playback stopped(Tick tick) const;
 
-  /// Throws InputError, with the valid range, if `seconds` is outside the first pass.
-  Playback sought(Tick tick, double seconds) const;
+  /// Throws as check_seek does.
+  Playback sought(Tick tick, Seconds seconds) const;
   Playback stepped(Tick tick, Tick ticks) const;
 
   /// A T-pose needs a humanoid rig.
   Playback posed(Tick tick, HeldPose pose) const;
   Playback moved(const Placement& move, const Placement& home) const;
 
-  /// From the start, if the bookmark's item is not in the playlist.
-  Playback resumed(Tick tick, const ResumePoint& bookmark) const;
+  /// From the start, if the point's item is not in the playlist.
+  Playback resumed(Tick tick, const ResumePoint& point) const;
 
   // Changes that blend on from the pose on display. Every timeline is on the same rig.
 
@@ -106,10 +109,10 @@ class Playback {
   Playback edited(Tick tick, TimelinePointer timeline, const Placement& home) const;
 
   /// `item` is an index. Past the last, it is the next pass or the end. A `blend` of 0 jumps.
-  Playback cut_to(Tick tick, std::size_t item, std::optional<double> blend) const;
+  Playback cut_to(Tick tick, std::size_t item, std::optional<Seconds> blend) const;
 
   /// Plays `interlude` through, then goes on from where the playlist was.
-  Playback interrupted(Tick tick, TimelinePointer interlude, std::optional<double> blend) const;
+  Playback interrupted(Tick tick, TimelinePointer interlude, std::optional<Seconds> blend) const;
 
   /// Goes on to the next item at once. That ends an interlude, if one is playing.
   Playback skipped(Tick tick) const;
@@ -118,14 +121,14 @@ class Playback {
   Playback released(Tick tick) const;
 
  private:
-  double seconds_at(Tick tick) const;
+  Seconds seconds_at(Tick tick) const;
   bool in_interlude(Tick tick) const;
   TimeInRun shown_at(Tick tick) const;
 
   /// The playlist's own run, which waits at its start while an interlude plays.
   TimeInRun playlist_at(Tick tick) const;
 
-  Playback anchored(Tick tick, double seconds, bool paused) const;
+  Playback anchored(Tick tick, Seconds seconds, bool paused) const;
 
   // Without a `tether_point`, a tethered run gets the start of its pass.
   void set_run(Run run, const std::optional<GroundPoint>& tether_point);
@@ -134,11 +137,11 @@ class Playback {
   /// In place of playlist_at, so an interlude plays on.
   Playback with_playlist_run(Tick tick, Run run) const;
   Playback jumped() const;
-  Playback cued(std::optional<double> blend) const;
+  Playback cued(std::optional<Seconds> blend) const;
 
   /// A run that takes over from the playlist's, so many seconds after that one's start.
   struct TurnHome {
-    double start = 0;
+    Seconds start{};
     Run run;
   };
 
@@ -149,12 +152,15 @@ class Playback {
   Placement home_;
   TickRate rate_;
   Tick anchor_tick_;
-  double anchor_seconds_ = 0;  ///< From the start of the interlude, or else of the run.
+  Seconds anchor_seconds_{};  ///< From the start of the interlude, or else of the run.
   double speed_ = 1;
   bool paused_;
   HeldPose held_ = HeldPose::None;
   std::uint32_t jumps_ = 0;
   std::uint32_t cues_ = 0;
 };
+
+/// Throws InputError, with the valid range, if `playhead` is outside the first pass.
+void check_seek(const Timeline& timeline, Seconds playhead);
 
 }  // namespace mocapd

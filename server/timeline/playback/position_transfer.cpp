@@ -24,11 +24,11 @@ std::size_t successor(const Timeline& before, std::size_t removed, const Timelin
 }
 
 /// The seconds into `to` at which it is at the moment of the take that `from` is at after `seconds`.
-double same_moment(const Cut& from, double seconds, const Cut& to) {
+Seconds same_moment(const Cut& from, Seconds seconds, const Cut& to) {
   if (from.in == to.in && from.out == to.out && from.speed == to.speed) return seconds;
-  const double held = std::max(seconds - (from.out - from.in) / from.speed, 0.0);
-  const double take_time = from.take_time(seconds);
-  return (take_time - to.in) / to.speed + (take_time >= to.out ? held : 0);
+  const Seconds held = std::max(seconds - (from.out - from.in) / from.speed, 0_s);
+  const Seconds take_time = from.take_time(seconds);
+  return (take_time - to.in) / to.speed + (take_time >= to.out ? held : 0_s);
 }
 
 }  // namespace
@@ -54,10 +54,11 @@ Transfer transfer(const Timeline& before, const TimeInPlay& position, const Time
   }
   same.seconds = same_moment(*old_play.cut, position.seconds, *play.cut);
   if (same.seconds < -kBoundarySlack) return {start_of_play(after, same.play, position.pass)};
-  same.seconds = std::max(same.seconds, 0.0);
+  same.seconds = std::max(same.seconds, 0_s);
 
-  const double left = play.cut->duration() - same.seconds;
-  const bool stays_finished = std::abs(left) < kBoundarySlack && same.play + 1 == after.plays() && !after.loops();
+  const Seconds left = play.cut->duration() - same.seconds;
+  const bool stays_finished =
+      std::chrono::abs(left) < kBoundarySlack && same.play + 1 == after.plays() && !after.loops();
   const bool still_waits = play.waits && !position.released;
   if (left < kBoundarySlack && (still_waits || !stays_finished)) {
     return {start_of_play(after, still_waits ? same.play : same.play + 1, position.pass)};

@@ -1,27 +1,27 @@
 #include "timeline/playback/run.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 #include <utility>
 
 namespace mocapd {
 namespace {
 
-constexpr double kQuickestLiveBlend = 0.2;
-constexpr double kForever = std::numeric_limits<double>::infinity();
+constexpr Seconds kQuickestLiveBlend = 0.2_s;
 
 /// The most that is added at once to bring a tethered loop back. A blend can step through that much.
 constexpr double kSharpestTurnHome = to_radians(90);
 
 /// An item's own blend is for each side of a seam. A live change never makes a hard cut of its own accord.
-double live_blend_for(const Item* item) {
+Seconds live_blend_for(const Item* item) {
   if (item == nullptr || !item->blend.seconds || item->blend.is_cut()) return kUsualLiveBlend;
   return std::clamp(2 * *item->blend.seconds, kQuickestLiveBlend, kLongestLiveBlend);
 }
 
-Figure figure_of(const Run& run, double seconds) {
-  Figure figure(run.timeline()->rig().skeleton());
-  run.evaluate(seconds, figure);
+Figure figure_of(const Run& run, Seconds seconds) {
+  Figure figure(run.timeline()->rig().skeleton);
+  run.sample(seconds, figure);
   return figure;
 }
 
@@ -34,13 +34,13 @@ Placement space_around(const TimeInRun& shown) {
 TimeInPass TimeInRun::moment() const { return run.moment_after(seconds); }
 TimeInPlay TimeInRun::position() const { return run.position_after(seconds); }
 
-Run::Run(std::shared_ptr<const Timeline> timeline, const Placement& base, double seconds)
+Run::Run(std::shared_ptr<const Timeline> timeline, const Placement& base, Seconds seconds)
     : timeline_(std::move(timeline)), base_(base), from_(seconds), wait_(timeline_->wait_from(seconds)) {}
 
 Run::Run(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position)
     : timeline_(std::move(timeline)), passes_before_(position.pass), entrance_(position.entrance) {
   const TimedPlay play = timeline_->play(position.play);
-  double start = play.start;
+  Seconds start = play.start;
   if (position.pass > 0 && timeline_->loops()) {  // Every later pass is like the second.
     start += timeline_->duration();
     --passes_before_;
@@ -50,23 +50,24 @@ Run::Run(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position)
   wait_ = timeline_->wait_from(position.released && play.waits ? first_play_ends_ : from_);
 }
 
-Run::Run(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position, const Footing& footing)
+Run::Run(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position, const Placement& figure)
     : Run(std::move(timeline), position) {
-  const Footing own = footing_at(moment_after(0));
-  base_ = Placement::taking(own.position, footing.position, footing.yaw - own.yaw);
+  const Placement own = figure_placement(moment_after(0_s));
+  base_ = Placement::taking(own.shift(), figure.shift(), figure.yaw() - own.yaw());
 }
 
 Run Run::entering(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position, const TimeInRun& shown,
-                  std::optional<double> blend, const std::optional<GroundPoint>& home) {
+                  std::optional<Seconds> blend, const std::optional<GroundPoint>& home) {
+  assert(timeline->shown_rig() == shown.run.timeline()->shown_rig());
   Run run(std::move(timeline), position);
   const std::vector<Item>& items = run.timeline_->playlist().items;
   const Item* item = items.empty() ? nullptr : &items[run.timeline_->play(position.play).item];
-  const double seconds = blend.value_or(live_blend_for(item));
+  const Seconds seconds = blend.value_or(live_blend_for(item));
 
   const AlignmentPose outgoing = shown.run.alignment_after(shown.seconds);
-  const AlignmentPose incoming = run.alignment_after(0);
+  const AlignmentPose incoming = run.alignment_after(0_s);
   double turn = turn_between(incoming, outgoing, seconds < Blend::kShortestSeconds ? Match::Facing : Match::Heading);
-  if (item != nullptr && position.seconds == 0) turn += to_radians(item->turn);
+  if (item != nullptr && position.seconds == 0_s) turn += to_radians(item->turn);
   run.base_ = Placement::taking(incoming.position, outgoing.position, turn);
   if (home) {
     turn += run.turn_home(outgoing.position, *home);
@@ -77,7 +78,7 @@ Run Run::entering(std::shared_ptr<const Timeline> timeline, const TimeInPlay& po
 }
 
 Run Run::continuing(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position, const TimeInRun& shown) {
-  Run run(std::move(timeline), position, shown.run.footing_at(shown.moment()));
+  Run run(std::move(timeline), position, shown.run.figure_placement(shown.moment()));
   Run unblended = shown.run;
   unblended.blending_ = {};
   if (SeamPoses(run.motion_from({unblended, shown.seconds}, space_around(shown))).are_alike()) {
@@ -95,7 +96,7 @@ double Run::turn_home(const GroundPoint& pivot, const GroundPoint& home) const {
   return std::clamp(tether->turn_home(pivot, base_ * tether->centre, home), -kSharpestTurnHome, kSharpestTurnHome);
 }
 
-std::optional<std::pair<double, Run>> Run::next_turn_home(const GroundPoint& home) const {
+std::optional<std::pair<Seconds, Run>> Run::next_turn_home(const GroundPoint& home) const {
   constexpr std::size_t kMostItemsAhead = 64;
   constexpr double kLeastGain = 0.01;  // Metres.
   const std::optional<Tether>& tether = timeline_->tether();
@@ -108,24 +109,24 @@ std::optional<std::pair<double, Run>> Run::next_turn_home(const GroundPoint& hom
   const std::size_t playing = timeline_->play(timeline_->play_at(now)).item;
   for (std::size_t index = playing + 1; index <= playing + std::min(items.size(), kMostItemsAhead); ++index) {
     const std::uint64_t pass = now.pass + index / items.size();
-    const double time = static_cast<double>(pass) * timeline_->duration() + items[index % items.size()].start;
+    const Seconds time = static_cast<double>(pass) * timeline_->duration() + items[index % items.size()].start;
     if (wait_ && time > wait_->start + kBoundarySlack) break;
 
-    const double seconds = time - from_;
-    Footing footing = footing_at(moment_after(seconds));
-    const double turn = turn_home(footing.position, home);
-    const GroundPoint nearer = Placement::taking(footing.position, footing.position, turn) * centre;
+    const Seconds seconds = time - from_;
+    const Placement figure = figure_placement(moment_after(seconds));
+    const double turn = turn_home(figure.shift(), home);
+    const Placement turned = Placement::taking(figure.shift(), figure.shift(), turn);
+    const GroundPoint nearer = turned * centre;
     if (glm::distance(nearer, home) > glm::distance(centre, home) - kLeastGain) continue;
 
-    footing.yaw += turn;
-    Run run(timeline_, position_after(seconds), footing);
+    Run run(timeline_, position_after(seconds), turned * figure);
     run.blend_from({*this, seconds}, kUsualLiveBlend);
     return std::pair(seconds, std::move(run));
   }
   return std::nullopt;
 }
 
-void Run::blend_from(const TimeInRun& shown, double seconds) {
+void Run::blend_from(const TimeInRun& shown, Seconds seconds) {
   if (seconds < Blend::kShortestSeconds) return;
   const Placement space = space_around(shown);
   blending_ = {std::make_shared<Transition>(motion_from(shown, space), seconds, Sides::AfterOnly, kForever), space};
@@ -136,17 +137,17 @@ SeamMotion Run::motion_from(const TimeInRun& shown, const Placement& space) cons
     const Timeline& timeline = *side.run.timeline_;
     return *timeline.play(timeline.play_at(side.moment())).cut->take;
   };
-  const auto sample = [this, shown, into = space.inverse(), figure = Figure(timeline_->rig().skeleton())](
+  const auto sample = [this, shown, into = space.inverse(), figure = Figure(timeline_->rig().skeleton)](
                           SeamTime time, Pose& pose) mutable {
     const TimeInRun side = time.after ? TimeInRun{*this} : shown;
-    side.run.evaluate(std::max(side.seconds + time.seconds, 0.0), into, figure);
+    side.run.sample(std::max(side.seconds + Seconds(time.seconds), 0_s), into, figure);
     pose = figure.pose;
   };
-  return {timeline_->rig(), take_of(shown), take_of({*this}), sample, shown.ends_here ? 0 : kForever};
+  return {timeline_->rig(), take_of(shown), take_of({*this}), sample, shown.ends_here ? 0_s : kForever};
 }
 
-TimeInPass Run::moment_after(double seconds) const {
-  double time = from_ + seconds;
+TimeInPass Run::moment_after(Seconds seconds) const {
+  Seconds time = from_ + seconds;
   const bool waiting = wait_ && time + kBoundarySlack >= wait_->start;
   const double laps = waiting ? std::floor((time + kBoundarySlack - wait_->start) / wait_->lap) : 0;
   if (laps > 0) time = std::max(time - laps * wait_->lap, wait_->start);
@@ -159,29 +160,29 @@ TimeInPass Run::moment_after(double seconds) const {
   return moment;
 }
 
-void Run::evaluate(double seconds, Figure& figure) const { evaluate(seconds, {}, figure); }
+void Run::sample(Seconds seconds, Figure& figure) const { sample(seconds, {}, figure); }
 
-void Run::evaluate(double seconds, const Placement& into, Figure& figure) const {
+void Run::sample(Seconds seconds, const Placement& into, Figure& figure) const {
   const auto& [transition, space, age] = blending_;
   if (!transition || age + seconds >= transition->reach()) {
-    return timeline_->evaluate(moment_after(seconds), into * base_, figure);
+    return timeline_->sample(moment_after(seconds), into * base_, figure);
   }
-  timeline_->evaluate(moment_after(seconds), space.inverse() * base_, figure);
-  const Contacts lifted = transition->apply(timeline_->rig(), SeamTime::after_by(age + seconds), figure.pose);
+  timeline_->sample(moment_after(seconds), space.inverse() * base_, figure);
+  const Contacts lifted = transition->apply(timeline_->rig(), SeamTime::after_by((age + seconds).count()), figure.pose);
   figure.contacts &= static_cast<Contacts>(~lifted);
   const Placement from_space = into * space * Placement().shifted(std::exchange(figure.origin, GroundPoint(0)));
   figure.stand(timeline_->rig(), from_space);
 }
 
-TimeInPlay Run::position_after(double seconds) const {
+TimeInPlay Run::position_after(Seconds seconds) const {
   const TimeInPass moment = moment_after(seconds);
   const std::size_t index = timeline_->play_at(moment);
   const TimedPlay play = timeline_->play(index);
-  return {pass_of(moment), index, std::clamp(moment.playhead - play.start, 0.0, play.cut->duration()), moment.entrance,
+  return {pass_of(moment), index, std::clamp(moment.playhead - play.start, 0_s, play.cut->duration()), moment.entrance,
           play.waits && !moment.waiting};
 }
 
-AlignmentPose Run::alignment_after(double seconds) const {
+AlignmentPose Run::alignment_after(Seconds seconds) const {
   const Figure figure = figure_of(*this, seconds);
   AlignmentPose alignment = alignment_of(timeline_->rig(), figure.pose);
   alignment.position += figure.origin;
@@ -191,29 +192,37 @@ AlignmentPose Run::alignment_after(double seconds) const {
   return alignment;
 }
 
-GroundPoint Run::start_of_pass(double seconds) const { return footing_at({moment_after(seconds).pass}).position; }
+GroundPoint Run::start_of_pass(Seconds seconds) const { return figure_placement({moment_after(seconds).pass}).shift(); }
 
-Footing Run::footing_at(const TimeInPass& moment) const {
-  Figure figure(timeline_->rig().skeleton());
-  timeline_->evaluate(moment, base_, figure);
-  return {figure.position(timeline_->rig()), (base_ * timeline_->placement_at(moment)).yaw()};
+Placement Run::figure_placement(const TimeInPass& moment) const {
+  Figure figure(timeline_->rig().skeleton);
+  timeline_->sample(moment, base_, figure);
+  return Placement::taking(GroundPoint(0), figure.position(timeline_->rig()),
+                           (base_ * timeline_->placement_at(moment)).yaw());
 }
 
-std::vector<GroundPoint> Run::path_after(double seconds, std::span<const double> playheads) const {
-  const Run rebased(timeline_, position_after(seconds), footing_at(moment_after(seconds)));  // With no laps behind it.
-  const std::uint64_t pass = rebased.moment_after(0).pass;
-  Figure figure(timeline_->rig().skeleton());
+std::vector<GroundPoint> Run::path_after(Seconds seconds, std::span<const Seconds> playheads) const {
+  const Run rebased(timeline_, position_after(seconds),
+                    figure_placement(moment_after(seconds)));  // With no laps behind it.
+  const std::uint64_t pass = rebased.moment_after(0_s).pass;
+  Figure figure(timeline_->rig().skeleton);
   std::vector<GroundPoint> path;
-  for (const double playhead : playheads) {
-    timeline_->evaluate({pass, playhead}, rebased.base_, figure);
+  for (const Seconds playhead : playheads) {
+    timeline_->sample({pass, playhead}, rebased.base_, figure);
     path.push_back(figure.position(timeline_->rig()));
   }
   return path;
 }
 
-Run Run::rewound(double seconds) const {
-  Run run(timeline_, base_, std::max(from_ - seconds, 0.0));
+Run Run::rewound(Seconds seconds) const {
+  Run run(timeline_, base_, std::max(from_ - seconds, 0_s));
   run.passes_before_ = passes_before_;
+  return run;
+}
+
+Run Run::without_waits() const {
+  Run run = *this;
+  run.wait_.reset();
   return run;
 }
 

@@ -10,31 +10,31 @@ namespace mocapd {
 namespace {
 
 /// The size of a blend's offset is mostly that of the gap in position plus this many seconds of the gap in velocity.
-constexpr double kLookAhead = 0.172 * Blend::kUsualSeconds;
-constexpr double kVelocityWindow = 1.0 / 60;
+constexpr Seconds kLookAhead = 0.172 * Blend::kUsualSeconds;
+constexpr Seconds kVelocityWindow = 1.0_s / 60;
 
 constexpr int kGridSteps = 8;  ///< On each side of the middle, at each level of a local search.
-constexpr double kCoarseStep = 1.0 / 30;
+constexpr Seconds kCoarseStep = 1.0_s / 30;
 constexpr std::size_t kMostCoarseSamples = 2000;
-constexpr double kAlike = 0.4;  ///< Seconds within which two joins count as the same.
+constexpr Seconds kAlike = 0.4_s;  ///< The time within which two joins count as the same.
 
 /// The body's points at one moment, from the point on the ground under the pelvis, on a figure of standard size.
 struct JoinSample {
-  double time = 0;
+  Seconds time{};
   std::vector<Vec3> now;
   std::vector<Vec3> ahead;  ///< Where they are about to be.
   bool starts_take = false;
   bool ends_take = false;
 };
 
-JoinSample join_sample_at(const Capture& rig, const Cut& cut, double time, bool held) {
+JoinSample join_sample_at(const Rig& rig, const Cut& cut, Seconds time, bool held) {
   const Clip& clip = cut.clip();
-  const double before = cut.in_motion(time - kVelocityWindow);
-  const double after = std::min(time + kVelocityWindow, clip.duration());
+  const Seconds before = cut.in_motion(time - kVelocityWindow);
+  const Seconds after = std::min(time + kVelocityWindow, clip.duration());
   const auto weight = static_cast<float>(after > before && !held ? kLookAhead * cut.speed / (after - before) : 0);
 
   Pose local(clip.skeleton.size());
-  const auto body_at = [&](double at) {
+  const auto body_at = [&](Seconds at) {
     clip.sample(at, local);
     return body_points_in(rig, local);
   };
@@ -78,18 +78,18 @@ Join join_of(const JoinSample& out, const JoinSample& in) {
 struct Range {
   const Cut& cut;
   bool held;
-  double low;
-  double high;
+  Seconds low;
+  Seconds high;
 
-  static Range around(const Cut& cut, bool held, double time, double slack) {
+  static Range around(const Cut& cut, bool held, Seconds time, Seconds slack) {
     return {cut, held, std::max(time - slack, std::min(time, cut.take->start)),
             std::min(time + slack, cut.clip().duration())};
   }
 
-  std::vector<JoinSample> samples(const Capture& rig, double middle, double step, int steps) const {
+  std::vector<JoinSample> samples(const Rig& rig, Seconds middle, Seconds step, int steps) const {
     std::vector<JoinSample> all;
     for (int n = -steps; n <= steps; ++n) {
-      const double time = std::clamp(middle + n * step, low, high);
+      const Seconds time = std::clamp(middle + n * step, low, high);
       if (all.empty() || time != all.back().time) all.push_back(join_sample_at(rig, cut, time, held));
     }
     return all;
@@ -97,13 +97,13 @@ struct Range {
 };
 
 /// Searches on a grid, and again on finer ones around the best, until the step is a frame.
-Join refine(const Capture& rig, const Range& outs, const Range& ins, Join best, double shortest_loop) {
+Join refine(const Rig& rig, const Range& outs, const Range& ins, Join best, Seconds shortest_loop) {
   best.cost =
       join_of(join_sample_at(rig, outs.cut, best.out, outs.held), join_sample_at(rig, ins.cut, best.in, ins.held)).cost;
-  const double frame = 1 / std::max(outs.cut.clip().rate, ins.cut.clip().rate);
-  double reach = std::max({best.out - outs.low, outs.high - best.out, best.in - ins.low, ins.high - best.in});
-  while (reach > 0) {
-    const double step = frame * std::ceil(std::min(reach / kGridSteps, 2 * kCoarseStep) / frame);
+  const Seconds frame = std::min(outs.cut.clip().time_of(1), ins.cut.clip().time_of(1));
+  Seconds reach = std::max({best.out - outs.low, outs.high - best.out, best.in - ins.low, ins.high - best.in});
+  while (reach > 0_s) {
+    const Seconds step = frame * std::ceil(std::min(reach / kGridSteps, 2 * kCoarseStep) / frame);
     const int steps = static_cast<int>(std::ceil(reach / step));
     const std::vector<JoinSample> entries = ins.samples(rig, best.in, step, steps);
     for (const JoinSample& exit : outs.samples(rig, best.out, step, steps)) {
@@ -112,16 +112,16 @@ Join refine(const Capture& rig, const Range& outs, const Range& ins, Join best, 
         if (join.cost < best.cost - 1e-6 && join.out - join.in >= shortest_loop) best = join;
       }
     }
-    reach = step > 1.5 * frame ? step : 0;
+    reach = step > 1.5 * frame ? step : 0_s;
   }
   return best;
 }
 
-std::vector<JoinSample> coarse_samples(const Capture& rig, const Cut& cut, double& step) {
-  const double frames_a_step = std::max(kCoarseStep, (cut.out - cut.in) / kMostCoarseSamples) * cut.clip().rate;
-  step = std::ceil(frames_a_step - 1e-6) / cut.clip().rate;
+std::vector<JoinSample> coarse_samples(const Rig& rig, const Cut& cut, Seconds& step) {
+  const double frames_a_step = cut.clip().frame_at(std::max(kCoarseStep, (cut.out - cut.in) / kMostCoarseSamples));
+  step = Seconds(std::ceil(frames_a_step - 1e-6) / cut.clip().rate);
   std::vector<JoinSample> all;
-  for (int n = 0; cut.in + n * step <= cut.out + 1e-9; ++n) {
+  for (int n = 0; cut.in + n * step <= cut.out + 1e-9_s; ++n) {
     all.push_back(join_sample_at(rig, cut, std::min(cut.in + n * step, cut.out), false));
   }
   return all;
@@ -129,20 +129,20 @@ std::vector<JoinSample> coarse_samples(const Capture& rig, const Cut& cut, doubl
 
 }  // namespace
 
-double join_cost(const Capture& rig, const Cut& from, const Cut& to) {
-  return join_of(join_sample_at(rig, from, from.out, from.hold > 0), join_sample_at(rig, to, to.in, false)).cost;
+double join_cost(const Rig& rig, const Cut& from, const Cut& to) {
+  return join_of(join_sample_at(rig, from, from.out, from.hold > 0_s), join_sample_at(rig, to, to.in, false)).cost;
 }
 
-Join best_join_near(const Capture& rig, const Cut& from, double out_slack, const Cut& to, double in_slack) {
-  return refine(rig, Range::around(from, from.hold > 0, from.out, out_slack), Range::around(to, false, to.in, in_slack),
-                {from.out, to.in}, -std::numeric_limits<double>::infinity());
+Join best_join_near(const Rig& rig, const Cut& from, Seconds out_slack, const Cut& to, Seconds in_slack) {
+  return refine(rig, Range::around(from, from.hold > 0_s, from.out, out_slack),
+                Range::around(to, false, to.in, in_slack), {from.out, to.in}, -kForever);
 }
 
-std::vector<Join> best_joins(const Capture& rig, const Cut& from, const Cut& to, std::size_t count,
-                             std::optional<double> shortest_loop) {
-  const double shortest = shortest_loop.value_or(-std::numeric_limits<double>::infinity());
-  double out_step = 0;
-  double in_step = 0;
+std::vector<Join> best_joins(const Rig& rig, const Cut& from, const Cut& to, std::size_t count,
+                             std::optional<Seconds> shortest_loop) {
+  const Seconds shortest = shortest_loop.value_or(-kForever);
+  Seconds out_step{};
+  Seconds in_step{};
   const std::vector<JoinSample> exits = coarse_samples(rig, from, out_step);
   const std::vector<JoinSample> entries = coarse_samples(rig, to, in_step);
 
@@ -166,7 +166,7 @@ std::vector<Join> best_joins(const Capture& rig, const Cut& from, const Cut& to,
   for (const Join& candidate : candidates) {
     if (best.size() == count) break;
     const auto alike = [&](const Join& other) {
-      return std::abs(other.out - candidate.out) < kAlike && std::abs(other.in - candidate.in) < kAlike;
+      return std::chrono::abs(other.out - candidate.out) < kAlike && std::chrono::abs(other.in - candidate.in) < kAlike;
     };
     if (std::ranges::any_of(best, alike)) continue;
     best.push_back(refine(rig, Range::around(from, false, candidate.out, out_step),

@@ -10,8 +10,8 @@ namespace mocapd {
 
 /// Leave one take at `out`, and enter another at `in`.
 struct Join {
-  double out = 0;
-  double in = 0;
+  Seconds out{};
+  Seconds in{};
 
   /// The root mean square, over the rig's body points, of the distance that a blend has to hide. It counts both the
   /// difference in pose and the difference in velocity, with the two lined up as well as they can be. It is in metres,
@@ -20,14 +20,14 @@ struct Join {
 };
 
 /// Of `from`'s end into `to`'s start.
-double join_cost(const Capture& rig, const Cut& from, const Cut& to);
+double join_cost(const Rig& rig, const Cut& from, const Cut& to);
 
 /// The cheapest join with `from.out` moved by up to `out_slack` seconds, and `to.in` by up to `in_slack`.
-Join best_join_near(const Capture& rig, const Cut& from, double out_slack, const Cut& to, double in_slack);
+Join best_join_near(const Rig& rig, const Cut& from, Seconds out_slack, const Cut& to, Seconds in_slack);
 
 /// Up to `count` of the cheapest joins from anywhere in one cut to anywhere in another, no two of them alike.
 /// With `shortest_loop`, the cuts are of one take, and each `in` is at least that many seconds before its `out`.
-std::vector<Join> best_joins(const Capture& rig, const Cut& from, const Cut& to, std::size_t count,
-                             std::optional<double> shortest_loop);
+std::vector<Join> best_joins(const Rig& rig, const Cut& from, const Cut& to, std::size_t count,
+                             std::optional<Seconds> shortest_loop);
 
 }  // namespace mocapd

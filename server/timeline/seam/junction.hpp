@@ -8,16 +8,16 @@ namespace mocapd {
 
 /// Two cuts end to end, as captured. All that concerns a seam is in the space of the outgoing cut's take.
 struct Junction {
-  const Capture* rig = nullptr;
+  const Rig* rig = nullptr;
   const Cut* from = nullptr;
   const Cut* to = nullptr;
-  Placement into;   ///< From the incoming take's space to the outgoing one's.
-  double lead = 0;  ///< Seconds before the outgoing cut's end at which the two really meet. Times count from there.
+  Placement into;  ///< From the incoming take's space to the outgoing one's.
+  Seconds lead{};  ///< How long before the outgoing cut's end the two really meet. Times count from there.
 
   /// `time.after` chooses the cut. Each carries on past the seam as its take does. Real-time safe.
   void sample(SeamTime time, Pose& pose) const {
-    if (!time.after) return from->sample_motion(from->duration() - lead + time.seconds, pose);
-    to->sample_motion(time.seconds - lead, pose);
+    if (!time.after) return from->sample_motion(from->duration() - lead + Seconds(time.seconds), pose);
+    to->sample_motion(Seconds(time.seconds) - lead, pose);
     place(*rig, into, pose);
   }
 
@@ -25,7 +25,7 @@ struct Junction {
   SeamMotion motion() const;
 
   /// How far a seam may reach on each side without meeting the next.
-  double room() const { return std::min(from->duration(), to->duration()) / 2 - lead; }
+  Seconds room() const { return std::min(from->duration(), to->duration()) / 2 - lead; }
 };
 
 }  // namespace mocapd

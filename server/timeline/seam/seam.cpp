@@ -7,7 +7,7 @@
 namespace mocapd {
 
 Seam::Seam(const Junction& junction, const Blend& blend) : junction_(junction), back_(junction.into.inverse()) {
-  if (blend.is_cut() || junction.room() <= 0) return;
+  if (blend.is_cut() || junction.room() <= 0_s) return;
   if (blend.kind == Blend::Kind::Crossfade) {
     reach_ = std::min(blend.seconds.value_or(Blend::kUsualSeconds), junction.room());
     return;
@@ -15,7 +15,7 @@ Seam::Seam(const Junction& junction, const Blend& blend) : junction_(junction), 
   const SeamTiming timing = blend.seconds ? SeamTiming{*blend.seconds} : choose_timing(junction);
   junction_.lead = timing.lead;
   // A seam that meets early reaches no further back than one that does not.
-  const double room = std::min(junction_.room(), std::max(timing.seconds, kLongestSeamChoice) - timing.lead);
+  const Seconds room = std::min(junction_.room(), std::max(timing.seconds, kLongestSeamChoice) - timing.lead);
   transition_.emplace(junction_.motion(), timing.seconds, Sides::Both, room);
   reach_ = timing.lead + transition_->reach();
 }
@@ -25,7 +25,7 @@ Contacts Seam::sample(SeamTime time, Pose& pose, Pose& scratch) const {
     crossfade(time.seconds, pose, scratch);
     return 0;
   }
-  if (junction_.lead > 0) time = {time.seconds + junction_.lead, time.seconds + junction_.lead >= 0};
+  if (const double lead = junction_.lead.count(); lead > 0) time = {time.seconds + lead, time.seconds + lead >= 0};
   junction_.sample(time, pose);
   return transition_->apply(*junction_.rig, time, pose);
 }
@@ -33,7 +33,7 @@ Contacts Seam::sample(SeamTime time, Pose& pose, Pose& scratch) const {
 void Seam::crossfade(double seconds, Pose& pose, Pose& scratch) const {
   junction_.sample({seconds, false}, pose);
   junction_.sample({seconds, true}, scratch);
-  const auto u = static_cast<float>((seconds / reach_ + 1) / 2);
+  const auto u = static_cast<float>((seconds / reach_.count() + 1) / 2);
   const float weight = u * u * u * (10 + u * (6 * u - 15));
   for (JointIndex joint = 0; joint < pose.size(); ++joint) {
     pose.positions[joint] += (scratch.positions[joint] - pose.positions[joint]) * weight;

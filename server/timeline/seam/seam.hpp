@@ -15,7 +15,7 @@ class Seam {
   Seam(const Junction& junction, const Blend& blend);
 
   /// The seconds on each side in which it changes the pose. 0 for a hard cut.
-  double reach() const { return reach_; }
+  Seconds reach() const { return reach_; }
 
   const Junction& junction() const { return junction_; }
   bool plans_limbs() const { return transition_ && transition_->plans_limbs(); }
@@ -31,7 +31,7 @@ class Seam {
 
   Junction junction_;
   Placement back_;
-  double reach_ = 0;
+  Seconds reach_{};
   std::optional<Transition> transition_;  ///< Without it, the seam is a crossfade or a hard cut.
 };
 

@@ -37,7 +37,7 @@ float peak_acceleration(const Junction& junction, SeamTime first, double step, s
 /// In the last moments of one cut and the first of the next.
 float liveliness(const Junction& junction) {
   constexpr std::size_t kSamples = 7;
-  const double step = std::min(1.0 / 30, junction.room() / kSamples);
+  const double step = std::min(1.0 / 30, junction.room().count() / kSamples);
   return std::max(peak_acceleration(junction, SeamTime::before_by(step), -step, kSamples),
                   peak_acceleration(junction, SeamTime::after_by(0), step, kSamples));
 }
@@ -62,14 +62,15 @@ float mean_gap(const Junction& junction) {
 
 SeamTiming choose_timing(const Junction& junction) {
   const float usual = std::max(liveliness(junction), 1e-6F);
-  SeamTiming timing{std::clamp<double>(std::sqrt(kGentleness * mean_gap(junction) / usual), Blend::kUsualSeconds,
-                                       kLongestSeamChoice)};
+  SeamTiming timing{std::clamp(Seconds(std::sqrt(kGentleness * mean_gap(junction) / usual)), Blend::kUsualSeconds,
+                               kLongestSeamChoice)};
 
   // A take that ends with its cut would look like a glitch, and one that starts with it has nothing earlier to give.
   const SeamMotion motion = junction.motion();
-  const bool runs_on =
-      junction.from->hold == 0 && motion.runs_on >= kGlitchStep && motion.has_past >= kEarlyLead + kGlitchStep;
-  if (runs_on && junction.room() >= Blend::kUsualSeconds && ends_on_glitch(junction, usual)) timing.lead = kEarlyLead;
+  const bool runs_on = junction.from->hold == 0_s && motion.runs_on.count() >= kGlitchStep &&
+                       motion.has_past.count() >= kEarlyLead + kGlitchStep;
+  if (runs_on && junction.room() >= Blend::kUsualSeconds && ends_on_glitch(junction, usual))
+    timing.lead = Seconds(kEarlyLead);
   return timing;
 }
 

@@ -4,11 +4,11 @@
 
 namespace mocapd {
 
-inline constexpr double kLongestSeamChoice = 0.5;  ///< Seconds.
+inline constexpr Seconds kLongestSeamChoice = 0.5_s;
 
 struct SeamTiming {
-  double seconds = 0;  ///< On each side.
-  double lead = 0;     ///< See Junction::lead.
+  Seconds seconds{};  ///< On each side.
+  Seconds lead{};     ///< See Junction::lead.
 };
 
 /// For a seam whose playlist leaves it open. Lively motion hides a quick blend, and a long one would swing it wide;

@@ -19,10 +19,10 @@ constexpr float kLastGive = 0.003F;  ///< That it may sink beyond that, before t
 constexpr float kPropGive = 0.03F;
 constexpr PropHeights kPropCushions = {0.07F, 0.07F, 0.16F, 0.16F, 0.15F};  ///< A wrist has a hand below it.
 
-PropHeights heights_of_props(const Capture& rig, const Pose& pose) {
+PropHeights heights_of_props(const Rig& rig, const Pose& pose) {
   const Humanoid& body = *rig.humanoid;
   const JointIndex head = body.map(Part::Head);
-  const auto height = [&](JointIndex joint) { return world_transform(rig.skeleton(), pose, joint).position.y; };
+  const auto height = [&](JointIndex joint) { return world_transform(rig.skeleton, pose, joint).position.y; };
   return {height(body.legs[0].lower), height(body.legs[1].lower), height(body.arms[0].end), height(body.arms[1].end),
           height(head != kNoJoint ? head : body.arms[0].upper)};
 }
@@ -39,14 +39,14 @@ FootHeights heights_of(const Skeleton& skeleton, const Leg& leg, const Pose& pos
   return {ankle.position.y, (ankle * leg.toe).y, (ankle * tip).y};
 }
 
-Transform tilted_off_floor(const Capture& rig, const Leg& leg, const FootHeights& floor, float grip, Transform ankle,
+Transform tilted_off_floor(const Rig& rig, const Leg& leg, const FootHeights& floor, float grip, Transform ankle,
                            Pose& pose) {
   const float give = kFootGive * rig.size();
   const float looseness = std::max(1 - 2 * grip, 0.0F);
   const Vec3 ball = ankle * leg.toe;
   ankle.rotation = tilt_up(ball - ankle.position, looseness * rise_to_floor(ball.y, floor.y, give)) * ankle.rotation;
 
-  const Transform toes = ankle * relative_to(rig.skeleton(), pose, leg.end, leg.tip.joint);
+  const Transform toes = ankle * relative_to(rig.skeleton, pose, leg.end, leg.tip.joint);
   const Vec3 tip = toes * leg.tip.offset;
   const Quat tilt = tilt_up(tip - toes.position, rise_to_floor(tip.y, floor.z, give));
   if (leg.tip.joint == leg.end) {
@@ -57,24 +57,23 @@ Transform tilted_off_floor(const Capture& rig, const Leg& leg, const FootHeights
   return ankle;
 }
 
-Transform raised_to_floor(const Capture& rig, const Leg& leg, const FootHeights& floor, Transform ankle,
-                          const Pose& pose) {
-  const float depth = deepest_under(floor, heights_of(rig.skeleton(), leg, pose, ankle));
+Transform raised_to_floor(const Rig& rig, const Leg& leg, const FootHeights& floor, Transform ankle, const Pose& pose) {
+  const float depth = deepest_under(floor, heights_of(rig.skeleton, leg, pose, ankle));
   ankle.position.y += rise_to_floor(-depth, 0, kFootGive * rig.size());
   return ankle;
 }
 
-float rise_for_feet(const Capture& rig, const std::array<FootHeights, 2>& floors, const Pose& pose) {
+float rise_for_feet(const Rig& rig, const std::array<FootHeights, 2>& floors, const Pose& pose) {
   float depth = 0;
   for (std::size_t side = 0; side < 2; ++side) {
     const Leg& leg = rig.humanoid->legs[side];
-    const Transform ankle = world_transform(rig.skeleton(), pose, leg.end);
-    depth = std::max(depth, deepest_under(floors[side], heights_of(rig.skeleton(), leg, pose, ankle)));
+    const Transform ankle = world_transform(rig.skeleton, pose, leg.end);
+    depth = std::max(depth, deepest_under(floors[side], heights_of(rig.skeleton, leg, pose, ankle)));
   }
   return rise_to_floor(-depth, -kFootGive * rig.size(), kLastGive * rig.size());
 }
 
-float rise_for_props(const Capture& rig, const PropHeights& floors, const Pose& pose) {
+float rise_for_props(const Rig& rig, const PropHeights& floors, const Pose& pose) {
   const PropHeights heights = heights_of_props(rig, pose);
   float rise = 0;
   for (std::size_t prop = 0; prop < heights.size(); ++prop) {
@@ -83,7 +82,7 @@ float rise_for_props(const Capture& rig, const PropHeights& floors, const Pose& 
   return rise;
 }
 
-bool has_low_prop(const Capture& rig, const Pose& pose) {
+bool has_low_prop(const Rig& rig, const Pose& pose) {
   constexpr float kLow = 0.3F;
   return std::ranges::min(heights_of_props(rig, pose)) < kLow * rig.size();
 }
@@ -98,8 +97,8 @@ float FloorGuard::Level::at(float captured, SeamTime time, float strength) const
 }
 
 FloorGuard::FloorGuard(const SeamMotion& motion, const SeamPoses& around, Sides sides) {
-  const Capture& rig = motion.rig;
-  const Skeleton& skeleton = rig.skeleton();
+  const Rig& rig = motion.rig;
+  const Skeleton& skeleton = rig.skeleton;
   const auto pelvis = [&](const Pose& pose) { return world_transform(skeleton, pose, rig.pelvis).position.y; };
   const auto pelvis_by = [&](double seconds) {
     const float after = pelvis(motion.pose_at(SeamTime::after_by(seconds)));
@@ -148,7 +147,7 @@ FootHeights FloorGuard::foot_floor(std::size_t side, const FootHeights& captured
           tip.at(captured.z, time, strength)};
 }
 
-PropHeights FloorGuard::prop_floors(const Capture& rig, const Pose& captured, SeamTime time, float strength) const {
+PropHeights FloorGuard::prop_floors(const Rig& rig, const Pose& captured, SeamTime time, float strength) const {
   PropHeights floors = heights_of_props(rig, captured);
   for (std::size_t prop = 0; prop < floors.size(); ++prop) floors[prop] = props_[prop].at(floors[prop], time, strength);
   return floors;

@@ -24,17 +24,16 @@ FootHeights heights_of(const Skeleton& skeleton, const Leg& leg, const Pose& pos
 // Three ways to keep a foot over its `floor`, from the least visible to the most. All are real-time safe.
 
 /// Tilts a foot that is not planted, and bends the toes in `pose`. `grip` is that of FootPlan.
-Transform tilted_off_floor(const Capture& rig, const Leg& leg, const FootHeights& floor, float grip, Transform ankle,
+Transform tilted_off_floor(const Rig& rig, const Leg& leg, const FootHeights& floor, float grip, Transform ankle,
                            Pose& pose);
-Transform raised_to_floor(const Capture& rig, const Leg& leg, const FootHeights& floor, Transform ankle,
-                          const Pose& pose);
+Transform raised_to_floor(const Rig& rig, const Leg& leg, const FootHeights& floor, Transform ankle, const Pose& pose);
 
 /// How far the whole figure has to rise, for a leg that did not get its foot there.
-float rise_for_feet(const Capture& rig, const std::array<FootHeights, 2>& floors, const Pose& pose);
+float rise_for_feet(const Rig& rig, const std::array<FootHeights, 2>& floors, const Pose& pose);
 
 /// The same for a knee, a hand or the head, and whether any of them is low enough that it might have to.
-float rise_for_props(const Capture& rig, const PropHeights& floors, const Pose& pose);
-bool has_low_prop(const Capture& rig, const Pose& pose);
+float rise_for_props(const Rig& rig, const PropHeights& floors, const Pose& pose);
+bool has_low_prop(const Rig& rig, const Pose& pose);
 
 /// How low a blend may take each part of the body: as low as it stands, or as the capture has it at that moment.
 /// An offset that was measured on a glitch, or on a pose in mid-air, would otherwise drive the figure into the floor.
@@ -45,7 +44,7 @@ class FloorGuard {
   // `strength` is that of the blend's offset. These are real-time safe.
   float pelvis_floor(float captured, SeamTime time, float strength) const;
   FootHeights foot_floor(std::size_t side, const FootHeights& captured, SeamTime time, float strength) const;
-  PropHeights prop_floors(const Capture& rig, const Pose& captured, SeamTime time, float strength) const;
+  PropHeights prop_floors(const Rig& rig, const Pose& captured, SeamTime time, float strength) const;
 
  private:
   /// The floor of one point. Both sides of the seam agree on it there, though their captures differ.

@@ -244,7 +244,7 @@ float cost_together(const Option& a, const Option& b) {
 
 std::array<FootPlan, 2> plan_feet(const SeamMotion& motion, const SeamPoses& around, const Knots& knots,
                                   const KnotPoses& poses, Knots::Array<float>& dip) {
-  const Capture& rig = motion.rig;
+  const Rig& rig = motion.rig;
   const std::array tracks = {track_foot(motion, around, knots, poses, 0), track_foot(motion, around, knots, poses, 1)};
   const FootPlanner left(knots, tracks[0], rig.humanoid->legs[0]);
   const FootPlanner right(knots, tracks[1], rig.humanoid->legs[1]);

@@ -57,7 +57,7 @@ Vec3 braking_for(const Vec3& gap_in_velocity, float size) {
 
 FootTrack track_foot(const SeamMotion& motion, const SeamPoses& around, const Knots& knots, const KnotPoses& poses,
                      std::size_t side) {
-  const Skeleton& skeleton = motion.rig.skeleton();
+  const Skeleton& skeleton = motion.rig.skeleton;
   const Leg& leg = motion.rig.humanoid->legs[side];
   const float size = leg.length / kStandardLeg;
   const auto ankle_in = [&](const Pose& pose) { return world_transform(skeleton, pose, leg.end); };

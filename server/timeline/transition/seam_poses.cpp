@@ -27,7 +27,7 @@ float share_of_authored_rate(const std::array<std::vector<Vec3>, 2>& outgoing,
 }  // namespace
 
 Pose SeamMotion::pose_at(SeamTime time) const {
-  Pose pose(rig.skeleton().size());
+  Pose pose(rig.skeleton.size());
   sample(time, pose);
   return pose;
 }
@@ -41,7 +41,9 @@ Pose moved_like(Pose pose, const Pose& from, const Pose& to) {
 }
 
 SeamPoses::SeamPoses(const SeamMotion& motion) {
-  const auto steps_in = [](double seconds) { return static_cast<std::size_t>(std::clamp(seconds / kStep, 0.0, 2.0)); };
+  const auto steps_in = [](Seconds known) {
+    return static_cast<std::size_t>(std::clamp(known.count() / kStep, 0.0, 2.0));
+  };
   const std::size_t after = steps_in(motion.runs_on);
   const std::size_t before = steps_in(motion.has_past);
   const bool overlap = after + before >= 2;

@@ -21,15 +21,15 @@ enum class Sides { Both, AfterOnly };
 
 /// Two motions that meet, at a seam of a playlist or at a live change, before any blend between them.
 struct SeamMotion {
-  const Capture& rig;
+  const Rig& rig;
   const Take& outgoing;
   const Take& incoming;
 
   /// `time.after` chooses the motion. Both are in one space.
   std::function<void(SeamTime time, Pose& pose)> sample;
 
-  double runs_on = 0;   ///< Seconds for which the outgoing motion is known past the seam.
-  double has_past = 0;  ///< Seconds for which the incoming one is known before it.
+  Seconds runs_on{};   ///< How long the outgoing motion is known past the seam.
+  Seconds has_past{};  ///< How long the incoming one is known before it.
 
   /// Both play as they were made, so if one ends on the very pose that the other starts with, it was meant to.
   bool is_as_authored = false;

@@ -33,11 +33,11 @@ Gap with_limited_speed(Gap shift, float speed) {
 
 /// From -1, where the outgoing cut takes all of the gap in height, to 1, where the incoming one does.
 /// A figure that stands cannot rise to meet one that is in mid-air, so that one has to come down.
-float height_bias(const Capture& rig, const SeamPoses& around, float height_gap) {
+float height_bias(const Rig& rig, const SeamPoses& around, float height_gap) {
   constexpr float kSameFloor = 0.05F;  // Metres by which standing toes differ between takes.
   if (!rig.humanoid || height_gap == 0) return 0;
   const auto lower_toe = [&](const Pose& pose) {
-    const auto height = [&](const Leg& leg) { return world_point(rig.skeleton(), pose, {leg.end, leg.toe}).y; };
+    const auto height = [&](const Leg& leg) { return world_point(rig.skeleton, pose, {leg.end, leg.toe}).y; };
     return std::min(height(rig.humanoid->legs[0]), height(rig.humanoid->legs[1]));
   };
   const float higher = lower_toe(around.first()) - lower_toe(around.last());
@@ -47,10 +47,10 @@ float height_bias(const Capture& rig, const SeamPoses& around, float height_gap)
 
 }  // namespace
 
-SplitOffset::SplitOffset(const Capture& rig, const SeamPoses& around, double seconds, Sides sides)
+SplitOffset::SplitOffset(const Rig& rig, const SeamPoses& around, double seconds, Sides sides)
     : seconds_(seconds), share_(sides == Sides::Both ? 0.5F : 1) {
   const std::size_t count = around.last().size();
-  const auto speed = static_cast<float>(longest_reach(rig.skeleton()) / (seconds * share_));
+  const auto speed = static_cast<float>(longest_reach(rig.skeleton) / (seconds * share_));
   turns_.resize(6 * count + kernels::kRowPadding);
   for (JointIndex joint = 0; joint < count; ++joint) {
     const Gap turn = with_limited_spin(around.rotation_gap([&](const Pose& pose) { return pose.rotations[joint]; }),
@@ -63,7 +63,7 @@ SplitOffset::SplitOffset(const Capture& rig, const SeamPoses& around, double sec
     if (shift.size != Vec3(0) || shift.rate != Vec3(0)) shifts_.push_back({joint, with_limited_speed(shift, speed)});
   }
 
-  const auto pelvis = [&](const Pose& pose) { return world_transform(rig.skeleton(), pose, rig.pelvis); };
+  const auto pelvis = [&](const Pose& pose) { return world_transform(rig.skeleton, pose, rig.pelvis); };
   pelvis_turn_ =
       with_limited_spin(around.rotation_gap([&](const Pose& pose) { return pelvis(pose).rotation; }), seconds * share_);
   pelvis_shift_ = with_limited_speed(
@@ -77,7 +77,7 @@ float SplitOffset::strength(SeamTime time) const {
   return (1 - u) * (1 - u) * (1 - u) * (1 + 3 * u + 6 * u * u);
 }
 
-void SplitOffset::apply(const Capture& rig, SeamTime time, Pose& pose) const {
+void SplitOffset::apply(const Rig& rig, SeamTime time, Pose& pose) const {
   const double u = std::abs(time.seconds) / seconds_;
   if (u >= 1) return;
   // A quintic that starts at its share of the gap and of its rate, and ends with no velocity and no acceleration.
@@ -86,7 +86,7 @@ void SplitOffset::apply(const Capture& rig, SeamTime time, Pose& pose) const {
   const float of_rate = share_ * static_cast<float>((1 - u) * (1 - u) * (1 - u) * seconds_ * u * (1 + 3 * u));
   const auto amount = [&](const Gap& gap) { return gap.size * of_size + gap.rate * of_rate; };
 
-  const Skeleton& skeleton = rig.skeleton();
+  const Skeleton& skeleton = rig.skeleton;
   const Transform captured = world_transform(skeleton, pose, rig.pelvis);
   kernels::add_rotations(turns_.data(), of_size, &turns_[3 * pose.size()], of_rate, pose.rotations);
   for (const Shift& shift : shifts_) pose.positions[shift.joint] += amount(shift.gap);

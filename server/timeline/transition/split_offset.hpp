@@ -12,13 +12,13 @@ namespace mocapd {
 class SplitOffset {
  public:
   /// `seconds` is how far it reaches on each side.
-  SplitOffset(const Capture& rig, const SeamPoses& around, double seconds, Sides sides);
+  SplitOffset(const Rig& rig, const SeamPoses& around, double seconds, Sides sides);
 
   /// 1 at the seam, down to 0 where the offset ends.
   float strength(SeamTime time) const;
 
   /// Adds the offset to a pose from SeamMotion::sample. Real-time safe.
-  void apply(const Capture& rig, SeamTime time, Pose& pose) const;
+  void apply(const Rig& rig, SeamTime time, Pose& pose) const;
 
  private:
   struct Shift {

@@ -38,26 +38,26 @@ Vec3 near_to_smooth(const Vec3& planned, const Vec3& smooth, float firmness, flo
 
 }  // namespace
 
-Transition::Transition(const SeamMotion& motion, double seconds, Sides sides, double room)
-    : Transition(motion, SeamPoses(motion), std::min(seconds, room), sides, room) {}
+Transition::Transition(const SeamMotion& motion, Seconds seconds, Sides sides, Seconds room)
+    : Transition(motion, SeamPoses(motion), std::min(seconds, room).count(), sides, room.count()) {}
 
 Transition::Transition(const SeamMotion& motion, const SeamPoses& around, double seconds, Sides sides, double room)
     : offset_(motion.rig, around, seconds, sides), guard_(motion, around, sides), reach_(seconds) {
-  const Capture& rig = motion.rig;
+  const Rig& rig = motion.rig;
   const double longest = sides == Sides::Both ? kLongestForFeet / 2 : kLongestForFeet;
   const double for_feet = std::min(std::max(seconds, std::min(seconds * kFeetToBody, longest)), room);
   const std::optional<Knots> knots = knots_for(for_feet, sides);
   if (!rig.humanoid || !knots) return;
   if (std::min(rig.humanoid->legs[0].length, rig.humanoid->legs[1].length) < 1e-6F) return;
 
-  const auto pelvis = [&](const Pose& pose) { return world_transform(rig.skeleton(), pose, rig.pelvis).position; };
+  const auto pelvis = [&](const Pose& pose) { return world_transform(rig.skeleton, pose, rig.pelvis).position; };
   if (glm::length(across(around.position_gap(pelvis).size, kUp)) > kFurthestGap * rig.size()) return;
   plan_limbs(motion, around, *knots);
   reach_ = for_feet;
 }
 
 void Transition::plan_limbs(const SeamMotion& motion, const SeamPoses& around, const Knots& knots) {
-  const Capture& rig = motion.rig;
+  const Rig& rig = motion.rig;
   KnotPoses poses;
   for (std::size_t knot = 0; knot < knots.count(); ++knot) {
     const bool is_shown = knots.is_one_sided() && knot <= knots.seam;
@@ -74,11 +74,11 @@ void Transition::plan_limbs(const SeamMotion& motion, const SeamPoses& around, c
   }
 
   for (std::size_t side = 0; side < 2; ++side) {
-    const LimbPlanner arm(rig.skeleton(), rig.humanoid->arms[side], knots, poses, around);
+    const LimbPlanner arm(rig.skeleton, rig.humanoid->arms[side], knots, poses, around);
     limbs->arms[side] = arm.plan(arm.blended_ends(), {}, Vec3(0));
 
     const Leg& leg = rig.humanoid->legs[side];
-    const LimbPlanner planner(rig.skeleton(), leg, knots, poses, around);
+    const LimbPlanner planner(rig.skeleton, leg, knots, poses, around);
     const FootPlan& foot = limbs->feet[side];
     Knots::Array<Vec3> goals = planner.blended_ends();
     Knots::Array<float> firmness{};
@@ -95,16 +95,16 @@ void Transition::plan_limbs(const SeamMotion& motion, const SeamPoses& around, c
   limbs_ = std::move(limbs);
 }
 
-Transition::CapturedFoot Transition::captured_foot(const Capture& rig, std::size_t side, SeamTime time,
+Transition::CapturedFoot Transition::captured_foot(const Rig& rig, std::size_t side, SeamTime time,
                                                    const Pose& captured) const {
   const Leg& leg = rig.humanoid->legs[side];
-  const Transform ankle = world_transform(rig.skeleton(), captured, leg.end);
-  const FootHeights heights = heights_of(rig.skeleton(), leg, captured, ankle);
+  const Transform ankle = world_transform(rig.skeleton, captured, leg.end);
+  const FootHeights heights = heights_of(rig.skeleton, leg, captured, ankle);
   return {ankle, guard_.foot_floor(side, heights, time, offset_.strength(time))};
 }
 
-void Transition::blend_body(const Capture& rig, SeamTime time, Pose& pose) const {
-  const auto height = [&] { return world_transform(rig.skeleton(), pose, rig.pelvis).position.y; };
+void Transition::blend_body(const Rig& rig, SeamTime time, Pose& pose) const {
+  const auto height = [&] { return world_transform(rig.skeleton, pose, rig.pelvis).position.y; };
   const float floor = guard_.pelvis_floor(height(), time, offset_.strength(time));
   offset_.apply(rig, time, pose);
 
@@ -114,17 +114,17 @@ void Transition::blend_body(const Capture& rig, SeamTime time, Pose& pose) const
   shift_figure(rig, kUp * (depth - give * std::tanh(depth / give)), pose);
 }
 
-void Transition::pose_arm(const Capture& rig, std::size_t side, const SplineWeights& weights, const Vec3& wrist,
+void Transition::pose_arm(const Rig& rig, std::size_t side, const SplineWeights& weights, const Vec3& wrist,
                           Pose& pose) const {
   const LimbPlan& plan = limbs_->arms[side];
-  PosedLimb arm(rig.skeleton(), rig.humanoid->arms[side], pose);
+  PosedLimb arm(rig.skeleton, rig.humanoid->arms[side], pose);
   const Quat hand = arm.end().rotation;
   plan.pose(arm, weights, wrist + plan.shift.at(weights), 0, 0);
   arm.put_back(hand, pose);
 }
 
-void Transition::pose_leg(const Capture& rig, std::size_t side, const SplineWeights& weights,
-                          const CapturedFoot& captured, Pose& pose) const {
+void Transition::pose_leg(const Rig& rig, std::size_t side, const SplineWeights& weights, const CapturedFoot& captured,
+                          Pose& pose) const {
   const Leg& leg = rig.humanoid->legs[side];
   const LimbPlan& plan = limbs_->legs[side];
   const FootPlan& foot = limbs_->feet[side];
@@ -137,19 +137,19 @@ void Transition::pose_leg(const Capture& rig, std::size_t side, const SplineWeig
   ankle = tilted_off_floor(rig, leg, captured.floor, grip, ankle, pose);
   ankle = raised_to_floor(rig, leg, captured.floor, ankle, pose);
 
-  PosedLimb limb(rig.skeleton(), leg, pose);
+  PosedLimb limb(rig.skeleton, leg, pose);
   plan.pose(limb, weights, ankle.position, firmness, grip);
   limb.put_back(ankle.rotation, pose);
 }
 
-Contacts Transition::apply(const Capture& rig, SeamTime time, Pose& pose) const {
+Contacts Transition::apply(const Rig& rig, SeamTime time, Pose& pose) const {
   if (!rig.humanoid) {
     blend_body(rig, time, pose);
     return 0;
   }
   const std::array feet = {captured_foot(rig, 0, time, pose), captured_foot(rig, 1, time, pose)};
-  const std::array wrists = {world_transform(rig.skeleton(), pose, rig.humanoid->arms[0].end).position,
-                             world_transform(rig.skeleton(), pose, rig.humanoid->arms[1].end).position};
+  const std::array wrists = {world_transform(rig.skeleton, pose, rig.humanoid->arms[0].end).position,
+                             world_transform(rig.skeleton, pose, rig.humanoid->arms[1].end).position};
   const bool guards_props = !limbs_ || limbs_->is_floor_work;
   const PropHeights props = guards_props ? guard_.prop_floors(rig, pose, time, offset_.strength(time)) : PropHeights();
   blend_body(rig, time, pose);

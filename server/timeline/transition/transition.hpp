@@ -16,14 +16,14 @@ namespace mocapd {
 class Transition {
  public:
   /// The body blends for `seconds` on each of the sides. The feet take longer, but no more than `room`.
-  Transition(const SeamMotion& motion, double seconds, Sides sides, double room);
+  Transition(const SeamMotion& motion, Seconds seconds, Sides sides, Seconds room);
 
   /// The seconds on each side in which it changes the pose.
-  double reach() const { return reach_; }
+  Seconds reach() const { return Seconds(reach_); }
   bool plans_limbs() const { return limbs_ != nullptr; }
 
   /// Blends a pose from SeamMotion::sample. Returns the feet that an added step has off the ground. Real-time safe.
-  Contacts apply(const Capture& rig, SeamTime time, Pose& pose) const;
+  Contacts apply(const Rig& rig, SeamTime time, Pose& pose) const;
 
  private:
   struct Limbs {
@@ -44,11 +44,10 @@ class Transition {
   Transition(const SeamMotion& motion, const SeamPoses& around, double seconds, Sides sides, double room);
 
   void plan_limbs(const SeamMotion& motion, const SeamPoses& around, const Knots& knots);
-  CapturedFoot captured_foot(const Capture& rig, std::size_t side, SeamTime time, const Pose& captured) const;
-  void blend_body(const Capture& rig, SeamTime time, Pose& pose) const;
-  void pose_arm(const Capture& rig, std::size_t side, const SplineWeights& weights, const Vec3& wrist,
-                Pose& pose) const;
-  void pose_leg(const Capture& rig, std::size_t side, const SplineWeights& weights, const CapturedFoot& captured,
+  CapturedFoot captured_foot(const Rig& rig, std::size_t side, SeamTime time, const Pose& captured) const;
+  void blend_body(const Rig& rig, SeamTime time, Pose& pose) const;
+  void pose_arm(const Rig& rig, std::size_t side, const SplineWeights& weights, const Vec3& wrist, Pose& pose) const;
+  void pose_leg(const Rig& rig, std::size_t side, const SplineWeights& weights, const CapturedFoot& captured,
                 Pose& pose) const;
 
   SplitOffset offset_;

@@ -3,20 +3,17 @@
 // Where the stage file has been edited, it wins over the show. Elsewhere the show stays as it is.
 
 #include <span>
+#include <string>
 
 #include "stage/stage.hpp"
-#include "store/saved_state.hpp"
 
 namespace mocapd {
 
-struct Restored {
-  Cast cast;
-  bool has_lost_some = false;  ///< Not all of the saved state is in the cast. The reasons have been logged.
-};
+/// Null if there is none.
+const CharacterSettings* settings_named(std::span<const CharacterSettings> all, const std::string& name);
 
-/// The cast with which a show resumes. On tick 0 each figure starts the item that it was playing, unless `keeps_time`
-/// says that the saved ticks are on the same clock, in which case it is wherever it would have got to.
-Restored restore(const Stage& stage, const SavedState& state, bool keeps_time);
+/// Whether the two give the same body and playlist. Either may be null, for a character that the file does not have.
+bool has_same_settings(const CharacterSettings* a, const CharacterSettings* b);
 
 /// Makes in a running show the edits that took the stage file's characters from `before` to `after`, and its library
 /// from `old_library` to the draft's.

@@ -1,0 +1,120 @@
+#include "control/reports.hpp"
+
+namespace mocapd {
+
+namespace {
+
+template <class Value>
+OrderedJson or_null(const std::optional<Value>& value) {
+  return value ? OrderedJson(*value) : OrderedJson();
+}
+
+OrderedJson or_null(const std::string& text) { return text.empty() ? OrderedJson() : OrderedJson(text); }
+
+OrderedJson with_any_error(OrderedJson json, const std::string& error) {
+  if (!error.empty()) json["error"] = error;
+  return json;
+}
+
+OrderedJson fields_of(const event::CharacterCreated& what) {
+  return {{"type", "character.created"}, {"character", what.character}, {"id", what.id}};
+}
+
+OrderedJson fields_of(const event::CharacterRemoved& what) {
+  return {{"type", "character.removed"}, {"character", what.character}, {"id", what.id}};
+}
+
+OrderedJson fields_of(const event::PlaylistChanged& what) {
+  return {{"type", "playlist.changed"}, {"character", what.character}, {"revision", what.revision}};
+}
+
+OrderedJson fields_of(const event::TransportChanged& what) {
+  const OrderedJson status = report(what.status);
+  OrderedJson json = {{"type", "transport.changed"}, {"character", what.status.name}};
+  for (const char* key : {"state", "playhead", "speed", "waiting", "pose"}) json[key] = status[key];
+  return json;
+}
+
+OrderedJson fields_of(const event::ItemStarted& what) {
+  return {{"type", "item.started"},       {"character", what.character}, {"item", what.item},
+          {"label", or_null(what.label)}, {"clip", what.clip},           {"pass", what.pass}};
+}
+
+OrderedJson fields_of(const event::PlaylistEnded& what) {
+  return {{"type", "playlist.ended"}, {"character", what.character}};
+}
+
+OrderedJson fields_of(const event::SubscriberChanged& what) {
+  return {{"type", what.has_joined ? "subscriber.joined" : "subscriber.left"},
+          {"id", what.id},
+          {"transport", name_of(what.transport)},
+          {"address", what.address}};
+}
+
+OrderedJson fields_of(const event::RecordFinished& what) {
+  return with_any_error(
+      {{"type", "record.finished"}, {"character", what.character}, {"name", what.name}, {"frames", what.frames}},
+      what.error);
+}
+
+OrderedJson fields_of(const ClipChange& what) {
+  return with_any_error({{"type", "clip.changed"},
+                         {"clip", what.clip},
+                         {"change", kClipChangeNames.at(static_cast<std::size_t>(what.kind))}},
+                        what.error);
+}
+
+OrderedJson fields_of(const DroppedChange& what) {
+  return {{"type", "schedule.dropped"}, {"id", what.id}, {"error", what.reason}};
+}
+
+}  // namespace
+
+OrderedJson report(const CharacterStatus& status) {
+  constexpr std::array kStates = {"playing", "paused", "finished"};
+  const std::string pose(status.pose == HeldPose::None ? "" : kHeldPoseNames.at(static_cast<std::size_t>(status.pose)));
+  return {{"name", status.name},
+          {"id", status.id},
+          {"rig", or_null(status.rig)},
+          {"state", kStates.at(static_cast<std::size_t>(status.state))},
+          {"playhead", status.playhead.count()},
+          {"pass", status.pass},
+          {"duration", status.duration.count()},
+          {"speed", status.speed},
+          {"item", or_null(status.item)},
+          {"label", or_null(status.label)},
+          {"waiting", status.waiting},
+          {"pose", or_null(pose)},
+          {"revision", status.revision}};
+}
+
+OrderedJson report(const SubscriberStatus& status) {
+  return {{"id", status.id},
+          {"transport", name_of(status.transport)},
+          {"address", status.address},
+          {"format", kFormatNames.at(static_cast<std::size_t>(status.subscription->options.format))},
+          {"characters", status.subscription->characters},
+          {"frames", status.frames},
+          {"dropped_frames", status.dropped_frames}};
+}
+
+OrderedJson report(const ShowSnapshot& snapshot) {
+  return {{"seq", snapshot.last_event},
+          {"tick", snapshot.tick},
+          {"characters", report(snapshot.characters)},
+          {"subscribers", report(snapshot.subscribers)}};
+}
+
+OrderedJson report(const Event& event) {
+  OrderedJson json = {{"seq", event.number}, {"tick", event.tick}};
+  json.update(std::visit([](const auto& what) { return fields_of(what); }, event.what));
+  return json;
+}
+
+void add_outcome(const Receipt& receipt, OrderedJson& result) {
+  if (receipt.late_ticks > 0) result["late_ticks"] = receipt.late_ticks;
+  for (const DroppedChange& change : receipt.dropped) result["dropped"].push_back(change.id);
+  if (!receipt.is_saved) result["saved"] = false;
+}
+
+}  // namespace mocapd

@@ -1,0 +1,28 @@
+#pragma once
+
+// What a show tells, as JSON. docs/control.md gives the meaning of each field.
+
+#include "json/document.hpp"
+#include "show/events.hpp"
+#include "show/tick_follower.hpp"
+
+namespace mocapd {
+
+inline constexpr std::array<std::string_view, 3> kHeldPoseNames = {"none", "rest", "t_pose"};
+
+OrderedJson report(const CharacterStatus& status);
+OrderedJson report(const SubscriberStatus& status);
+OrderedJson report(const ShowSnapshot& snapshot);
+OrderedJson report(const Event& event);
+
+/// Adds to a call's result what became of its change.
+void add_outcome(const Receipt& receipt, OrderedJson& result);
+
+template <class Status>
+OrderedJson report(const std::vector<Status>& all) {
+  OrderedJson list = OrderedJson::array();
+  for (const Status& one : all) list.push_back(report(one));
+  return list;
+}
+
+}  // namespace mocapd

@@ -1,0 +1,44 @@
+#include "show/status.hpp"
+
+namespace mocapd {
+
+CharacterStatus status_of(const Character& character, Tick tick) {
+  CharacterStatus status{character.name, character.id, character.playlist_revision};
+  if (!character.program) return status;
+
+  const Playback& playback = character.playback();
+  const PlaybackStatus now = playback.status_at(tick);
+  status.rig = character.body->rig_name;
+  status.state = now.state;
+  status.playhead = now.playhead;
+  status.pass = now.pass;
+  status.duration = playback.timeline().duration();
+  status.speed = playback.speed();
+  status.waiting = now.waiting;
+  status.pose = playback.held_pose();
+  if (now.item != nullptr) {
+    status.item = now.item->id;
+    status.label = now.item->label;
+  }
+  return status;
+}
+
+std::vector<CharacterStatus> status_of(const Cast& cast, Tick tick) {
+  std::vector<CharacterStatus> all;
+  all.reserve(cast.size());
+  for (const CharacterId id : cast.ids()) all.push_back(status_of(cast[id], tick));
+  return all;
+}
+
+std::vector<SubscriberStatus> status_of(const std::map<SubscriberId, Subscriptions::Member>& members) {
+  std::vector<SubscriberStatus> all;
+  for (const auto& [id, member] : members) {
+    if (!member.is_subscriber()) continue;
+    const Outlet& outlet = *member.outlet;
+    all.push_back({id, outlet.transport(), outlet.address(), member.subscription, outlet.traffic().frames,
+                   outlet.traffic().dropped_frames});
+  }
+  return all;
+}
+
+}  // namespace mocapd

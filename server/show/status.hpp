@@ -1,0 +1,47 @@
+#pragma once
+
+// The state of a show, for both queries and events.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stage/cast.hpp"
+#include "stream/subscriptions.hpp"
+
+namespace mocapd {
+
+/// A character on one tick. One that has no rig yet counts as finished.
+struct CharacterStatus {
+  std::string name;
+  CharacterId id = 0;
+  std::uint64_t revision = 0;  ///< Of its playlist.
+  std::optional<std::string> rig;
+
+  PlayState state = PlayState::Finished;
+  Seconds playhead{};
+  std::uint64_t pass = 0;
+  Seconds duration{};  ///< Of a pass.
+  double speed = 1;
+  std::optional<ItemId> item;
+  std::string label;
+  bool waiting = false;
+  HeldPose pose = HeldPose::None;
+};
+
+struct SubscriberStatus {
+  SubscriberId id = 0;
+  Transport transport = Transport::Tcp;
+  std::string address;
+  std::shared_ptr<const Subscription> subscription;
+  std::uint64_t frames = 0;
+  std::uint64_t dropped_frames = 0;
+};
+
+CharacterStatus status_of(const Character& character, Tick tick);
+std::vector<CharacterStatus> status_of(const Cast& cast, Tick tick);
+
+/// Of those members that are subscribers, and not outputs.
+std::vector<SubscriberStatus> status_of(const std::map<SubscriberId, Subscriptions::Member>& members);
+
+}  // namespace mocapd

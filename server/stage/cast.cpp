@@ -1,0 +1,73 @@
+#include "stage/cast.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+#include <fmt/format.h>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+
+const Character& Cast::operator[](CharacterId id) const {
+  const Pointer* found = characters_.find(id);
+  assert(found != nullptr);
+  return **found;
+}
+
+Cast::Pointer Cast::find(CharacterId id) const {
+  const Pointer* found = characters_.find(id);
+  return found ? *found : nullptr;
+}
+
+const Character* Cast::named(const std::string& name) const {
+  const CharacterId* id = ids_by_name_.find(name);
+  return id ? &(*this)[*id] : nullptr;
+}
+
+const Character& Cast::require(const std::optional<std::string>& name) const {
+  if (const Character* character = name ? named(*name) : nullptr) return *character;
+  if (!name && size() == 1) return (*this)[ids().front()];
+
+  std::vector<std::string> names;
+  for (const CharacterId id : ids()) names.push_back((*this)[id].name);
+  if (name) {
+    throw InputError(Fault::UnknownCharacter,
+                     fmt::format("no character is named {}; {}", in_quotes(*name), suggestion(*name, names)));
+  }
+  throw InputError(Fault::InvalidValue,
+                   empty() ? "the stage has no characters" : "is needed, to choose among " + list_of(names));
+}
+
+std::vector<CharacterId> Cast::differences(const Cast& other) const {
+  std::vector<CharacterId> differing;
+  characters_.for_each_difference(other.characters_, [&](CharacterId id) { differing.push_back(id); });
+  std::ranges::sort(differing);
+  return differing;
+}
+
+void Cast::put(Pointer character) {
+  const CharacterId id = character->id;
+  const Pointer old = find(id);
+  assert(named(character->name) == old.get());
+  if (!old || old->body != character->body) {
+    auto order = std::make_shared<Order>(*order_);
+    if (!old) order->push_back(id);
+    order_ = std::move(order);
+  }
+  if (!old) ids_by_name_.set(character->name, id);
+  if (character->program) programs_.set(id, character->program);
+  characters_.set(id, std::move(character));
+}
+
+void Cast::remove(CharacterId id) {
+  auto order = std::make_shared<Order>(*order_);
+  std::erase(*order, id);
+  order_ = std::move(order);
+  ids_by_name_.erase((*this)[id].name);
+  programs_.erase(id);
+  characters_.erase(id);
+}
+
+}  // namespace mocapd

@@ -1,0 +1,196 @@
+#include "stage/plan_draft.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+#include <fmt/format.h>
+
+#include "support/error.hpp"
+
+namespace mocapd {
+
+namespace {
+
+/// About twice what it takes on a slow machine. It is not measured, so that tests need no clock.
+constexpr Seconds kTimeForABlend = 0.0005_s;
+
+Seconds work_of(const ScheduledChange& change) {
+  return kTimeForABlend * static_cast<double>(change.outline_cache->blends);
+}
+
+/// Whether `holds` is true of each character that differs between two casts, and neither has one that the other lacks.
+template <class Holds>
+bool differ_only_so(const Cast& before, const Cast& after, Holds holds) {
+  return std::ranges::all_of(after.differences(before), [&](CharacterId id) {
+    return before.find(id) && after.find(id) && holds(before[id], after[id]);
+  });
+}
+
+/// Whether a change can be refused after the one cast only if it is after the other. The transport has no say in that.
+bool have_same_outline(const Cast& before, const Cast& after) {
+  return differ_only_so(before, after, [](const Character& a, const Character& b) {
+    return a.playlist == b.playlist && a.playlist_revision == b.playlist_revision;
+  });
+}
+
+/// Whether a call for every character is for the same ones in both casts.
+bool have_same_players(const Cast& before, const Cast& after) {
+  return differ_only_so(before, after, [](const Character& a, const Character& b) { return !a.program == !b.program; });
+}
+
+}  // namespace
+
+PlanDraft::PlanDraft(CompileContext& context, Plan plan, Tick tick) : context_(context), plan_(std::move(plan)) {
+  advance_to(tick);
+}
+
+void PlanDraft::advance_to(Tick tick) {
+  receipt_.tick = tick;
+  while (plan_.solved < plan_.count_until(tick)) solve_next();
+
+  const std::size_t count = plan_.count_until(tick);
+  for (const auto& change : std::span(plan_.schedule).first(count))
+    landed_.push_back({change->tick, change->solution->after});
+  plan_.present = plan_.cast_at(tick);
+  plan_.tick = tick;
+  plan_.schedule.erase(plan_.schedule.begin(), plan_.schedule.begin() + static_cast<std::ptrdiff_t>(count));
+  plan_.solved -= count;
+}
+
+void PlanDraft::make(const Change& change, ReservedIds& ids) {
+  if (change.timing && change.timing->at_tick > plan_.tick) return schedule(change, ids);
+
+  DraftOptions options{.stop = change.stop};
+  if (change.is_limited) options.most_items = Plan::kMostCompiledItems;
+  Draft draft(context_, *plan_.library, plan_.present, plan_.tick, ids, options);
+  change.edit(draft);
+  cache_ = draft.take_cache();
+  if (change.timing) receipt_.late_ticks = plan_.tick - change.timing->at_tick;
+
+  const Cast before = std::exchange(plan_.present, draft.cast());
+  landed_.push_back({plan_.tick, plan_.present});
+  plan_.solved = 0;
+  if (!plan_.schedule.empty() && !have_same_outline(before, plan_.present)) outline_from(0);
+}
+
+void PlanDraft::make_again(const Change& change, ReservedIds& ids, std::uint64_t id) {
+  const std::uint64_t next_id = std::exchange(plan_.next_id, id);
+  make(change, ids);
+  plan_.next_id = std::max(next_id, id + 1);
+}
+
+void PlanDraft::schedule(const Change& change, ReservedIds& ids) {
+  auto& schedule = plan_.schedule;
+  if (schedule.size() == Plan::kMostScheduled) {
+    throw InputError(Fault::Limit, fmt::format("{} changes are scheduled, which is the limit", schedule.size()),
+                     "at_tick");
+  }
+  const auto& [tick, call, edit] = *change.timing;
+  const std::size_t index = plan_.count_until(tick);
+  schedule.insert(schedule.begin() + static_cast<std::ptrdiff_t>(index),
+                  std::make_shared<const ScheduledChange>(ScheduledChange{{plan_.next_id, tick, call, ids}, edit}));
+  plan_.solved = std::min(plan_.solved, index);
+  outline(index, change.edit, change.stop);
+  ids = schedule[index]->ids;
+  receipt_.tick = tick;
+  if (!change.dry_run) receipt_.scheduled = plan_.next_id++;
+
+  const Cast& before = index == 0 ? plan_.present : schedule[index - 1]->outline;
+  const bool matters_later =
+      schedule[index]->outline_cache->items > 0 || !have_same_outline(before, schedule[index]->outline);
+  if (matters_later) outline_from(index + 1);
+}
+
+void PlanDraft::cancel(std::uint64_t id) {
+  const auto found = std::ranges::find_if(plan_.schedule, [&](const auto& change) { return change->id == id; });
+  if (found == plan_.schedule.end()) {
+    throw InputError(Fault::NotFound, fmt::format("no change {} is waiting; it may have landed", id), "id");
+  }
+  const auto index = static_cast<std::size_t>(found - plan_.schedule.begin());
+  plan_.schedule.erase(found);
+  plan_.solved = std::min(plan_.solved, index);
+  outline_from(index);
+}
+
+void PlanDraft::use_library(std::shared_ptr<const Library> library) {
+  if (library == plan_.library) return;
+  plan_.library = std::move(library);
+  plan_.solved = 0;
+  for (auto& change : plan_.schedule) {
+    const auto unsolved = std::make_shared<ScheduledChange>(*change);
+    unsolved->solution.reset();
+    change = unsolved;
+  }
+  outline_from(0);
+}
+
+void PlanDraft::outline(std::size_t index, const Edit& edit, const std::stop_token& stop) {
+  DraftOptions options{.is_outline = true, .most_items = Plan::kMostCompiledItems, .stop = stop};
+  for (const auto& earlier : std::span(plan_.schedule).first(index))
+    options.most_items -= earlier->outline_cache->items;
+
+  const auto change = std::make_shared<ScheduledChange>(*plan_.schedule[index]);
+  const Cast& before = index == 0 ? plan_.present : plan_.schedule[index - 1]->outline;
+  Draft draft(context_, *plan_.library, before, change->tick, change->ids, options);
+  edit(draft);
+  change->outline = draft.cast();
+  change->outline_cache = std::make_shared<const DraftCache>(draft.take_cache());
+  plan_.schedule[index] = change;
+}
+
+void PlanDraft::outline_from(std::size_t index) {
+  while (index < plan_.schedule.size()) {
+    try {
+      outline(index, plan_.schedule[index]->edit, {});
+      ++index;
+    } catch (const InputError& error) {
+      drop(index, error.what());
+    }
+  }
+}
+
+void PlanDraft::solve_ahead(Seconds slack, Seconds most_work) {
+  const std::size_t due = count_due(plan_, context_.get().rate, plan_.tick, slack);
+  for (Seconds work{}; plan_.solved < std::min(due, plan_.schedule.size()) && work < most_work; solve_next()) {
+    work += work_of(*plan_.schedule[plan_.solved]);
+  }
+}
+
+void PlanDraft::solve_next() {
+  const std::size_t index = plan_.solved;
+  const auto change = std::make_shared<ScheduledChange>(*plan_.schedule[index]);
+  const Cast before = index == 0 ? plan_.present : plan_.schedule[index - 1]->solution->after;
+  DraftOptions options;
+  if (change->solution && have_same_players(change->solution->before, before))
+    options.earlier = &change->solution->cache;
+
+  Draft draft(context_, *plan_.library, before, change->tick, change->ids, options);
+  try {
+    change->edit(draft);
+  } catch (const InputError& error) {
+    assert(false && "an outline meets every refusal");
+    drop(index, error.what());
+    return outline_from(index);
+  }
+  change->solution = std::make_shared<const ScheduledChange::Solution>(
+      ScheduledChange::Solution{before, draft.cast(), draft.take_cache()});
+  plan_.schedule[plan_.solved++] = change;
+}
+
+void PlanDraft::drop(std::size_t index, const std::string& reason) {
+  assert(index >= plan_.solved);
+  receipt_.dropped.push_back({plan_.schedule[index]->id, reason});
+  plan_.schedule.erase(plan_.schedule.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+std::size_t count_due(const Plan& plan, TickRate rate, Tick now, Seconds slack) {
+  std::size_t due = plan.solved;
+  Seconds work{};
+  for (std::size_t index = plan.solved; index < plan.schedule.size(); ++index) {
+    work += work_of(*plan.schedule[index]);
+    if (rate.seconds_in(plan.schedule[index]->tick - now) < work + slack) due = index + 1;
+  }
+  return due;
+}
+
+}  // namespace mocapd

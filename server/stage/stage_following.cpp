@@ -1,0 +1,79 @@
+#include "stage/stage_following.hpp"
+
+#include <algorithm>
+
+#include "support/error.hpp"
+
+namespace mocapd {
+
+namespace {
+
+bool has_same_body(const CharacterSettings& a, const CharacterSettings& b) {
+  return a.rig == b.rig && a.rename == b.rename && a.relaxed_hands == b.relaxed_hands;
+}
+
+void follow_character(Draft& draft, const CharacterSettings* before, const CharacterSettings& after,
+                      Draft::Since since) {
+  const Character* on_stage = draft.cast().named(after.name);
+  if (on_stage == nullptr) {
+    if (!has_same_settings(before, &after)) draft.create(after, since);
+    return;
+  }
+
+  const CharacterId id = on_stage->id;
+  const bool is_moved = before != nullptr && before->place != after.place;
+  if (before == nullptr || !has_same_body(*before, after) ||
+      (since == Draft::Since::TickZero && (is_moved || before->playlist != after.playlist))) {
+    draft.remove(id);
+    draft.create(after, since);
+    return;
+  }
+  if (before->playlist != after.playlist) draft.set_playlist(id, after.playlist);
+  if (after.place && is_moved) draft.place(id, after.place->x, after.place->z, after.place->yaw);
+}
+
+/// A character keeps its rig when the rig's file changes, but not when the stage file says other things of it.
+void follow_rig(Draft& draft, const Character& character, const Library& before, Draft::Since since) {
+  const Library& library = draft.library();
+  const std::string name = character.body ? character.body->rig_name : "";
+  if (!before.has(name) || !library.has(name)) return;
+  const LibraryClip& clip = library.entry(name);
+  if (!clip.capture || clip.capture->rig == character.body->rig || clip.settings == before.entry(name).settings) return;
+
+  CharacterSettings settings = character.settings(*character.playlist);
+  draft.remove(character.id);
+  for (Item& item : settings.playlist.items) {
+    if (library.has(item.clip)) item.capture.reset();
+  }
+  draft.create(std::move(settings), since);
+}
+
+}  // namespace
+
+const CharacterSettings* settings_named(std::span<const CharacterSettings> all, const std::string& name) {
+  const auto found = std::ranges::find(all, name, &CharacterSettings::name);
+  return found == all.end() ? nullptr : &*found;
+}
+
+bool has_same_settings(const CharacterSettings* a, const CharacterSettings* b) {
+  if (a == nullptr || b == nullptr) return a == b;
+  return has_same_body(*a, *b) && a->playlist == b->playlist;
+}
+
+void follow_stage_file(Draft& draft, std::span<const CharacterSettings> before,
+                       std::span<const CharacterSettings> after, const Library& old_library, bool keeps_time) {
+  const Draft::Since since = keeps_time ? Draft::Since::TickZero : Draft::Since::Now;
+  for (const CharacterSettings& old : before) {
+    const Character* on_stage = draft.cast().named(old.name);
+    if (on_stage != nullptr && settings_named(after, old.name) == nullptr) draft.remove(on_stage->id);
+  }
+  for (std::size_t index = 0; index < after.size(); ++index) {
+    const CharacterSettings& settings = after[index];
+    under_index("characters", index,
+                [&] { follow_character(draft, settings_named(before, settings.name), settings, since); });
+  }
+  for (const Cast cast = draft.cast(); const CharacterId id : cast.ids())
+    follow_rig(draft, cast[id], old_library, since);
+}
+
+}  // namespace mocapd

@@ -1,0 +1,143 @@
+#include "store/restore.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "stage/stage_following.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+
+namespace {
+
+void reserve_in(const std::vector<std::vector<std::uint64_t>*>& lists, std::uint64_t counter,
+                std::atomic<std::uint64_t>& next, std::string_view what) {
+  std::uint64_t highest = 0;
+  for (const auto* ids : lists) {
+    for (const std::uint64_t id : *ids) highest = std::max(highest, id);
+  }
+  if (highest >= counter)
+    log::warning("the saved counter of {} ids is damaged, so it goes on from {}", what, highest + 1);
+  next = std::max({next.load(), counter, highest + 1});
+
+  std::unordered_set<std::uint64_t> seen;
+  for (auto* ids : lists) {
+    for (std::uint64_t& id : *ids) {
+      if (id != 0 && seen.insert(id).second) continue;
+      log::warning("the saved {} id {} cannot be used again, so it becomes {}", what, id, next.load());
+      id = next++;
+    }
+  }
+}
+
+class Restorer {
+ public:
+  Restorer(const Stage& stage, const SavedState& state, bool keeps_time)
+      : stage_(stage), state_(state), keeps_time_(keeps_time) {}
+
+  Restored run() {
+    for (const SavedCharacter& character : state_.characters) bring_back(character);
+    for (const CharacterSettings& settings : *stage_.characters()) {
+      if (result_.cast.named(settings.name) != nullptr) continue;
+      const bool was_removed = has_same_settings(settings_named(*state_.stage_file, settings.name), &settings);
+      if (!was_removed) open(settings, 0);
+    }
+    return result_;
+  }
+
+ private:
+  void bring_back(const SavedCharacter& character) {
+    const std::string& name = character.settings.name;
+    const CharacterSettings* then = settings_named(*state_.stage_file, name);
+    const CharacterSettings* now = settings_named(*stage_.characters(), name);
+    try {
+      if (has_same_settings(then, now))
+        return resume(character, now != nullptr && now->place != then->place ? now : nullptr);
+      log::warning("the stage file has changed for {}, so it wins over the saved state", in_quotes(name));
+    } catch (const InputError& error) {
+      log::error("the saved state of {} cannot be used: {}", in_quotes(name), error.what());
+    }
+    result_.has_lost_some = true;
+    if (now != nullptr && result_.cast.named(name) == nullptr) open(*now, character.revision);
+  }
+
+  /// `moved` has its new place, if the stage file has moved it.
+  void resume(SavedCharacter character, const CharacterSettings* moved) {
+    if (moved != nullptr) character.settings.place = moved->place;
+    find_clips(character);
+    if (!keeps_time_) {
+      character.resume_point.seconds = 0_s;
+      character.resume_point.released = false;
+    }
+
+    Draft draft(stage_.context(), *stage_.library(), result_.cast, keeps_time_ ? character.tick : 0, character.ids);
+    const CharacterId id = draft.create(character.settings);
+    draft.set_revision(id, character.revision);
+    const auto bring_to_resume_point = [&](const Playback& opening, Tick tick) {
+      const Playback playback =
+          (character.paused ? opening.paused(tick) : opening.played(tick)).at_speed(tick, character.speed);
+      return moved == nullptr ? playback.resumed(tick, character.resume_point) : playback;
+    };
+    if (draft[id].program) draft.change_playback(id, bring_to_resume_point);
+    result_.cast = draft.cast();
+  }
+
+  /// A name that no longer means the same file gives way to the file's. A rig that has gone gives way to the first
+  /// item's.
+  void find_clips(SavedCharacter& character) {
+    const Library& library = *stage_.library();
+    const auto still_finds = [&](std::string& name) {
+      const auto saved = character.files.find(name);
+      const LibraryClip* clip = saved == character.files.end() ? nullptr : library.by_file(saved->second);
+      if (clip != nullptr && !library.has(name)) name = clip->file;
+      return library.has(name);
+    };
+
+    CharacterSettings& settings = character.settings;
+    for (Item& item : settings.playlist.items) still_finds(item.clip);
+    if (!settings.rig || still_finds(*settings.rig)) return;
+    log::error("the rig of {}, {}, has gone, so it takes its first item's", in_quotes(settings.name),
+               in_quotes(*settings.rig));
+    settings.rig.reset();
+    result_.has_lost_some = true;
+  }
+
+  /// With new ids, and a revision that no client can have seen.
+  void open(const CharacterSettings& settings, std::uint64_t last_revision) {
+    ReservedIds ids;
+    Draft draft(stage_.context(), *stage_.library(), result_.cast, 0, ids);
+    draft.set_revision(draft.create(settings), last_revision + 1);
+    result_.cast = draft.cast();
+  }
+
+  const Stage& stage_;
+  const SavedState& state_;
+  bool keeps_time_;
+  Restored result_;
+};
+
+}  // namespace
+
+void reserve_ids(SavedState& state, CompileContext& context) {
+  std::vector<std::vector<std::uint64_t>*> items;
+  std::vector<std::vector<std::uint64_t>*> characters;
+  const auto note = [&](ReservedIds& ids) {
+    items.push_back(&ids.items);
+    characters.push_back(&ids.characters);
+  };
+  for (SavedCharacter& character : state.characters) note(character.ids);
+  for (ScheduledCall& call : state.schedule) {
+    note(call.ids);
+    state.next_ids.schedule = std::max(state.next_ids.schedule, call.id + 1);
+  }
+  reserve_in(items, state.next_ids.item, context.next_item_id, "item");
+  reserve_in(characters, state.next_ids.character, context.next_character_id, "character");
+}
+
+Restored restore(const Stage& stage, const SavedState& state, bool keeps_time) {
+  return Restorer(stage, state, keeps_time).run();
+}
+
+}  // namespace mocapd

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <unordered_map>
+
+#include "stream/character_views.hpp"
+#include "stream/subscriptions.hpp"
+
+namespace mocapd {
+
+/// Works out the Routing from the subscriptions and the roster. One thread uses it at a time.
+///
+/// Making a view is slow, and one subscriber may need thousands. A new subscription's views are therefore made a few at
+/// a time, between which other work can have the router, and it joins the routing when it has them all.
+class Router {
+ public:
+  explicit Router(const StreamContext& context) : context_(context) {}
+
+  void set_members(const std::map<SubscriberId, Subscriptions::Member>& members);
+
+  /// Makes at once whatever views that takes for those who have joined. See CharacterViews::fit for `on_air`.
+  void set_roster(std::shared_ptr<const Roster> roster, const Programs& on_air);
+
+  /// Makes some of the views that new subscriptions wait for. True if they need more.
+  bool serve_joiners();
+
+  /// The same object as last time, unless anything has changed.
+  std::shared_ptr<const Routing> routing();
+
+  /// Tells the subscribers of the characters that have left since the last call.
+  void say_farewells();
+
+ private:
+  struct Member {
+    std::shared_ptr<Outlet> outlet;
+    std::shared_ptr<const Subscription> subscription;
+    std::shared_ptr<const Feeds> feeds = std::make_shared<Feeds>();  ///< Those that are routed.
+
+    /// The feeds that are being gathered, for the characters before `next` in the roster.
+    struct Gathering {
+      Feeds feeds;
+      std::size_t next = 0;
+      bool lacks_some = false;
+      std::unordered_map<const View*, std::shared_ptr<Feed>> known;  ///< These have had their descriptions.
+    };
+    std::optional<Gathering> gathering;
+  };
+
+  /// True if the characters or any of their bodies have changed.
+  bool fit_characters(const Roster& before, const Programs& on_air);
+  void gather_again(SubscriberId id, Member& member);
+  /// Goes on gathering until it has used up `new_views`.
+  void gather(Member& member, std::size_t& new_views);
+  void finish_gathering(Member& member);
+
+  StreamContext context_;
+  std::map<SubscriberId, Member> members_;
+  std::shared_ptr<const Roster> roster_ = std::make_shared<const Roster>();
+  std::unordered_map<CharacterId, CharacterViews> characters_;
+  std::size_t views_ = 0;  ///< In all of those, or a few more.
+  ViewId next_view_ = 1;
+  std::map<SubscriberId, std::vector<CharacterId>> farewells_;
+  std::shared_ptr<const Routing> routing_;  ///< Null if it is out of date.
+};
+
+}  // namespace mocapd
