@@ -1,3 +1,4 @@
+import type { CharacterOptions } from "./stage.generated.js";
 import type {
   CharacterState,
   ClipInfo,
@@ -30,6 +31,8 @@ interface Query<Params, Result> {
 
 type Change<Params, Result = object> = Query<Params & { at_tick?: number; dry_run?: boolean }, Result & ChangeResult>;
 type Edit<Params> = Change<Who & Params & { if_revision?: number }, { revision: number; ids: number[] }>;
+/** Unlike an interface, this can be passed where a `Record<string, unknown>` is wanted. */
+type Fields<Interface> = { [Name in keyof Interface]: Interface[Name] };
 type None = Record<string, never>;
 type Cuts = { items?: Item[]; clip?: string; sequence_text?: string } & PlaylistOptions;
 type Cut = ({ item: ItemName } | Pick<Item, "clip" | "in" | "out" | "speed" | "mirror">) & { blend?: number };
@@ -52,15 +55,7 @@ export interface Methods {
   >;
   "character.list": Query<None, { characters: CharacterState[] }>;
   "character.create": Change<
-    {
-      character: string;
-      rig?: string;
-      place?: Place;
-      autoplay?: boolean;
-      relaxed_hands?: boolean;
-      rename?: Record<string, string>;
-      playlist?: Cuts;
-    },
+    { character: string; playlist?: Cuts } & Fields<CharacterOptions>,
     { id: number; revision: number }
   >;
   "character.remove": Change<Required<Who>>;

@@ -1,23 +1,10 @@
 // What the control protocol says of the stage. Fields are spelled as on the wire, and docs/control.md explains them.
 import type { Channel, PlayState, Vec3 } from "./messages.js";
+import type { Item, PlaylistOptions } from "./stage.generated.js";
 
-export type Blend = number | { kind?: "offset" | "crossfade" | "cut"; seconds?: number };
+export type { Blend, Item, Place, PlaylistOptions } from "./stage.generated.js";
 
-export interface Item {
-  clip: string;
-  in?: number;
-  out?: number;
-  label?: string | null;
-  speed?: number;
-  repeat?: number | "until_next";
-  hold?: number;
-  mirror?: boolean;
-  align?: "continue" | "position" | "none";
-  turn?: number;
-  blend?: Blend;
-  snap?: number;
-}
-
+/** An item as `playlist.get` gives it, with what the server works out. */
 export interface PlaylistItem extends Item {
   id: number;
   start: number;
@@ -40,12 +27,6 @@ export type EditOp =
   | { op: "move"; id: ItemName; before?: ItemName }
   | { op: "remove"; id: ItemName };
 
-export interface PlaylistOptions {
-  loop?: boolean;
-  in_place?: boolean;
-  within?: number;
-}
-
 export interface Playlist extends PlaylistOptions {
   character: string;
   revision: number;
@@ -57,12 +38,6 @@ export interface Playlist extends PlaylistOptions {
 export interface PlaylistPath {
   points: [playhead: number, x: number, z: number][];
   seams: { item: number; x: number; z: number }[];
-}
-
-export interface Place {
-  x?: number;
-  z?: number;
-  yaw?: number;
 }
 
 export interface TransportState {
