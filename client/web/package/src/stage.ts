@@ -106,7 +106,13 @@ export interface JointRange {
 }
 
 export interface ClipInfo extends ClipFacts {
-  detected: { units: string | null; metres_per_unit: number; up: string; leading_t_pose: boolean; first_frame: number };
+  detected: {
+    units: string | null;
+    metres_per_unit: number;
+    up: string;
+    leading_t_pose: boolean;
+    first_frame?: number;
+  };
   humanoid: { map: Record<string, string | undefined>; missing: string[] };
   joints: { name: string; parent: string | null; offset: Vec3; end_site: Vec3 | null; channels: Channel[] }[];
   ranges?: { joints: JointRange[] };

@@ -176,5 +176,5 @@ export class Preview {
 }
 
 function wholeTake({ detected, rate, duration }: ClipInfo): Range {
-  return { in: Math.min(detected.first_frame / rate, duration), out: duration };
+  return { in: Math.min((detected.first_frame ?? 0) / rate, duration), out: duration };
 }
