@@ -1,0 +1,128 @@
+export declare const FORMATS: readonly ["segments", "channels", "local", "world"];
+export declare const AXES: readonly ["right_handed_y_up", "unity", "unreal", "godot", "blender"];
+export declare const CHANNELS: readonly ["Xposition", "Yposition", "Zposition", "Xrotation", "Yrotation", "Zrotation"];
+export declare const SCALE_MEANINGS: readonly ["bone_length", "file_values"];
+export declare const PLAY_STATES: readonly ["playing", "paused", "finished"];
+export declare const ERROR_CODES: readonly ["unspecified", "malformed", "unknown_character", "unsupported", "limit_reached", "unauthorized", "unknown_joint"];
+export declare const BODIES: readonly ["none", "subscribe", "unsubscribe", "describe", "ping", "challenge", "welcome", "description", "frame", "fragment", "pong", "error", "farewell"];
+export declare const FILE_IDENTIFIER = "MCPD";
+export type Format = (typeof FORMATS)[number];
+export type Axes = (typeof AXES)[number];
+export type Channel = (typeof CHANNELS)[number];
+export type PlayState = (typeof PLAY_STATES)[number];
+export type Vec3 = [x: number, y: number, z: number];
+export type Quat = [x: number, y: number, z: number, w: number];
+export interface Transform {
+    position: Vec3;
+    rotation: Quat;
+}
+export interface StreamOptions {
+    format: Format;
+    /** `segments` and `channels` exist in right-handed axes only. */
+    axes: Axes;
+    /** 0.01 gives centimetres. */
+    metresPerUnit: number;
+    /** Only the ticks that are a multiple of this are sent. */
+    rateDivisor: number;
+    /** For `local` and `world`: quaternions travel in 48 bits. */
+    packedRotations: boolean;
+}
+export interface Subscription extends Partial<StreamOptions> {
+    /** By name. By default all, including later ones. */
+    characters?: readonly string[];
+    /** By name. By default all. */
+    joints?: readonly string[];
+}
+export interface Welcome {
+    type: "welcome";
+    serverVersion: string;
+    tickRate: number;
+    options: StreamOptions;
+    /** The wall-clock time of tick 0, since 1970. */
+    epochUnixNs: bigint;
+}
+export interface Joint {
+    name: string;
+    /** An index lower than this joint's own; -1 for a root. */
+    parent: number;
+    /** From the parent, in the parent's frame. */
+    offset: Vec3;
+    /** The tip of a chain, in this joint's frame. */
+    endSite: Vec3 | undefined;
+    channels: Channel[];
+    /** To the far end of the segment, in this joint's frame. */
+    bone: Vec3;
+    /** Around the segment, in this joint's frame. */
+    box: {
+        low: Vec3;
+        high: Vec3;
+    };
+}
+export interface Description {
+    type: "description";
+    view: number;
+    character: number;
+    name: string;
+    revision: number;
+    options: StreamOptions;
+    tickRate: number;
+    metresPerUnit: number;
+    axes: Axes;
+    scaleMeaning: (typeof SCALE_MEANINGS)[number] | undefined;
+    scaleLabel: string | undefined;
+    /** Parents first. */
+    joints: Joint[];
+    /** Relative to each joint's parent, as is `tPose`, which only a humanoid has. */
+    restPose: Transform[];
+    tPose: Transform[] | undefined;
+    epochUnixNs: bigint;
+    /** Changes when the character's own model does, if it has one. */
+    model: string | undefined;
+}
+export interface Frame {
+    type: "frame";
+    view: number;
+    character: number;
+    revision: number;
+    tick: number;
+    /** When the tick was due, in seconds of the server's clock. */
+    time: number;
+    /** Seconds into the playlist, within this pass. */
+    playhead: number;
+    pass: number;
+    /** The id of the playing item; 0 when the playlist is empty. */
+    item: number;
+    /** Undefined for a state that is newer than this package. */
+    state: PlayState | undefined;
+    contacts: {
+        leftFoot: boolean;
+        rightFoot: boolean;
+    };
+    jump: boolean;
+    jumpCount: number;
+    /** Along the two level axes. It is not in `values`, but a `Pose` includes it. */
+    origin: [number, number];
+    /** Joint after joint, as the description's format says. Packed rotations have been unpacked into their places. */
+    values: Float32Array;
+}
+export interface Pong {
+    type: "pong";
+    clientTimeNs: bigint;
+    receivedNs: bigint;
+    sentNs: bigint;
+}
+export interface Refusal {
+    type: "error";
+    code: (typeof ERROR_CODES)[number];
+    message: string;
+}
+export interface Farewell {
+    type: "farewell";
+    characters: number[];
+}
+export interface Message {
+    /** 16 hexadecimal digits, which change when the server restarts. */
+    runId: string;
+    /** Undefined for a type that is newer than this package, or that only UDP carries. */
+    body: Welcome | Description | Frame | Pong | Refusal | Farewell | undefined;
+}

@@ -1,0 +1,176 @@
+import type { CharacterState, ClipInfo, ClipSummary, EditOp, Item, ItemName, Place, Playlist, PlaylistOptions, PlaylistPath, ServerStatus, Snapshot, SubscriberState } from "./stage.js";
+export interface ChangeResult {
+    tick: number;
+    scheduled?: number;
+    late_ticks?: number;
+    dry_run?: boolean;
+    dropped?: number[];
+    saved?: boolean;
+}
+interface Query<Params, Result> {
+    params: Params;
+    result: Result;
+}
+type Change<Params, Result = object> = Query<Params & {
+    at_tick?: number;
+    dry_run?: boolean;
+}, Result & ChangeResult>;
+type Edit<Params> = Change<Who & Params & {
+    if_revision?: number;
+}, {
+    revision: number;
+    ids: number[];
+}>;
+type None = Record<string, never>;
+type Cuts = {
+    items?: Item[];
+    clip?: string;
+    sequence_text?: string;
+} & PlaylistOptions;
+type Cut = ({
+    item: ItemName;
+} | Pick<Item, "clip" | "in" | "out" | "speed" | "mirror">) & {
+    blend?: number;
+};
+interface Who {
+    character?: string;
+}
+/** The parameters and result of each method. It is an interface, so a program can add those of a later server. */
+export interface Methods {
+    "server.hello": Query<{
+        token?: string;
+    }, {
+        name: string;
+        version: string;
+        run_id: string;
+    }>;
+    "server.status": Query<None, ServerStatus>;
+    "subscriber.list": Query<None, {
+        subscribers: SubscriberState[];
+    }>;
+    "rpc.discover": Query<None, {
+        methods: {
+            name: string;
+        }[];
+    }>;
+    "clip.list": Query<None, {
+        clips: ClipSummary[];
+        skipped: {
+            file: string;
+            error: string;
+        }[];
+    }>;
+    "clip.info": Query<{
+        clip: string;
+        ranges?: boolean;
+    }, ClipInfo>;
+    "clip.reload": Query<{
+        clip?: string;
+    }, {
+        added: string[];
+        changed: string[];
+        removed: string[];
+        failed: {
+            clip: string;
+            error: string;
+        }[];
+    }>;
+    "character.list": Query<None, {
+        characters: CharacterState[];
+    }>;
+    "character.create": Change<{
+        character: string;
+        rig?: string;
+        place?: Place;
+        autoplay?: boolean;
+        rename?: Record<string, string>;
+        playlist?: Cuts;
+    }, {
+        id: number;
+        revision: number;
+    }>;
+    "character.remove": Change<Required<Who>>;
+    "character.place": Change<Who & Place>;
+    "playlist.get": Query<Who, Playlist>;
+    "playlist.path": Query<Who, PlaylistPath>;
+    "playlist.set": Edit<Cuts>;
+    "playlist.edit": Edit<{
+        ops: EditOp[];
+    } & PlaylistOptions>;
+    "playlist.save": Query<Who & {
+        name: string;
+    }, {
+        name: string;
+        revision: number;
+    }>;
+    "playlist.load": Edit<{
+        name: string;
+    }>;
+    "playlist.list": Query<None, {
+        playlists: string[];
+    }>;
+    "transport.play": Change<Who>;
+    "transport.pause": Change<Who>;
+    "transport.stop": Change<Who>;
+    "transport.seek": Change<Who & {
+        time: number;
+    }>;
+    "transport.set": Change<Who & {
+        speed: number;
+    }>;
+    "transport.step": Change<Who & {
+        ticks?: number;
+    }>;
+    "transport.next": Change<Who & {
+        when?: "now" | "end";
+    }>;
+    "transport.cut": Change<Who & Cut, {
+        item?: number;
+    }>;
+    "transport.pose": Change<Who & {
+        pose: "rest" | "t_pose" | "none";
+    }>;
+    "transaction.apply": Change<{
+        calls: Call[];
+    }, {
+        results: object[];
+    }>;
+    "schedule.list": Query<None, {
+        changes: {
+            id: number;
+            tick: number;
+            method: string;
+            params: object;
+        }[];
+    }>;
+    "schedule.cancel": Query<{
+        id: number;
+    }, object>;
+    "record.start": Query<Who & {
+        name?: string;
+        overwrite?: boolean;
+        at_tick?: number;
+    }, {
+        name: string;
+        tick: number;
+    }>;
+    "record.stop": Query<Who & {
+        at_tick?: number;
+    }, {
+        name: string;
+        frames: number;
+        tick: number;
+    }>;
+    "events.subscribe": Query<None, Snapshot>;
+    "events.unsubscribe": Query<None, object>;
+}
+export type Method = keyof Methods;
+export type Params<M extends Method> = Methods[M]["params"];
+export type Result<M extends Method> = Methods[M]["result"];
+export type Call = {
+    [M in Method]: {
+        method: M;
+        params?: Params<M>;
+    };
+}[Method];
+export {};

@@ -1,0 +1,224 @@
+import type { Channel, PlayState, Vec3 } from "./messages.js";
+export type Blend = number | {
+    kind?: "offset" | "crossfade" | "cut";
+    seconds?: number;
+};
+export interface Item {
+    clip: string;
+    in?: number;
+    out?: number;
+    label?: string | null;
+    speed?: number;
+    repeat?: number | "until_next";
+    hold?: number;
+    mirror?: boolean;
+    align?: "continue" | "position" | "none";
+    turn?: number;
+    blend?: Blend;
+    snap?: number;
+}
+export interface PlaylistItem extends Item {
+    id: number;
+    start: number;
+    duration: number;
+    /** With `snap`: the times that play, where `in` and `out` are those that were asked for, if any. */
+    snapped?: {
+        in: number;
+        out: number;
+    };
+    seam_cost_cm?: number;
+    repeat_cost_cm?: number;
+}
+/** An id or a label. */
+export type ItemName = number | string;
+/** `null` gives a field its default. */
+export type ItemChange = {
+    [Field in keyof Item]?: Item[Field] | null;
+};
+export type EditOp = {
+    op: "insert";
+    item: Item;
+    before?: ItemName;
+} | {
+    op: "update";
+    id: ItemName;
+    item: ItemChange;
+} | {
+    op: "move";
+    id: ItemName;
+    before?: ItemName;
+} | {
+    op: "remove";
+    id: ItemName;
+};
+export interface PlaylistOptions {
+    loop?: boolean;
+    in_place?: boolean;
+    within?: number;
+}
+export interface Playlist extends PlaylistOptions {
+    character: string;
+    revision: number;
+    loop: boolean;
+    duration: number;
+    items: PlaylistItem[];
+}
+export interface PlaylistPath {
+    points: [playhead: number, x: number, z: number][];
+    seams: {
+        item: number;
+        x: number;
+        z: number;
+    }[];
+}
+export interface Place {
+    x?: number;
+    z?: number;
+    yaw?: number;
+}
+export interface TransportState {
+    state: PlayState;
+    playhead: number;
+    speed: number;
+    waiting: boolean;
+    pose: "rest" | "t_pose" | null;
+}
+export interface CharacterState extends TransportState {
+    name: string;
+    id: number;
+    rig: string | null;
+    pass: number;
+    duration: number;
+    item: number | null;
+    label: string | null;
+    revision: number;
+}
+export interface SubscriberState {
+    id: number;
+    transport: string;
+    address: string;
+    format: string;
+    characters: string[];
+    frames: number;
+    dropped_frames: number;
+}
+export interface ServerStatus {
+    version: string;
+    run_id: string;
+    tick: number;
+    tick_rate: number;
+    late_ticks: number;
+    lateness_us: {
+        p50: number;
+        p99: number;
+        max: number;
+    };
+    subscribers: number;
+    dropped_frames: number;
+    scheduled: number;
+    recordings: {
+        character: string;
+        name: string;
+        frames: number;
+    }[];
+    characters: CharacterState[];
+}
+interface ClipFacts {
+    name: string;
+    file: string;
+    format: string;
+    frames: number;
+    rate: number;
+    duration: number;
+    warnings: string[];
+}
+export interface ClipSummary extends ClipFacts {
+    joints: number;
+    metres_per_unit: number;
+}
+export interface JointRange {
+    joint: string;
+    raw: number;
+    unwrapped: number;
+    channels: {
+        channel: Channel;
+        min: number;
+        max: number;
+        raw: number;
+        unwrapped: number;
+    }[];
+}
+export interface ClipInfo extends ClipFacts {
+    detected: {
+        units: string | null;
+        metres_per_unit: number;
+        up: string;
+        leading_t_pose: boolean;
+    };
+    humanoid: {
+        map: Record<string, string | undefined>;
+        missing: string[];
+    };
+    joints: {
+        name: string;
+        parent: string | null;
+        offset: Vec3;
+        end_site: Vec3 | null;
+        channels: Channel[];
+    }[];
+    ranges?: {
+        joints: JointRange[];
+    };
+}
+export interface Snapshot {
+    seq: number;
+    tick: number;
+    characters: CharacterState[];
+    subscribers: SubscriberState[];
+}
+export type StageEvent = {
+    seq: number;
+    tick: number;
+} & ({
+    type: "item.started";
+    character: string;
+    item: number;
+    label: string | null;
+    clip: string;
+    pass: number;
+} | {
+    type: "playlist.ended";
+    character: string;
+} | {
+    type: "playlist.changed";
+    character: string;
+    revision: number;
+} | ({
+    type: "transport.changed";
+    character: string;
+} & TransportState) | {
+    type: "character.created" | "character.removed";
+    character: string;
+    id: number;
+} | {
+    type: "clip.changed";
+    clip: string;
+    change: "added" | "changed" | "removed" | "failed";
+    error?: string;
+} | {
+    type: "subscriber.joined" | "subscriber.left";
+    id: number;
+    transport: string;
+    address: string;
+} | {
+    type: "schedule.dropped";
+    id: number;
+    error: unknown;
+} | {
+    type: "record.finished";
+    character: string;
+    name: string;
+    frames: number;
+    error?: string;
+});
+export {};
