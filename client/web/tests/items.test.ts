@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Item, PlaylistItem } from "mocapd";
-import { clipTime, restoringOps } from "../page/state/items.js";
+import { clipTime, restoringOps, restoringOptions } from "../page/state/items.js";
 import { Server } from "./support/server.js";
 
 test("an item's moment in its clip follows its speed, repeats, snap and hold", () => {
@@ -42,5 +42,24 @@ test("the ops of an undo turn any playlist back into any other, and keep the ids
     const restored = await server.items();
     assert.deepEqual(withoutIds(restored), withoutIds(wanted));
     assert.equal(restored.filter(({ id }, index) => id === wanted[index].id).length, wanted.length - 1);
+  }
+});
+
+test("the options of an undo restore those that were set, and end those that were not", async (t) => {
+  const server = await Server.start(t);
+  const options = async () => {
+    const { loop, in_place, within } = await server.call("playlist.get");
+    return { loop, in_place, within };
+  };
+  const choices = [
+    { loop: true, in_place: false, within: 4 },
+    { loop: false, in_place: true, within: undefined },
+  ];
+  for (const [wanted, other] of [choices, [...choices].reverse()]) {
+    await server.call("playlist.set", { clip: "stand", ...wanted });
+    const playlist = await server.call("playlist.get");
+    await server.call("playlist.set", { clip: "stand", ...other });
+    await server.call("playlist.edit", { ops: [], ...restoringOptions(playlist) });
+    assert.deepEqual(await options(), wanted);
   }
 });

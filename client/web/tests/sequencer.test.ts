@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { after, test, type TestContext } from "node:test";
 import { launch, Tab, widthOf } from "./support/browser.js";
 import { assertNear, eventually, eventuallyEqual, present } from "./support/checks.js";
-import { Server } from "./support/server.js";
+import { ADA, Server } from "./support/server.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -105,6 +105,26 @@ test("a cut's settings reach the server, and its seam is coloured by its cost", 
   const seams = tab.page.locator(".seam span");
   const grades = () => seams.evaluateAll((all) => all.map((seam) => getComputedStyle(seam).backgroundColor));
   await eventuallyEqual(grades, ["rgb(88, 201, 139)", "rgb(242, 112, 106)"]);
+});
+
+test("a blend's seconds keep its kind, unless that is a hard cut", async (t) => {
+  const items = [
+    { clip: "stand", out: 2 },
+    { clip: "stand", out: 2, blend: { kind: "crossfade", seconds: 0.1 } },
+    { clip: "stand", out: 2, blend: { kind: "cut" } },
+  ];
+  const server = await Server.start(t, { stage: { characters: [{ ...ADA, playlist: { items } }] } });
+  const tab = await Tab.open(t, browser, server.url);
+  for (const [index, text, blend] of [
+    [1, "0.2", { kind: "crossfade", seconds: 0.2 }],
+    [2, "0.3", { kind: "offset", seconds: 0.3 }],
+    [1, "", { kind: "crossfade" }],
+  ] as const) {
+    await tab.cuts().nth(index).click();
+    await tab.box("Blend").fill(text);
+    await tab.press("Enter");
+    await eventuallyEqual(async () => (await server.items())[index].blend, blend);
+  }
 });
 
 test("a playlist is built and played with the keyboard alone", async (t) => {

@@ -6,6 +6,7 @@ export type { ConnectionStatus, ServerOptions, Socket } from "./link.js";
 export type * from "./messages.js";
 export type * from "./methods.js";
 export { Pose } from "./pose.js";
+export { ITEM_FIELDS, PLAYLIST_OPTIONS } from "./stage.generated.js";
 export type * from "./stage.js";
 export { Subscriber, type SubscriberEvents, type SubscriberOptions } from "./subscriber.js";
 export { Track } from "./track.js";

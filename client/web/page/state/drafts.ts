@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { MocapdError, type ItemChange, type PlaylistItem } from "mocapd";
+import { MocapdError, type Blend, type ItemChange, type PlaylistItem } from "mocapd";
 import type { Editor } from "./editor.js";
 import { reasonOf } from "./session.js";
 
@@ -78,9 +78,14 @@ function parse(item: PlaylistItem, { label, ...numbers }: Draft["texts"]): ItemC
     if (value !== null && !Number.isFinite(value)) {
       throw new MocapdError("invalid_value", `${field}: "${text}" is not a number`, { path: `item.${field}` });
     }
-    const keepsKind = field === "blend" && typeof item.blend === "object" && item.blend.kind === "crossfade";
-    if (keepsKind) change.blend = { kind: "crossfade", seconds: value ?? undefined };
+    if (field === "blend") change.blend = withSeconds(item.blend, value);
     else change[field] = value;
   }
   return change;
+}
+
+/** The rest of the blend is kept, except that a hard cut gives way to the default kind. */
+function withSeconds(blend: Blend | undefined, seconds: number | null): Blend | null {
+  if (typeof blend !== "object") return seconds;
+  return { ...blend, kind: blend.kind === "cut" ? undefined : blend.kind, seconds: seconds ?? undefined };
 }

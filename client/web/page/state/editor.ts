@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { EditOp, Item, Playlist, PlaylistOptions } from "mocapd";
-import { restoringOps } from "./items.js";
+import { restoringOps, restoringOptions } from "./items.js";
 import type { Session } from "./session.js";
 import type { Show } from "./show.js";
 
@@ -81,9 +81,7 @@ export class Editor {
         character,
         if_revision: current.revision,
         ops: restoringOps(current, wanted),
-        loop: wanted.loop,
-        in_place: wanted.in_place,
-        within: wanted.within ?? 0,
+        ...restoringOptions(wanted),
       });
       const [from, to] = [history[direction].slice(0, -1), [...history[opposite(direction)], current]];
       this.#keep(

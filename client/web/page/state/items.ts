@@ -1,25 +1,19 @@
-import type { EditOp, Item, ItemChange, Playlist, PlaylistItem } from "mocapd";
+import {
+  ITEM_FIELDS,
+  PLAYLIST_OPTIONS,
+  type EditOp,
+  type Item,
+  type ItemChange,
+  type Playlist,
+  type PlaylistItem,
+  type PlaylistOptions,
+} from "mocapd";
 
 /** Seconds of a clip's file. */
 export interface Range {
   in: number;
   out: number;
 }
-
-const FIELDS = [
-  "clip",
-  "in",
-  "out",
-  "label",
-  "speed",
-  "repeat",
-  "hold",
-  "mirror",
-  "align",
-  "turn",
-  "blend",
-  "snap",
-] as const satisfies (keyof Item)[];
 
 export function playedRange(item: PlaylistItem): Range {
   return item.snapped ?? { in: item.in ?? 0, out: item.out ?? 0 };
@@ -39,7 +33,7 @@ export function clipTime(item: PlaylistItem, playhead: number): number {
 }
 
 function fieldsOf(item: Item): ItemChange {
-  return Object.fromEntries(FIELDS.map((field) => [field, item[field] ?? null]));
+  return Object.fromEntries(ITEM_FIELDS.map((field) => [field, item[field] ?? null]));
 }
 
 /**
@@ -71,4 +65,9 @@ export function restoringOps(current: Pick<Playlist, "items">, wanted: Pick<Play
     if (JSON.stringify(fields) !== JSON.stringify(fieldsOf(old))) ops.push({ op: "update", id: item.id, item: fields });
   }
   return ops;
+}
+
+/** The options of an edit that restores those of `wanted`. An edit keeps a `within` that is left out, and 0 ends it. */
+export function restoringOptions(wanted: PlaylistOptions): PlaylistOptions {
+  return { ...Object.fromEntries(PLAYLIST_OPTIONS.map((name) => [name, wanted[name]])), within: wanted.within ?? 0 };
 }
