@@ -81,6 +81,8 @@ export interface Methods {
   "schedule.cancel": Query<{ id: number }, object>;
   "record.start": Query<Who & { name?: string; overwrite?: boolean; at_tick?: number }, { name: string; tick: number }>;
   "record.stop": Query<Who & { at_tick?: number }, { name: string; frames: number; tick: number }>;
+  "record.discard": Query<Who, { name: string; frames: number }>;
+  "text.decode": Query<{ base64: string }, { text: string }>;
   "events.subscribe": Query<None, Snapshot>;
   "events.unsubscribe": Query<None, object>;
 }
