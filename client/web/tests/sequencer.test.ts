@@ -21,6 +21,12 @@ async function orderIs(server: Server, tab: Tab, labels: string[]): Promise<void
   await eventuallyEqual(() => tab.cuts().locator("b").allInnerTexts(), labels);
 }
 
+function chooseFile(tab: Tab, buffer: Buffer): Promise<void> {
+  return tab.page
+    .getByLabel("File", { exact: true })
+    .setInputFiles({ name: "cuts.txt", mimeType: "text/plain", buffer });
+}
+
 test("the mouse reorders, trims, adds and seeks, and each edit can be undone", async (t) => {
   const { server, tab } = await open(t);
   const original = await server.items();
@@ -200,8 +206,7 @@ test("a resequence file is imported, and the result downloaded", async (t) => {
   const { server, tab } = await open(t);
   await tab.button("Import").click();
   const text = "play 3\nstop 4\nplay 0.5\nstop 61\n";
-  const file = { name: "cuts.txt", mimeType: "text/plain", buffer: Buffer.from(`\ufeff${text}`, "utf16le") };
-  await tab.page.getByLabel("File", { exact: true }).setInputFiles(file);
+  await chooseFile(tab, Buffer.from(`\ufeff${text}`, "utf16le"));
   await eventuallyEqual(() => tab.box("Cuts, in seconds").inputValue(), text);
   await tab.button("Replace the playlist").click();
   assert.match(await tab.page.getByRole("alert").innerText(), /4: stop 61 is past the end/);
@@ -228,6 +233,25 @@ test("a resequence file is imported, and the result downloaded", async (t) => {
   }
   await tab.button("Undo").click();
   await orderIs(server, tab, ["first", "second", "third"]);
+});
+
+test("an imported file may be in Windows-1252", async (t) => {
+  const { tab } = await open(t);
+  await tab.button("Import").click();
+  await chooseFile(tab, Buffer.from("# \x93caf\xe9\x94\nplay 3\nstop 4\n", "latin1"));
+  await eventuallyEqual(() => tab.box("Cuts, in seconds").inputValue(), "# “café”\nplay 3\nstop 4\n");
+});
+
+test("a file that the server cannot decode is not read, and the dialog says why", async (t) => {
+  const { server, tab } = await open(t);
+  await tab.button("Import").click();
+  await tab.box("Cuts, in seconds").fill("play 1");
+  await server.stop();
+  await eventually(async () => {
+    await chooseFile(tab, Buffer.from("play 3\nstop 4\n"));
+    assert.match(await tab.page.getByRole("dialog").getByRole("alert").innerText(), /not connected to the server/);
+  });
+  assert.equal(await tab.box("Cuts, in seconds").inputValue(), "play 1");
 });
 
 test("a character is added to an empty stage, cut to a previewed clip, and removed", async (t) => {

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { reasonOf } from "../state/session.js";
+import { reasonOf, type Session } from "../state/session.js";
 import { Button, Refusal } from "./controls.js";
 import { useApp } from "./hooks.js";
 import { SHORTCUTS } from "./shortcuts.js";
@@ -117,14 +117,14 @@ function ClipBox({ label, clip, onInput }: { label: string; clip: string; onInpu
 }
 
 function Import({ selected }: { selected: string }) {
-  const { editor } = useApp();
+  const { session, editor } = useApp();
   const [character] = useState(selected);
   const [clip, setClip] = useLikelyClip();
   const [text, setText] = useState("");
   const [reason, setReason] = useState<string>();
   const choose = async (file: File) => {
     try {
-      setText(await readText(file));
+      setText(await readText(session, file));
       setReason(undefined);
     } catch (error) {
       setReason(reasonOf(error));
@@ -154,13 +154,13 @@ function Import({ selected }: { selected: string }) {
   );
 }
 
-/** UTF-8, or UTF-16 in either order, which shows in its mark or in the zero byte of its first letter. */
-async function readText(file: File): Promise<string> {
+/** The server decodes the file, so that it reads the same here as anywhere else. */
+async function readText(session: Session, file: File): Promise<string> {
   if (file.size > MAX_SEQUENCE_BYTES) throw new Error(`${file.name} is larger than 1 MiB`);
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const [first, second] = bytes;
-  const wide = first === 0xff || second === 0 ? "utf-16le" : first === 0xfe || first === 0 ? "utf-16be" : undefined;
-  return new TextDecoder(wide).decode(bytes);
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const { text } = await session.call("text.decode", { base64 });
+  return text;
 }
 
 function AddCharacter() {
