@@ -13,6 +13,8 @@ endif()
 target_compile_definitions(client_test PRIVATE MOCAPD_RECORDINGS="${PROJECT_SOURCE_DIR}/tests/wire")
 set_tests_properties(client PROPERTIES TIMEOUT 120)
 
+add_subdirectory(programs)
+
 if(MOCAPD_BUILD_SERVER)
   mocapd_pytest(windows windows)
   set_tests_properties(windows PROPERTIES LABELS clients)

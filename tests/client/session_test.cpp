@@ -56,6 +56,22 @@ TEST_CASE("A session ends when it is refused or the server restarts") {
   SECTION("restarted") { CHECK_THROWS_WITH(harness.receive({welcome(), welcome(0xB2)}), mentions("restarted")); }
 }
 
+TEST_CASE("After an error over UDP, a pong is no sign of life until the next welcome") {
+  Harness harness(Transport::Udp);
+  harness.receive({welcome(), refusal("no ada")});
+  SECTION("the renewals stay refused") {
+    harness.requests_after(2000);
+    harness.receive({refusal("no ada"), pong()});
+    CHECK_THROWS_WITH(harness.requests_after(1000), mentions("no answer for 3000 ms"));
+  }
+  SECTION("one is accepted") {
+    harness.receive({welcome()});
+    harness.requests_after(2000);
+    harness.receive({pong()});
+    CHECK_NOTHROW(harness.requests_after(2000));
+  }
+}
+
 TEST_CASE("Every option is asked for, and one that the server ignores is a refusal") {
   Harness harness({.format = client::Format::Local,
                    .axes = client::Axes::Unity,

@@ -56,6 +56,11 @@ class Probe:
     def until_tick(self, tick):
         return self.until(lambda line: line.get("tick", -1) >= tick)
 
+    def lines_so_far(self):
+        assert self.process.poll() is None, self.log
+        list(self._new_lines())
+        return self.seen
+
     def all_lines(self):
         assert self.process.wait(TIMEOUT) == 0, self.log
         list(self._new_lines())

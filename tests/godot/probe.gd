@@ -31,7 +31,11 @@ func _idle(_delta):
 	elif _subscriber:
 		for frame in _subscriber.poll():
 			Plain.print_line({"tick": frame.tick, "fault": "none"})
-		Plain.print_line(_status_of(_subscriber))
+		var line = _status_of(_subscriber)
+		line.subscribed = _subscriber.is_subscribed
+		line.notice = _subscriber.notice
+		line.notices = _subscriber.notice_count
+		Plain.print_line(line)
 	if not (_node or _subscriber) or get_frame() > 20000:
 		quit()
 
@@ -95,7 +99,10 @@ func _find_roles(task):
 
 func _subscribe(task):
 	var options = {"format": Schema.Format[task.format.to_upper()]}
+	if "axes" in task:
+		options.axes = Schema.Axes[task.axes.to_upper()]
 	_subscriber = Subscriber.new("127.0.0.1", int(task.port), {"options": options})
+	_subscriber.timeout = task.get("timeout", _subscriber.timeout)
 
 
 func _tables(_task):

@@ -112,9 +112,14 @@ def test_a_bad_datagram_is_reported_only_if_nothing_else_comes(udp):
         udp.requests(after=3)
 
 
-def test_a_refusal_cannot_drive_the_terminal(udp):
+def test_a_notice_cannot_drive_the_terminal(udp):
+    error = plain.write({"type": "Error", "code": "LimitReached", "message": "no\x1b[2J\n"})
+    assert list(udp.session.receive(error, udp.now)) == [("limit_reached", r"no\x1b[2J\n")]
+
+
+def test_a_refusal_cannot_drive_the_terminal(tmp_path):
     with pytest.raises(mocapd.RefusedError, match=r"no\\x1b\[2J\\n$") as raised:
-        udp.hear({"type": "Error", "code": 900, "message": "no\x1b[2J\n"})
+        Conversation(tmp_path).hear({"type": "Error", "code": 900, "message": "no\x1b[2J\n"})
     assert raised.value.kind == "unspecified"
 
 

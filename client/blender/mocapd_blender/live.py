@@ -100,9 +100,10 @@ def status() -> list[str]:
         connection = f"Connected: {count} character{'' if count == 1 else 's'}"
     else:
         connection = f"Trying again. {error}" if (error := subscriber.error) else "Connecting"
+    notice = f"The server's last notice: {subscriber.notice.message}" if subscriber and subscriber.notice else ""
     take = (f"Recording frame {link.recording.last_frame}" if link.recording
             else "Writing keyframes" if link.writing else link.last_take)
-    return [line for line in (connection, link.obstacle, take) if line]
+    return [line for line in (connection, notice, link.obstacle, take) if line]
 
 
 def update() -> float | None:

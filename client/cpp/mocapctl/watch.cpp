@@ -39,6 +39,7 @@ void await_first_subscription(const client::Subscriber& subscriber, Transport tr
 
 /// Says on standard error what has changed between two statuses.
 void tell_news(const client::SubscriberStatus& before, const client::SubscriberStatus& now) {
+  if (now.notice != before.notice) warn("the server says: " + now.notice);
   if (now.fault != Fault::None && now.error != before.error) warn(now.error + "; trying again");
   if (now.restarts > before.restarts) {
     warn("subscribed again, to a restarted server");
@@ -67,6 +68,7 @@ void watch(const Invocation& invocation) {
 
   FramePrinter printer(invocation.json);
   auto told = subscriber.status();
+  told.notice.clear();  // One may have come with the subscription.
   auto told_at = Clock::now();
   std::uint64_t printed = 0;
   while (!stop_requested() && printed != invocation.count) {

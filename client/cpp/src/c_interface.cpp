@@ -146,6 +146,14 @@ int32_t mocapd_status(const MocapdSubscriber* subscriber, char* text, size_t tex
   return guarded(read, text, text_size);
 }
 
+uint64_t mocapd_notice(const MocapdSubscriber* subscriber, char* text, size_t text_size) {
+  return guarded([&] {
+    const SubscriberStatus status = subscriber->status();
+    write_text(status.notice, text, text_size);
+    return status.notices;
+  });
+}
+
 bool mocapd_character(const MocapdSubscriber* subscriber, size_t index, char* text, size_t text_size) {
   return guarded([&] {
     const auto descriptions = subscriber->descriptions();

@@ -66,6 +66,12 @@ void Inbox::note_failure(Fault fault, std::string error) {
   clock_.reset();
 }
 
+void Inbox::note_notice(std::string notice) {
+  const std::lock_guard lock(mutex_);
+  status_.notice = std::move(notice);
+  ++status_.notices;
+}
+
 void Inbox::note_pong(const Pong& pong, Time now) {
   const std::lock_guard lock(mutex_);
   clock_.note_pong(pong, now);

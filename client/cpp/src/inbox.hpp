@@ -23,6 +23,7 @@ class Inbox {
   void forget(std::uint32_t character);
   void note_subscribed(const ServerInfo& server);
   void note_failure(Fault fault, std::string error);
+  void note_notice(std::string notice);
   void note_pong(const Pong& pong, Time now);
   void note_late_frame();
   void note_invalid_datagram();

@@ -130,6 +130,7 @@ void Session::handle(const Welcome& welcome, Time now) {
     next_ping_ = now;
   }
   welcome_ = welcome;
+  may_have_lapsed_ = false;
   last_heard_ = now;
 }
 
@@ -176,14 +177,17 @@ void Session::handle(LooseFrame loose, Time now) {
 
 void Session::handle(const Fragment&, Time) { inbox_.note_invalid_datagram(); }
 
-void Session::handle(const Refusal& refusal, Time) const {
-  // Later errors answer lesser requests. If the subscription is gone too, silence follows and a new session asks why.
-  if (!welcome_ && !is_listener()) throw Failure(Fault::Refused, "the subscription was refused: " + refusal.reason);
+void Session::handle(Refusal refusal, Time) {
+  if (is_listener()) return;
+  if (!welcome_) throw Failure(Fault::Refused, "the subscription was refused: " + refusal.reason);
+  // This is no sign of life. If renewals are being refused, silence follows and a new session asks why.
+  may_have_lapsed_ = is_udp();
+  inbox_.note_notice(std::move(refusal.reason));
 }
 
 void Session::handle(const Pong& pong, Time now) {
   if (!welcome_ || is_listener()) return;
-  last_heard_ = now;
+  if (!may_have_lapsed_) last_heard_ = now;  // A server answers pings even after a subscription has lapsed.
   const bool answers_a_ping = pong.asked <= now && pong.asked >= now - options_.timeout;
   if (!answers_a_ping) return;
   inbox_.note_pong(pong, now);

@@ -56,7 +56,7 @@ class Session {
   void handle(Description description, Time now);
   void handle(LooseFrame loose, Time now);
   void handle(const Fragment& nested, Time now);
-  void handle(const Refusal& refusal, Time now) const;
+  void handle(Refusal refusal, Time now);
   void handle(const Pong& pong, Time now);
   void handle(const Farewell& farewell, Time now);
 
@@ -75,6 +75,7 @@ class Session {
   std::uint64_t cookie_ = 0;
   std::uint64_t run_id_ = 0;
   std::optional<Welcome> welcome_;
+  bool may_have_lapsed_ = false;  ///< Over UDP, an error has come since the last `Welcome`.
   Time last_heard_;
   Time last_renewal_;
   Time last_sweep_;

@@ -18,10 +18,12 @@ namespace Mocapd {
 
   /// <summary>How a subscriber is doing. A fault stands until the next subscription is accepted.</summary>
   public sealed class StreamStatus {
-    internal StreamStatus(bool isSubscribed, Fault fault, string message) {
+    internal StreamStatus(bool isSubscribed, Fault fault, string message, string notice, long noticeCount) {
       IsSubscribed = isSubscribed;
       Fault = fault;
       Message = message;
+      Notice = notice;
+      NoticeCount = noticeCount;
     }
 
     public bool IsSubscribed { get; }
@@ -29,6 +31,15 @@ namespace Mocapd {
 
     /// <summary>A sentence for the user. It can hold text from the server.</summary>
     public string Message { get; }
+
+    /// <summary>
+    /// The latest error that the server sent during a subscription, which does not end it. It is null before the first,
+    /// and stays until the next.
+    /// </summary>
+    public string Notice { get; }
+
+    /// <summary>How many notices have come.</summary>
+    public long NoticeCount { get; }
 
     public override string ToString() => Message;
   }

@@ -96,9 +96,17 @@ namespace Mocapd {
           : (Connection)new TcpConnection(socket, subscription, stop.Token);
       while (true) {
         Message message = connection.Receive();
-        if (message.Type == Body.Error) throw new StreamException(Fault.Refused, ((Refusal)message.Content).Message);
+        if (message.Type == Body.Error) HandleError((Refusal)message.Content);
         if (message.Type == Body.Welcome) Greet((Welcome)message.Content);
         if (message.Type == Body.Frame) Deliver((Frame)message.Content);
+      }
+    }
+
+    void HandleError(Refusal error) {
+      if (!status.IsSubscribed) throw new StreamException(Fault.Refused, error.Message);
+      lock (frames) {
+        status = new StreamStatus(status.IsSubscribed, status.Fault, status.Message, error.Message,
+                                  status.NoticeCount + 1);
       }
     }
 
@@ -126,7 +134,7 @@ namespace Mocapd {
       string message = $"{endpoint}: {what}";
       lock (frames) {
         if (stop.IsCancellationRequested || message == status?.Message) return;
-        status = new StreamStatus(isSubscribed, fault, message);
+        status = new StreamStatus(isSubscribed, fault, message, status?.Notice, status?.NoticeCount ?? 0);
       }
     }
   }

@@ -66,6 +66,9 @@ namespace Mocapd.Unity {
     protected virtual void LateUpdate() {
       if (follower == null) return;
       StreamStatus status = follower.Status;
+      if (status.Notice != null && status.Notice != logged?.Notice) {
+        Debug.LogWarning(ForConsole("the server says: " + status.Notice), this);
+      }
       if (status != logged && status.Fault != Fault.None) Debug.LogWarning(ForConsole(status.Message), this);
       logged = status;
 

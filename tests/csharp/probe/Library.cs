@@ -57,6 +57,9 @@ static class Library {
         StreamStatus status = subscriber.Status;
         line["fault"] = status.Fault.ToString();
         line["status"] = status.Message;
+        line["subscribed"] = status.IsSubscribed;
+        line["notice"] = status.Notice;
+        line["notices"] = (int)status.NoticeCount;
         Print(line);
       }
     }

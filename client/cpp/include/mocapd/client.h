@@ -119,6 +119,9 @@ MOCAPD_API void mocapd_subscriber_free(MocapdSubscriber* subscriber);
 /// A `MOCAPD_STATUS_` value, and any fault as text.
 MOCAPD_API int32_t mocapd_status(const MocapdSubscriber* subscriber, char* text, size_t text_size);
 
+/// How many errors the server has sent during subscriptions, and the latest as text. They do not end a subscription.
+MOCAPD_API uint64_t mocapd_notice(const MocapdSubscriber* subscriber, char* text, size_t text_size);
+
 /// The name of a character, counting from 0, as text. 256 bytes hold any. False if there are not so many.
 MOCAPD_API bool mocapd_character(const MocapdSubscriber* subscriber, size_t index, char* text, size_t text_size);
 

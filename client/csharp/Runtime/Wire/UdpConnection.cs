@@ -27,7 +27,8 @@ namespace Mocapd.Wire {
         if (Subscriber.Now >= renewalDue) Renew();
         Message message = BytesArriveBy(renewalDue) ? ReadDatagram() : null;
         if (message != null) {
-          unansweredSince = null;
+          // An error is no sign of life. If renewals are being refused, silence follows and a new connection asks why.
+          if (message.Type != Body.Error) unansweredSince = null;
           if (Accept(message)) return message;
         } else if (Subscriber.Now - unansweredSince > Timeout) {
           throw Silence();

@@ -2,6 +2,7 @@ extends Spatial
 # Follows a character while it is in the tree, and drives a Skeleton. This node is the centre of the server's stage.
 
 signal status_changed(fault, message)
+signal notice_changed(message)
 signal rig_changed(description)
 signal posed(frame)  # The moment to adjust the bones.
 
@@ -31,6 +32,7 @@ export(float, 0, 0.5) var delay := 0.03  # Seconds that a frame may be late with
 
 var fault: int = Subscriber.Fault.NONE
 var status := ""
+var notice := ""
 var frame := {}  # The one on display.
 var skeleton: Skeleton
 var retargeter: Retargeter  # Null for a mannequin.
@@ -65,6 +67,11 @@ func _process(_delta):
 		if fault != Subscriber.Fault.NONE:
 			push_warning("mocapd: " + status.strip_escapes())
 		emit_signal("status_changed", fault, status)
+	if _subscriber and _subscriber.notice != notice:
+		notice = _subscriber.notice
+		if notice:
+			push_warning("mocapd: the server says: " + notice.strip_escapes())
+		emit_signal("notice_changed", notice)
 
 
 # Connects again, with the properties as they now are.

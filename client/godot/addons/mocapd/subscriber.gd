@@ -16,6 +16,8 @@ var timeout := 3.0  # Seconds that the server may take to accept a connection, o
 var is_subscribed := false
 var fault: int = Fault.NONE  # It stands until the next subscription is accepted.
 var status := ""  # A sentence for the user. It can hold text from the server.
+var notice := ""  # The latest error that the server sent during a subscription, which does not end it.
+var notice_count := 0
 
 var _host: String
 var _port: int
@@ -126,6 +128,9 @@ func _frames_in(bytes: PoolByteArray) -> Array:
 		if message.type == "Frame":
 			frames.append(message)
 			_pause = FIRST_PAUSE
+		elif message.type == "Error" and is_subscribed:
+			notice = message.message
+			notice_count += 1
 		elif message.type == "Error":
 			_fail(Fault.REFUSED, message.message)
 		elif message.type == "Welcome":

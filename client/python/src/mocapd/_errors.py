@@ -1,7 +1,7 @@
 """What can go wrong between a client and a server. A bad argument raises ValueError instead."""
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 
 class MocapdError(Exception):
@@ -37,6 +37,13 @@ class ControlError(MocapdError):
         self.data = data or {}
         self.kind: str = self.data.get("kind", "unspecified")
         self.path: str | None = self.data.get("path")
+
+
+class Notice(NamedTuple):
+    """An error that the server sent during a subscription, which does not end it. It is never raised."""
+
+    kind: str  # Such as `limit_reached`.
+    message: str
 
 
 def require(holds: object, otherwise: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from . import _requests as requests
 from ._decode import Body, Challenge, Farewell, Fragment, Refusal, UndescribedFrame, Welcome, decode
 from ._description import Description
-from ._errors import MalformedError, RefusedError, UnreachableError, printable
+from ._errors import MalformedError, Notice, RefusedError, UnreachableError, printable
 from ._frame import Frame
 from ._framing import Reassembler, Splitter
 from ._network import Transport
@@ -30,21 +30,21 @@ class Session:
         self._last_heard = self._last_keep_alive = self._asked_since = now
         self._bad_datagram: MalformedError | None = None  # Since a sound one.
 
-    def receive(self, data: bytes, now: float) -> Iterator[Frame]:
+    def receive(self, data: bytes, now: float) -> Iterator[Frame | Notice]:
         """Takes a datagram or a piece of the TCP stream, in which no bytes mean its end."""
         if not data and not self._is_udp:
             where = "within a message" if self._splitter.is_within_message else "by the server"
             raise UnreachableError(f"the connection was closed {where}")
         for message in [data] if self._is_udp else self._splitter.split(data):
             try:
-                frame = self._handle(self._read(message, now), now)
+                news = self._handle(self._read(message, now), now)
             except MalformedError as error:
                 if not self._is_udp:
                     raise
                 self._bad_datagram = error  # Anyone can send one, so it matters only if nothing else comes.
             else:
-                if frame:
-                    yield frame
+                if news:
+                    yield news
 
     def take_requests(self, now: float) -> list[bytes]:
         """What is to be sent now. Raises if the server has been silent for too long."""
@@ -79,7 +79,7 @@ class Session:
         self._run_id = self._run_id or run_id
         return body
 
-    def _handle(self, body: Body, now: float) -> Frame | None:
+    def _handle(self, body: Body, now: float) -> Frame | Notice | None:
         if isinstance(body, Challenge):
             # Answering a cookie that was already tried would bounce datagrams to and fro without end.
             if self._is_udp and body.cookie != self._cookie:
@@ -88,6 +88,11 @@ class Session:
             return None
         if isinstance(body, Fragment):
             return None
+        if isinstance(body, Refusal):
+            if not self.welcome:
+                raise RefusedError(f"the subscription was refused: {printable(body.message)}", body.kind)
+            # This is no sign of life. If renewals are being refused, silence follows and a new session asks why.
+            return Notice(body.kind, printable(body.message))
         self._last_heard, self._bad_datagram = now, None
         if isinstance(body, Frame):
             return body if self._is_newest(body) else None
@@ -100,8 +105,6 @@ class Session:
         elif isinstance(body, Farewell):
             for character in body.characters:
                 self._forget(character)
-        elif isinstance(body, Refusal):
-            raise RefusedError(f"the subscription was refused: {printable(body.message)}", body.kind)
         return None
 
     def _accept(self, welcome: Welcome) -> None:

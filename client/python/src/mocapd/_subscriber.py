@@ -10,9 +10,9 @@ from dataclasses import replace
 from contextlib import suppress
 
 from ._description import Axes, Description, Format, Options, check_choice
-from ._errors import MocapdError, RefusedError, UnreachableError
+from ._errors import MocapdError, Notice, RefusedError, UnreachableError
 from ._frame import Frame
-from ._network import Address, Backoff, Transport, check_timeout, connect, parse_address
+from ._network import Address, Backoff, Transport, check_timeout, connect, log, parse_address
 from ._requests import Subscription
 from ._session import Session
 
@@ -46,6 +46,8 @@ class Subscriber:
         self._link: tuple[socket.socket, Session] | None = None
         self._error: MocapdError | None = None
         self._error_to_raise: MocapdError | None = None
+        self._notice: Notice | None = None
+        self._notice_count = 0
         self._was_subscribed = self._is_closed = False
         threading.Thread(target=self._run, name=f"mocapd {self._endpoint}", daemon=True).start()
 
@@ -76,6 +78,16 @@ class Subscriber:
     def error(self) -> MocapdError | None:
         """Why the last attempt failed, until one succeeds."""
         return self._error
+
+    @property
+    def notice(self) -> Notice | None:
+        """The latest error that the server sent during a subscription. It stays until the next one."""
+        return self._notice
+
+    @property
+    def notice_count(self) -> int:
+        """How many notices have come."""
+        return self._notice_count
 
     @property
     def descriptions(self) -> dict[str, Description]:
@@ -166,9 +178,12 @@ class Subscriber:
                     if self._is_closed:
                         return
                     self._link = connection, session
+                    logged = self._notice
                     if data is not None:
                         self._take(session, data)
                     requests = session.take_requests(time.monotonic())
+                if self._notice and self._notice != logged:  # Outside the lock, since a log's handler may be slow.
+                    log.warning("%s: the server says: %s", self._endpoint, self._notice.message)
                 for request in requests:
                     connection.sendall(request)
                 try:
@@ -180,9 +195,13 @@ class Subscriber:
                 self._link = None
 
     def _take(self, session: Session, data: bytes) -> None:
-        for frame in session.receive(data, time.monotonic()):
+        for news in session.receive(data, time.monotonic()):
+            if isinstance(news, Notice):
+                self._notice = news
+                self._notice_count += 1
+                continue
             self._dropped_frames += len(self._frames) == self._frames.maxlen
-            self._frames.append(frame)
+            self._frames.append(news)
             self._error_to_raise = None  # It has mended.
             self._changed.notify_all()
         if session.welcome:

@@ -22,7 +22,7 @@ export interface SubscriberEvents {
   frame: { description: Description; frame: Frame };
   /** This character has left the stage. */
   farewell: Description;
-  /** The server refused a subscription. */
+  /** The server sent an error. One that comes after `welcome` leaves the subscription as it is. */
   error: MocapdError;
 }
 
@@ -60,6 +60,8 @@ export class Subscriber extends Emitter<SubscriberEvents> {
   readonly #askedViews = new Set<number>();
   /** The subscription that holds, then those that await the server's answer. */
   #requests: Request[];
+  /** The last that was sent, whatever became of it. */
+  #lastRequest: Request;
   #clock = new ArrivalClock();
   #welcome: (Welcome & { runId: string }) | undefined;
   #unansweredPings = 0;
@@ -70,10 +72,12 @@ export class Subscriber extends Emitter<SubscriberEvents> {
       throw new RangeError(`delay must be from 0 to ${MAX_DELAY} s, but is ${options.delay}`);
     }
     this.#options = options;
-    this.#requests = [requestFor(options, options.token)];
+    this.#lastRequest = requestFor(options, options.token);
+    this.#requests = [this.#lastRequest];
     this.#link = new Link(options, "stream", {
       opened: () => {
         this.#requests = this.#requests.slice(-1);
+        this.#lastRequest = this.#requests[0];
         this.#clock = new ArrivalClock();
         this.#link.send(this.#requests[0].message);
       },
@@ -109,6 +113,7 @@ export class Subscriber extends Emitter<SubscriberEvents> {
   subscribe(subscription: Subscription): void {
     const request = requestFor(subscription, this.#options.token);
     this.#requests.push(request);
+    this.#lastRequest = request;
     this.#link.send(request.message);
   }
 
@@ -171,8 +176,10 @@ export class Subscriber extends Emitter<SubscriberEvents> {
     this.#characters.clear();
     this.#described.clear();
     this.#askedViews.clear();
-    if (this.status.state === "connected") this.#requests.splice(0, Math.min(1, this.#requests.length - 1));
-    else this.#link.establish();
+    if (this.status.state !== "connected") this.#link.establish();
+    else if (this.#requests.length > 1) this.#requests.shift();
+    // No request seems to wait, so an error that answered nothing was taken for the answer to one.
+    else this.#requests = [this.#lastRequest];
     this.#requests[0].message = this.#requests[0].renewal;
     this.emit("welcome", welcome);
   }

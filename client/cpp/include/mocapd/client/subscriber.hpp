@@ -88,6 +88,10 @@ struct SubscriberStatus {
   std::chrono::nanoseconds playout_delay{};  ///< How far `playout_time` is behind `server_time`.
   /// Half of the quickest round trip, which bounds the error of `server_time`. Nothing until there has been one.
   std::optional<std::chrono::nanoseconds> clock_uncertainty;
+  /// The latest error that the server sent during a subscription, which does not end it. It stays until the next one.
+  /// These are the server's words, so escape them for a terminal.
+  std::string notice;
+  std::uint64_t notices = 0;  ///< How many such errors have come.
 };
 
 /// Receives the stream on its own thread, and subscribes again whenever it loses the server.
