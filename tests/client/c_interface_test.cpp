@@ -56,6 +56,7 @@ TEST_CASE("The C interface explains options that cannot work") {
   };
   constexpr std::size_t size = sizeof(MocapdOptions);
   CHECK_THAT(error_for({}), mentions("sizeof"));
+  CHECK_THAT(error_for({.size = 1 << 20}), mentions("sizeof"));
   CHECK_THAT(error_for({.size = size, .address = "127.0.0.1:99999"}), mentions("65535"));
   CHECK_THAT(error_for({.size = size, .format = 256}), mentions("unknown"));
   CHECK_THAT(error_for({.size = size, .joint_count = 1}), mentions("NULL"));

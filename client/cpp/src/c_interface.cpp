@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cstring>
+#include <span>
 
 #include "mocapd/client.h"
 #include "mocapd/client/control_client.hpp"
@@ -22,6 +24,12 @@ static_assert(MOCAPD_FORMAT_WORLD == static_cast<int>(Format::World));
 static_assert(MOCAPD_AXES_BLENDER == static_cast<int>(Axes::Blender));
 static_assert(MOCAPD_STATE_FINISHED == static_cast<int>(PlayState::Finished));
 static_assert(MOCAPD_STATUS_MALFORMED == static_cast<int>(Fault::Malformed));
+
+// A program need not zero padding, so a field that was later put there would hold rubbish. Name the last field here.
+static_assert(offsetof(MocapdOptions, nats_key_file) + sizeof(MocapdOptions::nats_key_file) == sizeof(MocapdOptions),
+              "MocapdOptions must not end in padding");
+
+constexpr std::size_t max_options_size = 4096;  // Bytes. A larger `size` was never set, and is not to be read so far.
 
 struct OwnedFrame : MocapdFrame {
   Frame frame;
@@ -75,25 +83,40 @@ NatsOptions nats_options_from(const MocapdOptions& given) {
   return nats;
 }
 
-SubscriberOptions options_from(const MocapdOptions* given) {
-  if (!given || given->size != sizeof(MocapdOptions)) {
-    throw std::invalid_argument("the options' size is not sizeof(MocapdOptions) of this version of the library");
+/// The options of a program that was built with any version of the header, as this version has them.
+MocapdOptions in_this_version(const MocapdOptions* given) {
+  std::size_t size = 0;
+  if (given) std::memcpy(&size, given, sizeof size);
+  // A size within a pointer would copy half of it. One with no room for a field is likely to be that of a pointer.
+  if (size <= sizeof size || size > max_options_size || size % alignof(void*) != 0) {
+    throw std::invalid_argument("the options' size must be set to sizeof(MocapdOptions)");
   }
-  SubscriberOptions options{.address = parse_address(text_or(given->address, "127.0.0.1"), default_stream_port),
-                            .transport = enum_from<Transport>(given->transport),
-                            .format = enum_from<Format>(given->format),
-                            .characters = names_from(given->characters, given->character_count),
-                            .axes = enum_from<Axes>(given->axes),
-                            .joints = names_from(given->joints, given->joint_count),
-                            .packed_rotations = given->packed_rotations,
-                            .token = text_or(given->token),
-                            .network_interface = text_or(given->network_interface),
-                            .nats = nats_options_from(*given)};
-  if (given->queue_capacity != 0) options.queue_capacity = given->queue_capacity;
-  if (given->timeout_ms != 0) options.timeout = std::chrono::milliseconds(given->timeout_ms);
-  if (given->metres_per_unit != 0) options.metres_per_unit = given->metres_per_unit;
-  if (given->rate_divisor != 0) options.rate_divisor = given->rate_divisor;
-  if (given->history_ms != 0) options.history = std::chrono::milliseconds(given->history_ms);
+  const std::span bytes(reinterpret_cast<const unsigned char*>(given), size);
+  const std::size_t known_size = std::min(size, sizeof(MocapdOptions));
+  if (std::ranges::any_of(bytes.subspan(known_size), [](unsigned char byte) { return byte != 0; })) {
+    throw std::invalid_argument("an option is set that needs a later version of the library");
+  }
+  MocapdOptions options{};
+  std::memcpy(&options, bytes.data(), known_size);
+  return options;
+}
+
+SubscriberOptions options_from(const MocapdOptions& given) {
+  SubscriberOptions options{.address = parse_address(text_or(given.address, "127.0.0.1"), default_stream_port),
+                            .transport = enum_from<Transport>(given.transport),
+                            .format = enum_from<Format>(given.format),
+                            .characters = names_from(given.characters, given.character_count),
+                            .axes = enum_from<Axes>(given.axes),
+                            .joints = names_from(given.joints, given.joint_count),
+                            .packed_rotations = given.packed_rotations,
+                            .token = text_or(given.token),
+                            .network_interface = text_or(given.network_interface),
+                            .nats = nats_options_from(given)};
+  if (given.queue_capacity != 0) options.queue_capacity = given.queue_capacity;
+  if (given.timeout_ms != 0) options.timeout = std::chrono::milliseconds(given.timeout_ms);
+  if (given.metres_per_unit != 0) options.metres_per_unit = given.metres_per_unit;
+  if (given.rate_divisor != 0) options.rate_divisor = given.rate_divisor;
+  if (given.history_ms != 0) options.history = std::chrono::milliseconds(given.history_ms);
   return options;
 }
 
@@ -131,7 +154,7 @@ bool write_time(std::optional<std::chrono::nanoseconds> source, std::int64_t* ti
 }  // namespace
 
 MocapdSubscriber* mocapd_subscriber_create(const MocapdOptions* options, char* text, size_t text_size) {
-  return guarded([&] { return new MocapdSubscriber(options_from(options)); }, text, text_size);
+  return guarded([&] { return new MocapdSubscriber(options_from(in_this_version(options))); }, text, text_size);
 }
 
 void mocapd_subscriber_free(MocapdSubscriber* subscriber) { delete subscriber; }

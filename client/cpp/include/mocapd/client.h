@@ -42,8 +42,10 @@ enum {
 };
 
 /// The fields of `SubscriberOptions`. Zero or NULL gives each its default.
+/// Later versions add fields at the end. Those that a program's header lacks get their defaults, and those that the
+/// library lacks must be zero.
 typedef struct MocapdOptions {
-  size_t size;          ///< Set it to `sizeof(MocapdOptions)`, so that later versions can add fields.
+  size_t size;          ///< Set it to `sizeof(MocapdOptions)`.
   const char* address;  ///< `HOST:PORT`, `[IPV6]:PORT`, a host or a port.
   int32_t transport;
   int32_t format;
@@ -96,7 +98,7 @@ typedef struct MocapdFrame {
   size_t value_count;
 } MocapdFrame;
 
-/// Its pointers last as long as its frame.
+/// Its pointers last as long as its frame. The caller makes it and it has no `size`, so it never gains a field.
 typedef struct MocapdJoint {
   const char* name;
   int32_t parent;  ///< -1 for a root.
