@@ -79,6 +79,9 @@ TEST_CASE("Each command makes its call") {
 
 TEST_CASE("Cues and edits make their calls") {
   CHECK(call_for({"step", "-3"}) == R"(transport.step {"ticks":-3})");
+  CHECK(call_for({"record", "discard"}) == "record.discard {}");
+  CHECK(call_for({"record", "discard", "ada"}) == R"(record.discard {"character":"ada"})");
+  CHECK(call_for({"record", "discard", "--character", "ada"}) == R"(record.discard {"character":"ada"})");
   CHECK(call_for({"cut", "7"}) == R"(transport.cut {"item":7})");
   CHECK(call_for({"cut", "--clip", "a:1-2", "--mirror"}) ==
         R"(transport.cut {"mirror":true,"clip":"a","in":1.0,"out":2.0})");
@@ -153,6 +156,8 @@ TEST_CASE("Mistakes on the command line are usage errors") {
                                                      {"play", "--if-revision", "1"},
                                                      {"playlist", "save", "a", "--dry-run"},
                                                      {"record", "stop", "--dry-run"},
+                                                     {"record", "discard", "--at-tick", "5"},
+                                                     {"record", "discard", "ada", "--character", "bo"},
                                                      {"status", "--at-tick", "5"},
                                                      {"transaction", "f", "--character", "ada"},
                                                      {"play", "--control", "1", "--control", "127.0.0.1:1"},
@@ -218,6 +223,7 @@ TEST_CASE("Reports line up, and survive results of any shape") {
 TEST_CASE("Reports count one of a thing in the singular") {
   CHECK(report_on("record.stop", R"({"name": "a.bvh", "tick": 9, "frames": 1})") ==
         "a.bvh ends before tick 9, with 1 frame\n");
+  CHECK(report_on("record.discard", R"({"name": "a.bvh", "frames": 1})") == "discarded a.bvh, with 1 frame\n");
   CHECK(report_on("transport.play", R"({"tick": 9, "late_ticks": 1})") == "done at tick 9, 1 tick late\n");
   CHECK(report_on("transport.play", R"({"tick": 99, "late_ticks": 11})") == "done at tick 99, 11 ticks late\n");
 }

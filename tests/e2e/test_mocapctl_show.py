@@ -143,6 +143,15 @@ def test_recording(stage, mocapctl):
     mocapctl("record", "start", "take.bvh", "--overwrite")
 
 
+def test_a_discarded_recording_leaves_no_file(stage, mocapctl):
+    mocapctl("record", "start", "take.bvh")
+    wait_until(lambda: stage.control.status()["recordings"][0]["frames"] > 2, "some frames")
+    assert mocapctl("record", "discard", "ada").stdout.startswith("discarded take.bvh, with ")
+    assert not stage.control.status()["recordings"]
+    assert not (stage.folder / "state/recordings/take.bvh").exists()
+    mocapctl("record", "discard", status=1)
+
+
 @pytest.fixture
 def pair(stage):
     """The options that name two servers, of which only the first has bo, and a control client for each."""

@@ -123,6 +123,8 @@ std::vector<CallCommand> make_call_commands() {
        {{"[NAME]", "/name", type::name, "Such as take1.bvh (default: the character and the time)"},
         {"--overwrite", "/overwrite", type::on, "Replace a file of that name"}}},
       {"record stop", "record.stop", "End the recording and write its file", timed},
+      {"record discard", "record.discard", "Throw away a recording that is running or cannot be written", by_character,
+       {{"[CHARACTER]", "/character", type::name, "The same as --character"}}},
 
       {"transaction", "transaction.apply", "Make several changes on one tick, or none", stage_change,
        {{"FILE", "/file", type::file, "A JSON array of {method, params}; - is stdin"}}, shape::transaction},

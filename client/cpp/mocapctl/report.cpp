@@ -141,6 +141,10 @@ std::string recorded_report(const Json& result) {
                      counted(cell(result, "frames"), "frame"));
 }
 
+std::string discarded_report(const Json& result) {
+  return fmt::format("discarded {}, with {}\n", cell(result, "name"), counted(cell(result, "frames"), "frame"));
+}
+
 std::string change_report(const Json& result) {
   std::string text = result.contains("revision") ? "revision " + cell(result, "revision") : "done";
   if (result.contains("scheduled")) text = "change " + cell(result, "scheduled") + " is scheduled";
@@ -163,7 +167,7 @@ std::string report(std::string_view method, const Json& result) {
       {"clip.info", clip_report},        {"clip.reload", reload_report},          {"character.list", characters_report},
       {"playlist.get", playlist_report}, {"playlist.path", path_report},          {"playlist.list", playlists_report},
       {"playlist.save", saved_report},   {"schedule.list", schedule_report},      {"record.start", recording_report},
-      {"record.stop", recorded_report}};
+      {"record.stop", recorded_report},  {"record.discard", discarded_report}};
   const auto found = reports.find(method);
   return found == reports.end() ? change_report(result) : found->second(result);
 }

@@ -17,11 +17,18 @@ void refuse_idle_options(const Invocation& invocation) {
   check(!invocation.characters.empty() && accepts.at_tick, accepts.character, "--character");
 }
 
+void refuse_several_characters(const Invocation& invocation) {
+  if (!invocation.call->accepts.character || invocation.characters.empty()) return;
+  if (invocation.characters.size() > 1) throw UsageError("only watch and events take more than one --character");
+  if (invocation.arguments.contains("character")) throw UsageError("the character is named twice");
+}
+
 }  // namespace
 
 Request request_for(const Invocation& invocation) {
   const CallCommand& command = *invocation.call;
   refuse_idle_options(invocation);
+  refuse_several_characters(invocation);
 
   Request request{.method = invocation.arguments.value("method", std::string(command.method)),
                   .params = command.shape ? command.shape(invocation.arguments) : invocation.arguments};
@@ -30,7 +37,6 @@ Request request_for(const Invocation& invocation) {
   });
 
   if (command.accepts.character && !invocation.characters.empty()) {
-    if (invocation.characters.size() > 1) throw UsageError("only watch and events take more than one --character");
     request.params["character"] = invocation.characters.front();
   }
   if (invocation.if_revision) request.params["if_revision"] = *invocation.if_revision;
