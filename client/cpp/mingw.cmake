@@ -11,11 +11,11 @@ set(CMAKE_SHARED_LINKER_FLAGS_INIT -static)
 
 # The client's dependencies are headers, so the host's will do. They are linked into a prefix of their own, because
 # the C library's headers beside them would not.
-set(MOCAPD_HOST_INCLUDE /usr/include CACHE PATH "Holds the headers of Asio, CLI11, FlatBuffers, fmt and nlohmann-json")
+set(MOCAPD_HOST_INCLUDE /usr/include CACHE PATH "Holds the headers of the libraries that are listed below")
 set(mocapd_prefix "${CMAKE_BINARY_DIR}/host-headers")
 list(APPEND CMAKE_PREFIX_PATH "${mocapd_prefix}")
 file(MAKE_DIRECTORY "${mocapd_prefix}/include")
-foreach(folder IN ITEMS asio CLI flatbuffers fmt nlohmann)
+foreach(folder IN ITEMS asio CLI flatbuffers fmt nlohmann utf8cpp)
   file(CREATE_LINK "${MOCAPD_HOST_INCLUDE}/${folder}" "${mocapd_prefix}/include/${folder}" SYMBOLIC)
 endforeach()
 foreach(package IN ITEMS CLI11 fmt nlohmann_json)

@@ -2,11 +2,14 @@
 #include <fstream>
 #include <random>
 
+#include "client/cpp/mocapctl/base64.hpp"
 #include "client/cpp/mocapctl/common_tick.hpp"
 #include "client/cpp/mocapctl/frame_printer.hpp"
+#include "client/cpp/mocapctl/io.hpp"
 #include "client/cpp/mocapctl/report.hpp"
 #include "client/cpp/mocapctl/request.hpp"
 #include "client/cpp/mocapctl/text.hpp"
+#include "client/cpp/mocapctl/token.hpp"
 #include "tests/support/catch.hpp"
 
 namespace mocapd::ctl {
@@ -21,7 +24,7 @@ Invocation parse(Arguments arguments) {
 }
 
 std::string call_for(const Arguments& arguments) {
-  const Request request = request_for(parse(arguments));
+  const Request request = request_for(parse(arguments), read_file);
   return request.method + ' ' + client::to_text(request.params);
 }
 
@@ -116,7 +119,7 @@ TEST_CASE("A playlist can come from a file") {
   const TemporaryFile items(R"([{"clip":"walk"}])");
   CHECK(call_for({"playlist", "set", "--file", items.path()}) == R"(playlist.set {"items":[{"clip":"walk"}]})");
 
-  const TemporaryFile sequence("# caf\xE9\r\nplay 1");
+  const TemporaryFile sequence("# café\r\nplay 1");
   CHECK(call_for({"playlist", "set", "walk", "--sequence", sequence.path()}) ==
         R"(playlist.set {"clip":"walk","sequence_text":"# café\r\nplay 1"})");
   CHECK_THROWS_WITH(call_for({"playlist", "set", "--file", sequence.path()}),
@@ -172,13 +175,37 @@ TEST_CASE("Mistakes on the command line are usage errors") {
   CHECK_THROWS_AS(call_for(arguments), UsageError);
 }
 
-TEST_CASE("Text files become UTF-8") {
-  CHECK(to_utf8("é€😀") == "é€😀");
-  CHECK(to_utf8("\xEF\xBB\xBFplay") == "play");
-  CHECK(to_utf8("\xFF\xFEp\0\xAC\x20\x3D\xD8\x00\xDE"s) == "p€😀");
-  CHECK(to_utf8("\xFE\xFF\0p\x20\xAC\xD8\x3D"s) == "p€\uFFFD");
-  CHECK(to_utf8("p\0l\0"s) == "pl");
-  CHECK(to_utf8("\x80 \x93\xE9\x94 \x9F") == "€ “é” Ÿ");
+TEST_CASE("Base64 gives the examples of RFC 4648") {
+  CHECK(to_base64("").empty());
+  CHECK(to_base64("f") == "Zg==");
+  CHECK(to_base64("fo") == "Zm8=");
+  CHECK(to_base64("foo") == "Zm9v");
+  CHECK(to_base64("foob") == "Zm9vYg==");
+  CHECK(to_base64("\x14\xFB\x9C\x03\xD9\x7E") == "FPucA9l+");
+}
+
+TEST_CASE("A token file is UTF-8, or UTF-16 with a mark") {
+  const TemporaryFile file(GENERATE("p €😀"s, " \t\r\np €😀\r\n"s, "\xEF\xBB\xBF p €😀\n"s,
+                                    "\xFF\xFEp\0 \0\xAC\x20\x3D\xD8\x00\xDE\r\0\n\0"s,
+                                    "\xFE\xFF\0\t\0p\0 \x20\xAC\xD8\x3D\xDE\x00"s));
+  CHECK(find_token(file.path(), "") == "p €😀");
+}
+
+TEST_CASE("Any other token file is refused by name") {
+  const TemporaryFile file(GENERATE("caf\xE9"s,                // Windows-1252.
+                                    "p\0l\0"s,                 // UTF-16 with no mark.
+                                    "pl\0"s,                   // A NUL.
+                                    "\xEF\xBB\xBFp\xE9"s,      // The mark of UTF-8 on something else.
+                                    "\xFF\xFEp\0l"s,           // Half of a unit.
+                                    "\xFE\xFF\0p\xD8\x3D"s,    // Half of a pair.
+                                    "\xFE\xFF\xDE\x00\0p"s,    // The other half.
+                                    "\xFF\xFE\0\0p\0\0\0"s));  // UTF-32.
+  CHECK_THROWS_WITH(find_token(file.path(), ""), mentions(file.path()) && mentions("save it as UTF-8"));
+}
+
+TEST_CASE("A token file with only a mark and white space holds no token") {
+  const TemporaryFile file(GENERATE(""s, "\xEF\xBB\xBF\r\n"s, "\xFF\xFE \0"s));
+  CHECK_THROWS_WITH(find_token(file.path(), ""), mentions("holds no token"));
 }
 
 TEST_CASE("Control characters and broken UTF-8 never reach the terminal") {

@@ -66,6 +66,20 @@ def test_playlist_set_from_cuts_a_sequence_and_json(stage, mocapctl):
     assert cuts_of(stage) == (True, [("east", 1, 2)])
 
 
+@pytest.mark.parametrize("encoding, label", [("shift_jis", "ゆっくり歩いてから踊るソロの表現"),
+                                             ("cp1252", "Zoë’s entrée – “café”")], ids=["Shift-JIS", "1252"])
+def test_files_in_older_encodings_are_decoded_by_the_server(stage, mocapctl, encoding, label):
+    playlist_set = ("playlist", "set", "--character", "ada")
+    items = json.dumps([{"clip": "east", "label": label}], ensure_ascii=False)
+    (stage.folder / "items.json").write_text(items, encoding)
+    mocapctl(*playlist_set, "--file", stage.folder / "items.json")
+    assert [item["label"] for item in stage.control.call("playlist.get", character="ada")["items"]] == [label]
+
+    (stage.folder / "cuts.txt").write_text(f"# {label}\r\nSequenceNum: 1\r\nplay 1\r\nstop 1.5\r\n", encoding)
+    mocapctl(*playlist_set, "east", "--sequence", stage.folder / "cuts.txt", "--no-loop")
+    assert cuts_of(stage) == (False, [("east", 1, 1.5)])
+
+
 def test_call(stage, mocapctl):
     expected = stage.control.call("playlist.get", character="bo")
     assert json.loads(mocapctl("call", "playlist.get", '{"character": "bo"}').stdout) == expected

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "text_reader.hpp"
 #include "value_types.hpp"
 
 namespace mocapd::ctl {
@@ -29,7 +30,8 @@ struct CallCommand {
   const char* help;
   Accepts accepts;
   std::vector<Argument> arguments;
-  Json (*shape)(Json arguments) = nullptr;  ///< Makes the parameters, where the arguments are not those already.
+  /// Makes the parameters, where the arguments are not those already.
+  Json (*shape)(Json arguments, const TextReader& read_text) = nullptr;
 };
 
 /// In the order of `--help`.

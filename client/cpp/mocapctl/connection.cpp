@@ -1,6 +1,6 @@
 #include "connection.hpp"
 
-#include "io.hpp"
+#include "token.hpp"
 
 namespace mocapd::ctl {
 

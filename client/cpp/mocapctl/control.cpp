@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <future>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "base64.hpp"
 #include "commands.hpp"
 #include "common_tick.hpp"
 #include "connection.hpp"
@@ -41,6 +43,34 @@ void call_all(std::vector<Server>& servers, const Request& request, std::chrono:
     if (!server.error) calls.push_back(std::async(std::launch::async, call, &server));
   }
   for (auto& pending : calls) pending.get();
+}
+
+/// Every server has failed, and has its own error to report.
+struct NoServerDecoded : std::exception {};
+
+/// The text of a file, from the first server that can decode it. All are asked, since any of them may be away.
+std::string decode_file(std::vector<Server>& servers, const std::string& path, std::chrono::milliseconds timeout) {
+  call_all(servers, {"text.decode", {{"base64", to_base64(read_file(path))}}}, timeout);
+
+  std::optional<std::string> text;
+  for (Server& server : servers) {
+    if (server.error) continue;
+    const Json& decoded = field(server.result, "text");
+    if (!decoded.is_string()) {
+      server.error.emplace(0, "bad_reply", to_string(server.options.address) + ": the decoded file has no text");
+    } else if (!text) {
+      text = decoded.get<std::string>();
+    }
+  }
+  for (Server& server : servers) {
+    if (!server.error || server.error->code() == 0) continue;
+    const client::ControlError refusal = *std::exchange(server.error, std::nullopt);
+    if (text) continue;  // A server that refused the bytes may still take the change.
+    server.error.emplace(refusal.code(), refusal.kind(), "cannot decode " + name_of_file(path) + ": " + refusal.what(),
+                         refusal.path(), refusal.data());
+  }
+  if (!text) throw NoServerDecoded();
+  return *text;
 }
 
 std::vector<TickReading> read_ticks(std::vector<Server>& servers, std::chrono::milliseconds timeout) {
@@ -89,11 +119,20 @@ void print_outcome(const Invocation& invocation, const Request& request, const S
 }  // namespace
 
 ExitStatus control(const Invocation& invocation) {
-  Request request = request_for(invocation);
   const client::ControlOptions options = control_options(invocation);
   std::vector<Server> servers;
   for (const client::Address& address : invocation.control) {
     servers.emplace_back(Server{options}).options.address = address;
+  }
+
+  // Among several servers, a silent one must not hold up the change for long.
+  const auto decode_timeout = servers.size() > 1 ? invocation.timeout.value_or(brief_timeout) : options.timeout;
+  Request request{"text.decode", Json::object()};  // What is reported on, should it fail everywhere.
+  try {
+    request = request_for(invocation, [&](const auto& path) { return decode_file(servers, path, decode_timeout); });
+  } catch (const NoServerDecoded&) {
+    for (const Server& server : servers) print_outcome(invocation, request, server);
+    return ExitStatus::Failure;
   }
 
   const bool is_relative = invocation.at_tick && invocation.at_tick->from_now;

@@ -2,7 +2,6 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <system_error>
 
 #include "platform.hpp"
@@ -11,7 +10,7 @@
 namespace mocapd::ctl {
 namespace {
 
-/// The longest line that the control port takes.
+/// In base64, this fits the longest line that the control port takes.
 constexpr std::size_t max_file_size = std::size_t{4} << 20;
 
 }  // namespace
@@ -24,7 +23,7 @@ bool print(std::string_view text) {
 
 void warn(std::string_view message) { std::fputs(("mocapctl: " + printable(message) + '\n').c_str(), stderr); }
 
-std::string read_text_file(const std::string& path) {
+std::string read_file(const std::string& path) {
   std::string bytes(max_file_size + 1, '\0');
   std::FILE* const file = path == "-" ? stdin : open_to_read(path);
   if (!file) throw std::system_error(errno, std::generic_category(), "cannot open " + path);
@@ -34,19 +33,9 @@ std::string read_text_file(const std::string& path) {
 
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot read " + path);
   if (bytes.size() > max_file_size) throw std::runtime_error(path + " is over the limit of 4 MiB");
-  return to_utf8(bytes);
+  return bytes;
 }
 
-std::string find_token(const std::string& file, const char* variable) {
-  if (file.empty()) {
-    const char* const token = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets one.
-    return token ? token : "";
-  }
-  constexpr const char* blanks = " \t\r\n";
-  const std::string text = read_text_file(file);
-  const auto first = text.find_first_not_of(blanks);
-  if (first == std::string::npos) throw std::runtime_error(file + " holds no token");
-  return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
-}
+std::string name_of_file(const std::string& path) { return path == "-" ? "standard input" : path; }
 
 }  // namespace mocapd::ctl

@@ -11,10 +11,10 @@ bool print(std::string_view text);
 /// Writes one line to standard error, with control characters escaped.
 void warn(std::string_view message);
 
-/// A file of at most 4 MiB, as UTF-8. `-` is standard input.
-std::string read_text_file(const std::string& path);
+/// The bytes of a file of at most 4 MiB. `-` is standard input.
+std::string read_file(const std::string& path);
 
-/// The token in `file`, or if no file is named, in the environment variable. It may be empty.
-std::string find_token(const std::string& file, const char* variable);
+/// What a message calls the file that `read_file` reads.
+std::string name_of_file(const std::string& path);
 
 }  // namespace mocapd::ctl

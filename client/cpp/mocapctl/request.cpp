@@ -25,13 +25,13 @@ void refuse_several_characters(const Invocation& invocation) {
 
 }  // namespace
 
-Request request_for(const Invocation& invocation) {
+Request request_for(const Invocation& invocation, const TextReader& read_text) {
   const CallCommand& command = *invocation.call;
   refuse_idle_options(invocation);
   refuse_several_characters(invocation);
 
   Request request{.method = invocation.arguments.value("method", std::string(command.method)),
-                  .params = command.shape ? command.shape(invocation.arguments) : invocation.arguments};
+                  .params = command.shape ? command.shape(invocation.arguments, read_text) : invocation.arguments};
   request.is_timed = std::ranges::any_of(call_commands(), [&](const CallCommand& known) {
     return known.method == request.method && known.accepts.at_tick;
   });

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "invocation.hpp"
+#include "text_reader.hpp"
 
 namespace mocapd::ctl {
 
@@ -14,7 +15,7 @@ struct Request {
 };
 
 /// The call that carries out `invocation.call`, but for an `at_tick` that depends on the server's present tick.
-/// It reads the files that the command names. Throws `UsageError`.
-Request request_for(const Invocation& invocation);
+/// It reads the files that the command names. Throws `UsageError` before it reads any.
+Request request_for(const Invocation& invocation, const TextReader& read_text);
 
 }  // namespace mocapd::ctl

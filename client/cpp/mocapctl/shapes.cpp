@@ -23,14 +23,14 @@ Json take_all(Json& object, std::initializer_list<const char*> keys) {
 }
 
 /// A file holds a method's parameters, or only the array that goes under `key`.
-Json params_from_file(const std::string& path, const std::string& key) {
+Json params_from_file(const std::string& path, const std::string& key, const TextReader& read_text) {
   try {
-    Json params = client::parse_json(read_text_file(path));
+    Json params = client::parse_json(read_text(path));
     if (params.is_array()) return {{key, params}};
     if (!params.is_object()) throw std::invalid_argument("expected an array of " + key + ", or an object with one");
     return params;
   } catch (const std::invalid_argument& error) {
-    throw std::runtime_error((path == "-" ? "standard input" : path) + ": " + error.what());
+    throw std::runtime_error(name_of_file(path) + ": " + error.what());
   }
 }
 
@@ -41,30 +41,30 @@ Json edit_of(const char* op, Json fields) {
 
 }  // namespace
 
-Json cut(Json arguments) {
+Json cut(Json arguments, const TextReader&) {
   if (arguments.contains("item") == arguments.contains("cut")) throw UsageError("cut needs either an item or --clip");
   if (arguments.contains("cut")) arguments.update(take(arguments, "cut"));
   return arguments;
 }
 
-Json new_character(Json arguments) {
+Json new_character(Json arguments, const TextReader& read_text) {
   Json params = take_all(arguments, {"character", "rig", "autoplay", "relaxed_hands"});
   for (const Json& names : take(arguments, "rename")) params["rename"][names[0].get<std::string>()] = names[1];
   if (Json place = take_all(arguments, {"x", "z", "yaw"}); !place.empty()) params["place"] = std::move(place);
   if (!arguments.empty()) {
-    params["playlist"] = playlist(std::move(arguments));
+    params["playlist"] = playlist(std::move(arguments), read_text);
     params["playlist"].erase("character");  // Of the one that the file was printed from.
   }
   return params;
 }
 
-Json playlist(Json arguments) {
+Json playlist(Json arguments, const TextReader& read_text) {
   Json params = Json::object();
   if (arguments.contains("file")) {
     if (arguments.contains("items") || arguments.contains("sequence")) {
       throw UsageError("--file takes the place of cuts and of --sequence");
     }
-    params = params_from_file(take(arguments, "file"), "items");
+    params = params_from_file(take(arguments, "file"), "items", read_text);
     // These describe a playlist and cannot be set. Other keys go through, so that the server catches a misspelt one.
     take_all(params, {"revision", "duration"});
   } else if (arguments.contains("sequence")) {
@@ -72,7 +72,7 @@ Json playlist(Json arguments) {
     if (cuts.size() != 1) throw UsageError("--sequence needs exactly one clip");
     if (cuts[0].size() > 1) throw UsageError("--sequence takes a whole clip, without IN-OUT");
     params = cuts[0];
-    params["sequence_text"] = read_text_file(take(arguments, "sequence"));
+    params["sequence_text"] = read_text(take(arguments, "sequence"));
   } else if (!arguments.contains("items")) {
     throw UsageError("a playlist needs cuts, --file, or a clip and --sequence");
   }
@@ -80,32 +80,36 @@ Json playlist(Json arguments) {
   return params;
 }
 
-Json insertion(Json arguments) { return edit_of("insert", std::move(arguments)); }
+Json insertion(Json arguments, const TextReader&) { return edit_of("insert", std::move(arguments)); }
 
-Json update(Json arguments) {
+Json update(Json arguments, const TextReader&) {
   for (const Json& key : take(arguments, "reset")) arguments["item"][key.get<std::string>()] = nullptr;
   if (!arguments.contains("item")) throw UsageError("playlist update needs a field to change, such as --speed 2");
   return edit_of("update", std::move(arguments));
 }
 
-Json move(Json arguments) { return edit_of("move", std::move(arguments)); }
+Json move(Json arguments, const TextReader&) { return edit_of("move", std::move(arguments)); }
 
-Json removal(Json arguments) {
+Json removal(Json arguments, const TextReader&) {
   Json ops = Json::array();
   for (const Json& id : take(arguments, "ids")) ops.push_back({{"id", id}, {"op", "remove"}});
   return {{"ops", ops}};
 }
 
-Json edit(Json arguments) {
+Json edit(Json arguments, const TextReader& read_text) {
   if (arguments.empty()) throw UsageError("playlist edit needs a file of ops, or an option such as --loop");
   Json params{{"ops", Json::array()}};
-  if (arguments.contains("file")) params = params_from_file(take(arguments, "file"), "ops");
+  if (arguments.contains("file")) params = params_from_file(take(arguments, "file"), "ops", read_text);
   params.update(arguments);
   return params;
 }
 
-Json transaction(Json arguments) { return params_from_file(take(arguments, "file"), "calls"); }
+Json transaction(Json arguments, const TextReader& read_text) {
+  return params_from_file(take(arguments, "file"), "calls", read_text);
+}
 
-Json raw_call(Json arguments) { return arguments.contains("params") ? take(arguments, "params") : Json::object(); }
+Json raw_call(Json arguments, const TextReader&) {
+  return arguments.contains("params") ? take(arguments, "params") : Json::object();
+}
 
 }  // namespace mocapd::ctl::shape

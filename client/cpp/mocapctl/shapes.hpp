@@ -1,20 +1,21 @@
 #pragma once
 
 #include "json_value.hpp"
+#include "text_reader.hpp"
 
 /// Each turns a command's arguments into its method's parameters, and reads any file that they name.
-/// They throw `UsageError` for arguments that do not go together.
+/// They throw `UsageError` for arguments that do not go together, before they read anything.
 namespace mocapd::ctl::shape {
 
-Json cut(Json arguments);
-Json new_character(Json arguments);
-Json playlist(Json arguments);
-Json insertion(Json arguments);
-Json update(Json arguments);
-Json move(Json arguments);
-Json removal(Json arguments);
-Json edit(Json arguments);
-Json transaction(Json arguments);
-Json raw_call(Json arguments);
+Json cut(Json arguments, const TextReader&);
+Json new_character(Json arguments, const TextReader& read_text);
+Json playlist(Json arguments, const TextReader& read_text);
+Json insertion(Json arguments, const TextReader&);
+Json update(Json arguments, const TextReader&);
+Json move(Json arguments, const TextReader&);
+Json removal(Json arguments, const TextReader&);
+Json edit(Json arguments, const TextReader& read_text);
+Json transaction(Json arguments, const TextReader& read_text);
+Json raw_call(Json arguments, const TextReader&);
 
 }  // namespace mocapd::ctl::shape

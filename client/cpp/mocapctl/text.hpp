@@ -18,9 +18,6 @@ std::string json_string(std::string_view text);
 /// "1 frame", "2 frames".
 std::string counted(const std::string& number, const std::string& noun);
 
-/// A text file as valid UTF-8 with no byte order mark, whether it was saved as UTF-8, UTF-16 or Windows-1252.
-std::string to_utf8(std::string_view file);
-
 /// A finite decimal number, and nothing else.
 std::optional<double> parse_seconds(std::string_view text);
 

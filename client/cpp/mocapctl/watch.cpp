@@ -5,6 +5,7 @@
 #include "io.hpp"
 #include "platform.hpp"
 #include "text.hpp"
+#include "token.hpp"
 
 namespace mocapd::ctl {
 namespace {
