@@ -11,6 +11,7 @@ import plain
 import poses
 from poses import assert_near
 from probes import node, same_name
+from programs import wait_until
 from stages import character, cut
 from stand_ins import Canned, TcpRelay
 
@@ -229,7 +230,7 @@ class SceneChecks:
     def test_another_port_is_named_as_the_wrong_one(self, engine, stage, port):
         probe = engine.figure(getattr(stage.serve(), port))
         assert "this is not a stream port" in probe.until_fault("WrongPort")
-        assert "this is not a stream port" in probe.log
+        wait_until(lambda: "this is not a stream port" in probe.log, "the next update to log the fault")
 
     def test_an_unknown_character_is_refused_in_the_servers_words(self, engine, stage):
         assert '"eve"' in engine.figure(stage.serve().stream, character="eve").until_fault("Refused")
