@@ -21,6 +21,11 @@ if(MOCAPD_BUILD_TESTS)
     add_test(NAME ${name} COMMAND ${name}_test)
   endfunction()
 
+  if(MOCAPD_BUILD_SERVER)
+    mocapd_library(mocapd_test_show SOURCES support/receiver.cpp support/stepped_show.cpp
+                   PUBLIC mocapd_show mocapd_test_clips Catch2::Catch2)
+  endif()
+
   # Debian's own interpreter comes first, since that is the one that its python3-* packages are for.
   find_program(MOCAPD_PYTHON python3 HINTS /usr/bin REQUIRED)
 
@@ -33,7 +38,7 @@ if(MOCAPD_BUILD_TESTS)
 
   add_subdirectory(client)
   if(MOCAPD_BUILD_SERVER)
-    foreach(folder IN ITEMS motion formats timeline stage stream control tools models rigs e2e wire python install blender csharp godot)
+    foreach(folder IN ITEMS motion formats timeline stage stream show control tools models rigs e2e wire python install blender csharp godot)
       add_subdirectory(${folder})
     endforeach()
     add_test(NAME web COMMAND ./with-packages npm test WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/client/web")

@@ -2,6 +2,8 @@
 
 // What a show tells, as JSON. docs/control.md gives the meaning of each field.
 
+#include <nlohmann/json.hpp>
+
 #include "json/document.hpp"
 #include "show/events.hpp"
 #include "show/tick_follower.hpp"

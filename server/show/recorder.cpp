@@ -1,6 +1,7 @@
 #include "show/recorder.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 
 #include "formats/limits.hpp"

@@ -1,6 +1,7 @@
 #include "stage/character.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include <fmt/format.h>

@@ -1,5 +1,6 @@
 #include "stage/draft.hpp"
 
+#include <cassert>
 #include <utility>
 
 #include <fmt/format.h>

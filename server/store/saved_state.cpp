@@ -1,5 +1,7 @@
 #include "store/saved_state.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "config/character_json.hpp"
 
 namespace mocapd {

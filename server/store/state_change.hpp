@@ -6,6 +6,8 @@
 #include <span>
 #include <unordered_map>
 
+#include <nlohmann/json.hpp>
+
 #include "store/saved_state.hpp"
 
 namespace mocapd {

@@ -84,6 +84,9 @@ class Timeline {
   bool loops() const { return loops_; }
   std::span<const TimedItem> items() const { return items_; }
 
+  /// A measure of what compiling it cost. See TimelineParts.
+  std::size_t parts_made() const { return parts_.made(); }
+
   /// How the first item starts, before any turn of its own.
   const AlignmentPose& entry() const { return first_pass_.front().cut->course.entry; }
 

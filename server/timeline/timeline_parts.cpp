@@ -18,6 +18,7 @@ template <class Table, class Make>
 const auto& PartMaker::get(Table TimelineParts::*table, const typename Table::Key& key, Make make) {
   return (parts_.*table).get(key, earlier_.*table, [&] {
     throw_if_cancelled(stop_);
+    ++parts_.made_;
     return make();
   });
 }

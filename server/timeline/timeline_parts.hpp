@@ -19,8 +19,14 @@ struct PreparedCut : Cut {
 /// All that is costly in a timeline. Each part depends on no more than two cuts, and not on where they stand or when
 /// they play, so the timeline of an edited playlist shares every part that the edit did not touch.
 class TimelineParts {
+ public:
+  /// How many were not taken from an earlier timeline.
+  std::size_t made() const { return made_; }
+
  private:
   friend class PartMaker;
+
+  std::size_t made_ = 0;
 
   // A cut is told by its take, its two ends, its speed and its hold.
   Memo<std::shared_ptr<const PreparedCut>, const Take*, double, double, double, double> cuts_;

@@ -22,8 +22,8 @@ Playlist random_cuts(std::int64_t items, std::int64_t seed = 1) {
   std::uniform_real_distribution<double> unit;
   Playlist playlist{.loop = true};
   for (std::int64_t n = 0; n < items; ++n) {
-    const double in = 0.1 + 20 * unit(random);
-    playlist.items.push_back({.in = in, .out = in + 1.2 + unit(random)});
+    const Seconds in(0.1 + 20 * unit(random));
+    playlist.items.push_back({.in = in, .out = in + Seconds(1.2 + unit(random))});
   }
   return playlist;
 }
@@ -96,17 +96,18 @@ BENCHMARK(sample_and_world)->ArgName("joints")->Arg(31)->Arg(61);
 void timeline_pose(benchmark::State& state, double first, double last, double uptime) {
   const auto timeline = compile(real_capture("01_01"), random_cuts(state.range(0)));
   const Skeleton& skeleton = timeline->rig().skeleton;
-  const double pass_start = timeline->duration() * (2 + std::floor(uptime / timeline->duration()));
-  std::vector<double> times;
+  const Seconds pass_start = timeline->duration() * (2 + std::floor(Seconds(uptime) / timeline->duration()));
+  std::vector<Seconds> times;
   for (std::size_t n = 0; n < 1000; ++n) {
     const TimedItem& item = timeline->items()[n / 100 * timeline->items().size() / 10];
-    times.push_back(pass_start + item.start + std::lerp(first, last, static_cast<double>(n % 100) / 100));
+    times.push_back(pass_start + item.start +
+                    between(Seconds(first), Seconds(last), static_cast<double>(n % 100) / 100));
   }
   Figure figure(skeleton);
   Pose world(skeleton.size());
   std::size_t next = 0;
   for ([[maybe_unused]] auto _ : state) {
-    timeline->evaluate(timeline->moment_after(times[next++ % 1000]), {}, figure);
+    timeline->sample(timeline->moment_after(times[next++ % 1000]), {}, figure);
     to_world(skeleton, figure.pose, world);
     benchmark::ClobberMemory();
   }
@@ -120,25 +121,25 @@ BENCHMARK_CAPTURE(timeline_pose, in_a_seam, -0.29, 0.29, 0)->ArgName("items")->A
 void crowd_tick(benchmark::State& state, Format format) {
   const TickRate rate(60);
   const auto rig = real_capture("01_01");
-  const auto body = std::make_shared<const Body>(Body{"", rig, rig->skeleton()});
-  struct Extra {
-    Playback playback;
+  const auto body = std::make_shared<const Body>(Body{"", rig->rig, rig->skeleton()});
+  struct Member {
+    Program program;
     std::unique_ptr<FrameView> view;
   };
-  std::deque<Extra> crowd;
+  std::deque<Member> crowd;
   for (std::int64_t n = 0; n < state.range(0); ++n) {
     crowd.push_back(
-        {{compile(rig, random_cuts(10, n)), {}, rate, -n * 977, false},
+        {Program({compile(rig, random_cuts(10, n)), {}, rate, -n * 977, false}),
          std::make_unique<FrameView>(Subject{.body = body}, ViewOptions{format}, StreamContext{rate, 1, 1200})});
   }
-  PoseWorkspace workspace(rig);
+  PoseWorkspace workspace(rig->rig);
   Tick tick = 0;
   const auto epoch = std::chrono::steady_clock::now();
   for ([[maybe_unused]] auto _ : state) {
     std::this_thread::sleep_until(epoch + rate.time_of(++tick));
     const auto started = std::chrono::steady_clock::now();
-    for (auto& [playback, view] : crowd) {
-      workspace.pose(playback, tick);
+    for (auto& [program, view] : crowd) {
+      workspace.pose(program, tick);
       view->prepare(&workspace, tick, false);
     }
     state.SetIterationTime(std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count());

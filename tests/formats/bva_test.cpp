@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include "clip_checks.hpp"
+#include "formats/bva/bva_writer.hpp"
+#include "formats/bvh/bvh_writer.hpp"
 #include "formats/repair/hierarchy_recovery.hpp"
 
 namespace mocapd::test {

@@ -1,4 +1,6 @@
 #include "clip_checks.hpp"
+#include "formats/bva/bva_writer.hpp"
+#include "formats/bvh/bvh_writer.hpp"
 #include "formats/text/frame_table.hpp"
 #include "support/text.hpp"
 
@@ -23,7 +25,7 @@ TEST_CASE("rotations multiply in each joint's listed order") {
   const ClipFile file = clip_from(kArm);
   CHECK(file.warnings.empty());
   CHECK(file.clip.rate == 30);
-  CHECK(file.clip.duration() == Approx(2.0 / 30));
+  CHECK(file.clip.duration().count() == Approx(2.0 / 30));
   check_near(world_of(file.clip, "Head", 0).position, {1, 2.5, 0});
   // Rz(90) takes Y to -X and X to Y.
   check_near(world_of(file.clip, "Head", 1).position, {1.5 - 2.5, 2 + 1, 3});
@@ -142,7 +144,7 @@ TEST_CASE("an angle that wraps is sampled by the short way") {
 }
 
 TEST_CASE("one frame is a pose, and none is the rest pose") {
-  CHECK(one_joint("1 Xposition", "7").duration() == 0);
+  CHECK(one_joint("1 Xposition", "7").duration().count() == 0);
   const Clip still = one_joint("1 Xposition", "", 0);
   CHECK(still.frames() == 1);
   check_near(world_of(still, "a", 0).position, {1, 2, 3});

@@ -12,7 +12,7 @@ namespace mocapd::test {
 /// Reads `bytes` as if they were a file called "clip".
 inline ClipFile clip_from(const std::string& bytes, const ReadOptions& options = {}) {
   std::string storage;
-  return read_clip({"clip", decode_text(bytes, storage)}, options);
+  return read_clip({"clip", text_of_file(bytes, storage)}, options);
 }
 
 /// With every `from` changed to `to`. There must be one, or a test would check the clean file against itself.

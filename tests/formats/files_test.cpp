@@ -73,7 +73,7 @@ TEST_CASE_METHOD(OldFile, "a file that is too large is refused unread") {
 
 TEST_CASE("UTF-16 surrogates are joined, and a lone one is replaced") {
   std::string storage;
-  CHECK(decode_text("\xFF\xFE\x3D\xD8\x83\xDC\x3D\xD8\x2D\x4E", storage) == "\U0001F483\uFFFD中");
+  CHECK(text_of_file("\xFF\xFE\x3D\xD8\x83\xDC\x3D\xD8\x2D\x4E", storage) == "\U0001F483\uFFFD中");
 }
 
 TEST_CASE("a clip's extension may be in any case") {

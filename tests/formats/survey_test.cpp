@@ -166,7 +166,7 @@ TEST_CASE("the meaning of position channels and the rate can be set") {
   check_near(head_of(Walker{.bones = InBoth}.capture(added)), {0.5, 0.9 + 2 * 0.6, 0});
   const ClipSettings literal{.metres_per_unit = 1, .floor = 0, .add_positions = false};
   check_near(head_of(Walker{.bones = AddedToOffsets}.capture(literal)), {0.5, 0.9, 0});
-  CHECK(Walker().capture({.rate = 70}).clip.duration() == Approx(0.1));
+  CHECK(Walker().capture({.rate = 70}).clip.duration().count() == Approx(0.1));
 }
 
 TEST_CASE("units and axes are parsed by name") {

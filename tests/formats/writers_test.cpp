@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "clip_checks.hpp"
+#include "formats/bva/bva_writer.hpp"
+#include "formats/bvh/bvh_writer.hpp"
 #include "motion/segment_shape.hpp"
 
 namespace mocapd::test {

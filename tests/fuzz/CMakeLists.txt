@@ -5,6 +5,7 @@ endif()
 mocapd_library(mocapd_fuzz_targets
   SOURCES clip_target.cpp control_target.cpp model_target.cpp resequence_target.cpp stage_target.cpp stream_target.cpp
   PUBLIC mocapd_control)
+target_include_directories(mocapd_fuzz_targets PRIVATE "${PROJECT_SOURCE_DIR}")
 
 # Each folder of seeds names a fuzzer. Without libFuzzer, the same programs replay their seeds as tests.
 set(of_text bvh bva resequence stage control)

@@ -1,5 +1,9 @@
 #include <utility>
 
+#include "formats/bva/bva_writer.hpp"
+#include "formats/bvh/bvh_writer.hpp"
+#include "formats/csv/csv_writer.hpp"
+#include "formats/obj/obj_writer.hpp"
 #include "formats/repair/survey.hpp"
 #include "formats/writers.hpp"
 #include "support/error.hpp"

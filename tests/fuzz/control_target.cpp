@@ -30,18 +30,22 @@ Stage small_stage() {
     std::filesystem::remove(path);
     return loaded;
   }();
-  const Playlist playlist{{{.clip = "walk", .label = "idle", .until_next = true}, {.clip = "walk", .in = 0.5}}, true};
+  const Playlist playlist{{{.clip = "walk", .label = "idle", .until_next = true}, {.clip = "walk", .in = 0.5_s}}, true};
   return {{.characters = {{{.name = "ada", .playlist = playlist}}, {{.name = "bo"}}}}, library};
 }
 
 /// Nothing that it shows may be beyond a float, now or when the schedule has landed.
 void check_poses(const Plan& plan) {
-  for (const Scene& scene : plan.scenes()) {
-    for (const auto& character : *scene.cast) {
-      if (!character->playback) continue;
-      Figure figure(character->body->skeleton);
+  CompileContext context{TickRate(StageConfig().tick_rate)};
+  PlanDraft solved(context, plan, plan.tick);
+  solved.solve_ahead(kForever);
+  insist(solved.receipt().dropped.empty(), "a change that was accepted in outline can be made in full");
+  for (const auto& [from, cast] : solved.plan().solved_casts()) {
+    for (const CharacterId id : cast.ids()) {
+      if (!cast[id].program) continue;
+      Figure figure(cast[id].body->skeleton);
       for (const Tick later : {0, 7, 1000}) {
-        character->playback->evaluate(scene.from + later, figure);
+        evaluate(*cast[id].program, from + later, figure);
         insist(std::isfinite(glm::length(figure.pose.positions[0]) + glm::length(figure.pose.rotations[0])),
                "a pose is finite");
       }

@@ -13,7 +13,7 @@ namespace {
 
 void fuzz(std::string_view bytes) {
   std::string storage;
-  mocapd::MOCAPD_FUZZ_TARGET({"input", MOCAPD_FUZZ_IS_TEXT ? mocapd::decode_text(bytes, storage) : bytes});
+  mocapd::MOCAPD_FUZZ_TARGET({"input", MOCAPD_FUZZ_IS_TEXT ? mocapd::text_of_file(bytes, storage) : bytes});
 }
 
 }  // namespace
@@ -25,7 +25,7 @@ int main(int count, char** arguments) try {
   mocapd::insist(count == 2 && !std::filesystem::is_empty(arguments[1]), "a folder of seeds is given");
   for (const auto& seed : std::filesystem::directory_iterator(arguments[1])) {
     fmt::print("{}\n", seed.path().string());
-    fuzz(mocapd::TextFile(seed.path(), mocapd::limits::kSmallFileBytes).bytes());
+    fuzz(mocapd::FileBytes(seed.path(), mocapd::limits::kSmallFileBytes).view());
   }
 } catch (const std::exception& error) {
   std::puts(error.what());

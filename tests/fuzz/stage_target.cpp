@@ -3,19 +3,16 @@
 #include "config/stage_file.hpp"
 #include "json/document.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
 #include "targets.hpp"
 
 namespace mocapd {
 
 void fuzz_stage(const Source& source) {
-  const std::string text = to_utf8(source.text);
-  const Source valid{source.name, text};
   try {
-    const StageConfig config = read_stage_config(parse_json(valid), "stage");
+    const StageConfig config = read_stage_config(parse_json(source), {"stage"});
     insist(config.tick_rate >= kSlowestTickRate && config.tick_rate <= kFastestTickRate, "the rate is in range");
   } catch (const InputError& error) {
-    if (!error.path().empty()) insist(line_of(valid, error.path()) >= 1, "a fault has a line");
+    if (!error.path().empty()) insist(line_of(source, error.path()) >= 1, "a fault has a line");
     throw;
   }
 }

@@ -47,7 +47,7 @@ std::shared_ptr<const Capture> with_random_axes(const Capture& capture) {
 
 TEST_CASE("the same joints in other proportions keep their rotations and scale their travel") {
   const auto source = exerciser(person());
-  const Clip clip = retarget(*source, *exerciser(person(0.5F)));
+  const Clip clip = retarget(*source, *exerciser->rig(person(0.5F)));
   const Pose pose = clip.pose_at_frame(60);
   CHECK(pose.positions[0] == near(0.5, 0.5, 1));
   for (JointIndex joint = 0; joint < pose.size(); ++joint) {
@@ -59,7 +59,7 @@ TEST_CASE("a rig whose zero pose means nothing takes and gives the same motion")
   const auto plain = exerciser(person());
   const auto heap = with_random_axes(*plain);
   for (const auto& [source, rig] : {std::pair(plain, heap), std::pair(heap, plain)}) {
-    const Pose got = world_of(retarget(*source, *rig), 60);
+    const Pose got = world_of(retarget(*source, *rig->rig), 60);
     const Pose expected = world_of(rig->clip, 60);
     CHECK(widest_gap(got, expected) < 2e-3F);
     for (JointIndex joint = 0; joint < got.size(); ++joint) {
@@ -72,8 +72,8 @@ TEST_CASE("real captures keep their limbs' directions and hinges on each other's
   const bool onto_boxer = GENERATE(true, false);
   const auto source = real_capture(onto_boxer ? "01_01" : "Boxing_Toes");
   const auto rig = real_capture(onto_boxer ? "Boxing_Toes" : "01_01");
-  const Clip clip = retarget(*source, *rig);
-  const HumanoidMap& map = rig->humanoid->map;
+  const Clip clip = retarget(*source, *rig->rig);
+  const HumanoidMap& map = rig->rig->humanoid->map;
 
   // The mean axis about which a knee bends, in its thigh's own frame. A twisted thigh would have another.
   const auto knee_hinge = [&](const Clip& of) {
@@ -94,10 +94,10 @@ TEST_CASE("real captures keep their limbs' directions and hinges on each other's
     CHECK(wrist > 0);
     for (const auto& [from, to] : kLimbBones) {
       if (from >= Part::UpperArm && wrist < 0.05F) continue;
-      CHECK(
-          direction_of(span_of(map, world_of(clip, frame), from, to, Side::Right)) ==
-          Near{direction_of(span_of(source->rig->humanoid->map, world_of(source->clip, frame), from, to, Side::Right)),
-               1e-3F});
+      CHECK(direction_of(span_of(map, world_of(clip, frame), from, to, Side::Right)) ==
+            Near{direction_of(
+                     span_of(source->rig->rig->humanoid->map, world_of(source->clip, frame), from, to, Side::Right)),
+                 1e-3F});
     }
   }
 }
@@ -115,7 +115,7 @@ TEST_CASE("fingers carry over where both rigs have them") {
     pose.rotations[skeleton.size() - 2] = glm::angleAxis(glm::radians(90.0F), Vec3(0, 0, 1));
   });
   const auto rig = animated(with_finger(person(1, "x:"), "rIndex", {-0.03, 0, 0.04}), 0, 1, [](double, Pose&) {});
-  const Pose world = world_of(retarget(*source, *rig), 0);
+  const Pose world = world_of(retarget(*source, *rig->rig), 0);
   CHECK(world.positions.back() - world.positions[skeleton.size() - 2] == near(0, -0.05, 0));
 }
 

@@ -1,5 +1,8 @@
 #include "stage/stage.hpp"
 
+#include <random>
+#include <set>
+
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "tests/support/clips.hpp"
@@ -41,23 +44,23 @@ struct StageFolder : ScratchFolder {
 };
 
 Pose opening_pose(const Stage& stage, Tick tick) {
-  const Character& character = *stage.opening_cast()[0];
+  const Character& character = stage.opening_cast()[1];
   Figure figure(character.body->skeleton);
-  character.playback->evaluate(tick, figure);
+  evaluate(*character.program, tick, figure);
   return to_world(character.body->skeleton, figure.pose);
 }
 
 TEST_CASE_METHOD(StageFolder, "without a place, the first item plays as captured and gains no channels") {
   const Stage stage = load(R"({"name": "a", "playlist": {"clip": "slide"}})");
   CHECK(opening_pose(stage, 30).positions[1] == near(1, 1, 0));
-  CHECK(stage.opening_cast()[0]->body->skeleton[0].channels.size() == 2);
+  CHECK(stage.opening_cast()[1].body->skeleton[0].channels.size() == 2);
 }
 
 TEST_CASE_METHOD(StageFolder, "a place sets where it starts and faces, and the root gains the channels for that") {
   const Stage stage = load(R"({"name": "a", "place": {"x": 2, "z": 3, "yaw": 180}, "playlist": {"clip": "slide"}})");
   CHECK(opening_pose(stage, 0).positions[0] == near(2, 1, 3));
   CHECK(opening_pose(stage, 30).positions[1] == near(2, 1, 2));
-  CHECK(stage.opening_cast()[0]->body->skeleton[0].has(Channel::Zposition));
+  CHECK(stage.opening_cast()[1].body->skeleton[0].has(Channel::Zposition));
 }
 
 TEST_CASE_METHOD(StageFolder, "a clip is known by its path, with or without its extension") {
@@ -112,16 +115,65 @@ TEST_CASE_METHOD(StageFolder, "item ids are never reused, and a change that is m
   const Stage stage = load(R"({"name": "a", "playlist": {"clip": "slide"}})");
   const auto set_playlist = [&](ReservedIds& ids) {
     Draft draft(stage.context(), *stage.library(), stage.opening_cast(), 5, ids);
-    draft.set_playlist(0, {{{.clip = "slide"}}});
-    return draft.cast()[0];
+    draft.set_playlist(1, {{{.clip = "slide"}}});
+    return draft.cast().find(1);
   };
   ReservedIds first;
   ReservedIds second;
   const auto once = set_playlist(first);
-  CHECK(stage.opening_cast()[0]->playlist->items[0].id == 1);
+  CHECK(stage.opening_cast()[1].playlist->items[0].id == 1);
   CHECK(once->playlist->items[0].id == 2);
   CHECK(set_playlist(first)->playlist == once->playlist);  // The very same timeline, not compiled again.
   CHECK(set_playlist(second)->playlist->items[0].id == 3);
+}
+
+TEST_CASE_METHOD(StageFolder, "a take is kept after its last use, within a budget, until its clip is replaced") {
+  const auto capture = real_capture("01_01");
+  const auto rig = real_capture("Boxing_Toes")->rig;
+  const auto weak_take = [&](TakeCache& cache, bool mirrored) -> std::weak_ptr<const Take> {
+    return cache.get(capture, rig, mirrored, IdleFingers::Relaxed);
+  };
+
+  TakeCache roomy;
+  const auto first = weak_take(roomy, false);
+  weak_take(roomy, true);
+  REQUIRE_FALSE(first.expired());
+  CHECK(weak_take(roomy, false).lock() == first.lock());
+  roomy.keep_only(*load("").library());
+  CHECK(first.expired());
+
+  TakeCache tight(1000);
+  const auto older = weak_take(tight, false);
+  CHECK_FALSE(older.expired());
+  CHECK_FALSE(weak_take(tight, true).expired());
+  CHECK(older.expired());
+}
+
+TEST_CASE("a persistent map keeps its old versions, and finds just what differs") {
+  std::mt19937 random(1);
+  PersistentMap<unsigned, unsigned> map;
+  std::map<unsigned, unsigned> model;
+  for (int round = 0; round < 200; ++round) {
+    const auto [old_map, old_model] = std::pair(map, model);
+    for (auto changes = random() % 20; changes > 0; --changes) {
+      const unsigned key = random() % 300;
+      if (random() % 3 == 0) {
+        map.erase(key);
+        model.erase(key);
+      } else {
+        map.set(key, model[key] = 1 + random() % 3);
+      }
+    }
+    std::set<unsigned> found;
+    map.for_each_difference(old_map, [&](unsigned key) { REQUIRE(found.insert(key).second); });
+    for (unsigned key = 0; key < 300; ++key) {
+      const unsigned then = old_model.contains(key) ? old_model.at(key) : 0;
+      const unsigned now = model.contains(key) ? model.at(key) : 0;
+      const bool is_right = (old_map.find(key) ? *old_map.find(key) : 0) == then &&
+                            (map.find(key) ? *map.find(key) : 0) == now && found.contains(key) == (then != now);
+      if (!is_right) FAIL("round " << round << ", key " << key);
+    }
+  }
 }
 
 TEST_CASE_METHOD(StageFolder, "a named T-pose gives the head its level") {

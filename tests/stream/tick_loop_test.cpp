@@ -1,51 +1,44 @@
+#include <future>
 #include <map>
 #include <set>
 
 #include "tests/stream/allocation_counter.hpp"
-#include "tests/stream/stepped_stream.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/stepped_show.hpp"
 
 namespace mocapd::testing {
 namespace {
 
 using namespace std::chrono_literals;
 
-std::vector<std::uint64_t> ticks_in(const std::vector<Message>& messages) {
-  std::vector<std::uint64_t> ticks;
-  for (const Message& message : messages) {
-    if (const wire::Frame* frame = contents(message).body_as_Frame()) ticks.push_back(frame->tick());
-  }
-  return ticks;
-}
-
 TEST_CASE("waking late on every tick causes no drift") {
   const auto [hertz, ticks] = GENERATE(table<double, int>({{1, 100}, {29.97, 2997}, {1000, 100'000}}));
-  SteppedStream show(hertz, 1);
+  SteppedShow show({hertz, 1});
   show.clock.oversleep = 300us;
   for (int n = 0; n <= ticks; ++n) show.tick();
-  CHECK(show.stats.last_sent == ticks);
+  CHECK(show.stats().last_sent == ticks);
   CHECK(show.clock.time == 100s + 300us);
-  CHECK(show.stats.late_ticks == 0);
-  CHECK(show.stats.lateness.percentile(0.99) == 300us);
+  CHECK(show.stats().late_ticks == 0);
+  CHECK(show.stats().lateness.percentile(0.99) == 300us);
 }
 
 TEST_CASE("after a stall the loop skips to the present and counts the ticks that it missed") {
-  SteppedStream show(100, 1);
-  Receiver& receiver = show.subscribe(false, Format::World);
+  SteppedShow show({100, 1});
+  Receiver& receiver = show.subscribe({.options = {Format::World}});
   show.tick();
   show.clock.time += 505ms;
   show.tick();
   show.tick();
   CHECK(ticks_in(receiver.read()) == std::vector<std::uint64_t>{0, 50, 51});
-  CHECK(show.stats.late_ticks == 49);
+  CHECK(show.stats().late_ticks == 49);
 }
 
 TEST_CASE("a server that is always more than a tick late still sends, and still flags a jump") {
-  SteppedStream show(100, 1);
-  Receiver& receiver = show.subscribe(false, Format::World);
+  SteppedShow show({100, 1});
+  Receiver& receiver = show.subscribe({.options = {Format::World}});
   show.tick();
   receiver.read();
-  show.change([](const Playback& playback, Tick tick) { return playback.sought(tick, 1); });
+  show.change([](const Playback& playback, Tick tick) { return playback.sought(tick, 1_s); });
   show.clock.oversleep = 25ms;
   show.tick();
   show.tick();
@@ -57,21 +50,66 @@ TEST_CASE("a server that is always more than a tick late still sends, and still 
   CHECK(contents(frames[1]).body_as_Frame()->jump_count() == 1);
 }
 
+/// Takes a fixed time to encode.
+class SlowViews : public ViewMaker {
+ public:
+  SlowViews(FakeClock& clock, Clock::Time cost) : clock_(clock), cost_(cost) {}
+
+  std::shared_ptr<View> make(const Subject& subject, const StreamContext& /*context*/) const override {
+    return std::make_shared<Slow>(subject, *this);
+  }
+
+ private:
+  struct Slow : View {
+    Slow(const Subject& subject, const SlowViews& its_maker) : View(subject, 1), maker(its_maker) {}
+
+    std::size_t most_frame_bytes() const override { return 0; }
+    Encoded encode(PoseWorkspace& /*workspace*/, Tick /*tick*/, bool /*as_datagrams*/) override {
+      maker.clock_.time += maker.cost_;
+      return {};
+    }
+
+    const SlowViews& maker;
+  };
+
+  FakeClock& clock_;
+  Clock::Time cost_;
+};
+
+TEST_CASE("a server with too much to do sends every tick that it has time to prepare") {
+  const Clock::Time cost = GENERATE(11ms, 19ms, 25ms, 80ms);
+  SteppedShow show({100, 1});
+  show.subscribe({.maker = std::make_shared<SlowViews>(show.clock, cost)}, true);
+  for (int n = 0; n < 200; ++n) show.tick();
+  CHECK(show.clock.time <= 202 * cost);
+}
+
+TEST_CASE("the tick goes on while the subscriptions are locked and a change has its turn") {
+  SteppedShow show({60, 2});
+  Receiver& receiver = show.subscribe({.characters = {"1"}});
+  show.show().editor.between_changes([&](const Plan&, Tick) {
+    const auto locked = show.show().broadcaster.subscriptions();
+    auto ticking = std::async(std::launch::async, [&] { show.tick(); });
+    if (ticking.wait_for(60s) != std::future_status::ready) std::abort();  // It could never be joined.
+  });
+  CHECK(ticks_in(receiver.read()) == std::vector<std::uint64_t>{0});
+}
+
 TEST_CASE("the tick thread allocates nothing, through seams, loops, edits and a reader that stalls") {
-  SteppedStream show(60, 3);
+  SteppedShow show({60, 3});
   std::vector<Receiver*> readers;
   for (const Format format : {Format::Segments, Format::Channels, Format::Local, Format::World}) {
-    readers.push_back(&show.subscribe(false, format));
-    readers.push_back(&show.subscribe(true, format));
+    readers.push_back(&show.subscribe({.options = {format}}));
+    readers.push_back(&show.subscribe({.options = {format}}, true));
   }
-  show.subscribe(false, Format::Segments);
+  show.subscribe({.options = {Format::Segments}});
   show.tick();
 
   std::size_t in_ticks = 0;
   const std::size_t at_start = allocations_so_far();
   for (int n = 0; n < 450; ++n) {
     for (Receiver* reader : readers) REQUIRE_FALSE(reader->read().empty());
-    if (n % 100 == 0) show.change([](const Playback& playback, Tick tick) { return playback.sought(tick, 1); });
+    if (n % 100 == 0) show.change([](const Playback& playback, Tick tick) { return playback.sought(tick, 1_s); });
     if (n % 100 == 50) show.change([](const Playback& playback, Tick tick) { return playback.cut_to(tick, 1, {}); });
     const std::size_t before = allocations_so_far();
     show.tick();
@@ -79,13 +117,13 @@ TEST_CASE("the tick thread allocates nothing, through seams, loops, edits and a 
   }
   CHECK(in_ticks == 0);
   CHECK(allocations_so_far() > at_start);  // The counter does count.
-  CHECK(show.stats.dropped_frames() > 1000);
+  CHECK(show.stats().dropped_frames() > 1000);
 }
 
 TEST_CASE("a reader that stops costs a bounded backlog, delays no one, and resumes on whole messages") {
-  SteppedStream show(60, 2);
-  Receiver& stalled = show.subscribe(false, Format::Segments);
-  Receiver& healthy = show.subscribe(false, Format::Segments);
+  SteppedShow show({60, 2});
+  Receiver& stalled = show.subscribe({.options = {Format::Segments}});
+  Receiver& healthy = show.subscribe({.options = {Format::Segments}});
   std::size_t delivered = 0;
   for (int n = 0; n < 500; ++n) {
     show.tick();
@@ -98,12 +136,12 @@ TEST_CASE("a reader that stops costs a bounded backlog, delays no one, and resum
   show.tick();
   const std::vector<std::uint64_t> resumed = ticks_in(stalled.read());
   CHECK(resumed.back() == 500);
-  CHECK(backlog + resumed.size() + show.stats.dropped_frames() == 1002);
+  CHECK(backlog + resumed.size() + show.stats().dropped_frames() == 1002);
 }
 
 TEST_CASE("a slow reader of a crowd gets every description once, before that character's frames") {
-  SteppedStream show(60, 100);
-  Receiver& slow = show.subscribe(false, Format::Local);
+  SteppedShow show({60, 100});
+  Receiver& slow = show.subscribe({.options = {Format::Local}});
   std::map<std::uint32_t, int> described;
   std::set<std::uint32_t> seen;
   for (int n = 0; n < 120; ++n) {
@@ -120,7 +158,7 @@ TEST_CASE("a slow reader of a crowd gets every description once, before that cha
     }
   }
   CHECK(seen.size() == 100);
-  CHECK(show.stats.dropped_frames() > 0);
+  CHECK(show.stats().dropped_frames() > 0);
 }
 
 }  // namespace

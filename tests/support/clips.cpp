@@ -88,23 +88,30 @@ std::shared_ptr<const Capture> real_capture(const std::string& name) {
 }
 
 std::shared_ptr<const Timeline> compile(const std::shared_ptr<const Capture>& capture, const Playlist& playlist,
-                                        const std::vector<std::shared_ptr<const Capture>>& others) {
+                                        const std::vector<std::shared_ptr<const Capture>>& others,
+                                        const Timeline* earlier) {
+  // An earlier timeline has parts to share only where the takes are the same ones.
   std::map<std::pair<std::string, bool>, std::shared_ptr<const Take>> made;
+  for (std::size_t n = 0; earlier != nullptr && n < earlier->items().size(); ++n) {
+    const Item& item = earlier->playlist().items[n];
+    made[{item.clip, item.mirror}] = earlier->play(earlier->items()[n].first_play).cut->take;
+  }
   std::vector<std::shared_ptr<const Take>> takes;
   for (const Item& item : playlist.items) {
-    const auto other = std::ranges::find_if(others, [&](const auto& one) { return one->file_name == item.clip; });
+    const auto other = std::ranges::find_if(others, [&](const auto& one) { return one->rig->file_name == item.clip; });
     std::shared_ptr<const Take>& take = made[{item.clip, item.mirror}];
     if (!take) {
-      take = std::make_shared<const Take>(make_take(other == others.end() ? capture : *other, *capture, item.mirror));
+      take =
+          std::make_shared<const Take>(make_take(other == others.end() ? capture : *other, *capture->rig, item.mirror));
     }
     takes.push_back(take);
   }
-  return std::make_shared<const Timeline>(capture, playlist, takes);
+  return std::make_shared<const Timeline>(capture->rig, playlist, takes, earlier);
 }
 
 Figure figure_at(const Timeline& timeline, double seconds) {
   Figure figure(timeline.rig().skeleton);
-  timeline.evaluate(timeline.moment_after(seconds), {}, figure);
+  timeline.sample(timeline.moment_after(Seconds(seconds)), {}, figure);
   return figure;
 }
 

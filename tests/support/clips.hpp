@@ -34,7 +34,8 @@ std::shared_ptr<const Capture> real_capture(const std::string& name);
 
 /// Every item plays `capture`, or the one of `others` whose file name it gives.
 std::shared_ptr<const Timeline> compile(const std::shared_ptr<const Capture>& capture, const Playlist& playlist,
-                                        const std::vector<std::shared_ptr<const Capture>>& others = {});
+                                        const std::vector<std::shared_ptr<const Capture>>& others = {},
+                                        const Timeline* earlier = nullptr);
 
 Figure figure_at(const Timeline& timeline, double seconds);
 Pose world_at(const Timeline& timeline, double seconds);
@@ -42,6 +43,6 @@ Pose world_at(const Timeline& timeline, double seconds);
 /// The direction of a rotation's +Z, in degrees from +Z towards +X.
 double heading_of(const Quat& rotation);
 
-inline constexpr Blend kHardCut{.seconds = 0};
+inline constexpr Blend kHardCut{.seconds = 0_s};
 
 }  // namespace mocapd::testing

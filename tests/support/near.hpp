@@ -22,13 +22,17 @@ struct Near {
 
 inline Near near(double x, double y, double z) { return {Vec3(x, y, z)}; }
 
+/// The larger of the two, or NaN if either is. std::max would pass over one, and so hide a broken pose.
+template <class Number>
+Number worse(Number a, Number b) {
+  return std::isnan(b) || b > a ? b : a;
+}
+
 /// The furthest that any joint of one pose is from the same joint of the other.
 inline float widest_gap(const Pose& a, const Pose& b) {
   float widest = 0;
   for (JointIndex joint = 0; joint < a.size(); ++joint) {
-    const float gap = glm::distance(a.positions[joint], b.positions[joint]);
-    widest = gap <= widest ? widest : gap;
-    if (std::isnan(gap)) return gap;
+    widest = worse(widest, glm::distance(a.positions[joint], b.positions[joint]));
   }
   return widest;
 }

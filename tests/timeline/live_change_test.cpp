@@ -9,7 +9,7 @@ namespace {
 
 Pose world_on(const Playback& playback, Tick tick) {
   Figure figure(playback.timeline().rig().skeleton);
-  playback.evaluate(tick, figure);
+  playback.sample(tick, figure);
   return to_world(playback.timeline().rig().skeleton, figure.pose);
 }
 
@@ -26,14 +26,14 @@ Playback edit(const Playback& playback, Tick tick, const Playlist& playlist) {
   return playback.edited(tick, glide(playlist).shared_timeline(), {});
 }
 
-const Item kFirst{.id = 1, .out = 1};
-const Item kIdle{.id = 2, .out = 2, .until_next = true};
-const Item kLast{.id = 3, .out = 3};
+const Item kFirst{.id = 1, .out = 1_s};
+const Item kIdle{.id = 2, .out = 2_s, .until_next = true};
+const Item kLast{.id = 3, .out = 3_s};
 
 TEST_CASE("an until_next item goes round, travelling, until the end of the play in which it is released") {
   const Playback waiting = glide({{kFirst, kIdle, kLast}});
   CHECK(waiting.status_at(10'005).waiting);
-  CHECK(waiting.status_at(10'005).playhead == Approx(2.5));
+  CHECK(waiting.status_at(10'005).playhead.count() == Approx(2.5));
   CHECK(place_on(waiting, 75) == near(0, 1, 7.5));
 
   const Playback released = waiting.released(75);
@@ -53,11 +53,11 @@ TEST_CASE("a released item waits again on the next pass") {
 
 TEST_CASE("a clip that is cut in plays once while the playhead stands, and the playlist goes on from there") {
   const Playback playing = glide({{kLast}});
-  const Playback cut = playing.interrupted(10, glide({{{.id = 9, .in = 2, .out = 4}}}).shared_timeline(), {});
+  const Playback cut = playing.interrupted(10, glide({{{.id = 9, .in = 2_s, .out = 4_s}}}).shared_timeline(), {});
   CHECK(item_on(cut, 29) == 9);
-  CHECK(cut.status_at(29).playhead == Approx(1));
+  CHECK(cut.status_at(29).playhead.count() == Approx(1));
   CHECK(item_on(cut, 30) == 3);
-  CHECK(cut.status_at(35).playhead == Approx(1.5));
+  CHECK(cut.status_at(35).playhead.count() == Approx(1.5));
   CHECK(place_on(cut, 45) == near(0, 1, 4.5));
   CHECK(item_on(cut.skipped(15), 15) == 3);
 }
@@ -65,13 +65,13 @@ TEST_CASE("a clip that is cut in plays once while the playhead stands, and the p
 TEST_CASE("an edit keeps the playing item, the moment of its clip, the pass and the place") {
   const Playback before = glide({.items = {kFirst, kLast}, .loop = true});  // On tick 225: 1.5 s into kLast, in pass 5.
   Item trimmed = kLast;
-  trimmed.in = 1;
+  trimmed.in = 1_s;
   trimmed.speed = 0.5;
   const auto [items, playhead] = GENERATE_COPY(table<std::vector<Item>, double>(
-      {{{kLast}, 1.5}, {{kFirst, {.id = 7, .out = 2}, kLast}, 4.5}, {{kLast, kFirst}, 1.5}, {{kFirst, trimmed}, 2}}));
+      {{{kLast}, 1.5}, {{kFirst, {.id = 7, .out = 2_s}, kLast}, 4.5}, {{kLast, kFirst}, 1.5}, {{kFirst, trimmed}, 2}}));
   const Playback after = edit(before, 225, {.items = items, .loop = GENERATE(true, false)});
   CHECK(item_on(after, 225) == 3);
-  CHECK(after.status_at(225).playhead == Approx(playhead));
+  CHECK(after.status_at(225).playhead.count() == Approx(playhead));
   CHECK(after.status_at(225).pass == 5);
   CHECK(place_on(after, 225) == near(0, 1, 22.5));
   CHECK(after.jumps() == 0);
@@ -88,26 +88,26 @@ TEST_CASE("when the playing item goes, whatever has taken its place starts") {
 
 TEST_CASE("an item that is added to a finished playlist plays from its start") {
   const Playback extended = edit(glide({{kFirst}}), 50, {{kFirst, kLast}});
-  CHECK(extended.status_at(55).playhead == Approx(1.5));
+  CHECK(extended.status_at(55).playhead.count() == Approx(1.5));
   CHECK(place_on(extended, 70) == near(0, 1, 3));
 }
 
 TEST_CASE("steps go both ways and stop at the ends, and speed scales the playhead") {
   const Playback stepped = glide({{kLast}}).stepped(10, 1);
-  CHECK(stepped.status_at(99).playhead == Approx(1.1));
+  CHECK(stepped.status_at(99).playhead.count() == Approx(1.1));
   CHECK(stepped.jumps() == 0);
-  CHECK(stepped.stepped(99, -50).status_at(99).playhead == 0);
-  CHECK(stepped.stepped(99, 500).stepped(99, -1).status_at(99).playhead == Approx(2.9));
-  CHECK(glide({{kLast}}).at_speed(10, 0.25).status_at(30).playhead == Approx(1.5));
+  CHECK(stepped.stepped(99, -50).status_at(99).playhead.count() == 0);
+  CHECK(stepped.stepped(99, 500).stepped(99, -1).status_at(99).playhead.count() == Approx(2.9));
+  CHECK(glide({{kLast}}).at_speed(10, 0.25).status_at(30).playhead.count() == Approx(1.5));
 }
 
-TEST_CASE("a bookmark brings the playing item back where it stood") {
+TEST_CASE("a resume point brings the playing item back where it stood") {
   const Playlist playlist{.items = {kFirst, kLast}, .loop = true};
-  ResumePoint bookmark = glide(playlist).resume_point_at(225);
-  CHECK(place_on(glide(playlist).resumed(1000, bookmark), 1000) == near(0, 1, 22.5));
-  bookmark.seconds = 0;
-  CHECK(place_on(glide(playlist).resumed(0, bookmark), 0) == near(0, 1, 21));
-  CHECK(glide(playlist).resumed(0, bookmark).status_at(0).pass == 5);
+  ResumePoint point = glide(playlist).resume_point_at(225);
+  CHECK(place_on(glide(playlist).resumed(1000, point), 1000) == near(0, 1, 22.5));
+  point.seconds = 0_s;
+  CHECK(place_on(glide(playlist).resumed(0, point), 0) == near(0, 1, 21));
+  CHECK(glide(playlist).resumed(0, point).status_at(0).pass == 5);
 }
 
 /// Changes a real playlist in every way that blends, at careless moments.
@@ -149,11 +149,11 @@ class Meddler {
 
  private:
   Item any_item(bool may_wait = true) {
-    const double in = 0.1 + static_cast<double>(random_() % 1900) / 100;
-    return {.id = ++last_id_, .in = in, .out = in + 1.5, .until_next = may_wait && random_() % 3 == 0};
+    const Seconds in(0.1 + static_cast<double>(random_() % 1900) / 100);
+    return {.id = ++last_id_, .in = in, .out = in + 1.5_s, .until_next = may_wait && random_() % 3 == 0};
   }
 
-  std::shared_ptr<const Rig> rig_;
+  std::shared_ptr<const Capture> rig_;
   std::mt19937 random_;
   ItemId last_id_ = 0;
 };
@@ -173,7 +173,7 @@ TEST_CASE("no live change moves a joint, on its own tick or anywhere in its blen
     Pose last = world_on(playback, tick);
     for (const Tick end = tick + meddler.any_wait(); tick < end;) {
       Pose next = world_on(playback, ++tick);
-      fastest = std::max(fastest, widest_gap(last, next));
+      fastest = worse(fastest, widest_gap(last, next));
       last = std::move(next);
     }
     REQUIRE(fastest < 0.02F);
@@ -185,17 +185,17 @@ TEST_CASE("changes that come a few ticks apart snap no knee and fling no arm") {
     return compile(real_capture("01_01"), {.items = items, .loop = loop}, {real_capture("Boxing_Toes")});
   };
   // Very different poses. At 60 Hz, their own pops reach 1.7 cm.
-  const Item turn{.id = 1, .in = 16, .out = 18};
-  const Item box{.id = 2, .clip = "Boxing_Toes", .in = 10, .out = 12};
+  const Item turn{.id = 1, .in = 16_s, .out = 18_s};
+  const Item box{.id = 2, .clip = "Boxing_Toes", .in = 10_s, .out = 12_s};
   const auto both = timeline_of({turn, box});
-  const auto mirrored = timeline_of({{.id = 1, .in = 16, .out = 18, .mirror = true}, box});
+  const auto mirrored = timeline_of({{.id = 1, .in = 16_s, .out = 18_s, .mirror = true}, box});
   const auto box_alone = timeline_of({box});
-  const auto interlude = timeline_of({{.id = 3, .clip = "Boxing_Toes", .in = 15, .out = 15.6}}, false);
+  const auto interlude = timeline_of({{.id = 3, .clip = "Boxing_Toes", .in = 15_s, .out = 15.6_s}}, false);
 
   const unsigned longest_wait = GENERATE(2U, 3U, 4U);
   const unsigned seed = GENERATE(range(0U, 20U));
   std::mt19937 random(seed);
-  Playback playback = Playback(both, {}, TickRate(60), 0, false).sought(0, 0.3);
+  Playback playback = Playback(both, {}, TickRate(60), 0, false).sought(0, 0.3_s);
   std::vector<Pose> frames;
   const auto now = [&] { return static_cast<Tick>(frames.size()); };
   const auto play = [&](std::size_t ticks) {
@@ -231,7 +231,7 @@ TEST_CASE("a cut from a heel that is flying up to the hip does not flip the thig
     pose.rotations[2] = from_rotation_vector(Vec3(to_radians(5 + 155 * folded * folded), 0, 0));
   });
   const Playback folding(
-      compile(rig, {{{.id = 1, .in = 2, .blend = kHardCut}, {.id = 2, .out = 2, .blend = kHardCut}}}), {},
+      compile(rig, {{{.id = 1, .in = 2_s, .blend = kHardCut}, {.id = 2, .out = 2_s, .blend = kHardCut}}}), {},
       TickRate(240), 0, false);
   const Tick cut_at = GENERATE(range(Tick{30}, Tick{61}));
   const Playback standing = folding.cut_to(cut_at, 1, {});
@@ -240,7 +240,7 @@ TEST_CASE("a cut from a heel that is flying up to the hip does not flip the thig
   float fastest = 0;
   for (Tick tick = cut_at; tick < cut_at + 240; ++tick) {
     const auto knee_on = [&](Tick on) { return world_on(standing, on).positions[2]; };
-    fastest = std::max(fastest, glm::distance(knee_on(tick), knee_on(tick + 1)));
+    fastest = worse(fastest, glm::distance(knee_on(tick), knee_on(tick + 1)));
   }
   CAPTURE(cut_at);
   CHECK(fastest < 0.1F);

@@ -12,7 +12,7 @@ constexpr Tick kStart = 5'000'000'000;  ///< Far from zero, where a count that i
 
 Transform hips_on(const Playback& playback, Tick tick) {
   Figure figure(stick());
-  playback.evaluate(tick, figure);
+  playback.sample(tick, figure);
   return figure.pose[0];
 }
 
@@ -39,17 +39,17 @@ TEST_CASE("pause holds the pose and play goes on from it, with no jump") {
 }
 
 TEST_CASE("seeking gives exactly the pose that playing gives") {
-  const auto timeline = compile(real_capture("01_01"), {{{.in = 1, .out = 3}, {.in = 8, .out = 10}}});
+  const auto timeline = compile(real_capture("01_01"), {{{.in = 1_s, .out = 3_s}, {.in = 8_s, .out = 10_s}}});
   const Playback playing(timeline, {}, TickRate(60), 0, false);
-  const Playback sought = playing.sought(1000, 2.05);
+  const Playback sought = playing.sought(1000, 2.05_s);
   Figure by_playing(timeline->rig().skeleton);
   Figure by_seeking = by_playing;
-  playing.evaluate(123, by_playing);
-  sought.evaluate(1000, by_seeking);
+  playing.sample(123, by_playing);
+  sought.sample(1000, by_seeking);
   CHECK(by_playing.pose.positions == by_seeking.pose.positions);
   CHECK(by_playing.pose.rotations == by_seeking.pose.rotations);
   CHECK(sought.jumps() == 1);
-  CHECK_THROWS_WITH(playing.sought(0, 4.1), mentions("runs from 0 to 4 s"));
+  CHECK_THROWS_WITH(playing.sought(0, 4.1_s), mentions("runs from 0 to 4 s"));
 }
 
 TEST_CASE("stop goes back to the start of the first pass and pauses") {
@@ -68,12 +68,12 @@ TEST_CASE("play starts a finished playlist again") {
 TEST_CASE("a new playlist starts where the figure stands, until a seek sends it home") {
   const auto rig = glider(90);
   const Playback first(compile(rig, {{Item()}}), {}, TickRate(10), 0, false);
-  const Playback second = first.replaced(10, compile(rig, {{{.in = 2}}}), {});
+  const Playback second = first.replaced(10, compile(rig, {{{.in = 2_s}}}), {});
   CHECK(hips_on(second, 10).position == near(0, 1, 1));
   CHECK(heading_of(hips_on(second, 10).rotation) == Approx(90));
   CHECK(hips_on(second, 17).position == near(-0.7, 1, 1));
   CHECK(second.jumps() == 0);
-  CHECK(hips_on(second.sought(20, 0.5), 20).position == near(0, 1, 2.5));
+  CHECK(hips_on(second.sought(20, 0.5_s), 20).position == near(0, 1, 2.5));
 }
 
 TEST_CASE("a placement's power is that many of it in a row") {

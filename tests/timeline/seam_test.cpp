@@ -12,8 +12,9 @@ Playlist careless_playlist(double take_seconds, unsigned seed, const Blend& blen
   std::mt19937 random(seed);
   Playlist playlist{.loop = true};
   for (int n = 0; n < 8; ++n) {
-    const double in = 0.1 + (take_seconds - 2.5) * static_cast<double>(random() % 1000) / 1000;
-    playlist.items.push_back({.in = in, .out = in + 1.2 + static_cast<double>(random() % 10) / 10, .blend = blend});
+    const Seconds in(0.1 + (take_seconds - 2.5) * static_cast<double>(random() % 1000) / 1000);
+    playlist.items.push_back(
+        {.in = in, .out = in + Seconds(1.2 + static_cast<double>(random() % 10) / 10), .blend = blend});
   }
   return playlist;
 }
@@ -26,7 +27,7 @@ std::shared_ptr<const Capture> stepper() {
 double height_at(const Timeline& timeline, double seconds) { return world_at(timeline, seconds).positions[0].y; }
 
 TEST_CASE("the offset blend meets half way, and fades as a quintic on a rig with no legs") {
-  const auto timeline = compile(stepper(), {{{.out = 2}, {.in = 3, .out = 5, .blend = {.seconds = 0.4}}}});
+  const auto timeline = compile(stepper(), {{{.out = 2_s}, {.in = 3_s, .out = 5_s, .blend = {.seconds = 0.4_s}}}});
   CHECK(height_at(*timeline, 1.6) == Approx(1));
   CHECK(height_at(*timeline, 1.8) == Approx(1.25));
   CHECK(height_at(*timeline, 2) == Approx(1.5));
@@ -35,7 +36,8 @@ TEST_CASE("the offset blend meets half way, and fades as a quintic on a rig with
 }
 
 TEST_CASE("a crossfade goes from one take to the other") {
-  const auto timeline = compile(stepper(), {{{.out = 2}, {.in = 3, .out = 5, .blend = {Blend::Kind::Crossfade, 0.4}}}});
+  const auto timeline =
+      compile(stepper(), {{{.out = 2_s}, {.in = 3_s, .out = 5_s, .blend = {Blend::Kind::Crossfade, 0.4_s}}}});
   CHECK(height_at(*timeline, 1.6) == Approx(1));
   CHECK(height_at(*timeline, 1.8) == Approx(1.103516));
   CHECK(height_at(*timeline, 2) == Approx(1.5));
@@ -43,8 +45,8 @@ TEST_CASE("a crossfade goes from one take to the other") {
 }
 
 TEST_CASE("a blend that is longer than its cut is shortened to half of it") {
-  const auto timeline = compile(stepper(), {{{.out = 2}, {.in = 3, .out = 3.2, .blend = {.seconds = 60}}}});
-  CHECK(timeline->duration() == Approx(2.2));
+  const auto timeline = compile(stepper(), {{{.out = 2_s}, {.in = 3_s, .out = 3.2_s, .blend = {.seconds = 60_s}}}});
+  CHECK(timeline->duration().count() == Approx(2.2));
   CHECK(height_at(*timeline, 1.9) == Approx(1));
   CHECK(height_at(*timeline, 1.95) == Approx(1.25));
 }
@@ -52,13 +54,13 @@ TEST_CASE("a blend that is longer than its cut is shortened to half of it") {
 TEST_CASE("no joint jumps at a seam, at the ends of a blend or where a loop closes") {
   const std::string name = GENERATE("01_01", "01_03", "Boxing_Toes");
   const Blend blend =
-      GENERATE(Blend(), Blend{.seconds = 0.12}, Blend{.seconds = 2}, Blend{Blend::Kind::Crossfade, 0.2});
+      GENERATE(Blend(), Blend{.seconds = 0.12_s}, Blend{.seconds = 2_s}, Blend{Blend::Kind::Crossfade, 0.2_s});
   const auto timeline = compile(real_capture(name), careless_playlist(22, 1, blend));
   constexpr double kInstant = 1e-5;
   for (const TimedItem& item : timeline->items()) {
-    for (const double offset : {-0.5, -0.3, -0.2, -0.12, 0.0, 0.12, 0.2, 0.3, 0.5, item.duration / 2}) {
-      const double time = timeline->duration() + item.start + offset;
-      INFO(name << " at " << item.start << " + " << offset);
+    for (const double offset : {-0.5, -0.3, -0.2, -0.12, 0.0, 0.12, 0.2, 0.3, 0.5, item.duration.count() / 2}) {
+      const double time = (timeline->duration() + item.start).count() + offset;
+      INFO(name << " at " << item.start.count() << " + " << offset);
       CHECK(widest_gap(world_at(*timeline, time - kInstant), world_at(*timeline, time + kInstant)) < 1.5e-3F);
     }
   }
@@ -70,14 +72,14 @@ TEST_CASE("seams keep the bones' lengths, and leave alone the motion away from t
   const Playlist playlist = careless_playlist(22, GENERATE(2U, 3U), Blend());
   const auto timeline = compile(capture, playlist);
   for (const TimedItem& item : timeline->items()) {
-    const Pose blended = world_at(*timeline, item.start + 0.05);
+    const Pose blended = world_at(*timeline, item.start.count() + 0.05);
     for (JointIndex joint = 1; joint < skeleton.size(); ++joint) {
       REQUIRE(glm::distance(blended.positions[joint], blended.positions[skeleton[joint].parent]) ==
               Approx(glm::length(skeleton[joint].offset)).margin(1e-5));
     }
     Pose captured(skeleton.size());
-    capture->clip.sample(item.in + 0.51, captured);
-    const Pose shown = figure_at(*timeline, item.start + 0.51).pose;
+    capture->clip.sample(item.in + 0.51_s, captured);
+    const Pose shown = figure_at(*timeline, item.start.count() + 0.51).pose;
     for (JointIndex joint = 1; joint < skeleton.size(); ++joint) {
       REQUIRE(angle_between(shown.rotations[joint], captured.rotations[joint]) < 1e-5F);
     }
@@ -86,8 +88,8 @@ TEST_CASE("seams keep the bones' lengths, and leave alone the motion away from t
 
 TEST_CASE("a seam within unbroken motion changes nothing") {
   const auto capture = real_capture("Boxing_Toes");
-  const auto whole = compile(capture, {{{.in = 3, .out = 9}}});
-  const auto split = compile(capture, {{{.in = 3, .out = 6}, {.in = 6, .out = 9, .align = Align::None}}});
+  const auto whole = compile(capture, {{{.in = 3_s, .out = 9_s}}});
+  const auto split = compile(capture, {{{.in = 3_s, .out = 6_s}, {.in = 6_s, .out = 9_s, .align = Align::None}}});
   for (int step = -30; step <= 30; ++step) {
     CHECK(widest_gap(world_at(*whole, 3 + step / 60.0), world_at(*split, 3 + step / 60.0)) < 1e-3F);
   }
@@ -103,7 +105,7 @@ TEST_CASE("feet that never leave the ground step to their new places one at a ti
       pose.rotations[*skeleton.find(side + "Foot")] = glm::angleAxis(-angle, Vec3(1, 0, 0));
     }
   });
-  const auto timeline = compile(stances, {{{.out = 2}, {.in = 3, .out = 5}}});
+  const auto timeline = compile(stances, {{{.out = 2_s}, {.in = 3_s, .out = 5_s}}});
   const std::array toes = {*skeleton.find("LeftToeBase"), *skeleton.find("RightToeBase")};
   float dragged = 0;
   Contacts ever_lifted = 0;
@@ -127,12 +129,13 @@ TEST_CASE("a figure that stands does not float up to meet one that is in mid-air
   const auto jumper = animated(person(), 5, 30, [](double seconds, Pose& pose) {
     if (seconds > 3) pose.positions[0].y += static_cast<float>(std::max(0.5 - 4.9 * std::pow(seconds - 3.5, 2), 0.0));
   });
-  const auto timeline = compile(jumper, {{{.out = 2}, {.in = 3.5, .out = 5}, {.in = 1, .out = 3.5}, {.out = 2}}});
+  const auto timeline =
+      compile(jumper, {{{.out = 2_s}, {.in = 3.5_s, .out = 5_s}, {.in = 1_s, .out = 3.5_s}, {.out = 2_s}}});
   for (const double seconds : {1.7, 1.8, 1.9, 6.1, 6.2, 6.3}) CHECK(height_at(*timeline, seconds) < 1.03);
 }
 
 TEST_CASE("a cut from time 0 is not blended towards the take's leading T-pose") {
-  const auto from_zero = compile(real_capture("01_01"), {.items = {{.in = 0, .out = 1}}, .loop = true});
+  const auto from_zero = compile(real_capture("01_01"), {.items = {{.in = 0_s, .out = 1_s}}, .loop = true});
   for (int tick = 30; tick < 90; ++tick) {
     CHECK(widest_gap(world_at(*from_zero, tick / 60.0), world_at(*from_zero, (tick + 1) / 60.0)) < 0.03F);
   }
@@ -140,12 +143,12 @@ TEST_CASE("a cut from time 0 is not blended towards the take's leading T-pose") 
 }
 
 TEST_CASE("extreme items never give NaN") {
-  const double blend = GENERATE(1e-40, 1e-4, 3600.0);
+  const Seconds blend(GENERATE(1e-40, 1e-4, 3600.0));
   const double speed = GENERATE(0.001, 100.0);
-  const Item item{.in = 2, .out = GENERATE(2.0002, 3.0), .speed = speed, .repeat = 2, .blend = {.seconds = blend}};
+  const Item item{.in = 2_s, .out = GENERATE(2.0002_s, 3_s), .speed = speed, .repeat = 2, .blend = {.seconds = blend}};
   const auto timeline = compile(real_capture("01_01"), {.items = {item}, .loop = true});
   for (int step = 0; step <= 16; ++step) {
-    const Pose world = world_at(*timeline, timeline->duration() * step / 8);
+    const Pose world = world_at(*timeline, timeline->duration().count() * step / 8);
     CHECK(widest_gap(world, world) == 0);
   }
 }
@@ -154,7 +157,7 @@ TEST_CASE("a glitch on the very frame of a cut is not blended in") {
   const auto glitchy = animated(stick(), 5, 120, [](double seconds, Pose& pose) {
     pose.positions[0].y = std::abs(seconds - 2) < 0.01 ? 1.2F : 1;
   });
-  const auto timeline = compile(glitchy, {{{.out = 2}, {.in = 3, .out = 5}}});
+  const auto timeline = compile(glitchy, {{{.out = 2_s}, {.in = 3_s, .out = 5_s}}});
   for (int step = -60; step <= 60; ++step) CHECK(height_at(*timeline, 2 + step / 120.0) == Approx(1));
 }
 
@@ -176,10 +179,10 @@ TEST_CASE("toes that have no channels gain them if a blend bends them off the fl
     pose.rotations[foot] = from_rotation_vector({1.2, 0, 0});
     pose.positions[0].y += 0.125F;
   });
-  const auto timeline = compile(capture, {{{.out = 0.9}, {.in = 1.1}}});
+  const auto timeline = compile(capture, {{{.out = 0.9_s}, {.in = 1.1_s}}});
   float bend = 0;
   for (int tick = 0; tick < 108; ++tick) {
-    bend = std::max(bend, angle_between(figure_at(*timeline, tick / 60.0).pose.rotations[toes], kNoRotation));
+    bend = worse(bend, angle_between(figure_at(*timeline, tick / 60.0).pose.rotations[toes], kNoRotation));
   }
   REQUIRE(bend > to_radians(1));
   timeline->add_channels(skeleton, {});
@@ -187,32 +190,32 @@ TEST_CASE("toes that have no channels gain them if a blend bends them off the fl
 }
 
 TEST_CASE("a seam's cost is the distance between the poses") {
-  const auto timeline = compile(stepper(), {{{.out = 2}, {.in = 3, .out = 4}, {.in = 4.2, .out = 5}}});
+  const auto timeline = compile(stepper(), {{{.out = 2_s}, {.in = 3_s, .out = 4_s}, {.in = 4.2_s, .out = 5_s}}});
   CHECK_FALSE(timeline->items()[0].seam_cost);
   CHECK(*timeline->items()[1].seam_cost == Approx(1));
   CHECK(*timeline->items()[2].seam_cost == Approx(0).margin(1e-6));
-  CHECK(*compile(stepper(), {{{.in = 1, .out = 4, .repeat = 2}}})->items()[0].repeat_cost == Approx(1));
+  CHECK(*compile(stepper(), {{{.in = 1_s, .out = 4_s, .repeat = 2}}})->items()[0].repeat_cost == Approx(1));
 }
 
 TEST_CASE("snap moves a loop's ends to a whole cycle, and no further than it is allowed") {
   const auto snapped = [](double snap) {
-    return compile(bobber(), {.items = {{.in = 1, .out = 2, .snap = snap}}, .loop = true})->items()[0];
+    return compile(bobber(), {.items = {{.in = 1_s, .out = 2_s, .snap = Seconds(snap)}}, .loop = true})->items()[0];
   };
-  CHECK(snapped(0.2).duration == Approx(1.25));
+  CHECK(snapped(0.2).duration.count() == Approx(1.25));
   CHECK(*snapped(0.2).seam_cost < 1e-3);
-  CHECK(std::abs(snapped(0.05).in - 1) <= 0.05 + 1e-9);
-  CHECK(std::abs(snapped(0.05).out - 2) <= 0.05 + 1e-9);
+  CHECK(std::abs(snapped(0.05).in.count() - 1) <= 0.05 + 1e-9);
+  CHECK(std::abs(snapped(0.05).out.count() - 2) <= 0.05 + 1e-9);
   CHECK(*snapped(0.05).seam_cost < *snapped(0).seam_cost);
 }
 
 TEST_CASE("the best loops of a cycle are whole cycles") {
   const auto capture = bobber();
-  const Cut whole = make_cut(std::make_shared<const Take>(make_take(capture, *capture, false)), {}, {});
-  const std::vector<Join> loops = best_joins(*capture, whole, whole, 3, 0.5);
+  const Cut whole = make_cut(std::make_shared<const Take>(make_take(capture, *capture->rig, false)), {}, {});
+  const std::vector<Join> loops = best_joins(*capture->rig, whole, whole, 3, 0.5_s);
   REQUIRE(loops.size() == 3);
   for (const Join& loop : loops) {
-    CHECK(loop.out - loop.in > 1);
-    CHECK(std::remainder(loop.out - loop.in, 1.25) == Approx(0).margin(1e-6));
+    CHECK(loop.out - loop.in > 1_s);
+    CHECK(std::remainder((loop.out - loop.in).count(), 1.25) == Approx(0).margin(1e-6));
   }
 }
 

@@ -12,14 +12,15 @@ constexpr double kRadius = 4;
 /// A loop of 3 m, at 1 m/s, which only `within` keeps from walking off.
 std::shared_ptr<const Timeline> tethered(double second_cut = 1) {
   static const auto rig = glider();
-  return compile(rig, {.items = {{.id = 1, .out = 2}, {.id = 2, .out = second_cut}}, .loop = true, .within = kRadius});
+  return compile(
+      rig, {.items = {{.id = 1, .out = 2_s}, {.id = 2, .out = Seconds(second_cut)}}, .loop = true, .within = kRadius});
 }
 
 /// From the origin, over so many seconds, at ten ticks a second.
 double furthest(const Playback& playback, Tick from, Tick seconds) {
   double distance = 0;
   for (Tick tick = from; tick < from + 10 * seconds; ++tick) {
-    distance = std::max(distance, glm::length(playback.alignment_at(tick).position));
+    distance = worse(distance, glm::length(playback.alignment_at(tick).position));
   }
   return distance;
 }
@@ -31,11 +32,11 @@ TEST_CASE("after any number of live changes, a loop comes back within its distan
   double strayed = 0;
   for (int change = 0; change < 100; ++change) {
     const auto seconds = static_cast<Tick>(1 + random() % 5);
-    strayed = std::max(strayed, furthest(playback, tick, seconds));
+    strayed = worse(strayed, furthest(playback, tick, seconds));
     tick += 10 * seconds + static_cast<Tick>(random() % 10);
     const std::array changes = {playback.cut_to(tick, random() % 2, {}), playback.skipped(tick),
                                 playback.edited(tick, tethered(0.8 + 0.1 * static_cast<double>(random() % 4)), {}),
-                                playback.interrupted(tick, compile(glider(), {{{.out = 1}}}), {})};
+                                playback.interrupted(tick, compile(glider(), {{{.out = 1_s}}}), {})};
     playback = changes[random() % changes.size()];
   }
   CHECK(strayed < 2 * kRadius);

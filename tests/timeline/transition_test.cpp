@@ -18,11 +18,14 @@ using Film = std::vector<std::vector<Vec3>>;
 
 Film film_of(const Playback& playback, Tick first, Tick end) {
   const Rig& rig = playback.timeline().rig();
-  Figure figure(rig.skeleton());
+  Figure figure(rig.skeleton);
   Film film;
   for (Tick tick = first; tick < end; ++tick) {
-    playback.evaluate(tick, figure);
-    for (Vec3& point : film.emplace_back(to_world(rig.skeleton(), figure.pose).positions)) point /= rig.size();
+    playback.sample(tick, figure);
+    for (Vec3& point : film.emplace_back(to_world(rig.skeleton, figure.pose).positions)) {
+      point /= rig.size();
+      if (!std::isfinite(glm::length(point))) FAIL("a joint is not finite on tick " << tick);
+    }
   }
   return film;
 }
@@ -30,7 +33,7 @@ Film film_of(const Playback& playback, Tick first, Tick end) {
 float sharpest_step(const Film& film, JointIndex joint) {
   float sharpest = 0;
   for (std::size_t n = 2; n < film.size(); ++n) {
-    sharpest = std::max(sharpest, glm::length(film[n][joint] - 2.0F * film[n - 1][joint] + film[n - 2][joint]));
+    sharpest = worse(sharpest, glm::length(film[n][joint] - 2.0F * film[n - 1][joint] + film[n - 2][joint]));
   }
   return sharpest;
 }
@@ -61,7 +64,7 @@ float slide_in(const Film& shown, const Film& captured, const Rig& rig, const Ta
 /// Sends a figure from one random moment of its takes to another.
 class RandomCuts {
  public:
-  RandomCuts(const std::vector<std::string>& names, unsigned seed) : rig_(real_capture(names[0])), random_(seed) {
+  RandomCuts(const std::vector<std::string>& names, unsigned seed) : rig_(real_capture(names[0])->rig), random_(seed) {
     for (const std::string& name : names) {
       takes_.push_back(std::make_shared<const Take>(make_take(real_capture(name), *rig_, false)));
     }
@@ -72,7 +75,7 @@ class RandomCuts {
 
   Playback next(Tick tick) {
     chosen_ = random_() % takes_.size();
-    const auto tenths = static_cast<unsigned>(10 * (take().clip->duration() - 1.6));
+    const auto tenths = static_cast<unsigned>(10 * (take().clip->duration().count() - 1.6));
     return whole(chosen_, 0.1 * static_cast<double>(1 + random_() % tenths), tick);
   }
 
@@ -80,7 +83,7 @@ class RandomCuts {
   float lowest(JointIndex only = kNoJoint) const {
     float lowest = 9;
     for (std::size_t n = 0; n < takes_.size(); ++n) {
-      const auto ticks = static_cast<Tick>(takes_[n]->clip->duration() * kRate);
+      const auto ticks = static_cast<Tick>(takes_[n]->clip->duration().count() * kRate);
       lowest = std::min(lowest, lowest_in(film_of(whole(n, 0.05, 0), 0, ticks), only));
     }
     return lowest;
@@ -88,7 +91,7 @@ class RandomCuts {
 
  private:
   Playback whole(std::size_t take, double in, Tick tick) const {
-    const Playlist playlist{{{.in = in}}};
+    const Playlist playlist{{{.in = Seconds(in)}}};
     return {
         std::make_shared<const Timeline>(rig_, playlist, std::vector{takes_[take]}), {}, TickRate(kRate), tick, false};
   }
@@ -123,18 +126,18 @@ Measures measure(RandomCuts cuts, Tick gap) {
     playback = playback.replaced(tick, incoming.shared_timeline(), {});
     outgoing = incoming;
     const Film after = film_of(playback, tick, tick + std::min(gap, Tick{kWatched}));
-    measures.sink = std::max(measures.sink, floor - lowest_in(after));
-    measures.crouch = std::max(measures.crouch, lowest_pelvis - lowest_in(after, cuts.rig().pelvis));
+    measures.sink = worse(measures.sink, floor - lowest_in(after));
+    measures.crouch = worse(measures.crouch, lowest_pelvis - lowest_in(after, cuts.rig().pelvis));
     if (after.size() < kWatched) continue;
 
     shown.insert(shown.end(), after.begin(), after.end());
     float pop = 0;
     for (JointIndex joint = 0; joint < shown[0].size(); ++joint) {
       const float natural = std::max(sharpest_step(before, joint), sharpest_step(captured, joint));
-      pop = std::max(pop, sharpest_step(shown, joint) - natural);
+      pop = worse(pop, sharpest_step(shown, joint) - natural);
     }
     measures.pops += pop > 0.03F ? 1 : 0;
-    measures.worst_pop = std::max(measures.worst_pop, pop);
+    measures.worst_pop = worse(measures.worst_pop, pop);
     measures.mean_slide += slide_in(after, captured, cuts.rig(), cuts.take()) / kChanges;
   }
   return measures;
@@ -178,14 +181,14 @@ TEST_CASE("changes four times a second neither sink the feet nor crouch the figu
 
 TEST_CASE("a live change to the motion that is already playing does not show") {
   const auto rig = real_capture("01_01");
-  const double in = GENERATE(1.0, 4.5, 16.0);
+  const Seconds in = GENERATE(1_s, 4.5_s, 16_s);
   const Playback playing(compile(rig, {{{.in = in}}}), {}, TickRate(kRate), 0, false);
   const Film unbroken = film_of(playing, 30, 66);
-  const Film changed = film_of(playing.replaced(30, compile(rig, {{{.in = in + 0.5}}}), {}), 30, 66);
+  const Film changed = film_of(playing.replaced(30, compile(rig, {{{.in = in + 0.5_s}}}), {}), 30, 66);
   float widest = 0;
   for (std::size_t n = 0; n < unbroken.size(); ++n) {
     for (JointIndex joint = 0; joint < unbroken[n].size(); ++joint) {
-      widest = std::max(widest, glm::distance(unbroken[n][joint], changed[n][joint]));
+      widest = worse(widest, glm::distance(unbroken[n][joint], changed[n][joint]));
     }
   }
   CHECK(widest < 0.01F);

@@ -1,0 +1,1 @@
+mocapd_test(show SOURCES editor_test.cpp recorder_test.cpp store_test.cpp PRIVATE mocapd_test_show)
