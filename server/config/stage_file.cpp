@@ -3,6 +3,8 @@
 #include <cmath>
 #include <set>
 
+#include <fmt/format.h>
+
 #include "config/character_json.hpp"
 #include "config/library_json.hpp"
 #include "config/output_json.hpp"

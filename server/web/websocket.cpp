@@ -8,10 +8,10 @@
 
 namespace mocapd {
 
-namespace {
-
 namespace beast = boost::beast;
 namespace websocket = beast::websocket;
+
+namespace websocket_detail {
 
 /// What Beast reads from and writes to: the socket, but for the bytes that came early and the frames that are diverted.
 struct SocketLayer {
@@ -55,9 +55,11 @@ void async_teardown(beast::role_type /*role*/, SocketLayer& layer, Handler&& han
   layer.finish(std::forward<Handler>(handler));
 }
 
-void beast_close_socket(SocketLayer& /*layer*/) {}
+inline void beast_close_socket(SocketLayer& /*layer*/) {}
 
-}  // namespace
+}  // namespace websocket_detail
+
+using websocket_detail::SocketLayer;
 
 struct WebSocket::Stream {
   websocket::stream<SocketLayer, false> frames;

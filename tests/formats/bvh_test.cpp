@@ -140,7 +140,7 @@ TEST_CASE("scale channels are passed over, with a warning if they scale") {
 
 TEST_CASE("an angle that wraps is sampled by the short way") {
   const Clip clip = one_joint("1 Yrotation", "170\n-170", 2);
-  check_near(clip.sample_world(0.5, 0).rotation * Vec3(1, 0, 0), {-1, 0, 0});
+  check_near(clip.sample_world(0.5_s, 0).rotation * Vec3(1, 0, 0), {-1, 0, 0});
 }
 
 TEST_CASE("one frame is a pose, and none is the rest pose") {

@@ -30,7 +30,7 @@ inline std::string repeated(const std::string& text, std::size_t times) {
   return all;
 }
 
-inline Performance whole(const Clip& clip) { return perform(clip, 0, clip.duration(), clip.rate); }
+inline Performance whole(const Clip& clip) { return perform(clip, 0_s, clip.duration(), clip.rate); }
 
 inline std::string written(void (*write)(const Performance&, const Sink&), const Performance& performance) {
   std::string text;

@@ -41,7 +41,7 @@ void fuzz_clip(const Source& source) {
   ClipFile file = read_clip(source, {.ranges = true});
   const Survey survey = survey_clip(file, {});
 
-  const Performance performance = perform(file.clip, 0, file.clip.duration(), file.clip.rate);
+  const Performance performance = perform(file.clip, 0_s, file.clip.duration(), file.clip.rate);
   insist(performance.frames == file.clip.frames(), "a whole clip is performed with every frame");
   check_reads_back(performance, write_bvh);
   check_reads_back(performance, write_bva);
@@ -53,7 +53,7 @@ void fuzz_clip(const Source& source) {
   for (const std::size_t frame : capture.clip.spread_frames(4)) {
     insist(is_finite(capture.clip.pose_at_frame(frame)), "poses are finite");
   }
-  insist(!capture.humanoid || is_finite(capture.humanoid->t_pose), "the T-pose is finite");
+  insist(!capture.rig->humanoid || is_finite(capture.rig->humanoid->t_pose), "the T-pose is finite");
 }
 
 }  // namespace mocapd

@@ -17,7 +17,7 @@ void stage_and_write(ClipFile file) {
   const Survey survey = survey_clip(file, {});
   const Capture capture = to_capture("input", std::move(file.clip), survey);
   std::vector<std::string> warnings;
-  if (capture.skeleton().skin.model) gtf_from(perform(capture.clip, 0, 0, capture.clip.rate), warnings);
+  if (capture.skeleton().skin.model) gtf_from(perform(capture.clip, 0_s, 0_s, capture.clip.rate), warnings);
 }
 
 }  // namespace

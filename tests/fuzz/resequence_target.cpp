@@ -20,7 +20,7 @@ std::shared_ptr<const Capture> ten_second_capture() {
 void fuzz_resequence(const Source& source) {
   static const std::shared_ptr<const Capture> capture = ten_second_capture();
   for (const Item& item : resequence(source, capture, "ten")) {
-    insist(*item.in >= 0 && *item.in < *item.out && *item.out < 15.1, "a cut runs forwards, within the clip");
+    insist(*item.in >= 0_s && *item.in < *item.out && *item.out < 15.1_s, "a cut runs forwards, within the clip");
   }
 }
 

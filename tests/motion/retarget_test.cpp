@@ -47,7 +47,7 @@ std::shared_ptr<const Capture> with_random_axes(const Capture& capture) {
 
 TEST_CASE("the same joints in other proportions keep their rotations and scale their travel") {
   const auto source = exerciser(person());
-  const Clip clip = retarget(*source, *exerciser->rig(person(0.5F)));
+  const Clip clip = retarget(*source, *exerciser(person(0.5F))->rig);
   const Pose pose = clip.pose_at_frame(60);
   CHECK(pose.positions[0] == near(0.5, 0.5, 1));
   for (JointIndex joint = 0; joint < pose.size(); ++joint) {
@@ -96,7 +96,7 @@ TEST_CASE("real captures keep their limbs' directions and hinges on each other's
       if (from >= Part::UpperArm && wrist < 0.05F) continue;
       CHECK(direction_of(span_of(map, world_of(clip, frame), from, to, Side::Right)) ==
             Near{direction_of(
-                     span_of(source->rig->rig->humanoid->map, world_of(source->clip, frame), from, to, Side::Right)),
+                     span_of(source->rig->humanoid->map, world_of(source->clip, frame), from, to, Side::Right)),
                  1e-3F});
     }
   }
@@ -120,14 +120,14 @@ TEST_CASE("fingers carry over where both rigs have them") {
 }
 
 TEST_CASE("what is not a humanoid is refused with the bones that it lacks") {
-  CHECK_THROWS_WITH(retarget(*glider(), *exerciser(person())), mentions("it lacks Hips, LeftUpperLeg, LeftLowerLeg"));
+  CHECK_THROWS_WITH(retarget(*glider(), *exerciser(person())->rig), mentions("it lacks Hips, LeftUpperLeg, LeftLowerLeg"));
 }
 
 TEST_CASE("a mirrored clip is the reflection, with left and right swapped") {
   const auto plain = exerciser(person());
   const auto capture = GENERATE(false, true) ? with_random_axes(*plain) : plain;
   const Skeleton& skeleton = capture->skeleton();
-  const Clip mirrored = mirror(capture->clip, *capture);
+  const Clip mirrored = mirror(capture->clip, *capture->rig);
   const Pose before = world_of(capture->clip, 60);
   const Pose after = world_of(mirrored, 60);
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
@@ -139,11 +139,11 @@ TEST_CASE("a mirrored clip is the reflection, with left and right swapped") {
     }
     CHECK(after.positions[*skeleton.find(name)] == Near{before.positions[joint] * Vec3(-1, 1, 1), 1e-3F});
   }
-  CHECK(widest_gap(world_of(mirror(mirrored, *capture), 60), before) < 1e-4F);
+  CHECK(widest_gap(world_of(mirror(mirrored, *capture->rig), 60), before) < 1e-4F);
 }
 
 TEST_CASE("a rig with no sides cannot be mirrored") {
-  CHECK_THROWS_WITH(mirror(glider()->clip, *glider()), mentions("no left and right"));
+  CHECK_THROWS_WITH(mirror(glider()->clip, *glider()->rig), mentions("no left and right"));
 }
 
 }  // namespace

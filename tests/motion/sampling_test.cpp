@@ -61,8 +61,8 @@ TEST_CASE("a clip is interpolated between its frames and held beyond its ends") 
   const auto capture = glider(90, 1);
   Pose pose(2);
   const auto nose_at = [&](double seconds) {
-    capture->clip.sample(seconds, pose);
-    CHECK(capture->clip.sample_world(seconds, 1).position == Near{to_world(capture->skeleton(), pose).positions[1]});
+    capture->clip.sample(Seconds(seconds), pose);
+    CHECK(capture->clip.sample_world(Seconds(seconds), 1).position == Near{to_world(capture->skeleton(), pose).positions[1]});
     return to_world(capture->skeleton(), pose).positions[1];
   };
   CHECK(nose_at(1.0 / 3) == near(0.5, 1, 1.0 / 3 + 0.866025));
