@@ -9,7 +9,7 @@ export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mocapd/bin
 # Configures and builds the preset $(1).
 compile = cmake --preset $(1) --log-level=NOTICE $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1)
 
-.PHONY: all run test test-peers test-clients test-fresh test-newest test-arm sanitize tsan soak fuzz bench lint format clips clean
+.PHONY: all run test test-peers test-clients test-fresh test-newest test-arm sanitize tsan soak fuzz bench lint format schemas clips clean
 .NOTPARALLEL:
 
 all:
@@ -73,6 +73,10 @@ lint:
 
 format:
 	git ls-files -z '*.cpp' '*.hpp' '*.c' '*.h' | xargs -0 clang-format-16 -i
+
+schemas: all
+	scripts/write_schemas.py build/bin
+	client/web/with-packages npm run --silent generate
 
 clips: $(CLIPS)
 

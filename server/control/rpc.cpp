@@ -90,6 +90,7 @@ std::string handle_request(Session& session, const Json& request, bool may_run) 
   } catch (const StorageError& error) {
     text = error_reply(session.services(), id, {kStorage, "storage", error.what()});
   } catch (const Cancelled& error) {
+    log::warning("{} was given up, and changed nothing", request["method"].get_ref<const std::string&>());
     text = error_reply(session.services(), id, {kInternalError, "cancelled", error.what()});
   } catch (const MethodError& error) {
     text = error_reply(session.services(), id, error);

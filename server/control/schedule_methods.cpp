@@ -68,7 +68,7 @@ std::vector<Method> schedule_methods() {
        {},
        {{"changes", "object[]", "Each with id, tick, method and params, in the order in which they will land.", true}}},
       {"schedule.cancel",
-       "Calls off a scheduled change->",
+       "Calls off a scheduled change.",
        cancel_change,
        {{"id", "integer", "From its result's `scheduled`.", true}},
        {{"dropped", "integer[]", "The scheduled changes that cannot be made without it."}}},

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "net/listener.hpp"
-#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/secret.hpp"
 #include "support/text.hpp"
@@ -15,11 +14,7 @@ namespace {
 
 std::optional<std::string> token_from(const std::optional<std::filesystem::path>& file, const char* key,
                                       const char* variable) {
-  if (file) {
-    std::string token = under_path(key, [&] { return read_secret(*file); });
-    if (!is_utf8(token)) throw InputError(Fault::BadFile, file->string() + " is not UTF-8 text; save it as UTF-8", key);
-    return token;
-  }
+  if (file) return under_path(key, [&] { return read_secret(*file); });
   const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets any.
   const std::string_view token = trim(value ? value : "");
   return token.empty() ? std::nullopt : std::optional<std::string>(token);

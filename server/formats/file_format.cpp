@@ -42,7 +42,7 @@ std::span<const FileFormat> file_formats() {
        .is_for_downloads = true},
       {.title = "BVA",
        .extensions = {".bva", ".vpm"},
-       .first_words = {"Segment"},
+       .first_words = {"Segment:", "Segment"},
        .read_text = read_bva,
        .write =
            [](const Performance& performance, Writing& out) {

@@ -29,7 +29,7 @@ struct FileFormat {
 
   // A binary file is known by its first bytes or by its extension, and a text file by its first word.
   std::string_view magic;
-  std::vector<std::string_view> first_words;
+  std::vector<std::string_view> first_words;  ///< A message gives the first of these.
 
   // At most one of these is set. They throw InputError.
   ClipFile (*read_text)(const Source& source, const ReadOptions& options) = nullptr;

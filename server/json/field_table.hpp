@@ -67,7 +67,7 @@ class FieldTable {
         return of_part(std::invoke(member, owner));
       };
       add_custom(key.name, key.schema, key.meaning, read, table.writers_[n] ? Writer(write) : Writer());
-      keys_.back().is_required = key.is_required;
+      if (key.is_required) required();
     }
     return *this;
   }

@@ -81,7 +81,15 @@ Recorder::~Recorder() = default;
 
 void Recorder::recover(const fs::path& folder) {
   const auto spools = std::make_shared<const std::vector<Spool>>(Spool::abandoned_in(folder));
-  if (!spools->empty()) workers_.run([spools] { std::ranges::for_each(*spools, write_recovered); });
+  if (spools->empty()) return;
+
+  const std::scoped_lock lock(mutex_);
+  for (const Spool& spool : *spools) recovering_.insert(spool.header().path.filename());
+  workers_.run([this, spools] {
+    std::ranges::for_each(*spools, write_recovered);
+    const std::scoped_lock done(mutex_);
+    recovering_.clear();
+  });
 }
 
 RecordingStatus Recorder::start(const Character& character, const fs::path& path, Tick tick) {
@@ -92,6 +100,9 @@ RecordingStatus Recorder::start(const Character& character, const fs::path& path
     throw InputError(Fault::Conflict,
                      fmt::format("{} is being recorded as {}", in_quotes(name), in_quotes(other->status().name)),
                      name == character.name ? "character" : "name");
+  }
+  if (recovering_.contains(path.filename())) {
+    throw InputError(Fault::Conflict, in_quotes(path.filename().string()) + " is being recovered", "name");
   }
   if (recordings_.size() == kMostRecordings || is_closed_) {
     throw InputError(Fault::Limit, fmt::format("there are {} recordings, which is the limit", recordings_.size()));

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "show/events.hpp"
 #include "store/spool.hpp"
@@ -78,6 +79,7 @@ class Recorder {
   mutable std::mutex mutex_;
   std::condition_variable written_;
   std::map<std::string, std::shared_ptr<Recording>> recordings_;  ///< By character.
+  std::set<std::filesystem::path> recovering_;  ///< The names of the files that `recover` has yet to write.
   Tick next_tick_ = 0;
   bool is_closed_ = false;
 };

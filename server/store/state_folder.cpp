@@ -107,8 +107,9 @@ SavedState StateFolder::replay_journals(SavedState state, std::set<std::uint64_t
     if (reading.is_torn)
       log::warning("{} ends in the middle of a change, which was never acknowledged and is left out", path.string());
     if (!reading.damage) continue;
-    log::error("the journal is damaged, so the show resumes from before that: {}; it is kept as {}", *reading.damage,
-               link_aside(path, "damaged").string());
+    log::error(
+        "the journal is damaged, so the show resumes from before that: {}; it is kept as {}, and its snapshot as {}",
+        *reading.damage, link_aside(path, "damaged").string(), link_aside(file_, "before-damage").string());
     break;
   }
   has_replayed_ = true;

@@ -43,6 +43,7 @@ std::string read_secret(const std::filesystem::path& path) {
   std::string storage;
   std::string secret(trim(without_padding(decode_marked_text(FileBytes(path, kLongestSecret).view(), storage))));
   if (secret.empty()) throw InputError(Fault::BadFile, path.string() + " is empty");
+  if (!is_utf8(secret)) throw InputError(Fault::BadFile, path.string() + " is not UTF-8 text; save it as UTF-8");
   return secret;
 }
 

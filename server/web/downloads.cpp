@@ -9,6 +9,7 @@
 #include "formats/writers.hpp"
 #include "json/field.hpp"
 #include "stage/rendering.hpp"
+#include "support/cancellation.hpp"
 #include "support/text.hpp"
 #include "wire/frame_view.hpp"
 
@@ -63,6 +64,7 @@ HttpResponse clip_preview(Show& show, const Field& query) {
   std::string messages;
   append(messages, view.description());
   for (Tick frame = 0; std::cmp_less(frame, clip.frames()); frame += options.rate_divisor) {
+    throw_if_cancelled(show.stopping());
     workspace.pose(program, frame);
     view.prepare(&workspace, frame, false);
     append(messages, view.frame());

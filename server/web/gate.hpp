@@ -1,6 +1,6 @@
 #pragma once
 
-// Who may use the web port. docs/web-port.md gives the rules. Each check throws HttpRefusal.
+// Who may use the web port. docs/access.md gives the rules. Each check throws HttpRefusal.
 
 #include "config/stage_config.hpp"
 #include "web/http.hpp"

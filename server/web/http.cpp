@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include "json/document.hpp"
-#include "support/encoding.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -28,7 +27,6 @@ std::string percent_decoded(std::string_view text) {
     }
     decoded += static_cast<char>(byte);
   }
-  if (!is_utf8(decoded)) throw HttpRefusal(http::status::bad_request, "invalid_request", "the address is not UTF-8");
   return decoded;
 }
 

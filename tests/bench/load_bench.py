@@ -9,13 +9,18 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 RUNS = 5
+TAKE = ROOT / "config/clips/01_01.bvh"
 
 
-def write_long_take(path: Path, megabytes: int) -> None:
-    """A real take's rows, over and over."""
-    hierarchy, motion = (ROOT / "config/clips/01_01.bvh").read_bytes().split(b"MOTION")
+def rows_for(megabytes: int) -> int:
+    rows = TAKE.read_bytes().split(b"MOTION")[1].strip().splitlines()[3:]
+    return int(megabytes * 1e6 * len(rows) / sum(len(row) + 1 for row in rows))
+
+
+def write_long_take(path: Path, count: int) -> None:
+    """A real take's rows, at 120 a second, over and over."""
+    hierarchy, motion = TAKE.read_bytes().split(b"MOTION")
     _, frame_time, _, *rows = motion.strip().splitlines()
-    count = int(megabytes * 1e6 * len(rows) / sum(len(row) + 1 for row in rows))
     with path.open("wb") as file:
         file.write(hierarchy + b"MOTION\nFrames: %d\n%s\n" % (count, frame_time))
         file.writelines(rows[n % len(rows)] + b"\n" for n in range(count))
@@ -43,7 +48,7 @@ def resident_once_loaded(mocapd: Path, clip: Path) -> float:
 
 
 def main(mocapd: Path, clip: Path) -> None:
-    write_long_take(clip, 50)
+    write_long_take(clip, rows_for(50))
     rounds = [(measure(mocapd, "info", clip)[0], measure("assimp", "info", clip, "--raw")[0]) for _ in range(RUNS)]
     ours, theirs = (statistics.median(times) for times in zip(*rounds))
     print(f"A 50 MB BVH, median of {RUNS}: mocapd info {ours:.3f} s, assimp info --raw {theirs:.3f} s:"
@@ -51,7 +56,7 @@ def main(mocapd: Path, clip: Path) -> None:
 
     print(f"{'file MB':>8}{'info s':>9}{'MB/s':>7}{'peak MB':>9}{'loaded MB':>11}{'of file':>9}")
     for megabytes in (50, 150, 500):
-        write_long_take(clip, megabytes)
+        write_long_take(clip, rows_for(megabytes))
         seconds, peak = sorted(measure(mocapd, "info", clip) for _ in range(3))[1]
         loaded = resident_once_loaded(mocapd, clip)
         print(f"{megabytes:8}{seconds:9.3f}{megabytes / seconds:7.0f}{peak:9.0f}{loaded:11.0f}"

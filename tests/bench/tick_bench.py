@@ -4,11 +4,15 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "tests/e2e"))
+from programs import copy_of_demo  # noqa: E402
+
 HERTZ, ROUNDS, SECONDS = 240, 3, 10
 
 
@@ -58,8 +62,8 @@ def print_lateness(build: Path) -> None:
         print(f"{'mocapd':16}{figures}{status['late_ticks']:9}")
 
 
-def print_demo_cost(build: Path) -> None:
-    with watched_server(build / "bin", "--config", ROOT / "config/stage.json") as (pid, stream, _):
+def print_demo_cost(build: Path, demo: Path) -> None:
+    with watched_server(build / "bin", "--config", demo) as (pid, stream, _):
         before = processor_seconds(pid)
         time.sleep(SECONDS)
         share = (processor_seconds(pid) - before) / SECONDS
@@ -70,4 +74,5 @@ def print_demo_cost(build: Path) -> None:
 
 if __name__ == "__main__":
     print_lateness(Path(sys.argv[1]))
-    print_demo_cost(Path(sys.argv[1]))
+    with tempfile.TemporaryDirectory(dir=sys.argv[1]) as scratch:
+        print_demo_cost(Path(sys.argv[1]), copy_of_demo(Path(scratch, "demo"), ROOT / "config/clips"))

@@ -8,7 +8,7 @@ pytest.register_assert_rewrite("control_client", "programs", "stages", "stream_c
 
 import wire  # noqa: E402
 from namespaces import joined_namespaces  # noqa: E402
-from programs import ROOT  # noqa: E402
+from programs import ROOT, copy_of_demo  # noqa: E402
 from stages import Stage  # noqa: E402
 
 
@@ -52,9 +52,6 @@ def real_clips():
     pytest.skip("the real clips are absent: run `make clips`")
 
 
-@pytest.fixture(scope="session")
-def demo(real_clips):
-    """The demo's stage file."""
-    if real_clips != ROOT / "config/clips":
-        pytest.skip("the demo's clips are absent: run `make clips`")
-    return ROOT / "config/stage.json"
+@pytest.fixture
+def demo(real_clips, tmp_path):
+    return copy_of_demo(tmp_path / "demo", real_clips)

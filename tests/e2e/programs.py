@@ -1,6 +1,7 @@
 """Runs the real mocapd and mocapctl."""
 import os
 import re
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -26,6 +27,13 @@ def wait_until(condition: Callable[[], T | None], what: str) -> T:
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.005)
     return result
+
+
+def copy_of_demo(folder: Path, clips: Path) -> Path:
+    """The demo's stage file in a new folder, so that its saved state is not the user's."""
+    shutil.copytree(ROOT / "config", folder, ignore=shutil.ignore_patterns("clips", "state"))
+    (folder / "clips").symlink_to(clips)
+    return folder / "stage.json"
 
 
 def environment(extra: Variables = None) -> dict[str, str]:
@@ -78,15 +86,20 @@ class Process:
     def wait_for_log(self, pattern: str) -> None:
         wait_until(lambda: re.search(pattern, self.log), f"{pattern} in the log")
 
+    def peak_memory(self) -> int:
+        """In bytes."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.split("VmHWM:")[1].split()[0]) * 1024
+
     def stall(self, seconds: float) -> None:
         self.process.send_signal(signal.SIGSTOP)
         time.sleep(seconds)
         self.process.send_signal(signal.SIGCONT)
 
-    def stop(self, how: signal.Signals = signal.SIGTERM) -> None:
+    def stop(self, how: signal.Signals = signal.SIGTERM, status: int = 0) -> None:
         """Ends the program if it still runs, and checks that nothing else ended it."""
-        if how == signal.SIGKILL:
-            self._expected_status = -how
+        if status or how == signal.SIGKILL:
+            self._expected_status = status or -how
         self.process.send_signal(signal.SIGCONT)
         self.process.send_signal(how)
         try:

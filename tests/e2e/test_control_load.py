@@ -7,6 +7,7 @@ import pytest
 
 from control_client import request, step
 from stages import character, cut
+from threads import tick_never_waits
 
 
 @pytest.fixture
@@ -52,8 +53,9 @@ def test_a_slow_compile_holds_up_no_other_connection(stage, real_clips):
     items = [{"clip": "01_01", "in": 1 + index / 1000, "out": 9 + index / 1000, "snap": 2} for index in range(500)]
     slow.send(request("playlist.set", 1, character="bo", items=items))
     served = 0
-    while not select.select([slow.socket], [], [], 0)[0]:
-        stage.frame_after(client, "playlist.set", character="ada", items=[{"clip": "01_01", "in": 1 + served % 9}])
-        served += 1
+    with tick_never_waits(stage.server):
+        while not select.select([slow.socket], [], [], 0)[0]:
+            stage.frame_after(client, "playlist.set", character="ada", items=[{"clip": "01_01", "in": 1 + served % 9}])
+            served += 1
     assert len(slow.receive()["result"]["ids"]) == len(items)
     assert served > 5, "each edit waited for the slow one"

@@ -28,7 +28,7 @@ def test_a_bad_line_gets_an_error_and_the_connection_stays_open(control):
         ({"jsonrpc": "2.0", "id": 1, "method": 7}, -32600, "invalid_request"),
         (request("transport.pause", id={}), -32600, "invalid_request"),
         (request("transport.pause", 1, character=nested), -32600, "invalid_request"),
-        (request("transport.pause", 1, character="a" * (4 << 20)), -32600, "invalid_request"),
+        (request("transport.pause", 1, character="a" * (6 << 20)), -32600, "invalid_request"),
         ([request("transport.pause", id) for id in range(257)], -32600, "invalid_request"),
         (request("transport.paws", 1), -32601, "unknown_method"),
         (request("transport.seek", 1) | {"params": [1]}, -32602, "invalid_value"),
@@ -85,6 +85,7 @@ def test_calls_past_the_reply_limit_of_a_batch_do_not_run(control):
 
 
 def test_the_65th_connection_is_refused(stage, control):
+    control.status()  # One that has made no call would give way.
     for _ in range(63):
         stage.connect_control().status()
     assert code_and_kind(json.loads(stage.connect_control().lines.read())) == (-32600, "invalid_request")

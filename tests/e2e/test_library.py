@@ -110,3 +110,20 @@ def test_no_name_reaches_a_clip_outside_the_library(stage, listener):
     playlist = {"clip": "north", "sequence": "cuts.txt"}
     assert stage.control.refusal("playlist.set", **playlist) == "unknown_key"
     assert stage.control.refusal("character.create", character="bo", playlist=playlist) == "unknown_key"
+
+
+def test_a_clip_follows_the_clip_that_holds_its_t_pose(stage, real_clips):
+    def t_pose(name):
+        stage.control.call("character.create", character=name, rig="walk")
+        description = stage.watch(characters=[name]).next_of("Description")
+        return [(pose.rotation.x, pose.rotation.y, pose.rotation.z) for pose in description.tPose]
+
+    for name in ("walk", "posed"):
+        replace(stage, f"{name}.bvh", (real_clips / "01_01.bvh").read_text())
+    stage.serve(library={"folders": ["clips"], "clips": {"walk": {"t_pose": {"clip": "posed", "time": 5}}}})
+    listener, before = stage.listen(), t_pose("ada")
+    replace(stage, "posed.bvh", (real_clips / "01_03.bvh").read_text())
+    listener.event("clip.changed", clip="walk", change="changed")
+    after = t_pose("bo")
+    stage.restart()
+    assert after == t_pose("cy") != before

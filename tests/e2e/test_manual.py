@@ -10,7 +10,7 @@ from programs import FREE_PORTS, ROOT
 from stages import character, cut
 
 MANUAL = (ROOT / "docs/control.md").read_text()
-SUBJECTS = "server|subscriber|rpc|clip|character|playlist|transport|transaction|schedule|record|events"
+SUBJECTS = "server|subscriber|rpc|clip|character|playlist|transport|transaction|schedule|record|events|text"
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +71,7 @@ def test_real_parameters_and_results_satisfy_the_document(stage, openrpc):
              ("transport.step", ada | {"ticks": -1}), ("transport.next", ada | {"when": "now"}),
              ("transport.cut", ada | {"clip": "east", "in": 1}), ("transport.pose", ada | {"pose": "rest"}),
              ("server.status", {}), ("transport.play", {}), ("record.stop", ada),
+             ("record.start", ada), ("record.discard", ada), ("text.decode", {"base64": "Wm/r"}),
              ("transaction.apply", later | {"calls": [step("transport.pause", **ada)]}),
              ("character.remove", ada), ("events.subscribe", {}), ("events.unsubscribe", {})]
     methods = {method["name"]: method for method in openrpc["methods"]}

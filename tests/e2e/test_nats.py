@@ -10,6 +10,7 @@ from metrics import scrape
 from poses import assert_near, positions_of
 from programs import address_text, run, wait_until
 from stages import character, cut
+from threads import tick_never_waits
 
 RATE = 60
 ODD_NAME, ODD_TOKEN = "Zoë 2.*>-_", "Zo%C3%AB%202%2E%2A%3E-_"
@@ -133,13 +134,14 @@ def test_a_broker_that_is_absent_stopped_or_restarting_costs_only_its_own_frames
         assert probe.frames(1)[0].tick > last_down - 0.1 * RATE
         return probe
 
-    probe = assert_nothing_stale_is_published()
-    assert "cannot be used yet" in server.log
-    with broker.stopped():
-        first_lost, last_lost = lose(40), lose(30) - round(0.1 * RATE) - 1
-    assert [frame.tick for frame in probe.frames_to(last_lost) if first_lost < frame.tick < last_lost] == []
-    broker.kill()
-    assert_nothing_stale_is_published()
+    with tick_never_waits(server):
+        probe = assert_nothing_stale_is_published()
+        assert "cannot be used yet" in server.log
+        with broker.stopped():
+            first_lost, last_lost = lose(40), lose(30) - round(0.1 * RATE) - 1
+        assert [frame.tick for frame in probe.frames_to(last_lost) if first_lost < frame.tick < last_lost] == []
+        broker.kill()
+        assert_nothing_stale_is_published()
 
     ticks += [frame.tick for frame in direct.frames_to(stage.tick_in(0.1))]
     status = stage.control.status()

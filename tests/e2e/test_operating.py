@@ -19,7 +19,7 @@ from poses import assert_near, names_of, positions_of, state_of
 from programs import ROOT, TIMEOUT, run, wait_until
 from stages import character, cut
 from stream_client import OutputReceiver, TcpClient
-from threads import stopped, thread_named
+from threads import stopped, thread_named, tick_never_waits
 from web_client import fetch
 
 
@@ -191,8 +191,9 @@ class TestReloading:
         self.serve(standing(), outputs=[old, kept])
         first = on_kept.frames(1)[0]
         on_old.frames(1)
-        tick = self.reload(standing(), outputs=[kept, new])["ada"].tick
-        last = on_new.frame_from(tick + 10).tick
+        with tick_never_waits(stage.server):
+            tick = self.reload(standing(), outputs=[kept, new])["ada"].tick
+            last = on_new.frame_from(tick + 10).tick
         frames = on_kept.frames_to(last)
         assert {frame.view for frame in frames} == {first.view}
         assert frames[-1].tick - first.tick - len(frames) <= stage.control.status()["late_ticks"]

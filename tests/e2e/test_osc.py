@@ -71,6 +71,12 @@ def test_the_release_of_a_button_is_ignored(stage):
     assert_ignored(stage, encoded("/mocapd/play", "f", "0"), encoded("/mocapd/play", "i", "0"))
 
 
+def test_a_name_that_is_not_utf_8_is_refused_and_not_guessed_at(stage):
+    serve(stage)
+    assert_ignored(stage, encoded("/mocapd/play", "s", "Zoe").replace(b"Zoe", "Zoë".encode("latin-1")))
+    stage.server.wait_for_log("is not UTF-8")
+
+
 def test_bad_cues_are_logged_and_garbage_is_survived(stage):
     serve(stage)
     nested, whole = encoded("/mocapd/dance"), encoded("/mocapd/play", "s", "ada")

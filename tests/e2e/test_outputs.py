@@ -12,6 +12,7 @@ from poses import assert_near, names_of, positions_of
 from programs import TIMEOUT, Server, run
 from stages import character, cut
 from stream_client import OutputReceiver
+from threads import tick_never_waits
 
 ADA = character(cut("east"), autoplay=False)
 IP_RECVTTL = 12  # Linux's number, which Python does not name.
@@ -78,8 +79,9 @@ def test_a_receiver_that_goes_away_disturbs_no_one(stage):
     leaving, staying = receiver_on(stage), receiver_on(stage)
     stage.serve(ADA, outputs=[output_to(leaving), output_to(staying)])
     first = staying.next_of("Frame")
-    leaving.socket.connect(staying.socket.getsockname())  # The server now gets "port unreachable".
-    frames = staying.frames_to(stage.tick_in(0.5))
+    with tick_never_waits(stage.server):
+        leaving.socket.connect(staying.socket.getsockname())  # The server now gets "port unreachable".
+        frames = staying.frames_to(stage.tick_in(0.5))
     assert frames[-1].tick - first.tick - len(frames) <= stage.control.status()["late_ticks"]
 
 

@@ -7,7 +7,7 @@ import pytest
 import bvh
 from control_client import contains
 from poses import assert_near, rows_of, world_pose
-from programs import wait_until
+from programs import run, wait_until
 from stages import character, cut
 
 WALKER = character(cut("north", blend=0.2), loop=True)
@@ -115,3 +115,32 @@ def test_a_full_disk_keeps_the_frames_so_far_for_another_try(stage):
     stage.limit_files(None)
     count = stage.control.call("record.stop")["frames"]
     assert count == assert_holds(stage.folder / "takes/take.bvh", start, frames) >= 20
+
+
+def test_a_take_that_a_crash_ended_is_written_at_the_next_start(stage, folder):
+    client = stage.watch()
+    start = stage.control.call("record.start", name="take.bvh")["tick"]
+    wait_for_frames(stage, 20)
+    frames = client.frames_to(start + 19)
+    stage.restart().wait_for_log("recovered .* of ada")
+    assert assert_holds(folder / "take.bvh", start, frames) >= 20
+    wait_until(lambda: [path.name for path in folder.iterdir()] == ["take.bvh"], "the spool to go")
+
+
+def test_a_take_that_cannot_be_written_gives_status_1_and_is_tried_again(stage):
+    server = stage.serve_on_a_disk_that_can_fill(WALKER, recordings_dir="takes")
+    stage.control.call("record.start", name="take.bvh")
+    wait_for_frames(stage, 120)
+    stage.limit_files(2000)
+    server.stop(status=1)
+    assert "take.bvh could not be written" in server.log
+    stage.start("--config", stage.path).wait_for_log("recovered")
+    assert len(bvh.read(stage.folder / "takes/take.bvh").rows) >= 120
+
+
+def test_a_take_that_is_discarded_leaves_no_file(stage, folder):
+    stage.control.call("record.start", name="take.bvh")
+    wait_for_frames(stage, 2)
+    run("mocapctl", *stage.server.options, "record", "discard")
+    assert stage.control.status()["recordings"] == [] and list(folder.iterdir()) == []
+    assert stage.control.refusal("record.discard") == "not_found"

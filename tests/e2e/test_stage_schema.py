@@ -87,3 +87,15 @@ def test_the_schema_and_the_server_agree(stage, validator, cases, good):
     assert [keys for keys in cases if validator.is_valid(json.loads(stage.write(**keys).read_text())) != good] == []
     for keys in cases:
         run("mocapd", "--config", stage.write(**keys), "--check", status=0 if good else 1)
+
+
+def test_the_published_schema_is_the_one_that_the_tables_of_fields_give(validator):
+    assert json.loads(run("mocapd", "schema").stdout) == validator.schema, "run `make schemas`"
+
+
+@pytest.mark.parametrize("key", ["start", "duration"])
+def test_an_item_key_that_has_no_effect_is_warned_of_and_not_offered(stage, validator, key):
+    path = stage.write(character(cut("north") | {key: 1}))
+    assert re.search(rf"warning: .*stage.json:\d+.*items\[0\].{key}", run("mocapd", "--config", path, "--check").stderr)
+    assert validator.is_valid(json.loads(path.read_text()))
+    assert key not in validator.schema["definitions"]["item"]["properties"]

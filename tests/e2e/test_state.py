@@ -32,6 +32,12 @@ def state(stage):
     return stage.folder / "state/state.json"
 
 
+def labels_set_aside(state):
+    """The first label of each character, in each state that was superseded."""
+    return [[each["settings"]["playlist"]["items"][0]["label"] for each in json.loads(path.read_text())["characters"]]
+            for path in state.parent.glob("state.superseded-*.json")]
+
+
 def labels(stage):
     return [each["label"] for each in stage.control.status()["characters"]]
 
@@ -116,12 +122,32 @@ def test_scheduled_changes_keep_their_wall_clock_times(stage):
     ([ADA | {"rig": "east"}, BO], [None, "edited"]),
     ([BO], ["edited"])], ids=["playlist", "rig", "taken out"])
 def test_an_edited_stage_file_wins_for_that_character_and_the_old_state_is_kept(stage, state, characters, expected):
-    old = state.read_bytes()
     stage.serve(*characters, state_dir="state")
     assert labels(stage) == expected
     stage.restart()
     assert labels(stage) == expected
-    assert [path.read_bytes() for path in state.parent.glob("state.superseded-*.json")] == [old]
+    assert labels_set_aside(state) == [["edited", "edited"]]
+
+
+def test_fresh_starts_from_the_stage_file_and_keeps_the_old_state(stage, state):
+    stage.start("--config", stage.path, "--fresh")
+    assert labels(stage) == [None, None] and labels_set_aside(state) == [["edited", "edited"]]
+    stage.restart()
+    assert labels(stage) == [None, None]
+
+
+@pytest.mark.parametrize("keys", [{}, {"state_dir": "state"}], ids=str)
+def test_a_server_that_saves_nothing_says_so(stage, keys):
+    stage.serve(ADA, **keys).stop()
+    assert ("warning: nothing is saved" in stage.server.log) == (not keys)
+
+
+def test_the_demo_keeps_its_edits(stage, demo):
+    stage.start("--config", demo, *FREE_PORTS)
+    stage.control.call("character.remove", character="bo")
+    stage.server.stop()
+    stage.start("--config", demo, *FREE_PORTS)
+    assert [each["name"] for each in stage.control.status()["characters"]] == ["ada"]
 
 
 def test_a_new_place_keeps_the_playlist(stage, state):
@@ -131,12 +157,11 @@ def test_a_new_place_keeps_the_playlist(stage, state):
 
 
 def test_a_saved_playlist_that_no_longer_fits_gives_way_to_the_stage_file(stage, state):
-    old = state.read_bytes()
     stage.add_clip("north.bvh", clips.still(0, seconds=0.5))
     server = stage.serve(ADA, BO, state_dir="state")
     assert labels(stage) == [None, None]
     server.wait_for_log("error:.*past the end")
-    assert [path.read_bytes() for path in state.parent.glob("state.superseded-*.json")] == [old]
+    assert labels_set_aside(state) == [["edited", "edited"]]
 
 
 def test_a_damaged_file_is_kept_and_the_show_starts_from_the_stage_file(stage, state):
@@ -152,7 +177,7 @@ def test_a_damaged_file_is_kept_and_the_show_starts_from_the_stage_file(stage, s
 
 
 def test_a_file_from_a_later_release_is_refused_and_left_alone(stage, state):
-    later = json.dumps(json.loads(state.read_text()) | {"version": 2, "holograms": []})
+    later = json.dumps(json.loads(state.read_text()) | {"version": 3, "holograms": []})
     state.write_text(later)
     assert "version" in run("mocapd", "--config", stage.path, status=1).stderr
     assert state.read_text() == later
@@ -166,14 +191,14 @@ def test_a_second_server_cannot_use_the_folder_but_check_can(stage):
 
 def test_a_full_disk_refuses_edits_but_not_the_transport(stage):
     stage.serve_on_a_disk_that_can_fill(ADA, state_dir="state")
-    control, state = stage.control, stage.folder / "state/state.json"
+    control = stage.control
     control.call("playlist.set", items=[cut("north", label="x" * 255)] * 400)
-    stage.limit_files(state.stat().st_size // 2)
+    good = {path: path.read_bytes() for path in stage.folder.glob("state/*.json*")}
+    stage.limit_files(max(map(len, good.values())) // 2)
     assert control.refusal("playlist.edit", ops=[{"op": "insert", "item": cut("east")}]) == "storage"
-    good = state.read_bytes()
     assert control.refusal("character.create", character="bo") == "storage"
     assert control.call("transport.play")["saved"] is False and control.character()["state"] == "playing"
-    assert state.read_bytes() == good and json.loads(good)["version"] == 1
+    assert {path: path.read_bytes() for path in good} == good
     assert control.items("clip") == ["north"] * 400
 
     stage.limit_files(None)
@@ -190,6 +215,10 @@ def test_the_files_of_version_1_always_open(stage):
         {"name": "ada", "id": 1, "revision": 2, "state": "paused", "label": "run", "playhead": 1, "speed": 1},
         {"name": "bo", "id": 2, "rig": "east", "state": "playing", "label": "idle", "waiting": True, "speed": 0.5}])
     assert_near(positions_of(stage.watch(characters=["ada"]).next_of("Frame")), crane_pose(3, 4, 90, -30))
+
+    assert [path.read_bytes() for path in stage.folder.glob("state/state.version-1-*.json")] == [
+        (KEPT / "state.json").read_bytes()]
+    assert json.loads((stage.folder / "state/state.json").read_text())["version"] == 2
 
     stage.control.call("playlist.load", character="bo", name="every field")
     assert contains(stage.control.call("playlist.get", character="bo"), {"loop": True, "within": 20, "items": [

@@ -13,6 +13,7 @@ from poses import FORMATS, assert_near, positions_of
 from programs import wait_until
 from stages import character, cut
 from stream_client import error_code
+from threads import tick_never_waits
 
 
 @pytest.fixture(params=["tcp", "udp", "websocket"])
@@ -172,7 +173,8 @@ def test_silent_clients_are_dropped_and_those_that_keep_alive_are_not(stage, ser
     idle, silent, alive = stage.connect(), stage.watch(transport="udp"), stage.connect("udp")
     assert alive.subscribe(characters=["ada"]).lapseMs == 5000
     start = alive.next_of("Frame").tick
-    frames = alive.frames_until(lambda frame: frame.tick > start + 7 * 60)
+    with tick_never_waits(stage.server):
+        frames = alive.frames_until(lambda frame: frame.tick > start + 7 * 60)
     assert frames[-1].tick - start - len(frames) <= stage.control.status()["late_ticks"]
     wait_for_subscribers(stage, 1)
     with pytest.raises(ConnectionError):
@@ -198,10 +200,11 @@ def test_a_reader_that_stops_costs_others_nothing_and_resumes_on_whole_messages(
     stalled = stage.watch("Segments", ["bo", "cy"], receive_buffer=4096)
     first = stalled.next_of("Frame")
     healthy = stage.watch(characters=["ada"])
-    frames = healthy.frames_until(lambda _: stage.control.status()["dropped_frames"] >= 20)
-    # This description is due while the reader is full.
-    tick = stage.control.call("playlist.set", character="cy", items=[cut("east")])["tick"]
-    frames += healthy.frames_until(lambda frame: frame.tick > tick + 10)
+    with tick_never_waits(stage.server):
+        frames = healthy.frames_until(lambda _: stage.control.status()["dropped_frames"] >= 20)
+        # This description is due while the reader is full.
+        tick = stage.control.call("playlist.set", character="cy", items=[cut("east")])["tick"]
+        frames += healthy.frames_until(lambda frame: frame.tick > tick + 10)
     assert frames[-1].tick - frames[0].tick + 1 - len(frames) <= stage.control.status()["late_ticks"]
 
     *resumed, _ = stalled.frames_until(lambda frame: frame.description.name == b"cy")

@@ -12,6 +12,7 @@ import wire
 from programs import address_text, is_built_with, wait_until
 from stages import character, cut
 from stream_client import error_code
+from threads import tick_never_waits
 
 ADA = character(cut("north", repeat=1000))
 QUIET = {"rateDivisor": 65535}
@@ -19,11 +20,12 @@ QUIET = {"rateDivisor": 65535}
 
 @contextmanager
 def undisturbed(stage):
-    """A subscriber gets every tick that the server sends while the block runs."""
+    """A subscriber gets every tick that the server sends while the block runs, and the tick waits for no one."""
     client = stage.watch(characters=["ada"], receive_buffer=1 << 20)
     first = client.next_of("Frame")
-    yield
-    frames = client.frames_to(stage.tick_in(0.2))
+    with tick_never_waits(stage.server):
+        yield
+        frames = client.frames_to(stage.tick_in(0.2))
     assert frames[-1].tick - first.tick - len(frames) <= stage.control.status()["late_ticks"]
 
 

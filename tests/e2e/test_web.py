@@ -114,6 +114,15 @@ def test_a_download_that_would_be_too_large_is_refused(stage):
     assert fetch(web, "/api/render?character=ada").refusal == (413, "limit")
 
 
+@pytest.mark.parametrize("format", ["bvh", "bva", "glb"])
+def test_a_download_is_refused_by_its_estimate_before_it_is_made(stage, format):
+    stage.add_clip("snake.bvh", clips.snake(500))
+    server = stage.serve(character(cut("snake", speed=0.001)))
+    before = server.peak_memory()
+    assert fetch(server.web, f"/api/render?character=ada&format={format}").refusal == (413, "limit")
+    assert server.peak_memory() - before < 128 << 20
+
+
 def test_only_this_servers_own_hosts_and_origins_are_served(web):
     own, port = address_text(web), web[1]
     hosts = {own: True, f"localhost:{port}": True, "LOCALHOST": True, f"[::1]:{port}": True, "stage.test:80": True,

@@ -61,11 +61,12 @@ def test_nothing_follows_the_close_frame(stage, control):
 def test_a_control_message_over_the_limit_closes_the_connection(stage, control):
     assert control.refusal("transport.pause", character="a" * (3 << 20)) == "unknown_character"
     with pytest.raises(ConnectionError):
-        control.call("transport.pause", character="a" * (4 << 20))
+        control.call("transport.pause", character="a" * (6 << 20))
     assert stage.control.character()["state"] == "playing"
 
 
 def test_the_65th_control_connection_is_refused_here_and_not_on_the_control_port(stage, control):
+    control.status()  # One that has made no call would give way.
     for _ in range(63):
         stage.keep(WebControlClient(stage.server.web)).status()
     with pytest.raises(WebSocketBadStatusException, match="503"):

@@ -1,15 +1,22 @@
-"""Finds and stops one thread of a program that the test started."""
+"""Finds, stops and traces one thread of a program that the test started."""
 import ctypes
 import os
+import re
+import subprocess
+import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-from programs import wait_until
+from programs import TIMEOUT, is_built_with, wait_until
 
 PTRACE_DETACH, PTRACE_SEIZE, PTRACE_INTERRUPT = 17, 0x4206, 0x4207
 WAIT_FOR_THREADS = 0x40000000
+
+# The tick thread sleeps until a deadline, and sends without waiting. It may also wake another thread.
+NEVER_WAITS = re.compile(r"clock_nanosleep\(CLOCK_MONOTONIC, TIMER_ABSTIME|clock_gettime\(|restart_syscall\("
+                         r"|send(to|msg|mmsg)\(.*MSG_DONTWAIT|futex\(\w+, FUTEX_WAKE")
 
 
 def thread_named(program, name):
@@ -31,3 +38,27 @@ def stopped(thread):
         yield
     finally:
         assert ptrace(PTRACE_DETACH)
+
+
+@contextmanager
+def tick_never_waits(server):
+    """While the block runs, the tick thread sends, and makes no system call that could wait for anyone.
+
+    A busy machine can make any tick late, so the clock cannot show that the server was not the cause.
+    """
+    thread = thread_named(server, "mocapd-tick")
+    with tempfile.NamedTemporaryFile("r") as trace:
+        command = ["strace", "-qq", "-e", "verbose=none", "-e", "signal=none", "-s", "0", "-o", trace.name]
+        with subprocess.Popen([*command, "-p", str(thread)], stderr=subprocess.PIPE, text=True) as strace:
+            try:
+                wait_until(lambda: strace.poll() is not None or os.path.getsize(trace.name), "the first system call")
+                if strace.poll() is not None:
+                    pytest.skip(f"ptrace is refused here: {strace.stderr.read()}")
+                yield
+            finally:
+                strace.terminate()
+                strace.wait(TIMEOUT)
+        calls = trace.read().splitlines()[:-1]  # The last one may have been cut short.
+    assert any(call.startswith("send") for call in calls)
+    if not is_built_with("thread"):  # ThreadSanitizer has locks of its own.
+        assert [call for call in calls if not NEVER_WAITS.match(call)] == []

@@ -9,11 +9,17 @@ namespace {
 
 constexpr double kRadius = 4;
 
+/// A live change stays on one rig.
+std::shared_ptr<const Capture> the_glider() {
+  static const auto capture = glider();
+  return capture;
+}
+
 /// A loop of 3 m, at 1 m/s, which only `within` keeps from walking off.
 std::shared_ptr<const Timeline> tethered(double second_cut = 1) {
-  static const auto rig = glider();
   return compile(
-      rig, {.items = {{.id = 1, .out = 2_s}, {.id = 2, .out = Seconds(second_cut)}}, .loop = true, .within = kRadius});
+      the_glider(),
+      {.items = {{.id = 1, .out = 2_s}, {.id = 2, .out = Seconds(second_cut)}}, .loop = true, .within = kRadius});
 }
 
 /// From the origin, over so many seconds, at ten ticks a second.
@@ -36,7 +42,7 @@ TEST_CASE("after any number of live changes, a loop comes back within its distan
     tick += 10 * seconds + static_cast<Tick>(random() % 10);
     const std::array changes = {playback.cut_to(tick, random() % 2, {}), playback.skipped(tick),
                                 playback.edited(tick, tethered(0.8 + 0.1 * static_cast<double>(random() % 4)), {}),
-                                playback.interrupted(tick, compile(glider(), {{{.out = 1_s}}}), {})};
+                                playback.interrupted(tick, compile(the_glider(), {{{.out = 1_s}}}), {})};
     playback = changes[random() % changes.size()];
   }
   CHECK(strayed < 2 * kRadius);

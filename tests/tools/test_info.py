@@ -79,3 +79,9 @@ def test_a_bad_file_is_a_failure_with_its_place(mocapd):
 @pytest.mark.parametrize("arguments", [[], [JUMPS, "--units", "furlong"], [JUMPS, "--clip-rate", "nan"]])
 def test_bad_usage_has_its_own_status(mocapd, arguments):
     mocapd("info", *arguments, status=2)
+
+
+def test_a_file_of_zeros_is_refused_by_its_start(mocapd):
+    with (mocapd.folder / "zeros.bvh").open("wb") as file:
+        file.truncate(400 << 20)
+    assert "starts with nothing but zeros" in mocapd("info", "zeros.bvh", status=1).stderr

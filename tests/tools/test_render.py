@@ -1,4 +1,7 @@
 import json
+import signal
+import subprocess
+import time
 
 import pytest
 from numpy.testing import assert_allclose
@@ -57,3 +60,15 @@ def test_csv_and_obj(mocapd, stage):
 
 def test_an_unknown_character_gets_a_suggestion(mocapd, stage):
     assert 'did you mean "ada"?' in mocapd("render", "-c", stage, "--character", "adda", "out.bvh", status=1).stderr
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP], ids=lambda how: how.name)
+def test_a_render_that_is_stopped_leaves_no_file(mocapd, stage, how):
+    folder = mocapd.folder / "out"
+    folder.mkdir()
+    command = [mocapd.program, "render", "--config", stage, "--character", "bo", "--seconds", "20000", folder / "a.bvh"]
+    with subprocess.Popen(["env", "--default-signal", *command]) as process:
+        while process.poll() is None and not any(folder.iterdir()):
+            time.sleep(0.005)
+        process.send_signal(how)
+    assert process.returncode == -how and list(folder.iterdir()) == []

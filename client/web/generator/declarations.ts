@@ -7,10 +7,10 @@ export interface Schema {
   description?: string;
   type?: string | string[];
   enum?: unknown[];
-  readOnly?: boolean;
   required?: string[];
   properties?: Record<string, Schema>;
   definitions?: Record<string, Schema>;
+  patternProperties?: Record<string, Schema>;
   additionalProperties?: boolean | Schema;
   items?: Schema;
   anyOf?: Schema[];
@@ -53,14 +53,15 @@ export async function declarationsOf(stage: Schema): Promise<string> {
 
 /** Programs read items as well as write them, so the released `blend` and `label` may neither widen nor narrow. */
 function itemOf(definition: Schema): Schema {
-  const fields = Object.entries(definition.properties ?? {});
-  const properties = Object.fromEntries(fields.filter(([, field]) => !field.readOnly));
+  const properties = { ...definition.properties };
 
   // A kind alone is short for an object with that kind, and the server never sends it.
   const blend = member(properties, "blend");
   properties.blend = { ...blend, title: "Blend", anyOf: blend.anyOf?.filter((form) => !form.enum) };
   properties.label = { ...member(properties, "label"), type: ["string", "null"] };
-  return { ...definition, properties };
+
+  // The patterns are for keys that have no effect.
+  return { ...definition, properties, patternProperties: undefined };
 }
 
 /** In the schema `null` means the same as a field that is left out, which is how the types say it. */

@@ -28,7 +28,7 @@ test("a refusal has the server's kind, path and reason, and the connection lives
     message: /41 is past the end/,
     data: { path: "items[0].out" },
   });
-  await assert.rejects(control.call("playlist.set", { clip: "glide", sequence_text: "é".repeat(2.1e6) }), /4 MiB/);
+  await assert.rejects(control.call("playlist.set", { clip: "glide", sequence_text: "é".repeat(3.2e6) }), /6 MiB/);
   assert.equal((await control.call("server.status")).tick_rate, 60);
 });
 

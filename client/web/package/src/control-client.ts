@@ -35,7 +35,7 @@ interface Incoming {
 }
 
 const MAX_PENDING_CALLS = 8192;
-const MAX_LINE_BYTES = 4 << 20;
+const MAX_LINE_BYTES = 6 << 20;
 
 /** Calls the control protocol's methods and hears its events. It connects again whenever it loses the server. */
 export class ControlClient extends Emitter<ControlEvents> {
@@ -90,7 +90,7 @@ export class ControlClient extends Emitter<ControlEvents> {
     const line = JSON.stringify({ jsonrpc: "2.0", id, method, params });
     // The server could not tell which call it refused. A UTF-16 unit takes at most three bytes.
     if (3 * line.length > MAX_LINE_BYTES && new TextEncoder().encode(line).length > MAX_LINE_BYTES) {
-      throw new MocapdError("invalid_request", "the call is larger than 4 MiB");
+      throw new MocapdError("invalid_request", "the call is larger than 6 MiB");
     }
     const call = { line, resolve, reject, timer: setTimeout(() => this.#expire(id), this.#options.timeoutMs ?? 30e3) };
     this.#pending.set(id, call);

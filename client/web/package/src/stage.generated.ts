@@ -2,12 +2,18 @@
 
 export type Definition = Item | Place | PlaylistOptions | CharacterOptions;
 /**
- * The seam into this item: seconds on each side, or its kind, or both. 0 is a hard cut.
+ * The seam into this item: its seconds on each side, its kind, or both. 0 is a hard cut.
  */
 export type Blend =
   | number
   | {
+      /**
+       * How the two cuts are joined.
+       */
       kind?: "offset" | "crossfade" | "cut";
+      /**
+       * How long it lasts on each side. Without this, the seam chooses.
+       */
       seconds?: number;
     };
 
@@ -16,7 +22,7 @@ export type Blend =
  */
 export interface Item {
   /**
-   * Its path below a library folder, with or without the extension.
+   * The clip's path below a library folder, with or without its extension.
    */
   clip: string;
   /**
@@ -24,7 +30,7 @@ export interface Item {
    */
   in?: number;
   /**
-   * Where it ends.
+   * Where the cut ends, in seconds of the clip's file.
    */
   out?: number;
   /**
@@ -32,32 +38,32 @@ export interface Item {
    */
   label?: string | null;
   /**
-   * How fast it plays.
+   * How fast the cut plays.
    */
   speed?: number;
   /**
-   * Plays in all, or until_next to loop until told to go on.
+   * How many times it plays, or until_next to loop until it is told to go on.
    */
   repeat?: number | "until_next";
   /**
-   * Seconds on the last pose, after the last play.
+   * The seconds for which the last pose is held, after the last play.
    */
   hold?: number;
   /**
-   * Swap left and right.
+   * Whether left and right are swapped.
    */
   mirror?: boolean;
   /**
-   * position keeps the captured facing, and none the captured position too.
+   * With position it keeps the captured facing, and with none the captured position too.
    */
   align?: "continue" | "position" | "none";
   /**
-   * Degrees added at each play.
+   * The degrees by which it turns at each play.
    */
   turn?: number;
   blend?: Blend;
   /**
-   * Seconds by which in and out may move to a better join.
+   * The seconds by which in and out may move to a better join.
    */
   snap?: number;
 }
@@ -66,15 +72,15 @@ export interface Item {
  */
 export interface Place {
   /**
-   * Metres.
+   * The metres along X.
    */
   x?: number;
   /**
-   * Metres.
+   * The metres along Z.
    */
   z?: number;
   /**
-   * Degrees: 0 faces +Z and 90 faces +X.
+   * The facing in degrees: 0 faces +Z and 90 faces +X.
    */
   yaw?: number;
 }
@@ -83,15 +89,15 @@ export interface Place {
  */
 export interface PlaylistOptions {
   /**
-   * Each pass continues from the last.
+   * Whether it plays again and again, with each pass continuing from the last.
    */
   loop?: boolean;
   /**
-   * The pelvis stays over one point.
+   * Whether the pelvis stays over one point.
    */
   in_place?: boolean;
   /**
-   * The metres from its start within which a loop stays.
+   * The metres from its start within which a loop stays. 0 is no limit.
    */
   within?: number;
 }
@@ -100,7 +106,7 @@ export interface PlaylistOptions {
  */
 export interface CharacterOptions {
   /**
-   * The clip whose skeleton it has; by default its first item's.
+   * The clip whose skeleton it has. By default that is its first item's.
    */
   rig?: string;
   place?: Place;
@@ -115,7 +121,7 @@ export interface CharacterOptions {
   rename?: Rename;
 }
 /**
- * New joint names by old.
+ * New names for joints, by their old ones.
  */
 export interface Rename {
   [k: string]: string;
