@@ -126,6 +126,9 @@ void TimelineCompiler::snap(std::vector<Cut>& cuts) {
 
 void TimelineCompiler::lay_out(const std::vector<Cut>& cuts) {
   Seconds& time = timeline_.duration_;
+  timeline_.items_.reserve(cuts.size());
+  timeline_.starts_.reserve(cuts.size());
+  timeline_.first_pass_.reserve(cuts.size());
   for (std::size_t index = 0; index < cuts.size(); ++index) {
     const Item& item = playlist_.items[index];
     const PreparedCut* last = parts_.prepared(cuts[index]);
@@ -184,6 +187,10 @@ Placement TimelineCompiler::placement_after(const Play& previous, const Play& pl
 
 void TimelineCompiler::place_rest_of(std::vector<Play>& pass) {
   for (std::size_t play = 1; play < pass.size(); ++play) {
+    // The cuts lie all over the heap, and waiting for each would take longer than placing it.
+    const Course& later = pass[std::min(play + 8, pass.size() - 1)].cut->course;
+    __builtin_prefetch(&later.entry.position);
+    __builtin_prefetch(&later.exit.position);
     pass[play].placement = placement_after(pass[play - 1], pass[play], bend_);
   }
 }
