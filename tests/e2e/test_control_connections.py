@@ -9,7 +9,7 @@ from control_client import request
 from programs import wait_until
 from stages import character
 
-SLOW_ITEMS = [{"clip": "01_01", "in": 1 + index / 10_000, "out": 9 + index / 10_000, "snap": 5} for index in range(10_000)]
+SLOW_ITEMS = [{"clip": "01_01", "in": 1 + n / 10_000, "out": 9 + n / 10_000, "snap": 5} for n in range(10_000)]
 
 
 @pytest.fixture

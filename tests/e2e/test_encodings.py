@@ -10,11 +10,12 @@ from programs import run
 from stages import character, cut
 from web_client import fetch
 
+WESTERN = ["Hüfte", "Épaule", "Muñeca"]
 JAPANESE = ["センター", "上半身", "左ひざの先のつま先"]
 
 
 @pytest.mark.parametrize("encoding, names", [
-    *((encoding, ["Hüfte", "Épaule", "Muñeca"]) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
+    *((encoding, WESTERN) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
     ("shift_jis", JAPANESE)])
 def test_a_clip_keeps_its_names(stage, encoding, names):
     text = clips.NORTH

@@ -14,7 +14,8 @@ Times cuts_in(const std::string& text) {
   const Survey survey = survey_clip(file, {});
   const auto capture = std::make_shared<const Capture>(to_capture("arm.bvh", std::move(file.clip), survey));
   Times times;
-  for (const Item& item : resequence({"cuts.txt", text}, capture, "arm")) times.emplace_back(item.in->count(), item.out->count());
+  for (const Item& item : resequence({"cuts.txt", text}, capture, "arm"))
+    times.emplace_back(item.in->count(), item.out->count());
   return times;
 }
 

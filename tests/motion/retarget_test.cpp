@@ -94,10 +94,10 @@ TEST_CASE("real captures keep their limbs' directions and hinges on each other's
     CHECK(wrist > 0);
     for (const auto& [from, to] : kLimbBones) {
       if (from >= Part::UpperArm && wrist < 0.05F) continue;
-      CHECK(direction_of(span_of(map, world_of(clip, frame), from, to, Side::Right)) ==
-            Near{direction_of(
-                     span_of(source->rig->humanoid->map, world_of(source->clip, frame), from, to, Side::Right)),
-                 1e-3F});
+      CHECK(
+          direction_of(span_of(map, world_of(clip, frame), from, to, Side::Right)) ==
+          Near{direction_of(span_of(source->rig->humanoid->map, world_of(source->clip, frame), from, to, Side::Right)),
+               1e-3F});
     }
   }
 }
@@ -120,7 +120,8 @@ TEST_CASE("fingers carry over where both rigs have them") {
 }
 
 TEST_CASE("what is not a humanoid is refused with the bones that it lacks") {
-  CHECK_THROWS_WITH(retarget(*glider(), *exerciser(person())->rig), mentions("it lacks Hips, LeftUpperLeg, LeftLowerLeg"));
+  CHECK_THROWS_WITH(retarget(*glider(), *exerciser(person())->rig),
+                    mentions("it lacks Hips, LeftUpperLeg, LeftLowerLeg"));
 }
 
 TEST_CASE("a mirrored clip is the reflection, with left and right swapped") {

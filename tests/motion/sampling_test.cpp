@@ -62,7 +62,8 @@ TEST_CASE("a clip is interpolated between its frames and held beyond its ends") 
   Pose pose(2);
   const auto nose_at = [&](double seconds) {
     capture->clip.sample(Seconds(seconds), pose);
-    CHECK(capture->clip.sample_world(Seconds(seconds), 1).position == Near{to_world(capture->skeleton(), pose).positions[1]});
+    CHECK(capture->clip.sample_world(Seconds(seconds), 1).position ==
+          Near{to_world(capture->skeleton(), pose).positions[1]});
     return to_world(capture->skeleton(), pose).positions[1];
   };
   CHECK(nose_at(1.0 / 3) == near(0.5, 1, 1.0 / 3 + 0.866025));
