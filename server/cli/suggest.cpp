@@ -39,8 +39,9 @@ void print_json(const std::vector<Join>& joins, bool are_loops) {
 
 void print_loops(const std::vector<Join>& loops, const Cut& cut, Seconds shortest) {
   const std::string name = printable(cut.take->file_name);
-  if (loops.empty())
+  if (loops.empty()) {
     return fmt::print("{} is too short for a loop of {} s; see --min-length.\n", name, shortest.count());
+  }
   fmt::print("The best loops of {}:\n{:>10} {:>10} {:>10} {:>10}\n", name, "in", "out", "seconds", "cost");
   for (const Join& loop : loops) {
     fmt::print("{:10.3f} {:10.3f} {:10.3f} {:7.1f} cm\n", loop.in.count(), loop.out.count(),
@@ -51,8 +52,9 @@ void print_loops(const std::vector<Join>& loops, const Cut& cut, Seconds shortes
 void print_joins(const std::vector<Join>& joins, const Cut& from, const Cut& to) {
   fmt::print("The best joins out of {} and into {}:\n{:>10} {:>10} {:>10}\n", printable(from.take->file_name),
              printable(to.take->file_name), "out", "in", "cost");
-  for (const Join& join : joins)
+  for (const Join& join : joins) {
     fmt::print("{:10.3f} {:10.3f} {:7.1f} cm\n", join.out.count(), join.in.count(), join.cost * 100);
+  }
 }
 
 }  // namespace

@@ -145,8 +145,9 @@ Item updated_item(const Item& item, const Field& changes) {
 OrderedJson to_saved_json(const Playlist& playlist) {
   OrderedJson json = playlist_option_fields().write(playlist);
   OrderedJson& items = json["items"] = OrderedJson::array();
-  for (const Item& item : playlist.items)
+  for (const Item& item : playlist.items) {
     items.push_back(item_fields().write(item, FieldTable<Item>::Defaults::LeftOut));
+  }
   return json;
 }
 

@@ -62,8 +62,9 @@ OrderedJson alter(Alteration alteration, const Json& call, Draft& draft) {
 
 void read_saved_playlists(std::string_view method, const Field& parameters, const StageConfig& config, Json& call) {
   for (const Field& inner : parameters["calls"].elements(std::numeric_limits<std::size_t>::max())) {
-    if (method == "transaction.apply" && inner["method"].is_text())
+    if (method == "transaction.apply" && inner["method"].is_text()) {
       read_saved_playlists(inner["method"].text(), inner["params"], config, call);
+    }
   }
   const Field name = parameters["name"];
   if (method != "playlist.load" || !name.is_text() || call["playlists"].contains(name.text())) return;

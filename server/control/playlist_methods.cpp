@@ -51,8 +51,9 @@ OrderedJson get_path(Session& session, const Field& parameters) {
   const auto spans = static_cast<std::size_t>(
       std::clamp(timeline.duration().count() * kPathPointsASecond, 1.0, kMostPathPoints - 1.0));
   std::vector<Seconds> times;
-  for (std::size_t n = 0; n <= spans; ++n)
+  for (std::size_t n = 0; n <= spans; ++n) {
     times.push_back(timeline.duration() * static_cast<double>(n) / static_cast<double>(spans));
+  }
   for (const TimedItem& item : timeline.items()) times.push_back(item.start);
   const std::vector<GroundPoint> path = character.playback().path_at(session.show().editor.now(), times);
 

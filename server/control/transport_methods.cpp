@@ -123,8 +123,9 @@ OrderedJson cut_to_clip(Draft& draft, const Field& parameters, std::optional<Sec
 OrderedJson cut(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   std::optional<Seconds> blend;
   parameters["blend"].read_seconds(blend, 0, kLongestLiveBlend.count());
-  if (!parameters["item"] && !parameters["clip"])
+  if (!parameters["item"] && !parameters["clip"]) {
     parameters["item"].fail_expecting(R"(an id or a label, or else a "clip")");
+  }
   return parameters["item"] ? cut_to_item(draft, parameters, blend) : cut_to_clip(draft, parameters, blend);
 }
 

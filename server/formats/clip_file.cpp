@@ -56,8 +56,9 @@ const FileFormat& text_format_of(const Source& source) {
   Scanner scanner(source);
   std::string expected;
   for (const FileFormat& format : file_formats()) {
-    if (std::ranges::any_of(format.first_words, [&](std::string_view word) { return scanner.accept(word); }))
+    if (std::ranges::any_of(format.first_words, [&](std::string_view word) { return scanner.accept(word); })) {
       return format;
+    }
     if (format.first_words.empty()) continue;
     expected += fmt::format(R"({}"{}", which starts a {} file)", expected.empty() ? "" : ", or ", format.first_words[0],
                             format.title);

@@ -34,8 +34,9 @@ const Field& Field::allow(std::span<const std::string_view> keys, std::span<cons
   for (auto member = value_->begin(); member != value_->end(); ++member) {
     if (std::ranges::find(keys, member.key()) != keys.end()) continue;
     if (std::ranges::find(ignored, member.key()) != ignored.end()) {
-      if (context_ != nullptr && context_->note_ignored)
+      if (context_ != nullptr && context_->note_ignored) {
         context_->note_ignored(join_path(path_, member.key()), member.key());
+      }
       continue;
     }
     throw InputError(
@@ -96,8 +97,9 @@ std::filesystem::path Field::file_path() const {
   assert(context_ != nullptr);
   std::string given = text();
   // A file that was written on Windows has backslashes.
-  if (std::error_code ignored; !std::filesystem::exists(context_->folder / given, ignored))
+  if (std::error_code ignored; !std::filesystem::exists(context_->folder / given, ignored)) {
     std::ranges::replace(given, '\\', '/');
+  }
   return context_->folder / (given.empty() ? "." : given);
 }
 

@@ -71,8 +71,9 @@ OrderedJson report_gtf(const Gtf& gtf) {
   OrderedJson meshes = OrderedJson::array();
   for (const Gtf::Mesh& mesh : gtf.meshes) {
     OrderedJson textures = OrderedJson::array();
-    for (const auto& name : mesh.textures)
+    for (const auto& name : mesh.textures) {
       textures.push_back(decode_text({name.begin(), std::ranges::find(name, '\0')}));
+    }
     std::size_t most_weights = 0;
     for (const auto& weights : mesh.weights) most_weights = std::max(most_weights, weights.size());
     meshes.push_back({{"name", fmt::format("mesh{}", meshes.size())},
@@ -132,8 +133,9 @@ OrderedJson report_on(const std::filesystem::path& path, const ClipFile& file, c
                         {"warnings", warnings_about(path, file, survey)},
                         {"humanoid", report_humanoid(clip.skeleton, survey)},
                         {"joints", report_joints(clip.skeleton)}};
-  if (clip.skeleton.skin.model)
+  if (clip.skeleton.skin.model) {
     report["model"] = file.gtf ? report_gtf(*file.gtf) : report_model(*clip.skeleton.skin.model);
+  }
   if (!file.animation.empty()) report["animations"] = OrderedJson::array({file.animation});
   for (const ClipFile& other : file.other_animations) report["animations"].push_back(other.animation);
   return report;

@@ -192,9 +192,10 @@ std::vector<Solid> plain_solids(const Skeleton& skeleton, const Pose& world) {
     for (const JointIndex child : children[joint]) {
       const bool is_marker =
           skeleton[child].is_translated() && children[child].empty() && skeleton[joint].parent == kNoJoint;
-      if (!is_marker)
+      if (!is_marker) {
         solids.push_back(
             {joint, start, world.positions[child], std::min(radius, 1.5F * radius_at(child)), radius_at(child)});
+      }
     }
     if (solids.size() > before) continue;
     solids.push_back({joint, start, children[joint].empty() ? world[joint] * shapes[joint].bone : start,

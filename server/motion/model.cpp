@@ -10,8 +10,9 @@ namespace mocapd {
 void normalise(std::vector<Influence>& influences, std::uint32_t fallback, std::size_t most) {
   std::ranges::sort(influences, {}, &Influence::joint);
   for (std::size_t n = 1; n < influences.size(); ++n) {
-    if (influences[n].joint == influences[n - 1].joint)
+    if (influences[n].joint == influences[n - 1].joint) {
       influences[n].weight += std::exchange(influences[n - 1].weight, 0);
+    }
   }
   std::erase_if(influences, [](const Influence& influence) { return !(influence.weight > 1e-12F); });
   if (influences.empty()) influences = {{fallback, 1}};

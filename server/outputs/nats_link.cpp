@@ -51,8 +51,9 @@ void set_credentials(natsOptions* options, const NatsOutputConfig& config) {
     secret("credentials_file", *file);  // The library reads it only as it connects.
     require(natsOptions_SetUserCredentialsFromFiles(options, file->c_str(), nullptr), "credentials_file");
   }
-  if (config.token_file)
+  if (config.token_file) {
     require(natsOptions_SetToken(options, secret("token_file", *config.token_file).c_str()), "token_file");
+  }
   if (config.password_file) {
     require(
         natsOptions_SetUserInfo(options, config.user.c_str(), secret("password_file", *config.password_file).c_str()),

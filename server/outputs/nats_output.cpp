@@ -72,8 +72,9 @@ class NatsOutlet : public Outlet {
       const View& view = *feed->view;
       if (!view.has_frame()) continue;
       has_any = true;
-      if (feed->needs_description && handover.ring.push({view.id(), true, now}, view.description()))
+      if (feed->needs_description && handover.ring.push({view.id(), true, now}, view.description())) {
         feed->needs_description = false;
+      }
       if (feed->needs_description || !handover.ring.push({view.id(), false, now}, view.frame())) ++dropped;
     }
     if (has_any) handover.wake_publisher();

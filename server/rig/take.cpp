@@ -15,8 +15,9 @@ Take make_take(const std::shared_ptr<const Capture>& capture, const Rig& rig, bo
   const Capture& source = anatomy_of(*capture);
   const Rig& body = anatomy_of(rig);
   Take take{source.rig->file_name, std::shared_ptr<const Clip>(capture, &source.clip), source.start()};
-  if (!fits_exactly(source.skeleton(), body.skeleton))
+  if (!fits_exactly(source.skeleton(), body.skeleton)) {
     take.clip = std::make_shared<Clip>(retarget(source, body, fingers));
+  }
   if (mirrored) take.clip = std::make_shared<Clip>(mirror(*take.clip, body));
   if (body.humanoid) {
     take.toe_heights = standing_toe_heights(*take.clip, *body.humanoid, source.first_frame);

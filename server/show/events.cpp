@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <nlohmann/json.hpp>
-
 namespace mocapd {
 
 void Events::emit(Tick tick, Event::What what) {

@@ -22,8 +22,9 @@ Listing settled(const Listing& now, const Listing& before, const Library& librar
     if (earlier != before.files.end() && earlier->second == listed) listing.files[file] = listed;
   }
   for (const LibraryClip& clip : library.clips()) {
-    if (now.files.contains(clip.file) || before.files.contains(clip.file))
+    if (now.files.contains(clip.file) || before.files.contains(clip.file)) {
       listing.files.emplace(clip.file, clip.listed);
+    }
   }
   return listing;
 }
@@ -45,8 +46,9 @@ std::chrono::nanoseconds LibraryWatcher::look() {
     listing = list_clip_files(library->config());
     last_failure_.clear();
   } catch (const InputError& error) {
-    if (std::exchange(last_failure_, error.what()) != error.what())
+    if (std::exchange(last_failure_, error.what()) != error.what()) {
       log::warning("the library stays as it is: {}", error.reason());
+    }
     return kShortestRest;
   }
   const std::chrono::nanoseconds took = std::chrono::steady_clock::now() - started;

@@ -107,8 +107,9 @@ RecordingStatus Recorder::start(const Character& character, const fs::path& path
   if (recordings_.size() == kMostRecordings || is_closed_) {
     throw InputError(Fault::Limit, fmt::format("there are {} recordings, which is the limit", recordings_.size()));
   }
-  if (!has_room(path.parent_path()))
+  if (!has_room(path.parent_path())) {
     throw StorageError(fmt::format("{}: cannot be written: {}", path.string(), kNoRoom));
+  }
 
   const Skeleton& skeleton = character.body->skeleton;
   const auto recording =
@@ -205,13 +206,16 @@ void Recorder::record(const std::shared_ptr<Recording>& recording, const Cast& c
   copy_to_frame(recording->figure, frame);
   try {
     Spool& spool = recording->spool;
-    if (std::exchange(recording->body, character->body) != character->body)
+    if (std::exchange(recording->body, character->body) != character->body) {
       spool.set_skeleton(character->body->skeleton);
+    }
     spool.append(frame);
-    if (spool.frames() == limits::most_frames(frame.pose.size()))
+    if (spool.frames() == limits::most_frames(frame.pose.size())) {
       recording->cut_short_by = "it has reached the limit on frames";
-    if (spool.frames() % kFramesBetweenSpaceChecks == 0 && !has_room(recording->path().parent_path()))
+    }
+    if (spool.frames() % kFramesBetweenSpaceChecks == 0 && !has_room(recording->path().parent_path())) {
       recording->cut_short_by = kNoRoom;
+    }
   } catch (const StorageError& error) {
     recording->cut_short_by = error.what();
   }

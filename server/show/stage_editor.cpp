@@ -96,8 +96,7 @@ bool StageEditor::solve_schedule() {
   const Tick open = broadcaster_.open_tick();
   if (count_due(*old, context_.rate, open, kUsualSlack) == old->solved) return false;
 
-  // Solving does not depend on the tick on which it is published, so only what has landed meanwhile has to be caught
-  // up.
+  // Solving does not depend on the tick on which it is published, so it only has to catch up with what has landed.
   PlanDraft draft(context_, *old, open);
   draft.solve_ahead(kUsualSlack, kSolvingAtATime);
   const std::scoped_lock turn(turn_);

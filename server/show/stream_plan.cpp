@@ -50,8 +50,9 @@ const std::shared_ptr<const Roster>& RosterCache::roster_of(const Plan& plan) {
 
   memberships_.clear();
   for (const Cast* cast : casts) memberships_.push_back(cast->membership());
-  if (Roster roster = roster_from(casts, solved); roster != *roster_)
+  if (Roster roster = roster_from(casts, solved); roster != *roster_) {
     roster_ = std::make_shared<const Roster>(std::move(roster));
+  }
   return roster_;
 }
 

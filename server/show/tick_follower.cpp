@@ -82,15 +82,17 @@ void TickFollower::follow_members_of(const Cast& cast) {
 }
 
 void TickFollower::tell_changes(const Character& before, const Character& after) {
-  if (before.playlist_revision != after.playlist_revision)
+  if (before.playlist_revision != after.playlist_revision) {
     events_.emit(tick_, event::PlaylistChanged{after.name, after.playlist_revision});
+  }
   if (!before.program || !after.program) return;
   const auto transport_of = [&](const Playback& playback) {
     const bool waiting = before.playlist == after.playlist && playback.status_at(tick_).waiting;
     return std::tuple(playback.is_paused(), playback.speed(), playback.jumps(), playback.cues(), waiting);
   };
-  if (transport_of(before.playback()) != transport_of(after.playback()))
+  if (transport_of(before.playback()) != transport_of(after.playback())) {
     events_.emit(tick_, event::TransportChanged{status_of(after, tick_)});
+  }
 }
 
 bool TickFollower::tell_progress(Followed& followed) {

@@ -40,8 +40,9 @@ std::shared_ptr<const Timeline> Compiler::known(const Key& key, const Playlist& 
   std::vector<std::shared_ptr<const Timeline>> candidates;
   {
     const std::scoped_lock lock(mutex_);
-    for (auto [entry, end] = timelines_.equal_range(key); entry != end; ++entry)
+    for (auto [entry, end] = timelines_.equal_range(key); entry != end; ++entry) {
       candidates.push_back(entry->second.lock());
+    }
   }
   for (const std::shared_ptr<const Timeline>& timeline : candidates) {
     if (timeline && timeline->shown_rig() == target.rig && timeline->playlist() == playlist) return timeline;

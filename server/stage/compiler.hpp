@@ -21,8 +21,8 @@ class Compiler {
     const Timeline* earlier = nullptr;  ///< One that may have seams in common with it.
   };
 
-  /// An item that has no capture gets the library's. Throws InputError, with a path such as `items[2].out`, or
-  /// Cancelled.
+  /// An item that has no capture gets the library's.
+  /// Throws InputError, with a path such as `items[2].out`, or Cancelled.
   std::shared_ptr<const Timeline> compile(const Library& library, Playlist playlist, const Target& target,
                                           const std::stop_token& stop);
 

@@ -49,8 +49,9 @@ void PlanDraft::advance_to(Tick tick) {
   while (plan_.solved < plan_.count_until(tick)) solve_next();
 
   const std::size_t count = plan_.count_until(tick);
-  for (const auto& change : std::span(plan_.schedule).first(count))
+  for (const auto& change : std::span(plan_.schedule).first(count)) {
     landed_.push_back({change->tick, change->solution->after});
+  }
   plan_.present = plan_.cast_at(tick);
   plan_.tick = tick;
   plan_.schedule.erase(plan_.schedule.begin(), plan_.schedule.begin() + static_cast<std::ptrdiff_t>(count));
@@ -126,8 +127,9 @@ void PlanDraft::use_library(std::shared_ptr<const Library> library) {
 
 void PlanDraft::outline(std::size_t index, const Edit& edit, const std::stop_token& stop) {
   DraftOptions options{.is_outline = true, .most_items = Plan::kMostCompiledItems, .stop = stop};
-  for (const auto& earlier : std::span(plan_.schedule).first(index))
+  for (const auto& earlier : std::span(plan_.schedule).first(index)) {
     options.most_items -= earlier->outline_cache->items;
+  }
 
   const auto change = std::make_shared<ScheduledChange>(*plan_.schedule[index]);
   const Cast& before = index == 0 ? plan_.present : plan_.schedule[index - 1]->outline;
@@ -161,8 +163,9 @@ void PlanDraft::solve_next() {
   const auto change = std::make_shared<ScheduledChange>(*plan_.schedule[index]);
   const Cast before = index == 0 ? plan_.present : plan_.schedule[index - 1]->solution->after;
   DraftOptions options;
-  if (change->solution && have_same_players(change->solution->before, before))
+  if (change->solution && have_same_players(change->solution->before, before)) {
     options.earlier = &change->solution->cache;
+  }
 
   Draft draft(context_, *plan_.library, before, change->tick, change->ids, options);
   try {

@@ -39,16 +39,18 @@ class Editor {
     // Only an error needs to know where each item was.
     std::map<std::size_t, const std::string*> sources_by_index;
     for (std::size_t index = 0; index < playlist_.items.size(); ++index) {
-      if (const auto source = sources_.find(playlist_.items[index].id); source != sources_.end())
+      if (const auto source = sources_.find(playlist_.items[index].id); source != sources_.end()) {
         sources_by_index[index] = &source->second;
+      }
     }
     try {
       draft_.edit_playlist(character, std::move(playlist_));
     } catch (const InputError& error) {
       for (const auto& [index, source] : sources_by_index) {
         const std::string item = index_path("items", index);
-        if (error.path().starts_with(item))
+        if (error.path().starts_with(item)) {
           throw InputError(error.fault(), error.reason(), *source + error.path().substr(item.size()));
+        }
       }
       throw;
     }

@@ -72,8 +72,9 @@ void follow_stage_file(Draft& draft, std::span<const CharacterSettings> before,
     under_index("characters", index,
                 [&] { follow_character(draft, settings_named(before, settings.name), settings, since); });
   }
-  for (const Cast cast = draft.cast(); const CharacterId id : cast.ids())
+  for (const Cast cast = draft.cast(); const CharacterId id : cast.ids()) {
     follow_rig(draft, cast[id], old_library, since);
+  }
 }
 
 }  // namespace mocapd

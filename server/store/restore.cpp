@@ -18,8 +18,9 @@ void reserve_in(const std::vector<std::vector<std::uint64_t>*>& lists, std::uint
   for (const auto* ids : lists) {
     for (const std::uint64_t id : *ids) highest = std::max(highest, id);
   }
-  if (highest >= counter)
+  if (highest >= counter) {
     log::warning("the saved counter of {} ids is damaged, so it goes on from {}", what, highest + 1);
+  }
   next = std::max({next.load(), counter, highest + 1});
 
   std::unordered_set<std::uint64_t> seen;
@@ -53,8 +54,9 @@ class Restorer {
     const CharacterSettings* then = settings_named(*state_.stage_file, name);
     const CharacterSettings* now = settings_named(*stage_.characters(), name);
     try {
-      if (has_same_settings(then, now))
+      if (has_same_settings(then, now)) {
         return resume(character, now != nullptr && now->place != then->place ? now : nullptr);
+      }
       log::warning("the stage file has changed for {}, so it wins over the saved state", in_quotes(name));
     } catch (const InputError& error) {
       log::error("the saved state of {} cannot be used: {}", in_quotes(name), error.what());
@@ -84,8 +86,8 @@ class Restorer {
     result_.cast = draft.cast();
   }
 
-  /// A name that no longer means the same file gives way to the file's. A rig that has gone gives way to the first
-  /// item's.
+  /// A name that no longer means the same file gives way to the file's.
+  /// A rig that has gone gives way to the first item's.
   void find_clips(SavedCharacter& character) {
     const Library& library = *stage_.library();
     const auto still_finds = [&](std::string& name) {

@@ -22,8 +22,9 @@ OrderedJson to_json(const ReservedIds& ids) { return {{"items", ids.items}, {"ch
 ReservedIds read_reserved_ids(const Field& field) {
   ReservedIds ids;
   for (const Field& id : saved_entries(field["items"])) ids.items.push_back(id.whole_number(0, kHighestId));
-  for (const Field& id : saved_entries(field["characters"]))
+  for (const Field& id : saved_entries(field["characters"])) {
     ids.characters.push_back(id.whole_number(0, kHighestCharacterId));
+  }
   return ids;
 }
 
@@ -97,8 +98,9 @@ SavedState read_state(const Json& document) {
                    static_cast<Tick>(count_in(root["tick"])),
                    read_next_ids(root),
                    read_stage_characters(root["stage_file"])};
-  for (const Field& field : saved_entries(root["characters"]))
+  for (const Field& field : saved_entries(root["characters"])) {
     state.characters.push_back(read_saved_character(field, state.tick));
+  }
   for (const Field& field : saved_entries(root["schedule"])) state.schedule.push_back(read_scheduled_call(field));
   if (root["journal"]) state.journal = count_in(root["journal"]);
   return state;

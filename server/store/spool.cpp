@@ -63,8 +63,9 @@ Joint read_spooled_joint(const Field& field, JointIndex index) {
   Joint joint{field["name"].text(), kNoJoint, point(field["offset"])};
   if (index > 0) field["parent"].read_whole_number(joint.parent, 0, index - 1);
   if (field["end_site"]) joint.end_site = point(field["end_site"]);
-  for (const Field& channel : field["channels"].elements(6))
+  for (const Field& channel : field["channels"].elements(6)) {
     joint.channels.push_back(static_cast<Channel>(channel.whole_number(0, 5)));
+  }
   return joint;
 }
 
@@ -108,8 +109,9 @@ std::vector<Spool> Spool::abandoned_in(const fs::path& folder) {
   bool is_folder_in_use = false;
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-    if (!entry.path().filename().string().starts_with(".mocapd-") || entry.path().extension() != kHeaderExtension)
+    if (!entry.path().filename().string().starts_with(".mocapd-") || entry.path().extension() != kHeaderExtension) {
       continue;
+    }
     const fs::path stem = folder / entry.path().stem();
     Descriptor file(::open(with_extension(stem, kFramesExtension).c_str(), O_RDWR | O_CLOEXEC | O_NOFOLLOW));
     if (file && ::flock(file.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
@@ -180,8 +182,9 @@ Performance Spool::performance() const {
 
 void Spool::remove() const {
   std::error_code ignored;
-  for (const std::string_view extension : {kHeaderExtension, kFramesExtension})
+  for (const std::string_view extension : {kHeaderExtension, kFramesExtension}) {
     fs::remove(with_extension(stem_, extension), ignored);
+  }
 }
 
 }  // namespace mocapd

@@ -138,8 +138,9 @@ void Replay::apply(const Json& record) {
   const NextIds next_ids = read_next_ids(root);
   auto stage_file = root["stage_file"] ? read_stage_characters(root["stage_file"]) : state_.stage_file;
   std::map<CharacterId, CharacterChange> changed;
-  for (CharacterChange& change : read_each(root["changed"], read_change))
+  for (CharacterChange& change : read_each(root["changed"], read_change)) {
     changed.emplace(change.character.id(), std::move(change));
+  }
   const std::vector<std::uint64_t> removed = read_each(root["removed"], read_id);
   const std::vector<SavedCharacter> created = read_each(root["created"], read_character);
   const std::vector<std::uint64_t> unscheduled = read_each(root["unscheduled"], read_id);
@@ -153,8 +154,9 @@ void Replay::apply(const Json& record) {
   for (const std::uint64_t id : removed) {
     if (const auto gone = by_id_.extract(static_cast<CharacterId>(id))) characters_.erase(gone.mapped());
   }
-  for (const SavedCharacter& character : created)
+  for (const SavedCharacter& character : created) {
     by_id_[character.id()] = characters_.insert(characters_.end(), character);
+  }
   std::erase_if(state_.schedule,
                 [&](const ScheduledCall& call) { return std::ranges::count(unscheduled, call.id) > 0; });
   state_.schedule.insert(state_.schedule.end(), scheduled.begin(), scheduled.end());

@@ -104,8 +104,9 @@ SavedState StateFolder::replay_journals(SavedState state, std::set<std::uint64_t
     const fs::path path = journal_path(number);
     if (::access(path.c_str(), R_OK) != 0) throw std::system_error(errno, std::generic_category(), path.string());
     const JournalReading reading = read_journal(path, [&](const Json& record) { replay.apply(record); });
-    if (reading.is_torn)
+    if (reading.is_torn) {
       log::warning("{} ends in the middle of a change, which was never acknowledged and is left out", path.string());
+    }
     if (!reading.damage) continue;
     log::error(
         "the journal is damaged, so the show resumes from before that: {}; it is kept as {}, and its snapshot as {}",
@@ -147,8 +148,9 @@ std::set<std::uint64_t> StateFolder::journals() const {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_, ignored)) {
     const std::string name = entry.path().filename().string();
     std::uint64_t number = 0;
-    if (name.starts_with(kJournalStart))
+    if (name.starts_with(kJournalStart)) {
       std::from_chars(name.data() + kJournalStart.size(), name.data() + name.size(), number);
+    }
     if (number < kMostExactInteger / 2 && entry.path() == journal_path(number)) numbers.insert(number);
   }
   return numbers;

@@ -9,8 +9,7 @@
 
 namespace mocapd {
 
-/// The folder in which one server keeps its state: a snapshot in `state.json`, and the numbered journals that follow
-/// it.
+/// The folder in which one server keeps its state: a snapshot in `state.json`, and the journals that follow it.
 class StateFolder {
  public:
   /// Throws std::runtime_error if it cannot be made, or another server has it.

@@ -11,8 +11,8 @@
 
 namespace mocapd {
 
-/// Plays a tick plan to the subscribers, on the tick thread, and routes on a thread of its own. Any other thread may
-/// use it.
+/// Plays a tick plan to the subscribers, on the tick thread, and routes on a thread of its own.
+/// Any other thread may use it.
 class Broadcaster {
  public:
   /// Has the subscriptions to itself while it lives. Changes take effect soon after.
@@ -109,8 +109,8 @@ class Broadcaster {
   std::shared_ptr<const Broadcast> on_air_;
   Tick routed_from_ = 0;  ///< The first tick that has its routing.
   bool needs_routing_ = false;
-  /// Those that the tick thread may still have. Freeing one can take milliseconds, which the routing thread has to
-  /// spare.
+  /// Those that the tick thread may still have.
+  /// Freeing one can take milliseconds, which the routing thread has to spare.
   std::vector<std::shared_ptr<const Broadcast>> retired_;
   BroadcastExchange exchange_;
 

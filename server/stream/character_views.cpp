@@ -49,8 +49,9 @@ std::vector<Routing::Encoding> CharacterViews::keep(const ViewUses& uses) {
   std::erase_if(views_, [&](const auto& entry) { return !uses.contains(entry.second.get()); });
   std::vector<Routing::Encoding> encodings;
   for (const auto& [key, view] : views_) {
-    if (const ViewUse use = uses.at(view.get()); use != ViewUse::Soon)
+    if (const ViewUse use = uses.at(view.get()); use != ViewUse::Soon) {
       encodings.push_back({view, use == ViewUse::AsDatagrams});
+    }
   }
   return encodings;
 }

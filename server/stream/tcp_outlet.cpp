@@ -28,8 +28,9 @@ Bytes write_header(std::size_t size, WebSocketHeader& header) {
   }
   const std::size_t length_bytes = size <= 0xFFFF ? 2 : 8;
   header[1] = length_bytes == 2 ? 126 : 127;
-  for (std::size_t n = 0; n < length_bytes; ++n)
+  for (std::size_t n = 0; n < length_bytes; ++n) {
     header[1 + length_bytes - n] = static_cast<std::uint8_t>(size >> 8 * n);
+  }
   return Bytes(header).first(2 + length_bytes);
 }
 

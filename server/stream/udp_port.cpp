@@ -51,8 +51,9 @@ void UdpPort::handle_proven(const wire::Message& message, const UdpSockets::Arri
   auto lease = leases_.find(sender);
   if (lease == leases_.end()) {
     if (!answer(message, services_, std::nullopt, reply)) return;
-    if (broadcaster_.subscriptions()->is_full())
+    if (broadcaster_.subscriptions()->is_full()) {
       return reply(encode_limit_reached(broadcaster_, Subscriptions::kMostSubscribers));
+    }
     const std::string name = to_string(sender.address(), sender.port());
     log::debug("{} subscribed over UDP", name);
     const UdpPeer peer(arrival.socket.native_handle(), sender.data(), sender.size());

@@ -92,8 +92,8 @@ bool is_utf8(std::string_view bytes) {
 
 std::string_view decode_text(std::string_view bytes, std::string& storage) {
   bytes = without_marks(bytes);
-  // ICU is not asked about UTF-8: it takes English with only a few accents for Latin-1. Some files are padded with
-  // zeros.
+  // ICU is not asked about UTF-8: it takes English with only a few accents for Latin-1.
+  // Some files are padded with zeros.
   if (is_utf8(bytes.substr(0, bytes.find_last_not_of('\0') + 1))) return bytes;
   storage = converted(bytes, encoding_of(bytes).c_str());
   return without_marks(storage);

@@ -16,8 +16,8 @@ bool is_utf8(std::string_view bytes);
 std::string_view decode_text(std::string_view bytes, std::string& storage);
 std::string decode_text(std::string_view bytes);
 
-/// For text that is never guessed at. A byte order mark says how to convert it. Without one, the bytes stay as they
-/// are.
+/// For text that is never guessed at. A byte order mark says how to convert it.
+/// Without one, the bytes stay as they are.
 std::string_view decode_marked_text(std::string_view bytes, std::string& storage);
 
 }  // namespace mocapd

@@ -75,8 +75,9 @@ void set_level(Level level) { the_log().level = level; }
 
 void set_style(Style style) {
   the_log().style = style;
-  if (style == Style::Json)
+  if (style == Style::Json) {
     the_log().sink->set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%e%z","level":"%l","message":%v})");
+  }
 }
 
 Live::Live() {

@@ -23,8 +23,8 @@ std::string_view trim(std::string_view text);
 /// As much of the start of UTF-8 text as fits in `bytes`, without splitting a character.
 std::string_view cut_to(std::string_view text, std::size_t bytes);
 
-/// Safe for one line of a terminal or a log: control characters become escapes, and bytes that are not UTF-8 become
-/// U+FFFD.
+/// Safe for one line of a terminal or a log.
+/// Control characters become escapes, and bytes that are not UTF-8 become U+FFFD.
 std::string printable(std::string_view text);
 
 /// Printable, in double quotes, and cut short if it is long.

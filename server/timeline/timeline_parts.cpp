@@ -8,8 +8,8 @@ namespace mocapd {
 
 namespace {
 
-/// In tenths of a micrometre or a microradian. A placement has rounding from all that comes before it, and this has
-/// not.
+/// In tenths of a micrometre or a microradian.
+/// That is coarse enough to hide the rounding that a placement has from all that comes before it.
 std::int64_t in_steps(double value) { return std::llround(value * 1e7); }
 
 }  // namespace

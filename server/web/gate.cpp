@@ -21,8 +21,9 @@ bool lists(const std::vector<std::string>& list, std::string_view wanted) {
 /// Without its port or its brackets.
 std::string name_in(std::string_view host) {
   const std::size_t colon = host.rfind(':');
-  if (colon != std::string_view::npos && std::ranges::all_of(host.substr(colon + 1), is_digit))
+  if (colon != std::string_view::npos && std::ranges::all_of(host.substr(colon + 1), is_digit)) {
     host = host.substr(0, colon);
+  }
   return std::string(host.starts_with('[') && host.ends_with(']') ? host.substr(1, host.size() - 2) : host);
 }
 

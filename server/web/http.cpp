@@ -51,8 +51,9 @@ void HttpRequest::read_target() {
 
 std::string HttpRequest::header(http::field name) const {
   std::string joined;
-  for (auto [one, end] = message.equal_range(name); one != end; ++one)
+  for (auto [one, end] = message.equal_range(name); one != end; ++one) {
     joined += (joined.empty() ? "" : ", ") + std::string(one->value());
+  }
   return joined;
 }
 

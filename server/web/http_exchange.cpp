@@ -46,8 +46,9 @@ std::optional<HttpResponse> or_refusal(Make make) {
 }
 
 ConnectionSlot slot_or_refusal(ConnectionSlot slot, std::string_view what) {
-  if (!slot)
+  if (!slot) {
     throw HttpRefusal(http::status::service_unavailable, "limit", fmt::format("the server has its limit of {}", what));
+  }
   return slot;
 }
 
@@ -64,8 +65,9 @@ class HttpExchange : public Evictable, public std::enable_shared_from_this<HttpE
     http::async_read_header(socket_, buffer_, parser_,
                             [self = shared_from_this()](const NetError& failure, std::size_t) {
                               if (!self->slot_) return;
-                              if (auto response = or_refusal([&] { return self->take_request(failure); }))
+                              if (auto response = or_refusal([&] { return self->take_request(failure); })) {
                                 self->respond(std::move(*response));
+                              }
                             });
   }
 
@@ -87,9 +89,10 @@ class HttpExchange : public Evictable, public std::enable_shared_from_this<HttpE
     }
     const bool is_malformed = failure.category() == make_error_code(http::error::bad_method).category() &&
                               failure != http::error::end_of_stream && failure != http::error::partial_message;
-    if (is_malformed)
+    if (is_malformed) {
       throw HttpRefusal(http::status::bad_request, "invalid_request",
                         "this is mocapd's web port, which takes HTTP/1.1 and WebSocket");
+    }
     if (failure) return std::nullopt;
 
     request_.message = parser_.release();
@@ -103,8 +106,8 @@ class HttpExchange : public Evictable, public std::enable_shared_from_this<HttpE
     const std::optional<std::string>& token = services_.control.token;
     const Broadcaster& broadcaster = services_.control.show.broadcaster;
 
-    // Monitors know the server by names of their own. Another site learns nothing from the one, and lacks the token for
-    // the other.
+    // Monitors know the server by names of their own.
+    // Another site learns nothing from /healthz, and lacks the token for /metrics.
     if (path != "/healthz" && !(path == "/metrics" && token)) check_host(request_, services_.config);
     check_origin(request_, services_.config);
     allowed_origin_ = request_.header(http::field::origin);
@@ -115,8 +118,9 @@ class HttpExchange : public Evictable, public std::enable_shared_from_this<HttpE
       response.set(http::field::access_control_allow_headers, "Authorization");
       return response;
     }
-    if (method != http::verb::get && method != http::verb::head)
+    if (method != http::verb::get && method != http::verb::head) {
       throw HttpRefusal(http::status::method_not_allowed, "invalid_request", "the web port takes only GET");
+    }
     if (path == "/healthz") return health(broadcaster.context(), broadcaster.stats(), broadcaster.clock().now());
     if (path == "/stream" || path == "/control") return upgrade();
     if (path != "/metrics" && !path.starts_with("/api/")) return page_file(request_);

@@ -36,8 +36,9 @@ class Exposition {
 
   void add_traffic(std::string_view name, std::string_view help, const TickStats& stats, const Tally Traffic::*what) {
     begin(name, "counter", help);
-    for (std::size_t n = 0; n < kTransportNames.size(); ++n)
+    for (std::size_t n = 0; n < kTransportNames.size(); ++n) {
       add(std::uint64_t{stats.traffic.at(n).*what}, transport_label(n));
+    }
   }
 
   static std::string transport_label(std::size_t index) {
@@ -72,8 +73,9 @@ HttpResponse metrics(ControlServices& services) {
     if (member.is_subscriber()) ++subscribers.at(static_cast<std::size_t>(member.outlet->transport()));
   }
   out.begin("subscribers", "gauge", "That have a subscription.");
-  for (std::size_t n = 0; carries_subscribers(static_cast<Transport>(n)); ++n)
+  for (std::size_t n = 0; carries_subscribers(static_cast<Transport>(n)); ++n) {
     out.add(subscribers.at(n), Exposition::transport_label(n));
+  }
   out.add_traffic("frames_total", "Frames that were sent.", stats, &Traffic::frames);
   out.add_traffic("sent_bytes_total", "Bytes that were sent.", stats, &Traffic::bytes);
   out.add_traffic("dropped_frames_total", "Frames that there was no room for.", stats, &Traffic::dropped_frames);

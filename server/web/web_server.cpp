@@ -50,8 +50,9 @@ WebServer::WebServer(asio::io_context& io, const WebConfig& config, ControlServi
 }
 
 void WebServer::serve(tcp::socket socket) {
-  if (ConnectionSlot slot = services_.connections.take())
+  if (ConnectionSlot slot = services_.connections.take()) {
     return serve_http(std::move(socket), std::move(slot), services_);
+  }
   std::ostringstream refusal;
   refusal << HttpRefusal(http::status::service_unavailable, "limit", "the web port has its limit of connections")
                  .response();

@@ -195,7 +195,7 @@ def test_a_clip_may_be_converted_onto_itself(mocapd, arm):
 
 
 def test_what_cannot_be_written_is_refused(mocapd, arm):
-    assert ".bvh, .bva, .vpm, .csv, .obj" in mocapd("convert", arm, "out.fbx", status=1).stderr
+    assert ".bvh, .bva, .vpm, .glb, .gtf, .csv, .obj" in mocapd("convert", arm, "out.fbx", status=1).stderr
     assert "limit is" in mocapd("convert", arm, "out.bvh", "--clip-rate", 0.01, "--rate", 1e5, status=1).stderr
     mocapd("convert", arm, "out.bvh", "--sequence", "cuts.txt", "--in", 1, status=2)
     assert list(mocapd.folder.iterdir()) == [arm]

@@ -29,9 +29,8 @@ test("a new option of a playlist reaches its type and the list of options", asyn
   assert.match(text, /PLAYLIST_OPTIONS.*"shuffle"\]/);
 });
 
-test("a key that only results have is no field of an item", async () => {
-  const text = await declarationsWith("item", { weight: { type: "number", readOnly: true } });
-  assert.equal(text, await declarationsWith("item", {}));
+test("a key that has no effect is no field of an item", async () => {
+  assert.doesNotMatch(await declarationsWith("item", {}), /duration|\[k: string\]: unknown/);
 });
 
 test("a schema that lacks a definition is refused by its name", async () => {

@@ -79,11 +79,13 @@ std::vector<Stretch> split_into_stretches(std::string_view text) {
   std::vector<Stretch> stretches;
   while (!text.empty()) stretches.push_back({take_lines(text, kTextATask)});
   parallel_for(stretches.size(), [&](std::size_t index) {
-    for (std::string_view rest = stretches[index].text; !rest.empty();)
+    for (std::string_view rest = stretches[index].text; !rest.empty();) {
       stretches[index].rows += trim(take_lines(rest, 0)).empty() ? 0 : 1;
+    }
   });
-  for (std::size_t index = 1; index < stretches.size(); ++index)
+  for (std::size_t index = 1; index < stretches.size(); ++index) {
     stretches[index].first_frame = stretches[index - 1].first_frame + stretches[index - 1].rows;
+  }
   return stretches;
 }
 

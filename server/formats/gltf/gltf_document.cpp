@@ -89,17 +89,20 @@ bool keep_image(tinygltf::Image* image, int, std::string*, std::string*, int, in
 }  // namespace
 
 GltfDocument::GltfDocument(std::filesystem::path path, std::string_view bytes) : path_(std::move(path)) {
-  if (bytes.size() > limits::kModelFileBytes)
+  if (bytes.size() > limits::kModelFileBytes) {
     fail(fmt::format("it has {} bytes, and the limit is {}", bytes.size(), limits::kModelFileBytes));
+  }
   const std::string_view json =
       kGlbMagic.starts_with(bytes.substr(0, kGlbMagic.size())) ? check_container(bytes) : bytes;
   if (nests_too_deep(json)) fail(fmt::format("its JSON is nested deeper than the limit of {}", kDeepestGltfJson));
   parse(bytes, json);
-  if (!model_.asset.version.starts_with("2."))
+  if (!model_.asset.version.starts_with("2.")) {
     fail("it is glTF " + in_quotes(model_.asset.version) + ", and only 2.0 is read");
+  }
   for (const std::string& extension : model_.extensionsRequired) {
-    if (extension.find("compression") != std::string::npos)
+    if (extension.find("compression") != std::string::npos) {
       fail("it needs " + in_quotes(extension) + "; export it uncompressed");
+    }
   }
 }
 
@@ -165,8 +168,9 @@ void GltfDocument::read_rows(Rows& rows, int view, std::size_t offset, std::size
   const auto [read, size] = reader_for(component_type);
   if (size == 0) fail(fmt::format("{} is no type of number", component_type));
   const std::size_t row_bytes = rows.width * size;
-  if (range.byteStride != 0 && range.byteStride < row_bytes)
+  if (range.byteStride != 0 && range.byteStride < row_bytes) {
     fail(fmt::format("buffer view {} has a stride of {} for rows of {} bytes", view, range.byteStride, row_bytes));
+  }
   rows.stride = std::max(range.byteStride, row_bytes);
   rows.first_byte = binary_start_ + range.byteOffset + offset;
   if (offset > bytes.size() || bytes.size() - offset < row_bytes ||
@@ -189,8 +193,9 @@ GltfDocument::Rows GltfDocument::rows(int accessor, std::size_t width) {
     fail(fmt::format("expected accessor {} to have rows of {} numbers", accessor, width));
   }
   Rows rows{.width = width};
-  if (source.bufferView >= 0)
+  if (source.bufferView >= 0) {
     read_rows(rows, source.bufferView, source.byteOffset, source.count, source.componentType, source.normalized);
+  }
   values_read_ += source.count * width;
   if ((source.bufferView < 0 && source.count > limits::kVertices) || values_read_ > kMostGltfValues) {
     fail(fmt::format("accessor {} has {} rows, which takes it over the limit on numbers", accessor, source.count));
@@ -206,8 +211,9 @@ GltfDocument::Rows GltfDocument::rows(int accessor, std::size_t width) {
   read_rows(changes, values.bufferView, static_cast<std::size_t>(values.byteOffset), static_cast<std::size_t>(count),
             source.componentType, source.normalized);
   for (std::size_t n = 0; n < places.size(); ++n) {
-    if (*places[n] < 0 || *places[n] >= static_cast<double>(source.count))
+    if (*places[n] < 0 || *places[n] >= static_cast<double>(source.count)) {
       fail_at(places, n, "a sparse index is out of range");
+    }
     std::copy_n(changes[n], width, &rows.values[static_cast<std::size_t>(*places[n]) * width]);
   }
   return rows;
@@ -234,8 +240,9 @@ void GltfDocument::fail_at(const Rows& rows, std::size_t row, const std::string&
 
 void GltfDocument::warn(const std::string& message) {
   const std::string warning = path_.string() + ": " + message;
-  if (warnings.size() < limits::kWarnings && std::ranges::find(warnings, warning) == warnings.end())
+  if (warnings.size() < limits::kWarnings && std::ranges::find(warnings, warning) == warnings.end()) {
     warnings.push_back(warning);
+  }
 }
 
 Transform rigid_part(const glm::dmat4& matrix) {

@@ -35,8 +35,9 @@ class MeshReader {
       if (carriers.empty()) document_.fail("a skin has no joints");
       for (Carrier& carrier : carriers) carrier.to_rest = rest_to_bind(carrier.joint) * carrier.to_rest;
       const tinygltf::Mesh& mesh = document_.at(document_->meshes, source.mesh, "mesh");
-      for (const tinygltf::Primitive& primitive : mesh.primitives)
+      for (const tinygltf::Primitive& primitive : mesh.primitives) {
         add_mesh(mesh.name, primitive, carriers, source.skin >= 0);
+      }
     }
     return std::move(model_);
   }
@@ -46,8 +47,9 @@ class MeshReader {
     const bool has_matrices = skin.inverseBindMatrices >= 0;
     const GltfDocument::Rows matrices =
         has_matrices ? document_.rows(skin.inverseBindMatrices, 16) : GltfDocument::Rows();
-    if (has_matrices && matrices.size() < skin.joints.size())
+    if (has_matrices && matrices.size() < skin.joints.size()) {
       document_.fail_at(matrices, 0, "a skin has fewer matrices than joints");
+    }
     if (skin.joints.size() > limits::kJoints) document_.fail("a skin has more joints than the limit");
     std::vector<Carrier> carriers;
     for (const int index : skin.joints) {
@@ -63,8 +65,9 @@ class MeshReader {
   void bind_as(const std::vector<Carrier>& carriers) {
     for (const auto& [joint, to_rest] : carriers) {
       const Transform bind = inverse(rigid_part(to_rest)) * rest_[joint];
-      if (!(glm::length(bind.position) + glm::length(bind.rotation) <= limits::kLargestValue))
+      if (!(glm::length(bind.position) + glm::length(bind.rotation) <= limits::kLargestValue)) {
         document_.fail("an inverse bind matrix is unusable");
+      }
       model_.bind.set(joint, bind);
     }
   }
@@ -82,20 +85,23 @@ class MeshReader {
     const auto found = primitive.attributes.find(name);
     if (found == primitive.attributes.end()) return {};
     GltfDocument::Rows rows = document_.rows(found->second, width);
-    if (count > 0 && rows.size() != count)
+    if (count > 0 && rows.size() != count) {
       document_.fail_at(rows, 0, fmt::format("{} has {} rows for {} vertices", name, rows.size(), count));
+    }
     return rows;
   }
 
   void add_mesh(const std::string& name, const tinygltf::Primitive& primitive, const std::vector<Carrier>& carriers,
                 bool is_skinned) {
-    if (primitive.mode != TINYGLTF_MODE_TRIANGLES && primitive.mode != -1)
+    if (primitive.mode != TINYGLTF_MODE_TRIANGLES && primitive.mode != -1) {
       return document_.warn("a primitive that is not a list of triangles is left out");
+    }
     const GltfDocument::Rows positions = attribute(primitive, "POSITION", 3, 0);
     const std::size_t count = positions.size();
     vertices_ += count;
-    if (vertices_ > limits::kVertices)
+    if (vertices_ > limits::kVertices) {
       document_.fail(fmt::format("there are more vertices than the limit of {}", limits::kVertices));
+    }
     Mesh mesh{name, material_of(primitive.material), std::vector<Vertex>(count), indices_of(primitive, count)};
     if (mesh.indices.empty()) return;
     for (int set = 0; is_skinned && add_influences(primitive, set, carriers.size(), mesh); ++set) {
@@ -113,10 +119,12 @@ class MeshReader {
       }
       normalise(vertex.influences, 0);
       vertex.position = blend * glm::dvec4(glm::make_vec3(positions[n]), 1);
-      if (!(glm::length(vertex.position) <= limits::kLargestValue))
+      if (!(glm::length(vertex.position) <= limits::kLargestValue)) {
         document_.fail_at(positions, n, "a vertex is too far away");
-      if (normals.size() > 0)
+      }
+      if (normals.size() > 0) {
         vertex.normal = direction_of(rigid_part(blend).rotation * Vec3(glm::make_vec3(normals[n])), kUp);
+      }
       if (uvs.size() > 0) vertex.uv = glm::make_vec2(uvs[n]);
     }
     if (normals.size() == 0) smooth_normals(mesh);
@@ -143,8 +151,9 @@ class MeshReader {
     const GltfDocument::Rows names = attribute(primitive, fmt::format("JOINTS_{}", set), 4, mesh.vertices.size());
     const GltfDocument::Rows weights = attribute(primitive, fmt::format("WEIGHTS_{}", set), 4, mesh.vertices.size());
     if (names.size() == 0 || weights.size() == 0) return false;
-    if (4 * static_cast<std::size_t>(set) >= limits::kInfluences)
+    if (4 * static_cast<std::size_t>(set) >= limits::kInfluences) {
       document_.fail("a vertex has more weights than the limit");
+    }
     for (std::size_t n = 0; n < names.values.size(); ++n) {
       if (weights.values[n] <= 0) continue;
       if (names.values[n] < 0 || names.values[n] >= static_cast<double>(joints)) {
@@ -167,8 +176,9 @@ class MeshReader {
     // With a texture, which is dropped, the factor only scales that.
     if (surface.metallicRoughnessTexture.index < 0) material.metallic = share(surface.metallicFactor);
     if (source.alphaMode == "MASK" || source.alphaMode == "BLEND") material.alpha_mode = source.alphaMode;
-    for (std::size_t n = 0; n < 4 && n < surface.baseColorFactor.size(); ++n)
+    for (std::size_t n = 0; n < 4 && n < surface.baseColorFactor.size(); ++n) {
       material.colour[static_cast<int>(n)] = share(surface.baseColorFactor[n]);
+    }
     if (surface.baseColorTexture.index < 0) return material;
 
     const int image = document_.at(document_->textures, surface.baseColorTexture.index, "texture").source;

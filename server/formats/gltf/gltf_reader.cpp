@@ -26,8 +26,9 @@ class Curve {
         is_cubic_(sampler.interpolation == "CUBICSPLINE"),
         times_(document.rows(sampler.input, 1)),
         values_(document.rows(sampler.output, property_ == 'r' ? 4 : 3)) {
-    if (is_linear() && sampler.interpolation != "LINEAR")
+    if (is_linear() && sampler.interpolation != "LINEAR") {
       document.fail("there is no interpolation " + in_quotes(sampler.interpolation));
+    }
     if (values_.size() != times_.size() * (is_cubic_ ? 3 : 1)) {
       document.fail_at(values_, 0, fmt::format("there are {} values for {} keys", values_.size(), times_.size()));
     }
@@ -119,8 +120,9 @@ FrameGrid grid_for(const std::vector<Curve>& curves, std::optional<double> state
 
   const double steps = std::max(std::round(stated_rate ? span * *stated_rate : span / shortest), 1.0);
   double rate = stated_rate.value_or(steps / span);
-  if (!stated_rate && std::abs(rate - std::round(rate)) * span <= rate * grid.slack && rate >= 1)
+  if (!stated_rate && std::abs(rate - std::round(rate)) * span <= rate * grid.slack && rate >= 1) {
     rate = std::round(rate);
+  }
   const double tolerance = std::max(grid.slack, 2e-3 / rate);
   const bool is_regular = rate >= 1 / limits::kLongestFrameTime && rate <= 1 / limits::kShortestFrameTime &&
                           std::ranges::all_of(curves, [&](const Curve& curve) {
@@ -138,16 +140,19 @@ std::vector<Curve> curves_of(GltfDocument& document, const GltfRig& rig, const t
   std::vector<Curve> curves;
   for (const tinygltf::AnimationChannel& channel : animation.channels) {
     const std::string& property = channel.target_path;
-    if (channel.target_node < 0 || (property != "translation" && property != "rotation" && property != "scale"))
+    if (channel.target_node < 0 || (property != "translation" && property != "rotation" && property != "scale")) {
       continue;
+    }
     document.at(document->nodes, channel.target_node, "node");
     if (!rig.matters(static_cast<std::size_t>(channel.target_node))) continue;
-    if (curves.size() == 6 * limits::kJoints)
+    if (curves.size() == 6 * limits::kJoints) {
       document.fail("an animation has more channels than its nodes have properties");
+    }
     const Curve& curve =
         curves.emplace_back(document, channel, document.at(animation.samplers, channel.sampler, "sampler"));
-    if (curve.is_scale() && !curve.is_constant())
+    if (curve.is_scale() && !curve.is_constant()) {
       document.warn("a changing scale moves the joints below it, but the body does not swell with it");
+    }
   }
   return curves;
 }
@@ -165,8 +170,9 @@ Clip without_idle_positions(const Clip& clip) {
     }
   }
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
-    if (!strays[joint] && skeleton[joint].parent != kNoJoint)
+    if (!strays[joint] && skeleton[joint].parent != kNoJoint) {
       std::erase_if(skeleton[joint].channels, std::not_fn(is_rotation));
+    }
   }
   return map_poses(clip, std::move(skeleton), [](const Pose& from, Pose& to) { to = from; });
 }
@@ -191,8 +197,9 @@ Clip clip_of(GltfDocument& document, const GltfRig& rig, const tinygltf::Animati
   for (Joint& joint : clip.skeleton.joints) gain_channels(joint, kPositionChannels);
   std::vector<NodePose> nodes = rig.rest();
   clip.tracks = tracks_from_world(clip.skeleton, frames, [&](std::size_t frame, Pose& world) {
-    for (const Curve& curve : curves)
+    for (const Curve& curve : curves) {
       curve.apply(grid.start + static_cast<double>(frame) / grid.rate, grid.slack, nodes);
+    }
     rig.pose(nodes, world);
     for (JointIndex joint = 0; joint < world.size(); ++joint) {
       if (glm::length(world.positions[joint]) + glm::length(world.rotations[joint]) <= limits::kLargestValue) continue;
@@ -216,8 +223,9 @@ ClipFile read_gltf(const std::filesystem::path& path, std::string_view bytes, st
   GltfDocument document(path, bytes);
   const GltfRig rig(document);
   const Skin skin{read_gltf_model(document, rig)};
-  if (document->animations.size() > kMostAnimations)
+  if (document->animations.size() > kMostAnimations) {
     document.fail(fmt::format("it has more animations than the limit of {}", kMostAnimations));
+  }
 
   std::vector<ClipFile> files;
   std::set<std::string> names;

@@ -56,8 +56,9 @@ void read_own_extras(const tinygltf::Node& node, Joint& joint) {
     joint.end_site = Vec3(part(0), part(1), part(2));
   }
   for (const char axis : own_extra(node.extras, "order").Get<std::string>()) {
-    if (axis >= 'X' && axis <= 'Z' && !joint.has(rotation_channel(axis - 'X')))
+    if (axis >= 'X' && axis <= 'Z' && !joint.has(rotation_channel(axis - 'X'))) {
       joint.channels.push_back(rotation_channel(axis - 'X'));
+    }
   }
 }
 
@@ -92,8 +93,9 @@ void GltfRig::find_parents(const GltfDocument& document) {
   for (std::size_t node = 0; node < parents_.size(); ++node) {
     for (const int child : document->nodes[node].children) {
       document.at(document->nodes, child, "node");
-      if (std::exchange(parents_[static_cast<std::size_t>(child)], node) != kNoJoint)
+      if (std::exchange(parents_[static_cast<std::size_t>(child)], node) != kNoJoint) {
         document.fail(fmt::format("node {} has two parents", child));
+      }
     }
   }
 }
@@ -114,8 +116,9 @@ std::vector<bool> GltfRig::choose_joints(const GltfDocument& document) const {
   }
 
   std::vector<bool> is_below(parents_.size());
-  for (const std::size_t node : order_)
+  for (const std::size_t node : order_) {
     is_below[node] = parents_[node] != kNoJoint && (chosen[parents_[node]] || is_below[parents_[node]]);
+  }
   for (std::size_t n = order_.size(); n-- > 0;) {
     const std::size_t node = order_[n];
     const tinygltf::Node& source = document->nodes[node];
@@ -128,16 +131,19 @@ std::vector<bool> GltfRig::choose_joints(const GltfDocument& document) const {
 }
 
 void GltfRig::add_joint(GltfDocument& document, std::size_t node, std::set<std::string>& names) {
-  if (skeleton_.size() == limits::kJoints)
+  if (skeleton_.size() == limits::kJoints) {
     document.fail(fmt::format("there are more joints than the limit of {}", limits::kJoints));
+  }
   const tinygltf::Node& source = document->nodes[node];
   const std::string wanted(trim(cut_to(printable(source.name), limits::kNameBytes - 16)));
   Joint joint{wanted.empty() ? fmt::format("node{}", node) : wanted,
               parents_[node] == kNoJoint ? kNoJoint : joint_of_[parents_[node]]};
-  for (int copy = 2; !names.insert(joint.name).second; ++copy)
+  for (int copy = 2; !names.insert(joint.name).second; ++copy) {
     joint.name = fmt::format("{}_{}", wanted.empty() ? "node" : wanted, copy);
-  if (!wanted.empty() && joint.name != wanted)
+  }
+  if (!wanted.empty() && joint.name != wanted) {
     document.warn("the name " + in_quotes(wanted) + " is taken, so a joint is called " + in_quotes(joint.name));
+  }
 
   const glm::dvec3 above = joint.parent == kNoJoint ? glm::dvec3(0) : glm::dvec3(rest_world_[parents_[node]][3]);
   joint.offset = glm::dvec3(rest_world_[node][3]) - above;
@@ -162,8 +168,9 @@ void GltfRig::add_end_sites(const GltfDocument& document) {
     if (children.size() != 1 || skeleton_[joint].end_site) continue;
     const auto tip = static_cast<std::size_t>(children[0]);
     const Vec3 offset = rest_world_[tip][3] - rest_world_[node_of_[joint]][3];
-    if (!matters_[tip] && document->nodes[tip].mesh < 0 && glm::length(offset) <= limits::kLargestValue)
+    if (!matters_[tip] && document->nodes[tip].mesh < 0 && glm::length(offset) <= limits::kLargestValue) {
       skeleton_[joint].end_site = offset;
+    }
   }
 }
 

@@ -84,8 +84,9 @@ class GlbWriter {
       std::string order;
       for (const int axis : rotation_order(joint)) order += static_cast<char>('X' + axis);
       Value::Object extras{{"order", Value(order)}};
-      if (const auto& end = joint.end_site)
+      if (const auto& end = joint.end_site) {
         extras["end_site"] = Value(Value::Array{Value(double{end->x}), Value(double{end->y}), Value(double{end->z})});
+      }
       node.extras = own_extras(std::move(extras));
     }
   }
@@ -118,8 +119,9 @@ class GlbWriter {
   void add_animation() {
     const Skeleton& skeleton = performance_.skeleton;
     const std::size_t frames = performance_.frames;
-    if (frames * skeleton.size() * 28 > kLargestGlb)
+    if (frames * skeleton.size() * 28 > kLargestGlb) {
       throw InputError(Fault::Limit, "it would be too long for a .glb file");
+    }
     std::vector<float> times(frames);
     std::vector<std::vector<glm::vec4>> rotations(skeleton.size(), std::vector<glm::vec4>(frames));
     std::vector<std::vector<Vec3>> positions(skeleton.size());
@@ -130,12 +132,14 @@ class GlbWriter {
         const glm::vec4 key(q.x, q.y, q.z, q.w);  // It stays on one side, for readers that blend the four numbers.
         rotations[joint][index] = index > 0 && glm::dot(key, rotations[joint][index - 1]) < 0 ? -key : key;
         const bool is_root = skeleton[joint].parent == kNoJoint;
-        if (is_root || skeleton[joint].is_translated())
+        if (is_root || skeleton[joint].is_translated()) {
           positions[joint].push_back(frame.pose.positions[joint] + (is_root ? Vec3(frame.origin) : Vec3(0)));
+        }
       }
     });
-    if (std::ranges::adjacent_find(times) != times.end())
+    if (std::ranges::adjacent_find(times) != times.end()) {
       throw InputError(Fault::Limit, "it is too long for glTF's times to tell its frames apart");
+    }
 
     tinygltf::Animation& animation = gltf_.animations.emplace_back();
     animation.name = "Take";
@@ -153,8 +157,9 @@ class GlbWriter {
       animation.samplers.back().output = output;
     };
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
-      if (!positions[joint].empty())
+      if (!positions[joint].empty()) {
         add_channel(joint, "translation", add_accessor(std::exchange(positions[joint], {}), TINYGLTF_TYPE_VEC3));
+      }
       add_channel(joint, "rotation", add_accessor(std::exchange(rotations[joint], {}), TINYGLTF_TYPE_VEC4));
     }
   }
@@ -252,8 +257,9 @@ class GlbWriter {
       const auto four = [first]<class Number>(Number zero, auto member) {
         return [=](const Vertex& vertex) {
           std::array<Number, 4> row{zero};
-          for (std::size_t n = first; n < std::min(first + 4, vertex.influences.size()); ++n)
+          for (std::size_t n = first; n < std::min(first + 4, vertex.influences.size()); ++n) {
             row.at(n - first) = static_cast<Number>(vertex.influences[n].*member);
+          }
           return row;
         };
       };
@@ -279,10 +285,12 @@ void write_glb(const Performance& performance, GlbContent content, const Sink& s
   writer.add_model(model_for(performance));
   if (content == GlbContent::Everything) writer.add_animation();
   writer.write(sink);
-  if (performance.metres_per_unit != 1.0)
+  if (performance.metres_per_unit != 1.0) {
     warnings.emplace_back("it keeps the clip's unit, and readers of glTF expect metres; --units m converts it");
-  if (performance.up != kYUp)
+  }
+  if (performance.up != kYUp) {
     warnings.push_back("it is " + performance.up.name() + " up, and readers of glTF expect Y up; --up y turns it");
+  }
 }
 
 }  // namespace mocapd

@@ -32,8 +32,9 @@ class GtfReader {
     const std::size_t meshes = count("meshes", 8, limits::kJoints);
     if (meshes == 0) fail(at_ - 4, "there are no meshes");
     while (gtf_.meshes.size() < meshes) read_mesh(gtf_.meshes.emplace_back());
-    if (at_ != bytes_.size())
+    if (at_ != bytes_.size()) {
       fail(at_, fmt::format("expected the end of the file, but found {} more bytes", bytes_.size() - at_));
+    }
     if (highest_texture_ && textures_ > 0 && highest_texture_->first >= static_cast<float>(textures_)) {
       fail(highest_texture_->second,
            fmt::format("a UV names texture {}, and there are {}", highest_texture_->first, textures_));
@@ -76,8 +77,9 @@ class GtfReader {
   }
 
   void check_point(const Vec3& point, std::size_t offset) const {
-    if (!glm::all(glm::lessThanEqual(glm::abs(point), Vec3(limits::kLargestValue))))
+    if (!glm::all(glm::lessThanEqual(glm::abs(point), Vec3(limits::kLargestValue)))) {
       fail(offset, "a value is not a number, or is over the limit of 1e9");
+    }
   }
 
   void read_indices(std::vector<std::int32_t>& indices, std::string_view of_what, std::size_t limit) {
@@ -92,8 +94,9 @@ class GtfReader {
 
   void read_mesh(Gtf::Mesh& mesh) {
     const bool has_textures = gtf_.layout != Gtf::Layout::Bare;
-    if (has_textures)
+    if (has_textures) {
       fill(mesh.textures, count("textures", 25, limits::kTextures - textures_), [](const auto&, std::size_t) {});
+    }
     textures_ += mesh.textures.size();
     fill(mesh.vertices, count("vertices", 12, limits::kVertices - vertices_),
          [&](const Vec3& point, std::size_t offset) { check_point(point, offset); });
@@ -111,8 +114,9 @@ class GtfReader {
   void read_uvs(Gtf::Mesh& mesh) {
     fill(mesh.uvs, count("UVs", 12), [&](const Vec3& uv, std::size_t offset) {
       check_point(uv, offset);
-      if (textures_ > 0 && (uv.z < 0 || uv.z != std::floor(uv.z)))
+      if (textures_ > 0 && (uv.z < 0 || uv.z != std::floor(uv.z))) {
         fail(offset + 8, fmt::format("a UV names texture {}", uv.z));
+      }
       if (!highest_texture_ || uv.z > highest_texture_->first) highest_texture_ = {uv.z, offset + 8};
     });
     const std::size_t offset = at_;
@@ -128,8 +132,9 @@ class GtfReader {
     while (mesh.weights.size() < mesh.vertices.size()) {
       const std::size_t number = count("weights", 8, limits::kInfluences);
       fill(mesh.weights.emplace_back(), number, [&](const Gtf::Weight& weight, std::size_t offset) {
-        if (!(weight.bone >= 0) || weight.bone != std::floor(weight.bone))
+        if (!(weight.bone >= 0) || weight.bone != std::floor(weight.bone)) {
           fail(offset, fmt::format("a weight names bone {}", weight.bone));
+        }
         check_point(Vec3(weight.weight), offset + 4);
         if (weight.bone > highest_bone.first) highest_bone = {weight.bone, offset};
       });
@@ -146,12 +151,14 @@ class GtfReader {
   void read_motion(Gtf::Mesh& mesh) {
     const auto bones = static_cast<std::size_t>(mesh.bones);
     mesh.rate = value<std::int32_t>("the frame rate");
-    if (mesh.rate < 1 || mesh.rate > 1 / limits::kShortestFrameTime + 1)
+    if (mesh.rate < 1 || mesh.rate > 1 / limits::kShortestFrameTime + 1) {
       fail(at_ - 4, fmt::format("expected a frame rate, but found {}", mesh.rate));
+    }
     const std::size_t frames = count("frames", bones * sizeof(Gtf::Move), limits::most_frames(bones));
     if (frames == 0) fail(at_ - 4, "a skinned mesh has no frames");
-    if (rate_ != 0 && rate_ != mesh.rate)
+    if (rate_ != 0 && rate_ != mesh.rate) {
       fail(at_ - 8, fmt::format("this mesh runs at {} Hz, and an earlier one at {}", mesh.rate, rate_));
+    }
     rate_ = mesh.rate;
     frames_ = std::max(frames_, frames);
     mesh.frames = static_cast<std::int32_t>(frames);
@@ -187,8 +194,9 @@ Gtf read_gtf(const std::string& name, std::string_view bytes) {
       return reader.read();
     } catch (const InputError& error) {
       constexpr std::size_t kLuck = 8;  // A wrong layout reads one more count before it notices.
-      if (furthest.second.empty() || reader.offset() > furthest.first + kLuck)
+      if (furthest.second.empty() || reader.offset() > furthest.first + kLuck) {
         furthest = {reader.offset(), error.what()};
+      }
     }
   }
   throw InputError(Fault::BadFile, furthest.second);

@@ -39,8 +39,9 @@ Vertex vertex_of(const Gtf::Mesh& mesh, std::size_t index, std::uint32_t first_b
 void add_meshes(const Gtf::Mesh& source, const std::string& name, std::uint32_t first_bone,
                 const std::vector<std::size_t>& textures, Model& model) {
   Mesh whole{name};
-  for (std::size_t index = 0; index < source.vertices.size(); ++index)
+  for (std::size_t index = 0; index < source.vertices.size(); ++index) {
     whole.vertices.push_back(vertex_of(source, index, first_bone));
+  }
   whole.indices.assign(source.indices.begin(), source.indices.end());
   smooth_normals(whole);
   if (source.uv_indices.empty()) return whole.indices.empty() ? void() : model.meshes.push_back(std::move(whole));
@@ -58,15 +59,17 @@ void add_meshes(const Gtf::Mesh& source, const std::string& name, std::uint32_t 
   for (const auto& [texture, corners] : corners_by_texture) {
     Mesh& mesh = model.meshes.emplace_back(Mesh{name, {.name = name, .texture = texture}});
     std::map<std::pair<std::int32_t, std::int32_t>, std::uint32_t> split;
-    for (const std::size_t corner : corners)
+    for (const std::size_t corner : corners) {
       split.emplace(std::pair(source.indices[corner], source.uv_indices[corner]), 0);
+    }
     for (auto& [pair, index] : split) {
       index = static_cast<std::uint32_t>(mesh.vertices.size());
       const Vec3& uv = source.uvs[static_cast<std::size_t>(pair.second)];
       mesh.vertices.emplace_back(whole.vertices[static_cast<std::size_t>(pair.first)]).uv = {uv.x, 1 - uv.y};
     }
-    for (const std::size_t corner : corners)
+    for (const std::size_t corner : corners) {
       mesh.indices.push_back(split[{source.indices[corner], source.uv_indices[corner]}]);
+    }
   }
 }
 
@@ -158,8 +161,9 @@ Gtf gtf_from(const Performance& performance, std::vector<std::string>& warnings)
                                    performance.rate, rate));
   }
   const Model model = posed(model_for(performance), first);
-  for (const Texture& texture : model.textures)
+  for (const Texture& texture : model.textures) {
     warnings.push_back("it only names its texture, so put " + in_quotes(texture.name) + " beside it");
+  }
   Gtf gtf;
   std::size_t textures = 0;
   for (const Mesh& mesh : model.meshes) {

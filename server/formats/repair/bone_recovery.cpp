@@ -124,8 +124,9 @@ class Rigger {
     }
     const Vec3 point = guess + Vec3(glm::inverse(normal) * right);
     float wander = 0;
-    for (std::size_t n = 0; n < trials; ++n)
+    for (std::size_t n = 0; n < trials; ++n) {
       wander = std::max(wander, glm::distance(pair_at(n).first * point, pair_at(n).second * point));
+    }
     return {point, wander};
   }
 
@@ -157,14 +158,16 @@ Clip recover_bones(const std::vector<LooseBone>& bones, Model model, double rate
   }
   for (Mesh& mesh : model.meshes) {
     for (Vertex& vertex : mesh.vertices) {
-      for (Influence& influence : vertex.influences)
+      for (Influence& influence : vertex.influences) {
         influence.joint = static_cast<std::uint32_t>(joint_of[influence.joint]);
+      }
     }
   }
 
   clip.tracks = tracks_from_world(clip.skeleton, bones[0].moves.size(), [&](std::size_t frame, Pose& world) {
-    for (JointIndex joint = 0; joint < order.size(); ++joint)
+    for (JointIndex joint = 0; joint < order.size(); ++joint) {
       world.set(joint, bones[order[joint]].moves[frame] * model.bind[joint]);
+    }
   });
   clip.skeleton.skin.model = std::make_shared<Model>(std::move(model));
   return clip;

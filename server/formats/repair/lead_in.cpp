@@ -34,8 +34,9 @@ float step_after(const Clip& clip, std::size_t frame, Travel travel) {
 /// Whether the joints rush through so many frames, and then all at once move as a take does.
 bool rushes_for(const Clip& clip, std::size_t frames, Travel travel) {
   float mean = 0;
-  for (std::size_t frame = 0; frame < frames; ++frame)
+  for (std::size_t frame = 0; frame < frames; ++frame) {
     mean += step_after(clip, frame, travel) / static_cast<float>(frames);
+  }
   const float after = std::max(step_after(clip, frames, travel), step_after(clip, frames + 1, travel));
   return mean > kLeastJump * longest_reach(clip.skeleton) && mean >= kAbruptness * after &&
          step_after(clip, frames - 1, travel) >= kAbruptness * after / 2;

@@ -66,8 +66,9 @@ class BodyAssembler {
   JointIndex nearest_on(Side side, JointIndex joint, Test will_do) const {
     JointIndex nearest = kNoJoint;
     for (JointIndex other = 0; other < tree_.size(); ++other) {
-      if (!is_body(other) || !is_seen(other) || roles_.name(other).side != side || tree_.descends_from(other, joint))
+      if (!is_body(other) || !is_seen(other) || roles_.name(other).side != side || tree_.descends_from(other, joint)) {
         continue;
+      }
       const auto distance = [&](JointIndex to) { return glm::distance(at_[to], at_[joint]); };
       if (will_do(other) && (nearest == kNoJoint || distance(other) < distance(nearest))) nearest = other;
     }

@@ -105,8 +105,9 @@ Pose undriven_pose(const Capture& source, const Rig& rig, IdleFingers fingers) {
   }
   for (const Side side : kSides) {
     for (int finger = 0; finger < kFingers && fingers == IdleFingers::Relaxed; ++finger) {
-      if (!poses_finger(source.rig->humanoid->map, rig.humanoid->map, finger, side))
+      if (!poses_finger(source.rig->humanoid->map, rig.humanoid->map, finger, side)) {
         relax_finger(rig, finger, side, pose);
+      }
     }
   }
   return pose;

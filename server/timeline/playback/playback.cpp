@@ -110,8 +110,9 @@ void Playback::add_channels(Skeleton& skeleton) const {
   for (JointIndex joint = 0; held_ == HeldPose::TPose && joint < skeleton.size(); ++joint) {
     const Transform posed = timeline().shown_rig()->humanoid->t_pose[joint];
     if (angle_between(posed.rotation, kNoRotation) > 1e-6F) gain_channels(skeleton[joint], kRotationChannels);
-    if (glm::distance(posed.position, skeleton[joint].offset) > 1e-6F)
+    if (glm::distance(posed.position, skeleton[joint].offset) > 1e-6F) {
       gain_channels(skeleton[joint], kPositionChannels);
+    }
   }
 }
 

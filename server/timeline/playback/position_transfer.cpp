@@ -43,8 +43,9 @@ Transfer transfer(const Timeline& before, const TimeInPlay& position, const Time
   const TimedPlay old_play = before.play(position.play);
   const TimedItem& old_item = before.items()[old_play.item];
   const auto item = std::ranges::find(after.items(), old_item.id, &TimedItem::id);
-  if (item == after.items().end())
+  if (item == after.items().end()) {
     return {start_of_item(after, successor(before, old_play.item, after), position.pass)};
+  }
 
   TimeInPlay same = position;
   same.play = item->first_play + std::min(position.play - old_item.first_play, item->plays - 1);

@@ -69,8 +69,9 @@ SeamTiming choose_timing(const Junction& junction) {
   const SeamMotion motion = junction.motion();
   const bool runs_on = junction.from->hold == 0_s && motion.runs_on.count() >= kGlitchStep &&
                        motion.has_past.count() >= kEarlyLead + kGlitchStep;
-  if (runs_on && junction.room() >= Blend::kUsualSeconds && ends_on_glitch(junction, usual))
+  if (runs_on && junction.room() >= Blend::kUsualSeconds && ends_on_glitch(junction, usual)) {
     timing.lead = Seconds(kEarlyLead);
+  }
   return timing;
 }
 

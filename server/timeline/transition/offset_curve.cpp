@@ -23,8 +23,9 @@ struct BandedSystem {
       right[k + 2] -= pivot * right[k];
     }
     right[last + 1] = right[last + 2] = Vec3(0);
-    for (std::size_t k = last + 1; k-- > first;)
+    for (std::size_t k = last + 1; k-- > first;) {
       right[k] = (right[k] - next[k] * right[k + 1] - right[k + 2]) * diagonal[k];
+    }
   }
 };
 
