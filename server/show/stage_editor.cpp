@@ -12,12 +12,11 @@ namespace mocapd {
 
 namespace {
 
-/// A change solves those scheduled ones that would have less than this to spare. It leaves the rest to
-/// `solve_schedule`,
+/// A change itself solves the scheduled changes that would have less than this to spare.
 constexpr Seconds kLeastSlack = 0.06_s;
-/// which keeps this far ahead,
+/// `solve_schedule` solves the rest, and keeps this far ahead.
 constexpr Seconds kUsualSlack = 1_s;
-/// and publishes after about this much work, so that a change in between wastes little.
+/// `solve_schedule` publishes after about this much work, so that a change in between wastes little.
 constexpr Seconds kSolvingAtATime = 0.02_s;
 
 }  // namespace

@@ -40,8 +40,8 @@ class Journal {
 struct JournalReading {
   std::size_t records = 0;  ///< That were used.
   bool is_torn = false;     ///< Its last line was never finished, and so was never acknowledged.
-  std::optional<std::string>
-      damage;  ///< The first line that is wrong in any other way. Nothing from there on was used.
+  /// This is the first line that is wrong in any other way. Nothing from there on was used.
+  std::optional<std::string> damage;
 };
 
 /// Gives `use` each record in turn. That may throw InputError.
