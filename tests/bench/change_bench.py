@@ -20,7 +20,7 @@ from pathlib import Path
 
 from edit_bench import random_items
 from load_bench import write_long_take
-from tick_bench import ROOT, running
+from tick_bench import ROOT, running, servers_to_compare
 
 sys.path.insert(0, str(ROOT / "client/python/src"))
 import mocapd  # noqa: E402
@@ -62,7 +62,7 @@ class Bench:
     @contextlib.contextmanager
     def subscriber(self, served: Served) -> Iterator[None]:
         """One that takes every character as `local`, and does next to nothing with the frames."""
-        command = [str(self.build / "bench/audience"), "tcp", served.stream.rsplit(":")[1], "1"]
+        command = [str(self.build / "bench/subscribers"), "tcp", served.stream.rsplit(":")[1], "1"]
         with subprocess.Popen(command, stdin=subprocess.PIPE):
             yield
 
@@ -172,12 +172,9 @@ CASES = {case.__name__: case for case in (saved_pause, scheduled, one_item, long
 
 if __name__ == "__main__":
     build = Path(sys.argv[1])
-    servers = {"": build / "bin/mocapd"}
-    if baseline := os.environ.get("MOCAPD_BASELINE"):
-        servers["baseline"] = Path(baseline)
     print(f"{'':50}{'p50':>9}{'p90':>9}{'max':>9}")
     for name in sys.argv[2:] or CASES:
-        for label, server in servers.items():
+        for label, server in servers_to_compare(build).items():
             random.seed(1)
             for title, samples in CASES[name](Bench(server, build)):
                 figures = statistics.median(samples), sorted(samples)[len(samples) * 9 // 10], max(samples)

@@ -30,13 +30,13 @@ class Heard:
 
 
 def listen(build: Path, pid: int, transport: str, port: int, seconds: float) -> tuple[Heard, float]:
-    """What changed over `seconds` of a full house, and the sender's megabytes at the end."""
-    with subprocess.Popen([build / "bench/audience", transport, str(port), str(SUBSCRIBERS)], text=True,
-                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as audience:
+    """What changed over `seconds` with every subscriber connected, and the sender's megabytes at the end."""
+    with subprocess.Popen([build / "bench/subscribers", transport, str(port), str(SUBSCRIBERS)], text=True,
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as subscribers:
         def totals() -> list[int]:
-            assert audience.stdin and audience.stdout
-            print(file=audience.stdin, flush=True)
-            return [int(word) for word in audience.stdout.readline().split()]
+            assert subscribers.stdin and subscribers.stdout
+            print(file=subscribers.stdin, flush=True)
+            return [int(word) for word in subscribers.stdout.readline().split()]
 
         totals()
         time.sleep(2)

@@ -39,6 +39,14 @@ def watched_server(programs: Path, *arguments: object) -> Iterator[tuple[int, st
         yield server.pid, stream, control
 
 
+def servers_to_compare(build: Path) -> dict[str, Path]:
+    """By label. MOCAPD_BASELINE may name a second mocapd, such as an earlier release."""
+    servers = {"": build / "bin/mocapd"}
+    if baseline := os.environ.get("MOCAPD_BASELINE"):
+        servers["baseline"] = Path(baseline)
+    return servers
+
+
 def processor_seconds(pid: int) -> float:
     return sum(int((task / "schedstat").read_text().split()[0]) for task in Path(f"/proc/{pid}/task").iterdir()) / 1e9
 

@@ -1,7 +1,7 @@
 // Many subscribers in one process, each on its own socket and taking `local` frames. For each line on its standard
 // input it prints the bytes and the frames that they have received, the frames that they have missed, and the size of
 // the last. It ends with that input.
-//     audience tcp|udp|nats PORT SUBSCRIBERS
+//     subscribers tcp|udp|nats PORT SUBSCRIBERS
 
 #include <array>
 #include <chrono>
@@ -18,26 +18,27 @@
 namespace mocapd {
 namespace {
 
-struct Seat {
+struct Subscriber {
   Descriptor socket;
   std::uint64_t cookie = 0;
   std::uint64_t last_tick = 0;
   std::vector<std::uint8_t> unread;
 };
 
-class House {
+class SubscriberGroup {
  public:
-  House(std::string transport, std::uint16_t port, std::size_t size) : transport_(std::move(transport)), seats_(size) {
+  SubscriberGroup(std::string transport, std::uint16_t port, std::size_t size)
+      : transport_(std::move(transport)), members_(size) {
     watch(STDIN_FILENO, size);
     const sockaddr_in server{.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     for (std::size_t index = 0; index < size; ++index) {
-      Seat& seat = seats_[index];
-      seat.socket = Descriptor(::socket(AF_INET, transport_ == "udp" ? SOCK_DGRAM : SOCK_STREAM, 0));
-      if (::connect(seat.socket.number(), reinterpret_cast<const sockaddr*>(&server), sizeof server) != 0) {
+      Subscriber& member = members_[index];
+      member.socket = Descriptor(::socket(AF_INET, transport_ == "udp" ? SOCK_DGRAM : SOCK_STREAM, 0));
+      if (::connect(member.socket.number(), reinterpret_cast<const sockaddr*>(&server), sizeof server) != 0) {
         throw std::system_error(errno, std::generic_category(), "cannot connect");
       }
-      watch(seat.socket.number(), index);
-      subscribe(seat);
+      watch(member.socket.number(), index);
+      subscribe(member);
     }
   }
 
@@ -47,17 +48,17 @@ class House {
     for (std::size_t renewed = 0;;) {
       const int count = ::epoll_wait(poller_.number(), events.data(), events.size(), 100);
       for (const epoll_event& event : std::span(events).first(static_cast<std::size_t>(std::max(count, 0)))) {
-        if (event.data.u64 < seats_.size()) {
-          receive(seats_[event.data.u64]);
+        if (event.data.u64 < members_.size()) {
+          receive(members_[event.data.u64]);
         } else if (!report()) {
           return;
         }
       }
       // Each renews once a second, and they take turns, as strangers would.
       const double due = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count() *
-                         static_cast<double>(seats_.size());
+                         static_cast<double>(members_.size());
       for (; transport_ == "udp" && static_cast<double>(renewed) < due; ++renewed)
-        subscribe(seats_[renewed % seats_.size()]);
+        subscribe(members_[renewed % members_.size()]);
     }
   }
 
@@ -67,25 +68,25 @@ class House {
     ::epoll_ctl(poller_.number(), EPOLL_CTL_ADD, descriptor, &event);
   }
 
-  void subscribe(const Seat& seat) const {
+  void subscribe(const Subscriber& member) const {
     constexpr std::string_view kNatsGreeting = "CONNECT {\"verbose\":false}\r\nSUB mocapd.*.local 1\r\n";
     flatbuffers::FlatBufferBuilder builder;
     const auto options = wire::CreateOptions(builder, wire::Format::Local);
     const auto padding = builder.CreateVector(std::vector<std::uint8_t>(64));
-    Bytes request = finish_message(builder, wire::CreateSubscribe(builder, 0, options, seat.cookie, padding), 0);
+    Bytes request = finish_message(builder, wire::CreateSubscribe(builder, 0, options, member.cookie, padding), 0);
     if (transport_ == "nats")
       request = {reinterpret_cast<const std::uint8_t*>(kNatsGreeting.data()), kNatsGreeting.size()};
-    ::send(seat.socket.number(), request.data(), request.size(), MSG_NOSIGNAL);
+    ::send(member.socket.number(), request.data(), request.size(), MSG_NOSIGNAL);
   }
 
-  void receive(Seat& seat) {
-    const ssize_t size = ::recv(seat.socket.number(), chunk_.data(), chunk_.size(), MSG_DONTWAIT);
+  void receive(Subscriber& member) {
+    const ssize_t size = ::recv(member.socket.number(), chunk_.data(), chunk_.size(), MSG_DONTWAIT);
     if (size <= 0) return;
     bytes_ += static_cast<std::size_t>(size);
-    std::vector<std::uint8_t>& unread = seat.unread;
+    std::vector<std::uint8_t>& unread = member.unread;
     if (transport_ == "nats") {
       const std::string_view text(reinterpret_cast<const char*>(chunk_.data()), static_cast<std::size_t>(size));
-      if (text.starts_with("PING\r\n")) ::send(seat.socket.number(), "PONG\r\n", 6, MSG_NOSIGNAL);
+      if (text.starts_with("PING\r\n")) ::send(member.socket.number(), "PONG\r\n", 6, MSG_NOSIGNAL);
       for (std::size_t at = 0; (at = text.find("MSG mocapd.", at)) != std::string_view::npos; ++at) ++frames_;
       return;
     }
@@ -94,20 +95,20 @@ class House {
     while (unread.size() >= kSizePrefixBytes &&
            unread.size() >= kSizePrefixBytes + flatbuffers::GetPrefixedSize(unread.data())) {
       const std::size_t length = kSizePrefixBytes + flatbuffers::GetPrefixedSize(unread.data());
-      take(seat, *wire::GetSizePrefixedMessage(unread.data()), length);
+      take(member, *wire::GetSizePrefixedMessage(unread.data()), length);
       unread.erase(unread.begin(), unread.begin() + static_cast<std::ptrdiff_t>(length));
     }
   }
 
-  void take(Seat& seat, const wire::Message& message, std::size_t length) {
+  void take(Subscriber& member, const wire::Message& message, std::size_t length) {
     if (const wire::Challenge* challenge = message.body_as_Challenge()) {
-      seat.cookie = challenge->cookie();
-      subscribe(seat);
+      member.cookie = challenge->cookie();
+      subscribe(member);
     } else if (const wire::Frame* frame = message.body_as_Frame()) {
       ++frames_;
       frame_bytes_ = length;
-      if (seat.last_tick != 0) missed_ += frame->tick() - seat.last_tick - 1;
-      seat.last_tick = frame->tick();
+      if (member.last_tick != 0) missed_ += frame->tick() - member.last_tick - 1;
+      member.last_tick = frame->tick();
     }
   }
 
@@ -118,7 +119,7 @@ class House {
   }
 
   std::string transport_;
-  std::vector<Seat> seats_;
+  std::vector<Subscriber> members_;
   Descriptor poller_{::epoll_create1(0)};
   alignas(8) std::array<std::uint8_t, 65536> chunk_{};
   std::size_t bytes_ = 0;
@@ -131,8 +132,9 @@ class House {
 }  // namespace mocapd
 
 int main(int count, char** arguments) try {
-  if (count != 4) throw std::invalid_argument("usage: audience tcp|udp|nats PORT SUBSCRIBERS");
-  mocapd::House(arguments[1], static_cast<std::uint16_t>(std::stoul(arguments[2])), std::stoul(arguments[3])).run();
+  if (count != 4) throw std::invalid_argument("usage: subscribers tcp|udp|nats PORT SUBSCRIBERS");
+  mocapd::SubscriberGroup(arguments[1], static_cast<std::uint16_t>(std::stoul(arguments[2])), std::stoul(arguments[3]))
+      .run();
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
