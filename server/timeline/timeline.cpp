@@ -95,12 +95,12 @@ Placement Timeline::sample_play(const Play& play, Seconds seconds, Figure& figur
   cut.clip().sample_scales(take_time, figure.scales);
   figure.contacts = cut.take->contacts_at(take_time);
 
-  if (play.seam_in && seconds < play.seam_in->reach()) {
+  if (play.seam_in != nullptr && seconds < play.seam_in->reach()) {
     figure.contacts &=
         static_cast<Contacts>(~play.seam_in->sample(SeamTime::after_by(seconds.count()), figure.pose, figure.scratch));
     return play.placement * play.seam_in->back();
   }
-  if (play.seam_out && left < play.seam_out->reach()) {
+  if (play.seam_out != nullptr && left < play.seam_out->reach()) {
     figure.contacts &=
         static_cast<Contacts>(~play.seam_out->sample(SeamTime::before_by(left.count()), figure.pose, figure.scratch));
   } else {

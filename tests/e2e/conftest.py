@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("control_client", "programs", "stages", "stream_client", "wire")
+pytest.register_assert_rewrite("control_client", "programs", "stages", "stream_client", "threads", "wire")
 
 import wire  # noqa: E402
 from namespaces import joined_namespaces  # noqa: E402
