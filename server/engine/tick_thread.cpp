@@ -1,6 +1,7 @@
 #include "engine/tick_thread.hpp"
 
 #include <array>
+#include <csignal>
 #include <cstdint>
 #include <system_error>
 
@@ -33,9 +34,18 @@ void ask_for_short_slices() {
   if (::sched_getscheduler(0) == SCHED_OTHER) ::syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
 
+/// Leaves these signals to the other threads, so that no handler runs in the middle of a tick.
+void block_signals() {
+  sigset_t signals;
+  ::sigemptyset(&signals);
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) ::sigaddset(&signals, signal);
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
 }  // namespace
 
 void become_tick_thread(int priority) {
+  block_signals();
   ::pthread_setname_np(::pthread_self(), "mocapd-tick");
   ::prctl(PR_SET_TIMERSLACK, 1);  // The kernel otherwise lets each sleep run 50 us over.
   const sched_param parameters{priority};

@@ -16,7 +16,8 @@ WAIT_FOR_THREADS = 0x40000000
 
 # The tick thread sleeps until a deadline, and sends without waiting. It may also wake another thread.
 NEVER_WAITS = re.compile(r"clock_nanosleep\(CLOCK_MONOTONIC, TIMER_ABSTIME|clock_gettime\(|restart_syscall\("
-                         r"|send(to|msg|mmsg)\(.*MSG_DONTWAIT|futex\(\w+, FUTEX_WAKE")
+                         r"|send(to|msg|mmsg)\(.*MSG_DONTWAIT|futex\(\w+, FUTEX_WAKE"
+                         r"|write\(\d+<anon_inode:\[eventfd\]>")
 
 
 def thread_named(program, name):
@@ -48,7 +49,7 @@ def tick_never_waits(server):
     """
     thread = thread_named(server, "mocapd-tick")
     with tempfile.NamedTemporaryFile("r") as trace:
-        command = ["strace", "-qq", "-e", "verbose=none", "-e", "signal=none", "-s", "0", "-o", trace.name]
+        command = ["strace", "-qq", "-y", "-e", "verbose=none", "-e", "signal=none", "-s", "0", "-o", trace.name]
         with subprocess.Popen([*command, "-p", str(thread)], stderr=subprocess.PIPE, text=True) as strace:
             try:
                 wait_until(lambda: strace.poll() is not None or os.path.getsize(trace.name), "the first system call")
