@@ -38,7 +38,7 @@ std::string encoding_of(std::string_view bytes) {
   std::int32_t count = 0;
   const UCharsetMatch** best_first = ucsdet_detectAll(detector.getAlias(), &count, &status);
   for (const UCharsetMatch* match : std::span(best_first, static_cast<std::size_t>(count))) {
-    const std::string name = ucsdet_getName(match, &status);
+    std::string name = ucsdet_getName(match, &status);
     if (ucsdet_getConfidence(match, &status) <= kNoEvidence || name == "ISO-8859-1") break;
     if (std::ranges::find(kDetected, name) != kDetected.end()) return name;
   }

@@ -110,7 +110,7 @@ TEST_CASE("scheduled changes show what the same changes would, made one by one, 
     }
     CAPTURE(tick);
     const std::vector<float> expected = next_values(by_hand, from_hand);
-    REQUIRE(expected.size() == 2 * 31 * 7);
+    REQUIRE(expected.size() == std::size_t{2} * 31 * 7);
     REQUIRE((next_values(ahead, from_ahead) == expected));
   }
 }
