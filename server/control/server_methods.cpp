@@ -6,6 +6,7 @@
 #include "control/method.hpp"
 #include "control/openrpc.hpp"
 #include "control/reports.hpp"
+#include "support/encoding.hpp"
 #include "support/text_file.hpp"
 
 namespace mocapd {
@@ -60,8 +61,9 @@ OrderedJson decode_file(Session&, const Field& parameters) {
     parameters["base64"].fail_expecting("base64 with padding");
   }
   bytes.resize(size);
-  std::string storage;
-  return {{"text", text_of_file(bytes, storage)}};
+  const std::string text = decode_text(bytes);
+  // The last line keeps its end, since the text may be shown in an editor.
+  return {{"text", text.substr(0, text.find_first_not_of(" \t\r\n", without_padding(text).size()))}};
 }
 
 OrderedJson discover(Session&, const Field&) { return openrpc_document(); }
@@ -109,7 +111,7 @@ std::vector<Method> server_methods() {
        "Turns a text file's bytes into text, just as the server reads its own files.",
        decode_file,
        {{"base64", "string", "The file's bytes, in base64.", true}},
-       {{"text", "string", "The text, with no byte order mark and no space at its end.", true}}},
+       {{"text", "string", "The text, with no byte order mark, and no Ctrl-Z or zeros at its end.", true}}},
       {"rpc.discover",
        "Returns this document.",
        discover,

@@ -35,6 +35,13 @@ def test_the_stage_file_and_the_control_port_read_the_same_text(stage, encoding)
     assert stage.control.call("text.decode", base64=base64.b64encode(text.encode(encoding)).decode()) == {"text": text}
 
 
+def test_decoded_text_keeps_its_last_line_end_and_loses_its_padding(stage):
+    stage.serve(character(cut("north")))
+    for padding in (b"", b"\x1a", b"\x1a\r\n", bytes(7)):
+        encoded = base64.b64encode(b"play 1\r\n" + padding).decode()
+        assert stage.control.call("text.decode", base64=encoded) == {"text": "play 1\r\n"}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_server_and_mocapctl_agree_on_a_token_file(stage, encoding):
     (stage.folder / "token").write_bytes("sésame\r\n".encode(encoding))
