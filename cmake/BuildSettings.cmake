@@ -13,7 +13,7 @@ endif()
 # Most of a file's compile time goes on Asio, JSON and GLM, so compiling files in groups makes a cold build far quicker.
 if(PROJECT_IS_TOP_LEVEL)
   option(CMAKE_UNITY_BUILD "Compile the files of each target in groups" ON)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
 endif()
 
 find_program(MOCAPD_CCACHE ccache)

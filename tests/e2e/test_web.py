@@ -117,7 +117,9 @@ def test_a_download_that_would_be_too_large_is_refused(stage):
 @pytest.mark.parametrize("format", ["bvh", "bva", "glb"])
 def test_a_download_is_refused_by_its_estimate_before_it_is_made(stage, format):
     stage.add_clip("snake.bvh", clips.snake(500))
-    server = stage.serve(character(cut("snake", speed=0.001)))
+    # AddressSanitizer would otherwise hold on to 256 MB that the server has freed.
+    server = stage.start("--config", stage.write(character(cut("snake", speed=0.001))),
+                         env={"ASAN_OPTIONS": "quarantine_size_mb=8"})
     before = server.peak_memory()
     assert fetch(server.web, f"/api/render?character=ada&format={format}").refusal == (413, "limit")
     assert server.peak_memory() - before < 128 << 20
