@@ -134,9 +134,10 @@ def long_clip(bench: Bench) -> Rows:
 
             served.control.call("character.create", character="0", playlist={"items": own})
             times = []
-            for _ in range(1 + SAMPLES // 2):
+            for _ in range(1 + SAMPLES // 4):
                 times.append(milliseconds(cut_in))
                 served.control.call("playlist.set", items=own)
+                time.sleep(1)  # Until the blend out of the cut is over.
     yield "The first 0.3 s of an hour from another rig, ms", times[:1]
     yield "Each later one, ms", times[1:]
 
