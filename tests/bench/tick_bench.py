@@ -56,18 +56,24 @@ def megabytes(pid: int, field: str) -> float:
     return int(line.split()[1]) * 1024 / 1e6
 
 
+def stolen_milliseconds() -> int:
+    """The time that a virtual machine's host has taken from it so far."""
+    return int(Path("/proc/stat").read_text().split()[8]) * 1000 // os.sysconf("SC_CLK_TCK")
+
+
 def print_lateness(build: Path) -> None:
     print(f"Lateness at {HERTZ} Hz in microseconds, {SECONDS} s a round, in turns")
-    print(f"{'':16}{'p50':>9}{'p99':>9}{'max':>9}{'skipped':>9}")
+    print(f"{'':16}{'p50':>9}{'p99':>9}{'max':>9}{'skipped':>9}{'stolen ms':>11}")
     for _ in range(ROUNDS):
         bare = subprocess.check_output([str(build / "bench/timer_baseline"), str(HERTZ), str(SECONDS)], text=True)
         print(f"{'bare Asio timer':16}" + "".join(f"{float(figure):9.1f}" for figure in bare.split()))
+        stolen = stolen_milliseconds()
         with watched_server(build / "bin", "play", ROOT / "config/clips/01_01.bvh", "--rate", HERTZ) as (*_, control):
             time.sleep(SECONDS)
             status = json.loads(subprocess.check_output([build / "bin/mocapctl", "--control", control, "--json",
                                                          "status"]))
         figures = "".join(f"{status['lateness_us'][key]:9.1f}" for key in ("p50", "p99", "max"))
-        print(f"{'mocapd':16}{figures}{status['late_ticks']:9}")
+        print(f"{'mocapd':16}{figures}{status['late_ticks']:9}{stolen_milliseconds() - stolen:11}")
 
 
 def print_demo_cost(build: Path, demo: Path) -> None:
