@@ -8,7 +8,7 @@ namespace mocapd {
 
 JointRoles::JointRoles(const Skeleton& skeleton) {
   for (const Joint& joint : skeleton.joints) {
-    CharacterViews role{JointName(joint.name)};
+    Role role{JointName(joint.name)};
     const JointName* above = joint.parent == kNoJoint ? nullptr : &name(joint.parent);
     const bool is_later_part = above != nullptr && above->stem == role.name.stem && above->side == role.name.side &&
                                role.name.numbers > above->numbers;
@@ -30,7 +30,7 @@ void JointRoles::read_skin(const Skeleton& skeleton) {
     }
   }
   for (JointIndex joint = skeleton.size(); joint-- > 0;) {
-    CharacterViews& role = roles_[joint];
+    Role& role = roles_[joint];
     role.carries_skin = role.carries_skin || role.moves_skin;
     if (role.carries_skin && skeleton[joint].parent != kNoJoint) roles_[skeleton[joint].parent].carries_skin = true;
   }
@@ -39,10 +39,10 @@ void JointRoles::read_skin(const Skeleton& skeleton) {
 void JointRoles::find_controls() {
   // Rigify names every bone that deforms, so its rigs are understood even without their skin.
   constexpr std::ptrdiff_t kBonesOfABody = 13;
-  const auto is_named_to_deform = [](const CharacterViews& role) { return role.name.has_any_word_of({"def"}); };
+  const auto is_named_to_deform = [](const Role& role) { return role.name.has_any_word_of({"def"}); };
   const bool names_deformers = std::ranges::count_if(roles_, is_named_to_deform) >= kBonesOfABody;
 
-  for (CharacterViews& role : roles_) {
+  for (Role& role : roles_) {
     const bool is_named_as_control =
         role.name.stem.starts_with("ik") ||
         role.name.has_any_word_of({"ik", "pole", "target", "effector", "ctrl", "ctl", "control", "mch", "socket"});
@@ -50,9 +50,9 @@ void JointRoles::find_controls() {
   }
 
   // Where such a word is in nearly every name, it sets no joint apart.
-  const auto controls = static_cast<std::size_t>(std::ranges::count_if(roles_, &CharacterViews::is_control));
+  const auto controls = static_cast<std::size_t>(std::ranges::count_if(roles_, &Role::is_control));
   if (names_deformers || 10 * controls < 9 * roles_.size()) return;
-  for (CharacterViews& role : roles_) role.is_control = false;
+  for (Role& role : roles_) role.is_control = false;
 }
 
 }  // namespace mocapd

@@ -30,7 +30,7 @@ class JointRoles {
   bool is_helper(JointIndex joint) const { return is_control(joint) || is_twist(joint) || roles_[joint].is_link; }
 
  private:
-  struct CharacterViews {
+  struct Role {
     JointName name;
     bool moves_skin = false;
     bool carries_skin = false;
@@ -42,7 +42,7 @@ class JointRoles {
   void read_skin(const Skeleton& skeleton);
   void find_controls();
 
-  std::vector<CharacterViews> roles_;
+  std::vector<Role> roles_;
   bool has_skin_ = false;
 };
 
