@@ -155,6 +155,12 @@ const Character& one_character(const Cast& cast, const Field& parameters) {
   return *under_path(name.path(), [&] { return &cast.require(given); });
 }
 
+const Character& one_rigged_character(const Cast& cast, const Field& parameters) {
+  const Character& character = one_character(cast, parameters);
+  if (!character.program) parameters["character"].fail("has no playlist yet");
+  return character;
+}
+
 const std::filesystem::path& configured(const std::optional<std::filesystem::path>& folder, std::string_view key) {
   if (folder) return *folder;
   throw InputError(Fault::NotConfigured,

@@ -44,8 +44,7 @@ OrderedJson start_recording(Session& session, const Field& parameters) {
   const std::filesystem::path& folder = configured(show.config().recordings_dir, "recordings_dir");
   const Tick tick = tick_for(show, parameters);
   const Cast cast = show.editor.plan()->outline_at(tick);
-  const Character& character = one_character(cast, parameters);
-  if (!character.program) parameters["character"].fail("has no playlist yet");
+  const Character& character = one_rigged_character(cast, parameters);
 
   const std::string name = parameters["name"] ? parameters["name"].text() : default_name(character.name);
   const bool overwrite = parameters["overwrite"] && parameters["overwrite"].boolean();

@@ -15,11 +15,7 @@ constexpr double kMostSteps = 1e6;
 
 /// The named character, or else every one that has a rig.
 std::vector<CharacterId> chosen_characters(const Draft& draft, const Field& parameters) {
-  if (const Field name = parameters["character"]) {
-    const Character& character = one_character(draft.cast(), parameters);
-    if (!character.program) name.fail("has no playlist yet");
-    return {character.id};
-  }
+  if (parameters["character"]) return {one_rigged_character(draft.cast(), parameters).id};
   std::vector<CharacterId> all;
   for (const CharacterId id : draft.cast().ids()) {
     if (draft[id].program) all.push_back(id);

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "control/method.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "formats/writers.hpp"
 #include "json/field.hpp"
@@ -72,13 +73,6 @@ HttpResponse clip_preview(Show& show, const Field& query) {
   return make_response("application/octet-stream", std::move(messages));
 }
 
-const Character& character_in(const Cast& cast, const Field& name) {
-  const std::optional<std::string> text = name ? std::optional(name.text()) : std::nullopt;
-  const Character& character = *under_path(name.path(), [&] { return &cast.require(text); });
-  if (!character.program) name.fail("has no playlist yet");
-  return character;
-}
-
 /// With its dot. It is the first of the formats for downloads, unless `name` gives another.
 std::string download_extension(const Field& name) {
   const std::vector<std::string> extensions = extensions_of(&FileFormat::is_for_downloads);
@@ -93,7 +87,7 @@ HttpResponse rendered_playlist(Show& show, const Field& query) {
   const std::string extension = download_extension(query["format"]);
   const FileFormat& format = output_format("download" + extension);
   const Cast cast = show.editor.cast();
-  const Character& character = character_in(cast, query["character"]);
+  const Character& character = one_rigged_character(cast, query);
   const Performance performance =
       cancellable(perform_playlist(character, show.broadcaster.context().rate, std::nullopt), show.stopping());
   const double estimate = estimate_bytes(format, performance);
@@ -113,7 +107,7 @@ HttpResponse model_file(Show& show, const Field& query) {
   query.allow({"character", "clip"});
   if (query["clip"] && query["character"]) query["clip"].fail(R"(does not go with "character")");
   const Cast cast = show.editor.cast();
-  const Body* body = query["clip"] ? nullptr : character_in(cast, query["character"]).body.get();
+  const Body* body = query["clip"] ? nullptr : one_rigged_character(cast, query).body.get();
   const std::shared_ptr<const Rig> rig =
       body ? body->rig : show.editor.library()->find(query["clip"].text()).capture->rig;
 
