@@ -155,10 +155,10 @@ RecordingStatus Recorder::discard(const std::string& character) {
   recording->spool.remove();
   recordings_.erase(character);
 
-  const RecordingStatus status = recording->status();
+  RecordingStatus status = recording->status();
   log::info("discarded {} of {}", counted(status.frames, "frame"), character);
   events_.emit(next_tick_ - 1, event::RecordFinished{character, status.name, status.frames, recording->failure});
-  return recording->status();
+  return status;
 }
 
 std::vector<RecordingStatus> Recorder::list() const {

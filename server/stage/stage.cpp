@@ -36,8 +36,8 @@ Stage::Stage(StageConfig config, std::shared_ptr<const Library> library, const s
   Draft draft(*context_, *library_, {}, 0, ids, {.stop = stop});
   StageCharacters characters;
   for (const CharacterConfig& character : config_.characters) {
-    under_path(index_path("characters", characters.size()),
-               [&] { draft.create(characters.emplace_back(settings_for(character))); });
+    under_index("characters", characters.size(),
+                [&] { draft.create(characters.emplace_back(settings_for(character))); });
   }
   characters_ = std::make_shared<const StageCharacters>(std::move(characters));
   opening_cast_ = draft.cast();

@@ -20,7 +20,7 @@ struct HttpRequest {
   std::string path;
   std::map<std::string, std::string> query;
 
-  /// Fills in the path and the query. Throws HttpRefusal unless they are UTF-8.
+  /// Fills in the path and the query. Throws HttpRefusal if a percent sign is not a proper escape.
   void read_target();
 
   /// Empty if it is absent. Repeated ones are joined by commas, so that no check sees only one of them.
