@@ -194,7 +194,7 @@ TEST_CASE("A token file is UTF-8, or UTF-16 with a mark") {
 TEST_CASE("Any other token file is refused by name") {
   const TemporaryFile file(GENERATE("caf\xE9"s,                // Windows-1252.
                                     "p\0l\0"s,                 // UTF-16 with no mark.
-                                    "pl\0"s,                   // A NUL.
+                                    "p\0l"s,                   // A NUL within the token.
                                     "\xEF\xBB\xBFp\xE9"s,      // The mark of UTF-8 on something else.
                                     "\xFF\xFEp\0l"s,           // Half of a unit.
                                     "\xFE\xFF\0p\xD8\x3D"s,    // Half of a pair.

@@ -43,8 +43,9 @@ def test_decoded_text_keeps_its_last_line_end_and_loses_its_padding(stage):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_the_server_and_mocapctl_agree_on_a_token_file(stage, encoding):
-    (stage.folder / "token").write_bytes("sésame\r\n".encode(encoding))
+@pytest.mark.parametrize("text", ["sésame\r\n", "sésame\r\n\x1a\0\0", "\ufeff\xa0sésame\xa0\f"])
+def test_the_server_and_mocapctl_agree_on_a_token_file(stage, encoding, text):
+    (stage.folder / "token").write_bytes(text.encode(encoding))
     server = stage.serve(control={"port": 0, "token_file": "token"})
     run("mocapctl", *server.options, "status", "--token-file", stage.folder / "token")
     stage.connect_control().call("server.hello", token="sésame")

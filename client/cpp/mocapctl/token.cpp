@@ -33,9 +33,22 @@ std::optional<std::string> from_utf16(std::string_view bytes, bool is_big_endian
 std::optional<std::string> decode_token_file(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
   if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   if (!utf8::is_valid(bytes.begin(), bytes.end())) return std::nullopt;
   return std::string(bytes);
+}
+
+/// Drops what the server drops from the same file: marks, the Ctrl-Z or zeros that pad it, and white space.
+std::string_view token_in(std::string_view text) {
+  while (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = text.substr(0, text.find_last_not_of(std::string_view("\x1A\0 \t\r\n", 6)) + 1);
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view space : {" ", "\t", "\r", "\n", "\f", "\v", "\xC2\xA0"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -46,13 +59,12 @@ std::string find_token(const std::string& file, const char* variable) {
     return token ? token : "";
   }
   const auto text = decode_token_file(read_file(file));
-  if (!text || text->find('\0') != std::string::npos) {
+  const std::string_view token = text ? token_in(*text) : std::string_view();
+  if (!text || token.find('\0') != std::string_view::npos) {
     throw std::runtime_error(name_of_file(file) + " cannot be read as a token; save it as UTF-8");
   }
-  constexpr const char* blanks = " \t\r\n";
-  const auto first = text->find_first_not_of(blanks);
-  if (first == std::string::npos) throw std::runtime_error(name_of_file(file) + " holds no token");
-  return text->substr(first, text->find_last_not_of(blanks) + 1 - first);
+  if (token.empty()) throw std::runtime_error(name_of_file(file) + " holds no token");
+  return std::string(token);
 }
 
 }  // namespace mocapd::ctl
