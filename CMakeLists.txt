@@ -15,6 +15,7 @@ list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(BuildSettings)
 include(Dependencies)
 
+add_subdirectory(common)
 add_subdirectory(schemas)
 add_subdirectory(client/cpp)
 if(MOCAPD_BUILD_SERVER)

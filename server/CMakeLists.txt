@@ -21,7 +21,8 @@ if(NOT MOCAPD_WITH_NATS)
   set(no_nats "^outputs/nats_")
 endif()
 
-mocapd_layer(support PUBLIC fmt::fmt PRIVATE spdlog::spdlog deps::sodium deps::utfcpp ICU::uc ICU::i18n Threads::Threads)
+mocapd_layer(support PUBLIC mocapd_common fmt::fmt
+  PRIVATE spdlog::spdlog deps::sodium deps::utfcpp ICU::uc ICU::i18n Threads::Threads)
 mocapd_layer(json USES support PUBLIC nlohmann_json::nlohmann_json)
 mocapd_layer(net USES support PUBLIC Boost::headers Threads::Threads PRIVATE deps::liblo)
 mocapd_layer(motion USES support PUBLIC glm::glm PRIVATE hwy::hwy)

@@ -9,7 +9,7 @@
 #include "control/rpc.hpp"
 #include "net/asio.hpp"
 #include "support/log.hpp"
-#include "support/text.hpp"
+#include "trim.hpp"
 
 namespace mocapd {
 namespace {

@@ -7,7 +7,7 @@
 #include "control/openrpc.hpp"
 #include "control/reports.hpp"
 #include "support/encoding.hpp"
-#include "support/text_file.hpp"
+#include "trim.hpp"
 
 namespace mocapd {
 namespace {

@@ -13,6 +13,7 @@
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "trim.hpp"
 
 namespace mocapd {
 

@@ -9,6 +9,7 @@
 
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "trim.hpp"
 
 namespace mocapd {
 namespace {

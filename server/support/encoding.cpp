@@ -9,6 +9,8 @@
 #include <unicode/ucsdet.h>
 #include <utf8.h>
 
+#include "trim.hpp"
+
 namespace mocapd {
 
 namespace {
@@ -68,11 +70,6 @@ std::string converted(std::string_view bytes, const char* encoding) {
     require(status);
     text.append(out.data(), target);
   }
-  return text;
-}
-
-std::string_view without_marks(std::string_view text) {
-  while (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   return text;
 }
 

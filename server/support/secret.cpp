@@ -7,8 +7,8 @@
 
 #include "support/encoding.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
 #include "support/text_file.hpp"
+#include "trim.hpp"
 
 namespace mocapd {
 namespace {
@@ -41,7 +41,7 @@ bool secrets_match(std::string_view a, std::string_view b) {
 std::string read_secret(const std::filesystem::path& path) {
   constexpr std::size_t kLongestSecret = 16384;
   std::string storage;
-  std::string secret(trim(without_padding(decode_marked_text(FileBytes(path, kLongestSecret).view(), storage))));
+  std::string secret(secret_in(decode_marked_text(FileBytes(path, kLongestSecret).view(), storage)));
   if (secret.empty()) throw InputError(Fault::BadFile, path.string() + " is empty");
   if (!is_utf8(secret)) throw InputError(Fault::BadFile, path.string() + " is not UTF-8 text; save it as UTF-8");
   return secret;

@@ -42,17 +42,6 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, [](char x, char y) { return to_lower(x) == to_lower(y); });
 }
 
-std::string_view trim(std::string_view text) {
-  for (std::size_t before = 0; before != text.size();) {
-    before = text.size();
-    for (const std::string_view space : {" ", "\t", "\r", "\n", "\f", "\v", "\xC2\xA0"}) {
-      if (text.starts_with(space)) text.remove_prefix(space.size());
-      if (text.ends_with(space)) text.remove_suffix(space.size());
-    }
-  }
-  return text;
-}
-
 std::string_view cut_to(std::string_view text, std::size_t bytes) {
   std::size_t cut = bytes;
   while (cut < text.size() && cut > 0 && cut + 3 > bytes && is_continuation(text[cut])) --cut;

@@ -17,9 +17,6 @@ constexpr bool is_letter(char c) { return to_lower(c) >= 'a' && to_lower(c) <= '
 std::string to_lower(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 
-/// Without the spaces, line ends and no-break spaces around it.
-std::string_view trim(std::string_view text);
-
 /// As much of the start of UTF-8 text as fits in `bytes`, without splitting a character.
 std::string_view cut_to(std::string_view text, std::size_t bytes);
 

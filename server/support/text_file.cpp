@@ -11,6 +11,7 @@
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
+#include "trim.hpp"
 
 namespace mocapd {
 namespace {
@@ -34,10 +35,6 @@ Source::Position Source::position_of(std::size_t offset) const {
 std::string Source::locate(std::size_t offset) const {
   const Position position = position_of(offset);
   return fmt::format("{}:{}:{}", name, position.line, position.column);
-}
-
-std::string_view without_padding(std::string_view text) {
-  return text.substr(0, text.find_last_not_of(std::string_view("\x1A\0 \t\r\n", 6)) + 1);
 }
 
 std::string_view text_of_file(std::string_view bytes, std::string& storage) {

@@ -55,9 +55,6 @@ class TextFile {
   Source source_;
 };
 
-/// Without the space, Ctrl-Z or zeros that a file may end with.
-std::string_view without_padding(std::string_view text);
-
 /// A file's bytes, decoded and without padding. The result points into `bytes` or into `storage`.
 std::string_view text_of_file(std::string_view bytes, std::string& storage);
 

@@ -8,6 +8,7 @@
 #include "net/asio.hpp"
 #include "support/secret.hpp"
 #include "support/text.hpp"
+#include "trim.hpp"
 
 namespace mocapd {
 namespace {

@@ -4,7 +4,7 @@ mocapd_library(mocapctl_core
     base64.cpp call_table.cpp common_tick.cpp connection.cpp control.cpp events.cpp frame_printer.cpp invocation.cpp
     io.cpp platform.cpp report.cpp request.cpp shapes.cpp table.cpp text.cpp token.cpp top.cpp value_types.cpp watch.cpp
   PUBLIC mocapd::client nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11 fmt::fmt deps::utfcpp)
+  PRIVATE mocapd_common CLI11::CLI11 fmt::fmt deps::utfcpp)
 set_source_files_properties(invocation.cpp PROPERTIES COMPILE_DEFINITIONS MOCAPD_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(platform.cpp PROPERTIES COMPILE_DEFINITIONS NOMINMAX)  # Also keeps windows.h to itself.
 if(NOT MSVC)

@@ -8,6 +8,7 @@
 #include <utf8.h>
 
 #include "io.hpp"
+#include "trim.hpp"
 
 namespace mocapd::ctl {
 namespace {
@@ -37,20 +38,6 @@ std::optional<std::string> decode_token_file(std::string_view bytes) {
   return std::string(bytes);
 }
 
-/// Drops what the server drops from the same file: marks, the Ctrl-Z or zeros that pad it, and white space.
-std::string_view token_in(std::string_view text) {
-  while (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  text = text.substr(0, text.find_last_not_of(std::string_view("\x1A\0 \t\r\n", 6)) + 1);
-  for (std::size_t before = 0; before != text.size();) {
-    before = text.size();
-    for (const std::string_view space : {" ", "\t", "\r", "\n", "\f", "\v", "\xC2\xA0"}) {
-      if (text.starts_with(space)) text.remove_prefix(space.size());
-      if (text.ends_with(space)) text.remove_suffix(space.size());
-    }
-  }
-  return text;
-}
-
 }  // namespace
 
 std::string find_token(const std::string& file, const char* variable) {
@@ -59,7 +46,7 @@ std::string find_token(const std::string& file, const char* variable) {
     return token ? token : "";
   }
   const auto text = decode_token_file(read_file(file));
-  const std::string_view token = text ? token_in(*text) : std::string_view();
+  const std::string_view token = text ? secret_in(*text) : std::string_view();
   if (!text || token.find('\0') != std::string_view::npos) {
     throw std::runtime_error(name_of_file(file) + " cannot be read as a token; save it as UTF-8");
   }

@@ -9,6 +9,7 @@
 #include "formats/text/frame_table.hpp"
 #include "motion/channels.hpp"
 #include "support/text.hpp"
+#include "trim.hpp"
 
 namespace mocapd {
 namespace {

@@ -6,7 +6,7 @@
 #include "motion/kernels.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
-#include "support/text.hpp"
+#include "trim.hpp"
 
 namespace mocapd {
 namespace {

@@ -11,6 +11,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "support/text_file.hpp"
+#include "trim.hpp"
 
 namespace mocapd {
 namespace {

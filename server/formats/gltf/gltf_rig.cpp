@@ -8,6 +8,7 @@
 #include "formats/limits.hpp"
 #include "motion/channels.hpp"
 #include "support/text.hpp"
+#include "trim.hpp"
 
 namespace mocapd {
 namespace {

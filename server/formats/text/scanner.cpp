@@ -13,6 +13,7 @@
 #include "formats/limits.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "trim.hpp"
 
 namespace mocapd {
 namespace {
