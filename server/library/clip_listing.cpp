@@ -63,7 +63,7 @@ Listing list_clip_files(const LibraryConfig& config) {
   };
   for (std::size_t index = 0; index < config.folders.size(); ++index) {
     const fs::path& folder = config.folders[index];
-    for (const auto& entry : under_path(index_path("folders", index), [&] { return clip_files_under(folder); })) {
+    for (const auto& entry : under_index("folders", index, [&] { return clip_files_under(folder); })) {
       std::error_code ignored;
       add(entry.path().lexically_relative(folder), entry.path(),
           entry.is_symlink(ignored) && entry.exists(ignored) && !may_read(config, entry.path()));

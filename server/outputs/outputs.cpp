@@ -91,7 +91,7 @@ void Outputs::prepare(const std::vector<OutputConfig>& configs) {
     }
     const auto open = [&](const auto& config) { return open_output(config, broadcaster_.context().rate); };
     prepared_.push_back(
-        {configs[index], under_path(index_path("outputs", index), [&] { return std::visit(open, configs[index]); })});
+        {configs[index], under_index("outputs", index, [&] { return std::visit(open, configs[index]); })});
   }
 }
 
@@ -113,7 +113,7 @@ void Outputs::commit() {
 
 void check_outputs(const StageConfig& config, const Cast& cast) {
   for (std::size_t index = 0; index < config.outputs.size(); ++index) {
-    under_path(index_path("outputs", index), [&] {
+    under_index("outputs", index, [&] {
       std::visit([&](const auto& output) { check_output(output, TickRate(config.tick_rate), cast); },
                  config.outputs[index]);
     });
