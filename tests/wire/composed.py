@@ -14,6 +14,7 @@ DESCRIPTION = description(VIEW) | RUN | IDS
 DESCRIPTION["joints"] = [joint | {"box": {"low": [-0.1, -0.2, -0.3], "high": [0.4, 0.5, 0.6]}}
                          for joint in DESCRIPTION["joints"]]
 FRAME = frame(VIEW, 1) | RUN | IDS | {"tick": 120, "time_ns": "2000000000", "item": 1}
+CURVED_DESCRIPTION = DESCRIPTION | {"curves": ["jawOpen", "blink", "笑い", "Face_3"]}
 
 
 def every_field():
@@ -25,6 +26,15 @@ def every_field():
                 FRAME | ids | {"tick": 2 ** 40 + 1, "time_ns": str(2 ** 62 + 1), "pass_index": 2 ** 33, "item": 2 ** 34,
                                "state": "Playing", "contacts": 1, "jump_count": 2 ** 32 - 1},
                 FRAME | ids | {"tick": 2 ** 40 + 2, "state": "Finished", "contacts": 2, "jump": True}]
+    return [plain.write(message) for message in messages], messages
+
+
+def curves():
+    messages = [WELCOME, CURVED_DESCRIPTION,
+                FRAME | {"curves": [0.0, 1.0, 0.25, -0.5]},
+                FRAME | {"tick": 121, "time_ns": "2016666667", "curves": [0.5, 0.75, 0.25, 1.5]},
+                FRAME | {"tick": 122, "time_ns": "2033333333", "curves": [1.0, 0.0, 0.125, 0.0],
+                         "jump": True, "jump_count": 1}]
     return [plain.write(message) for message in messages], messages
 
 
@@ -48,6 +58,7 @@ def grown():
 
 
 COMPOSED = {
+    "curves": ("Four curves, one of which goes below 0 and above 1. The third frame is a jump.", curves),
     "every_field": ("Fields that the recordings leave at their defaults, and very large numbers.", every_field),
     "grown": ("From a later schema: an unknown type, unknown fields, an unknown state and an unknown contact.", grown),
 }
@@ -74,6 +85,7 @@ def malformed():
     values = pose.index(struct.pack("<If", len(FRAME["values"]), FRAME["values"][0]))
     name = rig.index(b"Tail") - 4
     before_rig, before_pose = [hello], [hello, rig]
+    before_curves = [hello, write(CURVED_DESCRIPTION)]
     return {
         "http": ("framing", "A web server's answer.", [], b"HTTP/1.1 400 Bad Request\r\nContent-Length: 0\r\n\r\n"),
         "json": ("framing", "JSON, as from the control port.", [], b'{"jsonrpc":"2.0","id":null,"error":{}}\n'),
@@ -93,6 +105,13 @@ def malformed():
                        write(FRAME | {"values": FRAME["values"][:-1]})),
         "not_finite": ("meaning", "A value is NaN.", before_pose,
                        write(FRAME | {"values": FRAME["values"][:-1] + [float("nan")]})),
+        "few_curves": ("meaning", "A frame is one curve short.", before_curves,
+                       write(FRAME | {"curves": [0.0, 0.5, 1.0]})),
+        "no_curves": ("meaning", "A frame lacks the curves that its description names.", before_curves, pose),
+        "unnamed_curves": ("meaning", "A frame has a curve, and its description names none.", before_pose,
+                           write(FRAME | {"curves": [0.5]})),
+        "curve_not_finite": ("meaning", "A curve is infinite.", before_curves,
+                             write(FRAME | {"curves": [0.0, 0.5, 1.0, float("inf")]})),
         "parent_later": ("meaning", "A joint is its own parent.", before_rig, write(_with_joint(2, parent=2))),
         "parent_negative": ("meaning", "A parent is below -1.", before_rig, write(_with_joint(2, parent=-2))),
         "short_rest_pose": ("meaning", "The rest pose lacks a joint.", before_rig,
