@@ -4,10 +4,11 @@ import { Track, type Description, type Format, type Frame } from "mocapd";
 import { ArrivalClock } from "../package/src/arrival-clock.js";
 import { assertNear, assertSameRotation, present } from "./support/checks.js";
 
-/** One joint, with a frame each second. */
+/** One joint, with a frame each second. Frames that have curves have `blink` and `smile`. */
 function trackOf(format: Format, ...frames: (Omit<Partial<Frame>, "values"> & { values: number[] })[]): Track {
   const joint = { parent: -1, offset: [1, 2, 3], channels: ["Zposition", "Yrotation"] };
-  const description = { options: { format }, axes: "right_handed_y_up", joints: [joint] } as Description;
+  const curves = frames.at(0)?.curves && ["blink", "smile"];
+  const description = { options: { format }, axes: "right_handed_y_up", joints: [joint], curves } as Description;
   const track = new Track(description, "time");
   frames.forEach(({ values, ...fields }, time) => {
     track.add({ time, jumpCount: 0, origin: [0, 0], ...fields, values: Float32Array.from(values) } as Frame);
@@ -49,6 +50,21 @@ test("a jump is not smoothed", () => {
     { values: [9, 0, 0, ...aboutY(0)], jumpCount: 1 },
   );
   assert.deepEqual([at(track, 0.99)[0], at(track, 1)[0]], [0, 9]);
+});
+
+test("curves are read by name, and change at a steady rate except across a jump", () => {
+  const values = [0, 0];
+  const track = trackOf(
+    "channels",
+    { values, curves: Float32Array.of(0, 1) },
+    { values, curves: Float32Array.of(1, 0.5) },
+    { values, curves: Float32Array.of(0, 0), jumpCount: 1 },
+  );
+  const curvesAt = (time: number) => ["blink", "smile", "frown"].map((name) => track.poseAt(time)?.curve(name));
+  assert.deepEqual(curvesAt(0.25), [0.25, 0.875, undefined]);
+  assert.deepEqual(curvesAt(1.99), [1, 0.5, undefined]);
+  assert.deepEqual(curvesAt(2), [0, 0, undefined]);
+  assert.equal(present(trackOf("channels", { values }).poseAt(0)).curve("blink"), undefined);
 });
 
 test("a change of origin does not show", () => {

@@ -3,8 +3,10 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { Builder } from "flatbuffers";
 import { decodeMessage, decodeMessages, MocapdError, Pose, Track, type Description, type Frame } from "mocapd";
 import { Matrix4, Quaternion, Vector3 } from "three";
+import { Table } from "../package/src/table.js";
 import { assertNear, assertSameRotation, present } from "./support/checks.js";
 import { ROOT } from "./support/server.js";
 
@@ -45,7 +47,7 @@ function assertFields(actual: unknown, expected: unknown, tolerance: number, key
 }
 
 function assertFrame(description: Description, frame: Frame, expected: Recorded, tolerance: number): void {
-  const { values, ...fields } = frame;
+  const { values, curves, ...fields } = frame;
   const contacts = expected.contacts as number;
   const renamed = {
     time: Number(expected.time_ns) / 1e9,
@@ -60,6 +62,14 @@ function assertFrame(description: Description, frame: Frame, expected: Recorded,
   });
 
   const pose = new Pose(description).setFrame(frame);
+  const expectedCurves = (expected.curves ?? []) as number[];
+  assertNear(curves ?? [], expectedCurves, tolerance);
+  assertNear(
+    (description.curves ?? []).map((name) => present(pose.curve(name))),
+    expectedCurves,
+    tolerance,
+  );
+
   const world: Matrix4[] = [];
   description.joints.forEach(({ parent }, joint) => {
     const position = new Vector3().fromArray(pose.values, 7 * joint);
@@ -110,21 +120,36 @@ test("reads messages that are not aligned in memory", () => {
   assert.deepEqual([...decodeMessages(Uint8Array.of(0, ...bytes).subarray(1))], [...decodeMessages(bytes)]);
 });
 
-test("a damaged byte anywhere is either read or refused as malformed", () => {
-  const { bytes } = present(cases("valid").find(({ name }) => name === "every_field"));
-  let refused = 0;
-  for (let start = 0, end; start < bytes.length; start = end) {
-    end = start + 4 + new DataView(bytes.buffer).getUint32(start, true);
-    for (let at = 0; at < end - start; ++at) {
-      const damaged = bytes.slice(start, end);
-      damaged[at] ^= 0xa5;
-      try {
-        decodeMessage(damaged);
-      } catch (error) {
-        assert(error instanceof MocapdError && error.kind === "malformed", String(error));
-        ++refused;
+for (const recording of ["every_field", "curves"]) {
+  test(`a damaged byte anywhere in ${recording} is either read or refused as malformed`, () => {
+    const { bytes } = present(cases("valid").find(({ name }) => name === recording));
+    let refused = 0;
+    for (let start = 0, end; start < bytes.length; start = end) {
+      end = start + 4 + new DataView(bytes.buffer).getUint32(start, true);
+      for (let at = 0; at < end - start; ++at) {
+        const damaged = bytes.slice(start, end);
+        damaged[at] ^= 0xa5;
+        try {
+          decodeMessage(damaged);
+        } catch (error) {
+          assert(error instanceof MocapdError && error.kind === "malformed", String(error));
+          ++refused;
+        }
       }
     }
-  }
-  assert(refused > 100);
+    assert(refused > 100);
+  });
+}
+
+test("names that all point at one long text are refused before they are decoded", () => {
+  const builder = new Builder();
+  const text = builder.createString("x".repeat(1000));
+  builder.startVector(4, 1000, 4);
+  for (let entry = 0; entry < 1000; ++entry) builder.addOffset(text);
+  const names = builder.endVector();
+  builder.startObject(1);
+  builder.addFieldOffset(0, names, 0);
+  builder.finish(builder.endObject());
+  const table = Table.at(new DataView(builder.asUint8Array().slice().buffer), 0);
+  assert.throws(() => table.strings(0), { kind: "malformed" });
 });

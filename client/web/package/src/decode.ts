@@ -21,7 +21,7 @@ const MAX_MESSAGE_BYTES = 4 << 20;
 const MAX_JOINTS = 2048;
 const IDENTIFIER = new DataView(new TextEncoder().encode(FILE_IDENTIFIER).buffer).getUint32(0);
 
-/** Reads one size-prefixed message. A frame's `values` may share the memory of `bytes`. */
+/** Reads one size-prefixed message. A frame's `values` and `curves` may share the memory of `bytes`. */
 export function decodeMessage(bytes: Uint8Array): Message {
   const data = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   if (bytes.length > MAX_MESSAGE_BYTES + 4) malformed("it is larger than 4 MiB");
@@ -140,6 +140,7 @@ function readDescription(table: Table): Description {
     tPose,
     epochUnixNs: table.int64(13),
     model: table.string(14),
+    curves: table.strings(15),
   };
 }
 
@@ -152,8 +153,8 @@ function readFrame(table: Table): Frame {
   const words = table.list(14, 2, (data, at) => data.getUint16(at, true));
   const contacts = table.uint8(9);
   const origin = table.struct(12, readOrigin) ?? [0, 0];
-  let sum = origin[0] + origin[1];
-  for (let index = 0; index < values.length; ++index) sum += values[index];
+  const curves = table.floats(15);
+  const sum = origin[0] + origin[1] + sumOf(values) + (curves ? sumOf(curves) : 0);
   if (!Number.isFinite(sum)) malformed("its frame has a value that is not finite");
   return {
     type: "frame",
@@ -171,7 +172,14 @@ function readFrame(table: Table): Frame {
     jumpCount: table.uint32(11),
     origin,
     values: words?.length ? unpack(values, words) : values,
+    curves,
   };
+}
+
+function sumOf(values: Float32Array): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; ++index) sum += values[index];
+  return sum;
 }
 
 /** Joins positions and 48-bit quaternions into seven values a joint. */

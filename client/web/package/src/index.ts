@@ -1,7 +1,8 @@
 export { ControlClient, type ControlEvents, type ControlOptions } from "./control-client.js";
 export { decodeMessage, decodeMessages } from "./decode.js";
-export { fetchClip, fetchModel, fetchRender, type DownloadOptions } from "./downloads.js";
+export { fetchClip, fetchModel, fetchRender } from "./downloads.js";
 export { MocapdError } from "./error.js";
+export type { DownloadOptions } from "./http.js";
 export type { ConnectionStatus, ServerOptions, Socket } from "./link.js";
 export type * from "./messages.js";
 export type * from "./methods.js";
@@ -10,3 +11,4 @@ export { ITEM_FIELDS, PLAYLIST_OPTIONS } from "./stage.generated.js";
 export type * from "./stage.js";
 export { Subscriber, type SubscriberEvents, type SubscriberOptions } from "./subscriber.js";
 export { Track } from "./track.js";
+export { uploadClip } from "./upload.js";

@@ -107,6 +107,8 @@ export interface Description {
   epochUnixNs: bigint;
   /** Changes when the character's own model does, if it has one. */
   model: string | undefined;
+  /** The names of the character's curves, such as the weights of its morph targets. Undefined if it has none. */
+  curves?: string[];
 }
 
 export interface Frame {
@@ -131,6 +133,8 @@ export interface Frame {
   origin: [number, number];
   /** Joint after joint, as the description's format says. Packed rotations have been unpacked into their places. */
   values: Float32Array;
+  /** One value for each of the description's `curves`, usually from 0 to 1. Undefined if it has none. */
+  curves?: Float32Array;
 }
 
 export interface Pong {

@@ -1,5 +1,6 @@
 import type { CharacterOptions } from "./stage.generated.js";
 import type {
+  AddedFile,
   CharacterState,
   ClipInfo,
   ClipSummary,
@@ -47,11 +48,16 @@ export interface Methods {
   "server.status": Query<None, ServerStatus>;
   "subscriber.list": Query<None, { subscribers: SubscriberState[] }>;
   "rpc.discover": Query<None, { methods: { name: string }[] }>;
-  "clip.list": Query<None, { clips: ClipSummary[]; skipped: { file: string; error: string }[] }>;
+  "clip.list": Query<None, { clips: ClipSummary[]; skipped: { file: string; error: string }[]; pending?: string[] }>;
   "clip.info": Query<{ clip: string; ranges?: boolean }, ClipInfo>;
   "clip.reload": Query<
     { clip?: string },
     { added: string[]; changed: string[]; removed: string[]; failed: { clip: string; error: string }[] }
+  >;
+  /** `data` is a piece of the file in base64. Until the piece without `more`, the result has only `bytes`. */
+  "clip.add": Query<
+    { name: string; data: string; size?: number; more?: boolean; replace?: boolean },
+    Pick<AddedFile, "bytes"> & Partial<AddedFile>
   >;
   "character.list": Query<None, { characters: CharacterState[] }>;
   "character.create": Change<

@@ -3,13 +3,15 @@ import { malformed } from "./table.js";
 
 const SEGMENT_ORDER = [2, 0, 1]; // Rz Rx Ry.
 
-/** Throws unless the frame has as many values as the description calls for. */
-export function checkFrame({ joints, options: { format } }: Description, frame: Frame): void {
+/** Throws unless the frame has as many values and curves as the description calls for. */
+export function checkFrame({ joints, curves, options: { format } }: Description, frame: Frame): void {
   const count =
     format === "channels"
       ? joints.reduce((sum, joint) => sum + joint.channels.length, 0)
       : joints.length * (format === "segments" ? 9 : 7);
   if (frame.values.length !== count) malformed(`its frame has ${frame.values.length} values and not ${count}`);
+  const [sent, named] = [frame.curves?.length ?? 0, curves?.length ?? 0];
+  if (sent !== named) malformed(`its frame has ${sent} curves and not ${named}`);
 }
 
 /** A position and a quaternion for each joint, from frames of any format. Its arrays are made once and overwritten. */
@@ -18,16 +20,26 @@ export class Pose {
   readonly space: "local" | "world";
   /** Seven for each joint: a position, with the frame's origin added, and a quaternion (x y z w). */
   readonly values: Float64Array;
+  /** One value for each of the description's `curves`. */
+  readonly curves: Float64Array;
   #other: Float64Array | undefined;
 
   constructor(readonly description: Description) {
     const { format } = description.options;
     this.space = format === "local" || format === "channels" ? "local" : "world";
     this.values = new Float64Array(7 * description.joints.length);
+    this.curves = new Float64Array(description.curves?.length ?? 0);
+  }
+
+  /** The value of the curve with this name, if the character has one. */
+  curve(name: string): number | undefined {
+    const index = this.description.curves?.indexOf(name) ?? -1;
+    return index < 0 ? undefined : this.curves[index];
   }
 
   setFrame(frame: Frame): this {
     this.#read(frame, this.values);
+    if (frame.curves) this.curves.set(frame.curves);
     return this;
   }
 
@@ -44,13 +56,15 @@ export class Pose {
       for (let i = at; i < at + 3; ++i) values[i] += (other[i] - values[i]) * fraction;
       slerp(values, other, at + 3, fraction);
     }
+    to.curves?.forEach((value, curve) => (this.curves[curve] += (value - this.curves[curve]) * fraction));
     return this;
   }
 
-  /** Takes a description's `restPose` or `tPose`. */
+  /** Takes a description's `restPose` or `tPose`. Each curve becomes 0. */
   setLocalTransforms(transforms: readonly Transform[]): this {
     if (this.space !== "local") throw new TypeError("local transforms need the format local or channels");
     transforms.forEach(({ position, rotation }, joint) => this.values.set([...position, ...rotation], 7 * joint));
+    this.curves.fill(0);
     return this;
   }
 

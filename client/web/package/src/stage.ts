@@ -96,6 +96,19 @@ interface ClipFacts {
 export interface ClipSummary extends ClipFacts {
   joints: number;
   metres_per_unit: number;
+  /** It is in the server's memory. Any other is read when it is wanted. */
+  loaded?: boolean;
+}
+
+/** A file that was uploaded to the library. */
+export interface AddedFile {
+  name: string;
+  file: string;
+  bytes: number;
+  replaced: boolean;
+  /** The names of the clips that it holds. */
+  clips: string[];
+  warnings: string[];
 }
 
 export interface JointRange {
@@ -112,7 +125,11 @@ export interface ClipInfo extends ClipFacts {
     up: string;
     leading_t_pose: boolean;
     first_frame?: number;
+    /** The clip looks like a cycle that stays on the spot. */
+    in_place?: boolean;
+    travel?: "as_captured" | "from_feet";
   };
+  curves?: string[];
   humanoid: { map: Record<string, string | undefined>; missing: string[] };
   joints: { name: string; parent: string | null; offset: Vec3; end_site: Vec3 | null; channels: Channel[] }[];
   ranges?: { joints: JointRange[] };

@@ -75,6 +75,14 @@ export class Table {
     return bytes && utf8.decode(bytes);
   }
 
+  strings(field: number): string[] | undefined {
+    const texts = this.list(field, 4, (_, pointer) => this.#bytesAt(pointer, 1));
+    // Entries may point at the same bytes, so a small message could otherwise decode to gigabytes.
+    const length = texts?.reduce((sum, text) => sum + text.length, 0) ?? 0;
+    if (length > this.data.byteLength) malformed("its names are longer than itself");
+    return texts?.map((text) => utf8.decode(text));
+  }
+
   /** `size` is the bytes of one element. */
   list<T>(field: number, size: number, read: (data: DataView, at: number) => T): T[] | undefined {
     const bytes = this.#bytes(field, size);
@@ -100,7 +108,10 @@ export class Table {
 
   #bytes(field: number, size: number): Uint8Array | undefined {
     const pointer = this.#find(field);
-    if (!pointer) return undefined;
+    return pointer ? this.#bytesAt(pointer, size) : undefined;
+  }
+
+  #bytesAt(pointer: number, size: number): Uint8Array {
     const first = pointer + this.data.getUint32(pointer, true) + 4;
     const length = this.data.getUint32(first - 4, true) * size;
     if (first + length > this.data.byteLength) throw new RangeError();

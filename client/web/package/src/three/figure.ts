@@ -1,7 +1,7 @@
 import { Bone, Group, Matrix4, MeshStandardMaterial, type Color, type ColorRepresentation } from "three";
 import type { Description } from "../messages.js";
 import { Pose } from "../pose.js";
-import type { Model } from "./model.js";
+import type { Model, Morph } from "./model.js";
 import { Shapes } from "./shapes.js";
 
 /** `body` shows bones while the figure has no model. */
@@ -16,7 +16,9 @@ export class Figure extends Group {
   readonly #material = new MeshStandardMaterial({ color: 0xc9d1db, roughness: 0.6 });
   readonly #shapes: Record<"bones" | "boxes", Shapes>;
   readonly #shown: Float64Array;
+  readonly #shownCurves: Float64Array;
   #model: Model | undefined;
+  #morphs: Morph[] = [];
   #look: Look = "body";
 
   constructor(readonly description: Description) {
@@ -26,6 +28,7 @@ export class Figure extends Group {
     description.joints.forEach(({ parent }, joint) => (parent < 0 ? this : this.bones[parent]).add(this.bones[joint]));
     this.jointMatrices = this.bones.map(() => new Matrix4());
     this.#shown = new Float64Array(7 * this.bones.length);
+    this.#shownCurves = new Float64Array(description.curves?.length ?? 0);
     this.#shapes = {
       bones: Shapes.bones(description, this.bones, this.#material),
       boxes: Shapes.boxes(description, this.#material),
@@ -76,19 +79,21 @@ export class Figure extends Group {
     this.#model?.scene.removeFromParent();
     this.#model?.dispose();
     this.#model = model;
+    this.#morphs = model?.morphsFor(this.description.curves ?? []) ?? [];
     if (model) this.add(model.scene);
     for (const bone of model?.bones ?? []) bone.matrixAutoUpdate = false;
     this.#dress();
   }
 
   /** Returns whether anything moved, so that a still scene need not be drawn again. */
-  setPose({ values, space }: Pose): boolean {
+  setPose(pose: Pose): boolean {
+    const { values, space } = pose;
     if (space !== "local" || values.length !== this.#shown.length) throw new TypeError("the pose is not this figure's");
-    let same = 0;
-    while (same < values.length && values[same] === this.#shown[same]) ++same;
-    if (same === values.length) return false;
+    const curves = this.#curvesOf(pose);
+    if (areEqual(values, this.#shown) && areEqual(curves, this.#shownCurves)) return false;
 
     this.#shown.set(values);
+    this.#shownCurves.set(curves);
     this.description.joints.forEach(({ parent }, joint) => {
       const bone = this.bones[joint];
       bone.position.fromArray(values, 7 * joint);
@@ -115,6 +120,12 @@ export class Figure extends Group {
     return this.#look === "body" && !this.#model ? "bones" : this.#look;
   }
 
+  /** The pose may be of another character or clip with the same joints, whose curves are then matched by name. */
+  #curvesOf(pose: Pose): Float64Array {
+    if (pose.description === this.description) return pose.curves;
+    return Float64Array.from(this.description.curves ?? [], (name) => pose.curve(name) ?? 0);
+  }
+
   #dress(): void {
     this.#shapes.bones.visible = this.#drawnLook === "bones";
     this.#shapes.boxes.visible = this.#drawnLook === "boxes";
@@ -135,5 +146,12 @@ export class Figure extends Group {
       bone.matrix.compose(this.bones[joint].position, this.bones[joint].quaternion, bone.scale);
       bone.matrixWorldNeedsUpdate = true;
     });
+    for (const { influences, target, curve } of this.#morphs) influences[target] = this.#shownCurves[curve];
   }
+}
+
+function areEqual(a: Float64Array, b: Float64Array): boolean {
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) ++same;
+  return same === a.length;
 }

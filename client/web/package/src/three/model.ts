@@ -1,9 +1,17 @@
 import { Mesh, SkinnedMesh, Texture, type Bone, type Material, type Object3D } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import { fetchModel, type DownloadOptions } from "../downloads.js";
+import { fetchModel } from "../downloads.js";
 import { MocapdError } from "../error.js";
+import type { DownloadOptions } from "../http.js";
 
 const RETRY_MS = [250, 1000, 4000];
+
+/** A morph target, as a place in its mesh's influences, and the index of the curve that drives it. */
+export interface Morph {
+  influences: number[];
+  target: number;
+  curve: number;
+}
 
 /** A skinned body whose bones are a description's joints, in their order. One figure wears it. */
 export class Model {
@@ -28,6 +36,18 @@ export class Model {
   /** Reads a .glb file. */
   static async parse(bytes: ArrayBuffer): Promise<Model> {
     return new Model((await new GLTFLoader().parseAsync(bytes, "")).scene);
+  }
+
+  /** Each morph target that has the name of one of `curves`. Several may have the same name, even in one mesh. */
+  morphsFor(curves: readonly string[]): Morph[] {
+    const indices = new Map(curves.map((name, index) => [name, index]));
+    return this.#meshes.flatMap(({ morphTargetInfluences: influences = [], userData }) => {
+      const names = (userData.targetNames ?? []) as string[];
+      return influences.flatMap((_, target) => {
+        const curve = indices.get(names[target]);
+        return curve === undefined ? [] : { influences, target, curve };
+      });
+    });
   }
 
   dispose(): void {

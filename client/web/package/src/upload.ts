@@ -1,0 +1,19 @@
+import { MocapdError } from "./error.js";
+import { request, type DownloadOptions } from "./http.js";
+import type { AddedFile } from "./stage.js";
+
+/** Adds a file to the library. `name` has its extension. One that is there already is a `conflict`, unless `replace`. */
+export async function uploadClip(
+  server: DownloadOptions,
+  name: string,
+  contents: Blob | ArrayBuffer | Uint8Array,
+  { replace = false }: { replace?: boolean } = {},
+): Promise<AddedFile> {
+  const query = { name, ...(replace && { replace: "true" }) };
+  const answer = await request(server, "clip", query, new Blob([contents as BlobPart]));
+  try {
+    return JSON.parse(new TextDecoder().decode(answer)) as AddedFile;
+  } catch {
+    throw new MocapdError("malformed", `the answer to the upload of ${name} is not JSON`);
+  }
+}
