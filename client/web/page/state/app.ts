@@ -7,6 +7,7 @@ import { Library } from "./library.js";
 import { Preview } from "./preview.js";
 import { Session } from "./session.js";
 import { Show } from "./show.js";
+import { Uploads } from "./uploads.js";
 
 export type Pane = "stage" | "preview";
 
@@ -33,6 +34,7 @@ export class Display {
 export class App {
   readonly session: Session;
   readonly library: Library;
+  readonly uploads: Uploads;
   readonly show: Show;
   readonly editor: Editor;
   readonly drafts: Drafts;
@@ -46,6 +48,7 @@ export class App {
   constructor(server: ServerOptions) {
     this.session = new Session(server);
     this.library = new Library(this.session);
+    this.uploads = new Uploads(server);
     this.show = new Show(this.session);
     this.editor = new Editor(this.session, this.show);
     this.drafts = new Drafts(this.editor);

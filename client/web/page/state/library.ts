@@ -1,26 +1,35 @@
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import type { ClipInfo, Result } from "mocapd";
 import type { Session } from "./session.js";
-import { coalesce, ignore, RecentCache } from "./tasks.js";
+import { paced, RecentCache } from "./tasks.js";
+
+/** The rest between the refreshes that changed clips cause. Copying a folder in brings hundreds of events. */
+export const CLIP_CHANGES_MS = 500;
+/** No event tells when the files that the server found at its start have been read. */
+const PENDING_MS = 1500;
+
+/** The names of the clips that have changed. After a new connection, any may have. */
+export type ClipChanges = Set<string> | "any";
 
 /** The server's clips. */
 export class Library {
   readonly listing = signal<Result<"clip.list"> | undefined>(undefined);
-  /** Rises whenever a clip may have changed. */
-  readonly generation = signal(0);
+  /** It is set anew for each batch of changes. */
+  readonly changes = signal<{ clips: ClipChanges }>({ clips: "any" });
   readonly #infos: RecentCache<ClipInfo>;
+  #unannounced: ClipChanges = new Set();
+  #pendingTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(session: Session) {
+  constructor(private readonly session: Session) {
     this.#infos = new RecentCache(32, (clip) => session.call("clip.info", { clip, ranges: true }));
-    const refresh = coalesce(async () => {
-      const listing = await session.call("clip.list");
-      this.#infos.clear();
-      this.listing.value = listing;
-      this.generation.value += 1;
+    session.control.on("snapshot", () => {
+      this.#unannounced = "any";
+      this.#refresh();
     });
-    session.control.on("snapshot", () => void refresh().catch(ignore));
-    session.control.on("event", ({ type }) => {
-      if (type === "clip.changed") refresh().catch(ignore);
+    session.control.on("event", (event) => {
+      if (event.type !== "clip.changed") return;
+      if (this.#unannounced !== "any") this.#unannounced.add(event.clip);
+      this.#refresh();
     });
   }
 
@@ -31,5 +40,23 @@ export class Library {
   /** A playlist may name a clip with its extension or without. */
   durationOf(clip: string): number | undefined {
     return this.listing.value?.clips.find(({ name, file }) => name === clip || file === clip)?.duration;
+  }
+
+  readonly #refresh = paced(CLIP_CHANGES_MS, async () => {
+    clearTimeout(this.#pendingTimer);
+    const listing = await this.session.call("clip.list");
+    if (listing.pending?.length) this.#pendingTimer = setTimeout(this.#refresh, PENDING_MS);
+    batch(() => {
+      this.listing.value = listing;
+      this.#announce();
+    });
+  });
+
+  #announce(): void {
+    const clips = this.#unannounced;
+    if (clips !== "any" && clips.size === 0) return;
+    this.#unannounced = new Set();
+    this.#infos.clear();
+    this.changes.value = { clips };
   }
 }

@@ -42,10 +42,11 @@ export class Preview {
     private readonly library: Library,
     private readonly show: Show,
   ) {
-    library.generation.subscribe(() => {
+    library.changes.subscribe(({ clips }) => {
       this.#clips.clear();
-      const name = this.name.peek();
-      if (name !== undefined) void this.#show(name);
+      const [name, info] = [this.name.peek(), this.clip.peek()?.info];
+      const untouched = info && clips !== "any" && !isAmong(info, clips);
+      if (name !== undefined && !untouched) void this.#show(name);
     });
   }
 
@@ -167,12 +168,18 @@ export class Preview {
   async #load(name: string): Promise<LoadedClip> {
     const { server } = this.session;
     const info = await this.library.info(name);
-    const rateDivisor = Math.max(1, Math.ceil((info.frames * (28 * info.joints.length + 128)) / MAX_PREVIEW_BYTES));
+    const frameBytes = 28 * info.joints.length + 4 * (info.curves?.length ?? 0) + 128;
+    const rateDivisor = Math.max(1, Math.ceil((info.frames * frameBytes) / MAX_PREVIEW_BYTES));
     const track = await fetchClip(server, name, { rateDivisor });
     const channels = new RecentCache(1, () => fetchClip(server, name, { format: "channels", rateDivisor }));
     const model = loadModel(server, { clip: name }).catch(ignore);
     return { info, track, rateDivisor, model, channels: () => channels.get(name) };
   }
+}
+
+/** A take, which is named `file#take`, changes with its file. */
+function isAmong({ name, file }: ClipInfo, clips: ReadonlySet<string>): boolean {
+  return [...clips].some((clip) => clip === name || clip === file || name.startsWith(`${clip}#`));
 }
 
 function wholeTake({ detected, rate, duration }: ClipInfo): Range {

@@ -1,7 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { CharacterState, Frame, Playlist } from "mocapd";
+import { CLIP_CHANGES_MS } from "./library.js";
 import type { Session } from "./session.js";
-import { coalesce, ignore, Queue } from "./tasks.js";
+import { coalesce, ignore, paced, Queue } from "./tasks.js";
 
 /** The characters and their playlists as the server has them, which of them is selected, and the transport. */
 export class Show {
@@ -23,11 +24,13 @@ export class Show {
   constructor(private readonly session: Session) {
     const changed = (distrustRevisions: boolean) => {
       this.#distrustRevisions ||= distrustRevisions;
-      this.refresh().catch(ignore);
+      return this.refresh().catch(ignore);
     };
-    session.control.on("snapshot", () => changed(true));
+    const clipsChanged = paced(CLIP_CHANGES_MS, () => changed(true));
+    session.control.on("snapshot", () => void changed(true));
     session.control.on("event", (event) => {
-      if ("character" in event || event.type === "clip.changed") changed(event.type === "clip.changed");
+      if (event.type === "clip.changed") clipsChanged();
+      else if ("character" in event) void changed(false);
     });
   }
 

@@ -12,6 +12,15 @@ export function coalesce(task: () => Promise<void>): () => Promise<void> {
   };
 }
 
+/** As `coalesce`, with a rest after each run, so that a flood of requests costs few runs. Failures are ignored. */
+export function paced(restMs: number, task: () => Promise<void>): () => void {
+  const run = coalesce(async () => {
+    await task().catch(ignore);
+    await new Promise((resolve) => setTimeout(resolve, restMs));
+  });
+  return () => void run();
+}
+
 /** Runs tasks in the order in which they were given, each after the last has ended. */
 export class Queue {
   #last: Promise<unknown> = Promise.resolve();

@@ -5,15 +5,17 @@ import { ChannelPlot } from "./channel-plot.js";
 import { Button, List } from "./controls.js";
 import { useApp } from "./hooks.js";
 import { Warnings } from "./library-panel.js";
-import { counted, rounded } from "./text.js";
+import { counted, fixed, rounded } from "./text.js";
 
-const TABS = ["Joints", "Ranges", "Warnings"] as const;
+const TABS = ["Joints", "Ranges", "Curves", "Warnings"] as const;
 
 export function Inspector() {
   const { preview } = useApp();
-  const [tab, setTab] = useState<(typeof TABS)[number]>("Joints");
+  const [chosen, setTab] = useState<(typeof TABS)[number]>("Joints");
   const clip = preview.clip.value;
   const warnings = clip?.info.warnings ?? [];
+  const tabs = TABS.filter((name) => name !== "Curves" || clip?.track.description.curves?.length);
+  const tab = tabs.includes(chosen) ? chosen : "Joints";
   return (
     <section class="panel inspector" aria-label="Inspector">
       <div class="facts">
@@ -21,7 +23,7 @@ export function Inspector() {
         <p>{clip && factsOf(clip.info).join(" · ")}</p>
       </div>
       <div class="tabs">
-        {TABS.map((name) => (
+        {tabs.map((name) => (
           <Button
             label={name === "Warnings" && warnings.length > 0 ? `${name} (${warnings.length})` : name}
             pressed={tab === name}
@@ -31,6 +33,7 @@ export function Inspector() {
       </div>
       {clip && tab === "Joints" && <JointTree clip={clip} />}
       {clip && tab === "Ranges" && <RangeTable info={clip.info} />}
+      {clip && tab === "Curves" && <CurveList clip={clip} />}
       {clip &&
         tab === "Warnings" &&
         (warnings.length > 0 ? <Warnings warnings={warnings} /> : <p class="empty">None.</p>)}
@@ -47,7 +50,26 @@ function factsOf({ format, frames, rate, joints, detected }: ClipInfo): string[]
     `${rounded(rate, 2)} Hz`,
     counted(joints.length, "joint"),
     units,
+    ...(detected.travel === "from_feet" ? ["travel from the feet"] : detected.in_place ? ["in place"] : []),
   ];
+}
+
+/** Each curve with its value in the frame on show. */
+function CurveList({ clip: { track } }: { clip: LoadedClip }) {
+  const { frameIndex, restPose } = useApp().preview;
+  const values = restPose.value ? undefined : track.frames.at(frameIndex.value)?.curves;
+  return (
+    <ul class="list readings" aria-label="Curves" tabIndex={0}>
+      {track.description.curves?.map((name, curve) => (
+        <li>
+          <span class="name" title={name}>
+            {name}
+          </span>
+          <span class="detail">{fixed(values?.[curve] ?? 0, 2)}</span>
+        </li>
+      ))}
+    </ul>
+  );
 }
 
 function JointTree({ clip }: { clip: LoadedClip }) {

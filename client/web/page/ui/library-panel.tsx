@@ -1,8 +1,9 @@
 import { useMemo, useState } from "preact/hooks";
-import { List } from "./controls.js";
+import { classes, List } from "./controls.js";
 import { useApp } from "./hooks.js";
 import { Icon } from "./icons.js";
-import { counted } from "./text.js";
+import { aboutFile, counted } from "./text.js";
+import { AddFileButton, UploadReport, useFileDrop } from "./uploads.js";
 
 const MAX_ROWS = 300;
 
@@ -10,6 +11,8 @@ export function LibraryPanel() {
   const { library, preview, touched } = useApp();
   const [search, setSearch] = useState("");
   const listing = library.listing.value;
+  const pending = listing?.pending?.length ?? 0;
+  const drop = useFileDrop();
   const found = useMemo(() => {
     const words = search.toLowerCase().split(/\s+/);
     return listing?.clips.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word))) ?? [];
@@ -26,7 +29,11 @@ export function LibraryPanel() {
     (event.target as Element).closest("section")?.querySelector("ul")?.focus();
   };
   return (
-    <section class="panel library" aria-label="Library">
+    <section
+      class={classes({ panel: true, library: true, dropping: drop.hovering })}
+      aria-label="Library"
+      {...drop.handlers}
+    >
       <div class="toolbar">
         <h2>Library</h2>
         <input
@@ -37,7 +44,9 @@ export function LibraryPanel() {
           onInput={(event) => setSearch(event.currentTarget.value)}
           onKeyDown={leaveSearch}
         />
+        <AddFileButton />
       </div>
+      <UploadReport />
       <List
         label="Clips"
         rows={rows}
@@ -58,12 +67,19 @@ export function LibraryPanel() {
           </>
         )}
       </List>
-      {listing && found.length === 0 && <p class="hint">{search ? "No clip matches." : "The library is empty."}</p>}
+      {pending > 0 && (
+        <p class="hint" role="status">
+          Reading {counted(pending, "more file")}…
+        </p>
+      )}
+      {listing && found.length === 0 && pending === 0 && (
+        <p class="hint">{search ? "No clip matches." : "The library is empty."}</p>
+      )}
       {found.length > rows.length && <p class="hint">Search to see the other {found.length - rows.length}.</p>}
       {listing && listing.skipped.length > 0 && (
         <details>
           <summary>{counted(listing.skipped.length, "file")} could not be read</summary>
-          <Warnings warnings={listing.skipped.map(({ error }) => error)} />
+          <Warnings warnings={listing.skipped.map(({ file, error }) => aboutFile(file, error))} />
         </details>
       )}
       {preview.name.value === undefined && rows.length > 0 && (
@@ -82,6 +98,7 @@ export function Warnings({ warnings }: { warnings: readonly string[] }) {
           <span>{warning}</span>
         </li>
       ))}
+      {warnings.length > MAX_ROWS && <li>And {warnings.length - MAX_ROWS} more.</li>}
     </ul>
   );
 }

@@ -17,3 +17,8 @@ export function fixed(value: number, decimals: number): string {
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** A reason that names its file, as most of the server's do already. */
+export function aboutFile(file: string, reason: string): string {
+  return reason.includes(file) ? reason : `${file}: ${reason}`;
+}

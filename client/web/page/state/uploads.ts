@@ -1,0 +1,66 @@
+import { signal } from "@preact/signals";
+import { MocapdError, uploadClip, type ServerOptions } from "mocapd";
+import { reasonOf } from "./session.js";
+import { Queue } from "./tasks.js";
+
+/** What became of a file. A `conflict` waits for the user to say whether to replace the one that is there. */
+export type Outcome = { file: File } & (
+  { kind: "added"; replaced: boolean; warnings: string[] } | { kind: "refused"; reason: string } | { kind: "conflict" }
+);
+
+/** The files that the user adds to the library. They go one at a time, and one that is refused holds up no other. */
+export class Uploads {
+  /** The first is being sent. */
+  readonly waiting = signal<readonly File[]>([]);
+  readonly outcomes = signal<readonly Outcome[]>([]);
+  readonly #queue = new Queue();
+
+  constructor(private readonly server: ServerOptions) {}
+
+  add(files: readonly File[]): void {
+    if (this.waiting.value.length === 0) this.outcomes.value = this.outcomes.value.filter(isQuestion);
+    for (const file of files) this.#enqueue(file, false);
+  }
+
+  replace(conflict: Outcome): void {
+    this.dismiss([conflict]);
+    this.#enqueue(conflict.file, true);
+  }
+
+  dismiss(outcomes: readonly Outcome[]): void {
+    this.outcomes.value = this.outcomes.value.filter((outcome) => !outcomes.includes(outcome));
+  }
+
+  #enqueue(file: File, replace: boolean): void {
+    this.waiting.value = [...this.waiting.value, file];
+    void this.#queue.run(async () => {
+      const outcome = await this.#send(file, replace);
+      this.outcomes.value = [...this.outcomes.value, outcome];
+      this.waiting.value = this.waiting.value.slice(1);
+    });
+  }
+
+  async #send(file: File, replace: boolean): Promise<Outcome> {
+    try {
+      await checkReadable(file);
+      const { replaced, warnings } = await uploadClip(this.server, file.name, file, { replace });
+      return { file, kind: "added", replaced, warnings };
+    } catch (error) {
+      if (!replace && error instanceof MocapdError && error.kind === "conflict") return { file, kind: "conflict" };
+      return { file, kind: "refused", reason: reasonOf(error) };
+    }
+  }
+}
+
+export function isQuestion({ kind }: Outcome): boolean {
+  return kind === "conflict";
+}
+
+/** A browser reports a body that it cannot read as a failure of the network. */
+async function checkReadable(file: File): Promise<void> {
+  try {
+    await file.slice(0, 1).arrayBuffer();
+  } catch {
+    throw new Error("the browser cannot read it: it may be a folder, or have changed since it was chosen");
+  }
+}
