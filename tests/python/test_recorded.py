@@ -2,6 +2,7 @@
 import dataclasses
 import random
 import re
+import struct
 
 import pytest
 
@@ -95,6 +96,28 @@ def test_a_subscriber_gives_the_recorded_poses(name, recital, subscribe):
     expected = [{key: message[key] for key in ("world_positions", "world_rotations")}
                 for message in case["messages"] if message["type"] == "Frame"]
     assert not plain.differences(said, expected, case["tolerance"])
+
+
+def test_curves_are_found_by_name(recital, subscribe):
+    frames, _ = frames_before_the_error(subscribe(recital(VALID["curves"][0]).address, format="world", reconnect=False))
+    assert [frame.curve("blink") for frame in frames] == [1, 0.75, 0]
+    with pytest.raises(KeyError, match="Blink"):
+        frames[0].curve("Blink")
+
+
+def test_a_server_that_knows_no_curves_gives_none(recital, subscribe):
+    frame = subscribe(recital(VALID["world"][0]).address, format="world", reconnect=False).receive(TIMEOUT)
+    assert frame.curves == frame.description.curves == ()
+
+
+def test_names_that_share_a_string_cannot_unpack_to_a_huge_message():
+    long_name, count = "x" * 100_000, 77
+    message = bytearray(plain.write(VALID["curves"][1]["messages"][1] | {"curves": [long_name] + [""] * (count - 1)}))
+    offsets, string = message.index(struct.pack("<I", count)) + 4, message.index(long_name.encode()) - 4
+    for place in range(offsets, offsets + 4 * count, 4):
+        struct.pack_into("<I", message, place, string - place)
+    with pytest.raises(mocapd.MalformedError, match="curves unpack to more than 4 MiB"):
+        decode(bytes(message), {})
 
 
 @pytest.mark.parametrize("name", MALFORMED)

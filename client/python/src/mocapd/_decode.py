@@ -109,6 +109,15 @@ def _pose(source: Table, slot: int) -> tuple[Transform, ...]:
     return tuple(Transform(values[at:at + 3], values[at + 3:at + 7]) for at in range(0, len(values), 7))
 
 
+def _curve_names(source: Table) -> tuple[str, ...]:
+    names, unpacked_size = [], 0  # Names can share a string, as joints can.
+    for name in source.strings(15) if source.has(15) else ():
+        unpacked_size += 8 + len(name)
+        require(unpacked_size <= MAX_MESSAGE_SIZE, "the names of the curves unpack to more than 4 MiB")
+        names.append(name)
+    return tuple(names)
+
+
 def _description(source: Table, run_id: int) -> Description:
     rest_pose = _pose(source, 11)
     t_pose = (_pose(source, 12) or None) if source.has(12) else None
@@ -130,7 +139,7 @@ def _description(source: Table, run_id: int) -> Description:
         axes=_essential(Axes, source.scalar(7, "B"), "set of axes"),
         scale_meaning=get_args(ScaleMeaning)[min(source.scalar(8, "B"), 2)], scale_label=source.optional_string(9),
         joints=tuple(joints), rest_pose=rest_pose, t_pose=t_pose, epoch_unix_ns=source.scalar(13, "q"),
-        model=source.optional_string(14))
+        model=source.optional_string(14), curves=_curve_names(source))
 
 
 def _frame(source: Table, run_id: int, views: Mapping[int, Description]) -> Frame | UndescribedFrame:
@@ -142,6 +151,8 @@ def _frame(source: Table, run_id: int, views: Mapping[int, Description]) -> Fram
     require(len(values) == description.value_starts[-1], "a frame's values do not fit its description")
     require(len(rotations) == 3 * len(description.joints) * description.options.packed_rotations,
             "a frame's packed rotations do not fit its description")
+    curves = _finite(source.numbers(15, "f")) if source.has(15) else ()
+    require(len(curves) == len(description.curves), "a frame's curves do not fit its description")
     playhead, x, other = _finite((source.scalar(5, "d", 0.0), *(source.struct(12, "2d") or (0.0, 0.0))))
     return Frame(
         description=description, tick=source.scalar(3, "Q"), time_ns=source.scalar(4, "q"), playhead=playhead,
@@ -149,7 +160,7 @@ def _frame(source: Table, run_id: int, views: Mapping[int, Description]) -> Fram
         contacts=_CONTACTS[source.scalar(9, "B") & 3], jump=source.scalar(10, "?", False),
         jump_count=source.scalar(11, "I"),
         origin=(x, other, 0.0) if description.axes in ("unreal", "blender") else (x, 0.0, other),
-        values=values, rotations=rotations)
+        values=values, rotations=rotations, curves=curves)
 
 
 def _welcome(source: Table) -> Welcome:

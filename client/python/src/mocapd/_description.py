@@ -70,10 +70,15 @@ class Description:
     t_pose: tuple[Transform, ...] | None = field(repr=False)  # Likewise. None unless the rig is a humanoid.
     epoch_unix_ns: int  # The wall-clock time of tick 0.
     model: str | None
+    curves: tuple[str, ...] = field(default=(), repr=False)  # Names, such as those of morph targets.
 
     def index(self, name: str) -> int:
         """The place of a joint in `joints`, and in every pose. Raises KeyError if there is none."""
         return self._indices[name]
+
+    def curve_index(self, name: str) -> int:
+        """The place of a curve in `curves`, here and in every frame. Raises KeyError if there is none."""
+        return self._curve_indices[name]
 
     def to_world(self, pose: Iterable[Transform]) -> list[Transform]:
         """Takes a pose that is relative to the parents, such as `t_pose`, into the world."""
@@ -94,3 +99,7 @@ class Description:
     @cached_property
     def _indices(self) -> dict[str, int]:
         return {joint.name: index for index, joint in enumerate(self.joints)}
+
+    @cached_property
+    def _curve_indices(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.curves)}

@@ -56,18 +56,18 @@ class Table:
         return Table(self._data, self._target(slot))
 
     def blob(self, slot: int) -> bytes:
-        start, count = self._vector(slot, 1)
-        return self._data[start:start + count]
+        return self._blob_at(self._target(slot))
 
     def numbers(self, slot: int, code: str, width: int = 1) -> tuple[Any, ...]:
         """A vector of scalars, or of structs that each hold `width` of them."""
-        start, count = self._vector(slot, width * struct.calcsize(code))
+        start, count = self._vector(self._target(slot), width * struct.calcsize(code))
         return _unpack(f"{count * width}{code}", self._data, start)
 
     def tables(self, slot: int) -> Iterator[Table]:
-        start, count = self._vector(slot, 4)
-        for place in range(start, start + 4 * count, 4):
-            yield Table(self._data, place + _unpack("I", self._data, place)[0])
+        return (Table(self._data, position) for position in self._targets(slot))
+
+    def strings(self, slot: int) -> Iterator[str]:
+        return (self._blob_at(position).decode("utf-8", "replace") for position in self._targets(slot))
 
     def string(self, slot: int) -> str:
         return self.blob(slot).decode("utf-8", "replace")
@@ -81,8 +81,17 @@ class Table:
         offset: int = _unpack("I", self._data, place)[0]
         return place + offset
 
-    def _vector(self, slot: int, item_size: int) -> tuple[int, int]:
-        position = self._target(slot)
+    def _targets(self, slot: int) -> Iterator[int]:
+        """Where each item of a vector of tables or strings lies."""
+        start, count = self._vector(self._target(slot), 4)
+        for place in range(start, start + 4 * count, 4):
+            yield place + _unpack("I", self._data, place)[0]
+
+    def _blob_at(self, position: int) -> bytes:
+        start, count = self._vector(position, 1)
+        return self._data[start:start + count]
+
+    def _vector(self, position: int, item_size: int) -> tuple[int, int]:
         count = _unpack("I", self._data, position)[0]
         require(position + 4 + count * item_size <= len(self._data), "a vector or a string runs past its end")
         return position + 4, count

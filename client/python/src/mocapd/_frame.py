@@ -28,6 +28,11 @@ class Frame:
     origin: tuple[float, float, float]  # `values` leave it out, and the poses add it.
     values: tuple[float, ...] = field(repr=False)  # As sent, joint after joint.
     rotations: tuple[int, ...] = field(repr=False)  # As sent, with `packed_rotations`.
+    curves: tuple[float, ...] = field(default=(), repr=False)  # One for each of the description's.
+
+    def curve(self, name: str) -> float:
+        """One curve's value. Raises KeyError if the character has no such curve."""
+        return self.curves[self.description.curve_index(name)]
 
     def joint_values(self, joint: int | str) -> tuple[float, ...]:
         """One joint's numbers in the description's format, with a packed rotation unpacked."""
