@@ -19,7 +19,8 @@ TEST_CASE("The C interface gives frames that outlive their subscriber") {
   CHECK_FALSE((mocapd_server_time(subscriber.get(), &time) || mocapd_pose_at(subscriber.get(), "ada", 0)));
 
   server.accept();
-  server.send({welcome(), description({.name = "Zoë"}), frame({.tick = 120})});
+  server.send({welcome(), description({.name = "Zoë", .curves = {"smile", "笑い"}}),
+               frame({.tick = 120, .curves = {0.25F, 1}})});
   const MocapdFrame* pose = nullptr;
   for (const auto end = std::chrono::steady_clock::now() + patience;
        pose == nullptr && std::chrono::steady_clock::now() < end;) {
@@ -42,6 +43,16 @@ TEST_CASE("The C interface gives frames that outlive their subscriber") {
   CHECK((joint.parent == 0 && joint.offset[2] == 3 && joint.channels[0] == 5 && joint.values[0] == 9));
   CHECK((joint.world_position[0] == 1033 && joint.world_position[2] == -2037));
   CHECK_FALSE(mocapd_joint(pose, 2, &joint));
+
+  MocapdCurve curve{};
+  CHECK(mocapd_curve_count(pose) == 2);
+  REQUIRE(mocapd_curve(pose, 1, &curve));
+  CHECK((curve.name == std::string("笑い") && curve.value == 1));
+  CHECK_FALSE(mocapd_curve(pose, 2, &curve));
+  float value = 0;
+  CHECK((mocapd_curve_value(pose, "smile", &value) && value == 0.25F));
+  CHECK_FALSE((mocapd_curve_value(pose, "frown", &value) || mocapd_curve_value(pose, nullptr, &value)));
+  CHECK(value == 0.25F);
   mocapd_frame_free(pose);
 }
 

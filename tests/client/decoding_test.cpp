@@ -36,6 +36,18 @@ TEST_CASE("Every field of the schema reaches the caller") {
   CHECK(joint.channels == std::vector{client::Channel::Zrotation, client::Channel::Xposition});
 }
 
+TEST_CASE("Curves are found by name, and a character may have none") {
+  Harness harness(Transport::Tcp);
+  harness.receive({description({.curves = {"smile", "blink", "smile"}}), frame({.curves = {0.25F, -2, 1}}),
+                   description({.view = 2, .revision = 2}), frame({.tick = 1, .view = 2, .revision = 2})});
+  const client::Frame face = harness.inbox.pop().value();
+  CHECK((face.description->find_curve("blink") == 1U && face.curve("blink") == -2.0F && face.curve("smile") == 0.25F));
+  CHECK_FALSE((face.description->find_curve("Smile") || face.curve("Smile")));
+
+  const client::Frame bare = harness.inbox.pop().value();
+  CHECK((bare.description->curves.empty() && bare.curves.empty() && !bare.curve("smile")));
+}
+
 TEST_CASE("The format sets how many values each joint has") {
   const auto [format, wire_format, count] =
       GENERATE(table<client::Format, wire::Format, std::size_t>({{client::Format::Segments, wire::Format::Segments, 9},
@@ -78,6 +90,9 @@ TEST_CASE("A message that makes no sense ends the session with its reason") {
        {description({.axes = static_cast<wire::Axes>(99)}), "axes are unknown"},
        {description({.extra_rest_transforms = 1}), "one transform for each joint"},
        {description({.parents = std::vector(100, -1), .joint_name = std::string(50000, 'a')}), "unpacks"},
+       {description({.curves = std::vector(100, std::string(50000, 'a'))}), "unpacks"},
+       {frame({.curves = {1, 0}}), "has 2 curves, and its description needs 0"},
+       {frame({.curves = {std::nanf("")}}), "not finite"},
        {frame({.values = {1, 2, 3}}), "has 3 values, and its description needs 18"},
        {frame({.values = std::vector(18, std::nanf(""))}), "not finite"},
        {frame({.rotations = {1, 2, 3}}), "packed"},
@@ -110,7 +125,8 @@ TEST_CASE("Truncated datagrams and nested fragments are counted and ignored") {
 }
 
 TEST_CASE("No change to one byte yields a frame that is unsafe to read") {
-  const std::vector<Bytes> intact{description({.format = wire::Format::Channels}), frame({.values = {1, 2, 3, 4}})};
+  const std::vector<Bytes> intact{description({.format = wire::Format::Channels, .curves = {"a", "b"}}),
+                                  frame({.values = {1, 2, 3, 4}, .curves = {0, 1}})};
   const auto damaged = GENERATE(0, 1);
   const auto mask = GENERATE(0x01, 0x04, 0x80, 0xFF);
   std::size_t refused = 0;
@@ -126,6 +142,7 @@ TEST_CASE("No change to one byte yields a frame that is unsafe to read") {
     refused += harness.inbox.status().invalid_datagrams;
     if (const auto pose = harness.inbox.pop()) {
       REQUIRE(std::isfinite(pose->world_position(pose->description->joints.size() - 1).x));
+      REQUIRE(pose->curves.size() == pose->description->curves.size());
     }
   }
   CHECK(refused > 0);

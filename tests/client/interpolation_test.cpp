@@ -89,6 +89,15 @@ TEST_CASE("A figure moves evenly while its origin moves") {
   CHECK(reel.at(175ms).world_position(0).x == 1024.5);
 }
 
+TEST_CASE("Curves move in a line, and are held before a jump") {
+  Reel reel(Format::Channels, 1, {Channel::Zrotation});
+  reel.add(1, {0}, {.curves = {0, 1, -170}});
+  reel.add(2, {0}, {.curves = {1, 1, 170}});
+  reel.add(3, {0}, {.jump = true, .jump_count = 1, .curves = {0, 0, 0}});
+  CHECK(reel.at(125ms).curves == std::vector<float>{0.25F, 1, -85});
+  CHECK(reel.at(275ms).curves == std::vector<float>{1, 1, 170});
+}
+
 TEST_CASE("Nothing lies between the two sides of a jump or of a new rig") {
   Reel reel(Format::Channels, 1, {Channel::Xposition});
   reel.add(1, {1});

@@ -114,6 +114,7 @@ TEST_CASE("Options that could never work are refused at once") {
   CHECK_THROWS_WITH(Subscriber({.address = address, .rate_divisor = 0}), mentions("divisor"));
   CHECK_THROWS_WITH(Subscriber({.address = address, .history = 2min}), mentions("history"));
   CHECK_THROWS_WITH(ControlClient({.address = address, .timeout = 0ms}), mentions("timeout"));
+  CHECK_THROWS_WITH(ControlClient({.address = address}).set_timeout(25h), mentions("timeout"));
   CHECK_THROWS_WITH(ControlClient({.address = address}).call("a.b", "[1]"), mentions("not a JSON object"));
   CHECK_THROWS_WITH(ControlClient({.address = address}).call("a.b", std::string(100000, '[')), mentions("deep"));
 }
@@ -204,6 +205,20 @@ TEST_CASE("A control call that gets no answer times out") {
   ControlClient control({.address = server.address(), .timeout = 50ms});
   // A busy machine may spend the whole time on connecting.
   CHECK_THAT(error_of(start_call(control)).what(), mentions("no answer in 50 ms") || mentions("timed out"));
+}
+
+TEST_CASE("A control client keeps its connection when its timeout changes") {
+  TcpMock server;
+  ControlClient control({.address = server.address(), .timeout = patience});
+  auto call = start_call(control);
+  server.accept();
+  server.read_line();
+  server.send_line(R"({"id":1,"result":1})");
+  CHECK(call.get() == "1");
+
+  control.set_timeout(50ms);
+  CHECK(error_of(start_call(control)).kind() == "timeout");
+  CHECK_THAT(server.read_line(), mentions(R"("id":2)"));
 }
 
 }  // namespace mocapd::test

@@ -114,9 +114,16 @@ void check_alike(const Expected& actual, const Expected& expected, double tolera
   }
 }
 
+/// A recording that is older than curves has no such key.
+Expected curves_in(const Expected& message) {
+  const Expected curves = message.value("curves", Expected());
+  return curves.is_null() ? Expected::array() : curves;
+}
+
 void check_frame(const client::Frame& pose, const Expected& expected, double tolerance) {
   check_alike(plain(pose), expected, tolerance);
   if (expected["rotations"].is_null()) check_alike(pose.values, expected["values"], tolerance);
+  CHECK(pose.curves == curves_in(expected).get<std::vector<float>>());
   const std::string state = EnumNamePlayState(static_cast<wire::PlayState>(pose.state));
   CHECK(state == (expected["state"].is_string() ? expected["state"].get<std::string>() : ""));
   CHECK((pose.contacts.left_foot ? 1 : 0) + (pose.contacts.right_foot ? 2 : 0) == expected["contacts"].get<int>() % 4);
@@ -165,6 +172,7 @@ TEST_CASE("The recorded messages say what they are expected to") {
       const auto rig = std::ranges::find(rigs, expected["view"].get<std::uint32_t>(), &client::Description::view);
       REQUIRE(rig != rigs.end());
       check_alike(plain(**rig), expected, tolerance);
+      CHECK(Expected((*rig)->curves) == curves_in(expected));
     }
     CHECK_FALSE(splitter.next());
   }

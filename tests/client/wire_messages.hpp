@@ -61,6 +61,7 @@ struct Rig {
   wire::Axes axes = wire::Axes::RightHandedYUp;
   std::uint64_t run_id = first_run;
   const char* name = "ada";
+  std::vector<std::string> curves;
 };
 
 inline Bytes description(const Rig& rig = {}) {
@@ -80,11 +81,14 @@ inline Bytes description(const Rig& rig = {}) {
   const std::vector<wire::Transform> rest_pose(joints.size() + rig.extra_rest_transforms, {offset, {0, 0, 0, 1}});
   const std::vector<wire::Transform> t_pose(joints.size(), {offset, {0, 1, 0, 0}});
   const auto options = wire::CreateOptions(builder, rig.format);
-  return finish(
-      builder,
-      wire::CreateDescriptionDirect(builder, rig.view, rig.character, rig.name, rig.revision, options, 60, 0.01,
-                                    rig.axes, wire::ScaleMeaning::FileValues, "inches", &joints, &rest_pose, &t_pose),
-      rig.run_id);
+  std::vector<flatbuffers::Offset<flatbuffers::String>> curves;
+  curves.reserve(rig.curves.size());
+  for (const std::string& curve : rig.curves) curves.push_back(builder.CreateSharedString(curve));
+  return finish(builder,
+                wire::CreateDescriptionDirect(builder, rig.view, rig.character, rig.name, rig.revision, options, 60,
+                                              0.01, rig.axes, wire::ScaleMeaning::FileValues, "inches", &joints,
+                                              &rest_pose, &t_pose, 0, nullptr, curves.empty() ? nullptr : &curves),
+                rig.run_id);
 }
 
 struct Pose {
@@ -97,16 +101,17 @@ struct Pose {
   std::uint64_t run_id = first_run;
   std::vector<std::uint16_t> rotations;
   std::int64_t time_ns = 500;
+  std::vector<float> curves;
 };
 
 inline Bytes frame(const Pose& pose) {
   Builder builder;
   const wire::Origin origin(1024, -2048);
-  return finish(
-      builder,
-      wire::CreateFrameDirect(builder, pose.view, pose.character, pose.revision, pose.tick, pose.time_ns, 2.5, 3, 4,
-                              pose.state, wire::Contact::RightFoot, true, 6, &origin, &pose.values, &pose.rotations),
-      pose.run_id);
+  return finish(builder,
+                wire::CreateFrameDirect(builder, pose.view, pose.character, pose.revision, pose.tick, pose.time_ns, 2.5,
+                                        3, 4, pose.state, wire::Contact::RightFoot, true, 6, &origin, &pose.values,
+                                        &pose.rotations, pose.curves.empty() ? nullptr : &pose.curves),
+                pose.run_id);
 }
 
 inline Bytes fragment(std::uint64_t message_id, std::uint16_t index, std::uint16_t count, const Bytes& bytes) {

@@ -35,6 +35,8 @@ struct OwnedFrame : MocapdFrame {
   Frame frame;
 };
 
+const Frame& pose_of(const MocapdFrame* frame) { return static_cast<const OwnedFrame*>(frame)->frame; }
+
 /// Cuts between characters, so that the text stays UTF-8.
 void write_text(std::string_view source, char* text, std::size_t text_size) {
   if (!text || text_size == 0) return;
@@ -206,7 +208,7 @@ void mocapd_frame_free(const MocapdFrame* frame) { delete static_cast<const Owne
 bool mocapd_joint(const MocapdFrame* frame, size_t index, MocapdJoint* joint) {
   if (index >= frame->joint_count) return false;
   return guarded([&] {
-    const Frame& pose = static_cast<const OwnedFrame*>(frame)->frame;
+    const Frame& pose = pose_of(frame);
     const Joint& source = pose.description->joints[index];
     const Point position = pose.world_position(index);
     const Quat rotation = pose.world_rotation(index);
@@ -221,6 +223,21 @@ bool mocapd_joint(const MocapdFrame* frame, size_t index, MocapdJoint* joint) {
               .world_rotation = {rotation.x, rotation.y, rotation.z, rotation.w}};
     return true;
   });
+}
+
+size_t mocapd_curve_count(const MocapdFrame* frame) { return pose_of(frame).curves.size(); }
+
+bool mocapd_curve(const MocapdFrame* frame, size_t index, MocapdCurve* curve) {
+  const Frame& pose = pose_of(frame);
+  if (index >= pose.curves.size()) return false;
+  *curve = {.name = pose.description->curves[index].c_str(), .value = pose.curves[index]};
+  return true;
+}
+
+bool mocapd_curve_value(const MocapdFrame* frame, const char* name, float* value) {
+  const auto found = name ? pose_of(frame).curve(name) : std::nullopt;
+  if (found) *value = *found;
+  return found.has_value();
 }
 
 MocapdControl* mocapd_control_create(const char* address, const char* token, uint32_t timeout_ms, char* text,

@@ -78,6 +78,11 @@ class ControlClient::Connection {
     }
   }
 
+  void set_timeout(std::chrono::milliseconds timeout) {
+    check_connection_options(options_.address, timeout);
+    options_.timeout = timeout;
+  }
+
   std::string follow_events() {
     following_ = false;
     std::string snapshot = call("events.subscribe", Json::object());
@@ -189,6 +194,8 @@ ControlClient& ControlClient::operator=(ControlClient&& other) noexcept = defaul
 std::string ControlClient::call(std::string_view method, std::string_view params) {
   return connection_->call(method, parse_params(params));
 }
+
+void ControlClient::set_timeout(std::chrono::milliseconds timeout) { connection_->set_timeout(timeout); }
 
 std::string ControlClient::follow_events() { return connection_->follow_events(); }
 

@@ -12,6 +12,12 @@ void require(bool holds, const char* otherwise) {
   if (!holds) throw Failure(Fault::Malformed, std::string("malformed message: ") + otherwise);
 }
 
+void require_count(std::size_t found, std::size_t needed, const char* things) {
+  if (found == needed) return;
+  throw Failure(Fault::Malformed, "malformed message: a frame has " + std::to_string(found) + ' ' + things +
+                                      ", and its description needs " + std::to_string(needed));
+}
+
 template <typename Number>
 Number finite(Number number) {
   require(std::isfinite(number), "a number is not finite");
@@ -101,13 +107,22 @@ Description read_description(const wire::Description& source, std::uint64_t run_
   if (source.t_pose() && source.t_pose()->size() > 0) description.t_pose = read_pose(*source.t_pose(), joint_count);
 
   require(joint_count > 0, "a description has no joints");
-  std::size_t unpacked_size = 0;  // Joints can share a string, so a small message could unpack to gigabytes.
-  for (const wire::Joint* joint : *source.joints()) {
-    unpacked_size += joint->name()->size() + joint->channels()->size();
+  std::size_t unpacked_size = 0;  // Joints and curves can share a string, so a small message could unpack to gigabytes.
+  const auto count_bytes = [&](std::size_t size) {
+    unpacked_size += size;
     require(unpacked_size <= max_message_size, "a description unpacks to more than 4 MiB");
+  };
+  for (const wire::Joint* joint : *source.joints()) {
+    count_bytes(joint->name()->size() + joint->channels()->size());
     const auto index = static_cast<int>(description.joints.size());
     require(joint->parent() >= -1 && joint->parent() < index, "a joint's parent does not come before it");
     description.joints.push_back(read_joint(*joint, description.format, description.value_count()));
+  }
+  if (const auto* curves = source.curves()) {
+    for (const flatbuffers::String* name : *curves) {
+      count_bytes(name->size());
+      description.curves.push_back(read(name));
+    }
   }
   return description;
 }
@@ -144,6 +159,10 @@ LooseFrame read_frame(const wire::Frame& source) {
               .jump_count = source.jump_count()};
   if (const auto* origin = source.origin()) frame.origin = {finite(origin->x()), 0, finite(origin->z())};
   frame.values = read_values(source);
+  if (const auto* curves = source.curves()) {
+    frame.curves.reserve(curves->size());
+    for (const float value : *curves) frame.curves.push_back(finite(value));
+  }
   return {source.view(), source.character(), source.revision(), std::move(frame)};
 }
 
@@ -194,11 +213,8 @@ std::optional<ServerMessage> decode(ByteView bytes) {
 }
 
 void fit(Frame& frame, const Description& description) {
-  if (frame.values.size() != description.value_count()) {
-    throw Failure(Fault::Malformed, "malformed message: a frame has " + std::to_string(frame.values.size()) +
-                                        " values, and its description needs " +
-                                        std::to_string(description.value_count()));
-  }
+  require_count(frame.values.size(), description.value_count(), "values");
+  require_count(frame.curves.size(), description.curves.size(), "curves");
   if (description.axes == Axes::Unreal || description.axes == Axes::Blender) std::swap(frame.origin.y, frame.origin.z);
 }
 

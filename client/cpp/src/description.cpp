@@ -25,6 +25,12 @@ std::optional<std::size_t> Description::find_joint(std::string_view joint_name) 
   return std::nullopt;
 }
 
+std::optional<std::size_t> Description::find_curve(std::string_view curve_name) const {
+  const auto found = std::ranges::find(curves, curve_name);
+  if (found == curves.end()) return std::nullopt;
+  return found - curves.begin();
+}
+
 std::size_t Description::value_count() const {
   return joints.empty() ? 0 : joints.back().first_value + joints.back().value_count;
 }

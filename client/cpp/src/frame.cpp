@@ -78,6 +78,11 @@ std::vector<double> Frame::values_with_origin() const {
   return shifted;
 }
 
+std::optional<float> Frame::curve(std::string_view name) const {
+  const auto index = description->find_curve(name);
+  return index ? std::optional(curves.at(*index)) : std::nullopt;
+}
+
 std::string_view to_string(PlayState state) {
   constexpr std::array<std::string_view, 3> names{"playing", "paused", "finished"};
   const auto index = static_cast<std::size_t>(state);

@@ -65,6 +65,9 @@ Frame interpolate(const Frame& earlier, const Frame& later, Nanoseconds time) {
   for (std::size_t i = 0; i < goal.size(); ++i) {
     pose.values[i] = static_cast<float>(pose.values[i] + share * (goal[i] - pose.values[i]));
   }
+  for (std::size_t i = 0; i < pose.curves.size(); ++i) {
+    pose.curves[i] = static_cast<float>(std::lerp(double{earlier.curves[i]}, double{later.curves[i]}, share));
+  }
 
   const Description& rig = *earlier.description;
   for (std::size_t index = 0; index < rig.joints.size(); ++index) {

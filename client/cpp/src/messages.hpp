@@ -71,7 +71,8 @@ struct ServerMessage {
 /// Throws `Failure` if it passes and yet makes no sense.
 std::optional<ServerMessage> decode(ByteView bytes);
 
-/// Puts a loose frame's `origin` in the description's axes. Throws `Failure` if it has the wrong number of values.
+/// Puts a loose frame's `origin` in the description's axes.
+/// Throws `Failure` if it has the wrong number of values or of curves.
 void fit(Frame& frame, const Description& description);
 
 Bytes encode_subscribe(const SubscriberOptions& options, std::uint64_t cookie, bool allow_absent);

@@ -32,7 +32,8 @@ def generated_code(tmp_path_factory):
     pytest.param(GROWN, RELEASED + 32, 1, 3, id="the later library knows its later options")])
 def test_options_reach_the_server_and_a_frame_the_program(program, size, last_byte, rate_divisor):
     options = {"options": TEMPLATES["Welcome"]["options"] | {"rate_divisor": rate_divisor}}
-    frame, rig = TEMPLATES["Frame"], TEMPLATES["Description"] | options
+    # The released header has no curves, and its programs must not be troubled by them.
+    frame, rig = TEMPLATES["Frame"] | {"curves": [0.5]}, TEMPLATES["Description"] | options | {"curves": ["smile"]}
     with MockTcpStream() as server, Process(program, address_text(server.address), size, last_byte) as client:
         request, = plain.read([server.accept()])
         assert (request["characters"], request["token"]) == (["ada"], "sesame")

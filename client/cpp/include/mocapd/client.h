@@ -78,7 +78,7 @@ typedef struct MocapdOptions {
 /// A pose. The library makes it, and it stays valid until `mocapd_frame_free`, even if its subscriber has gone.
 typedef struct MocapdFrame {
   const char* character;
-  uint64_t run_id;  ///< When this or `view` changes, the rig may have changed: look up its joints again.
+  uint64_t run_id;  ///< When this or `view` changes, the rig may have changed: look up its names again.
   uint32_t view;
   uint32_t jump_count;
   int32_t format;
@@ -111,6 +111,12 @@ typedef struct MocapdJoint {
   float world_rotation[4];   ///< x y z w.
 } MocapdJoint;
 
+/// The weight of a morph target or of an expression. Like `MocapdJoint`, it never gains a field.
+typedef struct MocapdCurve {
+  const char* name;  ///< It lasts as long as its frame.
+  float value;       ///< Usually from 0 to 1.
+} MocapdCurve;
+
 typedef struct MocapdSubscriber MocapdSubscriber;
 typedef struct MocapdControl MocapdControl;
 
@@ -140,6 +146,13 @@ MOCAPD_API void mocapd_frame_free(const MocapdFrame* frame);
 
 /// False if there is no such joint.
 MOCAPD_API bool mocapd_joint(const MocapdFrame* frame, size_t index, MocapdJoint* joint);
+
+/// How many curves the frame has. It is 0 for a character with none, and for a server that sends none.
+MOCAPD_API size_t mocapd_curve_count(const MocapdFrame* frame);
+
+/// A curve by its index, counting from 0, and a curve's value by its name. False if there is no such curve.
+MOCAPD_API bool mocapd_curve(const MocapdFrame* frame, size_t index, MocapdCurve* curve);
+MOCAPD_API bool mocapd_curve_value(const MocapdFrame* frame, const char* name, float* value);
 
 /// `address` and `token` may be NULL, and `timeout_ms` 0, for the defaults. Returns NULL, with text, if they cannot
 /// work.

@@ -57,6 +57,9 @@ class ControlClient {
   /// A call is never repeated, since one that got no answer may still have run.
   std::string call(std::string_view method, std::string_view params = "{}");
 
+  /// Gives later calls another timeout, on the same connection. Throws `std::invalid_argument` unless 1 ms to a day.
+  void set_timeout(std::chrono::milliseconds timeout);
+
   /// Starts to follow events, and returns the snapshot that they follow from, as one line of JSON.
   /// Calls can go on meanwhile: up to 4 MiB of events are kept for `wait_for_event`.
   std::string follow_events();

@@ -94,9 +94,13 @@ struct Description {
   std::uint16_t rate_divisor = 1;    ///< Frames come on the ticks that are a multiple of it.
   std::chrono::nanoseconds epoch_unix_time{};  ///< The wall-clock time of tick 0, since 1970.
   std::string model;  ///< Names the character's own model on the web port, and changes with it. Empty if it has none.
+  std::vector<std::string> curves;  ///< The names of its morph targets and expressions. Empty if it has none.
 
   /// The index of the first joint with this name.
   std::optional<std::size_t> find_joint(std::string_view joint_name) const;
+
+  /// The index of the first curve with this name, in `curves` and in `Frame::curves`.
+  std::optional<std::size_t> find_curve(std::string_view curve_name) const;
 
   /// How many values each frame holds.
   std::size_t value_count() const;

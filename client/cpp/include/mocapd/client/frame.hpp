@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -44,6 +45,7 @@ struct Frame {
   std::uint32_t jump_count = 0;  ///< Do not interpolate between frames whose counts differ.
   Point origin;                  ///< What the positions in `values` are measured from.
   std::vector<float> values;     ///< Joint after joint, as the description's format says. Never packed.
+  std::vector<float> curves;     ///< One value for each of the description's `curves`, usually from 0 to 1.
 
   /// One joint's part of `values`. Throws `std::out_of_range` if there is no such joint.
   std::span<const float> joint_values(std::size_t joint) const;
@@ -56,6 +58,9 @@ struct Frame {
 
   /// `values`, with `origin` added to each position that is measured from it.
   std::vector<double> values_with_origin() const;
+
+  /// The value of the first curve with this name. Nothing if the character has no such curve.
+  std::optional<float> curve(std::string_view name) const;
 };
 
 /// `playing`, `paused`, `finished` or `unknown`.
