@@ -41,9 +41,10 @@ class TemporaryFile {
       (std::filesystem::temp_directory_path() / ("mocapctl-" + std::to_string(std::random_device{}()))).string();
 };
 
-client::Frame sample_frame() {
+client::Frame sample_frame(const std::vector<std::string>& curve_names = {}, const std::vector<float>& curves = {}) {
   client::Description rig{.name = "a\"da\x1b", .revision = 2, .format = client::Format::Local, .tick_rate = 60};
   rig.joints = {{.name = "Hips", .value_count = 7}, {.name = "Arm", .parent = 0, .first_value = 7, .value_count = 7}};
+  rig.curves = curve_names;
   return {.description = std::make_shared<client::Description>(rig),
           .tick = 120,
           .playhead = 2.5,
@@ -51,7 +52,8 @@ client::Frame sample_frame() {
           .item = 3,
           .contacts = {.left_foot = true},
           .origin = {1024, 0, 0},
-          .values = {0.1F, 0.9F, 2.3F, 0, 0, 0, 1, 0.1F, -1e-10F, 0, 0, 0, 0, 1}};
+          .values = {0.1F, 0.9F, 2.3F, 0, 0, 0, 1, 0.1F, -1e-10F, 0, 0, 0, 0, 1},
+          .curves = curves};
 }
 
 }  // namespace
@@ -229,6 +231,30 @@ TEST_CASE("Readable lines have one heading for each description") {
   FramePrinter printer(false);
   CHECK(printer.text_for(frame) == "# a\"da\\u001b: 2 joints, local format, 60 Hz, revision 2\n" + line);
   CHECK(printer.text_for(frame) == line);
+}
+
+TEST_CASE("A JSON line has every curve, and a readable one the three that are furthest from 0") {
+  const std::vector<std::string> names{"a", "b\"\x1b", "c", "d", "e"};
+  const client::Frame frame = sample_frame(names, {0.1F, -0.5F, 0, 1, 0.25F});
+  CHECK_THAT(FramePrinter(true).text_for(frame),
+             mentions(R"(1]}, "curves": {"a": 0.1, "b\"\u001b": -0.5, "c": 0, "d": 1, "e": 0.25}})"
+                      "\n"));
+  CHECK_THAT(
+      FramePrinter(false).text_for(frame),
+      mentions("2 joints, 5 curves, local") && mentions("2.300  d 1.00  b\"\\u001b -0.50  e 0.25  and 1 more\n"));
+  CHECK_THAT(FramePrinter(false).text_for(sample_frame(names, {0, 0, 0.001F, 0, 0})), mentions("2.300\n"));
+}
+
+TEST_CASE("The list of clips shows what is loaded and what is pending, if the server says") {
+  CHECK(report_on("clip.list", R"({"clips": [{"name": "a", "loaded": true}, {"name": "b", "loaded": false}],
+                                   "pending": ["c\u001b.fbx"]})") ==
+        "name  format  joints  frames  rate  duration  loaded\n"
+        "a     -       -       -       -     -         yes\n"
+        "b     -       -       -       -     -         no\n\n"
+        "still reading c\\u001b.fbx\n");
+  CHECK(report_on("clip.list", R"({"clips": [{"name": "a"}], "skipped": []})") ==
+        "name  format  joints  frames  rate  duration\n"
+        "a     -       -       -       -     -\n");
 }
 
 TEST_CASE("Reports line up, and survive results of any shape") {

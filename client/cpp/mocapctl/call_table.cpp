@@ -81,6 +81,10 @@ std::vector<CallCommand> make_call_commands() {
        {{"CLIP", "/clip", type::name, "The clip"}, {"--ranges", "/ranges", type::on, "Add the ranges of motion"}}},
       {"clip reload", "clip.reload", "Look for changed files now", plain,
        {{"[CLIP]", "/clip", type::name, "Read this one again even if it seems unchanged"}}},
+      {"clip add", upload_method, "Upload files to the library", plain,
+       {{"FILE", "/files", type::files, "Such as walk.fbx; - is stdin, which needs --name"},
+        {"--name", "/name", type::name, "The file's name on the server, with its extension (default: its own)"},
+        {"--replace", "/replace", type::on, "Replace an uploaded file of that name"}}},
 
       {"character list", "character.list", "List the characters", plain},
       {"character create", "character.create", "Add a character", stage_change,

@@ -23,7 +23,10 @@ struct Accepts {
   bool if_revision = false;
 };
 
-/// A command that makes one call to the control port.
+/// Its command makes a call for each piece of each file.
+inline constexpr std::string_view upload_method = "clip.add";
+
+/// A command that calls one method of the control port.
 struct CallCommand {
   std::string_view name;    ///< One word, or a group and a word.
   std::string_view method;  ///< Empty where the user names it.

@@ -16,6 +16,9 @@ enum class ExitStatus : std::uint8_t {
 /// Makes the command's call on every server, and prints what each says.
 ExitStatus control(const Invocation& invocation);
 
+/// Sends each of the command's files to every server, and prints what each says.
+ExitStatus upload(const Invocation& invocation);
+
 // These print until they have enough, are signalled, or lose their reader.
 // They throw if the server is not there at first, and wait for one that goes away later.
 void watch(const Invocation& invocation);

@@ -1,7 +1,10 @@
 #include "frame_printer.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
+#include <functional>
 
 #include <fmt/format.h>
 
@@ -23,9 +26,29 @@ const char* json_contacts(client::Contacts contacts) {
 }
 
 std::string heading(const client::Description& description) {
-  return fmt::format("# {}: {}, {} format, {:g} Hz, revision {}\n", printable(description.name),
-                     counted(std::to_string(description.joints.size()), "joint"), to_string(description.format),
-                     description.tick_rate, description.revision);
+  std::string parts = counted(std::to_string(description.joints.size()), "joint");
+  if (!description.curves.empty()) parts += ", " + counted(std::to_string(description.curves.size()), "curve");
+  return fmt::format("# {}: {}, {} format, {:g} Hz, revision {}\n", printable(description.name), parts,
+                     to_string(description.format), description.tick_rate, description.revision);
+}
+
+/// A face has dozens of curves, so a line has room only for those that are furthest from 0.
+std::string strongest_curves(const std::vector<float>& values, const std::vector<std::string>& names) {
+  constexpr std::size_t most_shown = 3;
+  constexpr float least_shown = 0.005F;  // Less would print as 0.00.
+  const auto strength = [&](std::size_t curve) { return std::abs(values[curve]); };
+  std::vector<std::size_t> active;
+  for (std::size_t curve = 0; curve < values.size(); ++curve) {
+    if (strength(curve) > least_shown) active.push_back(curve);
+  }
+  std::ranges::stable_sort(active, std::greater(), strength);
+
+  std::string text;
+  for (std::size_t rank = 0; rank < std::min(active.size(), most_shown); ++rank) {
+    text += fmt::format("  {} {:.2f}", names[active[rank]], values[active[rank]]);
+  }
+  if (active.size() > most_shown) text += fmt::format("  and {} more", active.size() - most_shown);
+  return text;
 }
 
 }  // namespace
@@ -44,6 +67,7 @@ FramePrinter::Labels FramePrinter::labels_for(const std::shared_ptr<const client
   const auto escape = json_ ? json_string : printable;
   Labels labels{description, escape(description->name)};
   for (const client::Joint& joint : description->joints) labels.joints.push_back(escape(joint.name));
+  for (const std::string& curve : description->curves) labels.curves.push_back(escape(curve));
   return labels;
 }
 
@@ -67,14 +91,19 @@ std::string FramePrinter::json_line(const client::Frame& frame, const Labels& la
     }
     line += ']';
   }
+  for (std::size_t index = 0; index < labels.curves.size(); ++index) {
+    line.append(index > 0 ? ", " : R"(}, "curves": {)").append(labels.curves[index]).append(": ");
+    append_number(line, frame.curves[index]);
+  }
   return line += "}}\n";
 }
 
 std::string FramePrinter::readable_line(const client::Frame& frame, const Labels& labels) {
   const client::Point root = frame.world_position(0);
-  return fmt::format("{}  tick {}  {:<8} {:7.3f} s  pass {}  item {}  {} at {:7.3f} {:7.3f} {:7.3f}{}\n",
+  return fmt::format("{}  tick {}  {:<8} {:7.3f} s  pass {}  item {}  {} at {:7.3f} {:7.3f} {:7.3f}{}{}\n",
                      labels.character, frame.tick, to_string(frame.state), frame.playhead, frame.pass, frame.item,
-                     labels.joints.front(), root.x, root.y, root.z, frame.jump ? "  jump" : "");
+                     labels.joints.front(), root.x, root.y, root.z, strongest_curves(frame.curves, labels.curves),
+                     frame.jump ? "  jump" : "");
 }
 
 }  // namespace mocapd::ctl

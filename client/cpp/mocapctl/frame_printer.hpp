@@ -23,6 +23,7 @@ class FramePrinter {
     std::shared_ptr<const client::Description> description;
     std::string character;
     std::vector<std::string> joints;
+    std::vector<std::string> curves;
   };
 
   static constexpr std::size_t max_characters = 4096;  ///< Beyond it, all labels are made again.

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
+#include <utility>
 
 #include "platform.hpp"
 #include "text.hpp"
@@ -23,15 +24,34 @@ bool print(std::string_view text) {
 
 void warn(std::string_view message) { std::fputs(("mocapctl: " + printable(message) + '\n').c_str(), stderr); }
 
-std::string read_file(const std::string& path) {
-  std::string bytes(max_file_size + 1, '\0');
-  std::FILE* const file = path == "-" ? stdin : open_to_read(path);
-  if (!file) throw std::system_error(errno, std::generic_category(), "cannot open " + path);
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file));
-  const int error = std::ferror(file) != 0 ? errno : 0;
-  if (file != stdin) std::fclose(file);
+InputFile::InputFile(std::string path) : path_(std::move(path)), file_(path_ == "-" ? stdin : open_to_read(path_)) {
+  if (!file_) throw std::system_error(errno, std::generic_category(), "cannot open " + path_);
+}
 
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot read " + path);
+InputFile::~InputFile() {
+  if (file_ != stdin) std::fclose(file_);
+}
+
+std::string InputFile::read(std::size_t size) {
+  std::string bytes(size, '\0');
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file_));
+  throw_if_failed();
+  return bytes;
+}
+
+bool InputFile::is_at_end() {
+  const int next = std::fgetc(file_);
+  throw_if_failed();
+  if (next != EOF) std::ungetc(next, file_);
+  return next == EOF;
+}
+
+void InputFile::throw_if_failed() const {
+  if (std::ferror(file_) != 0) throw std::system_error(errno, std::generic_category(), "cannot read " + path_);
+}
+
+std::string read_file(const std::string& path) {
+  std::string bytes = InputFile(path).read(max_file_size + 1);
   if (bytes.size() > max_file_size) throw std::runtime_error(path + " is over the limit of 4 MiB");
   return bytes;
 }

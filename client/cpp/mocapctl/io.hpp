@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -11,10 +13,31 @@ bool print(std::string_view text);
 /// Writes one line to standard error, with control characters escaped.
 void warn(std::string_view message);
 
+/// A file that is read in pieces. `-` is standard input. A failure throws `std::system_error`, which names the file.
+class InputFile {
+ public:
+  explicit InputFile(std::string path);
+  ~InputFile();
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+
+  /// The next `size` bytes, or as many as are left.
+  std::string read(std::size_t size);
+
+  /// Whether no byte is left. On a pipe it waits until that is known.
+  bool is_at_end();
+
+ private:
+  void throw_if_failed() const;
+
+  std::string path_;
+  std::FILE* file_;
+};
+
 /// The bytes of a file of at most 4 MiB. `-` is standard input.
 std::string read_file(const std::string& path);
 
-/// What a message calls the file that `read_file` reads.
+/// What a message calls the file that `InputFile` or `read_file` reads.
 std::string name_of_file(const std::string& path);
 
 }  // namespace mocapd::ctl

@@ -15,7 +15,7 @@ ExitStatus run(const std::vector<std::string>& words) {
 
   switch (invocation->command) {
     case Command::Call:
-      return control(*invocation);
+      return invocation->call->method == upload_method ? upload(*invocation) : control(*invocation);
     case Command::Watch:
       watch(*invocation);
       break;

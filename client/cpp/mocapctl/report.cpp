@@ -50,8 +50,13 @@ std::string subscribers_report(const Json& result) {
 }
 
 std::string clips_report(const Json& library) {
+  const Json& clips = field(library, "clips");
+  Row keys{"name", "format", "joints", "frames", "rate", "duration"};
+  // An older server has every clip in memory, and does not say so.
+  if (!clips.empty() && clips.front().contains("loaded")) keys.emplace_back("loaded");
+
   std::string notes;
-  for (const Json& clip : field(library, "clips")) {
+  for (const Json& clip : clips) {
     for (const Json& warning : field(clip, "warnings")) {
       notes += fmt::format("warning for {}: {}\n", cell(clip, "name"), cell(warning));
     }
@@ -59,8 +64,19 @@ std::string clips_report(const Json& library) {
   for (const Json& skipped : field(library, "skipped")) {
     notes += fmt::format("skipped {}: {}\n", cell(skipped, "file"), cell(skipped, "error"));
   }
-  return table(field(library, "clips"), {"name", "format", "joints", "frames", "rate", "duration"}) +
-         (notes.empty() ? "" : '\n' + notes);
+  for (const Json& file : field(library, "pending")) notes += fmt::format("still reading {}\n", cell(file));
+  return table(clips, keys) + (notes.empty() ? "" : '\n' + notes);
+}
+
+std::string added_report(const Json& result) {
+  std::string clips;
+  for (const Json& clip : field(result, "clips")) clips += (clips.empty() ? ": " : ", ") + cell(clip);
+  std::string text = fmt::format("{} {}, {}{}\n", field(result, "replaced") == true ? "replaced" : "added",
+                                 cell(result, "name"), counted(cell(result, "bytes"), "byte"), clips);
+  for (const Json& warning : field(result, "warnings")) {
+    text += fmt::format("warning for {}: {}\n", cell(result, "name"), cell(warning));
+  }
+  return text;
 }
 
 std::string playlist_report(const Json& playlist) {
@@ -71,8 +87,8 @@ std::string playlist_report(const Json& playlist) {
   if (field(playlist, "within").is_number()) heading += fmt::format(", within {} m", cell(playlist, "within"));
 
   // Items have many optional fields, so only one that is in use gets a column.
-  static const Json defaults = Json::parse(R"({"speed": 1, "repeat": 1, "hold": 0, "mirror": false, "align": "continue",
-                                               "turn": 0, "blend": {"kind": "offset"}, "snap": 0})");
+  static const Json defaults = client::parse_json(R"({"speed": 1, "repeat": 1, "hold": 0, "mirror": false, "turn": 0,
+                                                      "align": "continue", "blend": {"kind": "offset"}, "snap": 0})");
   Row keys{"id", "start", "duration", "clip", "in", "out"};
   for (const Json& item : field(playlist, "items")) {
     for (const auto& entry : item.items()) {
@@ -167,7 +183,7 @@ std::string report(std::string_view method, const Json& result) {
       {"clip.info", clip_report},        {"clip.reload", reload_report},          {"character.list", characters_report},
       {"playlist.get", playlist_report}, {"playlist.path", path_report},          {"playlist.list", playlists_report},
       {"playlist.save", saved_report},   {"schedule.list", schedule_report},      {"record.start", recording_report},
-      {"record.stop", recorded_report},  {"record.discard", discarded_report}};
+      {"record.stop", recorded_report},  {"record.discard", discarded_report},    {"clip.add", added_report}};
   const auto found = reports.find(method);
   return found == reports.end() ? change_report(result) : found->second(result);
 }

@@ -60,6 +60,7 @@ const ValueType name{"NAME", read_text};
 const ValueType names{"NAME", read_text, true};
 const ValueType word{"WORD", read_text};
 const ValueType file{"FILE", read_text};
+const ValueType files{"FILE", read_text, true};
 const ValueType number{"NUMBER", read_number};
 const ValueType seconds{"SECONDS", read_number};
 const ValueType integer{"N", read_integer};

@@ -16,7 +16,7 @@ struct ValueType {
 namespace type {
 
 extern const ValueType on, off;
-extern const ValueType name, names, word, file;
+extern const ValueType name, names, word, file, files;
 extern const ValueType number, seconds, integer, plays;
 extern const ValueType item, items, cut, cuts, renamings, object;
 
