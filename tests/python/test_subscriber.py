@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import clips
+import face
 import figure
 import mocapd
 import plain
@@ -41,6 +42,15 @@ def test_options_give_the_clips_pose(stage, subscribe, transport, view):
     assert (frame.state, frame.playhead, frame.tick % view.rate_divisor) == ("paused", 0.5, 0)
     assert subscriber.descriptions == {"ada": frame.description}
     assert subscriber.is_subscribed and subscriber.error is None
+
+
+@pytest.mark.parametrize("options", [{}, {"format": "local", "axes": "unity", "metres_per_unit": 0.01,
+                                          "packed_rotations": True, "joints": ["Boom"]}])
+def test_curves_are_the_clips_whatever_the_options(stage, subscribe, transport, options):
+    subscriber = subscribe(stage.serve(face.character_on(stage, autoplay=False)).stream, transport=transport, **options)
+    tick = stage.control.call("transport.seek", time=1.5)["tick"]
+    frame = first(subscriber, lambda frame: frame.tick >= tick)
+    assert {name: frame.curve(name) for name in frame.description.curves} == pytest.approx(face.weights(1.5), abs=1e-6)
 
 
 def test_iteration_follows_a_moving_figure(stage, subscribe, transport):
