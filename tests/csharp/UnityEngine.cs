@@ -63,6 +63,11 @@ namespace UnityEngine {
         gameObject.Components.OfType<T>()
             .Concat(transform.Children.Select(child => child.GetComponentInChildren<T>()))
             .FirstOrDefault(found => found != null);
+
+    public T[] GetComponentsInChildren<T>(bool includeInactive) =>
+        gameObject.Components.OfType<T>()
+            .Concat(transform.Children.SelectMany(child => child.GetComponentsInChildren<T>(includeInactive)))
+            .ToArray();
   }
 
   public sealed class Transform : Component {
@@ -103,6 +108,34 @@ namespace UnityEngine {
       N.Vector3 shifted = (parent?.InverseTransformPoint(point) ?? point).Value - localPosition.Value;
       return new Vector3(N.Vector3.Transform(shifted, Quaternion.Inverse(localRotation).Value) / localScale.Value);
     }
+  }
+
+  /// <summary>A blend shape is a list of frames, each with the weight at which it shows in full.</summary>
+  public sealed class Mesh : Object {
+    readonly List<string> names = new List<string>();
+    readonly List<List<float>> frameWeights = new List<List<float>>();
+
+    public int blendShapeCount => names.Count;
+    public string GetBlendShapeName(int shapeIndex) => names[shapeIndex];
+    public int GetBlendShapeFrameCount(int shapeIndex) => frameWeights[shapeIndex].Count;
+    public float GetBlendShapeFrameWeight(int shapeIndex, int frameIndex) => frameWeights[shapeIndex][frameIndex];
+
+    public void AddBlendShapeFrame(string shapeName, float frameWeight, Vector3[] deltaVertices, Vector3[] deltaNormals,
+                                   Vector3[] deltaTangents) {
+      if (names.LastOrDefault() != shapeName) {
+        names.Add(shapeName);
+        frameWeights.Add(new List<float>());
+      }
+      frameWeights.Last().Add(frameWeight);
+    }
+  }
+
+  public class SkinnedMeshRenderer : Component {
+    readonly Dictionary<int, float> weights = new Dictionary<int, float>();
+
+    public Mesh sharedMesh { get; set; }
+    public float GetBlendShapeWeight(int index) => weights.TryGetValue(index, out float weight) ? weight : 0;
+    public void SetBlendShapeWeight(int index, float value) => weights[index] = value;
   }
 
   public class MonoBehaviour : Component { }

@@ -6,6 +6,7 @@ import pytest
 
 import bvh
 import clips
+import face
 import models
 import plain
 import poses
@@ -225,6 +226,26 @@ class SceneChecks:
                                   autoplay=False)
         positions, _ = engine.pose_of(probe.until_tick(made["tick"]))
         assert_near(positions, [[5, 1, 7], [5, 2, 7], [5, 2, 5.6]])
+
+    def test_blend_shapes_keep_step_with_the_pose_and_go_back_when_their_curves_are_gone(self, engine, stage):
+        meshes = [{"shapes": {"own": 0.5, "笑い": 0.75, "jawOpen": 0}}, {"shapes": {}},
+                  {"shapes": {"jawOpen": 0.125}, "full_weight": 1}]
+        model = models.Model(["Base", "Boom"], [-1, 0], [[0, 0, 0], [0, 1, 0]])
+        server = stage.serve(face.character_on(stage), tick_rate=10)
+        probe = engine.figure(server.stream, model, meshes=meshes, character="ada")
+
+        def time_shown(line):
+            return engine.pose_of(line)[0][0, 2]
+
+        line = probe.until(lambda line: "tick" in line and 0.02 < time_shown(line) - line["playhead"] < 0.08)
+        curves = face.weights(time_shown(line))
+        assert line["curves"] == pytest.approx(curves, abs=1e-4)
+        assert not plain.differences(line["shapes"], [curves | {"own": 0.5}, {}, {"jawOpen": curves["jawOpen"]}], 1e-4)
+
+        stage.control.call("character.remove", character="ada")
+        made = stage.control.call("character.create", character="ada", playlist={"items": [cut("east")]})
+        line = probe.until_tick(made["tick"])
+        assert (line["curves"], line["shapes"]) == ({}, [mesh["shapes"] for mesh in meshes])
 
     @pytest.mark.parametrize("port", ["control", "web"])
     def test_another_port_is_named_as_the_wrong_one(self, engine, stage, port):

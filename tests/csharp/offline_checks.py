@@ -111,6 +111,14 @@ class InterpolationChecks:
         messages = [one_joint(), frame(0, 0), *between, frame(1, 7, **fields), frame(2, 8, **fields)]
         assert_near(self.play(engine, messages, [0, 0.1, 0.2], [0.2, 0.249, 0.251, 0.3])[0], [0, 0, 7.01, 7.5])
 
+    def test_curves_are_linear_between_frames_and_do_not_cross_a_jump(self, engine):
+        data, case = VALID["curves"]
+        # The recording has 60 ticks a second, so with no delay the pose trails by one of them.
+        steps = [("add", tick / 60) for tick in range(3)] + [("sample", (1 + tick) / 60) for tick in (0.25, 1.5, 2.5)]
+        lines = engine.run("Interpolate", {"recording": as_text(plain.split(data)), "delay": 0, "steps": steps})
+        assert_near([[line["curves"][name] for name in case["messages"][1]["curves"]] for line in lines],
+                    [[0.125, 0.9375, 0.25, 0], [0.5, 0.75, 0.25, 1.5], [1, 0, 0.125, 0]])
+
     def test_it_blends_across_a_change_of_origin(self, engine):
         messages = [one_joint(), frame(0, 1023), frame(1, 1, origin=[1024, 0])]
         assert_near(self.play(engine, messages, [0, 0.1], [0.2])[0], [1024], 1e-3)

@@ -92,10 +92,13 @@ class Engine:
     def run(self, verb, task):
         return self.start(verb, task).all_lines()
 
-    def figure(self, address, model=None, place=None, links=None, roles=None, **settings):
-        """Plays a scene with one figure, which is a mannequin unless there is a model."""
+    def figure(self, address, model=None, place=None, links=None, roles=None, meshes=(), **settings):
+        """Plays a scene with one figure, which is a mannequin unless there is a model.
+
+        Each of a model's `meshes` has `shapes`, which are the weights that its blend shapes start with, by name.
+        """
         task = {"settings": {"host": address[0], "port": address[1]} | settings, "links": links or {},
-                "roles": roles or {}, "place": self._own(place or node("Figure"))}
+                "roles": roles or {}, "meshes": meshes, "place": self._own(place or node("Figure"))}
         if model:
             armature, bones = model.nodes()
             task |= {"armature": self._own(armature), "bones": [self._own(bone) for bone in bones]}

@@ -61,10 +61,21 @@ namespace Mocapd {
     /// <summary>Names the character's own model on the web port. Null if it has none.</summary>
     public string Model { get; internal set; }
 
+    /// <summary>The names of the curves, such as the weights of morph targets. Empty if there are none.</summary>
+    public IReadOnlyList<string> Curves { get; internal set; }
+
     /// <summary>The index of a joint, or -1.</summary>
     public int IndexOf(string jointName) {
       for (int joint = 0; joint < Joints.Count; joint++) {
         if (Joints[joint].Name == jointName) return joint;
+      }
+      return -1;
+    }
+
+    /// <summary>The index of a curve, or -1.</summary>
+    public int IndexOfCurve(string curveName) {
+      for (int curve = 0; curve < Curves.Count; curve++) {
+        if (Curves[curve] == curveName) return curve;
       }
       return -1;
     }

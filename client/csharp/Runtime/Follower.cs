@@ -40,6 +40,9 @@ namespace Mocapd {
     /// <summary>In the world, in the description's order. Each update overwrites it.</summary>
     public JointPose[] WorldPose => worldPose;
 
+    /// <summary>In the order of the description's curves. Each update overwrites them.</summary>
+    public float[] Curves => interpolator.Curves;
+
     /// <summary>Call it for each picture. False until a frame has come. A lost server's last pose is held.</summary>
     public bool Update() {
       while (subscriber.TryTake(out Frame frame)) {

@@ -41,6 +41,9 @@ namespace Mocapd {
     /// <summary>The numbers as they were sent, without <see cref="Origin"/>.</summary>
     public IReadOnlyList<float> Values { get; internal set; }
 
+    /// <summary>One value for each of the description's curves.</summary>
+    public IReadOnlyList<float> Curves { get; internal set; }
+
     /// <summary>What world positions count from. The two methods for poses add it.</summary>
     public Vec3 Origin => Description.IsZUp ? new Vec3(OriginX, OriginZ, 0) : new Vec3(OriginX, 0, OriginZ);
 
@@ -64,6 +67,7 @@ namespace Mocapd {
       }
       bool rotationsFit = !description.IsPacked || PackedRotations.Length == 3 * description.Joints.Count;
       StreamException.Require(Values.Count == expected && rotationsFit, "a frame does not fit its description");
+      StreamException.Require(Curves.Count == description.Curves.Count, "a frame's curves do not fit its description");
       Description = description;
     }
 

@@ -25,6 +25,9 @@ namespace Mocapd {
     /// <summary>The last sample, relative to each parent. The array is reused while the rig keeps its size.</summary>
     public JointPose[] LocalPose { get; private set; } = Array.Empty<JointPose>();
 
+    /// <summary>The last sample's curves, in the description's order. The array is reused likewise.</summary>
+    public float[] Curves { get; private set; } = Array.Empty<float>();
+
     /// <summary>Takes the next frame, and when it came on the clock that <see cref="Sample"/> is given.</summary>
     public void Add(Frame frame, double arrival) {
       Frame newest = frames.Count > 0 ? frames[frames.Count - 1] : null;
@@ -55,6 +58,8 @@ namespace Mocapd {
         laterPose = new JointPose[LocalPose.Length];
       }
       Frame.GetLocalPose(LocalPose);
+      if (Curves.Length != Frame.Curves.Count) Curves = new float[Frame.Curves.Count];
+      for (int curve = 0; curve < Curves.Length; curve++) Curves[curve] = Frame.Curves[curve];
       if (frames.Count > 1 && time > TimeOf(Frame) && Continues(Frame, frames[1])) BlendTowards(frames[1], time);
       return true;
     }
@@ -70,6 +75,9 @@ namespace Mocapd {
       later.GetLocalPose(laterPose);
       for (int joint = 0; joint < LocalPose.Length; joint++) {
         LocalPose[joint] = JointPose.Blend(LocalPose[joint], laterPose[joint], share);
+      }
+      for (int curve = 0; curve < Curves.Length; curve++) {
+        Curves[curve] = (float)((1 - share) * Curves[curve] + share * later.Curves[curve]);
       }
     }
   }

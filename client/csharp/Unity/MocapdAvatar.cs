@@ -3,7 +3,10 @@ using System.Collections.Generic;
 using UnityEngine;
 
 namespace Mocapd.Unity {
-  /// <summary>Drives the bones below it. Put it on the root of a model that stands upright in its rest pose.</summary>
+  /// <summary>
+  /// Drives the bones and the blend shapes below it. Put it on the root of a model that stands upright in its rest
+  /// pose.
+  /// </summary>
   [AddComponentMenu("mocapd/Mocapd Avatar"), DisallowMultipleComponent]
   public sealed class MocapdAvatar : MocapdReceiver {
     [Serializable]
@@ -19,11 +22,13 @@ namespace Mocapd.Unity {
     readonly List<Transform> transforms = new List<Transform>();
     readonly List<ModelBone> bones = new List<ModelBone>();
     readonly List<JointPose> localRest = new List<JointPose>();
+    readonly BlendShapes blendShapes = new BlendShapes();
 
     /// <summary>How the model follows the rig. Null before the first frame, or if it cannot.</summary>
     public Retargeter Retargeter { get; private set; }
 
     protected override void Bind(Description description) {
+      blendShapes.Bind(description, GetComponentsInChildren<SkinnedMeshRenderer>(true));
       ReturnToRest();
       for (int bone = 0; bone < bones.Count; bone++) {
         bones[bone].Joint = links.Find(link => link.bone != null && link.bone == transforms[bone])?.joint;
@@ -37,6 +42,7 @@ namespace Mocapd.Unity {
     }
 
     protected override void Apply(JointPose[] pose) {
+      blendShapes.Apply(Curves);
       if (Retargeter == null) return;
       Quaternion stage = transform.rotation;
       for (int index = 0; index < transforms.Count; index++) {

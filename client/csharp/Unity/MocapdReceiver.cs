@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace Mocapd.Unity {
@@ -39,6 +40,9 @@ namespace Mocapd.Unity {
 
     /// <summary>The frame on display, or null.</summary>
     public Frame Frame => follower?.Frame;
+
+    /// <summary>The values on display, in the order of the description's curves. Null while disabled.</summary>
+    public IReadOnlyList<float> Curves => follower?.Curves;
 
     /// <summary>Called before the first pose of each rig.</summary>
     protected abstract void Bind(Description description);

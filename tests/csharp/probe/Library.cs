@@ -32,7 +32,7 @@ static class Library {
       } else if (interpolator.Sample((double)step[1])) {
         JointPose[] pose = interpolator.LocalPose.ToArray();
         interpolator.Frame.Description.ToWorld(pose);
-        Print(WithPose(new Json(), pose));
+        Print(WithPose(new Json { ["curves"] = ByName(interpolator.Frame.Description, interpolator.Curves) }, pose));
       }
     }
   }

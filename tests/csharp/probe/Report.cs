@@ -22,6 +22,12 @@ static class Report {
     return line;
   }
 
+  public static Json ByName(Description description, IReadOnlyList<float> curves) {
+    var values = new Json();
+    foreach (string name in description.Curves) values[name] = (double)curves[description.IndexOfCurve(name)];
+    return values;
+  }
+
   public static JointPose[] WorldPose(Frame frame) {
     var pose = new JointPose[frame.Description.Joints.Count];
     frame.GetWorldPose(pose);

@@ -41,6 +41,7 @@ static class Scene {
     foreach (Json bone in task["bones"].Items) {
       bones.Add(Make(bone, (int)bone["parent"] < 0 ? armature : bones[(int)bone["parent"]]));
     }
+    foreach (Json mesh in task["meshes"].Items) AddMesh(mesh, bones.Last());
     var animator = root.gameObject.AddComponent<Animator>();
     foreach (var role in task["roles"].Members) Player.MapBone(animator, role.Key, Named(bones, role.Value));
     var avatar = root.gameObject.AddComponent<MocapdAvatar>();
@@ -48,6 +49,30 @@ static class Scene {
       avatar.links.Add(new MocapdAvatar.Link { joint = link.Key, bone = Named(bones, link.Value) });
     }
     return avatar;
+  }
+
+  /// <summary>Each shape has two frames. A mesh with no shapes is a renderer whose mesh is missing.</summary>
+  static void AddMesh(Json source, Transform parent) {
+    var renderer = new GameObject("Mesh").AddComponent<SkinnedMeshRenderer>();
+    renderer.transform.SetParent(parent, false);
+    float full = (float)(double)(source["full_weight"] ?? 100);
+    foreach (var shape in source["shapes"].Members) {
+      Mesh mesh = renderer.sharedMesh = renderer.sharedMesh ?? new Mesh();
+      mesh.AddBlendShapeFrame(shape.Key, full / 2, null, null, null);
+      mesh.AddBlendShapeFrame(shape.Key, full, null, null, null);
+      renderer.SetBlendShapeWeight(mesh.blendShapeCount - 1, full * (float)(double)shape.Value);
+    }
+  }
+
+  /// <summary>By name, as shares of the last frame's weight.</summary>
+  static Json WeightsOf(SkinnedMeshRenderer renderer) {
+    var weights = new Json();
+    Mesh mesh = renderer.sharedMesh;
+    for (int shape = 0; shape < mesh?.blendShapeCount; shape++) {
+      double full = mesh.GetBlendShapeFrameWeight(shape, 1);
+      weights[mesh.GetBlendShapeName(shape)] = renderer.GetBlendShapeWeight(shape) / full;
+    }
+    return weights;
   }
 
   static Transform Named(List<Transform> bones, Json name) => bones.Find(bone => bone.name == (string)name);
@@ -74,6 +99,8 @@ static class Scene {
     line["fit"] = (receiver as MocapdAvatar)?.Retargeter?.Fit.ToString();
     line["children"] = receiver.transform.childCount;
     line["names"] = Each(bones, bone => bone.name);
+    line["curves"] = ByName(frame.Description, receiver.Curves);
+    line["shapes"] = Each(receiver.GetComponentsInChildren<SkinnedMeshRenderer>(true), WeightsOf);
     return WithPose(line, bones.Select(bone => new JointPose(bone.position.ToMocapd(), bone.rotation.ToMocapd())));
   }
 }

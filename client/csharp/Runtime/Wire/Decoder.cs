@@ -78,6 +78,8 @@ namespace Mocapd.Wire {
         TPose = tPose,
         EpochUnixNs = table.Long(13),
         Model = table.OptionalString(14),
+        Curves =
+            table.Has(15) ? table.Vector(15, 4, (bytes, at) => bytes.String(bytes.Follow(at))) : Array.Empty<string>(),
       };
     }
 
@@ -116,6 +118,7 @@ namespace Mocapd.Wire {
       Values = table.Vector(13, 4, (bytes, at) => bytes.Float(at)),
       PackedRotations =
           table.Has(14) ? table.Vector(14, 2, (bytes, at) => (ushort)bytes.Unsigned(at, 2)) : Array.Empty<ushort>(),
+      Curves = table.Has(15) ? table.Vector(15, 4, (bytes, at) => bytes.Float(at)) : Array.Empty<float>(),
     };
 
     static Axes ReadAxes(byte value) => (Axes)Known(value, (byte)Axes.Blender, "the axes are unknown");
