@@ -14,6 +14,7 @@ const Subscriber = preload("res://addons/mocapd/subscriber.gd")
 
 var _node: Figure
 var _model: Skeleton
+var _meshes := []
 var _subscriber: Subscriber
 
 
@@ -85,7 +86,8 @@ func _interpolate(task):
 			interpolator.add(messages.pop_front(), step[1])
 		else:
 			var pose = interpolator.sample(step[1])
-			Plain.print_line(Plain.with_pose({}, Poses.to_world(interpolator.frame.description, pose)))
+			var world = Poses.to_world(interpolator.frame.description, pose)
+			Plain.print_line(Plain.with_pose({"curves": interpolator.curves}, world))
 
 
 func _find_roles(task):
@@ -125,6 +127,10 @@ func _figure(task):
 	if "bones" in task:
 		_model = _skeleton_of(task)
 		place.add_child(_model)
+		for mesh in task.meshes:  # Each hangs from the one before, so that they lie at several depths.
+			var parent = _meshes.back() if _meshes else _model
+			_meshes.append(_mesh_of(mesh.shapes))
+			parent.add_child(_meshes.back())
 		_node.skeleton_path = "../Armature"
 		_node.links = task.links
 	root.add_child(place)
@@ -143,6 +149,26 @@ func _skeleton_of(task) -> Skeleton:
 		skeleton.set_bone_parent(bone, last - source.parent if source.parent >= 0 else -1)
 		skeleton.set_bone_rest(bone, _transform_of(source))
 	return skeleton
+
+
+# With no shapes, it is a node whose mesh is missing.
+func _mesh_of(shapes: Dictionary) -> MeshInstance:
+	var mesh = ArrayMesh.new()
+	for name in shapes:
+		mesh.add_blend_shape(name)
+	var node = MeshInstance.new()
+	node.mesh = mesh if shapes else null
+	for name in shapes:
+		node.set("blend_shapes/" + name, shapes[name])
+	return node
+
+
+func _weights_of(node: MeshInstance) -> Dictionary:
+	var weights = {}
+	for property in node.get_property_list():
+		if property.name.begins_with("blend_shapes/"):
+			weights[property.name.get_file()] = node.get(property.name)
+	return weights
 
 
 func _transform_of(node) -> Transform:
@@ -171,7 +197,11 @@ func _print_figure():
 		line.playhead = frame.playhead
 		line.fit = Retargeter.Fit.keys()[_node.retargeter.fit] if _node.retargeter else null
 		line.children = _node.get_child_count()
+		line.curves = _node.curves
+		line.shapes = []
+		for mesh in _meshes:
+			line.shapes.append(_weights_of(mesh))
 		line.boxes = []
-		for attachment in skeleton.get_children():
+		for attachment in [] if _model else skeleton.get_children():
 			line.boxes.append(attachment.get_child(0).global_transform.origin)
 	Plain.print_line(line)

@@ -71,7 +71,13 @@ func _accept_frame(frame: Dictionary) -> String:
 	if description == null or description.view != frame.view:
 		return "a frame came before its description"
 	frame.description = description
+	if _count(frame.curves) != _count(description.curves):
+		return "a frame's curves do not fit its description"
 	return "" if Poses.fits(frame) else "a frame does not fit its description"
+
+
+static func _count(optional_vector) -> int:
+	return optional_vector.size() if optional_vector else 0
 
 
 static func _fault_in_description(description: Dictionary) -> String:

@@ -6,6 +6,7 @@ signal notice_changed(message)
 signal rig_changed(description)
 signal posed(frame)  # The moment to adjust the bones.
 
+const BlendShapes = preload("blend_shapes.gd")
 const Interpolator = preload("interpolator.gd")
 const Mannequin = preload("mannequin.gd")
 const Poses = preload("poses.gd")
@@ -34,11 +35,13 @@ var fault: int = Subscriber.Fault.NONE
 var status := ""
 var notice := ""
 var frame := {}  # The one on display.
+var curves := {}  # The values on display, by name.
 var skeleton: Skeleton
 var retargeter: Retargeter  # Null for a mannequin.
 
 var _subscriber: Subscriber
 var _interpolator: Interpolator
+var _blend_shapes := BlendShapes.new()
 var _newest := {}
 var _newest_arrival := 0.0
 
@@ -106,9 +109,11 @@ func _is_followed(next: Dictionary, arrival: float) -> bool:
 func _show(shown: Dictionary, local_pose: Array):
 	var is_new_rig = frame.empty() or frame.description != shown.description
 	frame = shown
+	curves = _interpolator.curves
 	if is_new_rig:
 		_bind(frame.description)
 		emit_signal("rig_changed", frame.description)
+	_blend_shapes.apply(curves)
 	if not is_instance_valid(skeleton):
 		return
 	if retargeter:
@@ -128,6 +133,7 @@ func _bind(description: Dictionary):
 	if chosen == null:
 		push_error("mocapd: there is no Skeleton at %s" % skeleton_path)
 		return
+	_blend_shapes.bind(chosen, curves)
 	retargeter = Retargeter.new(description, chosen, global_transform.affine_inverse() * chosen.global_transform, links)
 	if retargeter.error:
 		push_error("mocapd: %s; see the figure's Links" % retargeter.error.strip_escapes())
@@ -136,6 +142,7 @@ func _bind(description: Dictionary):
 
 
 func _unbind():
+	_blend_shapes.release()
 	if is_instance_valid(skeleton) and retargeter:
 		retargeter.release()
 	elif is_instance_valid(skeleton):

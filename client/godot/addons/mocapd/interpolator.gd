@@ -10,6 +10,7 @@ const MAX_LATENESS = 1.0  # Seconds. A later frame means that a clock has steppe
 
 var delay := 0.03  # Seconds that a frame may be late without a stutter. The pose trails by this and one frame.
 var frame := {}  # The one at or before the last sample.
+var curves := {}  # The last sample's values, by name.
 
 var _frames := []
 var _clock_offset := 0.0  # Our clock minus the server's, by the frames that came quickest.
@@ -41,11 +42,13 @@ func sample(now: float) -> Array:
 		_frames.pop_front()
 	frame = _frames[0]
 	var pose = _pose_of(frame).duplicate()
+	curves = _curves_between(frame, frame, 0)
 	if _frames.size() > 1 and time > _time_of(frame) and _continues(frame, _frames[1]):
 		var share = (time - _time_of(frame)) / ((_frames[1].time_ns - frame.time_ns) / 1e9)
 		var later = _pose_of(_frames[1])
 		for joint in pose.size():
 			pose[joint] = pose[joint].interpolate_with(later[joint], share)
+		curves = _curves_between(frame, _frames[1], share)
 	return pose
 
 
@@ -56,6 +59,13 @@ static func _time_of(of: Dictionary) -> float:
 static func _continues(earlier: Dictionary, later: Dictionary) -> bool:
 	# Dictionaries compare by identity.
 	return later.description == earlier.description and later.jump_count == earlier.jump_count and not later.jump
+
+
+static func _curves_between(earlier: Dictionary, later: Dictionary, share: float) -> Dictionary:
+	var by_name = {}
+	for curve in earlier.curves.size() if earlier.curves else 0:
+		by_name[earlier.description.curves[curve]] = lerp(earlier.curves[curve], later.curves[curve], share)
+	return by_name
 
 
 static func _pose_of(of: Dictionary) -> Array:
