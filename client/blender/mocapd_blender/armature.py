@@ -9,10 +9,12 @@ import bpy
 from mathutils import Matrix, Vector
 
 from .client import mocapd
-from .puppet import (CHARACTER_KEY, JOINT_KEY, RIG_KEY, CannotBuild, Part, Puppet, Values, find_tagged, matrix,
+from .puppet import (CHARACTER_KEY, JOINT_KEY, RIG_KEY, CannotBuild, Curve, Part, Puppet, Values, find_tagged, matrix,
                      quaternion, rig_signature, short_name)
 
 REST_KEY = "mocapd_rest"  # On a bone: its joint's rotation in the rest position, as a quaternion.
+CURVES_KEY = "mocapd_curves"  # On an armature: the names of the properties that its rig drives.
+MAX_PROPERTY_NAME = 63  # Bytes.
 LEAST_BONE_LENGTH = 0.01  # Metres. Blender deletes a bone that has no length.
 
 
@@ -22,6 +24,8 @@ class ArmaturePuppet(Puppet):
         by_joint = {bone.get(JOINT_KEY): bone for bone in reversed(armature.data.bones)}
         bones = [by_joint[joint.name] for joint in description.joints]
         self.parts = [Part(index, armature.pose.bones[bone.name], armature) for index, bone in enumerate(bones)]
+        self.curves = [Curve(place, name, armature) for place, name in enumerate(description.curves)
+                       if _can_hold(armature, name)]
 
         # A bone points along its own Y, so it is turned against its joint, by a grip that never changes. Blender wants
         # the change from rest, in the bone's axes: rest⁻¹ · parent's grip⁻¹ · the joint in its parent · grip.
@@ -61,13 +65,30 @@ class ArmaturePuppet(Puppet):
         with _editing(armature):
             _lay_out(armature.data.edit_bones, description)
         armature.data[RIG_KEY] = rig_signature(description)
-        return cls(armature, description)
+        puppet = cls(armature, description)
+        _replace_curves(armature, [curve.name for curve in puppet.curves])
+        return puppet
 
     def values(self, frame: mocapd.Frame) -> list[Values]:
         changes = (before @ matrix(joint) @ grip
                    for before, joint, grip in zip(self._from_parents, frame.local_pose(), self._grips))
         return [{"location": change.to_translation(), "rotation_quaternion": change.to_quaternion()}
                 for change in changes]
+
+
+def _can_hold(armature: Any, curve: str) -> bool:
+    """Whether a curve can be a custom property, without replacing the add-on's data or somebody else's."""
+    return (0 < len(curve.encode()) <= MAX_PROPERTY_NAME and curve.isprintable() and not curve.startswith("mocapd_")
+            and isinstance(armature.get(curve, 0), (int, float)))
+
+
+def _replace_curves(armature: Any, names: list[str]) -> None:
+    """The last rig's properties go to 0 and are kept, since drivers may read them."""
+    for name in armature.pop(CURVES_KEY, ()):
+        if name in armature and _can_hold(armature, name):
+            armature[name] = 0.0
+    if names:
+        armature[CURVES_KEY] = names
 
 
 def _lay_out(edit_bones: Any, description: mocapd.Description) -> None:

@@ -33,8 +33,17 @@ class Part(NamedTuple):
     owner: Any  # The object that holds its animation.
 
 
+class Curve(NamedTuple):
+    """The custom property that one of the character's curves drives."""
+
+    place: int  # In a frame's `curves`.
+    name: str
+    owner: Any  # The object that has the property.
+
+
 class Puppet(ABC):
     parts: list[Part]
+    curves: Sequence[Curve] = ()
 
     @classmethod
     @abstractmethod
@@ -56,6 +65,8 @@ class Puppet(ABC):
                 part.target.rotation_mode = "QUATERNION"
             for name, value in values.items():
                 setattr(part.target, name, value)
+        for curve in self.curves:
+            curve.owner[curve.name] = frame.curves[curve.place]
 
 
 def quaternion(rotation: mocapd.Quat) -> Any:
@@ -69,9 +80,9 @@ def matrix(transform: mocapd.Transform) -> Any:
 
 @lru_cache(maxsize=MAX_CHARACTERS)
 def rig_signature(description: mocapd.Description) -> str:
-    """The same for the same skeleton in the same units, in any run of the server."""
+    """The same for the same skeleton and curves in the same units, in any run of the server."""
     skeleton = [(joint.name, joint.parent, joint.offset, joint.bone) for joint in description.joints]
-    return f"{zlib.crc32(ascii(skeleton).encode()):08x}"
+    return f"{zlib.crc32(ascii([*skeleton, *description.curves]).encode()):08x}"
 
 
 def short_name(name: str) -> str:
