@@ -27,9 +27,10 @@ class LostObjects : public Assimp::LogStream {
   explicit LostObjects(std::vector<std::string>& faults) : faults_(faults) {}
 
   void write(const char* message) override {
-    const std::string_view line = message;
-    const std::size_t start = std::min(line.find("FBX-Parser"), line.find("FBX-DOM"));
-    if (start != std::string_view::npos) faults_.emplace_back(line.substr(start, line.find('\n') - start));
+    std::string_view line = message;
+    line = line.substr(0, line.find('\n'));
+    if (const std::size_t colon = line.find(": "); colon != std::string_view::npos) line.remove_prefix(colon + 2);
+    if (!line.starts_with("FBX: ")) faults_.emplace_back(line);  // Those are about what it has mended.
   }
 
  private:
@@ -37,6 +38,17 @@ class LostObjects : public Assimp::LogStream {
 };
 
 std::string quoted_fault(std::string_view fault) { return "assimp says: " + utf8_name(fault.substr(0, kLongestFault)); }
+
+/// An object that is whole but not as assimp expects is worth a warning. Any other fault means bad bytes.
+void complain_of(const std::string& fault, Warnings& warnings) {
+  if (fault.find("required element \"Normals\"") != std::string::npos) {
+    warnings.add("a blend shape that lacks its normals is left out; export it with normals");
+  } else if (fault.starts_with("FBX-DOM") || fault.find("required element") != std::string::npos) {
+    warnings.add("a part of it is left out (" + quoted_fault(fault) + "); export it again");
+  } else {
+    throw Refusal::damaged(quoted_fault(fault));
+  }
+}
 
 }  // namespace
 
@@ -53,14 +65,12 @@ std::unique_ptr<aiScene> read_with_assimp(std::string_view file, Warnings& warni
   std::vector<std::string> faults;
   Assimp::DefaultLogger::create(nullptr, Assimp::Logger::NORMAL, 0)
       ->attachStream(new LostObjects(faults), Assimp::Logger::Err);
-  const aiScene* scene = importer.ReadFileFromMemory(file.data(), file.size(), aiProcess_Triangulate, "fbx");
+  const aiScene* scene = importer.ReadFileFromMemory(file.data(), file.size(), 0, "fbx");
   Assimp::DefaultLogger::kill();
 
+  if (scene != nullptr) scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
   if (scene == nullptr || scene->mRootNode == nullptr) throw Refusal::damaged(quoted_fault(importer.GetErrorString()));
-  for (const std::string& fault : faults) {
-    if (fault.find("required element \"Normals\"") == std::string::npos) throw Refusal::damaged(quoted_fault(fault));
-    warnings.add("a blend shape or a mesh that lacks its normals is left out; export it with normals");
-  }
+  for (const std::string& fault : faults) complain_of(fault, warnings);
   return std::unique_ptr<aiScene>(importer.GetOrphanedScene());
 }
 

@@ -22,12 +22,15 @@ class Refusal : public std::runtime_error {
 class Warnings {
  public:
   void add(std::string sentence) {
-    if (std::ranges::find(sentences_, sentence) == sentences_.end()) sentences_.push_back(std::move(sentence));
+    if (sentences_.size() == kMostSentences || std::ranges::find(sentences_, sentence) != sentences_.end()) return;
+    sentences_.push_back(std::move(sentence));
   }
 
   const std::vector<std::string>& sentences() const { return sentences_; }
 
  private:
+  static constexpr std::size_t kMostSentences = 20;
+
   std::vector<std::string> sentences_;
 };
 

@@ -38,6 +38,8 @@ Vector direction_of(const FbxProperties& settings, const std::string& name, doub
   return direction;
 }
 
+bool has_keys(const FbxRecord& curve) { return curve.child("KeyTime")[0].integer > 0; }
+
 /// Compressed flags are many, which only keys with tangents of their own need.
 bool is_linear(const FbxRecord& curve) {
   const FbxRecord& flags = curve.child("KeyAttrFlags");
@@ -54,6 +56,7 @@ class OutlineReader {
     for (const FbxRecord* model : objects_.all("Model")) add_model(*model);
     for (const FbxRecord* geometry : objects_.all("Geometry")) add_morphs(*geometry);
     for (const FbxRecord* stack : objects_.all("AnimationStack")) add_take(*stack);
+    hide_what_assimp_aborts_on();
   }
 
   const FbxOutline& outline() const { return outline_; }
@@ -180,6 +183,18 @@ class OutlineReader {
     if (!start.bytes.empty()) take.origin = -kFarthestTick / kTicksPerSecond;
   }
 
+  void hide_what_assimp_aborts_on() {
+    for (const FbxRecord* curve : objects_.all("AnimationCurve")) {
+      if (!has_keys(*curve)) edits_.hide(curve->name);
+    }
+    for (const FbxRecord* model : objects_.all("Model")) {
+      for (const FbxRecord& property : model->child("Properties70").children) {
+        const std::string_view type = property[1].bytes;
+        if (type == "KTime" || type == "ColorAndAlpha") edits_.hide(type);
+      }
+    }
+  }
+
   /// Pairs of a model or a morph, and a curve that moves it.
   std::vector<std::pair<const FbxRecord*, const FbxRecord*>> curves_in(const FbxRecord& layer) const {
     std::vector<std::pair<const FbxRecord*, const FbxRecord*>> curves;
@@ -189,7 +204,7 @@ class OutlineReader {
           const std::string_view property = (*connection)[3].bytes;
           if (!property.starts_with("Lcl ") && property != "DeformPercent") continue;
           for (const FbxObjects::Link& curve : objects_.children(*node.object, "AnimationCurve")) {
-            curves.emplace_back(target, curve.object);
+            if (has_keys(*curve.object)) curves.emplace_back(target, curve.object);
           }
         }
       }

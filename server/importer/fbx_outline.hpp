@@ -64,6 +64,7 @@ struct FbxOutline {
 /// - Each take's span is widened, since assimp drops the keys outside it that decide the values inside it.
 /// - Layers above the first are hidden, since assimp lets them replace it.
 /// - A mesh's blend shapes are joined into one, since assimp numbers the channels of each from 0.
+/// - Curves with no keys, and a model's own times and colours, are hidden, since assimp aborts on them.
 /// - The frame rate is hidden, so that assimp's times are seconds.
 FbxOutline take_outline(std::string& file, Warnings& warnings);
 

@@ -110,13 +110,12 @@ class BinaryRecords {
         return {take(take<std::uint32_t>())};
       default:
         if (std::string_view("bcilfd").find(type) == std::string_view::npos) fail();
-        take_array(record);
-        return {};
+        return take_array(record);
     }
   }
 
-  void take_array(FbxRecord& record) {
-    take<std::uint32_t>();
+  FbxValue take_array(FbxRecord& record) {
+    const FbxValue count = take_number<std::uint32_t>();
     const bool is_compressed = take<std::uint32_t>() != 0;
     auto size = take<std::uint32_t>();
     if (record.name == kKeptArray && !is_compressed) {
@@ -124,6 +123,7 @@ class BinaryRecords {
       for (; size >= 4; size -= 4) elements.values.push_back(take_number<std::int32_t>());
     }
     take(size);
+    return count;
   }
 
   std::string_view file_;
@@ -175,8 +175,9 @@ class TextRecords {
   FbxValue value() const {
     if (token_.starts_with('"')) return {token_.substr(1, token_.size() - 2)};
     FbxValue value{token_};
-    std::from_chars(token_.data(), token_.data() + token_.size(), value.number);
-    std::from_chars(token_.data(), token_.data() + token_.size(), value.integer);
+    const std::string_view digits = token_.substr(token_.starts_with('*') || token_.starts_with('+') ? 1 : 0);
+    std::from_chars(digits.data(), digits.data() + digits.size(), value.number);
+    std::from_chars(digits.data(), digits.data() + digits.size(), value.integer);
     return value;
   }
 
@@ -213,7 +214,10 @@ const FbxRecord& FbxRecord::child(std::string_view child_name) const {
   return found == children.end() ? none : *found;
 }
 
-bool is_binary_fbx(std::string_view file) { return kBinaryMagic.starts_with(file.substr(0, kBinaryMagic.size())); }
+bool is_binary_fbx(std::string_view file) {
+  const std::string_view start = file.substr(0, kBinaryMagic.size());
+  return kBinaryMagic.starts_with(start.substr(0, start.find('\0')));
+}
 
 FbxRecord read_fbx_records(std::string_view file) {
   return is_binary_fbx(file) ? BinaryRecords(file).read() : TextRecords(file).read();

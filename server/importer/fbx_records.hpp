@@ -27,8 +27,8 @@ struct FbxRecord {
 
 bool is_binary_fbx(std::string_view file);
 
-/// The file's records, which point into it. Arrays are left to assimp, except for a `KeyAttrFlags` that is not
-/// compressed, whose elements are the values of its child `a`.
+/// The file's records, which point into it. An array's value is its length. Its elements are left to assimp, except
+/// for those of a `KeyAttrFlags` that is not compressed, which are the values of its child `a`.
 ///
 /// It throws `Refusal` for a file that is too old, cut short or not FBX, some of which assimp would read in part.
 FbxRecord read_fbx_records(std::string_view file);

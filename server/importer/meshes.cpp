@@ -91,7 +91,6 @@ tinygltf::Primitive primitive_of(const aiMesh& mesh, const Deformers& deformers,
                                  GlbBuilder& glb) {
   const std::vector<Corner> corners = corners_of(mesh, deformers, surface);
   const Triangles triangles = weld(mesh, corners, deformers.geometric.Determinant() < 0);
-  if (triangles.indices.empty()) throw Refusal::damaged("a mesh has no usable faces");
 
   tinygltf::Primitive primitive;
   primitive.mode = TINYGLTF_MODE_TRIANGLES;

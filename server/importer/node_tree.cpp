@@ -20,7 +20,8 @@ void add_nodes_below(const aiNode& above, std::optional<std::size_t> parent, con
     node.world = (parent ? nodes[*parent].world : Matrix()) * node.rest().matrix();
     for (const unsigned index : elements(source->mMeshes, source->mNumMeshes)) {
       const aiMesh* mesh = scene.mMeshes[index];
-      if ((mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) != 0) node.meshes.push_back(mesh);
+      const auto is_triangle = [](const aiFace& face) { return face.mNumIndices == 3; };
+      if (std::ranges::any_of(elements(mesh->mFaces, mesh->mNumFaces), is_triangle)) node.meshes.push_back(mesh);
     }
     nodes.push_back(std::move(node));
     add_nodes_below(*source, nodes.size() - 1, scene, outline, nodes);
