@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "support/base64.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -91,6 +92,12 @@ std::string Field::name() const {
                      in_quotes(name)));
   }
   return name;
+}
+
+std::string Field::base64() const {
+  std::optional<std::string> bytes = decode_base64(text());
+  if (!bytes) fail_expecting("base64 with padding");
+  return std::move(*bytes);
 }
 
 std::filesystem::path Field::file_path() const {

@@ -66,6 +66,8 @@ class Field {
 
   /// Text that travels on the wire and into logs, and so is short and has no control characters.
   std::string name() const;
+  /// The bytes that the text holds in base64.
+  std::string base64() const;
   /// From the folder of the document.
   std::filesystem::path file_path() const;
 

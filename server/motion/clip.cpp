@@ -24,7 +24,7 @@ Transform Clip::sample_world(Seconds time, JointIndex joint) const {
 }
 
 Pose Clip::pose_at_frame(std::size_t frame) const {
-  Pose pose(skeleton.size());
+  Pose pose = rest_pose(skeleton);
   tracks.sample(static_cast<double>(frame), pose);
   return pose;
 }
@@ -38,10 +38,12 @@ std::vector<std::size_t> Clip::spread_frames(std::size_t count, std::size_t firs
 
 Clip map_poses(const Clip& source, Skeleton skeleton, const std::function<void(const Pose& from, Pose& to)>& convert) {
   Tracks tracks(skeleton, source.frames());
-  Pose from(source.skeleton.size());
+  const CurveTransfer carry_curves(source.skeleton.curves, skeleton.curves);
+  Pose from = rest_pose(source.skeleton);
   Pose to = rest_pose(skeleton);
   for (std::size_t frame = 0; frame < source.frames(); ++frame) {
     source.tracks.sample(static_cast<double>(frame), from);
+    carry_curves(from.curves, to.curves);
     convert(from, to);
     tracks.write(frame, to);
   }

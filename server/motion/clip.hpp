@@ -26,6 +26,9 @@ struct Clip {
   /// The time of the last frame. The first is at 0.
   Seconds duration() const { return time_of(frames() - 1); }
 
+  /// About how much memory it takes, without its model.
+  std::size_t bytes() const { return tracks.bytes() + scales.size() * sizeof(Vec3) + skeleton.size() * sizeof(Joint); }
+
   /// Real-time safe; `pose` must have the skeleton's size.
   void sample(Seconds time, Pose& pose) const { tracks.sample(frame_at(time), pose); }
 
@@ -42,6 +45,7 @@ struct Clip {
 };
 
 /// `source` on `skeleton`, at the same rate and without scale values. `convert` makes each new pose from the old one.
+/// The curves have been carried over by name when it is called.
 Clip map_poses(const Clip& source, Skeleton skeleton, const std::function<void(const Pose& from, Pose& to)>& convert);
 
 /// `make` fills in each frame's pose in the world.

@@ -34,9 +34,7 @@ void scale_lengths(Skeleton& skeleton, float factor) {
 void scale_lengths(Clip& clip, float factor) {
   scale_lengths(clip.skeleton, factor);
   clip.tracks.take_offsets(clip.skeleton);
-  for (std::size_t frame = 0; frame < clip.frames(); ++frame) {
-    for (Vec3& position : clip.tracks.positions(frame)) position *= factor;
-  }
+  clip.tracks.change_positions([&](JointIndex, const Vec3& position) { return position * factor; });
 }
 
 void shift_figure(Clip& clip, const Vec3& shift) {
@@ -44,11 +42,9 @@ void shift_figure(Clip& clip, const Vec3& shift) {
     if (joint.parent == kNoJoint) joint.offset += shift;
   }
   clip.tracks.take_offsets(clip.skeleton);
-  const std::span<const JointIndex> translated = clip.tracks.translated();
-  for (std::size_t track = 0; track < translated.size(); ++track) {
-    if (clip.skeleton[translated[track]].parent != kNoJoint) continue;
-    for (std::size_t frame = 0; frame < clip.frames(); ++frame) clip.tracks.positions(frame)[track] += shift;
-  }
+  clip.tracks.change_positions([&](JointIndex joint, const Vec3& position) {
+    return clip.skeleton[joint].parent == kNoJoint ? position + shift : position;
+  });
 }
 
 AxisChange::AxisChange(SignedAxis from, SignedAxis to, bool with_joints)
@@ -105,15 +101,12 @@ void AxisChange::apply(Clip& clip) const {
 }
 
 void add_offsets_to_positions(Clip& clip) {
-  const std::span<const JointIndex> translated = clip.tracks.translated();
-  for (std::size_t track = 0; track < translated.size(); ++track) {
-    const Joint& joint = clip.skeleton[translated[track]];
-    Vec3 added = joint.offset;
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!joint.has(position_channel(axis))) added[axis] = 0;
+  clip.tracks.change_positions([&](JointIndex index, Vec3 position) {
+    for (const Channel channel : clip.skeleton[index].channels) {
+      if (!is_rotation(channel)) position[axis_of(channel)] += clip.skeleton[index].offset[axis_of(channel)];
     }
-    for (std::size_t frame = 0; frame < clip.frames(); ++frame) clip.tracks.positions(frame)[track] += added;
-  }
+    return position;
+  });
 }
 
 void take_offsets_from_positions(Clip& clip) {

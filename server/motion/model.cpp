@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -21,6 +22,20 @@ void normalise(std::vector<Influence>& influences, std::uint32_t fallback, std::
   double sum = 0;
   for (const Influence& influence : influences) sum += influence.weight;
   for (Influence& influence : influences) influence.weight = static_cast<float>(influence.weight / sum);
+}
+
+std::size_t bytes_of(const Model& model) {
+  constexpr std::size_t kUsualInfluences = 4;
+  std::size_t bytes = 0;
+  for (const Texture& texture : model.textures) bytes += texture.bytes.size();
+  for (const Mesh& mesh : model.meshes) {
+    bytes += mesh.vertices.size() * (sizeof(Vertex) + kUsualInfluences * sizeof(Influence)) +
+             std::span(mesh.indices).size_bytes() + std::span(mesh.colours).size_bytes();
+    for (const MorphTarget& target : mesh.targets) {
+      bytes += target.vertices.size() * (sizeof(std::uint32_t) + 2 * sizeof(Vec3));
+    }
+  }
+  return bytes;
 }
 
 void smooth_normals(Mesh& mesh) {
@@ -46,6 +61,10 @@ Model own_model(const Skeleton& skeleton) {
       vertex.position = turn * vertex.position * scale;
       vertex.normal = turn * vertex.normal;
     }
+    for (MorphTarget& target : mesh.targets) {
+      for (Vec3& shift : target.shifts) shift = turn * shift * scale;
+      for (Vec3& shift : target.normal_shifts) shift = turn * shift;
+    }
   }
   for (JointIndex joint = 0; joint < model.bind.size(); ++joint) {
     const auto [position, rotation] = model.bind[joint];
@@ -58,6 +77,7 @@ Model posed(Model model, const Pose& world) {
   std::vector<Transform> moves;
   for (JointIndex joint = 0; joint < world.size(); ++joint) moves.push_back(world[joint] * inverse(model.bind[joint]));
   for (Mesh& mesh : model.meshes) {
+    mesh.targets.clear();
     for (Vertex& vertex : mesh.vertices) {
       Vec3 position(0);
       Vec3 normal(0);

@@ -38,6 +38,7 @@ Lanes product(Lanes a, Lanes b) {
 Pose rest_pose(const Skeleton& skeleton) {
   Pose pose(skeleton.size());
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) pose.positions[joint] = skeleton[joint].offset;
+  for (const Curve& curve : skeleton.curves) pose.curves.push_back(curve.rest);
   return pose;
 }
 

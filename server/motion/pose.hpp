@@ -21,6 +21,7 @@ struct Pose {
 
   std::vector<Vec3> positions;
   std::vector<Quat> rotations;
+  std::vector<float> curves;  ///< A value for each of the skeleton's, or none where only the joints matter.
 };
 
 /// A point that moves with a joint.
@@ -29,7 +30,7 @@ struct JointPoint {
   Vec3 offset{0};  ///< In the joint's frame.
 };
 
-/// The offsets, with no rotation.
+/// The offsets, with no rotation, and the curves at rest.
 Pose rest_pose(const Skeleton& skeleton);
 
 /// Forward kinematics. Real-time safe; `world` must have the skeleton's size.

@@ -15,6 +15,8 @@ bool Joint::has(Channel channel) const { return std::ranges::find(channels, chan
 
 bool Joint::is_translated() const { return !std::ranges::all_of(channels, is_rotation); }
 
+bool Joint::is_rotated() const { return std::ranges::any_of(channels, is_rotation); }
+
 std::optional<JointIndex> Skeleton::find(std::string_view name) const {
   const auto found = std::ranges::find(joints, name, &Joint::name);
   if (found == joints.end()) return std::nullopt;

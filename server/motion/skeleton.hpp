@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "motion/curves.hpp"
 #include "motion/math.hpp"
 
 namespace mocapd {
@@ -33,6 +34,7 @@ struct Joint {
 
   bool has(Channel channel) const;
   bool is_translated() const;
+  bool is_rotated() const;
 };
 
 struct Model;
@@ -54,6 +56,7 @@ struct Skeleton {
   /// The unit of the scale values that its clips carry, as a BVA file labels it. Empty if they carry none.
   std::string scale_label;
   Skin skin;
+  std::vector<Curve> curves;  ///< Each has a name of its own.
 
   std::size_t size() const { return joints.size(); }
   const Joint& operator[](JointIndex joint) const { return joints[joint]; }

@@ -1,10 +1,38 @@
 #include "motion/tracks.hpp"
 
-#include <algorithm>
-
-#include "motion/kernels.hpp"
+#include <functional>
+#include <numeric>
 
 namespace mocapd {
+namespace {
+
+std::vector<std::size_t> first_numbers(std::size_t count) {
+  std::vector<std::size_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+template <class Test>
+std::vector<JointIndex> joints_that(const Skeleton& skeleton, Test test) {
+  std::vector<JointIndex> joints = first_numbers(skeleton.size());
+  std::erase_if(joints, [&](JointIndex joint) { return !std::invoke(test, skeleton[joint]); });
+  return joints;
+}
+
+template <class Value>
+Value on_line(const TrackTable<Value>& table, const FramePair& pair, std::size_t track) {
+  const Value before = table.get(pair.before, track);
+  return before + (table.get(pair.after, track) - before) * pair.t;
+}
+
+template <class Value>
+void sample_linearly(const TrackTable<Value>& table, const FramePair& pair, std::vector<Value>& values) {
+  std::ranges::copy(table.still(), values.begin());
+  const std::span<const std::size_t> moving = table.moving();
+  for (std::size_t track = 0; track < moving.size(); ++track) values[moving[track]] = on_line(table, pair, track);
+}
+
+}  // namespace
 
 FramePair::FramePair(double frame, std::size_t frames) {
   frame = std::clamp(frame, 0.0, static_cast<double>(frames - 1));
@@ -13,69 +41,65 @@ FramePair::FramePair(double frame, std::size_t frames) {
   t = static_cast<float>(frame - static_cast<double>(before));
 }
 
-Tracks::Tracks(const Skeleton& skeleton, std::size_t frames)
-    : frames_(frames), offsets_(rest_pose(skeleton).positions) {
+Tracks::Tracks(const Skeleton& skeleton, std::size_t frames) : frames_(frames) {
+  Pose rest = rest_pose(skeleton);
+  rotations_ = {std::move(rest.rotations), first_numbers(skeleton.size()), frames};
+  positions_ = {std::move(rest.positions), joints_that(skeleton, &Joint::is_translated), frames};
+  curves_ = {std::move(rest.curves), first_numbers(skeleton.curves.size()), frames};
+}
+
+Tracks Tracks::with_open_rows(const Skeleton& skeleton, std::size_t frames) {
+  Tracks tracks(skeleton, frames);
+  tracks.rotations_.open_rows(joints_that(skeleton, &Joint::is_rotated));
+  tracks.positions_.open_rows(joints_that(skeleton, &Joint::is_translated));
+  return tracks;
+}
+
+void Tracks::drop_unchanging() {
+  rotations_.drop_unchanging();
+  positions_.drop_unchanging();
+}
+
+void Tracks::take_offsets(const Skeleton& skeleton) {
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
-    if (skeleton[joint].is_translated()) translated_.push_back(joint);
+    if (!std::ranges::binary_search(translated(), joint)) positions_.still()[joint] = skeleton[joint].offset;
   }
-  const std::size_t floats = frames * 4 * skeleton.size();
-  rotations_ = std::make_unique_for_overwrite<float[]>(floats + kernels::kRowPadding);  // NOLINT(*-avoid-c-arrays)
-  std::fill_n(&rotations_[floats], kernels::kRowPadding, 0.0F);
-  positions_.resize(frames * translated_.size());
-}
-
-std::size_t Tracks::bytes() const {
-  return frames_ * offsets_.size() * sizeof(Quat) + positions_.size() * sizeof(Vec3);
-}
-
-std::span<Vec3> Tracks::positions(std::size_t frame) {
-  return std::span(positions_).subspan(frame * translated_.size(), translated_.size());
-}
-
-std::span<const Vec3> Tracks::positions(std::size_t frame) const {
-  return std::span(positions_).subspan(frame * translated_.size(), translated_.size());
 }
 
 void Tracks::write(std::size_t frame, const Pose& pose) {
-  const std::size_t count = offsets_.size();
-  float* rows = rotation_rows(frame);
-  for (JointIndex joint = 0; joint < count; ++joint) {
-    const Quat q = glm::normalize(pose.rotations[joint]);
-    rows[joint] = q.x;
-    rows[count + joint] = q.y;
-    rows[2 * count + joint] = q.z;
-    rows[3 * count + joint] = q.w;
-  }
-  std::ranges::transform(translated_, positions(frame).begin(),
-                         [&](JointIndex joint) { return pose.positions[joint]; });
+  rotations_.write(frame, [&](JointIndex joint) { return glm::normalize(pose.rotations[joint]); });
+  positions_.write(frame, [&](JointIndex joint) { return pose.positions[joint]; });
+  curves_.write(frame,
+                [&](std::size_t curve) { return pose.curves.empty() ? curves_.still()[curve] : pose.curves[curve]; });
 }
 
 void Tracks::sample(double frame, Pose& pose) const {
   const FramePair pair(frame, frames_);
-  kernels::slerp(rotation_rows(pair.before), rotation_rows(pair.after), pair.t, pose.rotations);
-  std::ranges::copy(offsets_, pose.positions.begin());
-  const std::span<const Vec3> before = positions(pair.before);
-  const std::span<const Vec3> after = positions(pair.after);
-  for (std::size_t track = 0; track < translated_.size(); ++track) {
-    pose.positions[translated_[track]] = before[track] + (after[track] - before[track]) * pair.t;
+  const std::span<const JointIndex> turning = rotations_.moving();
+  const std::span<Quat> rotations = pose.rotations;
+  kernels::slerp(rotations_.rows(pair.before), rotations_.rows(pair.after), pair.t, rotations.first(turning.size()));
+  // The moving joints' rotations lie together at the front. Going backwards, each reaches its place unharmed.
+  std::size_t tracks_left = turning.size();
+  for (JointIndex joint = rotations.size(); joint-- > tracks_left;) {
+    const bool is_moving = tracks_left > 0 && turning[tracks_left - 1] == joint;
+    rotations[joint] = is_moving ? rotations[--tracks_left] : rotations_.still()[joint];
   }
+
+  sample_linearly(positions_, pair, pose.positions);
+  assert(pose.curves.empty() || pose.curves.size() == curves_.still().size());
+  if (!pose.curves.empty()) sample_linearly(curves_, pair, pose.curves);
 }
 
 Transform Tracks::sample(double frame, JointIndex joint) const {
   const FramePair pair(frame, frames_);
-  Transform local{offsets_[joint], glm::slerp(rotation(pair.before, joint), rotation(pair.after, joint), pair.t)};
-  if (const auto found = std::ranges::lower_bound(translated_, joint); found != translated_.end() && *found == joint) {
-    const auto track = static_cast<std::size_t>(found - translated_.begin());
-    const Vec3 before = positions(pair.before)[track];
-    local.position = before + (positions(pair.after)[track] - before) * pair.t;
+  Transform local{positions_.still()[joint], rotations_.still()[joint]};
+  if (const std::size_t track = positions_.track_of(joint); track < positions_.moving().size()) {
+    local.position = on_line(positions_, pair, track);
+  }
+  if (const std::size_t track = rotations_.track_of(joint); track < rotations_.moving().size()) {
+    local.rotation = glm::slerp(rotations_.get(pair.before, track), rotations_.get(pair.after, track), pair.t);
   }
   return local;
-}
-
-Quat Tracks::rotation(std::size_t frame, JointIndex joint) const {
-  const std::size_t count = offsets_.size();
-  const float* x = rotation_rows(frame) + joint;
-  return {x[3 * count], x[0], x[count], x[2 * count]};
 }
 
 }  // namespace mocapd

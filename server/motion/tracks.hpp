@@ -1,53 +1,68 @@
 #pragma once
 
-#include <memory>
 #include <span>
-#include <vector>
 
 #include "motion/pose.hpp"
+#include "motion/track_table.hpp"
 
 namespace mocapd {
 
-/// The local poses of a skeleton, frame after frame.
-///
-/// A frame's rotations are four rows (every x, every y, every z, every w), which vector instructions read directly.
-/// Positions are kept only for the joints that have position channels.
+/// The local poses of a skeleton, frame after frame. A joint or a curve that never moves costs nothing for each frame.
 class Tracks {
  public:
   Tracks() = default;
 
-  /// Every frame must be written before any is read. Different frames may be written from different threads.
+  /// Every frame must be written, in order, before any is read. After that any frame may be written again.
   Tracks(const Skeleton& skeleton, std::size_t frames);
 
-  std::size_t frames() const { return frames_; }
-  std::size_t bytes() const;
+  /// With room for every channel, for a reader that fills in the tables' rows on several threads.
+  static Tracks with_open_rows(const Skeleton& skeleton, std::size_t frames);
+  TrackTable<Quat>& rotations() { return rotations_; }
+  TrackTable<Vec3>& positions() { return positions_; }
+  /// Frees the room that such a reader turned out not to need.
+  void drop_unchanging();
 
-  /// The joints whose positions are kept.
-  std::span<const JointIndex> translated() const { return translated_; }
+  std::size_t frames() const { return frames_; }
+  std::size_t bytes() const { return rotations_.bytes() + positions_.bytes() + curves_.bytes(); }
+  /// What `bytes` would be after `drop_unchanging`.
+  std::size_t least_bytes() const { return rotations_.least_bytes() + positions_.least_bytes() + curves_.bytes(); }
+
+  /// The joints that have position channels. Any other stays at its offset.
+  std::span<const JointIndex> translated() const { return positions_.free(); }
+
+  /// The curves whose values change.
+  std::span<const std::size_t> moving_curves() const { return curves_.moving(); }
 
   /// To be called when the skeleton's offsets have changed.
-  void take_offsets(const Skeleton& skeleton) { offsets_ = rest_pose(skeleton).positions; }
+  void take_offsets(const Skeleton& skeleton);
 
+  /// Replaces each position of each translated joint with `change(joint, position)`.
+  template <class Change>
+  void change_positions(Change change) {
+    for (const JointIndex joint : translated()) positions_.still()[joint] = change(joint, positions_.still()[joint]);
+    const std::span<const JointIndex> moving = positions_.moving();
+    for (std::size_t frame = 0; frame < frames_; ++frame) {
+      for (std::size_t track = 0; track < moving.size(); ++track) {
+        positions_.set(frame, track, change(moving[track], positions_.get(frame, track)));
+      }
+    }
+  }
+
+  /// A pose that has no curves leaves them at rest.
   void write(std::size_t frame, const Pose& pose);
-  float* rotation_rows(std::size_t frame) { return &rotations_[frame * 4 * offsets_.size()]; }
-  std::span<Vec3> positions(std::size_t frame);
-  std::span<const Vec3> positions(std::size_t frame) const;
 
   /// The pose at `frame`, which may be fractional and is clamped. Real-time safe; `pose` must have the right size.
+  /// It gets the curves only if it has room for them.
   void sample(double frame, Pose& pose) const;
 
   /// The same for one joint.
   Transform sample(double frame, JointIndex joint) const;
 
  private:
-  const float* rotation_rows(std::size_t frame) const { return &rotations_[frame * 4 * offsets_.size()]; }
-  Quat rotation(std::size_t frame, JointIndex joint) const;
-
   std::size_t frames_ = 0;
-  std::vector<Vec3> offsets_;
-  std::vector<JointIndex> translated_;  ///< In rising order.
-  std::unique_ptr<float[]> rotations_;  // NOLINT(modernize-avoid-c-arrays): not zeroed, unlike a vector.
-  std::vector<Vec3> positions_;
+  TrackTable<Quat> rotations_;
+  TrackTable<Vec3> positions_;
+  TrackTable<float> curves_;
 };
 
 /// The two frames on either side of a fractional one.

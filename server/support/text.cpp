@@ -1,6 +1,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <iterator>
 #include <numeric>
 #include <vector>
@@ -74,6 +75,22 @@ std::string percent_encoded(std::string_view text, std::string_view kept) {
     encoded += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
   return encoded;
+}
+
+std::optional<std::string> percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    auto byte = static_cast<unsigned char>(text[at]);
+    if (byte == '%') {
+      const std::string_view digits = text.substr(at + 1, 2);
+      if (std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr - digits.data() != 2) {
+        return std::nullopt;
+      }
+      at += 2;
+    }
+    decoded += static_cast<char>(byte);
+  }
+  return decoded;
 }
 
 std::string list_of(std::span<const std::string> names) {

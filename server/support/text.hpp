@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +30,9 @@ std::string in_quotes(std::string_view text);
 
 /// Every byte but ASCII letters, digits and those in `kept` becomes %XX.
 std::string percent_encoded(std::string_view text, std::string_view kept);
+
+/// Each %XX becomes its byte. Nothing if two hexadecimal digits do not follow a %.
+std::optional<std::string> percent_decoded(std::string_view text);
 
 /// "a, b, c", cut short if there are many.
 std::string list_of(std::span<const std::string> names);

@@ -206,7 +206,7 @@ TEST_CASE("a file that is read in parts, on all cores, keeps every row in its pl
   CHECK(file.warnings.size() == (odd_one == "7\n" ? 1 : 0));
   std::size_t astray = 0;
   for (std::size_t frame = 0; frame < kFrames; ++frame)
-    astray += file.clip.tracks.positions(frame)[0] == Vec3(frame, -0.5, 0) ? 0 : 1;
+    astray += file.clip.pose_at_frame(frame).positions[0] == Vec3(frame, -0.5, 0) ? 0 : 1;
   CHECK(astray == 0);
 }
 
