@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "net/osc_bundles.hpp"
+#include "rig/expression_names.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 
@@ -36,6 +37,7 @@ class VmcView : public View {
         scale_(static_cast<float>(config.scale)) {
     root_ = bundles_.add("/VMC/Ext/Root/Pos", "root", 7);
     add_bones(*subject.body->rig, config.upper_chest);
+    add_curves(subject.body->rig->skeleton.curves);
     bundles_.add_integer("/VMC/Ext/OK", 1);
     time_ = bundles_.add("/VMC/Ext/T", "", 1);
   }
@@ -66,6 +68,15 @@ class VmcView : public View {
     }
   }
 
+  /// Receivers know the preset expressions by their names in VRM 0.
+  void add_curves(std::span<const Curve> curves) {
+    for (const Curve& curve : curves) {
+      const std::string name(vrm_0_expression(curve.name).value_or(curve.name));
+      curves_.push_back(bundles_.add("/VMC/Ext/Blend/Val", name, 1));
+    }
+    if (!curves.empty()) bundles_.add("/VMC/Ext/Blend/Apply", "", 0);
+  }
+
   /// The nearest bone above it that has been added.
   std::size_t parent_of(Bone bone) const {
     while (bone.part != Part::Hips) {
@@ -94,6 +105,10 @@ class VmcView : public View {
     write_transform(root_, root, kNoRotation);
     write_transform(hips.place, position - root, turn_ * hips.rotation);
 
+    const std::span<const float> values = workspace.figure().pose.curves;
+    for (std::size_t curve = 0; curve < curves_.size(); ++curve)
+      OscBundles::write(curves_[curve], values.subspan(curve, 1));
+
     if (!first_tick_) first_tick_ = tick < rate_.tick_at(kYoungClock) ? 0 : tick;
     OscBundles::write(time_, std::array{static_cast<float>(rate_.seconds_in(tick - *first_tick_).count())});
     return {{}, bundles_.datagrams()};
@@ -110,6 +125,7 @@ class VmcView : public View {
   OscBundles::Floats root_;
   OscBundles::Floats time_;
   std::vector<SentBone> bones_;  ///< Parents first.
+  std::vector<OscBundles::Floats> curves_;
   std::optional<Tick> first_tick_;
 };
 

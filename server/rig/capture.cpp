@@ -23,4 +23,10 @@ Capture make_capture(std::string file_name, Clip clip, std::size_t first_frame, 
   return {std::move(rig), std::move(clip), first_frame, std::move(anatomy)};
 }
 
+std::size_t bytes_of(const Capture& capture) {
+  constexpr std::size_t kRigBytesAJoint = 512;
+  return capture.clip.bytes() + capture.skeleton().size() * kRigBytesAJoint +
+         (capture.anatomy ? bytes_of(*capture.anatomy) : 0);
+}
+
 }  // namespace mocapd

@@ -26,6 +26,9 @@ struct Capture {
 Capture make_capture(std::string file_name, Clip clip, std::size_t first_frame, const HumanoidMap& map,
                      const std::optional<Pose>& reference = std::nullopt);
 
+/// About how much memory it takes, without its model.
+std::size_t bytes_of(const Capture& capture);
+
 inline const Capture& anatomy_of(const Capture& capture) { return capture.anatomy ? *capture.anatomy : capture; }
 
 }  // namespace mocapd

@@ -17,31 +17,42 @@ constexpr float kLopsided = 0.04F;  ///< Of the figure's reach. Real actors are 
 Vec3 reflected(const Vec3& v) { return {-v.x, v.y, v.z}; }
 Quat reflected(const Quat& q) { return {q.w, q.x, -q.y, -q.z}; }
 
-/// For each joint, the one on the other side, or itself.
+/// For each of some things, the one on the other side, or itself.
+class Twins {
+ public:
+  explicit Twins(std::size_t count) : twins_(count) { std::iota(twins_.begin(), twins_.end(), 0); }
+
+  void pair(std::size_t a, std::size_t b) {
+    if (a != kNoJoint && b != kNoJoint && twins_[a] == a && twins_[b] == b) std::swap(twins_[a], twins_[b]);
+  }
+
+  /// Those that are still single, and whose names differ only in the side, are paired in the order in which they come.
+  std::vector<std::size_t> with_pairs_by_name(const std::vector<std::string>& names) {
+    std::map<std::tuple<std::string, std::vector<int>>, std::array<std::vector<std::size_t>, 2>> alike;
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      const JointName name(names[index]);
+      if (name.side && twins_[index] == index) {
+        alike[{name.stem, name.numbers}][static_cast<std::size_t>(*name.side)].push_back(index);
+      }
+    }
+    for (const auto& [name, sides] : alike) {
+      for (std::size_t n = 0; n < std::min(sides[0].size(), sides[1].size()); ++n) pair(sides[0][n], sides[1][n]);
+    }
+    return twins_;
+  }
+
+ private:
+  std::vector<std::size_t> twins_;
+};
+
 std::vector<JointIndex> find_twins(const Rig& rig) {
-  const Skeleton& skeleton = rig.skeleton;
-  std::vector<JointIndex> twins(skeleton.size());
-  std::iota(twins.begin(), twins.end(), 0);
-  const auto pair = [&](JointIndex a, JointIndex b) {
-    if (a != kNoJoint && b != kNoJoint && twins[a] == a && twins[b] == b) std::swap(twins[a], twins[b]);
-  };
+  Twins twins(rig.skeleton.size());
   if (rig.humanoid) {
     for (const Bone& bone : all_bones()) {
-      pair(rig.humanoid->map(bone.part, Side::Left), rig.humanoid->map(bone.part, Side::Right));
+      twins.pair(rig.humanoid->map(bone.part, Side::Left), rig.humanoid->map(bone.part, Side::Right));
     }
   }
-  // Joints whose names differ only in the side are paired in the order in which they come.
-  std::map<std::tuple<std::string, std::vector<int>>, std::array<std::vector<JointIndex>, 2>> alike;
-  for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
-    const JointName name(skeleton[joint].name);
-    if (name.side && twins[joint] == joint) {
-      alike[{name.stem, name.numbers}][static_cast<std::size_t>(*name.side)].push_back(joint);
-    }
-  }
-  for (const auto& [name, sides] : alike) {
-    for (std::size_t n = 0; n < std::min(sides[0].size(), sides[1].size()); ++n) pair(sides[0][n], sides[1][n]);
-  }
-  return twins;
+  return twins.with_pairs_by_name(rig.skeleton.names());
 }
 
 /// World rotations in which the figure is its own reflection.
@@ -73,7 +84,7 @@ Skeleton with_mirrored_channels(const Skeleton& skeleton, const std::vector<Join
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
     const Joint& twin = skeleton[twins[joint]];
     if (twin.is_translated()) gain_channels(mirrored[joint], kPositionChannels);
-    if (std::ranges::any_of(twin.channels, is_rotation)) gain_channels(mirrored[joint], kRotationChannels);
+    if (twin.is_rotated()) gain_channels(mirrored[joint], kRotationChannels);
   }
   return mirrored;
 }
@@ -95,9 +106,13 @@ Clip mirror(const Clip& clip, const Rig& rig) {
   }
   std::vector<bool> rotates;
   rotates.reserve(result.size());
-  for (const Joint& joint : result.joints) rotates.push_back(std::ranges::any_of(joint.channels, is_rotation));
+  for (const Joint& joint : result.joints) rotates.push_back(joint.is_rotated());
+
+  const std::vector<std::size_t> curve_twins =
+      Twins(skeleton.curves.size()).with_pairs_by_name(names_of(skeleton.curves));
 
   Clip mirrored = map_poses(clip, std::move(result), [&](const Pose& from, Pose& to) {
+    for (std::size_t curve = 0; curve < curve_twins.size(); ++curve) to.curves[curve] = from.curves[curve_twins[curve]];
     // Each joint's change from the symmetric pose is reflected and given to its twin.
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
       const JointIndex twin = twins[joint];

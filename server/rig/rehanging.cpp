@@ -15,7 +15,8 @@ void gain_every_channel(Joint& joint) {
 }  // namespace
 
 Rehanging::Rehanging(const Skeleton& in_file, std::span<const Attachment> attachments)
-    : skeleton_{.scale_label = in_file.scale_label, .skin = in_file.skin}, body_indices_(in_file.size()) {
+    : skeleton_{.scale_label = in_file.scale_label, .skin = in_file.skin, .curves = in_file.curves},
+      body_indices_(in_file.size()) {
   std::vector<JointIndex> parents;
   parents.reserve(in_file.size());
   for (const Joint& joint : in_file.joints) parents.push_back(joint.parent);
@@ -43,7 +44,7 @@ Pose Rehanging::to_body(const Skeleton& in_file, const Pose& pose) const {
   const Pose file_world = to_world(in_file, pose);
   Pose world(pose.size());
   for (JointIndex joint = 0; joint < pose.size(); ++joint) world.set(body_indices_[joint], file_world[joint]);
-  Pose local(pose.size());
+  Pose local = pose;  // For its curves.
   to_local(skeleton_, world, local);
   return local;
 }

@@ -150,7 +150,9 @@ class Poser {
     };
     const JointIndex index = knuckle(1, 0);
     const JointIndex little = knuckle(4, 0);
-    aim(hand, knuckle(2, 0) != kNoJoint ? knuckle(2, 0) : index, outward);
+    const JointIndex finger_ahead = knuckle(2, 0) != kNoJoint ? knuckle(2, 0) : index;
+    // A thumb does not lie along its hand, so a hand that has nothing else stays in line with the forearm as it is.
+    if (finger_ahead != kNoJoint || knuckle(0, 0) == kNoJoint) aim(hand, finger_ahead, outward);
     if (index != kNoJoint && little != kNoJoint) {
       turn(hand, roll(outward, world_.positions[index] - world_.positions[little], kForward));
     }

@@ -4,8 +4,7 @@
 
 namespace mocapd {
 
-Figure::Figure(const Skeleton& skeleton)
-    : pose(rest_pose(skeleton)), scales(segment_scales(skeleton)), scratch(skeleton.size()) {}
+Figure::Figure(const Skeleton& skeleton) : pose(rest_pose(skeleton)), scales(segment_scales(skeleton)), scratch(pose) {}
 
 GroundPoint Figure::position(const Rig& rig) const {
   return origin + ground_of(world_transform(rig.skeleton, pose, rig.pelvis).position);

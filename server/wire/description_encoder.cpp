@@ -74,6 +74,8 @@ std::vector<std::uint8_t> encode_description(const Subject& subject, const Proje
   const auto model =
       rig.skeleton.skin.model ? builder.CreateString(fmt::format("{} {}", rig.file_name, subject.character)) : 0;
 
+  const auto curves = rig.skeleton.curves.empty() ? 0 : builder.CreateVectorOfStrings(names_of(rig.skeleton.curves));
+
   wire::DescriptionBuilder description(builder);
   description.add_view(subject.view);
   description.add_character(subject.character);
@@ -90,6 +92,7 @@ std::vector<std::uint8_t> encode_description(const Subject& subject, const Proje
   description.add_t_pose(t_pose);
   description.add_epoch_unix_ns(context.epoch.count());
   description.add_model(model);
+  description.add_curves(curves);
   return copy_of(finish_message(builder, description.Finish(), context.run_id));
 }
 

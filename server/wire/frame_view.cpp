@@ -11,7 +11,7 @@ namespace mocapd {
 namespace {
 
 /// The most that a Frame and its envelope add to the values.
-constexpr std::size_t kFrameOverhead = 208;
+constexpr std::size_t kFrameOverhead = 224;
 
 /// The builder keeps its notes on a table's fields at the other end of its buffer.
 constexpr std::size_t kBuilderNotes = 256;
@@ -64,6 +64,7 @@ FrameView::FrameView(const Subject& subject, const ViewOptions& options, const S
       projection_(subject.body->skeleton, options),
       channels_(projection_.skeleton()),
       value_count_(count_values(options, projection_.skeleton().size(), channels_)),
+      curve_count_(subject.body->skeleton.curves.size()),
       projected_(projection_.skeleton().size()),
       scales_(projected_.size()),
       description_bytes_(encode_description(subject, projection_, options, context)),
@@ -79,7 +80,7 @@ FrameView::FrameView(const Subject& subject, const ViewOptions& options, const S
 
 std::size_t FrameView::most_frame_bytes() const {
   const std::size_t packed = packs_rotations_ ? 3 * sizeof(std::uint16_t) * projected_.size() : 0;
-  return value_count_ * sizeof(float) + packed + kFrameOverhead;
+  return (value_count_ + curve_count_) * sizeof(float) + packed + kFrameOverhead;
 }
 
 const Pose& FrameView::pose_of(PoseWorkspace& workspace) {
@@ -113,16 +114,18 @@ View::Encoded FrameView::encode(PoseWorkspace& workspace, Tick tick, bool as_dat
   const auto values = builder_.CreateUninitializedVector(value_count_, &first_value);
   write_values(pose, figure, first_value);
   const auto rotations = packs_rotations_ ? write_packed_rotations(builder_, pose) : 0;
+  const auto curves = curve_count_ > 0 ? builder_.CreateVector(figure.pose.curves) : 0;
 
   const PlaybackStatus& status = workspace.status();
   const GroundPoint ground = projection_.origin(figure.origin);
   const wire::Origin origin(ground.x, ground.y);
   jumps_ = workspace.jumps();
-  const auto table = wire::CreateFrame(
-      builder_, id(), character(), revision_, static_cast<std::uint64_t>(tick), context_.rate.time_of(tick).count(),
-      status.playhead.count(), status.pass, status.item ? status.item->id : 0,
-      static_cast<wire::PlayState>(status.state), static_cast<wire::Contact>(figure.contacts),
-      jumps_ != sent_jumps_.value_or(jumps_), jumps_, ground == GroundPoint(0) ? nullptr : &origin, values, rotations);
+  const auto table =
+      wire::CreateFrame(builder_, id(), character(), revision_, static_cast<std::uint64_t>(tick),
+                        context_.rate.time_of(tick).count(), status.playhead.count(), status.pass,
+                        status.item ? status.item->id : 0, static_cast<wire::PlayState>(status.state),
+                        static_cast<wire::Contact>(figure.contacts), jumps_ != sent_jumps_.value_or(jumps_), jumps_,
+                        ground == GroundPoint(0) ? nullptr : &origin, values, rotations, curves);
   const Bytes frame = finish_message(builder_, table, context_.run_id);
   if (++frames_encoded_ == 0) ++frames_encoded_;
   if (as_datagrams) frame_datagrams_.assign(frame, message_id(id(), frames_encoded_));

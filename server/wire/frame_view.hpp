@@ -29,6 +29,7 @@ class FrameView : public View {
   Projection projection_;
   ChannelLayout channels_;
   std::size_t value_count_;
+  std::size_t curve_count_;
   Pose projected_;
   std::vector<Vec3> scales_;
 

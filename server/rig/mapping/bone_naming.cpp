@@ -13,8 +13,9 @@ namespace {
 
 /// Which finger a name speaks of, or -1.
 int finger_of(const JointName& name) {
+  // A thumb's metacarpal is the first of its three bones, where a finger's lies in the palm.
+  if (name.contains_any_of({"thumb"})) return name.contains_any_of({"inhand", "palm"}) ? -1 : 0;
   if (name.contains_any_of({"inhand", "metacarp", "palm"})) return -1;
-  if (name.contains_any_of({"thumb"})) return 0;
   if (name.contains_any_of({"index"})) return 1;
   if (name.contains_any_of({"mid"})) return 2;
   if (name.contains_any_of({"ring"})) return 3;

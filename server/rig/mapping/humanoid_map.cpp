@@ -44,6 +44,7 @@ std::vector<std::string> HumanoidMap::missing() const {
 
 HumanoidMap HumanoidMap::renumbered(std::span<const JointIndex> numbers) const {
   HumanoidMap map;
+  map.is_from_vrm = is_from_vrm;
   for (std::size_t n = 0; n < joints_.size(); ++n) {
     if (joints_[n] != kNoJoint) map.joints_[n] = numbers[joints_[n]];
   }

@@ -88,6 +88,9 @@ class HumanoidMap {
   /// Empty if the skeleton's own tree is that of a body. See Rehanging.
   std::vector<Attachment> attachments;
 
+  /// It is a VRM or VRMA file's own table, so the skeleton's rest pose is a T-pose that faces +Z.
+  bool is_from_vrm = false;
+
  private:
   static constexpr std::size_t kParts = static_cast<std::size_t>(finger_part(kFingers, 0));
   static std::size_t slot(Part part, Side side) {

@@ -158,7 +158,8 @@ Clip transfer_humanoid(const Capture& source, const Rig& rig, float scale, IdleF
   };
   return map_poses(source.clip, skeleton, [&](const Pose& from, Pose& to) {
     to_world(source.skeleton(), from, source_world);
-    to = base;
+    to.positions = base.positions;
+    to.rotations = base.rotations;
     for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
       const Transform parent = skeleton[joint].parent == kNoJoint ? Transform{} : world[skeleton[joint].parent];
       if (const Driver& driver = drivers[joint]; driver.first != kNoJoint) {

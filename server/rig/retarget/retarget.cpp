@@ -9,6 +9,7 @@
 #include "rig/body_measures.hpp"
 #include "rig/retarget/grounding.hpp"
 #include "rig/retarget/humanoid_transfer.hpp"
+#include "rig/retarget/vrm_transfer.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -17,12 +18,21 @@ namespace {
 
 constexpr float kSameDirection = 0.9976F;  ///< The cosine of 4 degrees.
 
+/// Mixamo gives one skeleton's joints a prefix that varies, such as `mixamorig7:`.
+std::optional<JointIndex> find_namesake(const Skeleton& skeleton, std::string_view name) {
+  if (const std::optional<JointIndex> exact = skeleton.find(name)) return exact;
+  const auto bare = [](std::string_view full) { return full.substr(full.rfind(':') + 1); };
+  const auto found =
+      std::ranges::find(skeleton.joints, bare(name), [&](const Joint& joint) { return bare(joint.name); });
+  return found == skeleton.joints.end() ? std::nullopt : std::optional<JointIndex>(found - skeleton.joints.begin());
+}
+
 /// For each of the rig's joints, the source's of the same name. Empty unless both have the same tree of names.
 std::vector<JointIndex> match_joints(const Skeleton& source, const Skeleton& rig) {
   if (source.size() != rig.size()) return {};
   std::vector<JointIndex> matches;
   for (const Joint& joint : rig.joints) {
-    const std::optional<JointIndex> match = source.find(joint.name);
+    const std::optional<JointIndex> match = find_namesake(source, joint.name);
     if (!match || source[*match].parent != (joint.parent == kNoJoint ? kNoJoint : matches[joint.parent])) return {};
     matches.push_back(*match);
   }
@@ -92,16 +102,34 @@ std::vector<Vec3> scales_on_rig(const Clip& source, const Rig& rig, const std::v
   return scales;
 }
 
-}  // namespace
-
-bool fits_exactly(const Skeleton& source, const Skeleton& rig) {
+bool has_same_joints(const Skeleton& source, const Skeleton& rig) {
   return source.scale_label == rig.scale_label &&
          std::ranges::equal(source.joints, rig.joints, [](const Joint& a, const Joint& b) {
            return a.name == b.name && a.parent == b.parent && a.offset == b.offset;
          });
 }
 
+Clip with_curves_of(const Skeleton& rig, const Clip& clip) {
+  Skeleton skeleton = clip.skeleton;
+  skeleton.curves = rig.curves;
+  return map_poses(clip, std::move(skeleton), [](const Pose& from, Pose& to) {
+    to.positions = from.positions;
+    to.rotations = from.rotations;
+  });
+}
+
+bool is_vrm(const Rig& rig) { return rig.humanoid && rig.humanoid->map.is_from_vrm; }
+
+}  // namespace
+
+bool fits_exactly(const Skeleton& source, const Skeleton& rig) {
+  return has_same_joints(source, rig) && std::ranges::equal(source.curves, rig.curves, {}, &Curve::name, &Curve::name);
+}
+
 Clip retarget(const Capture& source, const Rig& rig, IdleFingers fingers) {
+  if (is_vrm(*source.rig) && is_vrm(rig)) return transfer_vrm(source, rig);
+  if (has_same_joints(source.skeleton(), rig.skeleton)) return with_curves_of(rig.skeleton, source.clip);
+
   const std::vector<JointIndex> matches = match_joints(source.skeleton(), rig.skeleton);
   const bool same_joints = !matches.empty() && rest_limbs_agree(source, rig);
   if (!same_joints) {

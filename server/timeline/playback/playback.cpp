@@ -18,6 +18,7 @@ void write_held_pose(const Rig& rig, HeldPose held, Pose& pose) {
   for (JointIndex joint = 0; joint < pose.size(); ++joint) {
     pose.set(joint, held == HeldPose::TPose ? rig.humanoid->t_pose[joint] : Transform{rig.skeleton[joint].offset});
   }
+  std::ranges::transform(rig.skeleton.curves, pose.curves.begin(), &Curve::rest);
 }
 
 }  // namespace

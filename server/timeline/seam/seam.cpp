@@ -39,6 +39,9 @@ void Seam::crossfade(double seconds, Pose& pose, Pose& scratch) const {
     pose.positions[joint] += (scratch.positions[joint] - pose.positions[joint]) * weight;
     pose.rotations[joint] = glm::slerp(pose.rotations[joint], scratch.rotations[joint], weight);
   }
+  for (std::size_t curve = 0; curve < pose.curves.size(); ++curve) {
+    pose.curves[curve] = std::lerp(pose.curves[curve], scratch.curves[curve], weight);
+  }
 }
 
 }  // namespace mocapd

@@ -27,7 +27,7 @@ float share_of_authored_rate(const std::array<std::vector<Vec3>, 2>& outgoing,
 }  // namespace
 
 Pose SeamMotion::pose_at(SeamTime time) const {
-  Pose pose(rig.skeleton.size());
+  Pose pose = rest_pose(rig.skeleton);
   sample(time, pose);
   return pose;
 }
@@ -73,6 +73,7 @@ bool SeamPoses::are_alike() const {
       sum +=
           glm::distance(a.positions[joint], b.positions[joint]) + angle_between(a.rotations[joint], b.rotations[joint]);
     }
+    for (std::size_t curve = 0; curve < a.curves.size(); ++curve) sum += std::abs(a.curves[curve] - b.curves[curve]);
     return sum < kRoundingError;
   });
 }

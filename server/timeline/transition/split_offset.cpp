@@ -48,7 +48,7 @@ float height_bias(const Rig& rig, const SeamPoses& around, float height_gap) {
 }  // namespace
 
 SplitOffset::SplitOffset(const Rig& rig, const SeamPoses& around, double seconds, Sides sides)
-    : seconds_(seconds), share_(sides == Sides::Both ? 0.5F : 1) {
+    : seconds_(seconds), share_(sides == Sides::Both ? 0.5F : 1), curves_(around.last().curves, around.first().curves) {
   const std::size_t count = around.last().size();
   const auto speed = static_cast<float>(longest_reach(rig.skeleton) / (seconds * share_));
   turns_.resize(6 * count + kernels::kRowPadding);
@@ -85,6 +85,8 @@ void SplitOffset::apply(const Rig& rig, SeamTime time, Pose& pose) const {
   const float of_size = share_ * strength(time) * sign;
   const float of_rate = share_ * static_cast<float>((1 - u) * (1 - u) * (1 - u) * seconds_ * u * (1 + 3 * u));
   const auto amount = [&](const Gap& gap) { return gap.size * of_size + gap.rate * of_rate; };
+
+  curves_.add(of_size, pose.curves);
 
   const Skeleton& skeleton = rig.skeleton;
   const Transform captured = world_transform(skeleton, pose, rig.pelvis);

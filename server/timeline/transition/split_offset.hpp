@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "timeline/transition/curve_gaps.hpp"
 #include "timeline/transition/seam_poses.hpp"
 
 namespace mocapd {
@@ -30,6 +31,7 @@ class SplitOffset {
   float share_;               ///< Of the gap, on each side.
   std::vector<float> turns_;  ///< Rows x, y and z of each joint's gap in rotation, then the same of its rate.
   std::vector<Shift> shifts_;
+  CurveGaps curves_;
 
   // The pelvis is blended in the world, since a root above it may be far away and turned any way.
   Gap pelvis_shift_;
