@@ -57,6 +57,9 @@ endfunction()
 
 function(mocapd_install_server)
   mocapd_install_program(mocapd)
+  if(MOCAPD_WITH_FBX)
+    install(TARGETS mocapd-import)  # mocapd looks for it beside itself.
+  endif()
   # systemd looks in lib, whatever the platform calls its libraries' folder.
   install(FILES "${packaging}/mocapd.service" DESTINATION lib/systemd/system)
   install(FILES "${packaging}/stage.json" DESTINATION "${data_dir}")

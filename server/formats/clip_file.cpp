@@ -6,6 +6,7 @@
 #include "formats/file_format.hpp"
 #include "formats/limits.hpp"
 #include "formats/text/scanner.hpp"
+#include "formats/unread_formats.hpp"
 #include "motion/channels.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -39,8 +40,7 @@ void put_first(ClipFile& file, const std::string& animation, const std::string& 
     std::swap(file.clip, other.clip);
     return std::swap(file.animation, other.animation);
   }
-  throw InputError(Fault::BadFile, file_name + " has no animation " + in_quotes(animation) +
-                                       (file.animation.empty() ? "" : "; " + suggestion(animation, names)));
+  throw InputError(Fault::BadFile, no_such_animation(file_name, animation, names));
 }
 
 /// Null for a file that is text, or is nothing that is known.
@@ -63,17 +63,25 @@ const FileFormat& text_format_of(const Source& source) {
     expected += fmt::format(R"({}"{}", which starts a {} file)", expected.empty() ? "" : ", or ", format.first_words[0],
                             format.title);
   }
+  if (const std::optional<std::string> reason = why_unread(source.name)) throw InputError(Fault::BadFile, *reason);
   scanner.fail_expecting(expected);
+}
+
+/// Nothing unless it is a regular file that has so many.
+std::optional<std::string> first_bytes(const std::filesystem::path& path, std::size_t count) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
+  std::string start(count, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(count)))
+    return std::nullopt;
+  return start;
 }
 
 /// Refuses a file that cannot be a clip by its first bytes, so that a huge one is not read for nothing.
 void check_start(const std::filesystem::path& path) {
   constexpr std::size_t kStartBytes = 8192;
   constexpr std::size_t kLongestFirstWord = 32;
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return;
-  std::string start(kStartBytes, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(start.data(), kStartBytes)) return;
-
+  const std::string start = first_bytes(path, kStartBytes).value_or("");
+  if (start.empty()) return;
   if (start.find_first_not_of('\0') == std::string::npos) {
     throw InputError(Fault::BadFile,
                      path.string() + ": it starts with nothing but zeros, as a file does that was never filled in");
@@ -100,10 +108,40 @@ ClipFile read_clip_file(const std::filesystem::path& path, const ReadOptions& op
   const FileBytes bytes(path, limits::kClipFileBytes);
   const FileFormat* binary = binary_format_of(path, bytes.view());
   std::string storage;
-  ClipFile file = binary ? binary->read_bytes(path, bytes.view())
+  ClipFile file = binary ? binary->read_bytes(path, bytes.view(), options)
                          : read_clip({path.string(), text_of_file(bytes.view(), storage)}, options);
   put_first(file, options.animation, path.string());
   if (options.ranges && binary != nullptr) measure_ranges(file);
+  return file;
+}
+
+std::optional<ClipFile> read_clip_start(const std::filesystem::path& path) {
+  // The first is enough for most hierarchies and a row, and the second for one with fingers and a face.
+  for (const std::size_t count : {std::size_t{16} << 10U, std::size_t{128} << 10U}) {
+    const std::optional<std::string> start = first_bytes(path, count);
+    if (!start || binary_format_of(path, *start) != nullptr) break;
+    std::string storage;
+    const std::string_view text = text_of_file(*start, storage);
+    const Source source{path.string(), text.substr(0, text.find_last_of("\r\n"))};
+    try {
+      if (!text_format_of(source).has_header) break;
+      if (ClipFile file = read_clip(source); file.claimed_frames > file.clip.frames()) return file;
+    } catch (const InputError&) {
+      continue;  // If it is the file that is at fault, reading it whole will say so.
+    }
+  }
+  return std::nullopt;
+}
+
+std::string no_such_animation(const std::string& file, const std::string& animation,
+                              std::span<const std::string> names) {
+  return file + " has no animation " + in_quotes(animation) +
+         (names.front().empty() ? "" : "; " + suggestion(animation, names));
+}
+
+ClipFile with_format(ClipFile file, const std::string& format) {
+  file.format = format;
+  for (ClipFile& other : file.other_animations) other.format = format;
   return file;
 }
 

@@ -2,10 +2,12 @@
 
 #include <filesystem>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
-#include "motion/clip.hpp"
+#include "motion/clip_space.hpp"
+#include "rig/mapping/humanoid_map.hpp"
 #include "support/text_file.hpp"
 
 namespace mocapd {
@@ -24,19 +26,23 @@ struct Gtf;
 struct ReadOptions {
   bool ranges = false;    ///< Fill in ClipFile::ranges.
   std::string animation;  ///< The one to put first, of a file that has several.
+  std::stop_token stop;   ///< Ends an import, which then throws Cancelled.
 };
 
 /// A clip exactly as its file gives it, in the file's units and axes.
 struct ClipFile {
   Clip clip;
-  std::string format;                     ///< "bvh", "bva", "gtf" or "gltf".
+  std::string format;                     ///< "bvh", "bva", "fbx", "gltf", "gtf", "vrm" or "vrma".
   std::optional<double> metres_per_unit;  ///< Only if the file says so.
+  std::optional<SignedAxis> up;           ///< The same.
+  BoneOverrides vrm_bones;                ///< The humanoid table of a VRM or VRMA file.
   std::vector<std::string> warnings;
   std::vector<ChannelRange> ranges;
-  bool is_cut_short = false;  ///< It has fewer frames than it says, as a file that is being copied does.
+  bool is_cut_short = false;       ///< It has fewer frames than it says, as a file that is being copied does.
+  std::size_t claimed_frames = 0;  ///< As a BVH file's header says.
 
   std::shared_ptr<const Gtf> gtf;  ///< All that a GTF file holds.
-  std::string animation;           ///< Its name, in a glTF file.
+  std::string animation;           ///< Its name, in a format that has several.
   std::vector<ClipFile> other_animations;
 };
 
@@ -47,6 +53,17 @@ bool is_clip_path(const std::filesystem::path& path);
 /// The first reads only the formats that are text.
 ClipFile read_clip(const Source& source, const ReadOptions& options = {});
 ClipFile read_clip_file(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// The skeleton and the first few frames, from the start of a BVH file. There is nothing for another format, for a file
+/// that is nearly as quick to read whole, or for a start that is faulty.
+std::optional<ClipFile> read_clip_start(const std::filesystem::path& path);
+
+/// The message for an animation that is not among a file's `names`.
+std::string no_such_animation(const std::string& file, const std::string& animation,
+                              std::span<const std::string> names);
+
+/// For readers: the file, with this as the format of all its animations.
+ClipFile with_format(ClipFile file, const std::string& format);
 
 /// For readers: the range of one column of a table.
 ChannelRange measure_range(JointIndex joint, Channel channel, std::span<const float> rows, std::size_t width,

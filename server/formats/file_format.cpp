@@ -7,6 +7,7 @@
 #include "formats/bvh/bvh_reader.hpp"
 #include "formats/bvh/bvh_writer.hpp"
 #include "formats/csv/csv_writer.hpp"
+#include "formats/fbx/fbx_reader.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "formats/gtf/gtf_clip.hpp"
 #include "formats/obj/obj_writer.hpp"
@@ -20,9 +21,12 @@ namespace mocapd {
 namespace {
 
 /// Either kind may be found under the other's extension.
-ClipFile read_either_gltf(const std::filesystem::path& path, std::string_view bytes) {
+ClipFile read_either_gltf(const std::filesystem::path& path, std::string_view bytes, const ReadOptions&) {
   std::string storage;
-  return read_gltf(path, bytes.starts_with(kGlbMagic) ? bytes : without_padding(decode_marked_text(bytes, storage)));
+  ClipFile file =
+      read_gltf(path, bytes.starts_with(kGlbMagic) ? bytes : without_padding(decode_marked_text(bytes, storage)));
+  const std::string extension = to_lower(path.extension().string());
+  return with_format(std::move(file), extension.starts_with(".vrm") ? extension.substr(1) : "gltf");
 }
 
 }  // namespace
@@ -39,6 +43,7 @@ std::span<const FileFormat> file_formats() {
              write_bvh(performance, out.sink);
              out.warnings = bvh_warnings(performance.skeleton);
            },
+       .has_header = true,
        .is_for_recordings = true,
        .is_for_downloads = true},
       {.title = "BVA",
@@ -58,13 +63,16 @@ std::span<const FileFormat> file_formats() {
        .read_bytes = read_either_gltf,
        .write = [](const Performance& performance,
                    Writing& out) { write_glb(performance, GlbContent::Everything, out.sink, out.warnings); },
+       .holds_curves = true,
        .is_for_downloads = true},
       {.title = "glTF", .extensions = {".gltf"}, .read_bytes = read_either_gltf},
+      {.title = "VRM", .extensions = {".vrm", ".vrma"}, .read_bytes = read_either_gltf, .yields_bare_name = true},
+      {.title = "FBX", .extensions = {".fbx"}, .magic = kFbxMagic, .read_bytes = read_fbx, .yields_bare_name = true},
       {.title = "GTF",
        .extensions = {".gtf"},
        .magic = kGtfMagic,
-       .read_bytes = [](const Path& path,
-                        std::string_view bytes) { return clip_from_gtf(read_gtf(path.string(), bytes), path); },
+       .read_bytes = [](const Path& path, std::string_view bytes,
+                        const ReadOptions&) { return clip_from_gtf(read_gtf(path.string(), bytes), path); },
        .write = [](const Performance& performance,
                    Writing& out) { write_gtf(gtf_from(performance, out.warnings), out.sink); }},
       {.title = "CSV",
@@ -98,7 +106,8 @@ std::vector<std::string> extensions_of(const std::function<bool(const FileFormat
 #ifndef MOCAPD_WITH_GLTF
 
 constexpr std::string_view kNoGltf =
-    "this mocapd was built without glTF; install libtinygltf-dev and libstb-dev, and build it again";
+    "this mocapd was built without glTF; install libtinygltf-dev, libstb-dev, libwebp-dev, libdraco-dev and "
+    "libmeshoptimizer-dev, and build it again";
 
 ClipFile read_gltf(const std::filesystem::path& path, std::string_view /*bytes*/, std::size_t /*most_joint_frames*/) {
   throw InputError(Fault::BadFile, path.string() + ": " + std::string(kNoGltf));

@@ -33,11 +33,17 @@ struct FileFormat {
 
   // At most one of these is set. They throw InputError.
   ClipFile (*read_text)(const Source& source, const ReadOptions& options) = nullptr;
-  ClipFile (*read_bytes)(const std::filesystem::path& path, std::string_view bytes) = nullptr;
+  ClipFile (*read_bytes)(const std::filesystem::path& path, std::string_view bytes,
+                         const ReadOptions& options) = nullptr;
 
   void (*write)(const Performance& performance, Writing& writing) = nullptr;
 
+  bool has_header = false;  ///< The start of a file gives its skeleton, its rate and how many frames it has.
+  /// Beside `walk.bvh`, such a file does not make the name `walk` ambiguous. That keeps the stages working that were
+  /// written before its format was read.
+  bool yields_bare_name = false;
   bool holds_motion = true;
+  bool holds_curves = false;
   bool is_for_recordings = false;
   bool is_for_downloads = false;
 

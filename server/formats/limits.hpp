@@ -21,8 +21,16 @@ inline constexpr std::size_t kGltfJointFrames = kJointFrames / 4;
 inline constexpr std::size_t kModelFileBytes = std::size_t{1} << 30U;  ///< A glTF file, or one of its buffers.
 inline constexpr std::size_t kVertices = 4'000'000;
 inline constexpr std::size_t kInfluences = 64;  ///< On one vertex.
+inline constexpr std::size_t kCurves = 1024;
+inline constexpr double kLargestWeight = 1e3;            ///< Of a morph target, either side of 0.
+inline constexpr std::size_t kMorphShifts = 30'000'000;  ///< Of a position or a normal, in all of a model's targets.
 inline constexpr std::size_t kTextures = 256;
 inline constexpr std::size_t kTextureBytes = std::size_t{64} << 20U;
+// What the process that imports an FBX file may take.
+inline constexpr std::size_t kImportSeconds = 30;
+inline constexpr std::size_t kImportBytesASecond = 1'000'000;  ///< Each so many bytes of the file add a second.
+inline constexpr std::size_t kImportMegabytes = 2048;
+
 inline constexpr std::size_t kWarnings = 20;
 inline constexpr double kLargestValue = 1e9;
 inline constexpr double kShortestFrameTime = 1e-5;  ///< Seconds.

@@ -24,7 +24,7 @@ Clip sampled_clip(const Performance& performance) {
   constexpr std::size_t kFrames = 200;
   const std::size_t frames = performance.t_pose ? 1 : std::min(performance.frames, kFrames);
   Clip clip{performance.skeleton, performance.rate, Tracks(performance.skeleton, frames)};
-  PerformedFrame frame{Pose(clip.skeleton.size()), std::vector<Vec3>(clip.skeleton.size())};
+  PerformedFrame frame{rest_pose(clip.skeleton), std::vector<Vec3>(clip.skeleton.size())};
   for (std::size_t n = 0; n < frames; ++n) {
     performance.make_frame(n * performance.frames / frames, frame);
     clip.tracks.write(n, performance.t_pose.value_or(frame.pose));

@@ -21,7 +21,7 @@ void then(Performance& performance, Step step) {
 
 void Performance::for_each_frame(
     const std::function<void(std::size_t index, const PerformedFrame& frame)>& visit) const {
-  PerformedFrame frame{Pose(skeleton.size()), std::vector<Vec3>(skeleton.size(), Vec3(1))};
+  PerformedFrame frame{rest_pose(skeleton), std::vector<Vec3>(skeleton.size(), Vec3(1))};
   for (std::size_t index = 0; index < frames; ++index) {
     frame.origin = glm::dvec3(0);
     make_frame(index, frame);

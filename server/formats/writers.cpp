@@ -31,6 +31,10 @@ std::vector<std::string> write_file(const std::filesystem::path& path, const Per
   Writing writing{[&](std::string_view bytes) { file.write(bytes); }, columns};
   format.write(performance, writing);
   file.commit();
+  if (const std::size_t curves = performance.skeleton.curves.size(); curves > 0 && !format.holds_curves) {
+    writing.warnings.push_back(fmt::format(
+        "{} has no place for curves, so it lacks the figure's {}; a .glb file has them", format.title, curves));
+  }
   return writing.warnings;
 }
 

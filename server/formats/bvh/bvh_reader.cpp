@@ -35,7 +35,7 @@ ClipFile read_bvh(const Source& source, const ReadOptions& options) {
   const FrameHeader header = read_frame_header(scanner, hierarchy.skeleton.size());
   const std::size_t width = hierarchy.columns.size();
 
-  ClipFile file{.clip = {hierarchy.skeleton, header.rate}, .format = "bvh"};
+  ClipFile file{.clip = {hierarchy.skeleton, header.rate}, .format = "bvh", .claimed_frames = header.frames};
   Tracks& tracks = file.clip.tracks;
   if (std::optional<Tracks> tidy =
           options.ranges ? std::nullopt : read_tidy_rows(source, scanner.offset(), hierarchy, header.frames)) {

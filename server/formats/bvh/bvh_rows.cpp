@@ -17,46 +17,52 @@ constexpr std::size_t kTextATask = std::size_t{1} << 20U;  ///< Bytes.
 /// Turns rows of channel values into tracks. Each thread needs its own.
 class RowDecoder {
  public:
-  RowDecoder(const BvhHierarchy& hierarchy, std::span<const JointIndex> translated)
-      : joints_(hierarchy.skeleton.size()),
-        degrees_(3 * joints_ + kernels::kRowPadding),
-        axes_(9 * joints_ + kernels::kRowPadding) {
-    for (const JointIndex joint : translated) offsets_.push_back(hierarchy.skeleton[joint].offset);
-    std::vector<std::size_t> rotations_seen(joints_);
+  RowDecoder(const BvhHierarchy& hierarchy, Tracks& tracks)
+      : rotations_(tracks.rotations()),
+        positions_(tracks.positions()),
+        turning_(rotations_.moving().size()),
+        degrees_(3 * turning_ + kernels::kRowPadding),
+        axes_(9 * turning_ + kernels::kRowPadding) {
+    for (int axis = 0; axis < 3; ++axis) {
+      for (const JointIndex joint : positions_.moving()) offsets_.push_back(hierarchy.skeleton[joint].offset[axis]);
+    }
+    std::vector<std::size_t> rotations_seen(turning_);
     for (std::size_t column = 0; column < hierarchy.columns.size(); ++column) {
       const auto& [joint, channel] = hierarchy.columns[column];
       if (!channel) continue;
+      const auto axis = static_cast<std::size_t>(axis_of(*channel));
       if (is_rotation(*channel)) {
-        const std::size_t n = rotations_seen[joint]++;
-        angles_.push_back({column, n * joints_ + joint});
-        axes_[(3 * n + static_cast<std::size_t>(axis_of(*channel))) * joints_ + joint] = 1;
+        const std::size_t track = rotations_.track_of(joint);
+        const std::size_t n = rotations_seen[track]++;
+        angles_.push_back({column, n * turning_ + track});
+        axes_[(3 * n + axis) * turning_ + track] = 1;
       } else {
-        const auto track = static_cast<std::size_t>(std::ranges::lower_bound(translated, joint) - translated.begin());
-        lengths_.push_back({column, track, axis_of(*channel)});
+        lengths_.push_back({column, axis * positions_.moving().size() + positions_.track_of(joint)});
       }
     }
   }
 
-  void decode(std::span<const float> row, std::size_t frame, Tracks& tracks) {
+  void decode(std::span<const float> row, std::size_t frame) {
     for (const Route& angle : angles_) degrees_[angle.slot] = row[angle.column];
-    kernels::compose_rotations(degrees_.data(), axes_.data(), joints_, tracks.rotation_rows(frame));
+    kernels::compose_rotations(degrees_.data(), axes_.data(), turning_, rotations_.rows(frame));
 
-    const std::span<Vec3> positions = tracks.positions(frame);
-    std::ranges::copy(offsets_, positions.begin());
-    for (const Route& length : lengths_) positions[length.slot][length.axis] = row[length.column];
+    float* positions = positions_.rows(frame);
+    std::ranges::copy(offsets_, positions);
+    for (const Route& length : lengths_) positions[length.slot] = row[length.column];
   }
 
  private:
   struct Route {
     std::size_t column = 0;
     std::size_t slot = 0;
-    int axis = 0;
   };
 
-  std::size_t joints_;
+  TrackTable<Quat>& rotations_;
+  TrackTable<Vec3>& positions_;
+  std::size_t turning_;  ///< How many joints have a rotation channel.
   std::vector<float> degrees_;
   std::vector<float> axes_;
-  std::vector<Vec3> offsets_;
+  std::vector<float> offsets_;  ///< As a frame's rows of positions.
   std::vector<Route> angles_;
   std::vector<Route> lengths_;
 };
@@ -93,7 +99,7 @@ std::vector<Stretch> split_into_stretches(std::string_view text) {
 bool decode_stretch(const Stretch& stretch, const BvhHierarchy& hierarchy, Tracks& tracks) {
   const Source source{"", stretch.text};
   Scanner scanner(source);
-  RowDecoder decoder(hierarchy, tracks.translated());
+  RowDecoder decoder(hierarchy, tracks);
   std::vector<float> row;
   try {
     for (std::size_t n = 0; n < stretch.rows; ++n) {
@@ -101,7 +107,7 @@ bool decode_stretch(const Stretch& stretch, const BvhHierarchy& hierarchy, Track
       scanner.skip_space();
       scanner.append_line_of_numbers(row, hierarchy.columns.size());
       if (row.size() != hierarchy.columns.size() || scanner.first_nan()) return false;
-      decoder.decode(row, stretch.first_frame + n, tracks);
+      decoder.decode(row, stretch.first_frame + n);
     }
   } catch (const InputError&) {
     return false;
@@ -113,12 +119,12 @@ bool decode_stretch(const Stretch& stretch, const BvhHierarchy& hierarchy, Track
 
 Tracks decode_rows(const BvhHierarchy& hierarchy, std::span<const float> rows) {
   const std::size_t width = hierarchy.columns.size();
-  Tracks tracks(hierarchy.skeleton, rows.size() / width);
+  Tracks tracks = Tracks::with_open_rows(hierarchy.skeleton, rows.size() / width);
   parallel_for((tracks.frames() + kFramesATask - 1) / kFramesATask, [&](std::size_t task) {
-    RowDecoder decoder(hierarchy, tracks.translated());
+    RowDecoder decoder(hierarchy, tracks);
     for (std::size_t frame = task * kFramesATask; frame < std::min(tracks.frames(), (task + 1) * kFramesATask);
          ++frame) {
-      decoder.decode(rows.subspan(frame * width, width), frame, tracks);
+      decoder.decode(rows.subspan(frame * width, width), frame);
     }
   });
   return tracks;
@@ -134,7 +140,7 @@ std::optional<Tracks> read_tidy_rows(const Source& source, std::size_t offset, c
   const std::vector<Stretch> stretches = split_into_stretches(text);
   if (stretches.back().first_frame + stretches.back().rows != frames) return std::nullopt;
 
-  Tracks tracks(hierarchy.skeleton, frames);
+  Tracks tracks = Tracks::with_open_rows(hierarchy.skeleton, frames);
   std::atomic<bool> is_tidy = true;
   parallel_for(stretches.size(), [&](std::size_t index) {
     if (is_tidy && !decode_stretch(stretches[index], hierarchy, tracks)) is_tidy = false;

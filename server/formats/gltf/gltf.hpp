@@ -1,6 +1,6 @@
 #pragma once
 
-// glTF 2.0. In a build without tinygltf, each of these throws InputError to say so.
+// glTF 2.0, with VRM and VRMA. In a build without glTF, each of these throws InputError to say so.
 
 #include "formats/clip_file.hpp"
 #include "formats/limits.hpp"

@@ -1,18 +1,15 @@
 #pragma once
 
-#include <filesystem>
-#include <span>
+#include <map>
+#include <optional>
 
-#include <fmt/format.h>
-#include <glm/mat4x4.hpp>
-#include <tiny_gltf.h>
-
-#include "motion/math.hpp"
+#include "formats/gltf/gltf_source.hpp"
 
 namespace mocapd {
 
-/// A parsed glTF file, whose every index and range is checked as it is used. Faults throw InputError.
-class GltfDocument {
+/// A glTF file with the numbers of its accessors. Every index and range is checked as it is used, and faults throw
+/// InputError.
+class GltfDocument : public GltfSource {
  public:
   /// The numbers of an accessor, row after row, with normalised integers as fractions.
   struct Rows {
@@ -25,50 +22,33 @@ class GltfDocument {
     const double* operator[](std::size_t row) const { return &values[row * width]; }
   };
 
-  GltfDocument(std::filesystem::path path, std::string_view bytes);
-
-  const tinygltf::Model* operator->() const { return &model_; }
-
-  template <class Element>
-  const Element& at(const std::vector<Element>& list, int index, std::string_view what) const {
-    if (index < 0 || static_cast<std::size_t>(index) >= list.size()) {
-      fail(fmt::format("it names {} {}, and there are {}", what, index, list.size()));
-    }
-    return list[static_cast<std::size_t>(index)];
-  }
+  using GltfSource::GltfSource;
 
   /// The accessor must have rows of `width` numbers.
   Rows rows(int accessor, std::size_t width);
 
+  /// Whether so many numbers that are not essential may be read, and leave room under the limit for the rest.
+  bool can_spare(std::size_t numbers) const;
+
+  /// If the primitive is compressed with Draco, its accessors give its vertices from now on, and this its indices.
+  std::optional<std::vector<std::uint32_t>> unpack(const tinygltf::Primitive& primitive);
+
   /// Its file's bytes. There are none, with a warning, if that cannot be had.
   std::string image_bytes(int image);
 
-  [[noreturn]] void fail(const std::string& message) const;
   [[noreturn]] void fail_at(const Rows& rows, std::size_t row, const std::string& message) const;
-  void warn(const std::string& message);
-
-  std::vector<std::string> warnings;
 
  private:
-  /// Returns the JSON.
-  std::string_view check_container(std::string_view bytes);
-  void parse(std::string_view bytes, std::string_view json);
-  std::span<const unsigned char> view_bytes(int view) const;
-
+  Bytes view_bytes(int view);
   /// Fills in `rows` from a buffer view.
-  void read_rows(Rows& rows, int view, std::size_t offset, std::size_t count, int component_type,
-                 bool is_normalised) const;
+  void read_rows(Rows& rows, int view, std::size_t offset, std::size_t count, int component_type, bool is_normalised);
+  void check_values(const Rows& rows) const;
+  void count_values(int accessor, std::size_t rows, std::size_t width);
 
-  std::filesystem::path path_;
-  tinygltf::Model model_;
-  std::size_t binary_start_ = 0;
   std::size_t values_read_ = 0;
+  std::map<int, std::vector<unsigned char>> unpacked_views_;
+  std::size_t unpacked_bytes_ = 0;
+  std::map<int, Rows> unpacked_accessors_;  ///< Of the latest Draco primitive.
 };
-
-/// The rotation and the shift of a matrix, without its scale.
-Transform rigid_part(const glm::dmat4& matrix);
-
-/// What mocapd keeps in an object's `extras` under this key. It is null if there is nothing.
-const tinygltf::Value& own_extra(const tinygltf::Value& extras, const std::string& key);
 
 }  // namespace mocapd

@@ -1,12 +1,14 @@
+#include "formats/gltf/gltf_meshes.hpp"
+
 #include <algorithm>
 #include <map>
 #include <numeric>
 
 #include <glm/gtc/type_ptr.hpp>
 
-#include "formats/gltf/gltf_rig.hpp"
+#include "formats/gltf/gltf_materials.hpp"
+#include "formats/gltf/gltf_morphs.hpp"
 #include "formats/limits.hpp"
-#include "support/text.hpp"
 
 namespace mocapd {
 namespace {
@@ -17,6 +19,20 @@ struct Carrier {
   glm::dmat4 to_rest{1};  ///< From the mesh's space to the world, with the skeleton at rest.
 };
 
+/// Normals go by the inverse transpose, at the size that keeps them about unit length.
+VertexSpace space_of(const glm::dmat3& to_model) {
+  const double volume = glm::determinant(to_model);
+  if (!(std::abs(volume) > 1e-200)) return {glm::mat3(to_model)};
+  return {glm::mat3(to_model), glm::mat3(glm::transpose(glm::inverse(to_model)) * std::cbrt(std::abs(volume)))};
+}
+
+/// A mirror would otherwise leave the triangles facing inwards.
+void reverse_triangles(Mesh& mesh) {
+  for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+    std::swap(mesh.indices[first + 1], mesh.indices[first + 2]);
+  }
+}
+
 class MeshReader {
  public:
   MeshReader(GltfDocument& document, const GltfRig& rig)
@@ -25,18 +41,19 @@ class MeshReader {
   }
 
   Model read() {
-    if (!document_->skins.empty()) bind_as(carriers_of(document_->skins.front()));
+    if (!rig_.skins().empty()) bind_as(carriers_of(*rig_.skins().front()));
     for (std::size_t node = 0; node < document_->nodes.size(); ++node) {
       const tinygltf::Node& source = document_->nodes[node];
-      if (source.mesh < 0 || (source.skin < 0 && rig_.joint_over(node) == kNoJoint)) continue;
-      std::vector<Carrier> carriers = source.skin >= 0
-                                          ? carriers_of(document_.at(document_->skins, source.skin, "skin"))
-                                          : std::vector{Carrier{rig_.joint_over(node), rig_.rest_in_world(node)}};
+      if (source.mesh < 0 || !rig_.nodes().is_shown(node) || (source.skin < 0 && rig_.joint_over(node) == kNoJoint))
+        continue;
+      std::vector<Carrier> carriers =
+          source.skin >= 0 ? carriers_of(document_.at(document_->skins, source.skin, "skin"))
+                           : std::vector{Carrier{rig_.joint_over(node), rig_.nodes().rest_in_world()[node]}};
       if (carriers.empty()) document_.fail("a skin has no joints");
       for (Carrier& carrier : carriers) carrier.to_rest = rest_to_bind(carrier.joint) * carrier.to_rest;
       const tinygltf::Mesh& mesh = document_.at(document_->meshes, source.mesh, "mesh");
       for (const tinygltf::Primitive& primitive : mesh.primitives) {
-        add_mesh(mesh.name, primitive, carriers, source.skin >= 0);
+        add_mesh(mesh.name, source, primitive, carriers);
       }
     }
     return std::move(model_);
@@ -55,8 +72,8 @@ class MeshReader {
     for (const int index : skin.joints) {
       const auto node = static_cast<std::size_t>(index);
       carriers.push_back(
-          {rig_.joint_over(node),
-           rig_.rest_in_world(node) * (has_matrices ? glm::make_mat4(matrices[carriers.size()]) : glm::dmat4(1))});
+          {rig_.joint_over(node), rig_.nodes().rest_in_world()[node] *
+                                      (has_matrices ? glm::make_mat4(matrices[carriers.size()]) : glm::dmat4(1))});
     }
     return carriers;
   }
@@ -91,25 +108,43 @@ class MeshReader {
     return rows;
   }
 
-  void add_mesh(const std::string& name, const tinygltf::Primitive& primitive, const std::vector<Carrier>& carriers,
-                bool is_skinned) {
+  void add_mesh(const std::string& name, const tinygltf::Node& node, const tinygltf::Primitive& primitive,
+                const std::vector<Carrier>& carriers) {
     if (primitive.mode != TINYGLTF_MODE_TRIANGLES && primitive.mode != -1) {
       return document_.warn("a primitive that is not a list of triangles is left out");
     }
+    std::optional<std::vector<std::uint32_t>> unpacked = document_.unpack(primitive);
     const GltfDocument::Rows positions = attribute(primitive, "POSITION", 3, 0);
     const std::size_t count = positions.size();
     vertices_ += count;
     if (vertices_ > limits::kVertices) {
       document_.fail(fmt::format("there are more vertices than the limit of {}", limits::kVertices));
     }
-    Mesh mesh{name, material_of(primitive.material), std::vector<Vertex>(count), indices_of(primitive, count)};
-    if (mesh.indices.empty()) return;
-    for (int set = 0; is_skinned && add_influences(primitive, set, carriers.size(), mesh); ++set) {
+    if (unpacked && std::ranges::any_of(*unpacked, [&](std::uint32_t index) { return index >= count; })) {
+      document_.fail("a Draco mesh has more vertices than its positions");
     }
 
-    const GltfDocument::Rows normals = attribute(primitive, "NORMAL", 3, count);
-    const GltfDocument::Rows uvs = attribute(primitive, "TEXCOORD_0", 2, count);
-    for (std::size_t n = 0; n < count; ++n) {
+    const GltfMaterial surface = materials_.read(primitive.material);
+    Mesh mesh{name, surface.material, std::vector<Vertex>(count),
+              unpacked ? std::move(*unpacked) : indices_of(primitive, count)};
+    if (mesh.indices.empty()) return;
+    for (int set = 0; node.skin >= 0 && add_influences(primitive, set, carriers.size(), mesh); ++set) {
+    }
+    const std::vector<VertexSpace> spaces = place_vertices(positions, carriers, mesh);
+    if (glm::determinant(glm::dmat3(spaces[mesh.indices.front()].for_shifts)) < 0) reverse_triangles(mesh);
+    add_normals(primitive, spaces, mesh);
+    add_uvs(primitive, surface, mesh);
+    add_colours(primitive, mesh);
+    mesh.targets = morphs_.read(primitive, rig_.curves().shares(node.mesh), mesh, spaces);
+    model_.meshes.push_back(std::move(mesh));
+  }
+
+  /// Puts the vertices where they are in the bind pose, and has their influences count the skeleton's joints.
+  std::vector<VertexSpace> place_vertices(const GltfDocument::Rows& positions, const std::vector<Carrier>& carriers,
+                                          Mesh& mesh) {
+    std::vector<VertexSpace> spaces;
+    spaces.reserve(positions.size());
+    for (std::size_t n = 0; n < positions.size(); ++n) {
       Vertex& vertex = mesh.vertices[n];
       normalise(vertex.influences, 0);
       glm::dmat4 blend(0);
@@ -122,13 +157,37 @@ class MeshReader {
       if (!(glm::length(vertex.position) <= limits::kLargestValue)) {
         document_.fail_at(positions, n, "a vertex is too far away");
       }
-      if (normals.size() > 0) {
-        vertex.normal = direction_of(rigid_part(blend).rotation * Vec3(glm::make_vec3(normals[n])), kUp);
-      }
-      if (uvs.size() > 0) vertex.uv = glm::make_vec2(uvs[n]);
+      spaces.push_back(space_of(blend));
     }
-    if (normals.size() == 0) smooth_normals(mesh);
-    model_.meshes.push_back(std::move(mesh));
+    return spaces;
+  }
+
+  void add_normals(const tinygltf::Primitive& primitive, std::span<const VertexSpace> spaces, Mesh& mesh) {
+    const GltfDocument::Rows normals = attribute(primitive, "NORMAL", 3, mesh.vertices.size());
+    if (normals.size() == 0) return smooth_normals(mesh);
+    for (std::size_t n = 0; n < normals.size(); ++n) {
+      const Vec3 normal = spaces[n].for_normals * Vec3(glm::make_vec3(normals[n]));
+      mesh.vertices[n].normal = std::isfinite(glm::length(normal)) ? direction_of(normal, kUp) : kUp;
+    }
+  }
+
+  void add_uvs(const tinygltf::Primitive& primitive, const GltfMaterial& surface, Mesh& mesh) {
+    const std::string name = fmt::format("TEXCOORD_{}", surface.uv_set);
+    const GltfDocument::Rows uvs = attribute(primitive, name, 2, mesh.vertices.size());
+    for (std::size_t n = 0; n < uvs.size(); ++n) {
+      mesh.vertices[n].uv = surface.uv_transform * glm::dvec3(glm::make_vec2(uvs[n]), 1);
+    }
+  }
+
+  void add_colours(const tinygltf::Primitive& primitive, Mesh& mesh) {
+    const auto found = primitive.attributes.find("COLOR_0");
+    if (found == primitive.attributes.end()) return;
+    const bool has_alpha = document_.at(document_->accessors, found->second, "accessor").type == TINYGLTF_TYPE_VEC4;
+    const GltfDocument::Rows colours = attribute(primitive, found->first, has_alpha ? 4 : 3, mesh.vertices.size());
+    for (std::size_t n = 0; n < colours.size(); ++n) {
+      mesh.colours.emplace_back(
+          glm::clamp(glm::dvec4(glm::make_vec3(colours[n]), has_alpha ? colours[n][3] : 1), 0.0, 1.0));
+    }
   }
 
   std::vector<std::uint32_t> indices_of(const tinygltf::Primitive& primitive, std::size_t vertices) {
@@ -166,37 +225,12 @@ class MeshReader {
     return true;
   }
 
-  Material material_of(int index) {
-    if (index < 0) return {};
-    const tinygltf::Material& source = document_.at(document_->materials, index, "material");
-    const tinygltf::PbrMetallicRoughness& surface = source.pbrMetallicRoughness;
-    const auto share = [](double value) { return static_cast<float>(std::clamp(value, 0.0, 1.0)); };
-    Material material{
-        .name = source.name, .roughness = share(surface.roughnessFactor), .is_double_sided = source.doubleSided};
-    // With a texture, which is dropped, the factor only scales that.
-    if (surface.metallicRoughnessTexture.index < 0) material.metallic = share(surface.metallicFactor);
-    if (source.alphaMode == "MASK" || source.alphaMode == "BLEND") material.alpha_mode = source.alphaMode;
-    for (std::size_t n = 0; n < 4 && n < surface.baseColorFactor.size(); ++n) {
-      material.colour[static_cast<int>(n)] = share(surface.baseColorFactor[n]);
-    }
-    if (surface.baseColorTexture.index < 0) return material;
-
-    const int image = document_.at(document_->textures, surface.baseColorTexture.index, "texture").source;
-    if (image < 0 || model_.textures.size() == limits::kTextures) return material;
-    const auto [known, is_new] = textures_.try_emplace(image, model_.textures.size());
-    if (is_new) {
-      const tinygltf::Image& file = document_.at(document_->images, image, "image");
-      model_.textures.push_back({file.uri.empty() ? file.name : file.uri, document_.image_bytes(image)});
-    }
-    material.texture = known->second;
-    return material;
-  }
-
   GltfDocument& document_;
   const GltfRig& rig_;
   Pose rest_;  ///< In the world.
   Model model_;
-  std::map<int, std::size_t> textures_;  ///< By image.
+  GltfMaterials materials_{document_, model_.textures};
+  GltfMorphs morphs_{document_};
   std::size_t vertices_ = 0;
 };
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <glm/gtc/type_ptr.hpp>
-
 #include "formats/limits.hpp"
 #include "motion/channels.hpp"
 #include "support/text.hpp"
@@ -12,41 +10,6 @@
 
 namespace mocapd {
 namespace {
-
-constexpr std::size_t kMostNodes = 100'000;
-
-NodePose pose_of(const GltfDocument& document, const tinygltf::Node& node) {
-  const auto fits = [](const std::vector<double>& numbers, std::size_t size) {
-    return numbers.empty() || numbers.size() == size;
-  };
-  const bool has_no_rotation = node.rotation.size() == 4 && glm::length(glm::make_vec4(node.rotation.data())) < 1e-6;
-  if (!fits(node.matrix, 16) || !fits(node.translation, 3) || !fits(node.rotation, 4) || !fits(node.scale, 3) ||
-      has_no_rotation) {
-    document.fail("the node " + in_quotes(node.name) +
-                  " has a transform with too few or too many numbers, or a rotation of zeros");
-  }
-  NodePose pose;
-  if (node.matrix.size() == 16) pose.matrix = glm::make_mat4(node.matrix.data());
-  if (node.translation.size() == 3) pose.translation = glm::make_vec3(node.translation.data());
-  if (const auto& q = node.rotation; q.size() == 4) pose.rotation = glm::normalize(glm::dquat(q[3], q[0], q[1], q[2]));
-  if (node.scale.size() == 3) pose.scale = glm::make_vec3(node.scale.data());
-  return pose;
-}
-
-glm::dmat4 matrix_of(const NodePose& pose) {
-  if (pose.matrix) return *pose.matrix;
-  glm::dmat4 matrix = glm::mat4_cast(pose.rotation);
-  for (int axis = 0; axis < 3; ++axis) matrix[axis] *= pose.scale[axis];
-  matrix[3] = {pose.translation, 1};
-  return matrix;
-}
-
-void find_world(const std::vector<NodePose>& nodes, const std::vector<JointIndex>& parents,
-                const std::vector<std::size_t>& order, std::vector<glm::dmat4>& world) {
-  for (const std::size_t node : order) {
-    world[node] = parents[node] == kNoJoint ? matrix_of(nodes[node]) : world[parents[node]] * matrix_of(nodes[node]);
-  }
-}
 
 /// The end site and the order of the channels, where mocapd wrote the file.
 void read_own_extras(const tinygltf::Node& node, Joint& joint) {
@@ -63,131 +26,165 @@ void read_own_extras(const tinygltf::Node& node, Joint& joint) {
   }
 }
 
+/// Exporters add a node at the end of each chain, to give its last bone a length.
+bool is_named_as_tip(const std::string& name) {
+  const JointName words(name);
+  return words.stem.empty() || words.has_any_word_of({"end", "tip", "nub", "leaf", "site", "endsite", "top", "node"});
+}
+
 }  // namespace
 
-GltfRig::GltfRig(GltfDocument& document) {
-  const std::size_t count = document->nodes.size();
-  if (count > kMostNodes) document.fail(fmt::format("it has {} nodes, and the limit is {}", count, kMostNodes));
-  find_parents(document);
-  order_ = depth_first(parents_);
-  if (order_.size() != count) document.fail("a node is among its own descendants");
-  for (const tinygltf::Node& node : document->nodes) rest_.push_back(pose_of(document, node));
-  rest_world_.resize(count);
-  find_world(rest_, parents_, order_, rest_world_);
-  posed_world_ = rest_world_;
-
-  const std::vector<bool> chosen = choose_joints(document);
-  joint_of_.assign(count, kNoJoint);
-  matters_.assign(count, false);
+GltfRig::GltfRig(GltfSource& source)
+    : vrm_(read_vrm(source)),
+      nodes_(source, vrm_.faces_minus_z),
+      curves_(source, nodes_, vrm_),
+      matters_(nodes_.size()),
+      joint_of_(nodes_.size(), kNoJoint),
+      skeleton_{.curves = curves_.all()},
+      posed_nodes_(nodes_.rest_in_world()) {
+  find_skins(source);
+  const std::vector<bool> chosen = choose_joints(source);
   std::set<std::string> names;
-  for (const std::size_t node : order_) {
-    if (chosen[node]) add_joint(document, node, names);
+  for (const std::size_t node : nodes_.in_order()) {
+    if (chosen[node]) add_joint(source, node, names);
   }
-  if (skeleton_.size() == 0) document.fail("it has no skin and no animated node, so there is no skeleton to read");
-  std::erase_if(order_, [&](std::size_t node) { return !matters_[node]; });
-  if (order_.size() > 2 * limits::kJoints) document.fail("its joints hang from too many other nodes");
-  add_end_sites(document);
+  if (skeleton_.size() == 0) source.fail("it has no skin and no animated node, so there is no skeleton to read");
+  std::ranges::copy_if(nodes_.in_order(), std::back_inserter(order_), [&](std::size_t node) { return matters_[node]; });
+  if (order_.size() > 2 * limits::kJoints) source.fail("its joints hang from too many other nodes");
+  add_end_sites(source);
+  posed_joints_.resize(skeleton_.size());
 }
 
-void GltfRig::find_parents(const GltfDocument& document) {
-  parents_.assign(document->nodes.size(), kNoJoint);
-  for (std::size_t node = 0; node < parents_.size(); ++node) {
-    for (const int child : document->nodes[node].children) {
-      document.at(document->nodes, child, "node");
-      if (std::exchange(parents_[static_cast<std::size_t>(child)], node) != kNoJoint) {
-        document.fail(fmt::format("node {} has two parents", child));
+void GltfRig::find_skins(const GltfSource& source) {
+  std::set<int> worn;
+  for (const std::size_t node : nodes_.shown()) worn.insert(source->nodes[node].skin);
+  for (std::size_t index = 0; index < source->skins.size(); ++index) {
+    const tinygltf::Skin& skin = source->skins[index];
+    bool is_shown = worn.contains(static_cast<int>(index));
+    for (const int joint : skin.joints) {
+      source.at(source->nodes, joint, "node");
+      is_shown = is_shown || nodes_.is_shown(static_cast<std::size_t>(joint));
+    }
+    if (is_shown) skins_.push_back(&skin);
+  }
+}
+
+/// The joints of the skins and the bones of a VRM, or else the animated nodes and the bare nodes below them; and
+/// whatever lies between those.
+std::vector<bool> GltfRig::choose_joints(const GltfSource& source) const {
+  std::vector<bool> chosen(nodes_.size());
+  const auto has_any = [&] { return std::ranges::find(chosen, true) != chosen.end(); };
+  const auto choose_animated = [&](bool by_weights) {
+    for (const tinygltf::Animation& animation : source->animations) {
+      for (const tinygltf::AnimationChannel& channel : animation.channels) {
+        if (channel.target_node < 0 || (channel.target_path == "weights") != by_weights) continue;
+        source.at(source->nodes, channel.target_node, "node");
+        const auto node = static_cast<std::size_t>(channel.target_node);
+        chosen[node] = nodes_.is_shown(node);
       }
     }
-  }
-}
-
-/// The joints of every skin, or else the animated nodes and the bare nodes below them; and whatever lies between those.
-std::vector<bool> GltfRig::choose_joints(const GltfDocument& document) const {
-  std::vector<bool> chosen(parents_.size());
-  const auto choose = [&](int node) {
-    document.at(document->nodes, node, "node");
-    chosen[static_cast<std::size_t>(node)] = true;
   };
-  for (const tinygltf::Skin& skin : document->skins) std::ranges::for_each(skin.joints, choose);
-  const bool has_skin = std::ranges::find(chosen, true) != chosen.end();
-  for (const tinygltf::Animation& animation : has_skin ? std::vector<tinygltf::Animation>() : document->animations) {
-    for (const tinygltf::AnimationChannel& channel : animation.channels) {
-      if (channel.target_node >= 0 && channel.target_path != "weights") choose(channel.target_node);
-    }
+  for (const tinygltf::Skin* skin : skins_) {
+    for (const int node : skin->joints) chosen[static_cast<std::size_t>(node)] = true;
   }
+  for (const auto& [bone, node] : vrm_.bones) chosen[static_cast<std::size_t>(node)] = true;
+  const bool is_told = has_any();
+  if (!is_told) choose_animated(false);
+  if (!has_any()) choose_animated(true);  // A face that has only morph targets hangs from its own node.
 
-  std::vector<bool> is_below(parents_.size());
-  for (const std::size_t node : order_) {
-    is_below[node] = parents_[node] != kNoJoint && (chosen[parents_[node]] || is_below[parents_[node]]);
+  std::vector<bool> is_below(nodes_.size());
+  for (const std::size_t node : nodes_.in_order()) {
+    const std::size_t parent = nodes_.parent(node);
+    is_below[node] = parent != kNoJoint && (chosen[parent] || is_below[parent]);
   }
-  for (std::size_t n = order_.size(); n-- > 0;) {
-    const std::size_t node = order_[n];
-    const tinygltf::Node& source = document->nodes[node];
+  for (std::size_t n = nodes_.size(); n-- > 0;) {
+    const std::size_t node = nodes_.in_order()[n];
     if (!is_below[node]) continue;
-    const bool is_tip = source.children.empty() && document->nodes[parents_[node]].children.size() == 1;
-    if (!has_skin && !is_tip && source.mesh < 0 && source.camera < 0) chosen[node] = true;
-    if (chosen[node]) chosen[parents_[node]] = true;
+    const tinygltf::Node& own = source->nodes[node];
+    const bool is_tip =
+        own.children.empty() && source->nodes[nodes_.parent(node)].children.size() == 1 && is_named_as_tip(own.name);
+    if (!is_told && !is_tip && own.mesh < 0 && own.camera < 0) chosen[node] = true;
+    if (chosen[node]) chosen[nodes_.parent(node)] = true;
   }
   return chosen;
 }
 
-void GltfRig::add_joint(GltfDocument& document, std::size_t node, std::set<std::string>& names) {
+void GltfRig::add_joint(GltfSource& source, std::size_t node, std::set<std::string>& names) {
   if (skeleton_.size() == limits::kJoints) {
-    document.fail(fmt::format("there are more joints than the limit of {}", limits::kJoints));
+    source.fail(fmt::format("there are more joints than the limit of {}", limits::kJoints));
   }
-  const tinygltf::Node& source = document->nodes[node];
-  const std::string wanted(trim(cut_to(printable(source.name), limits::kNameBytes - 16)));
+  const tinygltf::Node& own = source->nodes[node];
+  const std::string wanted(trim(cut_to(printable(own.name), limits::kNameBytes - 16)));
   Joint joint{wanted.empty() ? fmt::format("node{}", node) : wanted,
-              parents_[node] == kNoJoint ? kNoJoint : joint_of_[parents_[node]]};
+              nodes_.parent(node) == kNoJoint ? kNoJoint : joint_of_[nodes_.parent(node)]};
   for (int copy = 2; !names.insert(joint.name).second; ++copy) {
     joint.name = fmt::format("{}_{}", wanted.empty() ? "node" : wanted, copy);
   }
   if (!wanted.empty() && joint.name != wanted) {
-    document.warn("the name " + in_quotes(wanted) + " is taken, so a joint is called " + in_quotes(joint.name));
+    source.warn("the name " + in_quotes(wanted) + " is taken, so a joint is called " + in_quotes(joint.name));
   }
 
-  const glm::dvec3 above = joint.parent == kNoJoint ? glm::dvec3(0) : glm::dvec3(rest_world_[parents_[node]][3]);
-  joint.offset = glm::dvec3(rest_world_[node][3]) - above;
-  const Quat rotation = rigid_part(rest_world_[node]).rotation;
+  const glm::dvec3 above =
+      joint.parent == kNoJoint ? glm::dvec3(0) : glm::dvec3(nodes_.rest_in_world()[nodes_.parent(node)][3]);
+  joint.offset = glm::dvec3(nodes_.rest_in_world()[node][3]) - above;
+  const glm::dquat rotation = rotation_of(nodes_.rest_in_world()[node]);
   if (!(glm::length(joint.offset) <= limits::kLargestValue) || !std::isfinite(glm::length(rotation))) {
-    document.fail(fmt::format("the transform of node {} is too large", node));
+    source.fail(fmt::format("the transform of node {} is too large", node));
   }
-  read_own_extras(source, joint);
+  read_own_extras(own, joint);
   gain_channels(joint, kRotationChannels);
 
   joint_of_[node] = skeleton_.size();
   node_of_.push_back(node);
   back_from_rest_.push_back(glm::conjugate(rotation));
   skeleton_.joints.push_back(std::move(joint));
-  for (; node != kNoJoint && !matters_[node]; node = parents_[node]) matters_[node] = true;
+  for (; node != kNoJoint && !matters_[node]; node = nodes_.parent(node)) matters_[node] = true;
 }
 
 /// A chain's last joint may have a bare node that marks its tip.
-void GltfRig::add_end_sites(const GltfDocument& document) {
+void GltfRig::add_end_sites(const GltfSource& source) {
   for (JointIndex joint = 0; joint < skeleton_.size(); ++joint) {
-    const std::vector<int>& children = document->nodes[node_of_[joint]].children;
+    const std::vector<int>& children = source->nodes[node_of_[joint]].children;
     if (children.size() != 1 || skeleton_[joint].end_site) continue;
     const auto tip = static_cast<std::size_t>(children[0]);
-    const Vec3 offset = rest_world_[tip][3] - rest_world_[node_of_[joint]][3];
-    if (!matters_[tip] && document->nodes[tip].mesh < 0 && glm::length(offset) <= limits::kLargestValue) {
+    const Vec3 offset = nodes_.rest_in_world()[tip][3] - nodes_.rest_in_world()[node_of_[joint]][3];
+    if (!matters_[tip] && source->nodes[tip].mesh < 0 && glm::length(offset) <= limits::kLargestValue) {
       skeleton_[joint].end_site = offset;
     }
   }
 }
 
 JointIndex GltfRig::joint_over(std::size_t node) const {
-  for (std::size_t steps = 0; node != kNoJoint && steps < limits::kDepth; node = parents_[node], ++steps) {
+  for (std::size_t steps = 0; node != kNoJoint && steps < limits::kDepth; node = nodes_.parent(node), ++steps) {
     if (is_joint(node)) return joint_of_[node];
   }
   return kNoJoint;
 }
 
-void GltfRig::pose(const std::vector<NodePose>& nodes, Pose& world) const {
-  find_world(nodes, parents_, order_, posed_world_);
-  for (JointIndex joint = 0; joint < world.size(); ++joint) {
-    const auto [position, rotation] = rigid_part(posed_world_[node_of_[joint]]);
-    world.set(joint, {position, rotation * back_from_rest_[joint]});
+BoneOverrides GltfRig::humanoid() const {
+  BoneOverrides table;
+  if (vrm_.bones.empty()) return table;
+  for (const Bone& bone : all_bones()) table[bone.name()] = "";
+  for (const auto& [bone, node] : vrm_.bones) table[bone] = skeleton_[joint_of_[static_cast<std::size_t>(node)]].name;
+  return table;
+}
+
+bool GltfRig::pose(const std::vector<NodePose>& poses, Pose& local) const {
+  // In doubles, a joint that does not move from its parent comes out the same in every frame.
+  nodes_.find_world(poses, order_, posed_nodes_);
+  for (JointIndex joint = 0; joint < local.size(); ++joint) {
+    const glm::dmat4& world = posed_nodes_[node_of_[joint]];
+    glm::dvec3 position = world[3];
+    glm::dquat rotation = posed_joints_[joint] = rotation_of(world) * back_from_rest_[joint];
+    if (!(glm::length(position) + glm::length(rotation) <= limits::kLargestValue)) return false;
+    if (const JointIndex parent = skeleton_[joint].parent; parent != kNoJoint) {
+      const glm::dquat back = glm::conjugate(posed_joints_[parent]);
+      position = back * (position - glm::dvec3(posed_nodes_[node_of_[parent]][3]));
+      rotation = back * rotation;
+    }
+    local.set(joint, {position, Quat(rotation)});
   }
+  return true;
 }
 
 }  // namespace mocapd

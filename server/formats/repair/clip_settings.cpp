@@ -9,6 +9,15 @@
 
 namespace mocapd {
 
+void ClipSettings::fall_back_on(const ClipSettings& other) {
+  const auto fill = [&](auto... members) {
+    ((this->*members = this->*members ? this->*members : other.*members), ...);
+  };
+  fill(&ClipSettings::metres_per_unit, &ClipSettings::up, &ClipSettings::floor, &ClipSettings::rate,
+       &ClipSettings::leading_t_pose, &ClipSettings::add_positions, &ClipSettings::travel, &ClipSettings::t_pose);
+  if (humanoid.empty()) humanoid = other.humanoid;
+}
+
 double parse_units(std::string_view text) {
   const double metres = metres_in(text).value_or(parse_number(text).value_or(0));
   if (metres >= kSmallestUnit && metres <= kLargestUnit) return metres;

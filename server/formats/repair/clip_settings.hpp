@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,10 @@
 #include "rig/mapping/humanoid_map.hpp"
 
 namespace mocapd {
+
+/// Where a clip's movement along the ground comes from.
+enum class Travel { AsCaptured, FromFeet };
+inline constexpr std::array<std::string_view, 2> kTravelNames = {"as_captured", "from_feet"};
 
 /// What a user says of a clip. Whatever is left unset is detected.
 struct ClipSettings {
@@ -26,10 +31,14 @@ struct ClipSettings {
   std::optional<double> rate;
   std::optional<bool> leading_t_pose;
   std::optional<bool> add_positions;
+  std::optional<Travel> travel;
   BoneOverrides humanoid;
   std::optional<TPose> t_pose;
   std::string animation;  ///< Of a file that has several, the one that its own name means.
   std::string key;        ///< Under which `library.clips` has them, for messages.
+
+  /// Takes whatever is unset from `other`, as a take's settings do from its file's.
+  void fall_back_on(const ClipSettings& other);
 
   bool operator==(const ClipSettings&) const = default;
 };

@@ -6,11 +6,13 @@
 #include <fmt/format.h>
 
 #include "formats/repair/lead_in.hpp"
+#include "formats/repair/travel.hpp"
 #include "rig/body_measures.hpp"
 #include "rig/mapping/humanoid_mapping.hpp"
 #include "rig/mapping/landmarks.hpp"
 #include "rig/t_pose.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace mocapd {
 namespace {
@@ -120,12 +122,35 @@ void find_up_and_floor(const Clip& clip, const ClipSettings& settings, bool huma
   survey.moves_to_floor = settings.floor ? survey.floor != 0 : humanoid && !is_on_floor(survey.floor, survey.height);
 }
 
-void find_body(const Clip& clip, const BoneOverrides& overrides, Survey& survey) {
-  Mapping mapping = under_path("humanoid", [&] { return map_humanoid(clip.skeleton, overrides); });
+/// A VRM's own table stands under the user's overrides. One that does not fit its skeleton gives way to the names.
+Mapping find_mapping(const ClipFile& file, const ClipSettings& settings, Survey& survey) {
+  const Skeleton& skeleton = file.clip.skeleton;
+  BoneOverrides bones = settings.humanoid;
+  try {
+    if (!file.vrm_bones.empty()) {
+      Mapping own = map_humanoid(skeleton, file.vrm_bones);
+      own.map.is_from_vrm = !settings.t_pose;
+      if (bones.empty()) return own;
+      for (const auto& [bone, joint] : file.vrm_bones) {
+        const auto is_same = [&name = bone](const auto& given) { return equal_ignoring_case(given.first, name); };
+        if (std::ranges::none_of(settings.humanoid, is_same)) bones[bone] = joint;
+      }
+    }
+  } catch (const InputError& error) {
+    survey.doubts.push_back(
+        fmt::format("its VRM table is not used, since it does not fit its joints: {}", error.what()));
+  }
+  return under_path("humanoid", [&] { return map_humanoid(skeleton, bones); });
+}
+
+void find_body(const ClipFile& file, const ClipSettings& settings, Survey& survey) {
+  const Clip& clip = file.clip;
+  Mapping mapping = find_mapping(file, settings, survey);
   survey.map = std::move(mapping.map);
   const bool has_limbs = survey.map.missing().empty();
-  survey.four_legged = overrides.empty() && (has_limbs ? is_four_legged(clip, survey.map)
-                                                       : names_four_feet(clip.skeleton, JointRoles(clip.skeleton)));
+  survey.four_legged =
+      settings.humanoid.empty() && file.vrm_bones.empty() &&
+      (has_limbs ? is_four_legged(clip, survey.map) : names_four_feet(clip.skeleton, JointRoles(clip.skeleton)));
   if (survey.four_legged) {
     for (const Bone& bone : all_bones()) {
       if (bone.part >= Part::Shoulder) survey.map(bone.part, bone.side) = kNoJoint;
@@ -133,6 +158,14 @@ void find_body(const Clip& clip, const BoneOverrides& overrides, Survey& survey)
     return;
   }
   for (const std::string& doubt : mapping.doubts) survey.doubts.push_back("its humanoid map is in doubt: " + doubt);
+}
+
+/// The user's settings, and under them what the file says or its format lays down.
+ClipSettings with_what_file_says(ClipSettings settings, const ClipFile& file) {
+  // Many exporters state Y whatever they hold, so that is left to be detected.
+  if (file.up != kYUp) settings.fall_back_on({.up = file.up});
+  if (!file.vrm_bones.empty()) settings.fall_back_on({.up = kYUp, .floor = 0, .leading_t_pose = false});
+  return settings;
 }
 
 /// A file that mocapd once wrote may give a bone of no length a scale of 0, which would collapse its segment.
@@ -168,7 +201,8 @@ bool positions_look_added(const Clip& clip) {
   return 2 * collapsed > bones;
 }
 
-Survey survey_clip(ClipFile& file, const ClipSettings& settings) {
+Survey survey_clip(ClipFile& file, const ClipSettings& given) {
+  const ClipSettings settings = with_what_file_says(given, file);
   Clip& clip = file.clip;
   Survey survey;
   clip.rate = settings.rate.value_or(clip.rate);
@@ -177,7 +211,7 @@ Survey survey_clip(ClipFile& file, const ClipSettings& settings) {
   if (survey.adds_positions) add_offsets_to_positions(clip);
   take_offsets_from_positions(clip);
 
-  find_body(clip, settings.humanoid, survey);
+  find_body(file, settings, survey);
   const bool humanoid = survey.map.missing().empty();
 
   survey.height = humanoid ? stature(clip.skeleton, survey.map) : extent_of(clip.skeleton);
@@ -189,6 +223,10 @@ Survey survey_clip(ClipFile& file, const ClipSettings& settings) {
     survey.first_frame = std::max<std::size_t>(lead_in_frames(clip, survey.map), settings.leading_t_pose ? 1 : 0);
   }
   find_up_and_floor(clip, settings, humanoid, survey);
+
+  survey.is_in_place = looks_in_place(clip, survey);
+  survey.travel = settings.travel.value_or(Travel::AsCaptured);
+  if (survey.travel == Travel::FromFeet) add_travel_from_feet(clip, survey);
   return survey;
 }
 
@@ -199,6 +237,7 @@ std::vector<std::string> warnings_about(const std::filesystem::path& path, const
 }
 
 Capture to_capture(std::string file_name, Clip clip, const Survey& survey, std::optional<Pose> reference) {
+  clip.tracks.drop_unchanging();
   const AxisChange to_y_up(survey.up, kYUp, survey.rest_pose_follows_up);
   if (reference) to_y_up.apply(clip.skeleton, *reference);
   to_y_up.apply(clip);

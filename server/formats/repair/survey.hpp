@@ -23,6 +23,8 @@ struct Survey {
 
   std::size_t first_frame = 0;  ///< Those before it are a T-pose, and any that ease out of it.
   bool adds_positions = false;
+  bool is_in_place = false;  ///< As its file has it.
+  Travel travel = Travel::AsCaptured;
 
   HumanoidMap map;
   bool four_legged = false;  ///< If so, its front limbs are left out of the map.
@@ -33,9 +35,9 @@ struct Survey {
 /// Whether the position channels below the root look like additions to the offsets.
 bool positions_look_added(const Clip& clip);
 
-/// Applies the frame rate and the meaning of position channels to the clip, and finds out the rest.
+/// Applies the frame rate, the meaning of position channels and the travel to the clip, and finds out the rest.
 /// Throws InputError, with a path under `humanoid`, if the settings name joints that do not fit.
-Survey survey_clip(ClipFile& file, const ClipSettings& settings);
+Survey survey_clip(ClipFile& file, const ClipSettings& given);
 
 /// The file's own warnings and then the survey's doubts, each naming the file.
 std::vector<std::string> warnings_about(const std::filesystem::path& path, const ClipFile& file, const Survey& survey);
