@@ -7,6 +7,7 @@
 
 #include "config/stage_config.hpp"
 #include "net/listener.hpp"
+#include "support/child_process.hpp"
 
 namespace mocapd {
 namespace {
@@ -16,8 +17,8 @@ namespace fs = std::filesystem;
 /// mocapctl as the user would type it from here: beside this program if it is there, or else from the PATH.
 std::string mocapctl_command() {
   std::error_code failure;
-  const fs::path sibling = fs::read_symlink("/proc/self/exe", failure).replace_filename("mocapctl");
-  if (failure || !fs::exists(sibling, failure)) return "mocapctl";
+  const fs::path sibling = program_beside_this("mocapctl");
+  if (!fs::exists(sibling, failure)) return "mocapctl";
   const fs::path relative = fs::relative(sibling, failure);
   if (failure || relative.string().starts_with("..")) return sibling.string();
   return relative.has_parent_path() ? relative.string() : "./mocapctl";

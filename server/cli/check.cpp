@@ -1,4 +1,5 @@
-#include <algorithm>
+#include <atomic>
+#include <mutex>
 
 #include <fmt/format.h>
 
@@ -7,6 +8,8 @@
 #include "control/token.hpp"
 #include "outputs/outputs.hpp"
 #include "stage/stage.hpp"
+#include "support/log.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -29,6 +32,40 @@ void report(const Character& character) {
   }
 }
 
+/// Logs how far a load has got, once a second, so that a quick one says nothing. Any thread may advance it.
+class LoadReport {
+ public:
+  explicit LoadReport(std::size_t total) : total_(total) {}
+
+  void advance() {
+    const std::scoped_lock lock(mutex_);
+    ++done_;
+    if (Clock::now() - last_report_ < std::chrono::seconds(1)) return;
+    last_report_ = Clock::now();
+    log::info("loading the library: {} of {} files", done_, total_);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  std::mutex mutex_;
+  std::size_t total_;
+  std::size_t done_ = 0;
+  Clock::time_point last_report_ = Clock::now();
+};
+
+/// Reads every file whole, on all cores, and keeps none. Returns how many are unusable.
+std::size_t count_skipped(const Library& library) {
+  LoadReport progress(library.entries().size());
+  std::atomic<std::size_t> skipped = 0;
+  parallel_for(library.entries().size(), [&](std::size_t index) {
+    LibraryFile& file = *library.entries()[index].latest;
+    file.examine(LibraryFile::Depth::Whole, {});
+    if (file.summary()->takes.empty()) ++skipped;
+    progress.advance();
+  });
+  return skipped;
+}
+
 }  // namespace
 
 void run_check(const ServeOptions& options) {
@@ -39,11 +76,9 @@ void run_check(const ServeOptions& options) {
   if (config.osc) AllowList{*config.osc};
   check_outputs(config, stage.opening_cast());
 
-  const std::vector<LibraryClip>& clips = stage.library()->clips();
-  const auto skipped =
-      static_cast<std::size_t>(std::ranges::count_if(clips, [](const LibraryClip& clip) { return !clip.capture; }));
+  const std::size_t skipped = count_skipped(*stage.library());
   fmt::print("{} is ready to serve at {} Hz. Clips: {} loaded, {} skipped.\n", printable(options.config.string()),
-             stage.rate().hertz(), clips.size() - skipped, skipped);
+             stage.rate().hertz(), stage.library()->entries().size() - skipped, skipped);
   for (const CharacterId id : stage.opening_cast().ids()) report(stage.opening_cast()[id]);
 }
 

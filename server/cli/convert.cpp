@@ -78,7 +78,8 @@ std::optional<double> unit_to_state(const Survey& survey, const ConvertOptions& 
 bool is_plain_copy(const ConvertOptions& options) {
   const OutputOptions& output = options.output;
   return to_lower(output.path.extension().string()) == ".gtf" && !options.rate && !options.in && !options.out &&
-         !options.sequence && !options.settings.rate && !output.metres_per_unit && !output.up && !output.rest_pose;
+         !options.sequence && !options.settings.rate && !options.settings.travel && !output.metres_per_unit &&
+         !output.up && !output.rest_pose;
 }
 
 void copy_gtf(const Gtf& gtf, const std::filesystem::path& path) {

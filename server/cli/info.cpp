@@ -57,6 +57,12 @@ std::string units_text(const OrderedJson& detected) {
                      reasons.at(detected["units_from"]), number_of(detected["height"]) * metres);
 }
 
+std::string travel_text(const OrderedJson& detected) {
+  if (detected["travel"] == "from_feet") return "from its feet";
+  return detected["in_place"] ? R"(it looks in-place; "travel": "from_feet" or --travel from_feet moves it along)"
+                              : "as captured";
+}
+
 void print_summary(const OrderedJson& report) {
   const OrderedJson& detected = report["detected"];
   fmt::print("{}\n", text_of(report["file"]));
@@ -73,7 +79,8 @@ void print_summary(const OrderedJson& report) {
                        ? "a T-pose, so the take starts at frame " + detected["first_frame"].dump()
                        : "the start of the take"},
        {"positions",
-        detected["position_channels"] == "add" ? "channels add to the offsets" : "channels replace the offsets"}});
+        detected["position_channels"] == "add" ? "channels add to the offsets" : "channels replace the offsets"},
+       {"travel", travel_text(detected)}});
   if (!report["warnings"].empty()) fmt::print("\nWarnings\n");
   for (const OrderedJson& warning : report["warnings"]) fmt::print("  {}\n", text_of(warning));
 }
@@ -83,6 +90,8 @@ void print_model(const OrderedJson& report) {
     fmt::print("\nAnimations; this describes the first, and --animation picks another\n");
     for (const std::string& name : names) fmt::print("  {}\n", printable(name));
   }
+  if (!report["curves"].empty()) fmt::print("\nCurves\n");
+  for (const OrderedJson& curve : report["curves"]) fmt::print("  {}\n", text_of(curve));
   if (!report.contains("model")) return;
   const OrderedJson& model = report["model"];
   std::vector<std::vector<std::string>> rows = {

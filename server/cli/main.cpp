@@ -93,11 +93,14 @@ void add_clip_settings(CLI::App& app, ClipSettings& settings, const std::string&
       "The clip's unit: m, cm, mm, in, ft, or metres in one unit");
   add(app, prefix + "up", "AXIS", settings.up, parse_axis, "The axis that is up in the clip");
   add(app, "--animation", "NAME", settings.animation, as_is,
-      "Which of a glTF file's animations to use; the first by default");
+      "Which of a file's animations to use; the first by default");
   add(app, "--clip-rate", "HZ", settings.rate, number_from(kSlowestClipRate, kFastestClipRate),
       "The clip's true frame rate");
   add(app, "--position-channels", "MODE", settings.add_positions, one_of<bool>({{"replace", false}, {"add", true}}),
       "Whether position channels replace the offsets or add to them");
+  add(app, "--travel", "MODE", settings.travel,
+      one_of<Travel>({{"as_captured", Travel::AsCaptured}, {"from_feet", Travel::FromFeet}}),
+      "from_feet gives a cycle that is in place the travel that keeps its planted feet still");
 }
 
 /// With those that matter only once a clip is on the stage.

@@ -14,6 +14,7 @@
 #include "net/asio.hpp"
 #include "outputs/outputs.hpp"
 #include "stage/stage.hpp"
+#include "support/heap.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 #include "web/web_server.hpp"
@@ -82,7 +83,7 @@ class Server {
     }
     show_.start();
     log::info("mocapd {} is ticking at {} Hz; characters: {}, clip files: {}", MOCAPD_VERSION, show_.config().tick_rate,
-              show_.editor.cast().size(), show_.editor.library()->clips().size());
+              show_.editor.cast().size(), show_.editor.library()->entries().size());
     if (!show_.config().state_dir) {
       log::warning(
           "nothing is saved, so every edit is lost when the server stops; {}",
@@ -162,6 +163,7 @@ StageConfig with_ports(StageConfig config, const Ports& ports) {
 void serve(Stage stage, const ServeOptions& options) {
   std::signal(SIGPIPE, SIG_IGN);  // The show goes on if whatever reads the log goes away.
   allow_many_sockets();
+  keep_heap_small();
   const StageConfig config = with_ports(stage.config(), options.ports);
   check_outputs(config, stage.opening_cast());
   const log::Live live_log;

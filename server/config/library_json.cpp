@@ -43,10 +43,11 @@ ValueType<ClipSettings> clip_settings_type() {
           .add("leading_t_pose", &Settings::leading_t_pose, boolean(), "Whether frame 0 is a calibration pose.")
           .add("position_channels", &Settings::add_positions, choice<bool>(kPositionModes),
                "Whether position channels replace the offsets or add to them.")
+          .add("travel", &Settings::travel, choice<Travel>(kTravelNames),
+               "from_feet gives a cycle that is in place the travel that keeps its planted feet still.")
           .add("humanoid", &Settings::humanoid, map(joint), "The names of joints, by bone. null leaves a bone out.")
           .add("t_pose", &Settings::t_pose, t_pose_type(), "A frame in which this skeleton stands in a T-pose.")
-          .add("animation", &Settings::animation, text(),
-               "Which of a glTF file's animations the clip's own name means.")
+          .add("animation", &Settings::animation, text(), "Which of a file's animations the clip's own name means.")
           .type()
           .with({{"description", "Overrides what is detected of a clip."}});
   return type.described_as(type.schema.named("clip_settings"));
@@ -68,6 +69,11 @@ ValueType<LibraryConfig> library_type() {
       .add("clips", &LibraryConfig::clips, map(clip_settings_type()), "Settings, by the names of clips.")
       .add("follow_links", &LibraryConfig::follow_links, boolean(),
            "Whether links to files outside the folders are read.")
+      .add("memory_mb", &LibraryConfig::memory_mb, number(1, 1e7),
+           "The megabytes that clips may take in memory. Those that are playing stay even beyond it.")
+      .add("uploads", &LibraryConfig::uploads, path(),
+           "The folder that uploaded clips go to. It is a part of the library.")
+      .add("upload_limit_mb", &LibraryConfig::upload_limit_mb, number(0.001, 2000), "The most megabytes in one upload.")
       .type();
 }
 

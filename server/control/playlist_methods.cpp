@@ -120,7 +120,7 @@ Playlist requested_playlist(const Library& library, const Field& object, Playlis
   const Field sequence = object["sequence_text"];
   if (!name && !sequence) return playlist;
   if (object["items"]) object["items"].fail(R"(give either "items", or a "clip" and its "sequence_text")");
-  const LibraryClip& clip = *under_path(name.path(), [&, text = name.text()] { return &library.find(text); });
+  const LibraryClip clip = under_path(name.path(), [&, text = name.text()] { return library.find(text); });
   playlist.items = {Item{.clip = clip.name}};
   if (!sequence) return playlist;
   const std::string text = sequence.text();

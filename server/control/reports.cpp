@@ -117,4 +117,9 @@ void add_outcome(const Receipt& receipt, OrderedJson& result) {
   if (!receipt.is_saved) result["saved"] = false;
 }
 
+OrderedJson report(const UploadResult& upload) {
+  return {{"name", upload.name},         {"file", upload.file},   {"bytes", upload.bytes},
+          {"replaced", upload.replaced}, {"clips", upload.clips}, {"warnings", upload.warnings}};
+}
+
 }  // namespace mocapd

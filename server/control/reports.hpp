@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "json/document.hpp"
+#include "show/clip_upload.hpp"
 #include "show/events.hpp"
 #include "show/tick_follower.hpp"
 
@@ -26,5 +27,7 @@ OrderedJson report(const std::vector<Status>& all) {
   for (const Status& one : all) list.push_back(report(one));
   return list;
 }
+
+OrderedJson report(const UploadResult& upload);
 
 }  // namespace mocapd

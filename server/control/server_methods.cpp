@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <sodium.h>
 
 #include "control/method.hpp"
 #include "control/openrpc.hpp"
@@ -53,15 +52,7 @@ OrderedJson list_subscribers(Session& session, const Field&) {
 }
 
 OrderedJson decode_file(Session&, const Field& parameters) {
-  const std::string encoded = parameters["base64"].text();
-  std::string bytes(encoded.size(), '\0');
-  std::size_t size = 0;
-  if (sodium_base642bin(reinterpret_cast<unsigned char*>(bytes.data()), bytes.size(), encoded.data(), encoded.size(),
-                        "\r\n", &size, nullptr, sodium_base64_VARIANT_ORIGINAL) != 0) {
-    parameters["base64"].fail_expecting("base64 with padding");
-  }
-  bytes.resize(size);
-  const std::string text = decode_text(bytes);
+  const std::string text = decode_text(parameters["base64"].base64());
   // The last line keeps its end, since the text may be shown in an editor.
   return {{"text", text.substr(0, text.find_first_not_of(" \t\r\n", without_padding(text).size()))}};
 }

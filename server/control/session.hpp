@@ -70,6 +70,9 @@ class Session {
   void release_events();
   void unsubscribe() { relay_.reset(); }
 
+  /// The file whose pieces `clip.add` is being given, if there is one.
+  std::unique_ptr<ClipUpload> upload;
+
  private:
   class Relay;
 

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "formats/clip_file.hpp"
+#include "formats/unread_formats.hpp"
 #include "support/confined_path.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
@@ -27,7 +28,8 @@ std::vector<fs::directory_entry> clip_files_under(const fs::path& folder) {
     const bool hidden = entry->path().filename().string().starts_with('.');
     if (hidden || entry.depth() == kDeepestFolder) entry.disable_recursion_pending();
     std::error_code ignored;
-    if (!hidden && is_clip_path(entry->path()) && !entry->is_directory(ignored)) found.push_back(*entry);
+    const bool is_motion = is_clip_path(entry->path()) || why_unread(entry->path());
+    if (!hidden && is_motion && !entry->is_directory(ignored)) found.push_back(*entry);
     if (found.size() > kMostClips) break;
   }
   if (failure) {
@@ -43,10 +45,24 @@ std::array<std::int64_t, 4> stamp_of(const fs::path& path) {
   return {status.st_size, static_cast<std::int64_t>(status.st_ino), status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
+/// Nothing if no search of the library's folders would reach them.
+std::optional<fs::path> uploads_below_folder(const LibraryConfig& config) {
+  for (const fs::path& folder : config.folders) {
+    if (!is_inside(*config.uploads, folder)) continue;
+    std::error_code ignored;
+    const fs::path below = fs::relative(*config.uploads, folder, ignored);
+    if (below == ".") return fs::path();
+    if (std::ranges::none_of(below, [](const fs::path& part) { return part.string().starts_with('.'); })) return below;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
+fs::path uploads_in_library(const LibraryConfig& config) { return uploads_below_folder(config).value_or(""); }
+
 bool may_read(const LibraryConfig& config, const fs::path& path) {
-  return config.follow_links ||
+  return config.follow_links || (config.uploads && is_inside(path, *config.uploads)) ||
          std::ranges::any_of(config.folders, [&](const fs::path& folder) { return is_inside(path, folder); }) ||
          std::ranges::any_of(config.files, [&](const auto& file) { return file.second == path; });
 }
@@ -61,9 +77,8 @@ Listing list_clip_files(const LibraryConfig& config) {
           fmt::format("skipped {}: {} has the same name", path.string(), known->second.path.string()));
     }
   };
-  for (std::size_t index = 0; index < config.folders.size(); ++index) {
-    const fs::path& folder = config.folders[index];
-    for (const auto& entry : under_index("folders", index, [&] { return clip_files_under(folder); })) {
+  const auto add_folder = [&](const fs::path& folder, const std::string& key) {
+    for (const auto& entry : under_path(key, [&] { return clip_files_under(folder); })) {
       std::error_code ignored;
       add(entry.path().lexically_relative(folder), entry.path(),
           entry.is_symlink(ignored) && entry.exists(ignored) && !may_read(config, entry.path()));
@@ -71,6 +86,13 @@ Listing list_clip_files(const LibraryConfig& config) {
     if (listing.files.size() > kMostClips) {
       throw InputError(Fault::Limit, fmt::format("there are more clips than the limit of {}", kMostClips), "folders");
     }
+  };
+  for (std::size_t index = 0; index < config.folders.size(); ++index) {
+    add_folder(config.folders[index], index_path("folders", index));
+  }
+  if (std::error_code ignored;
+      config.uploads && fs::exists(*config.uploads, ignored) && !uploads_below_folder(config)) {
+    add_folder(*config.uploads, "uploads");
   }
   for (const auto& [name, path] : config.files) add(name, path, false);
   return listing;

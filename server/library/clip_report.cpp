@@ -53,7 +53,9 @@ OrderedJson report_survey(const Survey& survey) {
           {"moves_to_floor", survey.moves_to_floor},
           {"leading_t_pose", survey.first_frame > 0},
           {"first_frame", survey.first_frame},
-          {"position_channels", survey.adds_positions ? "add" : "replace"}};
+          {"position_channels", survey.adds_positions ? "add" : "replace"},
+          {"in_place", survey.is_in_place},
+          {"travel", kTravelNames.at(static_cast<std::size_t>(survey.travel))}};
 }
 
 OrderedJson report_humanoid(const Skeleton& skeleton, const Survey& survey) {
@@ -104,7 +106,8 @@ OrderedJson report_model(const Model& model) {
                       {"uvs", textures.empty() ? 0 : mesh.vertices.size()},
                       {"bones", bones.size()},
                       {"most_weights", most_weights},
-                      {"textures", textures}});
+                      {"textures", textures},
+                      {"morph_targets", mesh.targets.size()}});
   }
   return {{"meshes", std::move(meshes)}};
 }
@@ -128,11 +131,12 @@ OrderedJson report_on(const std::filesystem::path& path, const ClipFile& file, c
                         {"rate", clip.rate},
                         {"duration", clip.duration().count()},
                         {"channels", channels},
-                        {"memory_bytes", clip.tracks.bytes() + clip.scales.size() * sizeof(Vec3)},
+                        {"memory_bytes", clip.tracks.least_bytes() + clip.scales.size() * sizeof(Vec3)},
                         {"detected", report_survey(survey)},
                         {"warnings", warnings_about(path, file, survey)},
                         {"humanoid", report_humanoid(clip.skeleton, survey)},
-                        {"joints", report_joints(clip.skeleton)}};
+                        {"joints", report_joints(clip.skeleton)},
+                        {"curves", names_of(clip.skeleton.curves)}};
   if (clip.skeleton.skin.model) {
     report["model"] = file.gtf ? report_gtf(*file.gtf) : report_model(*clip.skeleton.skin.model);
   }

@@ -1,99 +1,109 @@
 #pragma once
 
-#include <map>
-#include <memory>
-#include <string>
-#include <vector>
-
-#include "formats/repair/survey.hpp"
-#include "library/clip_listing.hpp"
+#include "library/library_file.hpp"
 
 namespace mocapd {
 
+/// A clip that is in memory.
 struct LibraryClip {
-  std::string name;  ///< Its path below its folder, without the extension unless another clip differs only in that.
-  std::string file;  ///< The same, always with the extension.
-  ListedFile listed;
-  ClipSettings settings;
-  ListedFile t_pose_file;  ///< The other file that its T-pose was read from, if there is one.
+  std::string name;  ///< As the library lists it.
+  std::shared_ptr<const Capture> capture;
+};
 
-  std::shared_ptr<const Capture> capture;  ///< The last good version. Null if there has been none.
-  std::string error;                       ///< Why the file was skipped when it was last read, if it was.
-
-  std::string format;
-  Survey survey;
-  std::vector<std::string> warnings;
-  bool is_cut_short = false;
-
-  /// Where its file has several, each one, with `#` and its own name after `name` and `file`.
-  std::vector<LibraryClip> animations;
+/// One file, as the library has it.
+struct LibraryEntry {
+  std::shared_ptr<LibraryFile> latest;
+  /// The same, unless that is unusable and the version before it was still in memory.
+  std::shared_ptr<LibraryFile> used;
+  /// Only in that case: why, and what holds that version, which cannot be read again.
+  std::string error;
+  std::shared_ptr<const LoadedFile> hold;
 };
 
 struct ClipChange {
   enum class Kind { Added, Changed, Removed, Failed };
-
   Kind kind = Kind::Added;
   std::string clip;
   std::string error;
+  std::string file;
 };
 
 inline constexpr std::array<std::string_view, 4> kClipChangeNames = {"added", "changed", "removed", "failed"};
 
-/// Every clip that the stage can play. It is immutable: a change to the files makes a new one, which shares the rest.
+/// Whether its clips' files are few enough bytes to be read whole without being asked for.
+bool is_small_library(const Listing& listing);
+
+/// Every clip that the stage can play. It reads a file when one of its clips is wanted.
+///
+/// Which files it has never changes: a change on the disk makes a new library, which shares the rest.
 class Library {
  public:
-  /// Loads on all cores. A bad file is logged and skipped. A bad folder or setting throws InputError with its path.
+  /// New versions of files, by their paths below their folders.
+  using Arrivals = std::map<std::string, std::shared_ptr<LibraryFile>>;
+
+  /// It reads only the files whose settings need checking. A bad folder or setting throws InputError with its path.
   explicit Library(LibraryConfig config);
 
-  /// The same, but it reads only the files that are new or changed since `earlier`, or whose settings are.
-  /// A file that has become unusable keeps its earlier version.
-  Library(const LibraryConfig& config, const Library& earlier);
+  /// The same, but it shares with `earlier` the files that have not changed and whose settings have not.
+  /// A file in memory that has become unusable keeps its earlier version.
+  Library(LibraryConfig config, const Library& earlier, const std::stop_token& stop = {});
 
-  /// `earlier`, brought up to date with `listing` in that way. The file `reread` is read whether or not it changed.
-  Library(const Library& earlier, const Listing& listing, const std::string& reread);
+  /// `earlier` with the files of `listing`, each of which is among the arrivals or else stays as it is.
+  Library(const Library& earlier, const Listing& listing, const Arrivals& arrivals);
 
-  const LibraryConfig& config() const { return config_; }
+  const LibraryConfig& config() const { return *config_; }
+  const LibraryIndex& index() const { return index_; }
+  MemoryBudget& budget() const { return *budget_; }
 
-  /// In the order of their files, the skipped ones too.
-  const std::vector<LibraryClip>& clips() const { return clips_; }
+  /// In the order of the index, the skipped ones too.
+  const std::vector<LibraryEntry>& entries() const { return entries_; }
+  /// Null if there is none.
+  const LibraryEntry* entry_of_file(const std::string& file) const;
 
   /// How it differs from the library that it was made from.
   const std::vector<ClipChange>& changes() const { return changes_; }
 
-  /// By name, with or without the extension. Throws InputError if there is no such clip or it was skipped.
-  const LibraryClip& find(const std::string& name) const;
-
+  /// It may have to read the file. Throws InputError if there is no such clip or it cannot be read, or Cancelled.
+  LibraryClip find(const std::string& name, const std::stop_token& stop = {}) const;
+  /// True too for one that cannot be read.
   bool has(const std::string& name) const;
 
-  /// As `find`, but it may be one that was skipped.
-  const LibraryClip& entry(const std::string& name) const;
+  /// Loads these clips on all cores, and says nothing of those that it cannot. They stay while the result does.
+  std::vector<LibraryClip> load_all(const std::vector<std::string>& names, const std::stop_token& stop) const;
 
-  /// The file of a clip that is here or is in `listing`. Throws InputError if there is none.
-  std::string file_of(const std::string& name, const Listing& listing) const;
+  /// This library's version of a capture from it or from an earlier one. Null if it has none that can be read.
+  std::shared_ptr<const Capture> version_of(const Capture& capture, const std::stop_token& stop) const;
+  /// Whether that would be the capture itself. It reads nothing.
+  bool is_current(const Capture& capture) const;
 
-  /// Null if there is none.
-  const LibraryClip* by_file(const std::string& file) const;
+  // These two throw InputError if there is no such clip.
 
-  /// The clip's file as it is now. Throws InputError.
-  ClipFile read(const LibraryClip& clip, bool with_ranges = false) const;
+  const ClipSettings& settings_of(const std::string& name) const;
+  /// The clip's file as it is now, with that take first.
+  ClipFile read(const std::string& name, ReadOptions options) const;
+
+  /// A version of a file that has yet to be read.
+  std::shared_ptr<LibraryFile> make_file(FileRecipe recipe) const;
+
+  /// How much to read of a file that nobody has asked for. It has to be all, if it is to replace one that is in memory.
+  /// A small library is read whole and kept, which costs little and finds every fault before the show does.
+  LibraryFile::Depth depth_for(const LibraryFile& file, bool is_library_small) const;
+  bool is_small() const { return is_small_; }
 
  private:
-  void index(const Listing& listing);
-  void apply_settings(bool may_be_absent);
-  ListedFile t_pose_file_of(const LibraryClip& clip) const;
-  void update(const Library& earlier, const std::string& reread);
-  void load_all(const std::vector<std::size_t>& indices, bool throws_for_settings);
-  void load(LibraryClip& clip) const;
-  void prepare(LibraryClip& clip, ClipFile file) const;
-  void name_animations();
-  void keep_if_better(LibraryClip& clip, const LibraryClip* earlier);
-  Pose t_pose_for(const Clip& clip, const ClipSettings::TPose& source) const;
-  std::size_t index_of(const std::string& name) const;
+  Library(std::shared_ptr<const LibraryConfig> config, std::shared_ptr<MemoryBudget> budget, const Listing& listing,
+          LibraryIndex::AbsentClips absent);
+  Library(const std::shared_ptr<const LibraryConfig>& config, std::shared_ptr<MemoryBudget> budget);
 
-  LibraryConfig config_;
-  std::vector<LibraryClip> clips_;
-  std::map<std::string, std::size_t> by_name_;
-  std::map<std::string, std::pair<std::size_t, std::size_t>> animations_by_name_;
+  void take_over(const Library& earlier, const Arrivals& arrivals);
+  LibraryEntry entry_for(const std::shared_ptr<LibraryFile>& file, const std::string& name,
+                         const LibraryEntry* earlier);
+
+  std::shared_ptr<const LibraryConfig> config_;
+  std::shared_ptr<MemoryBudget> budget_;
+  LibraryIndex index_;
+  bool is_small_;
+  std::vector<LibraryEntry> entries_;
   std::vector<ClipChange> changes_;
 };
 

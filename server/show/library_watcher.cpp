@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "stage/stage.hpp"
+#include "support/cancellation.hpp"
 #include "support/error.hpp"
+#include "support/heap.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 
@@ -12,6 +14,7 @@ namespace mocapd {
 namespace {
 
 constexpr std::chrono::milliseconds kShortestRest(400);
+constexpr std::chrono::milliseconds kBriefWait(100);
 constexpr int kRestToListing = 50;  ///< So that a huge library takes a small share of a core.
 
 /// `now`, but whatever has changed since `before` stays as `library` has it.
@@ -21,24 +24,46 @@ Listing settled(const Listing& now, const Listing& before, const Library& librar
     const auto earlier = before.files.find(file);
     if (earlier != before.files.end() && earlier->second == listed) listing.files[file] = listed;
   }
-  for (const LibraryClip& clip : library.clips()) {
-    if (now.files.contains(clip.file) || before.files.contains(clip.file)) {
-      listing.files.emplace(clip.file, clip.listed);
+  for (const FileRecipe& recipe : library.index().recipes()) {
+    if (now.files.contains(recipe.file) || before.files.contains(recipe.file)) {
+      listing.files.emplace(recipe.file, recipe.listed);
     }
   }
   return listing;
 }
 
 bool is_up_to_date(const Library& library, const Listing& listing) {
-  return std::ranges::equal(library.clips(), listing.files, [](const LibraryClip& clip, const auto& entry) {
-    return clip.file == entry.first && clip.listed == entry.second;
+  return std::ranges::equal(library.index().recipes(), listing.files, [](const FileRecipe& recipe, const auto& entry) {
+    return recipe.file == entry.first && recipe.listed == entry.second;
   });
+}
+
+/// The file of a clip that is in the library or in `listing`. Throws InputError if there is none.
+std::string file_of(const std::string& clip, const Library& library, const Listing& listing) {
+  const LibraryIndex on_disk(library.config(), listing, LibraryIndex::AbsentClips::Ignored);
+  const LibraryIndex& index = !library.index().find(clip) && on_disk.find(clip) ? on_disk : library.index();
+  return index.recipes()[index.require(clip).file].file;
 }
 
 }  // namespace
 
+void LibraryWatcher::examine_library() {
+  const std::shared_ptr<const Library> library = editor_.library();
+  for (const LibraryEntry& entry : library->entries()) {
+    if (!entry.latest->summary())
+      scanner_.add(entry.latest, library->depth_for(*entry.latest, library->is_small()), LibraryScanner::Order::Last);
+  }
+}
+
+void LibraryWatcher::wait_for_examination() {
+  constexpr std::chrono::seconds kLongestWait(4);
+  constexpr std::chrono::seconds kPatience(2);
+  scanner_.wait(kLongestWait, kPatience);
+}
+
 std::chrono::nanoseconds LibraryWatcher::look() {
   const std::scoped_lock lock(mutex_);
+  give_back_memory(*editor_.library());
   const auto started = std::chrono::steady_clock::now();
   const std::shared_ptr<const Library> library = editor_.library();
   Listing listing;
@@ -53,16 +78,40 @@ std::chrono::nanoseconds LibraryWatcher::look() {
   }
   const std::chrono::nanoseconds took = std::chrono::steady_clock::now() - started;
   const Listing still = settled(listing, std::exchange(last_listing_, listing), *library);
-  if (!is_up_to_date(*library, still)) take_in(still, {});
+  if (expected_ || !is_up_to_date(*library, still)) {
+    expect(still, {});
+    scanner_.wait(kBriefWait);
+    take_in();
+  }
   return std::max<std::chrono::nanoseconds>(kShortestRest, took * kRestToListing);
 }
 
 std::vector<ClipChange> LibraryWatcher::reload(const std::optional<std::string>& clip) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   last_listing_ = under_path("library", [&] { return list_clip_files(editor_.library()->config()); });
-  const std::string file =
-      clip ? under_path("clip", [&] { return editor_.library()->file_of(*clip, last_listing_); }) : "";
-  return take_in(last_listing_, file);
+  expect(last_listing_,
+         clip ? under_path("clip", [&] { return file_of(*clip, *editor_.library(), last_listing_); }) : "");
+  const Arrivals arrivals = arrivals_;
+  std::vector<ClipChange> changes = take_in();
+  std::erase_if(changes, [](const ClipChange& change) { return change.kind != ClipChange::Kind::Removed; });
+  lock.unlock();
+
+  wait_for(arrivals);
+  for (const auto& [file, arrival] : arrivals) {
+    if (arrival->change) changes.push_back(*arrival->change);
+  }
+  return changes;
+}
+
+void LibraryWatcher::reload_file(const std::string& file) {
+  std::unique_lock lock(mutex_);
+  const Listing now = under_path("library", [&] { return list_clip_files(editor_.library()->config()); });
+  if (now.files.contains(file)) last_listing_.files[file] = now.files.at(file);
+  expect(settled(now, last_listing_, *editor_.library()), {});
+  if (!arrivals_.contains(file)) return;
+  const Arrivals own = {{file, arrivals_.at(file)}};
+  lock.unlock();
+  wait_for(own);
 }
 
 void LibraryWatcher::reload_stage(const std::filesystem::path& path, const std::function<void(const Stage&)>& check) {
@@ -70,14 +119,82 @@ void LibraryWatcher::reload_stage(const std::filesystem::path& path, const std::
   const Stage stage = load_stage(path, editor_.library().get(), stop_);
   check(stage);
   editor_.follow(stage, stop_);
+  // What was on its way had the old settings, and the new library has listed it already.
+  for (const auto& [file, arrival] : std::exchange(arrivals_, {})) arrival->is_over = true;
+  expected_.reset();
   announce(stage.library()->changes());
+  examine_library();
 }
 
-std::vector<ClipChange> LibraryWatcher::take_in(const Listing& listing, const std::string& reread) {
-  const auto library = std::make_shared<const Library>(*editor_.library(), listing, reread);
+void LibraryWatcher::expect(Listing listing, const std::string& reread) {
+  const std::shared_ptr<const Library> library = editor_.library();
+  Arrivals arrivals;
+  const LibraryIndex index(library->config(), listing, LibraryIndex::AbsentClips::Ignored);
+  for (const FileRecipe& recipe : index.recipes()) {
+    const auto earlier = arrivals_.find(recipe.file);
+    const LibraryEntry* entry = library->entry_of_file(recipe.file);
+    if (recipe.file != reread && earlier != arrivals_.end() && earlier->second->file->recipe() == recipe) {
+      arrivals.insert(arrivals_.extract(earlier));
+    } else if (recipe.file == reread || entry == nullptr || entry->latest->recipe() != recipe) {
+      arrivals[recipe.file] = std::make_shared<Arrival>(Arrival{library->make_file(recipe)});
+    }
+  }
+  for (const auto& [file, arrival] : std::exchange(arrivals_, std::move(arrivals))) arrival->is_over = true;
+  is_small_ = is_small_library(listing);
+  expected_ = std::move(listing);
+  for (const auto& [file, arrival] : arrivals_) is_ready(*arrival, *library);
+}
+
+bool LibraryWatcher::is_ready(Arrival& arrival, const Library& library) {
+  // The version that it replaces may have come into memory since it was last looked at.
+  const LibraryFile::Depth depth = library.depth_for(*arrival.file, is_small_);
+  if (arrival.file->is_examined(depth)) return true;
+  if (std::exchange(arrival.ordered, depth) != depth) scanner_.add(arrival.file, depth, LibraryScanner::Order::First);
+  return false;
+}
+
+std::vector<ClipChange> LibraryWatcher::take_in() {
+  if (!expected_) return {};
+  const std::shared_ptr<const Library> earlier = editor_.library();
+  Listing listing = *expected_;
+  Library::Arrivals ready;
+  for (const auto& [file, arrival] : arrivals_) {
+    if (is_ready(*arrival, *earlier)) {
+      ready[file] = arrival->file;
+    } else if (const LibraryEntry* entry = earlier->entry_of_file(file)) {
+      listing.files[file] = entry->latest->recipe().listed;
+    } else {
+      listing.files.erase(file);
+    }
+  }
+  if (ready.size() == arrivals_.size()) expected_.reset();
+  if (ready.empty() && is_up_to_date(*earlier, listing)) return {};
+
+  const auto library = std::make_shared<const Library>(*earlier, listing, ready);
   editor_.set_library(library);
+  for (const ClipChange& change : library->changes()) {
+    if (!ready.contains(change.file)) continue;
+    const std::shared_ptr<Arrival> arrival = arrivals_.extract(change.file).mapped();
+    *arrival = {.is_over = true, .change = change};
+  }
   announce(library->changes());
   return library->changes();
+}
+
+void LibraryWatcher::wait_for(const Arrivals& arrivals) {
+  while (true) {
+    throw_if_cancelled(stop_);
+    scanner_.wait(kBriefWait);
+    const std::scoped_lock lock(mutex_);
+    take_in();
+    if (std::ranges::all_of(arrivals, [](const auto& entry) { return entry.second->is_over; })) return;
+  }
+}
+
+void LibraryWatcher::give_back_memory(const Library& library) {
+  const std::size_t examined = scanner_.finished();
+  const bool has_freed = library.budget().tidy() > 0;
+  if (std::exchange(files_examined_, examined) != examined || has_freed) return_free_memory();
 }
 
 void LibraryWatcher::announce(const std::vector<ClipChange>& changes) {

@@ -21,8 +21,6 @@ namespace fs = std::filesystem;
 constexpr std::uintmax_t kWrittenBytesAJoint = 120;
 constexpr std::size_t kFramesBetweenSpaceChecks = 16;
 
-constexpr std::string_view kNoRoom = "the disk is nearly full, and the rest of it is kept for the saved state";
-
 /// A disk whose space is unknown counts as empty.
 fs::space_info space_on_disk(const fs::path& folder) {
   std::error_code ignored;
@@ -176,7 +174,7 @@ std::shared_ptr<Recorder::Recording> Recorder::recording_of(const std::string& c
 
 bool Recorder::has_room(const fs::path& folder) const {
   const fs::space_info space = gauge_(folder);
-  std::uintmax_t needed = std::min(kReserve, space.capacity / 10);
+  std::uintmax_t needed = reserve_of(space);
   for (const auto& [name, recording] : recordings_) {
     needed += (recording->spool.frames() + 2 * kFramesBetweenSpaceChecks) * recording->figure.pose.size() *
               kWrittenBytesAJoint;

@@ -27,8 +27,13 @@ class Recorder {
  public:
   static constexpr std::size_t kMostRecordings = 64;
 
-  /// The bytes that it leaves free for the saved state, or a tenth of a disk that is smaller than ten times this.
   static constexpr std::uintmax_t kReserve = std::uintmax_t{256} << 20U;
+  static constexpr std::string_view kNoRoom = "the disk is nearly full, and the rest of it is kept for the saved state";
+
+  /// The bytes that are left free for the saved state: kReserve, or a tenth of a small disk.
+  static std::uintmax_t reserve_of(const std::filesystem::space_info& space) {
+    return std::min(kReserve, space.capacity / 10);
+  }
 
   using SpaceGauge = std::function<std::filesystem::space_info(const std::filesystem::path& folder)>;
 

@@ -38,6 +38,7 @@ void Show::start() {
     return kFollowerRest;
   });
   repeat("mocapd-schedule", 0, [this] { return editor.solve_schedule() ? std::chrono::milliseconds(0) : kSolverRest; });
+  library_watcher.examine_library();
   repeat("mocapd-library", 10, [this] { return library_watcher.look(); });
   if (store_.keeps_state()) repeat("mocapd-state", 5, [this] { return keeper_.save(); });
 }

@@ -2,7 +2,7 @@
 
 #include <stop_token>
 
-#include "show/library_watcher.hpp"
+#include "show/clip_upload.hpp"
 #include "show/state_keeper.hpp"
 #include "show/tick_follower.hpp"
 #include "support/repeater.hpp"
@@ -54,6 +54,7 @@ class Show {
   Recorder recorder;
   TickFollower follower;
   LibraryWatcher library_watcher;
+  UploadServices uploads{editor, library_watcher};
 
  private:
   StateKeeper keeper_;

@@ -14,7 +14,8 @@ std::shared_ptr<const Timeline> Compiler::compile(const Library& library, Playli
     Item& item = playlist.items[index];
     key.first += item.id;
     if (item.capture) continue;
-    item.capture = under_path(index_path("items", index) + ".clip", [&] { return library.find(item.clip).capture; });
+    item.capture =
+        under_path(index_path("items", index) + ".clip", [&] { return library.find(item.clip, stop).capture; });
   }
   if (std::shared_ptr<const Timeline> timeline = known(key, playlist, target)) return timeline;
 
@@ -25,8 +26,9 @@ std::shared_ptr<const Timeline> Compiler::compile(const Library& library, Playli
     std::shared_ptr<const Take>& take = distinct[{item.capture.get(), item.mirror}];
     if (!take) {
       throw_if_cancelled(stop);
-      take = under_index("items", takes.size(),
-                         [&] { return takes_.get(item.capture, target.rig, item.mirror, target.fingers); });
+      take = under_index("items", takes.size(), [&] {
+        return takes_.get(item.capture, target.rig, item.mirror, target.fingers, library.budget());
+      });
     }
     takes.push_back(take);
   }

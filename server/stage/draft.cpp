@@ -39,8 +39,9 @@ CharacterId Draft::create(CharacterSettings settings, Since since) {
   Character character{0, settings.name, settings.place, settings.autoplay, settings.rename, settings.relaxed_hands};
   std::vector<Item>& items = settings.playlist.items;
   if (settings.rig || !items.empty()) {
-    const LibraryClip& clip = *under_path(settings.rig ? "rig" : "playlist.items[0].clip",
-                                          [&] { return &library_.find(settings.rig ? *settings.rig : items[0].clip); });
+    const LibraryClip clip = under_path(settings.rig ? "rig" : "playlist.items[0].clip", [&] {
+      return library_.find(settings.rig ? *settings.rig : items[0].clip, options_.stop);
+    });
     character.take_rig(clip.name, clip.capture->rig);
     character.playlist_revision = 1;
   }
@@ -76,8 +77,7 @@ void Draft::edit_playlist(CharacterId id, Playlist playlist) { revise(id, std::m
 void Draft::refresh_clips(CharacterId id) {
   Playlist playlist = *cast_[id].playlist;
   for (Item& item : playlist.items) {
-    const LibraryClip* clip = library_.by_file(item.capture->rig->file_name);
-    if (clip != nullptr && clip->capture) item.capture = clip->capture;
+    if (auto current = library_.version_of(*item.capture, options_.stop)) item.capture = std::move(current);
   }
   if (playlist == *cast_[id].playlist) return;
   alter(id, [&](Character& character) { give_playlist(character, std::move(playlist), Start::FromSameMoment); });
@@ -147,7 +147,8 @@ void Draft::give_playlist(Character& character, Playlist playlist, Start start) 
     return;
   }
   if (!character.body) {
-    const LibraryClip& clip = *under_path("items[0].clip", [&] { return &library_.find(playlist.items[0].clip); });
+    const LibraryClip clip =
+        under_path("items[0].clip", [&] { return library_.find(playlist.items[0].clip, options_.stop); });
     character.take_rig(clip.name, clip.capture->rig);
   }
 

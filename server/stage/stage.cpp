@@ -1,6 +1,7 @@
 #include "stage/stage.hpp"
 
 #include <map>
+#include <set>
 #include <utility>
 
 #include "config/stage_file.hpp"
@@ -23,6 +24,16 @@ void warn_of_ignored(const Source& source, std::string_view key, const std::vect
                                  : "only playlist.get reports it");
 }
 
+std::vector<std::string> clips_named_in(const StageConfig& config) {
+  std::set<std::string> names;
+  for (const CharacterConfig& character : config.characters) {
+    if (character.settings.rig) names.insert(*character.settings.rig);
+    if (character.sequence) names.insert(character.sequence->clip);
+    for (const Item& item : character.settings.playlist.items) names.insert(item.clip);
+  }
+  return {names.begin(), names.end()};
+}
+
 }  // namespace
 
 Stage::Stage(const StageConfig& config)
@@ -32,6 +43,7 @@ Stage::Stage(StageConfig config, std::shared_ptr<const Library> library, const s
     : config_(std::move(config)),
       library_(std::move(library)),
       context_(std::make_unique<CompileContext>(TickRate(config_.tick_rate))) {
+  const std::vector<LibraryClip> needed = library_->load_all(clips_named_in(config_), stop);
   ReservedIds ids;
   Draft draft(*context_, *library_, {}, 0, ids, {.stop = stop});
   StageCharacters characters;
@@ -51,7 +63,7 @@ void Stage::release() {
 CharacterSettings Stage::settings_for(const CharacterConfig& config) const {
   CharacterSettings settings = config.settings;
   if (!config.sequence) return settings;
-  const LibraryClip& clip = *under_path("playlist.clip", [&] { return &library_->find(config.sequence->clip); });
+  const LibraryClip clip = under_path("playlist.clip", [&] { return library_->find(config.sequence->clip); });
   settings.playlist.items = under_path("playlist.sequence", [&] {
     return resequence(TextFile(config.sequence->file, limits::kSmallFileBytes).source(), clip.capture, clip.name);
   });
@@ -67,7 +79,7 @@ Stage load_stage(const std::filesystem::path& path, const Library* earlier, cons
     for (const auto& [key, paths] : ignored) warn_of_ignored(source, key, paths);
 
     auto library = under_path("library", [&] {
-      return earlier ? std::make_shared<const Library>(config.library, *earlier)
+      return earlier ? std::make_shared<const Library>(config.library, *earlier, stop)
                      : std::make_shared<const Library>(config.library);
     });
     stage.emplace(config, std::move(library), stop);

@@ -40,8 +40,8 @@ class Stage {
   Cast opening_cast_;
 };
 
-/// Reads a stage file, loads its library and compiles its playlists. Clips that `earlier` has are not read again.
-/// Whatever is wrong with any of them throws InputError with the file, the line and the JSON path.
+/// Reads a stage file, loads the clips that it names and compiles its playlists. Clips that `earlier` has are not read
+/// again. Whatever is wrong with any of them throws InputError with the file, the line and the JSON path.
 Stage load_stage(const std::filesystem::path& path, const Library* earlier = nullptr, const std::stop_token& stop = {});
 
 }  // namespace mocapd

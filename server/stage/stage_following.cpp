@@ -37,8 +37,9 @@ void follow_rig(Draft& draft, const Character& character, const Library& before,
   const Library& library = draft.library();
   const std::string name = character.body ? character.body->rig_name : "";
   if (!before.has(name) || !library.has(name)) return;
-  const LibraryClip& clip = library.entry(name);
-  if (!clip.capture || clip.capture->rig == character.body->rig || clip.settings == before.entry(name).settings) return;
+  if (library.settings_of(name) == before.settings_of(name)) return;
+  const std::shared_ptr<const Capture> capture = library.load_all({name}, {}).front().capture;
+  if (!capture || capture->rig == character.body->rig) return;
 
   CharacterSettings settings = character.settings(*character.playlist);
   draft.remove(character.id);

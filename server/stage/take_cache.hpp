@@ -1,30 +1,22 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
-#include <memory>
 #include <mutex>
-#include <tuple>
 
 #include "library/library.hpp"
 #include "rig/take.hpp"
 
 namespace mocapd {
 
-/// Takes that have been made. Each stays for as long as anything plays it, and the most recent ones stay longer, since
-/// fitting a long clip to another rig takes seconds. Any thread may use it.
+/// Takes that have been made. Each stays for as long as anything plays it, and longer if the library's budget has room,
+/// since fitting a long clip to another rig takes seconds. Any thread may use it.
 class TakeCache {
  public:
-  static constexpr std::size_t kUsualBudget = std::size_t{512} << 20U;
-
-  /// `budget` is the bytes of retargeted or mirrored motion that it keeps. The latest take is kept whatever its size.
-  explicit TakeCache(std::size_t budget = kUsualBudget) : budget_(budget) {}
-
-  /// See make_take.
+  /// See make_take. It logs the curves that the capture moves and the rig lacks.
   std::shared_ptr<const Take> get(const std::shared_ptr<const Capture>& capture, const std::shared_ptr<const Rig>& rig,
-                                  bool mirrored, IdleFingers fingers);
+                                  bool mirrored, IdleFingers fingers, MemoryBudget& budget);
 
-  /// Stops keeping the takes of clips that `library` has replaced or lost.
+  /// Forgets the takes of clips that `library` has replaced or lost, and of rigs that have gone.
   void keep_only(const Library& library);
 
  private:
@@ -32,19 +24,14 @@ class TakeCache {
     // While these two live, the addresses in its key cannot be used again.
     std::weak_ptr<const Capture> capture;
     std::weak_ptr<const Rig> rig;
-
+    MemoryBudget::Kept<Take> kept;  ///< Empty once its clip has been replaced.
     std::weak_ptr<const Take> take;
-    std::shared_ptr<const Take> kept;  ///< Null once it is over the budget.
-    std::size_t bytes = 0;
-    std::uint64_t last_use = 0;
+
+    bool is_of_use() const { return !take.expired() && !capture.expired() && !rig.expired(); }
   };
 
-  void trim();
-
-  std::size_t budget_;
   std::mutex mutex_;
   std::map<std::tuple<const Capture*, const Rig*, bool, IdleFingers>, Entry> entries_;
-  std::uint64_t uses_ = 0;
 };
 
 }  // namespace mocapd

@@ -92,8 +92,7 @@ class Restorer {
     const Library& library = *stage_.library();
     const auto still_finds = [&](std::string& name) {
       const auto saved = character.files.find(name);
-      const LibraryClip* clip = saved == character.files.end() ? nullptr : library.by_file(saved->second);
-      if (clip != nullptr && !library.has(name)) name = clip->file;
+      if (saved != character.files.end() && !library.has(name) && library.has(saved->second)) name = saved->second;
       return library.has(name);
     };
 

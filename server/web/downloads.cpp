@@ -48,8 +48,7 @@ std::uint16_t read_divisor(const Field& field) {
 
 HttpResponse clip_preview(Show& show, const Field& query) {
   query.allow({"clip", "format", "rate_divisor"});
-  const std::shared_ptr<const Library> library = show.editor.library();
-  const LibraryClip& entry = library->find(query["clip"].text());
+  const LibraryClip entry = show.editor.library()->find(query["clip"].text(), show.stopping());
   const Clip& clip = entry.capture->clip;
   ViewOptions options{.format = Format::Local, .rate_divisor = read_divisor(query["rate_divisor"])};
   query["format"].read_choice(options.format, kFormatNames);
@@ -109,7 +108,7 @@ HttpResponse model_file(Show& show, const Field& query) {
   const Cast cast = show.editor.cast();
   const Body* body = query["clip"] ? nullptr : one_rigged_character(cast, query).body.get();
   const std::shared_ptr<const Rig> rig =
-      body ? body->rig : show.editor.library()->find(query["clip"].text()).capture->rig;
+      body ? body->rig : show.editor.library()->find(query["clip"].text(), show.stopping()).capture->rig;
 
   std::string file;
   std::vector<std::string> warnings;

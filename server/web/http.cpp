@@ -1,6 +1,6 @@
 #include "web/http.hpp"
 
-#include <charconv>
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -8,26 +8,20 @@
 #include <nlohmann/json.hpp>
 
 #include "json/document.hpp"
+#include "support/cancellation.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
 namespace {
 
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    unsigned char byte = text[at] == '+' ? ' ' : static_cast<unsigned char>(text[at]);
-    if (byte == '%') {
-      const std::string_view digits = text.substr(at + 1, 2);
-      if (std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr - digits.data() != 2) {
-        throw HttpRefusal(http::status::bad_request, "invalid_request",
-                          "the address has a % that two hexadecimal digits do not follow");
-      }
-      at += 2;
-    }
-    decoded += static_cast<char>(byte);
-  }
-  return decoded;
+std::string address_decoded(std::string_view text) {
+  std::string spaced(text);
+  std::ranges::replace(spaced, '+', ' ');
+  if (std::optional<std::string> decoded = percent_decoded(spaced)) return std::move(*decoded);
+  throw HttpRefusal(http::status::bad_request, "invalid_request",
+                    "the address has a % that two hexadecimal digits do not follow");
 }
 
 /// Removes from `text` all up to and including the first `end`, and gives what was before that.
@@ -41,11 +35,11 @@ std::string_view take_until(std::string_view& text, char end) {
 
 void HttpRequest::read_target() {
   std::string_view target(message.target().data(), message.target().size());
-  path = percent_decoded(take_until(target, '?'));
+  path = address_decoded(take_until(target, '?'));
   while (!target.empty()) {
     std::string_view pair = take_until(target, '&');
-    const std::string key = percent_decoded(take_until(pair, '='));
-    query[key] = percent_decoded(pair);
+    const std::string key = address_decoded(take_until(pair, '='));
+    query[key] = address_decoded(pair);
   }
 }
 
@@ -77,6 +71,24 @@ HttpResponse HttpRefusal::response() const {
     response.set(http::field::sec_websocket_version, "13");
   }
   return response;
+}
+
+std::optional<HttpResponse> or_refusal(const std::function<std::optional<HttpResponse>()>& make) {
+  try {
+    return make();
+  } catch (const HttpRefusal& refusal) {
+    return refusal.response();
+  } catch (const InputError& error) {
+    const bool is_absent = error.fault() == Fault::UnknownClip || error.fault() == Fault::UnknownCharacter;
+    return HttpRefusal(is_absent ? http::status::not_found : http::status::bad_request, kind_of(error.fault()),
+                       error.what())
+        .response();
+  } catch (const Cancelled& error) {
+    return HttpRefusal(http::status::service_unavailable, "cancelled", error.what()).response();
+  } catch (const std::exception& error) {
+    log::error("a web request failed: {}", error.what());
+    return HttpRefusal(http::status::internal_server_error, "internal", error.what()).response();
+  }
 }
 
 }  // namespace mocapd

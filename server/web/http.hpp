@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -45,5 +47,8 @@ class HttpRefusal : public std::runtime_error {
   http::status status_;
   std::string_view kind_;
 };
+
+/// What `make` returns, or the refusal that it throws.
+std::optional<HttpResponse> or_refusal(const std::function<std::optional<HttpResponse>()>& make);
 
 }  // namespace mocapd

@@ -6,13 +6,11 @@
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/write.hpp>
 
-#include "support/cancellation.hpp"
-#include "support/error.hpp"
-#include "support/log.hpp"
 #include "web/downloads.hpp"
 #include "web/gate.hpp"
 #include "web/metrics.hpp"
 #include "web/page.hpp"
+#include "web/upload_reader.hpp"
 #include "web/websocket.hpp"
 #include "web/websocket_clients.hpp"
 
@@ -25,26 +23,6 @@ constexpr std::chrono::seconds kTimeToAsk(10);
 constexpr std::chrono::seconds kTimeToRead(120);
 constexpr std::chrono::seconds kTimeToHangUp(1);
 
-/// What `make` returns, or the refusal that it throws.
-template <class Make>
-std::optional<HttpResponse> or_refusal(Make make) {
-  try {
-    return make();
-  } catch (const HttpRefusal& refusal) {
-    return refusal.response();
-  } catch (const InputError& error) {
-    const bool is_absent = error.fault() == Fault::UnknownClip || error.fault() == Fault::UnknownCharacter;
-    return HttpRefusal(is_absent ? http::status::not_found : http::status::bad_request, kind_of(error.fault()),
-                       error.what())
-        .response();
-  } catch (const Cancelled& error) {
-    return HttpRefusal(http::status::service_unavailable, "cancelled", error.what()).response();
-  } catch (const std::exception& error) {
-    log::error("a web request failed: {}", error.what());
-    return HttpRefusal(http::status::internal_server_error, "internal", error.what()).response();
-  }
-}
-
 ConnectionSlot slot_or_refusal(ConnectionSlot slot, std::string_view what) {
   if (!slot) {
     throw HttpRefusal(http::status::service_unavailable, "limit", fmt::format("the server has its limit of {}", what));
@@ -53,7 +31,7 @@ ConnectionSlot slot_or_refusal(ConnectionSlot slot, std::string_view what) {
 }
 
 /// One request and its answer.
-class HttpExchange : public Evictable, public std::enable_shared_from_this<HttpExchange> {
+class HttpExchange : public Evictable, public UploadConnection, public std::enable_shared_from_this<HttpExchange> {
  public:
   HttpExchange(asio::ip::tcp::socket socket, ConnectionSlot slot, WebServices& services)
       : socket_(std::move(socket)), timer_(socket_.get_executor()), slot_(std::move(slot)), services_(services) {}
@@ -61,7 +39,7 @@ class HttpExchange : public Evictable, public std::enable_shared_from_this<HttpE
   void start() {
     close_after(kTimeToAsk);
     parser_.header_limit(kLongestHead);
-    parser_.body_limit(std::numeric_limits<std::uint64_t>::max());  // No body is ever read.
+    parser_.body_limit(std::numeric_limits<std::uint64_t>::max());  // An upload has a limit of its own.
     http::async_read_header(socket_, buffer_, parser_,
                             [self = shared_from_this()](const NetError& failure, std::size_t) {
                               if (!self->slot_) return;
@@ -95,7 +73,7 @@ class HttpExchange : public Evictable, public std::enable_shared_from_this<HttpE
     }
     if (failure) return std::nullopt;
 
-    request_.message = parser_.release();
+    request_.message = parser_.get();
     request_.read_target();
     close_after(kTimeToRead);
     return route();
@@ -115,11 +93,18 @@ class HttpExchange : public Evictable, public std::enable_shared_from_this<HttpE
     const http::verb method = request_.message.method();
     if (method == http::verb::options) {
       HttpResponse response = make_response(kPlainText, {});
-      response.set(http::field::access_control_allow_headers, "Authorization");
+      response.set(http::field::access_control_allow_headers, "Authorization, Content-Type");
+      response.set(http::field::access_control_allow_methods, "GET, HEAD, PUT");
       return response;
     }
+    if (method == http::verb::put && path == "/api/clip") {
+      check_token(request_, token);
+      read_upload(shared_from_this(), request_, std::move(parser_), services_.control.show);
+      return std::nullopt;
+    }
     if (method != http::verb::get && method != http::verb::head) {
-      throw HttpRefusal(http::status::method_not_allowed, "invalid_request", "the web port takes only GET");
+      throw HttpRefusal(http::status::method_not_allowed, "invalid_request",
+                        "the web port takes only GET, and PUT for /api/clip");
     }
     if (path == "/healthz") return health(broadcaster.context(), broadcaster.stats(), broadcaster.clock().now());
     if (path == "/stream" || path == "/control") return upgrade();
@@ -156,7 +141,10 @@ class HttpExchange : public Evictable, public std::enable_shared_from_this<HttpE
     return std::nullopt;
   }
 
-  void respond(HttpResponse response) {
+  asio::ip::tcp::socket& socket() override { return socket_; }
+  boost::beast::flat_buffer& buffer() override { return buffer_; }
+
+  void respond(HttpResponse response) override {
     response_ = std::move(response);
     if (!allowed_origin_.empty()) response_.set(http::field::access_control_allow_origin, allowed_origin_);
     if (request_.message.method() == http::verb::head) response_.body().clear();  // Its length has been set.
@@ -168,7 +156,7 @@ class HttpExchange : public Evictable, public std::enable_shared_from_this<HttpE
     });
   }
 
-  void close_after(std::chrono::seconds delay) { close_later(socket_, timer_, delay, weak_from_this()); }
+  void close_after(std::chrono::seconds delay) override { close_later(socket_, timer_, delay, weak_from_this()); }
 
   asio::ip::tcp::socket socket_;
   asio::steady_timer timer_;

@@ -69,8 +69,8 @@ TEST_CASE_METHOD(StageFolder, "a clip is known by its path, with or without its 
   write("clips/twin.bvh", kSlide);
   write("clips/twin.bva", kSlide);
   const Stage stage = load("");
-  CHECK(stage.library()->clips().size() == 4);
-  CHECK(stage.library()->find("deep/Two").file == "deep/Two.BVH");
+  CHECK(stage.library()->entries().size() == 4);
+  CHECK(stage.library()->find("deep/Two").capture->rig->file_name == "deep/Two.BVH");
   CHECK(stage.library()->find("deep\\Two.BVH").name == "deep/Two");
   CHECK(stage.library()->find("twin.bva").name == "twin.bva");
   CHECK_THROWS_WITH(stage.library()->find("twin"), mentions("give the extension"));
@@ -79,7 +79,7 @@ TEST_CASE_METHOD(StageFolder, "a clip is known by its path, with or without its 
 
 TEST_CASE_METHOD(StageFolder, "a bad file stops the stage only if it is needed") {
   write("clips/bad.bvh", "HIERARCHY\nROOT a\n{\nOFFSET 0 x 0\n");
-  CHECK_THAT(load("").library()->clips()[0].error, mentions("bad.bvh:4:10"));
+  CHECK_THROWS_WITH(load("").library()->find("bad"), mentions("bad.bvh:4:10"));
   CHECK_THROWS_WITH(load(R"({"name": "a", "rig": "bad"})"), mentions("characters[0].rig") && mentions("bad.bvh:4:10"));
 }
 
@@ -130,8 +130,9 @@ TEST_CASE_METHOD(StageFolder, "item ids are never reused, and a change that is m
 TEST_CASE_METHOD(StageFolder, "a take is kept after its last use, within a budget, until its clip is replaced") {
   const auto capture = real_capture("01_01");
   const auto rig = real_capture("Boxing_Toes")->rig;
+  const auto budget = std::make_shared<MemoryBudget>(100'000'000);
   const auto weak_take = [&](TakeCache& cache, bool mirrored) -> std::weak_ptr<const Take> {
-    return cache.get(capture, rig, mirrored, IdleFingers::Relaxed);
+    return cache.get(capture, rig, mirrored, IdleFingers::Relaxed, *budget);
   };
 
   TakeCache roomy;
@@ -142,7 +143,8 @@ TEST_CASE_METHOD(StageFolder, "a take is kept after its last use, within a budge
   roomy.keep_only(*load("").library());
   CHECK(first.expired());
 
-  TakeCache tight(1000);
+  TakeCache tight;
+  budget->set_limit(1000);
   const auto older = weak_take(tight, false);
   CHECK_FALSE(older.expired());
   CHECK_FALSE(weak_take(tight, true).expired());
