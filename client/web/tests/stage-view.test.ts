@@ -3,7 +3,7 @@ import { after, test } from "node:test";
 import { launch, Tab } from "./support/browser.js";
 import { assertNear, eventually, eventuallyEqual, present } from "./support/checks.js";
 import { glidingHand, JOINTS } from "./support/clips.js";
-import { greenPatch } from "./support/model.js";
+import { greenPatch, isGreen } from "./support/model.js";
 import { ADA, GLIDER, Server } from "./support/server.js";
 
 const browser = await launch();
@@ -43,7 +43,6 @@ test("a textured skin is on the screen where its joint is", async (t) => {
     prepare: (page) => page.route("**/api/model*", (route) => route.fulfill({ body: greenPatch("LeftHand") })),
   });
   await eventuallyEqual(async () => (await tab.figure()).look, "body");
-  const isGreen = ([red, green, blue]: number[]) => green > 100 && green > 2 * Math.max(red, blue);
   const hand = async () => (await tab.still()).figures[0].pixels[JOINTS.indexOf("LeftHand")];
   const before = await hand();
   assert(isGreen(await tab.colorAt(before)));

@@ -24,6 +24,8 @@ export interface StageSetup {
   /** Keys of the stage file. */
   stage?: object;
   token?: string;
+  /** More files for the library, by their names. */
+  files?: Record<string, string | Buffer>;
 }
 
 /** Paused at the start of three cuts, of 1, 2 and 1 s. */
@@ -50,7 +52,7 @@ export class Server {
 
   private constructor(private readonly token: string | undefined) {}
 
-  static async start(scope: Scope, { stage, token }: StageSetup = {}): Promise<Server> {
+  static async start(scope: Scope, { stage, token, files = {} }: StageSetup = {}): Promise<Server> {
     const server = new Server(token);
     scope.after(async () => {
       await server.stop();
@@ -58,6 +60,7 @@ export class Server {
     });
     mkdirSync(join(server.folder, "clips"));
     for (const [name, text] of Object.entries(CLIPS)) server.writeClip(name, text);
+    for (const [name, contents] of Object.entries(files)) writeFileSync(join(server.folder, "clips", name), contents);
     await server.run(stage);
     return server;
   }
