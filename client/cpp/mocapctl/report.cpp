@@ -72,9 +72,9 @@ std::string added_report(const Json& result) {
   std::string clips;
   for (const Json& clip : field(result, "clips")) clips += (clips.empty() ? ": " : ", ") + cell(clip);
   std::string text = fmt::format("{} {}, {}{}\n", field(result, "replaced") == true ? "replaced" : "added",
-                                 cell(result, "name"), counted(cell(result, "bytes"), "byte"), clips);
+                                 cell(result, "file"), counted(cell(result, "bytes"), "byte"), clips);
   for (const Json& warning : field(result, "warnings")) {
-    text += fmt::format("warning for {}: {}\n", cell(result, "name"), cell(warning));
+    text += fmt::format("warning for {}: {}\n", cell(result, "file"), cell(warning));
   }
   return text;
 }

@@ -53,9 +53,11 @@ void send_file(const std::string& path, Request request, std::vector<Server>& se
 }
 
 void name_file_in_errors(const std::string& path, bool replaces, std::vector<Server>& servers) {
+  // A clip that was not uploaded is never replaced, so only another name avoids a conflict with one.
+  const char* const way_out = replaces ? " (use --name)" : " (use --name, or --replace for an earlier upload)";
   for (Server& server : servers) {
     if (!server.error) continue;
-    const char* const hint = server.error->kind() == "conflict" && !replaces ? " (use --replace)" : "";
+    const char* const hint = server.error->kind() == "conflict" ? way_out : "";
     server.error =
         reworded(*server.error, fmt::format("cannot add {}: {}{}", name_of_file(path), server.error->what(), hint));
   }

@@ -17,7 +17,7 @@ MIB = 1 << 20
 def accept(params):
     if params.get("more"):
         return {"result": {"bytes": 0}}
-    return {"result": {"name": params["name"], "bytes": 7, "replaced": params.get("replace", False),
+    return {"result": {"name": "a", "file": params["name"], "bytes": 7, "replaced": params.get("replace", False),
                        "clips": ["a#1", "a#2"], "warnings": ["it is \x1binexact"]}}
 
 
@@ -72,7 +72,7 @@ def test_the_token_goes_once_and_the_options_with_every_piece(serve, write):
 
 def test_standard_input_goes_with_no_size(serve):
     server = serve()
-    assert json.loads(add(server, "-", "--name", "a.bvh", "--json", stdin="text").stdout)["name"] == "a.bvh"
+    assert json.loads(add(server, "-", "--name", "a.bvh", "--json", stdin="text").stdout)["file"] == "a.bvh"
     assert (without_data(server), pieces_sent_to(server)) == ([{"name": "a.bvh"}], [b"text"])
 
 
@@ -107,8 +107,8 @@ def test_no_piece_follows_a_failure(serve, write, reply, kind):
 
 def test_a_conflict_tells_of_replace_unless_that_was_given(serve, write):
     server, file = serve(refusal("conflict")), write("a.fbx")
-    assert add(server, file, status=1).stderr == f"mocapctl: cannot add {file}: no (use --replace)\n"
-    assert add(server, file, "--replace", status=1).stderr == f"mocapctl: cannot add {file}: no\n"
+    assert "--replace" in add(server, file, status=1).stderr
+    assert add(server, file, "--replace", status=1).stderr == f"mocapctl: cannot add {file}: no (use --name)\n"
 
 
 def test_the_timeout_option_bounds_the_wait_for_the_check(serve, write):

@@ -5,9 +5,11 @@ import shutil
 import signal
 import socket
 import subprocess
+from pathlib import PureWindowsPath
 
 import pytest
 
+from clips import NORTH
 from programs import Process, address_text, run, wait_until
 from stages import character, cut
 
@@ -36,6 +38,16 @@ def test_control_with_names_and_files_beyond_ascii(stage, mocapctl):
     assert "scheduled" in mocapctl(*options, "play", "--at-tick", "+100000").stdout
     assert "nobody" in mocapctl(*options, "play", "--character", "nobody", status=1).stderr
     mocapctl(*options, "dance", status=2)
+
+
+def test_an_upload_arrives_byte_for_byte(stage, mocapctl):
+    (stage.folder / "uploads").mkdir()
+    options = stage.serve(library={"folders": ["clips"], "uploads": "uploads"}).options
+    data = NORTH.replace("\n", "\r\n").encode() + b" " * (1 << 20)  # It takes two pieces.
+    (stage.folder / "踊り.bvh").write_bytes(data)
+    path = PureWindowsPath("Z:", stage.folder, "踊り.bvh")  # Wine's drive for the root.
+    assert "added 踊り.bvh" in mocapctl(*options, "clip", "add", path).stdout
+    assert (stage.folder / "uploads/踊り.bvh").read_bytes() == data
 
 
 @pytest.mark.parametrize("transport", ["tcp", "udp"])
