@@ -88,6 +88,23 @@ def bending(model, times=(0, 0.1, 0.2, 0.3, 0.4), interpolation="LINEAR", **stor
     return model.keys("Middle", "rotation", times, turn("zx", np.outer(steps, [25, -10])), interpolation, **storage)
 
 
+def morphing_tube(rings=4, names=("smile", "blinkLeft", "blinkRight"), **storage):
+    """It bends for 0.4 s while its morph targets come and go. Each target moves every other vertex its own way."""
+    model, random = bending(gltf_tube(rings)), np.random.default_rng(3)
+    for name in names:
+        model.morph("Body", name, random.uniform(-0.2, 0.2, (4 * rings, 3)) * ([[1], [0]] * 2 * rings), **storage)
+    return model.keys("Body", "weights", np.arange(5) / 10, random.uniform(0, 1, 5 * len(names)))
+
+
+def add_face(model, curves, times, parent=None, name="Face"):
+    """A tetrahedron whose morph targets take these weights. `curves` has a row of them for each name."""
+    primitive = {"attributes": {"POSITION": model.accessor(TETRAHEDRON[FACES] / 8)}}
+    model.node(name, parent, mesh=model.add("meshes", name=name, primitives=[primitive]))
+    for number, target in enumerate(curves):
+        model.morph(name, target, np.roll(TETRAHEDRON, number, axis=0)[FACES] / (10 + number))
+    return model.keys(name, "weights", times, np.transpose(list(curves.values())).ravel())
+
+
 def avatar(arm_drop=0):
     """A person as exporters leave one: in centimetres below a turned, scaled node, with each joint on its own axes.
 

@@ -15,7 +15,7 @@ def slerp(first, second, shares):
     return (start * Rotation.from_rotvec((start.inv() * Rotation.from_quat(second)).as_rotvec() * shares)).as_quat()
 
 
-def sample(keys, values, interpolation, times):
+def sample(keys, values, interpolation, times, is_rotation):
     if len(keys) == 1:
         return np.tile(values[len(values) // 2], (len(times), 1))
     if interpolation == "STEP":
@@ -27,7 +27,7 @@ def sample(keys, values, interpolation, times):
         arriving, points, leaving = values[0::3], values[1::3], values[2::3]
         return ((2 * t**3 - 3 * t**2 + 1) * points[key] + (t**3 - 2 * t**2 + t) * span * leaving[key]
                 + (3 * t**2 - 2 * t**3) * points[key + 1] + (t**3 - t**2) * span * arriving[key + 1])
-    if values.shape[1] == 4:
+    if is_rotation:
         return slerp(values[key], values[key + 1], t)
     return values[key] * (1 - t) + values[key + 1] * t
 
@@ -106,16 +106,49 @@ class Gltf:
             np.add.at(result, (np.arange(len(result))[:, None], joints), self.attribute(primitive, f"WEIGHTS_{number}"))
         return result
 
+    def sampled(self, times=None, animation=0):
+        """The values of each channel at these times, by its node and path."""
+        result = {}
+        for channel in self.json["animations"][animation]["channels"] if times is not None else []:
+            sampler, target = self.json["animations"][animation]["samplers"][channel["sampler"]], channel["target"]
+            keys, interpolation = self.accessor(sampler["input"])[:, 0], sampler.get("interpolation", "LINEAR")
+            rows = len(keys) * (3 if interpolation == "CUBICSPLINE" else 1)
+            values = self.accessor(sampler["output"]).reshape(rows, -1)
+            result[target["node"], target["path"]] = sample(keys, values, interpolation, np.asarray(times, float),
+                                                            target["path"] == "rotation")
+        return result
+
+    def morph_weights(self, index, times=None):
+        """time, target: those of one node's mesh."""
+        node = self.nodes[index]
+        mesh = self.json["meshes"][node["mesh"]]
+        rest = node.get("weights", mesh.get("weights", [0] * len(mesh["primitives"][0].get("targets", []))))
+        if not rest or times is None:
+            return np.array([rest], float)
+        return self.sampled(times).get((index, "weights"), np.tile(rest, (len(times), 1)))
+
+    def curves(self, times=None):
+        """The weight of each morph target over time, by name."""
+        result = {}
+        for index, node in enumerate(self.nodes):
+            if names := "mesh" in node and self.json["meshes"][node["mesh"]].get("extras", {}).get("targetNames"):
+                result |= zip(names, self.morph_weights(index, times).T, strict=True)
+        return result
+
+    def morphed(self, index, primitive, times=None):
+        """time, vertex, xyz: a primitive of one node's mesh, before it is skinned."""
+        points = self.attribute(primitive, "POSITION")[None]
+        for target, weights in zip(primitive.get("targets", []), self.morph_weights(index, times).T, strict=True):
+            points = points + weights[:, None, None] * self.accessor(target["POSITION"])
+        return points
+
     def worlds(self, times=None, animation=0):
         """time, node, 4, 4. With no times, it is the default pose."""
         count = 1 if times is None else len(times)
         tracks = [{path: np.tile(node.get(path, value), (count, 1)) for path, value in DEFAULTS.items()}
                   for node in self.nodes]
-        for channel in self.json["animations"][animation]["channels"] if times is not None else []:
-            sampler = self.json["animations"][animation]["samplers"][channel["sampler"]]
-            tracks[channel["target"]["node"]][channel["target"]["path"]] = sample(
-                self.accessor(sampler["input"])[:, 0], self.accessor(sampler["output"]),
-                sampler.get("interpolation", "LINEAR"), np.asarray(times, float))
+        for (index, path), values in self.sampled(times, animation).items():
+            tracks[index][path] = values
         result = np.tile(np.eye(4), (count, len(self.nodes), 1, 1))
         waiting = [index for index in range(len(self.nodes)) if index not in self.parents]
         for index in waiting:
@@ -142,7 +175,7 @@ class Gltf:
         parts = []
         for index, node in enumerate(self.nodes):
             for primitive in self.json["meshes"][node["mesh"]]["primitives"] if "mesh" in node else []:
-                points = np.insert(self.attribute(primitive, "POSITION"), 3, 1, axis=1)
+                points = np.insert(self.morphed(index, primitive, times), 3, 1, axis=2)
                 if "skin" in node:
                     moves = (worlds[:, self.joints] @ self.inverse_binds()).reshape(len(worlds), -1, 16)
                     blended = (self.weights(primitive) @ moves).reshape(len(worlds), -1, 4, 4)

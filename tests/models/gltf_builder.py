@@ -15,6 +15,15 @@ class Builder:
     def __init__(self):
         self.json, self.buffer = {"asset": {"version": "2.0"}}, bytearray()
 
+    @classmethod
+    def read(cls, path):
+        """A .glb file, to add to or to damage."""
+        model, parsed = cls(), Gltf.read(path)
+        model.json, model.buffer = parsed.json, bytearray(parsed.buffer)
+        if len(model.json["buffers"]) == 1:
+            del model.json["buffers"]
+        return model
+
     def add(self, table, **entry):
         self.json.setdefault(table, []).append(entry)
         return len(self.json[table]) - 1
@@ -80,6 +89,21 @@ class Builder:
         joints = [self.index(name) for name in names]
         inverses = np.linalg.inv(self.parsed().worlds()[0, joints])
         return self.add("skins", joints=joints, inverseBindMatrices=self.accessor(inverses.swapaxes(1, 2)))
+
+    def morph(self, node, name, shifts, **storage):
+        """Adds a morph target to a node's mesh. With no name, the mesh gets no list of names."""
+        mesh = self.json["meshes"][self.named(node)["mesh"]]
+        for primitive in mesh["primitives"]:
+            primitive.setdefault("targets", []).append({"POSITION": self.accessor(shifts, **storage)})
+        if name is not None:
+            mesh.setdefault("extras", {}).setdefault("targetNames", []).append(name)
+        return self
+
+    def extend(self, holder, name, **fields):
+        """Gives an extension to the file's JSON, or to any object in it."""
+        holder.setdefault("extensions", {})[name] = fields
+        self.json["extensionsUsed"] = sorted({name, *self.json.get("extensionsUsed", [])})
+        return self
 
     def material(self, **image):
         texture = self.add("textures", source=self.add("images", **image))
