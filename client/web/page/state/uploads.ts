@@ -4,9 +4,16 @@ import { reasonOf } from "./session.js";
 import { Queue } from "./tasks.js";
 
 /** What became of a file. A `conflict` waits for the user to say whether to replace the one that is there. */
-export type Outcome = { file: File } & (
-  { kind: "added"; replaced: boolean; warnings: string[] } | { kind: "refused"; reason: string } | { kind: "conflict" }
-);
+export type Outcome =
+  | { kind: "added"; file: File; replaced: boolean; warnings: string[] }
+  | { kind: "refused"; file: File; reason: string }
+  | Conflict;
+
+export interface Conflict {
+  kind: "conflict";
+  file: File;
+  reason: string;
+}
 
 /** The files that the user adds to the library. They go one at a time, and one that is refused holds up no other. */
 export class Uploads {
@@ -22,7 +29,7 @@ export class Uploads {
     for (const file of files) this.#enqueue(file, false);
   }
 
-  replace(conflict: Outcome): void {
+  replace(conflict: Conflict): void {
     this.dismiss([conflict]);
     this.#enqueue(conflict.file, true);
   }
@@ -46,14 +53,15 @@ export class Uploads {
       const { replaced, warnings } = await uploadClip(this.server, file.name, file, { replace });
       return { file, kind: "added", replaced, warnings };
     } catch (error) {
-      if (!replace && error instanceof MocapdError && error.kind === "conflict") return { file, kind: "conflict" };
-      return { file, kind: "refused", reason: reasonOf(error) };
+      const mayAsk = !replace && error instanceof MocapdError && error.kind === "conflict";
+      const reason = reasonOf(error).replace(/^name: /, ""); // The route's parameter means nothing to the user.
+      return { file, kind: mayAsk ? "conflict" : "refused", reason };
     }
   }
 }
 
-export function isQuestion({ kind }: Outcome): boolean {
-  return kind === "conflict";
+export function isQuestion(outcome: Outcome): outcome is Conflict {
+  return outcome.kind === "conflict";
 }
 
 /** A browser reports a body that it cannot read as a failure of the network. */
@@ -61,6 +69,6 @@ async function checkReadable(file: File): Promise<void> {
   try {
     await file.slice(0, 1).arrayBuffer();
   } catch {
-    throw new Error("the browser cannot read it: it may be a folder, or have changed since it was chosen");
+    throw new Error(`${file.name} cannot be read: it may be a folder, or have changed since it was chosen`);
   }
 }

@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import { isQuestion, type Outcome } from "../state/uploads.js";
+import { isQuestion, type Conflict } from "../state/uploads.js";
 import { Button, Refusal } from "./controls.js";
 import { useApp } from "./hooks.js";
 import { aboutFile, counted } from "./text.js";
@@ -81,12 +81,12 @@ export function UploadReport() {
   );
 }
 
-function Question({ conflict }: { conflict: Outcome }) {
+function Question({ conflict }: { conflict: Conflict }) {
   const { uploads } = useApp();
-  const question = `The library already has ${conflict.file.name}.`;
+  const { file, reason } = conflict;
   return (
-    <div class="question" role="group" aria-label={question}>
-      <p role="alert">{question}</p>
+    <div class="question" role="group" aria-label={`Replace ${file.name}?`}>
+      <Refusal reason={aboutFile(file.name, reason)} />
       <Button label="Replace it" onClick={() => uploads.replace(conflict)} />
       <Button label="Keep it" onClick={() => uploads.dismiss([conflict])} />
     </div>
