@@ -1,9 +1,16 @@
-"""Files that change under a running server: each row of the table in docs/shows.md."""
+"""The library's names and settings, and files that change under a running server, as docs/shows.md says."""
+import base64
+import json
+import os
+
+import numpy as np
 import pytest
+from pytest import approx
 
 import clips
 from clips import crane_pose
 from poses import assert_near, names_of, positions_of
+from programs import run, wait_until
 from stages import LITERAL, character, cut
 
 
@@ -19,8 +26,47 @@ def replace(stage, name, text):
     (stage.folder / "new").replace(stage.folder / "clips" / name)
 
 
+def bare_joints(pairs):
+    """The names and offsets of joints that are 0.5 m to either side of their parent."""
+    return [(f"{side}Pin{pair}", [x, 0, 0]) for pair in range(pairs) for side, x in (("Left", 0.5), ("Right", -0.5))]
+
+
+def gltf(takes, pairs=1, keys=2):
+    """A base 1 m up with bare joints. In each take it goes 2 m along Z in so many seconds."""
+    shares = np.linspace(0, 1, keys)
+    arrays = [np.outer(shares, [0, 0, 2]) + [0, 1, 0], *(end * shares for end in takes.values())]
+    data = b"".join(array.astype("<f4").tobytes() for array in arrays)
+    accessors = [{"type": "VEC3"}] + [{"type": "SCALAR", "byteOffset": keys * (12 + 4 * take), "min": [0], "max": [end]}
+                                      for take, end in enumerate(takes.values())]
+    joints = list(range(2 * pairs + 1))
+    return json.dumps({
+        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "skins": [{"joints": joints}],
+        "nodes": [{"name": "Base", "children": joints[1:]},
+                  *({"name": name, "translation": offset} for name, offset in bare_joints(pairs))],
+        "animations": [{"name": name, "samplers": [{"input": index + 1, "output": 0}],
+                        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}
+                       for index, name in enumerate(takes)],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": keys} | accessor for accessor in accessors],
+        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+        "buffers": [{"byteLength": len(data),
+                     "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}]})
+
+
+def whole_list(stage):
+    return wait_until(lambda: not (answer := stage.control.call("clip.list"))["pending"] and answer, "the whole list")
+
+
+def listed(stage, field):
+    """One field of each clip, by its name."""
+    return {clip["name"]: clip[field] for clip in whole_list(stage)["clips"]}
+
+
+def skipped(stage):
+    return {entry["file"]: entry["error"] for entry in whole_list(stage)["skipped"]}
+
+
 def names(stage):
-    return {clip["name"] for clip in stage.control.call("clip.list")["clips"]}
+    return set(listed(stage, "file"))
 
 
 def assert_shows(stage, lift):
@@ -127,3 +173,56 @@ def test_a_clip_follows_the_clip_that_holds_its_t_pose(stage, real_clips):
     after = t_pose("bo")
     stage.restart()
     assert after == t_pose("cy") != before
+
+
+def test_a_small_library_is_kept_whole_so_a_clip_that_nothing_plays_outlasts_a_bad_copy(stage, listener):
+    assert listed(stage, "loaded") == {"north": True, "east": True, "take": True}
+    replace(stage, "east.bvh", clips.BROKEN)
+    listener.event("clip.changed", clip="east", change="failed")
+    assert "east.bvh:8" in listed(stage, "warnings")["east"][0]
+    stage.control.call("playlist.set", items=[cut("east")])
+    assert stage.control.items("duration") == [2]
+
+
+def test_a_motion_format_that_is_not_read_is_skipped_with_the_reason(stage):
+    formats = {"markers.c3d": "C3D", "scene.DAE": "Collada", "subject.amc": "AMC"}
+    for name in [*formats, "notes.txt", "picture.png", ".hidden.c3d"]:
+        replace(stage, name, clips.NORTH)
+    stage.serve()
+    errors = skipped(stage)
+    assert errors.keys() == formats.keys() and names(stage) == {"north", "east"}
+    for name, title in formats.items():
+        assert name in errors[name] and title in errors[name] and "does not read" in errors[name]
+    assert "C3D" in stage.control.reply_to("clip.info", clip="markers")["error"]["message"]
+
+
+def test_a_pipe_or_a_dead_link_is_skipped_and_holds_up_no_other_file(stage):
+    os.mkfifo(stage.folder / "clips/a_pipe.bvh")
+    (stage.folder / "clips/dead.bvh").symlink_to("gone.bvh")
+    stage.serve()
+    assert skipped(stage).keys() == {"a_pipe.bvh", "dead.bvh"} and names(stage) == {"north", "east"}
+
+
+@pytest.mark.parametrize("extension", ["fbx", "vrm", "vrma", "c3d"])
+def test_a_clip_keeps_its_name_beside_a_file_of_a_newer_format(stage, listener, extension):
+    replace(stage, f"take.{extension}", gltf({"Walk": 5}))
+    assert stage.control.call("clip.reload")["removed"] == []
+    assert listed(stage, "file")["take"] == "take.bvh"
+    stage.restart()
+    assert listed(stage, "file")["take"] == "take.bvh"
+    assert_shows(stage, 10)
+
+
+def test_the_settings_of_a_take_fall_back_on_those_of_its_file(stage):
+    replace(stage, "moves.gltf", gltf({"Walk": 1, "Run": 2, "Jump": 3}))
+    settings = {"moves": {"units": "cm"}, "moves#Run": {"units": "mm"}, "moves.gltf#Jump": {"floor": 0}}
+    stage.serve(library={"folders": ["clips"], "clips": settings})
+    units = listed(stage, "metres_per_unit")
+    assert [units[f"moves{take}"] for take in ("", "#Walk", "#Run", "#Jump")] == approx([0.01, 0.01, 0.001, 0.01])
+
+
+@pytest.mark.parametrize("keys", [["moves#Runn"], ["north#Run"], ["moves#Run", "moves.gltf#Run"]])
+def test_settings_for_a_take_that_is_absent_or_has_some_already_are_refused(stage, keys):
+    replace(stage, "moves.gltf", gltf({"Walk": 1, "Run": 2}))
+    path = stage.write(library={"folders": ["clips"], "clips": dict.fromkeys(keys, {"units": "m"})})
+    assert f"library.clips.{keys[-1]}" in run("mocapd", "--config", path, status=1).stderr
