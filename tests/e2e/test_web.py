@@ -105,7 +105,9 @@ def test_refusals_have_a_status_and_a_kind(stage, web):
                              ("/stage.json", (404, "not_found")), ("/../stage.json", (404, "not_found")),
                              ("/%2e%2e/stage.json", (404, "not_found"))]:
         assert fetch(web, target).refusal == expected, target
-    assert fetch(web, "/", "POST").refusal[0] == 405
+    for method, target in [("POST", "/"), ("PUT", "/"), ("PUT", "/api/render"), ("POST", "/api/clip?name=a.bvh"),
+                           ("DELETE", "/api/clip?clip=north")]:
+        assert fetch(web, target, method, clips.NORTH.encode()).refusal[0] == 405, (method, target)
     assert 400 <= fetch(web, "/control").refusal[0] < 500
 
 
@@ -150,6 +152,7 @@ def test_a_listed_origin_may_read_the_api_from_a_browser(web):
     asks = {"Access-Control-Request-Method": "GET", "Access-Control-Request-Headers": "authorization"}
     preflight = fetch(web, "/api/clip?clip=north", "OPTIONS", Origin=origin, **asks)
     assert preflight.status < 300 and "authorization" in preflight.headers["Access-Control-Allow-Headers"].lower()
+    assert "PUT" in preflight.headers["Access-Control-Allow-Methods"]
 
 
 def test_the_control_token_guards_everything_but_the_page(stage):

@@ -2,6 +2,7 @@
 import http.client
 import json
 import socket
+from collections.abc import Iterable
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -25,11 +26,33 @@ class Response(NamedTuple):
         return self.status, error["kind"]
 
 
-def fetch(address: Address, target: str, method: str = "GET", **headers: str) -> Response:
+def fetch(address: Address, target: str, method: str = "GET", body: bytes | Iterable[bytes] | None = None,
+          **headers: str) -> Response:
+    """A body in pieces is sent in chunks."""
     with closing(http.client.HTTPConnection(*address, timeout=TIMEOUT)) as connection:
-        connection.request(method, target, headers=headers)
+        connection.request(method, target, body, headers)
         response = connection.getresponse()
         return Response(response.status, response.headers, response.read())
+
+
+class SlowPut:
+    """A PUT whose head has been sent, and whose body the test sends when it likes."""
+
+    def __init__(self, address: Address, target: str, length: int) -> None:
+        self.socket = socket.create_connection(address, TIMEOUT)
+        self._answers = self.socket.makefile("rb")
+        self.socket.sendall(f"PUT {target} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n"
+                            "Expect: 100-continue\r\n\r\n".encode())
+
+    def close(self) -> None:
+        self._answers.close()
+        self.socket.close()
+
+    def answer(self) -> Response:
+        """The next one, which may be 100 Continue."""
+        status = int(self._answers.readline().split()[1])
+        headers = http.client.parse_headers(self._answers)
+        return Response(status, headers, self._answers.read(int(headers.get("Content-Length", 0))))
 
 
 def open_websocket(address: Address, path: str, receive_buffer: int | None = None, **options: Any) -> Any:
