@@ -14,10 +14,15 @@ constexpr std::size_t kMostJointFrames = 20'000;  // More is only slower.
 /// Prepares it for the stage, and bends its model as a writer would.
 void stage_and_write(ClipFile file) {
   if (file.clip.frames() * file.clip.skeleton.size() > kMostJointFrames) return;
-  const Survey survey = survey_clip(file, {});
+  const Survey survey = survey_clip(file, {.travel = Travel::FromFeet});
   const Capture capture = to_capture("input", std::move(file.clip), survey);
   std::vector<std::string> warnings;
-  if (capture.skeleton().skin.model) gtf_from(perform(capture.clip, 0_s, 0_s, capture.clip.rate), warnings);
+  if (!capture.skeleton().skin.model) return;
+  const Performance first_frame = perform(capture.clip, 0_s, 0_s, capture.clip.rate);
+  gtf_from(first_frame, warnings);
+  if (file.format == "gltf")
+    write_glb(
+        first_frame, GlbContent::Everything, [](std::string_view) {}, warnings);
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-mocapd_test(stage SOURCES stage_test.cpp PRIVATE mocapd_test_clips)
+mocapd_test(stage SOURCES memory_budget_test.cpp stage_test.cpp PRIVATE mocapd_test_clips)

@@ -130,7 +130,7 @@ Mapping find_mapping(const ClipFile& file, const ClipSettings& settings, Survey&
     if (!file.vrm_bones.empty()) {
       Mapping own = map_humanoid(skeleton, file.vrm_bones);
       own.map.is_from_vrm = !settings.t_pose;
-      if (bones.empty()) return own;
+      if (bones.empty()) return {own.map};  // Nothing in it was guessed, so nothing is in doubt.
       for (const auto& [bone, joint] : file.vrm_bones) {
         const auto is_same = [&name = bone](const auto& given) { return equal_ignoring_case(given.first, name); };
         if (std::ranges::none_of(settings.humanoid, is_same)) bones[bone] = joint;

@@ -10,12 +10,11 @@ namespace mocapd {
 namespace {
 
 // Lengths are shares of the figure's height, and speeds are those a second.
-constexpr float kHighestAnkle = 0.1F;     ///< A point that never comes this near the lowest one is no part of a foot.
-constexpr float kPlantedHeight = 0.007F;  ///< Above its own lowest, within which a point may be planted.
-constexpr float kPlantedSpread = 0.1F;    ///< From the usual speed of the ground, likewise.
-constexpr float kWidestSway = 0.3F;       ///< Of a body that stays in place.
+constexpr float kHighestAnkle = 0.1F;    ///< A point that never comes this near the lowest one is no part of a foot.
+constexpr float kPlantedHeight = 0.02F;  ///< Above its own lowest, within which a point may be planted.
+constexpr float kLeastSpread = 0.02F;    ///< Of the speeds of planted points, even where the ground is still.
+constexpr float kWidestSway = 0.3F;      ///< Of a body that stays in place.
 constexpr float kSlowestWalk = 0.12F;
-constexpr float kSayOfUsualSpeed = 1e-3F;  ///< Against 1 for a point that is planted beyond doubt.
 
 constexpr Seconds kUsualSpeedReach = 0.6_s;  ///< On each side. It takes in a step of each foot.
 constexpr Seconds kLongestLook = 10_s;
@@ -69,44 +68,61 @@ std::vector<FrameSteps> steps_of_feet(const Clip& clip, const Survey& survey, st
       const Vec3 to = place(points[point], frame + 1);
       const float height = (std::max(glm::dot(from, up), glm::dot(to, up)) - lowest[point]) / kPlantedHeight;
       // It falls off slowly, since a captured floor is never quite level.
-      steps[frame].push_back(
-          {across(to - from, up) * static_cast<float>(clip.rate), 1 / (1 + height * height * height)});
+      steps[frame].push_back({across(to - from, up) * static_cast<float>(clip.rate), 1 / (1 + std::pow(height, 4.0F))});
       from = to;
     }
   }
   return steps;
 }
 
-/// The median of the low points' velocities. A swinging foot may skim the ground, but never for most of the time.
-Vec3 usual_velocity(std::span<const FrameSteps> frames) {
-  FrameSteps steps;
-  for (const FrameSteps& frame : frames) steps.insert(steps.end(), frame.begin(), frame.end());
-  float total = 0;
-  for (const PointStep& step : steps) total += step.lowness;
-
-  Vec3 median(0);
-  for (int axis = 0; axis < 3; ++axis) {
-    std::ranges::sort(steps, {}, [axis](const PointStep& step) { return step.velocity[axis]; });
-    float below = 0;
-    for (auto step = steps.begin(); step != steps.end() && below < total / 2; below += step++->lowness) {
-      median[axis] = step->velocity[axis];
-    }
+/// The speed along `direction` that this share of the steps are below, with each counting by its lowness.
+float quantile_along(FrameSteps& steps, const Vec3& direction, float share) {
+  const auto speed = [&](const PointStep& step) { return glm::dot(step.velocity, direction); };
+  std::ranges::sort(steps, {}, speed);
+  float left = 0;
+  for (const PointStep& step : steps) left += step.lowness * share;
+  for (const PointStep& step : steps) {
+    left -= step.lowness;
+    if (left <= 0) return speed(step);
   }
-  return median;
+  return 0;
 }
 
-/// The mean velocity of the points that are low and move as the ground usually does.
+/// How the ground moves under the figure around one moment.
+///
+/// A swinging foot may skim the ground, but never for most of the time, so the median gives the direction. A foot that
+/// lands or lifts lags behind the ground and never outruns it, so the speed is taken from among the faster ones.
+Vec3 usual_velocity(std::span<const FrameSteps> frames) {
+  constexpr float kFasterShare = 0.75F;
+  constexpr float kMostOverMedian = 3;
+  FrameSteps steps;
+  for (const FrameSteps& frame : frames) steps.insert(steps.end(), frame.begin(), frame.end());
+  Vec3 median(0);
+  for (int axis = 0; axis < 3; ++axis) median[axis] = quantile_along(steps, glm::mat3(1)[axis], 0.5F);
+  const Vec3 direction = direction_of(median);
+  return direction * std::min(quantile_along(steps, direction, kFasterShare), kMostOverMedian * glm::length(median));
+}
+
+/// The velocity of the points that are planted in one frame, or the usual one while there are none.
 Vec3 ground_velocity(const FrameSteps& steps, const Vec3& usual) {
-  const float spread = kPlantedSpread + glm::length(usual) / 2;
-  Vec3 sum = usual * kSayOfUsualSpeed;
-  float total = kSayOfUsualSpeed;
+  constexpr float kSayOfUsual = 0.02F;  // Against 1 for a point that is planted beyond doubt.
+  const float speed = glm::length(usual);
+  const float spread = kLeastSpread + speed / 4;
+  const float lead = kLeastSpread + speed / 10;
+
+  Vec3 sum(0);
+  float total = std::numeric_limits<float>::min();
+  float planted = 0;
   for (const auto& [velocity, lowness] : steps) {
-    const float stray = glm::distance(velocity, usual) / spread;
-    const float say = lowness * std::exp(-stray * stray);
+    const Vec3 stray = velocity - usual;
+    const float unlikeness = glm::dot(stray, stray) / (spread * spread);
+    planted += lowness * std::exp(-unlikeness);
+    // As a foot rolls from its heel to its toes, the part that lags least is the one that bears it.
+    const float say = lowness * std::exp(glm::dot(stray, direction_of(usual)) / lead - unlikeness);
     sum += velocity * say;
     total += say;
   }
-  return sum / total;
+  return glm::mix(usual, sum / total, planted / (planted + kSayOfUsual));
 }
 
 /// For each of `count` frames of the take, how far the figure has to have come, as a share of its height.
