@@ -2,7 +2,7 @@ import { MocapdError } from "./error.js";
 import { request, type DownloadOptions } from "./http.js";
 import type { AddedFile } from "./stage.js";
 
-/** Adds a file to the library. `name` has its extension. One that is there already is a `conflict`, unless `replace`. */
+/** Adds a file to the library. `name` has its extension. One that exists is a `conflict`, unless `replace`. */
 export async function uploadClip(
   server: DownloadOptions,
   name: string,
