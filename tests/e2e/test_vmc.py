@@ -1,6 +1,7 @@
 """The VMC output, decoded by liblo and rebuilt as a receiver would, against the server's own stream."""
 import socket
 import struct
+import sys
 
 import liblo
 import numpy as np
@@ -12,6 +13,10 @@ from poses import assert_near, names_of, transforms_of, world_pose
 from programs import FREE_PORTS, ROOT, TIMEOUT, address_text, run
 from rendering import info
 from stages import character, cut
+
+sys.path.append(str(ROOT / "tests/models"))
+
+from vrm_figures import THUMB, body, expression_weight, named_bones, vrm, vrma  # noqa: E402
 
 CORPUS = ROOT.parent / "shared/corpus"
 RIGS = ["01_01.bvh", "Boxing_Toes.bvh", "cmu/02_01_walk.bvh", "biovision/example1.bvh",
@@ -35,6 +40,7 @@ class Receiver:
         self.socket.settimeout(TIMEOUT)
         self.socket.bind(("127.0.0.1", 0))
         self.senders, self._messages = set(), []
+        self.blends = []  # The latest frame's messages about curves.
         self._decoder = liblo.Server()
         self._decoder.add_method(None, None, lambda path, values, tags: self._messages.append((path, tags, values)))
 
@@ -52,6 +58,8 @@ class Receiver:
             self.socket.sendto(datagram, ("127.0.0.1", self._decoder.port))
             assert self._decoder.recv(1000 * TIMEOUT)
         (root, *bones, ok, time), self._messages = self._messages, []
+        count = sum(not path.startswith("/VMC/Ext/Blend/") for path, _, _ in bones)
+        bones, self.blends = bones[:count], bones[count:]
         assert (root[:2], root[2][0]) == (("/VMC/Ext/Root/Pos", "sfffffff"), "root")
         assert {bone[:2] for bone in bones} == {("/VMC/Ext/Bone/Pos", "sfffffff")}
         assert (ok, time[1]) == (("/VMC/Ext/OK", "i", [1]), "f")
@@ -93,7 +101,7 @@ def test_a_receiver_rebuilds_the_figure_of_our_own_stream(stage, receiver, real_
     sent, frame = serve(stage, receiver, path, upper_chest=True), stage.watch().next_of("Frame")
     description, (positions, rotations) = frame.description, world_pose(frame)
     joints = {bone: names_of(description).index(joint) for bone, joint in info(path)["humanoid"]["map"].items()}
-    assert sent.keys() == {"root", *joints}
+    assert sent.keys() == {"root", *joints} and not receiver.blends
     assert_near(sent["root"], [0, 0, 0, 0, 0, 0, 1])
 
     parents = [joint.parent for joint in description.joints]
@@ -149,6 +157,33 @@ def test_play_sends_a_moving_figure(stage, receiver, real_clips):
                 *FREE_PORTS)
     hands = [rebuilt(receiver.frame()[1])["LeftHand"][0] for _ in range(30)]
     assert np.ptp(hands, axis=0).max() > 0.01
+
+
+@pytest.mark.parametrize("version", [0, 1])
+def test_curves_are_blend_values_and_presets_have_their_vrm_0_names(stage, receiver, version):
+    (stage.folder / "clips/avatar.vrm").write_bytes(vrm(body(), version).glb())
+    (stage.folder / "clips/dance.vrma").write_bytes(vrma(body(), [0, 0.5, 1]).glb())
+    stage.serve(character(cut("dance", 0.5), rig="avatar", autoplay=False),
+                outputs=[{"type": "vmc", "port": receiver.socket.getsockname()[1]}])
+    receiver.frame()
+    *values, apply = receiver.blends
+    assert apply == ("/VMC/Ext/Blend/Apply", "", [])
+    assert {value[:2] for value in values} == {("/VMC/Ext/Blend/Val", "sf")}
+    expected = {sent: expression_weight(name, 0.5)
+                for sent, name in (("Joy", "happy"), ("Blink_L", "blinkLeft"), ("Smirk", "Smirk"))}
+    assert dict(value[2] for value in values) == pytest.approx(expected | {"mouth": 0, "lids": 0}, abs=1e-5)
+
+
+@pytest.mark.parametrize("make", [named_bones, vrm], ids=["by_names", "by_table"])
+def test_a_vrm_1_thumb_is_sent_as_unity_names_it_and_leaves_its_hand_at_rest(stage, receiver, make):
+    bones, model = body(), make(body())
+    (stage.folder / "clips/avatar.glb").write_bytes(
+        model.keys(model.json["nodes"][1]["name"], "translation", [0, 1], [bones["hips"][1]] * 2).glb())
+    sent = serve(stage, receiver, stage.folder / "clips/avatar.glb")
+    for side in ("left", "right"):
+        for bone, part in zip(["Hand", *THUMB], ("Hand", "ThumbProximal", "ThumbIntermediate", "ThumbDistal")):
+            parent, place = bones[side + bone]
+            assert_near(sent[side.title() + part], [*UNITY @ (place - bones[parent][1]), 0, 0, 0, 1], 1e-3)
 
 
 def test_a_rig_that_is_no_humanoid_is_refused(stage, receiver):

@@ -1,8 +1,11 @@
-"""Comparisons of models, whatever the order of their vertices."""
+"""Comparisons of models, whatever the order of their vertices, and the check of a file that may be bad."""
+import subprocess
+
 import numpy as np
 from scipy.spatial import cKDTree
 
 from poses import assert_near
+from programs import BIN, TIMEOUT, assert_no_sanitizer_report
 
 
 def assert_same_points(found, expected, tolerance=1e-4):
@@ -21,3 +24,14 @@ def assert_same_paths(found, expected, tolerance=1e-4):
     """Each joint of `found` moves as its namesake does."""
     assert found
     assert_near(list(found.values()), [expected[name] for name in found], tolerance)
+
+
+def assert_survived(mocapd, path):
+    """It is refused by name, or written as a file that can be read."""
+    result = subprocess.run([BIN / "mocapd", "convert", path, mocapd.folder / "out.glb"], capture_output=True,
+                            encoding="utf-8", errors="replace", timeout=TIMEOUT)
+    assert_no_sanitizer_report(result.stderr)
+    if result.returncode:
+        assert result.returncode == 1 and path.name in result.stderr, result.stderr
+    else:
+        assert mocapd.info(mocapd.folder / "out.glb")["frames"]

@@ -1,4 +1,5 @@
-"""Just enough BMP and PNG for textures. A picture is an array of row, column and RGB, from the top left."""
+"""Just enough BMP, PNG and WebP for textures. A picture is an array of row, column and RGB, from the top left."""
+import ctypes.util
 import struct
 import zlib
 
@@ -19,6 +20,16 @@ def png(picture):
 
     return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBB3x", *picture.shape[1::-1], 8, 2))
             + chunk(b"IDAT", zlib.compress(b"".join(b"\0" + row.tobytes() for row in picture))) + chunk(b"IEND", b""))
+
+
+def webp(picture):
+    """Lossless, from the library that the server is built with."""
+    library, output = ctypes.CDLL(ctypes.util.find_library("webp")), ctypes.c_void_p()
+    height, width, _ = picture.shape
+    size = library.WebPEncodeLosslessRGB(picture.tobytes(), width, height, 3 * width, ctypes.byref(output))
+    data = ctypes.string_at(output, size)
+    library.WebPFree(output)
+    return data
 
 
 def read_png(data):

@@ -1,12 +1,11 @@
 """A bad glTF file is refused, with the byte at fault where it has one."""
 import struct
-import subprocess
 
 import numpy as np
 import pytest
 
+from checks import assert_survived
 from figures import bending, gltf_tube
-from programs import BIN, TIMEOUT, assert_no_sanitizer_report
 from workshop import ASSIMP
 
 PRIMITIVE = "meshes/0/primitives/0"
@@ -113,11 +112,17 @@ def test_a_great_count_of_zeros_that_take_no_room(mocapd, model, accessor, count
     ("accessors/6/count", 0), ("bufferViews/1/buffer", 99), ("bufferViews/1/byteOffset", 2**63),
     ("bufferViews/1/byteLength", 2**40), ("bufferViews/1/byteStride", 4), ("bufferViews/1/byteStride", 252),
     ("buffers", [{"byteLength": 2**40}]), ("asset/version", "1.0"),
-    ("extensionsRequired", ["KHR_draco_mesh_compression"]), ("extensionsRequired", ["EXT_meshopt_compression"]),
 ], ids=str)
 def test_a_broken_structure(mocapd, model, path, value):
     put(model, path, value)
     mocapd.refusal(mocapd.file("bad.glb", model.glb()))
+
+
+def test_a_required_extension_that_is_unknown_is_named(mocapd, model):
+    model.extend(model.json, "ACME_folding").json["extensionsRequired"] = ["ACME_folding"]
+    assert "ACME_folding" in mocapd.refusal(mocapd.file("bad.glb", model.glb()))
+    del model.json["extensionsRequired"]
+    assert mocapd.info(mocapd.file("optional.glb", model.glb()))["frames"] == 5
 
 
 @pytest.mark.parametrize("extras", [{"rate": 0}, {"rate": -1}, {"rate": 1e300}, {"rate": "x"}, {"order": "XXQ"},
@@ -143,17 +148,6 @@ def test_a_very_long_chain_of_nodes(mocapd, model):
     model.json["nodes"] += [{"children": [index + 1]} for index in range(6, 60_000)] + [{}]
     model.json["skins"][0] = {"joints": [1, 2, 60_000]}
     assert_survived(mocapd, mocapd.file("long.glb", model.glb()))
-
-
-def assert_survived(mocapd, path):
-    """It is refused by name, or written as a file that can be read."""
-    result = subprocess.run([BIN / "mocapd", "convert", path, mocapd.folder / "out.glb"], capture_output=True,
-                            encoding="utf-8", errors="replace", timeout=TIMEOUT)
-    assert_no_sanitizer_report(result.stderr)
-    if result.returncode:
-        assert result.returncode == 1 and path.name in result.stderr, result.stderr
-    else:
-        assert mocapd.info(mocapd.folder / "out.glb")["frames"]
 
 
 def test_assimps_samples_sound_and_broken(mocapd):

@@ -122,7 +122,7 @@ def test_a_skinned_meshs_own_transform_is_ignored(check):
 
 
 def test_an_animated_node_above_the_joints_carries_them(check):
-    check(bending(gltf_tube()).keys("Stand", "rotation", FIVE_KEYS, turn("x", FIVE_KEYS * 200)), FIVE_KEYS)
+    check(bending(gltf_tube()).keys("Stand", "rotation", FIVE_KEYS, turn("x", FIVE_KEYS * 200)), SIXTY_HERTZ)
 
 
 def test_a_changing_scale_moves_the_joints_below_with_a_warning(check):

@@ -12,12 +12,15 @@ import numpy as np
 import pytest
 
 import gtf
-from figures import (FACES, TETRAHEDRON, add_skinned_mesh, avatar, bending, gltf_tube, gtf_knot, gtf_prop, gtf_scene,
-                     turn)
+from figures import (FACES, TETRAHEDRON, add_face, add_skinned_mesh, avatar, bending, gltf_tube, gtf_knot, gtf_prop,
+                     gtf_scene, morphing_tube, turn)
+from gltf_builder import Builder
+from packed import PACKED
 from pictures import SWATCH, bmp, png
 from programs import ROOT, TIMEOUT
 from skeletons import ODD, PEOPLE
 from stages import character, cut
+from vrm_figures import body, vrm, vrma
 from web_client import fetch
 from workshop import ASSIMP, BOXING, CORPUS, JUMPS, VICK, needs_corpus, short_name
 
@@ -42,7 +45,7 @@ def test_the_validator_can_find_an_error(mocapd, errors_in):
 
 
 def test_the_fuzzers_seeds(errors_in):
-    assert [errors_in(path) for path in (ROOT / "tests/fuzz/seeds/gltf").iterdir()] == [[], []]
+    assert [errors_in(path) for path in (ROOT / "tests/fuzz/seeds/gltf").iterdir()] == [[]] * 8
 
 
 @pytest.mark.parametrize("name", PEOPLE | ODD)
@@ -91,6 +94,30 @@ def odd_gltf_models():
 def test_gltf_models(mocapd, errors_in, name):
     mocapd.file("cut.png", png(SWATCH)[:20])
     assert errors_in(mocapd.convert(mocapd.file("model.glb", odd_gltf_models()[name].glb()), "out.glb")) == []
+
+
+def models_with_curves():
+    painted = morphing_tube(sparse=True)
+    painted.json["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"] = painted.accessor(np.full((16, 3), 0.5))
+    painted.json["meshes"][0]["weights"] = [0.5, 0, 1]
+    painted.json["materials"][0] |= {"alphaMode": "MASK", "alphaCutoff": 0.1}
+    painted.json["textures"][0]["sampler"] = painted.add("samplers", wrapS=33071, magFilter=9728)
+    return {"painted": painted, "two_meshes": add_face(morphing_tube(), {"jawOpen": [0, 1]}, [0, 0.4], "Top"),
+            "face": add_face(Builder(), {"jawOpen": [0, 1]}, [0, 1]), "vrm_0": vrm(body(), version=0),
+            "vrma": vrma(body(), [0, 0.1]), "draco": Builder.read(PACKED / "draco.glb"),
+            "meshopt": Builder.read(PACKED / "meshopt_filters.glb")}
+
+
+@pytest.mark.parametrize("name", models_with_curves())
+def test_models_with_curves(mocapd, errors_in, name):
+    assert errors_in(mocapd.convert(mocapd.file("model.glb", models_with_curves()[name].glb()), "out.glb")) == []
+
+
+@pytest.mark.parametrize("options", [(), ("--rest-pose",), ("--units", "mm", "--up", "z")], ids=str)
+def test_a_rendering_with_expressions(mocapd, errors_in, options):
+    mocapd.file("clips/avatar.vrm", vrm(body(), seed=2).glb())
+    mocapd.file("clips/dance.vrma", vrma(body(), [0, 0.5, 1]).glb())
+    assert errors_in(mocapd.render("show.glb", character(cut("dance"), rig="avatar"), options=options)) == []
 
 
 @pytest.mark.parametrize("path", [BOXING, ASSIMP / "glTF2/simple_skin/simple_skin.gltf",

@@ -49,10 +49,11 @@ class Workshop:
     def export(self, clip, *options):
         return Gltf.read(self.convert(clip, "export.glb", *options))
 
-    def render(self, name, character, folders=("clips",), **settings):
+    def render(self, name, character, folders=("clips",), options=(), **settings):
         """`settings` are those of the library's clips."""
         stage = {"library": {"folders": list(map(str, folders)), "clips": settings}, "characters": [character]}
-        run("mocapd", "render", "--config", self.file("render.json", json.dumps(stage)), self.folder / name)
+        config = self.file("render.json", json.dumps(stage))
+        self.log = run("mocapd", "render", "--config", config, self.folder / name, *options).stderr
         return self.folder / name
 
     def positions(self, clip, *options):
