@@ -3,6 +3,7 @@ import os
 import resource
 import shutil
 import signal
+from pathlib import Path
 
 import pytest
 from pytest import approx
@@ -40,6 +41,11 @@ def loaded(stage):
 def use(stage, *clip_names):
     for name in clip_names:
         stage.control.call("clip.info", clip=name)
+
+
+def memory(stage, field):
+    """In bytes."""
+    return int(Path(f"/proc/{stage.server.process.pid}/status").read_text().split(f"{field}:")[1].split()[0]) * 1024
 
 
 def skip_under_sanitizers():
@@ -209,9 +215,7 @@ def test_a_file_that_there_is_no_memory_for_is_skipped_until_there_is(stage):
     stage.serve(character(cut("north")))
     stage.control.call("clip.reload", clip="east")  # The server's threads exist before the limit does.
     pid = stage.server.process.pid
-    with open(f"/proc/{pid}/status") as status:
-        used = int(status.read().split("VmData:")[1].split()[0]) * 1024
-    resource.prlimit(pid, resource.RLIMIT_DATA, (used + 40_000_000, resource.RLIM_INFINITY))
+    resource.prlimit(pid, resource.RLIMIT_DATA, (memory(stage, "VmData") + 40_000_000, resource.RLIM_INFINITY))
     replace(stage, "huge.bvh", f"{head}Frames: 12000\nFrame Time: 0.01\n{row.replace('1', '2')}{row * 11_999}")
     replace(stage, "later.bvh", clips.NORTH)
     stage.control.call("clip.reload")
@@ -221,3 +225,19 @@ def test_a_file_that_there_is_no_memory_for_is_skipped_until_there_is(stage):
     resource.prlimit(pid, resource.RLIMIT_DATA, (resource.RLIM_INFINITY,) * 2)
     assert stage.control.call("clip.info", clip="huge")["frames"] == 12_000
     assert not skipped(stage)
+
+
+@pytest.mark.parametrize("change, most_left", [(Path.touch, 1.3), (Path.unlink, 0.3)], ids=["touched", "deleted"])
+def test_memory_comes_back(stage, serve, real_clips, change, most_left):
+    """`most_left` is a share of what the clips took when they were first read."""
+    skip_under_sanitizers()
+    files = [Path(shutil.copy(real_clips / "01_03.bvh", stage.folder / f"clips/real{n}.bvh")) for n in range(16)]
+    serve(character(cut("north")))
+    assert loaded(stage) == ["north"]
+    before = memory(stage, "VmRSS")
+    use(stage, *(file.name for file in files))
+    taken = memory(stage, "VmRSS") - before
+    for file in files:
+        change(file)
+    stage.control.call("clip.reload")
+    wait_until(lambda: memory(stage, "VmRSS") - before < most_left * taken, "the memory to come back")
