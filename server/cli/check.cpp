@@ -8,6 +8,7 @@
 #include "control/token.hpp"
 #include "outputs/outputs.hpp"
 #include "stage/stage.hpp"
+#include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -60,6 +61,7 @@ std::size_t count_skipped(const Library& library) {
   parallel_for(library.entries().size(), [&](std::size_t index) {
     LibraryFile& file = *library.entries()[index].latest;
     file.examine(LibraryFile::Depth::Whole, {});
+    under_path("library", [&] { file.throw_if_settings_failed(); });
     if (file.summary()->takes.empty()) ++skipped;
     progress.advance();
   });

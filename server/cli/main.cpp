@@ -98,7 +98,7 @@ void add_clip_settings(CLI::App& app, ClipSettings& settings, const std::string&
       "The clip's true frame rate");
   add(app, "--position-channels", "MODE", settings.add_positions, one_of<bool>({{"replace", false}, {"add", true}}),
       "Whether position channels replace the offsets or add to them");
-  add(app, "--travel", "MODE", settings.travel,
+  add(app, "--travel", "as_captured|from_feet", settings.travel,
       one_of<Travel>({{"as_captured", Travel::AsCaptured}, {"from_feet", Travel::FromFeet}}),
       "from_feet gives a cycle that is in place the travel that keeps its planted feet still");
 }
@@ -271,6 +271,7 @@ int run(int count, char** arguments) {
 int main(int count, char** arguments) {
   // A file that grows past its limit is then an error like a full disk, and is cleaned up.
   std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);  // If a parent left it ignored, nothing would tell how an import ended.
   try {
     return mocapd::run(count, arguments);
   } catch (const std::exception& error) {

@@ -105,7 +105,12 @@ void check_parameters(const Method& method, const Field& parameters) {
 
 OrderedJson call(Session& session, const Method& method, const Json& parameters) {
   const Field given(parameters);
-  check_parameters(method, given);
+  try {
+    check_parameters(method, given);
+  } catch (const InputError&) {
+    if (method.name == "clip.add") session.upload.reset();  // The next piece would leave a hole.
+    throw;
+  }
   if (const Query* query = std::get_if<Query>(&method.run)) return (*query)(session, given);
 
   Json rest = parameters.is_null() ? Json::object() : parameters;

@@ -38,7 +38,8 @@ struct FileFormat {
 
   void (*write)(const Performance& performance, Writing& writing) = nullptr;
 
-  bool has_header = false;  ///< The start of a file gives its skeleton, its rate and how many frames it has.
+  bool is_imported = false;  ///< Another process reads it, which is slow and may take up to its limit of time.
+  bool has_header = false;   ///< The start of a file gives its skeleton, its rate and how many frames it has.
   /// Beside `walk.bvh`, such a file does not make the name `walk` ambiguous. That keeps the stages working that were
   /// written before its format was read.
   bool yields_bare_name = false;

@@ -63,7 +63,7 @@ class AnimationWriter {
     add_channel(keys.node, "scale", std::move(scales), TINYGLTF_TYPE_VEC3, kScaleNoise);
   }
 
-  void add(const MorphKeys& morph, const std::vector<MorphTarget>& targets) {
+  void add(const MorphKeys& morph, const std::vector<BlendShape>& targets) {
     Samples weights{targets.size()};
     for (std::size_t frame = 0; frame < frames_.count; ++frame) {
       for (std::size_t target = 0; target < targets.size(); ++target) {

@@ -6,7 +6,7 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 
-#include "importer/utf8_name.hpp"
+#include "support/encoding.hpp"
 
 namespace mocapd {
 namespace {
@@ -37,7 +37,9 @@ class LostObjects : public Assimp::LogStream {
   std::vector<std::string>& faults_;
 };
 
-std::string quoted_fault(std::string_view fault) { return "assimp says: " + utf8_name(fault.substr(0, kLongestFault)); }
+std::string quoted_fault(std::string_view fault) {
+  return "assimp says: " + decode_text(fault.substr(0, kLongestFault));
+}
 
 /// An object that is whole but not as assimp expects is worth a warning. Any other fault means bad bytes.
 void complain_of(const std::string& fault, Warnings& warnings) {

@@ -65,7 +65,7 @@ void add_looks(const aiMesh& mesh, unsigned vertex, const Surface& surface, Corn
   }
 }
 
-void add_shifts(const aiMesh& mesh, unsigned vertex, const std::vector<MorphTarget>& targets, const VertexSpace& space,
+void add_shifts(const aiMesh& mesh, unsigned vertex, const std::vector<BlendShape>& targets, const VertexSpace& space,
                 Corner& corner) {
   for (std::uint32_t target = 0; target < targets.size(); ++target) {
     if (targets[target].shape >= mesh.mNumAnimMeshes) continue;

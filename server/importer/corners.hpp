@@ -40,7 +40,7 @@ struct Corner {
 struct Deformers {
   const Skins& skins;
   InverseBinds binds;
-  std::vector<MorphTarget> targets;
+  std::vector<BlendShape> targets;
   Matrix geometric;   ///< It takes a vertex to its node's space.
   Matrix unweighted;  ///< It takes a vertex with no weights to where the skin's first joint leaves it in its place.
 };

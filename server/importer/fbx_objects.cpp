@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "importer/complaints.hpp"
-#include "importer/utf8_name.hpp"
+#include "support/encoding.hpp"
 
 namespace mocapd {
 
@@ -75,9 +75,9 @@ FbxProperties FbxObjects::properties(const FbxRecord& object) const {
 std::string name_of(const FbxRecord& object) {
   // A binary file has the class after the name and a zero, and a text file has it before two colons.
   const std::string_view whole = object[1].bytes;
-  if (const std::size_t end = whole.find('\0'); end != std::string_view::npos) return utf8_name(whole.substr(0, end));
+  if (const std::size_t end = whole.find('\0'); end != std::string_view::npos) return decode_text(whole.substr(0, end));
   const std::size_t colons = whole.find("::");
-  return utf8_name(colons == std::string_view::npos ? whole : whole.substr(colons + 2));
+  return decode_text(colons == std::string_view::npos ? whole : whole.substr(colons + 2));
 }
 
 }  // namespace mocapd

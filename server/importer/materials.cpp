@@ -1,24 +1,12 @@
 #include "importer/materials.hpp"
 
 #include <algorithm>
-#include <cctype>
 
-#include <fmt/format.h>
-
-#include "importer/utf8_name.hpp"
+#include "support/encoding.hpp"
+#include "support/text.hpp"
 
 namespace mocapd {
 namespace {
-
-std::string uri_of(std::string_view path) {
-  std::string uri;
-  for (const char letter : path) {
-    const auto byte = static_cast<unsigned char>(letter == '\\' ? '/' : letter);
-    const bool is_plain = std::isalnum(byte) != 0 || byte == '/' || byte == '.' || byte == '-' || byte == '_';
-    uri += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
-  }
-  return uri;
-}
 
 std::string media_type_of(std::string_view image) {
   if (image.starts_with("\x89PNG")) return "image/png";
@@ -44,7 +32,7 @@ const Surface& Materials::surface_of(const aiMesh& mesh) {
 Surface Materials::add_material(const aiMaterial& source) {
   Surface surface{static_cast<int>(glb_->materials.size())};
   tinygltf::Material& material = glb_->materials.emplace_back();
-  material.name = utf8_name(source.GetName().C_Str());
+  material.name = decode_text(source.GetName().C_Str());
   material.doubleSided = true;
   material.pbrMetallicRoughness.metallicFactor = 0;
 
@@ -83,11 +71,11 @@ int Materials::texture_at(const std::string& path) {
   tinygltf::Image image;
   if (embedded && embedded->pcData) {
     const std::string_view bytes(reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth);
-    image.name = utf8_name(name.substr(name.find_last_of("/\\") + 1));
+    image.name = decode_text(name.substr(name.find_last_of("/\\") + 1));
     image.mimeType = media_type_of(bytes);
     image.bufferView = glb_.add_view(std::as_bytes(std::span(bytes)));
   } else {
-    image.uri = uri_of(name);
+    image.uri = percent_encoded(decode_text(name), "/.-_");
   }
   glb_->images.push_back(std::move(image));
   glb_->textures.emplace_back().source = known->second;

@@ -131,7 +131,7 @@ void add_skins_and_meshes(const aiScene& scene, const FbxOutline& outline, const
       mesh.primitives.push_back(primitive_of(*part, deformers, materials.surface_of(*part), glb));
     }
     std::vector<std::string> names;
-    for (const MorphTarget& target : deformers.targets) {
+    for (const BlendShape& target : deformers.targets) {
       names.push_back(target.morph->name);
       mesh.weights.push_back(target.morph->weight);
     }

@@ -4,8 +4,8 @@
 
 namespace mocapd {
 
-std::vector<MorphTarget> morph_targets_of(const SceneNode& node, const FbxOutline& outline) {
-  std::vector<MorphTarget> targets;
+std::vector<BlendShape> morph_targets_of(const SceneNode& node, const FbxOutline& outline) {
+  std::vector<BlendShape> targets;
   if (node.meshes.empty()) return targets;
   const aiMesh& mesh = *node.meshes.front();
   for (std::size_t shape = 0; shape < mesh.mNumAnimMeshes; ++shape) {
@@ -16,7 +16,7 @@ std::vector<MorphTarget> morph_targets_of(const SceneNode& node, const FbxOutlin
     targets.push_back({morph, shape, targets.size()});
   }
   // A channel that has no shape still has a number.
-  for (MorphTarget& target : targets) {
+  for (BlendShape& target : targets) {
     if (target.morph->siblings != targets.size()) target.channel = target.morph->position;
   }
   return targets;

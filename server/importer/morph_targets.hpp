@@ -6,13 +6,13 @@
 
 namespace mocapd {
 
-struct MorphTarget {
+struct BlendShape {
   const FbxMorph* morph;
   std::size_t shape;    ///< Its index among the `mAnimMeshes` of each of the node's meshes.
   std::size_t channel;  ///< The number by which assimp's keys name it.
 };
 
 /// One for each blend shape channel of the node's mesh, with the last of that channel's shapes.
-std::vector<MorphTarget> morph_targets_of(const SceneNode& node, const FbxOutline& outline);
+std::vector<BlendShape> morph_targets_of(const SceneNode& node, const FbxOutline& outline);
 
 }  // namespace mocapd

@@ -62,7 +62,9 @@ TakeFrames frames_of(const TakeKeys& keys, std::optional<double> file_rate) {
     keyed = {std::min(keyed.start, times->front()), std::max(keyed.stop, times->back())};
   }
 
-  const TimeSpan span = keys.take->span.value_or(keyed);
+  // A span is often only the range of its program's time slider. Frames beyond the keys would make a cycle pause.
+  TimeSpan span = keys.take->span.value_or(keyed);
+  span = {std::clamp(keyed.start, span.start, span.stop), std::clamp(keyed.stop, span.start, span.stop)};
   const double rate = rate_of(densest, file_rate);
   const double phase = phase_of(densest, rate);
   const double first = std::round((span.start - phase) * rate);

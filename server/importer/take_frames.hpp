@@ -16,7 +16,7 @@ struct TakeFrames {
   double slack() const;  ///< The seconds by which a key may miss its frame.
 };
 
-/// The frames lie on the keys of a baked take, and run from the nearest to its start to the nearest to its stop. It
+/// The frames lie on the keys of a baked take, and cover as much of its span as has keys. It
 /// throws `Refusal` if there are too many.
 TakeFrames frames_of(const TakeKeys& keys, std::optional<double> file_rate);
 

@@ -40,7 +40,7 @@ Keys<Trs> transform_keys(const aiNodeAnim& channel, const FbxModel& model, doubl
   return keys;
 }
 
-std::vector<Keys<double>> weight_keys(const aiMeshMorphAnim& channel, const std::vector<MorphTarget>& targets,
+std::vector<Keys<double>> weight_keys(const aiMeshMorphAnim& channel, const std::vector<BlendShape>& targets,
                                       double origin) {
   std::map<std::size_t, Keys<double>> by_channel;
   for (const aiMeshMorphKey& key : elements(channel.mKeys, channel.mNumKeys)) {
@@ -53,7 +53,7 @@ std::vector<Keys<double>> weight_keys(const aiMeshMorphAnim& channel, const std:
   }
   std::vector<Keys<double>> result;
   result.reserve(targets.size());
-  for (const MorphTarget& target : targets) result.push_back(by_channel[target.channel]);
+  for (const BlendShape& target : targets) result.push_back(by_channel[target.channel]);
   return result;
 }
 
@@ -74,7 +74,7 @@ TakeKeys keys_of(const aiAnimation& animation, const FbxTake& take, const FbxOut
       keys.nodes.push_back({transform_keys(*transforms[node.label], *node.model, take.origin), index});
     }
     if (!weights.contains(node.label)) continue;
-    const std::vector<MorphTarget> targets = morph_targets_of(node, outline);
+    const std::vector<BlendShape> targets = morph_targets_of(node, outline);
     if (!targets.empty()) keys.morphs.push_back({index, weight_keys(*weights[node.label], targets, take.origin)});
   }
   return keys;

@@ -11,6 +11,10 @@
 namespace mocapd {
 namespace {
 
+std::string path_of(const TakeRecipe& recipe) {
+  return recipe.settings.key.empty() ? "" : "clips." + recipe.settings.key;
+}
+
 /// Throws InputError for a file that the library only lists.
 void check_readable(const LibraryConfig& config, const std::filesystem::path& path) {
   if (std::error_code ignored; std::filesystem::exists(path, ignored) && !may_read(config, path)) {
@@ -84,7 +88,7 @@ void check_takes_exist(const FileRecipe& recipe, const FileSummary& summary) {
   for (const TakeSummary& take : summary.takes) names.push_back(take.take);
   for (const auto& [take, own] : recipe.takes) {
     if (std::ranges::find(names, take) != names.end()) continue;
-    throw InputError(Fault::UnknownClip, no_such_animation(recipe.file, take, names), "clips." + own.settings.key);
+    throw InputError(Fault::UnknownClip, no_such_animation(recipe.file, take, names), path_of(own));
   }
 }
 
@@ -104,19 +108,18 @@ LoadedFile load_file(const LibraryConfig& config, const FileRecipe& recipe, cons
   takes.insert(takes.begin(), std::move(first));
   for (ClipFile& take : takes) {
     throw_if_cancelled(stop);
-    const std::string& key = recipe.of_take(take.animation).settings.key;
-    under_path(key.empty() ? "" : "clips." + key, [&] { add_take(config, recipe, std::move(take), stop, loaded); });
+    under_path(path_of(recipe.of_take(take.animation)),
+               [&] { add_take(config, recipe, std::move(take), stop, loaded); });
   }
   check_takes_exist(recipe, loaded.summary);
   return loaded;
 }
 
 std::optional<FileSummary> summarise_header(const LibraryConfig& config, const FileRecipe& recipe) {
-  if (recipe.has_settings_to_check()) return std::nullopt;
   check_readable(config, recipe.listed.path);
   std::optional<ClipFile> start = read_clip_start(recipe.listed.path);
   if (!start) return std::nullopt;
-  const Survey survey = survey_clip(*start, recipe.common.settings);
+  const Survey survey = under_path(path_of(recipe.common), [&] { return survey_clip(*start, recipe.common.settings); });
   TakeSummary summary = summarise(*start, survey);
   summary.frames = start->claimed_frames;
   return FileSummary{.takes = {std::move(summary)}, .is_from_header = true};

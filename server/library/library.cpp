@@ -19,6 +19,12 @@ Listing listing_with_log(const LibraryConfig& config) {
   return listing;
 }
 
+bool are_small(std::span<const FileRecipe> files) {
+  std::int64_t bytes = 0;
+  for (const FileRecipe& recipe : files) bytes += is_clip_path(recipe.file) ? recipe.listed.bytes() : 0;
+  return bytes <= kSmallLibraryBytes;
+}
+
 /// The index of a take, or else the number of takes. No name means the first.
 std::size_t take_index(const FileSummary& summary, const std::string& take) {
   if (take.empty()) return 0;
@@ -39,18 +45,14 @@ bool was_usable(const LibraryEntry& entry) {
 
 }  // namespace
 
-bool is_small_library(const Listing& listing) {
-  std::int64_t bytes = 0;
-  for (const auto& [file, listed] : listing.files) bytes += is_clip_path(listed.path) ? listed.bytes() : 0;
-  return bytes <= kSmallLibraryBytes;
+Depth usual_depth(std::span<const FileRecipe> all, std::span<const FileRecipe> fresh) {
+  if (are_small(all)) return Depth::Kept;
+  return are_small(fresh) ? Depth::Whole : Depth::Header;
 }
 
 Library::Library(std::shared_ptr<const LibraryConfig> config, std::shared_ptr<MemoryBudget> budget,
                  const Listing& listing, LibraryIndex::AbsentClips absent)
-    : config_(std::move(config)),
-      budget_(std::move(budget)),
-      index_(*config_, listing, absent),
-      is_small_(is_small_library(listing)) {}
+    : config_(std::move(config)), budget_(std::move(budget)), index_(*config_, listing, absent) {}
 
 Library::Library(const std::shared_ptr<const LibraryConfig>& config, std::shared_ptr<MemoryBudget> budget)
     : Library(config, std::move(budget), listing_with_log(*config), LibraryIndex::AbsentClips::Refused) {}
@@ -62,9 +64,10 @@ Library::Library(LibraryConfig config)
     const std::shared_ptr<LibraryFile> file = make_file(recipe);
     entries_.push_back({file, file});
   }
+  if (!are_small(index_.recipes())) return;
   parallel_for(entries_.size(), [&](std::size_t index) {
     LibraryFile& file = *entries_[index].latest;
-    if (file.recipe().has_settings_to_check()) file.examine(Depth::Kept, {});
+    if (file.recipe().has_settings_to_check() && !file.recipe().is_imported()) file.examine(Depth::Kept, {});
     file.throw_if_settings_failed();
   });
 }
@@ -77,7 +80,7 @@ Library::Library(LibraryConfig config, const Library& earlier, const std::stop_t
     const LibraryEntry* old = earlier.entry_of_file(recipe.file);
     if (old != nullptr && old->latest->recipe() == recipe) continue;
     LibraryFile* file = (arrivals[recipe.file] = make_file(recipe)).get();
-    if (recipe.has_settings_to_check() || (old != nullptr && old->used->peek())) to_read.push_back(file);
+    if (old != nullptr && old->used->peek()) to_read.push_back(file);
   }
   parallel_for(to_read.size(), [&](std::size_t index) { to_read[index]->examine(Depth::Kept, stop); });
   take_over(earlier, arrivals);
@@ -187,13 +190,20 @@ ClipFile Library::read(const std::string& name, ReadOptions options) const {
   return read_listed(*config_, recipe.listed, options);
 }
 
+void Library::give_way_to(const Library& next) const {
+  for (const LibraryEntry& entry : entries_) {
+    const LibraryEntry* successor = next.entry_of_file(entry.used->recipe().file);
+    if (successor == nullptr || successor->used != entry.used) entry.used->let_go();
+  }
+}
+
 std::shared_ptr<LibraryFile> Library::make_file(FileRecipe recipe) const {
   return std::make_shared<LibraryFile>(std::move(recipe), config_, budget_);
 }
 
-Depth Library::depth_for(const LibraryFile& file, bool is_library_small) const {
+Depth Library::depth_for(const LibraryFile& file, Depth usual) const {
   const LibraryEntry* entry = entry_of_file(file.recipe().file);
-  return is_library_small || (entry != nullptr && entry->used->peek()) ? Depth::Kept : Depth::Header;
+  return entry != nullptr && entry->used->peek() ? Depth::Kept : usual;
 }
 
 }  // namespace mocapd

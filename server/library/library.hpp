@@ -30,8 +30,10 @@ struct ClipChange {
 
 inline constexpr std::array<std::string_view, 4> kClipChangeNames = {"added", "changed", "removed", "failed"};
 
-/// Whether its clips' files are few enough bytes to be read whole without being asked for.
-bool is_small_library(const Listing& listing);
+/// How much to read of the `fresh` ones among `all` the files, when nobody has asked for them. A small library is read
+/// whole and kept, which costs little and finds every fault before the show does. A few more in a large one are
+/// checked.
+LibraryFile::Depth usual_depth(std::span<const FileRecipe> all, std::span<const FileRecipe> fresh);
 
 /// Every clip that the stage can play. It reads a file when one of its clips is wanted.
 ///
@@ -41,7 +43,8 @@ class Library {
   /// New versions of files, by their paths below their folders.
   using Arrivals = std::map<std::string, std::shared_ptr<LibraryFile>>;
 
-  /// It reads only the files whose settings need checking. A bad folder or setting throws InputError with its path.
+  /// It reads no clip, except to check settings in a small library. A bad folder or setting throws InputError with its
+  /// path.
   explicit Library(LibraryConfig config);
 
   /// The same, but it shares with `earlier` the files that have not changed and whose settings have not.
@@ -82,13 +85,14 @@ class Library {
   /// The clip's file as it is now, with that take first.
   ClipFile read(const std::string& name, ReadOptions options) const;
 
+  /// Frees the versions of files that `next` has replaced or lost, though something may still hold this library.
+  void give_way_to(const Library& next) const;
+
   /// A version of a file that has yet to be read.
   std::shared_ptr<LibraryFile> make_file(FileRecipe recipe) const;
 
   /// How much to read of a file that nobody has asked for. It has to be all, if it is to replace one that is in memory.
-  /// A small library is read whole and kept, which costs little and finds every fault before the show does.
-  LibraryFile::Depth depth_for(const LibraryFile& file, bool is_library_small) const;
-  bool is_small() const { return is_small_; }
+  LibraryFile::Depth depth_for(const LibraryFile& file, LibraryFile::Depth usual) const;
 
  private:
   Library(std::shared_ptr<const LibraryConfig> config, std::shared_ptr<MemoryBudget> budget, const Listing& listing,
@@ -102,7 +106,6 @@ class Library {
   std::shared_ptr<const LibraryConfig> config_;
   std::shared_ptr<MemoryBudget> budget_;
   LibraryIndex index_;
-  bool is_small_;
   std::vector<LibraryEntry> entries_;
   std::vector<ClipChange> changes_;
 };

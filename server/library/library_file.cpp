@@ -43,6 +43,11 @@ std::shared_ptr<const LoadedFile> LibraryFile::peek() const {
   return loaded_.peek();
 }
 
+void LibraryFile::let_go() const {
+  const std::scoped_lock lock(mutex_);
+  loaded_.let_go();
+}
+
 void LibraryFile::examine(Depth depth, const std::stop_token& stop) {
   if (is_examined(depth)) return;
   const ReadingTurn turn(*this, stop);

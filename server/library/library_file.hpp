@@ -31,6 +31,9 @@ class LibraryFile {
   /// Null unless it is in memory.
   std::shared_ptr<const LoadedFile> peek() const;
 
+  /// It stays in memory only for as long as something else holds it.
+  void let_go() const;
+
   // These two wait for another thread that is reading it, and throw only Cancelled.
 
   /// Gives it a summary, unless it has one of that depth.

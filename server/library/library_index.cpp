@@ -28,6 +28,11 @@ int rank_for_bare_name(const std::string& file) {
 
 }  // namespace
 
+bool FileRecipe::is_imported() const {
+  const FileFormat* format = format_of(file);
+  return format != nullptr && format->is_imported;
+}
+
 bool FileRecipe::has_settings_to_check() const {
   return !takes.empty() || !common.settings.humanoid.empty() || common.settings.t_pose;
 }

@@ -22,6 +22,9 @@ struct FileRecipe {
 
   const TakeRecipe& of_take(const std::string& take) const { return takes.contains(take) ? takes.at(take) : common; }
 
+  /// See FileFormat::is_imported.
+  bool is_imported() const;
+
   /// Whether its settings name joints, times or takes, which only reading it can check.
   bool has_settings_to_check() const;
 

@@ -8,11 +8,16 @@
 
 namespace mocapd {
 
-/// Examines files in the background. It uses one thread, but a slow file does not hold up the others, since another
-/// thread then goes on with them. Any thread may use it.
+/// Examines files in the background. Imports have a lane of their own. Each lane uses one thread, but a slow file does
+/// not hold up the others, since another thread then goes on with them. Any thread may use it.
 class LibraryScanner {
  public:
-  static constexpr std::size_t kThreads = 4;
+  static constexpr std::size_t kThreadsALane = 4;
+
+  LibraryScanner() = default;
+  ~LibraryScanner();
+  LibraryScanner(const LibraryScanner&) = delete;
+  LibraryScanner& operator=(const LibraryScanner&) = delete;
 
   enum class Order { Last, First };
 
@@ -33,17 +38,24 @@ class LibraryScanner {
     LibraryFile::Depth depth = LibraryFile::Depth::Header;
   };
 
-  void work(std::size_t thread, const std::stop_token& stop);
-  /// When another job may start.
-  Clock::time_point next_start() const;
+  struct Lane {
+    std::deque<Job> jobs;
+    std::map<std::size_t, Clock::time_point> running_since;  ///< By thread.
+    std::vector<std::jthread> threads;                       ///< They start with its first job.
+
+    bool is_idle() const { return jobs.empty() && running_since.empty(); }
+    /// When another job may start.
+    Clock::time_point next_start() const;
+  };
+
+  void work(Lane& lane, std::size_t thread, const std::stop_token& stop);
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::deque<Job> jobs_;
-  std::map<std::size_t, Clock::time_point> running_since_;  ///< By thread.
   std::size_t finished_ = 0;
   Clock::time_point last_progress_;
-  std::vector<std::jthread> threads_;  ///< They start with the first job.
+  Lane plain_;
+  Lane imports_;
 };
 
 }  // namespace mocapd

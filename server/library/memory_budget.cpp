@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/heap.hpp"
 #include "support/log.hpp"
 
 namespace mocapd {
@@ -14,12 +15,19 @@ void MemoryBudget::set_limit(std::size_t bytes) {
 }
 
 std::shared_ptr<MemoryBudget::Entry> MemoryBudget::add(std::shared_ptr<const void> thing, std::size_t bytes) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   const std::weak_ptr<const void> weak = thing;
   auto entry = std::make_shared<Entry>(Entry{weak, bytes, std::move(thing), ++uses_});
   entries_.push_back(entry);
   counted_ += bytes;
   fit();
+
+  // What one thread freed is not reused by another, so without this the process would outgrow the limit.
+  constexpr std::size_t kWorthReturning = 8'000'000;
+  if (freed_ < kWorthReturning) return entry;
+  freed_ = 0;
+  lock.unlock();
+  return_free_memory();
   return entry;
 }
 

@@ -28,6 +28,11 @@ class MemoryBudget : public std::enable_shared_from_this<MemoryBudget> {
       return claim_ ? std::static_pointer_cast<const Thing>(claim_->entry->thing.lock()) : nullptr;
     }
 
+    /// Leaves it to its other owners, until it is used again.
+    void let_go() const {
+      if (claim_) claim_->budget->let_go(*claim_->entry);
+    }
+
    private:
     friend class MemoryBudget;
 
@@ -58,8 +63,8 @@ class MemoryBudget : public std::enable_shared_from_this<MemoryBudget> {
     return kept;
   }
 
-  /// Comes back within the limit, if things that were in use no longer are. Returns the bytes that have been freed
-  /// since the last call.
+  /// Comes back within the limit, if things that were in use no longer are. Returns the bytes that have been freed,
+  /// and that nothing has yet given back to the system.
   std::size_t tidy();
 
   /// Of all that is still in memory.

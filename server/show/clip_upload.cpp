@@ -42,8 +42,8 @@ ClipUpload::WaitingFolder::WaitingFolder(std::atomic<int>& running, const fs::pa
   if (++running <= UploadServices::kMostAtOnce) return;
   --running;
   fs::remove(path_);
-  throw InputError(Fault::Limit,
-                   fmt::format("there are {} uploads at once, which is the limit", UploadServices::kMostAtOnce));
+  throw UploadsBusy(Fault::Limit,
+                    fmt::format("there are {} uploads at once, which is the limit", UploadServices::kMostAtOnce));
 }
 
 ClipUpload::WaitingFolder::~WaitingFolder() {
@@ -81,15 +81,17 @@ void ClipUpload::check_size(std::uint64_t bytes) const {
 
 bool ClipUpload::check_conflicts() const {
   const std::shared_ptr<const Library> library = services_.editor.library();
+  // The library may not have taken in a file that has only just been copied.
+  const LibraryIndex index(library->config(), list_clip_files(library->config()), LibraryIndex::AbsentClips::Ignored);
   const std::string bare = fs::path(file_).replace_extension().generic_string();
   for (const std::string& name : {file_, bare}) {
-    const std::optional<LibraryIndex::Place> place = library->index().find(name);
-    if (!place || !place->take.empty()) continue;
-    const FileRecipe& other = library->index().recipes()[place->file];
+    const std::optional<LibraryIndex::Place> place = index.find(name);
+    if (!place) continue;
+    const FileRecipe& other = index.recipes()[place->file];
     if (std::error_code ignored; !is_clip_path(other.file) || fs::equivalent(other.listed.path, path_, ignored))
       continue;
     throw InputError(Fault::Conflict,
-                     fmt::format("the clip {} is already {}, which no upload replaces; give this one another name",
+                     fmt::format("the name {} belongs to {}, which no upload replaces; give this one another name",
                                  in_quotes(name), other.listed.path.string()),
                      "name");
   }

@@ -15,6 +15,12 @@ struct UploadServices {
   std::mutex placing;  ///< Held from the last look for a conflict until the library has the file.
 };
 
+/// There are too many uploads at once, so the same one may work later.
+class UploadsBusy : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 struct UploadResult {
   std::string name;  ///< In the library.
   std::string file;

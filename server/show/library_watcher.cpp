@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::chrono::milliseconds kShortestRest(400);
 constexpr std::chrono::milliseconds kBriefWait(100);
+constexpr std::chrono::seconds kWaitForImports(5);
 constexpr int kRestToListing = 50;  ///< So that a huge library takes a small share of a core.
 
 /// `now`, but whatever has changed since `before` stays as `library` has it.
@@ -49,9 +50,9 @@ std::string file_of(const std::string& clip, const Library& library, const Listi
 
 void LibraryWatcher::examine_library() {
   const std::shared_ptr<const Library> library = editor_.library();
+  const LibraryFile::Depth depth = usual_depth(library->index().recipes(), library->index().recipes());
   for (const LibraryEntry& entry : library->entries()) {
-    if (!entry.latest->summary())
-      scanner_.add(entry.latest, library->depth_for(*entry.latest, library->is_small()), LibraryScanner::Order::Last);
+    if (!entry.latest->summary()) scanner_.add(entry.latest, depth, LibraryScanner::Order::Last);
   }
 }
 
@@ -89,14 +90,26 @@ std::chrono::nanoseconds LibraryWatcher::look() {
 std::vector<ClipChange> LibraryWatcher::reload(const std::optional<std::string>& clip) {
   std::unique_lock lock(mutex_);
   last_listing_ = under_path("library", [&] { return list_clip_files(editor_.library()->config()); });
-  expect(last_listing_,
-         clip ? under_path("clip", [&] { return file_of(*clip, *editor_.library(), last_listing_); }) : "");
+  const std::string named =
+      clip ? under_path("clip", [&] { return file_of(*clip, *editor_.library(), last_listing_); }) : "";
+  expect(last_listing_, named);
   const Arrivals arrivals = arrivals_;
   std::vector<ClipChange> changes = take_in();
   std::erase_if(changes, [](const ClipChange& change) { return change.kind != ClipChange::Kind::Removed; });
-  lock.unlock();
 
-  wait_for(arrivals);
+  const auto imports_until = std::chrono::steady_clock::now() + kWaitForImports;
+  const auto is_awaited = [&](const Arrivals::value_type& entry) {
+    const bool is_slow = entry.second->file->recipe().is_imported() && entry.first != named;
+    return !entry.second->is_over && (!is_slow || std::chrono::steady_clock::now() < imports_until);
+  };
+  while (std::ranges::any_of(arrivals, is_awaited)) {
+    lock.unlock();
+    throw_if_cancelled(stop_);
+    if (arrivals.contains(named)) arrivals.at(named)->file->examine(LibraryFile::Depth::Kept, stop_);
+    scanner_.wait(kBriefWait);
+    lock.lock();
+    take_in();
+  }
   for (const auto& [file, arrival] : arrivals) {
     if (arrival->change) changes.push_back(*arrival->change);
   }
@@ -109,9 +122,11 @@ void LibraryWatcher::reload_file(const std::string& file) {
   if (now.files.contains(file)) last_listing_.files[file] = now.files.at(file);
   expect(settled(now, last_listing_, *editor_.library()), {});
   if (!arrivals_.contains(file)) return;
-  const Arrivals own = {{file, arrivals_.at(file)}};
+  const std::shared_ptr<LibraryFile> version = arrivals_.at(file)->file;
   lock.unlock();
-  wait_for(own);
+  version->examine(LibraryFile::Depth::Kept, stop_);  // Here, since the scanner may be busy.
+  lock.lock();
+  take_in();
 }
 
 void LibraryWatcher::reload_stage(const std::filesystem::path& path, const std::function<void(const Stage&)>& check) {
@@ -140,14 +155,16 @@ void LibraryWatcher::expect(Listing listing, const std::string& reread) {
     }
   }
   for (const auto& [file, arrival] : std::exchange(arrivals_, std::move(arrivals))) arrival->is_over = true;
-  is_small_ = is_small_library(listing);
+  std::vector<FileRecipe> fresh;
+  for (const auto& [file, arrival] : arrivals_) fresh.push_back(arrival->file->recipe());
+  usual_depth_ = usual_depth(index.recipes(), fresh);
   expected_ = std::move(listing);
   for (const auto& [file, arrival] : arrivals_) is_ready(*arrival, *library);
 }
 
 bool LibraryWatcher::is_ready(Arrival& arrival, const Library& library) {
   // The version that it replaces may have come into memory since it was last looked at.
-  const LibraryFile::Depth depth = library.depth_for(*arrival.file, is_small_);
+  const LibraryFile::Depth depth = library.depth_for(*arrival.file, usual_depth_);
   if (arrival.file->is_examined(depth)) return true;
   if (std::exchange(arrival.ordered, depth) != depth) scanner_.add(arrival.file, depth, LibraryScanner::Order::First);
   return false;
@@ -175,20 +192,12 @@ std::vector<ClipChange> LibraryWatcher::take_in() {
   for (const ClipChange& change : library->changes()) {
     if (!ready.contains(change.file)) continue;
     const std::shared_ptr<Arrival> arrival = arrivals_.extract(change.file).mapped();
-    *arrival = {.is_over = true, .change = change};
+    arrival->is_over = true;
+    arrival->change = change;
   }
   announce(library->changes());
+  give_back_memory(*library);
   return library->changes();
-}
-
-void LibraryWatcher::wait_for(const Arrivals& arrivals) {
-  while (true) {
-    throw_if_cancelled(stop_);
-    scanner_.wait(kBriefWait);
-    const std::scoped_lock lock(mutex_);
-    take_in();
-    if (std::ranges::all_of(arrivals, [](const auto& entry) { return entry.second->is_over; })) return;
-  }
 }
 
 void LibraryWatcher::give_back_memory(const Library& library) {

@@ -24,7 +24,8 @@ class LibraryWatcher {
   /// Takes in the files that have held still since the last look. Returns how long to wait before the next.
   std::chrono::nanoseconds look();
 
-  /// Takes in every file as it is, and reads `clip` again in any case. Throws InputError or Cancelled.
+  /// Takes in every file as it is, and reads `clip` again in any case. It waits only a few seconds for imports of
+  /// other files. Throws InputError or Cancelled.
   std::vector<ClipChange> reload(const std::optional<std::string>& clip);
 
   /// The same for one file, by its path below its folder. It waits for no other.
@@ -36,7 +37,7 @@ class LibraryWatcher {
  private:
   /// A new version of a file, on its way into the library.
   struct Arrival {
-    std::shared_ptr<LibraryFile> file;
+    const std::shared_ptr<LibraryFile> file;
     std::optional<LibraryFile::Depth> ordered;  ///< What the scanner has been asked for.
     bool is_over = false;                       ///< It has joined the library, or has been given up.
     std::optional<ClipChange> change;           ///< If it has joined.
@@ -49,8 +50,6 @@ class LibraryWatcher {
   bool is_ready(Arrival& arrival, const Library& library);
   /// Makes a library of the expected files, as far as they have been examined. Returns its changes.
   std::vector<ClipChange> take_in();
-  /// Does that until these arrivals are over. It holds the lock only while it does.
-  void wait_for(const Arrivals& arrivals);
   void announce(const std::vector<ClipChange>& changes);
   void give_back_memory(const Library& library);
 
@@ -61,8 +60,8 @@ class LibraryWatcher {
 
   std::mutex mutex_;
   Listing last_listing_;
-  std::optional<Listing> expected_;  ///< Nothing while the library is up to date.
-  bool is_small_ = true;             ///< Of the expected files.
+  std::optional<Listing> expected_;                            ///< Nothing while the library is up to date.
+  LibraryFile::Depth usual_depth_ = LibraryFile::Depth::Kept;  ///< For the arrivals.
   Arrivals arrivals_;
   std::string last_failure_;
   std::size_t files_examined_ = 0;  ///< When memory was last given back.

@@ -45,6 +45,7 @@ std::shared_ptr<const Library> StageEditor::library() const {
 void StageEditor::set_library(std::shared_ptr<const Library> library) {
   library->budget().set_limit(library->config().memory_bytes());
   context_.compiler.takes().keep_only(*library);
+  this->library()->give_way_to(*library);
   const std::scoped_lock lock(mutex_);
   library_.swap(library);
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <system_error>
 
 #include <spawn.h>
@@ -31,18 +32,33 @@ std::string content_of(const Descriptor& file, std::size_t most_bytes) {
   return bytes;
 }
 
+/// A list of pointers that ends with a null one.
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
+
+/// Only what a program needs in order to start. The rest of the environment may hold tokens.
+std::vector<std::string> child_environment() {
+  std::vector<std::string> entries;
+  for (const char* name : {"PATH", "LD_LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
+    if (const char* value = std::getenv(name)) entries.push_back(std::string(name) + '=' + value);
+  }
+  return entries;
+}
+
 /// posix_spawn does not copy the server's pages as fork would, which could hold up a tick.
 pid_t spawn(std::vector<std::string> words, const std::array<Descriptor, 3>& standard_files) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-
+  std::vector<std::string> environment = child_environment();
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
   int next = 0;
   for (const Descriptor& file : standard_files) ::posix_spawn_file_actions_adddup2(&actions, file.number(), next++);
   ::posix_spawn_file_actions_addclosefrom_np(&actions, next);
   pid_t child = 0;
-  const int failure = ::posix_spawn(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
+  const int failure = ::posix_spawn(&child, words[0].c_str(), &actions, nullptr, pointers_to(words).data(),
+                                    pointers_to(environment).data());
   ::posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) throw std::system_error(failure, std::generic_category(), words[0] + " cannot be started");
   return child;

@@ -14,7 +14,7 @@ struct ChildResult {
   std::string errors;
 };
 
-/// Runs a program to its end, with `input` as its standard input and none of this process's other files.
+/// Runs a program to its end, with `input` as its standard input and none of this process's other files or secrets.
 /// Output beyond `most_bytes` is left out. A stop kills it and throws Cancelled. Throws std::system_error if it cannot
 /// be started.
 ChildResult run_child(const std::filesystem::path& program, std::vector<std::string> arguments, std::string_view input,

@@ -48,6 +48,8 @@ class UploadReader : public std::enable_shared_from_this<UploadReader> {
   static std::optional<HttpResponse> with_upload_statuses(const std::function<std::optional<HttpResponse>()>& step) {
     try {
       return step();
+    } catch (const UploadsBusy& error) {
+      throw HttpRefusal(http::status::service_unavailable, kind_of(error.fault()), error.what());
     } catch (const InputError& error) {
       if (error.fault() != Fault::Conflict && error.fault() != Fault::Limit) throw;
       throw HttpRefusal(error.fault() == Fault::Conflict ? http::status::conflict : http::status::payload_too_large,

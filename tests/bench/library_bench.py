@@ -22,7 +22,7 @@ import mocapd  # noqa: E402
 
 CLIPS, TOUCHED, MEAN_BYTES = 2500, 250, 900_000
 BARE_JOINTS, BARE_FRAMES = 2047, 90_000
-SETTLING_SECONDS = 15  # Memory is given back at the next look at the folders, and looks are rare in a large library.
+SETTLING_SECONDS = 3  # The last of the freed memory is given back at the next look at the folders.
 
 Figures = Iterator[tuple[str, float]]
 

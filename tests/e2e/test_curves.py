@@ -1,21 +1,17 @@
 """Curves on the stage: at seams and live changes, mirrored, on other rigs, and on the stream."""
 import json
 import subprocess
-import sys
 
 import numpy as np
 import pytest
 
+from figures import add_face, avatar, gltf_tube
+from gltf import Gltf
 from poses import FORMATS, assert_near
 from programs import ROOT, run
 from stages import LIVE_BLEND, character, cut
 from stream_client import TcpClient
 from web_client import fetch
-
-sys.path.append(str(ROOT / "tests/models"))
-
-from figures import add_face, avatar, gltf_tube  # noqa: E402
-from gltf import Gltf  # noqa: E402
 
 RATE = 60
 KEYS = np.arange(21) / 10

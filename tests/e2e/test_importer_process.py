@@ -10,9 +10,9 @@ import pytest
 import clips
 import programs
 from control_client import request
+from libraries import gltf, listed, names, replace, skipped
 from programs import BIN, wait_until
 from stages import character, cut
-from test_library import gltf, listed, names, replace, skipped
 
 pytestmark = pytest.mark.skipif(not (BIN / "mocapd-import").exists(), reason="this build does not read FBX")
 

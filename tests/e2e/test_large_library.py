@@ -10,10 +10,10 @@ from pytest import approx
 
 import clips
 from clips import crane_pose, crane_row
+from libraries import assert_shows, bare_joints, gltf, listed, names, replace, skipped
 from poses import assert_near, positions_of
 from programs import is_built_with, run, wait_until
 from stages import character, cut
-from test_library import assert_shows, bare_joints, gltf, listed, names, replace, skipped
 
 FRAMES = 5001
 SWAY = clips.crane([crane_row(z=frame / 100, lift=frame % 50) for frame in range(FRAMES)])

@@ -9,9 +9,9 @@ import pytest
 
 import clips
 from clips import EAST, NORTH
+from libraries import gltf, listed, names, replace, skipped
 from programs import wait_until
 from stages import character, cut
-from test_library import gltf, listed, names, replace, skipped
 from web_client import SlowPut, WebControlClient, fetch
 
 LONG = clips.still(20, seconds=3000)  # Several of the pieces that the server reads at a time.

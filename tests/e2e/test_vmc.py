@@ -1,7 +1,6 @@
 """The VMC output, decoded by liblo and rebuilt as a receiver would, against the server's own stream."""
 import socket
 import struct
-import sys
 
 import liblo
 import numpy as np
@@ -13,10 +12,7 @@ from poses import assert_near, names_of, transforms_of, world_pose
 from programs import FREE_PORTS, ROOT, TIMEOUT, address_text, run
 from rendering import info
 from stages import character, cut
-
-sys.path.append(str(ROOT / "tests/models"))
-
-from vrm_figures import THUMB, body, expression_weight, named_bones, vrm, vrma  # noqa: E402
+from vrm_figures import THUMB, body, expression_weight, named_bones, vrm, vrma
 
 CORPUS = ROOT.parent / "shared/corpus"
 RIGS = ["01_01.bvh", "Boxing_Toes.bvh", "cmu/02_01_walk.bvh", "biovision/example1.bvh",

@@ -49,11 +49,11 @@ def test_a_baked_take_keeps_its_frames(mocapd, settings, rate):
     (0.4, 0.4, 4.4, [0, 1, 2, 3, 4]),
     (0, 3, 5, [3, 4, 5]),
     (-5, -4, -1, [1, 2, 3, 4]),
-    (2, 0, 11, [0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 7, 7]),
+    (2, 0, 11, [0, 1, 2, 3, 4, 5, 6, 7]),
     (108000, 108001, 108003, [1, 2, 3]),
     (50, 0, 0, [0, 1, 2, 3, 4, 5, 6, 7]),
 ], ids=["span_off_grid", "keys_off_grid", "inside", "before_zero", "longer", "time_code", "no_span"])
-def test_a_take_runs_over_its_span(mocapd, first_key, start, stop, keys):
+def test_a_take_runs_over_as_much_of_its_span_as_has_keys(mocapd, first_key, start, stop, keys):
     """The times are in frames."""
     scene = sliding(arm().take(start=start / 30, stop=stop / 30), (first_key + np.arange(8)) / 30)
     assert_near(mocapd.paths(scene)["Upper"][:, 0], np.square(keys), 1e-4)

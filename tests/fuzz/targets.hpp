@@ -21,12 +21,14 @@ void fuzz_stage(const Source& source);
 /// Runs lines of JSON-RPC on a small show.
 void fuzz_control(const Source& source);
 
-// These three take bytes that need not be text.
+// These take bytes that need not be text.
 
 /// Answers one message to the stream port, and encodes whatever it subscribed to.
 void fuzz_stream(const Source& source);
 void fuzz_gtf(const Source& source);
 void fuzz_gltf(const Source& source);
+/// Reads and edits the records of an FBX file, as the importer does before assimp sees it.
+void fuzz_fbx(const Source& source);
 
 inline void insist(bool holds, const std::string& claim) {
   if (!holds) throw std::logic_error("it should be that " + claim);

@@ -51,6 +51,8 @@ def completed(shell: str, prefix: Path, folder: Path, typed: str) -> str:
     ("mocapd --log-f", "ormat"),
     ("mocapd --config wa", "lk.bvh"),
     ("mocapd play wa", "lk.bvh"),
+    ("mocapd play --travel fr", "om_feet"),
+    ("mocapctl clip add wa", "lk.bvh"),
     ("mocapd play --tick", "-rate"),
     ("mocapd play --log-f", ""),
     ("mocapd convert --rest-pose --seq", "uence"),

@@ -90,6 +90,12 @@ def test_an_animation_on_an_avatar(play, animation, avatar):
     assert_same_paths(joints_of(play(animation, avatar), TIMES), played(animation, avatar, TIMES), 1e-3)
 
 
+@pytest.mark.parametrize("velocity, z", [(None, 0.01), ((0, 0, 0), 0.01 * 0.458 / 0.95)], ids=["no keys", "keys"])
+def test_hips_at_rest_are_scaled_only_if_they_have_keys(play, velocity, z):
+    written = play(vrma(body(), KEYS, swing=0, velocity=velocity), AVATARS["child"])
+    assert_near(written.positions([0.5])[node_name("hips")], [[0, 0.458, z]])
+
+
 def test_travel_is_scaled_by_the_height_of_the_hips(play):
     written = play(vrma(body(), KEYS, swing=0, velocity=(0, 0, 2)), AVATARS["child"])
     hips = written.positions([0, 0.5])[node_name("hips")]

@@ -14,6 +14,7 @@ PERSON = person()
 OFFSETS = {name: np.array(offset) for name, _, offset in PERSON if name}
 THIGH, SHIN = (np.linalg.norm(OFFSETS[name]) for name in ("LeftLeg", "LeftFoot"))
 DROP = 0.85 * (THIGH + SHIN)  # From the hip to a planted ankle.
+ANKLE = 0.07
 
 
 def leg_reaching(side, ahead, lift):
@@ -30,7 +31,7 @@ def treadmill(speed, frames=30, stance=0.6, facing=0):
     sweep = speed * stance * frames / 30
     poses = []
     for frame in range(frames + 1):
-        pose = ARMS_DOWN | {"Hips": (0, facing, 0), "at": (0, DROP + 0.12, 0)}
+        pose = ARMS_DOWN | {"Hips": (0, facing, 0), "at": (0, ANKLE + DROP - OFFSETS["LeftUpLeg"][1], 0)}
         for side, start in (("Left", 0), ("Right", 0.5)):
             phase = (frame / frames + start) % 1
             swung = max(phase - stance, 0) / (1 - stance)
@@ -50,8 +51,8 @@ def render(studio, clip, seconds, rig=None, **character):
 
 
 def planted_speeds(foot):
-    """Along the ground, over the ticks that it spends at its lowest."""
-    low = foot[:, 1] < foot[:, 1].min() + 0.002
+    """Along the ground, over the ticks on which the ankle is down at its planted height."""
+    low = foot[:, 1] < ANKLE + 0.002
     return np.linalg.norm(np.diff(foot[:, ::2], axis=0), axis=1)[low[1:] & low[:-1]] * 60
 
 

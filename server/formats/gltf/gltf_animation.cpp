@@ -56,6 +56,8 @@ class AnimationPlayer {
  public:
   AnimationPlayer(GltfDocument& document, const GltfRig& rig, const tinygltf::Animation& animation)
       : document_(document), rig_(rig), name_(in_quotes(animation.name)), nodes_(rig.nodes().rest()) {
+    std::vector<bool> is_moved(nodes_.size());
+    std::vector<bool> is_scaled(nodes_.size());
     for (const tinygltf::AnimationChannel& channel : animation.channels) {
       std::optional<BoundKeys> bound = bind_channel(document, rig, animation, channel);
       if (!bound) continue;
@@ -65,8 +67,11 @@ class AnimationPlayer {
       if (bound->keys.property() == Property::Scale && !bound->keys.is_constant()) {
         document.warn("a changing scale moves the joints below it, but the body does not swell with it");
       }
+      if (bound->curves.empty()) is_moved[bound->node] = true;
+      if (bound->keys.property() == Property::Scale) is_scaled[bound->node] = true;
       channels_.push_back(std::move(*bound));
     }
+    moving_ = rig.moving_parts(is_moved, std::move(is_scaled));
   }
 
   FrameGrid grid(std::optional<double> stated_rate) const {
@@ -79,14 +84,34 @@ class AnimationPlayer {
     return has_arcs ? subdivided(grid) : grid;
   }
 
+  /// The joints that have position channels even if they stay where they are. Those are the roots, except in a VRMA.
+  /// There they are the joints that have keys for it, since hips that have none leave an avatar's in their own place.
+  std::vector<bool> placed_joints() const {
+    const Skeleton& skeleton = rig_.skeleton();
+    std::vector<bool> is_placed(skeleton.size());
+    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
+      is_placed[joint] = !rig_.vrm().is_animation && skeleton[joint].parent == kNoJoint;
+    }
+    for (const BoundKeys& channel : channels_) {
+      if (rig_.vrm().is_animation && channel.keys.property() == Property::Translation && rig_.is_joint(channel.node)) {
+        is_placed[rig_.joint_over(channel.node)] = true;
+      }
+    }
+    return is_placed;
+  }
+
   void play(double time, double slack, Pose& pose) {
     is_given_.assign(pose.curves.size(), false);
     for (const BoundKeys& channel : channels_) {
       const std::span<const double> value = channel.keys.sample(time, slack);
       if (channel.curves.empty()) pose_node(channel, value);
-      for (std::size_t n = 0; n < channel.curves.size(); ++n) give_curve(channel.curves[n], value[n], pose);
+      // An expression's value, unlike a morph target's weight, is held from 0 to 1.
+      const bool is_expression = channel.keys.property() == Property::Translation;
+      for (std::size_t n = 0; n < channel.curves.size(); ++n) {
+        give_curve(channel.curves[n], is_expression ? std::clamp(value[n], 0.0, 1.0) : value[n], pose);
+      }
     }
-    if (!rig_.pose(nodes_, pose)) document_.fail("the animation " + name_ + " takes a joint too far away");
+    if (!rig_.pose(nodes_, moving_, pose)) document_.fail("the animation " + name_ + " takes a joint too far away");
   }
 
  private:
@@ -127,21 +152,21 @@ class AnimationPlayer {
   std::string name_;
   std::vector<BoundKeys> channels_;
   std::vector<NodePose> nodes_;
+  GltfRig::MovingParts moving_;
   std::vector<bool> is_given_;  ///< For each curve, in this frame.
   bool has_warned_ = false;
 };
 
-/// Only the roots, and the joints that stray from their offsets, keep position channels.
-Clip without_idle_positions(Clip& clip) {
+/// Position channels stay on the joints that are placed, and on those that stray from their offsets.
+Clip without_idle_positions(Clip& clip, std::vector<bool> is_placed) {
   Skeleton skeleton = clip.skeleton;
   const float noise = 1e-5F * std::max(longest_reach(skeleton), 1e-9F);
-  std::vector<bool> strays(skeleton.size());
   clip.tracks.change_positions([&](JointIndex joint, const Vec3& position) {
-    strays[joint] = strays[joint] || glm::distance(position, skeleton[joint].offset) > noise;
+    is_placed[joint] = is_placed[joint] || glm::distance(position, skeleton[joint].offset) > noise;
     return position;
   });
   for (JointIndex joint = 0; joint < skeleton.size(); ++joint) {
-    if (!strays[joint] && skeleton[joint].parent != kNoJoint) {
+    if (!is_placed[joint]) {
       std::erase_if(skeleton[joint].channels, std::not_fn(is_rotation));
     }
   }
@@ -179,7 +204,7 @@ Clip read_gltf_animation(GltfDocument& document, const GltfRig& rig, const tinyg
     player.play(grid.start + static_cast<double>(frame) / grid.rate, grid.slack, pose);
     clip.tracks.write(frame, pose);
   }
-  return without_idle_positions(clip);
+  return without_idle_positions(clip, player.placed_joints());
 }
 
 }  // namespace mocapd

@@ -8,6 +8,7 @@
 
 #include "formats/gltf/gltf_compression.hpp"
 #include "formats/limits.hpp"
+#include "support/text.hpp"
 
 namespace mocapd {
 namespace {
@@ -113,15 +114,18 @@ std::optional<std::vector<std::uint32_t>> GltfDocument::unpack(const tinygltf::P
   if (!compression.IsObject()) return std::nullopt;
 
   DracoPrimitive decoded = decode_draco(*this, compression, view_bytes(index_in(member(compression, "bufferView"))));
-  for (auto& [name, attribute] : decoded.attributes) {
-    const auto accessor = primitive.attributes.find(name);
-    if (accessor == primitive.attributes.end()) continue;
-    const tinygltf::Accessor& source = at((*this)->accessors, accessor->second, "accessor");
+  for (const auto& [name, accessor] : primitive.attributes) {
+    const tinygltf::Accessor& source = at((*this)->accessors, accessor, "accessor");
+    if (!decoded.attributes.contains(name)) {
+      if (source.bufferView < 0) fail("a Draco mesh lacks its attribute " + in_quotes(name));
+      continue;
+    }
+    DracoPrimitive::Attribute& attribute = decoded.attributes.at(name);
     if (source.normalized) {
       const double largest = largest_of(source.componentType);
       for (double& value : attribute.values) value = std::max(value / largest, -1.0);
     }
-    check_values(unpacked_accessors_[accessor->second] = {std::move(attribute.values), attribute.width});
+    check_values(unpacked_accessors_[accessor] = {std::move(attribute.values), attribute.width});
   }
   count_values(-1, decoded.indices.size(), 1);
   return std::move(decoded.indices);

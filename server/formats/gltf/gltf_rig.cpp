@@ -26,6 +26,13 @@ void read_own_extras(const tinygltf::Node& node, Joint& joint) {
   }
 }
 
+/// Whether it stretches one way more than another, beyond the rounding of floats.
+bool is_uneven(const glm::dmat3& axes) {
+  const glm::dmat3 squares = glm::transpose(axes) * axes;
+  const glm::dmat3 excess = squares - glm::dmat3(squares[0][0]);
+  return !(glm::length(excess[0]) + glm::length(excess[1]) + glm::length(excess[2]) <= 1e-5 * squares[0][0]);
+}
+
 /// Exporters add a node at the end of each chain, to give its last bone a length.
 bool is_named_as_tip(const std::string& name) {
   const JointName words(name);
@@ -169,10 +176,32 @@ BoneOverrides GltfRig::humanoid() const {
   return table;
 }
 
-bool GltfRig::pose(const std::vector<NodePose>& poses, Pose& local) const {
+GltfRig::MovingParts GltfRig::moving_parts(const std::vector<bool>& is_moved, std::vector<bool> is_scaled) const {
+  // Under a scale that changes or is uneven, a joint may move from its parent with no keys of its own.
+  for (const std::size_t node : order_) {
+    const std::size_t parent = nodes_.parent(node);
+    is_scaled[node] =
+        is_scaled[node] || (parent != kNoJoint && is_scaled[parent]) || is_uneven(nodes_.rest_in_world()[node]);
+  }
+  std::vector<bool> is_needed(nodes_.size());
+  for (JointIndex joint = 0; joint < skeleton_.size(); ++joint) {
+    std::size_t node = node_of_[joint];
+    if (!is_moved[node] && !is_scaled[node] && skeleton_[joint].parent != kNoJoint) continue;
+    for (; node != kNoJoint && !is_needed[node]; node = nodes_.parent(node)) is_needed[node] = true;
+  }
+
+  MovingParts moving;
+  for (const std::size_t node : order_) {
+    if (is_needed[node]) moving.nodes.push_back(node);
+    if (is_needed[node] && is_joint(node)) moving.joints.push_back(joint_of_[node]);
+  }
+  return moving;
+}
+
+bool GltfRig::pose(const std::vector<NodePose>& poses, const MovingParts& moving, Pose& local) const {
   // In doubles, a joint that does not move from its parent comes out the same in every frame.
-  nodes_.find_world(poses, order_, posed_nodes_);
-  for (JointIndex joint = 0; joint < local.size(); ++joint) {
+  nodes_.find_world(poses, moving.nodes, posed_nodes_);
+  for (const JointIndex joint : moving.joints) {
     const glm::dmat4& world = posed_nodes_[node_of_[joint]];
     glm::dvec3 position = world[3];
     glm::dquat rotation = posed_joints_[joint] = rotation_of(world) * back_from_rest_[joint];

@@ -34,8 +34,17 @@ class GltfRig {
   /// Whether moving the node moves a joint.
   bool matters(std::size_t node) const { return matters_[node]; }
 
-  /// The joints' local transforms when the nodes are posed so. False if one is too far away.
-  bool pose(const std::vector<NodePose>& poses, Pose& local) const;
+  /// What has to be worked out for each frame of an animation. Parents come first.
+  struct MovingParts {
+    std::vector<std::size_t> nodes;
+    std::vector<JointIndex> joints;  ///< Those that may leave their rest, and those above them.
+  };
+
+  /// For an animation that moves these nodes, and scales these.
+  MovingParts moving_parts(const std::vector<bool>& is_moved, std::vector<bool> is_scaled) const;
+
+  /// The moving joints' local transforms when the nodes are posed so. False if one is too far away.
+  bool pose(const std::vector<NodePose>& poses, const MovingParts& moving, Pose& local) const;
 
  private:
   void find_skins(const GltfSource& source);

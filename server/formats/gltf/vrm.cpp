@@ -53,9 +53,10 @@ Vrm read_version_0(const GltfSource& source, const Value& root) {
 }
 
 /// An avatar and an animation have one layout.
-Vrm read_version_1(const GltfSource& source, const Value& root) {
+Vrm read_version_1(const GltfSource& source, const Value& root, bool is_animation) {
   Vrm vrm{.bones = bones_in(source, member(member(root, "humanoid"), "humanBones"), true),
-          .gaze_node = index_in(member(member(root, "lookAt"), "node"))};
+          .gaze_node = index_in(member(member(root, "lookAt"), "node")),
+          .is_animation = is_animation};
   for (const char* kind : {"preset", "custom"}) {
     for (const auto& [name, entry] : member(member(root, "expressions"), kind).Get<Value::Object>()) {
       VrmExpression& expression = vrm.expressions.emplace_back();
@@ -73,8 +74,9 @@ Vrm read_version_1(const GltfSource& source, const Value& root) {
 }  // namespace
 
 Vrm read_vrm(const GltfSource& source) {
-  for (const char* name : {"VRMC_vrm", "VRMC_vrm_animation"}) {
-    if (const Value& root = extension(source->extensions, name); root.IsObject()) return read_version_1(source, root);
+  for (const bool is_animation : {false, true}) {
+    const Value& root = extension(source->extensions, is_animation ? "VRMC_vrm_animation" : "VRMC_vrm");
+    if (root.IsObject()) return read_version_1(source, root, is_animation);
   }
   const Value& root = extension(source->extensions, "VRM");
   return root.IsObject() ? read_version_0(source, root) : Vrm();

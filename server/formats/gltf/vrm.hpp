@@ -29,6 +29,7 @@ struct Vrm {
   std::vector<VrmExpression> expressions;
   int gaze_node = -1;  ///< In an animation, the node that turns the eyes.
   bool faces_minus_z = false;
+  bool is_animation = false;
 };
 
 /// Throws InputError if it names a node that is not there.

@@ -1,5 +1,7 @@
 #include "rig/retarget/vrm_transfer.hpp"
 
+#include <algorithm>
+
 #include "motion/channels.hpp"
 
 namespace mocapd {
@@ -31,14 +33,10 @@ Vec3 hips_at_rest(const Rig& rig) {
   return world_transform(rig.skeleton, rest_pose(rig.skeleton), rig.pelvis).position;
 }
 
-/// An animation that has no track for the hips' position leaves them at rest in every frame.
-bool moves_hips(const Capture& source, const Vec3& rest) {
-  constexpr float kRounding = 1e-5F;  // Metres.
-  for (std::size_t frame = 0; frame < source.clip.frames(); ++frame) {
-    const Vec3 hips = source.clip.sample_world(source.clip.time_of(frame), source.rig->pelvis).position;
-    if (glm::distance(hips, rest) > kRounding) return true;
-  }
-  return false;
+bool places_hips(const Capture& source) {
+  const Skeleton& skeleton = source.skeleton();
+  return std::ranges::any_of(skeleton.chain(kNoJoint, source.rig->pelvis),
+                             [&](JointIndex joint) { return skeleton[joint].is_translated(); });
 }
 
 }  // namespace
@@ -47,7 +45,7 @@ Clip transfer_vrm(const Capture& source, const Rig& rig) {
   const std::vector<SharedBone> bones = shared_bones(*source.rig, rig);
   const Vec3 source_hips = hips_at_rest(*source.rig);
   const Vec3 rig_hips = hips_at_rest(rig);
-  const bool travels = moves_hips(source, source_hips);
+  const bool travels = places_hips(source);
   const float scale =
       source_hips.y > 0 && rig_hips.y > 0 ? rig_hips.y / source_hips.y : rig.size() / source.rig->size();
 
