@@ -8,6 +8,7 @@
 
 #include "importer/fbx_edits.hpp"
 #include "importer/fbx_objects.hpp"
+#include "support/encoding.hpp"
 
 namespace mocapd {
 namespace {
@@ -223,10 +224,8 @@ class OutlineReader {
 }  // namespace
 
 FbxOutline take_outline(std::string& file, Warnings& warnings) {
-  if (constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF"; file.starts_with(kByteOrderMark)) {
-    file.erase(0, kByteOrderMark.size());
-  }
-  const OutlineReader reader(file, warnings);
+  std::string storage;
+  const OutlineReader reader(decode_marked_text(file, storage), warnings);
   file = reader.edited_file();
   return reader.outline();
 }

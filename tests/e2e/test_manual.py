@@ -1,10 +1,12 @@
 """The control port's manual and its OpenRPC document, against the real server."""
+import base64
 import json
 import re
 
 import jsonschema
 import pytest
 
+import clips
 from control_client import contains, step
 from programs import FREE_PORTS, ROOT
 from stages import character, cut
@@ -54,11 +56,12 @@ def test_the_document_has_each_parameter_in_the_tables_of_the_manual(openrpc):
 def test_real_parameters_and_results_satisfy_the_document(stage, openrpc):
     (stage.folder / "clips/empty.bvh").touch()
     stage.serve(character(cut("north", label="idle", repeat="until_next"), cut("east", snap=0.2), loop=True),
-                {"name": "bo"}, state_dir="state")
+                {"name": "bo"}, state_dir="state", library={"folders": ["clips"], "uploads": "uploads"})
     stage.watch().frames(1)
     ada, later = {"character": "ada"}, {"at_tick": 10 ** 6}
     calls = [("server.hello", {}), ("subscriber.list", {}), ("rpc.discover", {}), ("clip.list", {}),
              ("clip.info", {"clip": "north", "ranges": True}), ("clip.reload", {"clip": "east"}),
+             ("clip.add", {"name": "new.bvh", "data": base64.b64encode(clips.NORTH.encode()).decode()}),
              ("character.create", {"character": "cy", "rig": "east", "place": {"x": 1}, "dry_run": True}),
              ("character.list", {}), ("character.place", ada | {"yaw": 90, "at_tick": 0}),
              ("record.start", ada | {"name": "take.bvh"}), ("playlist.get", ada), ("playlist.path", ada),

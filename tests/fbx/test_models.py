@@ -174,7 +174,8 @@ def test_a_skinless_animation_plays_on_a_character_with_another_prefix(mocapd):
     glove = np.array([(0, 0, 0), (5, 0, 0), (0, 0, 5)])
     wrist = np.array([71, 13 + 82 * 1.2 + 47, 0])
     figure.skin(figure.mesh("Glove", wrist + glove, [(0, 1, 2)]), {"mixamorig:LeftHand": (wrist, {0: 1, 1: 1, 2: 1})})
-    wave = mixamo("mixamorig7:").take("mixamo.com").keys("mixamorig7:LeftArm", "R", [0, 0.5], [(0, 0, 0), (0, 0, 90)])
+    wave = mixamo("mixamorig7:").take("mixamo.com")
+    wave.keys("mixamorig7:LeftArm", "R", [0, 0.5, 1], [(0, 0, 0), (0, 0, 90), (0, 0, 90)])
     names = [name.replace("7:", ":") for name in mocapd.joint_names(mocapd.save(wave, "clips/wave.fbx"))]
     assert mocapd.joint_names(mocapd.save(figure, "clips/figure.fbx")) == names
 

@@ -42,7 +42,7 @@ REFUSED = {
     "bad_array": (with_bad_array, "damaged"),
     "deep": (lambda: TEXT + b"A: {" * 100 + b"}" * 100, "over 64 deep"),
     "endless": (lambda: raising(arm(scene=Scene(TimeMode=12))).take("Long", stop=86400)
-                .keys("Fore", "T", [0], [1], axes="X").text(), '"Long" has 86400001 frames'),
+                .keys("Fore", "T", [0, 86400], [1, 2], axes="X").text(), '"Long" has 86400001 frames'),
 }
 
 

@@ -100,7 +100,7 @@ def test_namesakes_keep_their_own_keys(mocapd):
     assert ends == {"Hips": [0, 0, 0], "Leg": [10, 10, 0], "Leg_2": [-10, -10, 0]}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
 def test_names(mocapd, encoding):
     scene = arm()
     scene.node("rig:Hüfte {1}; a", "Hand")

@@ -22,7 +22,7 @@ def test_every_take_is_a_clip(mocapd):
         scene.take(name, stop=number).keys("Upper", "T", [0, number], [(0, 0, 0), (0, 0, number)])
     assert mocapd.facts(scene)["animations"] == ["Walk", "Armature|Run", "Horse|Run", "Pose"]
     assert_near(mocapd.paths(scene)["Upper"][-1], [0, 0, 1], 1e-4)
-    assert_near(mocapd.paths(scene, "--animation", "Pose")["Upper"], [[0, 7, 0]] * 31, 1e-4)
+    assert_near(mocapd.paths(scene, "--animation", "Pose")["Upper"], [[0, 7, 0]], 1e-4)
 
     mocapd.save(scene, "clips/moves.fbx")
     shown = mocapd.render("show.bvh", {"name": "ada", "playlist": {"items": [{"clip": "moves#Horse|Run"}]}})
@@ -123,9 +123,9 @@ def test_what_is_exact_is_not(mocapd, scene):
 
 
 @needs_corpus
-@pytest.mark.parametrize("path, rate, frames", zip(BAKED, [30, 24, 24, 30], [104, 21, 63, 640]),
+@pytest.mark.parametrize("path, rate, frames", zip(BAKED, [30, 24, 24, 30], [104, 17, 63, 617]),
                          ids=map(short_name, BAKED))
 def test_real_baked_files(mocapd, path, rate, frames):
-    """The frames follow from each take's LocalStart and LocalStop."""
+    """The frames are as many as Autodesk's SDK gives, through fbx2gltf."""
     facts = mocapd.info(path)
     assert (facts["rate"], facts["frames"], facts["warnings"]) == (rate, frames, [])

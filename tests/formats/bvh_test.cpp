@@ -47,6 +47,7 @@ TEST_CASE("every way of saving a BVH file gives the same clip") {
       {"Ctrl-Z", kArm + "\x1A"},
       {"tabs", replaced(kArm, " ", "\t")},
       {"no-break spaces", replaced(kArm, " ", "\xC2\xA0")},
+      {"a no-break space after a brace on the name's line", replaced(kArm, "\n{\n", " {\xC2\xA0")},
       {"Latin-1 no-break spaces", replaced(kArm, " ", "\xA0")},
       {"blank lines and trailing spaces", replaced(kArm, "\n", " \n\n")},
       {"comments", "# By hand\n" + replaced(replaced(kArm, " 30\n", " 30 // Last\n"), "Frames: 3", "Frames: 3#all")},

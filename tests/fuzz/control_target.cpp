@@ -27,6 +27,7 @@ Stage small_stage() {
         std::filesystem::temp_directory_path() / fmt::format("mocapd-fuzz-{}.bvh", ::getpid());
     std::ofstream(path) << kTwoBones;
     auto loaded = std::make_shared<const Library>(LibraryConfig{.files = {{"walk.bvh", path}}});
+    loaded->find("walk");  // It stays in memory, so its file can go.
     std::filesystem::remove(path);
     return loaded;
   }();

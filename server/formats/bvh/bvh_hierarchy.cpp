@@ -38,7 +38,8 @@ class HierarchyReader {
     if (scanner_.peek() == "{") return line;
     for (std::size_t brace = line.find('{'); brace != std::string_view::npos; brace = line.find('{', brace + 1)) {
       const std::string_view after = line.substr(brace + 1);
-      if (after.empty() || after[0] == ' ' || after[0] == '\t' || equal_ignoring_case(after.substr(0, 6), "OFFSET")) {
+      const bool is_spaced = after.empty() || trim(after).data() != after.data();
+      if (is_spaced || equal_ignoring_case(after.substr(0, 6), "OFFSET")) {
         scanner_.move_to(scanner_.offset_of(line) + brace);
         return trim(line.substr(0, brace));
       }

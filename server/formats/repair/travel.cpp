@@ -162,12 +162,18 @@ bool has_steps(const Clip& clip, const Survey& survey) {
 
 bool looks_in_place(const Clip& clip, const Survey& survey) {
   constexpr std::size_t kMostFrames = 2400;
+  constexpr double kLeastStraightness = 0.7;
   const bool has_legs = survey.map.missing().empty() || survey.four_legged;
   if (!has_legs || !has_steps(clip, survey) || !stays_put(clip, survey)) return false;
   const std::size_t count = std::min(
       {clip.frames() - survey.first_frame, static_cast<std::size_t>(clip.frame_at(kLongestLook)) + 2, kMostFrames});
-  const double distance = glm::length(travel_of(clip, survey, count).back());
-  return distance > kWidestSway && distance > kSlowestWalk * clip.time_of(count - 1).count();
+  const std::vector<glm::dvec3> travel = travel_of(clip, survey, count);
+  double path = 0;
+  for (std::size_t frame = 1; frame < count; ++frame) path += glm::distance(travel[frame - 1], travel[frame]);
+  // A dancer's feet may slide a long way too, but to and fro.
+  const double distance = glm::length(travel.back());
+  return distance >
+         std::max({double{kWidestSway}, kSlowestWalk * clip.time_of(count - 1).count(), kLeastStraightness * path});
 }
 
 void add_travel_from_feet(Clip& clip, const Survey& survey) {
