@@ -20,7 +20,7 @@ std::vector<JointIndex> joints_that(const Skeleton& skeleton, Test test) {
 }
 
 template <class Value>
-Value on_line(const TrackTable<Value>& table, const FramePair& pair, std::size_t track) {
+inline Value on_line(const TrackTable<Value>& table, const FramePair& pair, std::size_t track) {
   const Value before = table.get(pair.before, track);
   return before + (table.get(pair.after, track) - before) * pair.t;
 }

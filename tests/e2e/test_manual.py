@@ -9,7 +9,7 @@ import pytest
 import clips
 from control_client import contains, step
 from programs import FREE_PORTS, ROOT
-from stages import character, cut
+from stages import LITERAL, character, cut
 
 MANUAL = (ROOT / "docs/control.md").read_text()
 SUBJECTS = "server|subscriber|rpc|clip|character|playlist|transport|transaction|schedule|record|events|text"
@@ -55,8 +55,9 @@ def test_the_document_has_each_parameter_in_the_tables_of_the_manual(openrpc):
 
 def test_real_parameters_and_results_satisfy_the_document(stage, openrpc):
     (stage.folder / "clips/empty.bvh").touch()
+    library = {"folders": ["clips"], "clips": {"north": LITERAL, "east": LITERAL}, "uploads": "uploads"}
     stage.serve(character(cut("north", label="idle", repeat="until_next"), cut("east", snap=0.2), loop=True),
-                {"name": "bo"}, state_dir="state", library={"folders": ["clips"], "uploads": "uploads"})
+                {"name": "bo"}, state_dir="state", library=library)
     stage.watch().frames(1)
     ada, later = {"character": "ada"}, {"at_tick": 10 ** 6}
     calls = [("server.hello", {}), ("subscriber.list", {}), ("rpc.discover", {}), ("clip.list", {}),

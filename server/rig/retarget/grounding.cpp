@@ -87,8 +87,9 @@ void hold_course(std::span<Vec3> shifts, const Capture& source, float scale) {
 
 template <class Change>
 void change_poses(Clip& clip, Change change) {
+  Pose pose = rest_pose(clip.skeleton);
   for (std::size_t frame = 0; frame < clip.frames(); ++frame) {
-    Pose pose = clip.pose_at_frame(frame);
+    clip.tracks.sample(static_cast<double>(frame), pose);
     change(frame, pose);
     clip.tracks.write(frame, pose);
   }
