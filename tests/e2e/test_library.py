@@ -1,4 +1,4 @@
-"""The library's names and settings, and files that change under a running server, as docs/shows.md says."""
+"""The library's names and settings, and files that change under a running server, as docs/library.md says."""
 import os
 
 import pytest
