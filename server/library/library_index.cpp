@@ -117,8 +117,20 @@ LibraryIndex::Place LibraryIndex::require(const std::string& name) const {
     throw InputError(Fault::UnknownClip,
                      fmt::format("{} could be any of {}; give the extension", in_quotes(name), list_of(namesakes)));
   }
-  throw InputError(Fault::UnknownClip,
-                   fmt::format("the library has no clip {}; {}", in_quotes(name), suggestion(name, names_)));
+  throw InputError(Fault::UnknownClip, fmt::format("the library has no clip {}; {}", in_quotes(name), hint_for(bare)));
+}
+
+/// A name is often given without its subfolder, as that of an upload is.
+std::string LibraryIndex::hint_for(const std::string& name) const {
+  std::vector<std::string> readable;
+  for (std::size_t file = 0; file < names_.size(); ++file) {
+    if (format_of(recipes_[file].file) == nullptr) continue;
+    if (names_[file].ends_with('/' + name) || recipes_[file].file.ends_with('/' + name)) {
+      return fmt::format("did you mean {}?", in_quotes(names_[file]));
+    }
+    readable.push_back(names_[file]);
+  }
+  return suggestion(name, readable);
 }
 
 std::optional<std::size_t> LibraryIndex::find_file(const std::string& file) const {

@@ -61,6 +61,7 @@ class LibraryIndex {
 
  private:
   void give_names();
+  std::string hint_for(const std::string& name) const;
   void apply_settings(const LibraryConfig& config, AbsentClips absent);
   void find_t_pose(TakeRecipe& recipe) const;
 

@@ -138,6 +138,17 @@ def test_a_motion_format_that_is_not_read_is_skipped_with_the_reason(stage):
     assert "C3D" in stage.control.reply_to("clip.info", clip="markers")["error"]["message"]
 
 
+def test_a_wrong_name_gets_the_hint_of_a_clip_in_a_subfolder_and_never_of_a_file_that_is_not_read(stage):
+    (stage.folder / "clips/uploads").mkdir()
+    replace(stage, "uploads/wave.bvh", clips.NORTH)
+    replace(stage, "waves.c3d", "")
+    stage.serve()
+    hints = {name: stage.control.reply_to("clip.info", clip=name)["error"]["message"]
+             for name in ("wave", "wave.bvh", "wavey")}
+    assert 'did you mean "uploads/wave"?' in hints["wave"] and 'did you mean "uploads/wave"?' in hints["wave.bvh"]
+    assert "waves" not in hints["wavey"]
+
+
 def test_a_pipe_or_a_dead_link_is_skipped_and_holds_up_no_other_file(stage):
     os.mkfifo(stage.folder / "clips/a_pipe.bvh")
     (stage.folder / "clips/dead.bvh").symlink_to("gone.bvh")

@@ -34,7 +34,7 @@ std::string failure_of(const ChildResult& result, std::size_t seconds) {
                        kAdvice);
   }
   if (result.exit_code == 0) return {};
-  const std::string reason = printable(cut_to(trim(result.errors), kLongestReason));
+  std::string reason = printable(cut_to(trim(result.errors), kLongestReason));
   if (result.exit_code == kImportRefused && !reason.empty()) return reason;
   return fmt::format("its import failed with the code {}: {}", result.exit_code, reason);
 }

@@ -14,17 +14,10 @@ std::vector<MorphTarget> GltfMorphs::read(const tinygltf::Primitive& primitive, 
 
   std::vector<MorphTarget> targets;
   for (const auto& [curve, parts] : shares) {
-    std::map<std::uint32_t, std::array<Vec3, 2>> sums;  // Of the position and of the normal.
+    Sums sums;
     for (const auto& [target, weight] : parts) {
-      for (std::size_t kind = 0; kind < 2 && target < primitive.targets.size(); ++kind) {
-        const Shifts& shifts = shifts_of(primitive.targets[target], kind == 0 ? "POSITION" : "NORMAL", is_used.size());
-        if (!has_room_for(shifts.size())) return targets;
-        for (const auto& [vertex, shift] : shifts) {
-          if (!is_used[vertex]) continue;
-          sums.try_emplace(vertex, std::array{Vec3(0), Vec3(0)}).first->second[kind] +=
-              shift * static_cast<float>(weight);
-        }
-      }
+      if (target >= primitive.targets.size()) continue;
+      if (!add_target(primitive.targets[target], static_cast<float>(weight), is_used, sums)) return targets;
     }
     if (sums.empty()) continue;
 
@@ -39,6 +32,19 @@ std::vector<MorphTarget> GltfMorphs::read(const tinygltf::Primitive& primitive, 
     }
   }
   return targets;
+}
+
+/// False if the file is over its limit.
+bool GltfMorphs::add_target(const std::map<std::string, int>& target, float weight, const std::vector<bool>& is_used,
+                            Sums& sums) {
+  for (std::size_t kind = 0; kind < 2; ++kind) {
+    const Shifts& shifts = shifts_of(target, kind == 0 ? "POSITION" : "NORMAL", is_used.size());
+    if (!has_room_for(shifts.size())) return false;
+    for (const auto& [vertex, shift] : shifts) {
+      if (is_used[vertex]) sums.try_emplace(vertex, std::array{Vec3(0), Vec3(0)}).first->second[kind] += shift * weight;
+    }
+  }
+  return true;
 }
 
 const GltfMorphs::Shifts& GltfMorphs::shifts_of(const std::map<std::string, int>& target, const std::string& attribute,

@@ -23,7 +23,9 @@ class GltfMorphs {
 
  private:
   using Shifts = std::vector<std::pair<std::uint32_t, Vec3>>;  ///< By vertex, without those that are zero.
+  using Sums = std::map<std::uint32_t, std::array<Vec3, 2>>;  ///< By vertex, the shifts of its position and its normal.
 
+  bool add_target(const std::map<std::string, int>& target, float weight, const std::vector<bool>& is_used, Sums& sums);
   const Shifts& shifts_of(const std::map<std::string, int>& target, const std::string& attribute, std::size_t vertices);
   bool has_room_for(std::size_t shifts);
 

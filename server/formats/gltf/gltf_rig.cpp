@@ -39,6 +39,20 @@ bool is_named_as_tip(const std::string& name) {
   return words.stem.empty() || words.has_any_word_of({"end", "tip", "nub", "leaf", "site", "endsite", "top", "node"});
 }
 
+/// The nodes on show whose morph weights are animated, or else those whose transforms are.
+std::vector<bool> animated_nodes(const GltfSource& source, const GltfNodes& nodes, bool by_weights) {
+  std::vector<bool> animated(nodes.size());
+  for (const tinygltf::Animation& animation : source->animations) {
+    for (const tinygltf::AnimationChannel& channel : animation.channels) {
+      if (channel.target_node < 0 || (channel.target_path == "weights") != by_weights) continue;
+      source.at(source->nodes, channel.target_node, "node");
+      const auto node = static_cast<std::size_t>(channel.target_node);
+      animated[node] = nodes.is_shown(node);
+    }
+  }
+  return animated;
+}
+
 }  // namespace
 
 GltfRig::GltfRig(GltfSource& source)
@@ -81,23 +95,14 @@ void GltfRig::find_skins(const GltfSource& source) {
 std::vector<bool> GltfRig::choose_joints(const GltfSource& source) const {
   std::vector<bool> chosen(nodes_.size());
   const auto has_any = [&] { return std::ranges::find(chosen, true) != chosen.end(); };
-  const auto choose_animated = [&](bool by_weights) {
-    for (const tinygltf::Animation& animation : source->animations) {
-      for (const tinygltf::AnimationChannel& channel : animation.channels) {
-        if (channel.target_node < 0 || (channel.target_path == "weights") != by_weights) continue;
-        source.at(source->nodes, channel.target_node, "node");
-        const auto node = static_cast<std::size_t>(channel.target_node);
-        chosen[node] = nodes_.is_shown(node);
-      }
-    }
-  };
   for (const tinygltf::Skin* skin : skins_) {
     for (const int node : skin->joints) chosen[static_cast<std::size_t>(node)] = true;
   }
   for (const auto& [bone, node] : vrm_.bones) chosen[static_cast<std::size_t>(node)] = true;
   const bool is_told = has_any();
-  if (!is_told) choose_animated(false);
-  if (!has_any()) choose_animated(true);  // A face that has only morph targets hangs from its own node.
+  if (!is_told) chosen = animated_nodes(source, nodes_, false);
+  // A face that has only morph targets hangs from its own node.
+  if (!has_any()) chosen = animated_nodes(source, nodes_, true);
 
   std::vector<bool> is_below(nodes_.size());
   for (const std::size_t node : nodes_.in_order()) {

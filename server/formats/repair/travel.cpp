@@ -161,12 +161,12 @@ bool has_steps(const Clip& clip, const Survey& survey) {
 }  // namespace
 
 bool looks_in_place(const Clip& clip, const Survey& survey) {
-  constexpr std::size_t kMostFrames = 2400;
+  constexpr std::size_t kFramesLookedAt = 2400;
   constexpr double kLeastStraightness = 0.7;
   const bool has_legs = survey.map.missing().empty() || survey.four_legged;
   if (!has_legs || !has_steps(clip, survey) || !stays_put(clip, survey)) return false;
   const std::size_t count = std::min(
-      {clip.frames() - survey.first_frame, static_cast<std::size_t>(clip.frame_at(kLongestLook)) + 2, kMostFrames});
+      {clip.frames() - survey.first_frame, static_cast<std::size_t>(clip.frame_at(kLongestLook)) + 2, kFramesLookedAt});
   const std::vector<glm::dvec3> travel = travel_of(clip, survey, count);
   double path = 0;
   for (std::size_t frame = 1; frame < count; ++frame) path += glm::distance(travel[frame - 1], travel[frame]);
