@@ -102,6 +102,7 @@ class TrackTable {
   std::size_t least_bytes() const { return bytes_with(changing_columns().size()); }
 
  private:
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a Value may be one float.
   static constexpr std::size_t kFloats = sizeof(Value) / sizeof(float);
 
   /// Making room copies the frames so far. After this many values, every free column gets room at once.

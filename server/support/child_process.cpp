@@ -43,7 +43,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 std::vector<std::string> child_environment() {
   std::vector<std::string> entries;
   for (const char* name : {"PATH", "LD_LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
-    if (const char* value = std::getenv(name)) entries.push_back(std::string(name) + '=' + value);
+    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any.
+    if (value != nullptr) entries.push_back(std::string(name) + '=' + value);
   }
   return entries;
 }
