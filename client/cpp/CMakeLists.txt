@@ -8,6 +8,7 @@ mocapd_library(mocapd_client
 add_library(mocapd::client ALIAS mocapd_client)
 set_source_files_properties(src/socket.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Only this one has Asio.
 target_compile_features(mocapd_client PUBLIC cxx_std_20)
+target_include_directories(mocapd_client PRIVATE "${PROJECT_SOURCE_DIR}/common")  # Linking it would have to export it.
 if(MOCAPD_WITH_NATS)
   target_sources(mocapd_client PRIVATE src/nats_link.cpp src/nats_mailbox.cpp)
   target_link_libraries(mocapd_client PRIVATE deps::nats)

@@ -13,6 +13,7 @@
 #include "formats/obj/obj_writer.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
+#include "support/import_protocol.hpp"
 #include "support/text.hpp"
 #include "trim.hpp"
 

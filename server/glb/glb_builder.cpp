@@ -5,6 +5,22 @@
 #include <cstring>
 
 namespace mocapd {
+namespace {
+
+/// The box around `start` and all the points.
+void set_bounds(tinygltf::Accessor& accessor, const GlbBuilder::Position& start,
+                const std::vector<GlbBuilder::Position>& points) {
+  accessor.minValues.assign(start.begin(), start.end());
+  accessor.maxValues = accessor.minValues;
+  for (const GlbBuilder::Position& point : points) {
+    for (std::size_t axis = 0; axis < point.size(); ++axis) {
+      accessor.minValues[axis] = std::min<double>(accessor.minValues[axis], point[axis]);
+      accessor.maxValues[axis] = std::max<double>(accessor.maxValues[axis], point[axis]);
+    }
+  }
+}
+
+}  // namespace
 
 GlbBuilder::GlbBuilder() {
   model_.asset.version = "2.0";
@@ -44,6 +60,31 @@ int GlbBuilder::add_times(const std::vector<float>& times) {
   return accessor;
 }
 
+void GlbBuilder::add_positions(tinygltf::Primitive& primitive, const std::vector<Position>& positions) {
+  primitive.attributes["POSITION"] = add_accessor(positions, TINYGLTF_TYPE_VEC3, TINYGLTF_TARGET_ARRAY_BUFFER);
+  set_bounds(model_.accessors.back(), positions.front(), positions);
+}
+
+void GlbBuilder::add_weights(tinygltf::Primitive& primitive, const std::vector<std::vector<Weight>>& weights) {
+  std::size_t most = 0;
+  for (const std::vector<Weight>& own : weights) most = std::max(most, own.size());
+  for (std::size_t set = 0; 4 * set < most; ++set) {
+    std::vector<std::uint16_t> joints;
+    std::vector<float> shares;
+    for (const std::vector<Weight>& own : weights) {
+      for (std::size_t n = 4 * set; n < 4 * set + 4; ++n) {
+        const Weight weight = n < own.size() ? own[n] : Weight{};
+        joints.push_back(static_cast<std::uint16_t>(weight.joint));
+        shares.push_back(weight.share);
+      }
+    }
+    primitive.attributes["JOINTS_" + std::to_string(set)] =
+        add_accessor(joints, TINYGLTF_TYPE_VEC4, TINYGLTF_TARGET_ARRAY_BUFFER, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT);
+    primitive.attributes["WEIGHTS_" + std::to_string(set)] =
+        add_accessor(shares, TINYGLTF_TYPE_VEC4, TINYGLTF_TARGET_ARRAY_BUFFER);
+  }
+}
+
 int GlbBuilder::add_shifts(std::size_t vertex_count, const std::vector<std::uint32_t>& vertices,
                            const std::vector<Shift>& shifts) {
   assert(vertices.size() == shifts.size());
@@ -62,15 +103,7 @@ int GlbBuilder::add_shifts(std::size_t vertex_count, const std::vector<std::uint
   accessor.sparse.values.bufferView = add_view(std::as_bytes(std::span(shifts)));
   accessor.sparse.values.byteOffset = 0;
 
-  const Shift start = shifts.size() < vertex_count ? Shift{} : shifts.front();
-  accessor.minValues.assign(start.begin(), start.end());
-  accessor.maxValues = accessor.minValues;
-  for (const Shift& shift : shifts) {
-    for (std::size_t axis = 0; axis < shift.size(); ++axis) {
-      accessor.minValues[axis] = std::min<double>(accessor.minValues[axis], shift[axis]);
-      accessor.maxValues[axis] = std::max<double>(accessor.maxValues[axis], shift[axis]);
-    }
-  }
+  set_bounds(accessor, shifts.size() < vertex_count ? Shift{} : shifts.front(), shifts);
   model_.accessors.push_back(std::move(accessor));
   return static_cast<int>(model_.accessors.size()) - 1;
 }

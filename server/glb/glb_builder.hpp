@@ -16,6 +16,12 @@ class GlbBuilder {
  public:
   /// A morph target's shift of one vertex.
   using Shift = std::array<float, 3>;
+  using Position = std::array<float, 3>;
+
+  struct Weight {
+    std::uint32_t joint = 0;  ///< Its place in the mesh's skin.
+    float share = 0;
+  };
 
   GlbBuilder();
 
@@ -32,6 +38,12 @@ class GlbBuilder {
 
   /// The keys' times, in seconds, with the bounds that glTF asks for.
   int add_times(const std::vector<float>& times);
+
+  /// Gives the primitive its vertices' positions, with the bounds that glTF asks for.
+  void add_positions(tinygltf::Primitive& primitive, const std::vector<Position>& positions);
+
+  /// Gives it their weights, four to a set. A vertex may have any number.
+  void add_weights(tinygltf::Primitive& primitive, const std::vector<std::vector<Weight>>& weights);
 
   /// An attribute of a morph target, for a primitive of `vertex_count` vertices. Only `vertices`, which rise, are
   /// shifted.

@@ -7,11 +7,11 @@
 #include <fmt/format.h>
 
 #include "importer/complaints.hpp"
+#include "support/import_protocol.hpp"
 
 namespace mocapd {
 namespace {
 
-constexpr std::string_view kBinaryMagic = "Kaydara FBX Binary";
 constexpr std::size_t kBinaryVersionOffset = 23;
 constexpr std::string_view kFooterMagic = "\xF8\x5A\x8C\x6A\xDE\xF5\xD9\x7E\xEC\xE9\x0C\xE3\x75\x8F\x29\x0B";
 constexpr std::string_view kHeaderRecord = "FBXHeaderExtension";
@@ -215,8 +215,8 @@ const FbxRecord& FbxRecord::child(std::string_view child_name) const {
 }
 
 bool is_binary_fbx(std::string_view file) {
-  const std::string_view start = file.substr(0, kBinaryMagic.size());
-  return kBinaryMagic.starts_with(start.substr(0, start.find('\0')));
+  const std::string_view start = file.substr(0, kFbxMagic.size());
+  return kFbxMagic.starts_with(start.substr(0, start.find('\0')));
 }
 
 FbxRecord read_fbx_records(std::string_view file) {

@@ -14,12 +14,10 @@
 #include "importer/complaints.hpp"
 #include "importer/fbx_to_glb.hpp"
 #include "importer/process_limits.hpp"
+#include "support/import_protocol.hpp"
 
 namespace mocapd {
 namespace {
-
-constexpr int kRefusedStatus = 1;
-constexpr int kUsageStatus = 2;
 
 /// It is 0 for anything but a whole number.
 unsigned count_in(std::string_view text) {
@@ -44,7 +42,7 @@ std::string read_input() {
 int run_importer(std::span<char*> arguments) {
   if (arguments.size() != 4 || count_in(arguments[2]) == 0 || count_in(arguments[3]) == 0) {
     std::cerr << "usage: mocapd-import EXTENSION SECONDS MEGABYTES < FILE > FILE.glb\n";
-    return kUsageStatus;
+    return kImportMisused;
   }
   limit_this_process(count_in(arguments[2]), count_in(arguments[3]));
   try {
@@ -54,7 +52,7 @@ int run_importer(std::span<char*> arguments) {
     return EXIT_SUCCESS;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
-    return kRefusedStatus;
+    return kImportRefused;
   }
 }
 

@@ -2,15 +2,11 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "importer/assimp_scene.hpp"
 #include "importer/corners.hpp"
 
 namespace mocapd {
 namespace {
-
-constexpr int kVertexBuffer = TINYGLTF_TARGET_ARRAY_BUFFER;
 
 struct Triangles {
   std::vector<const Corner*> vertices;
@@ -35,41 +31,24 @@ Triangles weld(const aiMesh& mesh, const std::vector<Corner>& corners, bool is_m
 }
 
 template <class Row>
-int add_attribute(const Triangles& triangles, Row Corner::*member, int type, GlbBuilder& glb) {
+std::vector<Row> rows_of(const Triangles& triangles, Row Corner::*member) {
   std::vector<Row> rows;
   rows.reserve(triangles.vertices.size());
   for (const Corner* vertex : triangles.vertices) rows.push_back(vertex->*member);
-  return glb.add_accessor(rows, type, kVertexBuffer);
+  return rows;
 }
 
-int add_positions(const Triangles& triangles, GlbBuilder& glb) {
-  const int accessor = add_attribute(triangles, &Corner::position, TINYGLTF_TYPE_VEC3, glb);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const auto along = [&](const Corner* vertex) { return vertex->position[axis]; };
-    const auto [least, most] = std::ranges::minmax(triangles.vertices, {}, along);
-    glb->accessors.back().minValues.push_back(along(least));
-    glb->accessors.back().maxValues.push_back(along(most));
-  }
-  return accessor;
+template <class Row>
+int add_attribute(const Triangles& triangles, Row Corner::*member, int type, GlbBuilder& glb) {
+  return glb.add_accessor(rows_of(triangles, member), type, TINYGLTF_TARGET_ARRAY_BUFFER);
 }
 
-void add_weight_sets(const Triangles& triangles, tinygltf::Primitive& primitive, GlbBuilder& glb) {
-  std::size_t most = 0;
-  for (const Corner* vertex : triangles.vertices) most = std::max(most, vertex->weights.size());
-  for (std::size_t set = 0; 4 * set < most; ++set) {
-    std::vector<std::uint16_t> joints;
-    std::vector<float> shares;
-    for (const Corner* vertex : triangles.vertices) {
-      for (std::size_t n = 4 * set; n < 4 * set + 4; ++n) {
-        const Corner::Weight weight = n < vertex->weights.size() ? vertex->weights[n] : Corner::Weight{};
-        joints.push_back(static_cast<std::uint16_t>(weight.joint));
-        shares.push_back(weight.share);
-      }
-    }
-    primitive.attributes[fmt::format("JOINTS_{}", set)] =
-        glb.add_accessor(joints, TINYGLTF_TYPE_VEC4, kVertexBuffer, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT);
-    primitive.attributes[fmt::format("WEIGHTS_{}", set)] = glb.add_accessor(shares, TINYGLTF_TYPE_VEC4, kVertexBuffer);
+std::vector<std::vector<GlbBuilder::Weight>> weights_of(const Triangles& triangles) {
+  std::vector<std::vector<GlbBuilder::Weight>> weights(triangles.vertices.size());
+  for (std::size_t vertex = 0; vertex < weights.size(); ++vertex) {
+    for (const auto& [share, joint] : triangles.vertices[vertex]->weights) weights[vertex].push_back({joint, share});
   }
+  return weights;
 }
 
 void add_targets(const Triangles& triangles, std::size_t count, tinygltf::Primitive& primitive, GlbBuilder& glb) {
@@ -98,13 +77,13 @@ tinygltf::Primitive primitive_of(const aiMesh& mesh, const Deformers& deformers,
   primitive.indices = glb.add_accessor(triangles.indices, TINYGLTF_TYPE_SCALAR, TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER,
                                        TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
   auto& attributes = primitive.attributes;
-  attributes["POSITION"] = add_positions(triangles, glb);
+  glb.add_positions(primitive, rows_of(triangles, &Corner::position));
   if (mesh.HasNormals()) attributes["NORMAL"] = add_attribute(triangles, &Corner::normal, TINYGLTF_TYPE_VEC3, glb);
   if (mesh.HasTextureCoords(0))
     attributes["TEXCOORD_0"] = add_attribute(triangles, &Corner::uv, TINYGLTF_TYPE_VEC2, glb);
   if (mesh.HasVertexColors(0))
     attributes["COLOR_0"] = add_attribute(triangles, &Corner::colour, TINYGLTF_TYPE_VEC4, glb);
-  add_weight_sets(triangles, primitive, glb);
+  glb.add_weights(primitive, weights_of(triangles));
   add_targets(triangles, deformers.targets.size(), primitive, glb);
   return primitive;
 }

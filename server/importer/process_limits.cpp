@@ -9,6 +9,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "support/import_protocol.hpp"
+
 namespace mocapd {
 namespace {
 
@@ -33,7 +35,7 @@ void limit_memory(std::uint64_t megabytes) {
   getrlimit(RLIMIT_AS, &limit);
   limit.rlim_cur = limit.rlim_max = std::min<rlim_t>(limit.rlim_cur, bytes);
   setrlimit(RLIMIT_AS, &limit);
-  std::set_new_handler([] { _exit(kOutOfMemoryStatus); });  // assimp would catch std::bad_alloc.
+  std::set_new_handler([] { _exit(kImportOutOfMemory); });  // assimp would catch std::bad_alloc.
   std::ofstream("/proc/self/oom_score_adj") << 1000;
 }
 

@@ -56,7 +56,8 @@ void LibraryFile::examine(Depth depth, const std::stop_token& stop) {
 
 std::shared_ptr<const LoadedFile> LibraryFile::load(const std::stop_token& stop) {
   const ReadingTurn turn(*this, stop);
-  if (const std::scoped_lock lock(mutex_); fault_ || loaded_.peek()) {
+  {
+    const std::scoped_lock lock(mutex_);
     if (std::shared_ptr<const LoadedFile> loaded = loaded_.use(); loaded || fault_) return loaded;
   }
   return read(Depth::Kept, stop);

@@ -7,6 +7,7 @@
 #include "formats/limits.hpp"
 #include "support/child_process.hpp"
 #include "support/error.hpp"
+#include "support/import_protocol.hpp"
 #include "support/text.hpp"
 #include "trim.hpp"
 
@@ -18,10 +19,6 @@ constexpr bool kHasImporter = true;
 #else
 constexpr bool kHasImporter = false;
 #endif
-
-// The importer's exit codes.
-constexpr int kImportRefused = 1;
-constexpr int kImportOutOfMemory = 3;
 
 /// Empty if it worked.
 std::string failure_of(const ChildResult& result, std::size_t seconds) {

@@ -4,8 +4,6 @@
 
 namespace mocapd {
 
-inline constexpr std::string_view kFbxMagic = "Kaydara FBX Binary";
-
 /// Has the program mocapd-import turn the file into glTF, and reads that. Whatever assimp does with a damaged file so
 /// happens to another process. Throws InputError, or Cancelled on `options.stop`.
 ClipFile read_fbx(const std::filesystem::path& path, std::string_view bytes, const ReadOptions& options);

@@ -126,7 +126,7 @@ class AnimationPlayer {
     NodePose& node = nodes_[channel.node];
     node.matrix.reset();
     if (channel.keys.property() == Property::Rotation) {
-      node.rotation = glm::normalize(glm::dquat(value[3], value[0], value[1], value[2]));
+      node.rotation = unit_rotation(value);
     } else {
       (channel.keys.property() == Property::Scale ? node.scale : node.translation) = {value[0], value[1], value[2]};
     }
@@ -135,7 +135,7 @@ class AnimationPlayer {
   void give_curve(std::size_t curve, double value, Pose& pose) {
     constexpr float kSameWeight = 1e-3F;
     if (curve == GltfCurves::kNoCurve) return;
-    auto weight = static_cast<float>(std::clamp(value, -limits::kLargestWeight, limits::kLargestWeight));
+    auto weight = static_cast<float>(bounded_weight(value));
     if (is_given_[curve] && std::abs(weight - pose.curves[curve]) > kSameWeight) {
       if (!std::exchange(has_warned_, true)) {
         document_.warn("meshes that share the morph target " + in_quotes(rig_.skeleton().curves[curve].name) +

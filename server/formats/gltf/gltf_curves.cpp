@@ -21,9 +21,9 @@ std::span<const tinygltf::Value> target_names(const tinygltf::Mesh& mesh) {
   return names.empty() ? elements_of(member(mesh.primitives.front().extras, "targetNames")) : names;
 }
 
-double bounded_weight(double weight) { return std::clamp(weight, -limits::kLargestWeight, limits::kLargestWeight); }
-
 }  // namespace
+
+double bounded_weight(double weight) { return std::clamp(weight, -limits::kLargestWeight, limits::kLargestWeight); }
 
 GltfCurves::GltfCurves(GltfSource& source, const GltfNodes& nodes, const Vrm& vrm) : meshes_(source->meshes.size()) {
   for (const VrmExpression& expression : vrm.expressions) add_expression(source, expression);

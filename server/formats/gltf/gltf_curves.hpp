@@ -6,6 +6,9 @@
 
 namespace mocapd {
 
+/// Held within the limit on a morph target's weight.
+double bounded_weight(double weight);
+
 /// The named curves of a glTF file: its VRM expressions, and then its morph targets. Morph targets of one name are one
 /// curve, in however many meshes they are.
 class GltfCurves {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "formats/gltf/gltf_nodes.hpp"
 #include "formats/limits.hpp"
 #include "motion/math.hpp"
 #include "support/text.hpp"
@@ -11,8 +12,6 @@ namespace mocapd {
 namespace {
 
 constexpr double kRateForIrregularKeys = 60;
-
-glm::dquat unit_rotation(std::span<const double> q) { return glm::normalize(glm::dquat(q[3], q[0], q[1], q[2])); }
 
 }  // namespace
 

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
-
-#include <fmt/format.h>
 
 #include "formats/gltf/gltf_images.hpp"
 #include "support/text.hpp"
@@ -79,12 +76,12 @@ class ModelWriter {
   }
 
  private:
-  template <class Pick>
-  int add_attribute(const Mesh& mesh, Pick pick, int type, int component_type = TINYGLTF_COMPONENT_TYPE_FLOAT) {
-    std::vector<std::decay_t<std::invoke_result_t<Pick, const Vertex&>>> rows;
+  template <class Row>
+  int add_attribute(const Mesh& mesh, Row Vertex::*member, int type) {
+    std::vector<Row> rows;
     rows.reserve(mesh.vertices.size());
-    for (const Vertex& vertex : mesh.vertices) rows.push_back(std::invoke(pick, vertex));
-    return glb_.add_accessor(rows, type, TINYGLTF_TARGET_ARRAY_BUFFER, component_type);
+    for (const Vertex& vertex : mesh.vertices) rows.push_back(vertex.*member);
+    return glb_.add_accessor(rows, type, TINYGLTF_TARGET_ARRAY_BUFFER);
   }
 
   int add_shifts(const Mesh& mesh, const MorphTarget& target, const std::vector<Vec3>& shifts) {
@@ -138,39 +135,22 @@ class ModelWriter {
     primitive.indices = glb_.add_accessor(mesh.indices, TINYGLTF_TYPE_SCALAR, TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER,
                                           TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
 
-    Vec3 low = mesh.vertices[0].position;
-    Vec3 high = low;
-    std::size_t most_influences = 0;
+    std::vector<GlbBuilder::Position> positions;
+    std::vector<std::vector<GlbBuilder::Weight>> weights;
     for (const Vertex& vertex : mesh.vertices) {
-      low = glm::min(low, vertex.position);
-      high = glm::max(high, vertex.position);
-      most_influences = std::max(most_influences, vertex.influences.size());
+      positions.push_back(std::bit_cast<GlbBuilder::Position>(vertex.position));
+      weights.emplace_back();
+      for (const Influence& influence : vertex.influences)
+        weights.back().push_back({influence.joint, influence.weight});
     }
-    primitive.attributes["POSITION"] = add_attribute(mesh, &Vertex::position, TINYGLTF_TYPE_VEC3);
-    glb_->accessors.back().minValues = {low.x, low.y, low.z};
-    glb_->accessors.back().maxValues = {high.x, high.y, high.z};
+    glb_.add_positions(primitive, positions);
     primitive.attributes["NORMAL"] = add_attribute(mesh, &Vertex::normal, TINYGLTF_TYPE_VEC3);
     if (!mesh.colours.empty()) {
       primitive.attributes["COLOR_0"] =
           glb_.add_accessor(mesh.colours, TINYGLTF_TYPE_VEC4, TINYGLTF_TARGET_ARRAY_BUFFER);
     }
     if (texture >= 0) primitive.attributes["TEXCOORD_0"] = add_attribute(mesh, &Vertex::uv, TINYGLTF_TYPE_VEC2);
-
-    for (std::size_t first = 0; first < most_influences; first += 4) {
-      const auto four = [first]<class Number>(Number zero, auto member) {
-        return [=](const Vertex& vertex) {
-          std::array<Number, 4> row{zero};
-          for (std::size_t n = first; n < std::min(first + 4, vertex.influences.size()); ++n) {
-            row.at(n - first) = static_cast<Number>(vertex.influences[n].*member);
-          }
-          return row;
-        };
-      };
-      primitive.attributes[fmt::format("JOINTS_{}", first / 4)] = add_attribute(
-          mesh, four(std::uint16_t{0}, &Influence::joint), TINYGLTF_TYPE_VEC4, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT);
-      primitive.attributes[fmt::format("WEIGHTS_{}", first / 4)] =
-          add_attribute(mesh, four(0.0F, &Influence::weight), TINYGLTF_TYPE_VEC4);
-    }
+    glb_.add_weights(primitive, weights);
     return primitive;
   }
 

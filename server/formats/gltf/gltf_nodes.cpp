@@ -25,7 +25,7 @@ NodePose pose_of(const GltfSource& source, const tinygltf::Node& node) {
   NodePose pose;
   if (node.matrix.size() == 16) pose.matrix = glm::make_mat4(node.matrix.data());
   if (node.translation.size() == 3) pose.translation = glm::make_vec3(node.translation.data());
-  if (const auto& q = node.rotation; q.size() == 4) pose.rotation = glm::normalize(glm::dquat(q[3], q[0], q[1], q[2]));
+  if (node.rotation.size() == 4) pose.rotation = unit_rotation(node.rotation);
   if (node.scale.size() == 3) pose.scale = glm::make_vec3(node.scale.data());
   return pose;
 }

@@ -53,6 +53,11 @@ class GltfNodes {
   std::vector<glm::dmat4> rest_world_;
 };
 
+/// From glTF's x y z w, which may not have unit length.
+inline glm::dquat unit_rotation(std::span<const double> q) {
+  return glm::normalize(glm::dquat(q[3], q[0], q[1], q[2]));
+}
+
 /// The rotation of a matrix, without its scale.
 glm::dquat rotation_of(const glm::dmat4& matrix);
 

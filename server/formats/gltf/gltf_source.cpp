@@ -9,6 +9,7 @@
 #include "formats/gltf/gltf_compression.hpp"
 #include "formats/limits.hpp"
 #include "formats/model_files.hpp"
+#include "json_depth.hpp"
 #include "support/base64.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -27,20 +28,6 @@ constexpr std::size_t kDeepestGltfJson = 64;
 constexpr auto kUsableExtensions = std::to_array<std::string_view>(
     {kDracoExtension, kMeshoptExtension, "KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_",
      "MSFT_texture_", "KHR_lights_", "EXT_lights_", "KHR_techniques_webgl", "KHR_xmp", "VRM"});
-
-/// The parser recurses, so it must not be given deep nesting.
-bool nests_too_deep(std::string_view json) {
-  std::size_t depth = 0;
-  bool is_in_text = false;
-  for (std::size_t at = 0; at < json.size() && depth <= kDeepestGltfJson; ++at) {
-    const char c = json[at];
-    if (c == '"') is_in_text = !is_in_text;
-    if (is_in_text && c == '\\') ++at;
-    if (!is_in_text && (c == '[' || c == '{')) ++depth;
-    if (!is_in_text && (c == ']' || c == '}') && depth > 0) --depth;
-  }
-  return depth > kDeepestGltfJson;
-}
 
 std::optional<std::string> data_in_uri(std::string_view uri) {
   constexpr std::string_view kMark = ";base64,";
@@ -74,8 +61,9 @@ GltfSource::GltfSource(std::filesystem::path path, std::string_view bytes) : pat
   }
   const Chunks chunks =
       kGlbMagic.starts_with(bytes.substr(0, kGlbMagic.size())) ? split_container(bytes) : Chunks{bytes};
-  if (nests_too_deep(chunks.json))
+  if (nests_deeper_than(chunks.json, kDeepestGltfJson)) {
     fail(fmt::format("its JSON is nested deeper than the limit of {}", kDeepestGltfJson));
+  }
   parse(chunks);
 }
 
