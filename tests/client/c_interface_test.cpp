@@ -18,9 +18,10 @@ TEST_CASE("The C interface gives frames that outlive their subscriber") {
   CHECK(mocapd_status(subscriber.get(), nullptr, 0) == MOCAPD_STATUS_CONNECTING);
   CHECK_FALSE((mocapd_server_time(subscriber.get(), &time) || mocapd_pose_at(subscriber.get(), "ada", 0)));
 
+  const auto show_time = GENERATE(as<std::optional<double>>{}, std::nullopt, 0.0, 61.5);
   server.accept();
   server.send({welcome(), description({.name = "Zoë", .curves = {"smile", "笑い"}}),
-               frame({.tick = 120, .curves = {0.25F, 1}})});
+               frame({.tick = 120, .curves = {0.25F, 1}, .show_time = show_time})});
   const MocapdFrame* pose = nullptr;
   for (const auto end = std::chrono::steady_clock::now() + patience;
        pose == nullptr && std::chrono::steady_clock::now() < end;) {
@@ -38,6 +39,9 @@ TEST_CASE("The C interface gives frames that outlive their subscriber") {
   CHECK((pose->character == std::string("Zoë") && pose->tick == 120 && pose->time == 500 && pose->playhead == 2.5));
   CHECK((pose->state == MOCAPD_STATE_PAUSED && pose->right_foot_planted && pose->origin[2] == -2048));
   CHECK((pose->joint_count == 2 && pose->value_count == 18 && pose->values[17] == 17));
+  double seconds = -1;
+  CHECK(mocapd_show_time(pose, &seconds) == show_time.has_value());
+  CHECK(seconds == show_time.value_or(-1));
   MocapdJoint joint{};
   REQUIRE(mocapd_joint(pose, 1, &joint));
   CHECK((joint.parent == 0 && joint.offset[2] == 3 && joint.channels[0] == 5 && joint.values[0] == 9));

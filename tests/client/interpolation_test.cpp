@@ -51,6 +51,21 @@ TEST_CASE("Positions move in a line, and quaternions turn evenly by the shorter 
   CHECK((pose.time == 125ms && pose.tick == 1 && pose.playhead == 1.25));
 }
 
+TEST_CASE("Show time is interpolated only while it runs on, and never across a jump") {
+  Reel reel(Format::Channels, 1, {Channel::Xposition});
+  reel.add(1, {0});
+  reel.add(2, {0}, {.show_time = 0});
+  reel.add(3, {0}, {.show_time = 2});
+  reel.add(4, {0}, {.show_time = 1});
+  reel.add(5, {0}, {.jump_count = 1, .show_time = 60});
+  reel.add(6, {0}, {.jump_count = 1});
+  CHECK_FALSE(reel.at(150ms).show_time);
+  CHECK(reel.at(225ms).show_time == 0.5);
+  CHECK(reel.at(350ms).show_time == 2);
+  CHECK(reel.at(450ms).show_time == 1);
+  CHECK(reel.at(550ms).show_time == 60);
+}
+
 TEST_CASE("Euler angles cross their seam") {
   Reel segments(Format::Segments, 9);
   segments.add(1, {0, 0, 0, 0, 170, 0, 1, 1, 1});

@@ -233,6 +233,16 @@ TEST_CASE("Readable lines have one heading for each description") {
   CHECK(printer.text_for(frame) == line);
 }
 
+TEST_CASE("Both kinds of line give a frame's show time, even if it is 0") {
+  client::Frame frame = sample_frame();
+  frame.show_time = 61.25;
+  CHECK_THAT(FramePrinter(true).text_for(frame), mentions(R"("playhead": 2.5, "show_time": 61.25, "pass": 1)"));
+  CHECK_THAT(FramePrinter(false).text_for(frame), mentions("2.500 s  show  61.250 s  pass 1"));
+  frame.show_time = 0;
+  CHECK_THAT(FramePrinter(true).text_for(frame), mentions(R"("show_time": 0, )"));
+  CHECK_THAT(FramePrinter(false).text_for(frame), mentions("show   0.000 s"));
+}
+
 TEST_CASE("A JSON line has every curve, and a readable one the three that are furthest from 0") {
   const std::vector<std::string> names{"a", "b\"\x1b", "c", "d", "e"};
   const client::Frame frame = sample_frame(names, {0.1F, -0.5F, 0, 1, 0.25F});

@@ -124,6 +124,7 @@ void check_frame(const client::Frame& pose, const Expected& expected, double tol
   check_alike(plain(pose), expected, tolerance);
   if (expected["rotations"].is_null()) check_alike(pose.values, expected["values"], tolerance);
   CHECK(pose.curves == curves_in(expected).get<std::vector<float>>());
+  CHECK((pose.show_time ? Expected(*pose.show_time) : Expected()) == expected.value("show_time", Expected()));
   const std::string state = EnumNamePlayState(static_cast<wire::PlayState>(pose.state));
   CHECK(state == (expected["state"].is_string() ? expected["state"].get<std::string>() : ""));
   CHECK((pose.contacts.left_foot ? 1 : 0) + (pose.contacts.right_foot ? 2 : 0) == expected["contacts"].get<int>() % 4);

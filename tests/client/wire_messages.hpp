@@ -102,6 +102,7 @@ struct Pose {
   std::vector<std::uint16_t> rotations;
   std::int64_t time_ns = 500;
   std::vector<float> curves;
+  flatbuffers::Optional<double> show_time;
 };
 
 inline Bytes frame(const Pose& pose) {
@@ -110,7 +111,7 @@ inline Bytes frame(const Pose& pose) {
   return finish(builder,
                 wire::CreateFrameDirect(builder, pose.view, pose.character, pose.revision, pose.tick, pose.time_ns, 2.5,
                                         3, 4, pose.state, wire::Contact::RightFoot, true, 6, &origin, &pose.values,
-                                        &pose.rotations, pose.curves.empty() ? nullptr : &pose.curves),
+                                        &pose.rotations, pose.curves.empty() ? nullptr : &pose.curves, pose.show_time),
                 pose.run_id);
 }
 

@@ -38,7 +38,7 @@ class RecordingChecks:
         assert len(results) == len(VALID) > 0
         for (name, (_, case)), result in zip(VALID.items(), results):
             assert not result["error"], name
-            expected = comparable(case["messages"], unread=engine.unread)
+            expected = comparable(list(map(plain.with_show_time, case["messages"])), unread=engine.unread)
             farthest = max(np.abs(message.get("world_positions", 0)).max() for message in case["messages"])
             tolerance = case["tolerance"] + np.spacing(engine.coordinate(farthest))
             assert plain.differences(result["messages"], expected, tolerance, name) == []

@@ -32,6 +32,8 @@ def in_our_terms(value, key=""):
     if key in ENUMS:
         name = "default" if value == "RightHandedYUp" else "unknown" if isinstance(value, int) else value
         return re.sub("(?<=.)(?=[A-Z])", "_", name).lower()
+    if key == "curves":
+        return value or []
     if key == "contacts":
         return [foot for bit, foot in ((1, "left_foot"), (2, "right_foot")) if value & bit]
     return int(value) if key in ("run_id", "cookie", "message_id") or key.endswith("_ns") else value
@@ -72,7 +74,7 @@ def test_every_field_is_decoded_from_a_byte_at_a_time(name):
     data, case = VALID[name]
     splitter, reader = Splitter(), Reader()
     said = [reader.read(message) for byte in data for message in splitter.split(bytes([byte]))]
-    expected = [in_our_terms(message) for message in case["messages"]]
+    expected = [in_our_terms(plain.with_show_time(message)) for message in case["messages"]]
     assert not plain.differences(said, expected, case["tolerance"])
 
 

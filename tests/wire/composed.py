@@ -38,6 +38,21 @@ def curves():
     return [plain.write(message) for message in messages], messages
 
 
+def show_time():
+    messages = [WELCOME, DESCRIPTION,
+                FRAME | {"state": "Playing", "show_time": 86400.0000001},
+                FRAME | {"tick": 121, "time_ns": "2016666667", "state": "Playing", "show_time": 86400.0166668},
+                FRAME | {"tick": 122, "time_ns": "2033333333", "show_time": 12.5, "jump": True, "jump_count": 1}]
+    return [plain.write(message) for message in messages], messages
+
+
+def show_time_zero():
+    messages = [WELCOME, DESCRIPTION,
+                FRAME | {"show_time": 0.0},
+                FRAME | {"tick": 121, "time_ns": "2016666667", "show_time": None}]
+    return [plain.write(message) for message in messages], messages
+
+
 def grown():
     # The gaps leave room for the real schema to grow without coming to know these.
     schema = (plain.HERE / "frozen.fbs").read_text()
@@ -61,6 +76,8 @@ COMPOSED = {
     "curves": ("Four curves, one of which goes below 0 and above 1. The third frame is a jump.", curves),
     "every_field": ("Fields that the recordings leave at their defaults, and very large numbers.", every_field),
     "grown": ("From a later schema: an unknown type, unknown fields, an unknown state and an unknown contact.", grown),
+    "show_time": ("A show's clock that has run for a day. The third frame follows a seek.", show_time),
+    "show_time_zero": ("A show time of 0, and then a frame that has none.", show_time_zero),
 }
 
 
@@ -112,6 +129,9 @@ def malformed():
                            write(FRAME | {"curves": [0.5]})),
         "curve_not_finite": ("meaning", "A curve is infinite.", before_curves,
                              write(FRAME | {"curves": [0.0, 0.5, 1.0, float("inf")]})),
+        "show_time_nan": ("meaning", "The show time is NaN.", before_pose, write(FRAME | {"show_time": float("nan")})),
+        "show_time_infinite": ("meaning", "The show time is infinite.", before_pose,
+                               write(FRAME | {"show_time": float("inf")})),
         "parent_later": ("meaning", "A joint is its own parent.", before_rig, write(_with_joint(2, parent=2))),
         "parent_negative": ("meaning", "A parent is below -1.", before_rig, write(_with_joint(2, parent=-2))),
         "short_rest_pose": ("meaning", "The rest pose lacks a joint.", before_rig,

@@ -40,6 +40,13 @@ def on_the_wire(messages):
              for key, value in message.items() if key not in POSE_KEYS} for message in messages]
 
 
+def with_show_time(message):
+    """A frame that is older than show time has no such key, and must be read as having none."""
+    if "joined" in message:
+        return message | {"joined": with_show_time(message["joined"])}
+    return {"show_time": None} | message if message["type"] == "Frame" else message
+
+
 def _plain(value, key):
     if isinstance(value, (list, np.ndarray)):
         return [_plain(item, key) for item in (value.tolist() if isinstance(value, np.ndarray) else value)]

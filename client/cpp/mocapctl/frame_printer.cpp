@@ -72,9 +72,10 @@ FramePrinter::Labels FramePrinter::labels_for(const std::shared_ptr<const client
 }
 
 std::string FramePrinter::json_line(const client::Frame& frame, const Labels& labels) {
-  std::string line = fmt::format(R"({{"character": {}, "tick": {}, "playhead": {}, "pass": {}, "item": {}, )"
+  const std::string show_time = frame.show_time ? fmt::format(R"(, "show_time": {})", *frame.show_time) : "";
+  std::string line = fmt::format(R"({{"character": {}, "tick": {}, "playhead": {}{}, "pass": {}, "item": {}, )"
                                  R"("state": "{}", "jump": {}, "contacts": {}, "joints": {{)",
-                                 labels.character, frame.tick, frame.playhead, frame.pass, frame.item,
+                                 labels.character, frame.tick, frame.playhead, show_time, frame.pass, frame.item,
                                  to_string(frame.state), frame.jump, json_contacts(frame.contacts));
   const std::vector<double> shifted = frame.values_with_origin();
   for (std::size_t index = 0; index < labels.joints.size(); ++index) {
@@ -100,10 +101,11 @@ std::string FramePrinter::json_line(const client::Frame& frame, const Labels& la
 
 std::string FramePrinter::readable_line(const client::Frame& frame, const Labels& labels) {
   const client::Point root = frame.world_position(0);
-  return fmt::format("{}  tick {}  {:<8} {:7.3f} s  pass {}  item {}  {} at {:7.3f} {:7.3f} {:7.3f}{}{}\n",
-                     labels.character, frame.tick, to_string(frame.state), frame.playhead, frame.pass, frame.item,
-                     labels.joints.front(), root.x, root.y, root.z, strongest_curves(frame.curves, labels.curves),
-                     frame.jump ? "  jump" : "");
+  const std::string show_time = frame.show_time ? fmt::format("  show {:7.3f} s", *frame.show_time) : "";
+  return fmt::format("{}  tick {}  {:<8} {:7.3f} s{}  pass {}  item {}  {} at {:7.3f} {:7.3f} {:7.3f}{}{}\n",
+                     labels.character, frame.tick, to_string(frame.state), frame.playhead, show_time, frame.pass,
+                     frame.item, labels.joints.front(), root.x, root.y, root.z,
+                     strongest_curves(frame.curves, labels.curves), frame.jump ? "  jump" : "");
 }
 
 }  // namespace mocapd::ctl

@@ -205,6 +205,12 @@ const MocapdFrame* mocapd_poll(MocapdSubscriber* subscriber) {
 
 void mocapd_frame_free(const MocapdFrame* frame) { delete static_cast<const OwnedFrame*>(frame); }
 
+bool mocapd_show_time(const MocapdFrame* frame, double* seconds) {
+  const std::optional<double>& show_time = pose_of(frame).show_time;
+  if (show_time) *seconds = *show_time;
+  return show_time.has_value();
+}
+
 bool mocapd_joint(const MocapdFrame* frame, size_t index, MocapdJoint* joint) {
   if (index >= frame->joint_count) return false;
   return guarded([&] {

@@ -163,6 +163,7 @@ LooseFrame read_frame(const wire::Frame& source) {
     frame.curves.reserve(curves->size());
     for (const float value : *curves) frame.curves.push_back(finite(value));
   }
+  if (const auto show_time = source.show_time()) frame.show_time = finite(*show_time);
   return {source.view(), source.character(), source.revision(), std::move(frame)};
 }
 

@@ -62,6 +62,9 @@ Frame interpolate(const Frame& earlier, const Frame& later, Nanoseconds time) {
   if (later.pass == earlier.pass && later.playhead > earlier.playhead) {
     pose.playhead = std::lerp(earlier.playhead, later.playhead, share);
   }
+  if (earlier.show_time && later.show_time && *later.show_time > *earlier.show_time) {
+    pose.show_time = std::lerp(*earlier.show_time, *later.show_time, share);
+  }
   for (std::size_t i = 0; i < goal.size(); ++i) {
     pose.values[i] = static_cast<float>(pose.values[i] + share * (goal[i] - pose.values[i]));
   }

@@ -26,6 +26,9 @@ namespace Mocapd {
     /// <summary>Seconds into the playlist, within this pass.</summary>
     public double Playhead { get; internal set; }
 
+    /// <summary>Seconds on the show's clock, or null if the stage has no show.</summary>
+    public double? ShowTime { get; internal set; }
+
     public ulong Pass { get; internal set; }
 
     /// <summary>The id of the playing item, or 0.</summary>

@@ -56,6 +56,7 @@ function assertFrame(description: Description, frame: Frame, expected: Recorded,
     origin: expected.origin ?? [0, 0],
   };
   assertFields(fields, { ...expected, ...renamed }, tolerance);
+  assert.equal(frame.showTime, expected.show_time ?? undefined);
   if (!expected.rotations && !expected.quaternions) assertNear(values, expected.values as number[], tolerance);
   (expected.quaternions as number[][] | undefined)?.forEach((quaternion, joint) => {
     assertSameRotation(values.subarray(7 * joint + 3, 7 * joint + 7), quaternion, tolerance);

@@ -22,7 +22,8 @@ static class Plain {
     ["origin"] = frame.Origin.Length > 0 ? Json.Array(frame.OriginX, frame.OriginZ) : null,
     ["values"] = Each(frame.Values, value => (double)value),
     ["rotations"] = frame.PackedRotations.Length > 0 ? Each(frame.PackedRotations, word => (int)word) : null,
-    ["curves"] = Each(frame.Curves, value => (double)value),
+    ["curves"] = frame.Curves.Count > 0 ? Each(frame.Curves, value => (double)value) : null,
+    ["show_time"] = frame.ShowTime.HasValue ? (Json)frame.ShowTime.Value : null,
   }, WorldPose(frame));
 
   public static Json Of(Description rig) => new Json {
@@ -30,7 +31,8 @@ static class Plain {
     ["options"] = Of(rig.Options), ["tick_rate"] = rig.TickRate, ["metres_per_unit"] = rig.MetresPerUnit,
     ["axes"] = (int)rig.Axes, ["scale_meaning"] = (int)rig.ScaleMeaning, ["scale_label"] = rig.ScaleLabel,
     ["joints"] = Each(rig.Joints, Of), ["rest_pose"] = Each(rig.RestPose, Of), ["t_pose"] = Each(rig.TPose, Of),
-    ["epoch_unix_ns"] = rig.EpochUnixNs.ToString(), ["model"] = rig.Model, ["curves"] = Each(rig.Curves, name => name),
+    ["epoch_unix_ns"] = rig.EpochUnixNs.ToString(), ["model"] = rig.Model,
+    ["curves"] = rig.Curves.Count > 0 ? Each(rig.Curves, name => name) : null,
   };
 
   static Json FieldsOf(object content) {

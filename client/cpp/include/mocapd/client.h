@@ -144,6 +144,9 @@ MOCAPD_API const MocapdFrame* mocapd_pose_at(const MocapdSubscriber* subscriber,
 MOCAPD_API const MocapdFrame* mocapd_poll(MocapdSubscriber* subscriber);
 MOCAPD_API void mocapd_frame_free(const MocapdFrame* frame);
 
+/// The frame's time on the show's clock, in seconds. False if the stage has no show.
+MOCAPD_API bool mocapd_show_time(const MocapdFrame* frame, double* seconds);
+
 /// False if there is no such joint.
 MOCAPD_API bool mocapd_joint(const MocapdFrame* frame, size_t index, MocapdJoint* joint);
 

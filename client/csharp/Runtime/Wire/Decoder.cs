@@ -119,6 +119,7 @@ namespace Mocapd.Wire {
       PackedRotations =
           table.Has(14) ? table.Vector(14, 2, (bytes, at) => (ushort)bytes.Unsigned(at, 2)) : Array.Empty<ushort>(),
       Curves = table.Has(15) ? table.Vector(15, 4, (bytes, at) => bytes.Float(at)) : Array.Empty<float>(),
+      ShowTime = table.Has(16) ? table.Double(16) : (double?)null,
     };
 
     static Axes ReadAxes(byte value) => (Axes)Known(value, (byte)Axes.Blender, "the axes are unknown");

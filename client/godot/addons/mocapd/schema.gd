@@ -52,7 +52,7 @@ const TABLES = {
 		["view", "u32", 0], ["character", "u32", 0], ["revision", "u32", 0], ["tick", "i64", 0], ["time_ns", "i64", 0],
 		["playhead", "double", 0.0], ["pass_index", "i64", 0], ["item", "i64", 0], ["state", "u8", 0],
 		["contacts", "u8", 0], ["jump", "bool", false], ["jump_count", "u32", 0], ["origin", "Origin", null],
-		["values", ["float"]], ["rotations", ["u16"], null], ["curves", ["float"], null],
+		["values", ["float"]], ["rotations", ["u16"], null], ["curves", ["float"], null], ["show_time", "double", null],
 	],
 	"Fragment": [["message_id", "i64", 0], ["index", "u16", 0], ["count", "u16", 0], ["bytes", ["u8"]]],
 	"Pong": [["client_time_ns", "i64", 0], ["received_ns", "i64", 0], ["sent_ns", "i64", 0]],

@@ -154,13 +154,14 @@ def _frame(source: Table, run_id: int, views: Mapping[int, Description]) -> Fram
     curves = _finite(source.numbers(15, "f")) if source.has(15) else ()
     require(len(curves) == len(description.curves), "a frame's curves do not fit its description")
     playhead, x, other = _finite((source.scalar(5, "d", 0.0), *(source.struct(12, "2d") or (0.0, 0.0))))
+    show_time = _finite(source.struct(16, "d"))[0] if source.has(16) else None
     return Frame(
         description=description, tick=source.scalar(3, "Q"), time_ns=source.scalar(4, "q"), playhead=playhead,
         pass_index=source.scalar(6, "Q"), item=source.scalar(7, "Q"), state=_STATES[min(source.scalar(8, "B"), 3)],
         contacts=_CONTACTS[source.scalar(9, "B") & 3], jump=source.scalar(10, "?", False),
         jump_count=source.scalar(11, "I"),
         origin=(x, other, 0.0) if description.axes in ("unreal", "blender") else (x, 0.0, other),
-        values=values, rotations=rotations, curves=curves)
+        values=values, rotations=rotations, curves=curves, show_time=show_time)
 
 
 def _welcome(source: Table) -> Welcome:

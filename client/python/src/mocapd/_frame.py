@@ -29,6 +29,7 @@ class Frame:
     values: tuple[float, ...] = field(repr=False)  # As sent, joint after joint.
     rotations: tuple[int, ...] = field(repr=False)  # As sent, with `packed_rotations`.
     curves: tuple[float, ...] = field(default=(), repr=False)  # One for each of the description's.
+    show_time: float | None = None  # Seconds on the show's clock, or None if the stage has no show.
 
     def curve(self, name: str) -> float:
         """One curve's value. Raises KeyError if the character has no such curve."""

@@ -156,6 +156,8 @@ function readFrame(table: Table): Frame {
   const curves = table.floats(15);
   const sum = origin[0] + origin[1] + sumOf(values) + (curves ? sumOf(curves) : 0);
   if (!Number.isFinite(sum)) malformed("its frame has a value that is not finite");
+  const showTime = table.struct(16, (data, at) => data.getFloat64(at, true));
+  if (!Number.isFinite(showTime ?? 0)) malformed("its frame has a show time that is not finite");
   return {
     type: "frame",
     view: table.uint32(0),
@@ -173,6 +175,7 @@ function readFrame(table: Table): Frame {
     origin,
     values: words?.length ? unpack(values, words) : values,
     curves,
+    showTime,
   };
 }
 

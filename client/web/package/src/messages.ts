@@ -135,6 +135,8 @@ export interface Frame {
   values: Float32Array;
   /** One value for each of the description's `curves`, usually from 0 to 1. Undefined if it has none. */
   curves?: Float32Array;
+  /** Seconds on the show's clock. Undefined if the stage has no show. */
+  showTime?: number;
 }
 
 export interface Pong {

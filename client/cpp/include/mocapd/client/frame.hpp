@@ -41,11 +41,12 @@ struct Frame {
   std::uint64_t item = 0;           ///< The id of the playing item; 0 when the playlist is empty.
   PlayState state = PlayState::Playing;
   Contacts contacts;
-  bool jump = false;             ///< The figure jumped to this pose.
-  std::uint32_t jump_count = 0;  ///< Do not interpolate between frames whose counts differ.
-  Point origin;                  ///< What the positions in `values` are measured from.
-  std::vector<float> values;     ///< Joint after joint, as the description's format says. Never packed.
-  std::vector<float> curves;     ///< One value for each of the description's `curves`, usually from 0 to 1.
+  bool jump = false;                ///< The figure jumped to this pose.
+  std::uint32_t jump_count = 0;     ///< Do not interpolate between frames whose counts differ.
+  Point origin;                     ///< What the positions in `values` are measured from.
+  std::vector<float> values;        ///< Joint after joint, as the description's format says. Never packed.
+  std::vector<float> curves;        ///< One value for each of the description's `curves`, usually from 0 to 1.
+  std::optional<double> show_time;  ///< Seconds on the show's clock. Nothing if the stage has no show.
 
   /// One joint's part of `values`. Throws `std::out_of_range` if there is no such joint.
   std::span<const float> joint_values(std::size_t joint) const;
