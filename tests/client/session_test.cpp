@@ -158,6 +158,20 @@ TEST_CASE("A late description or frame does not bring back an old rig") {
   CHECK(harness.requests_after(0).empty());
 }
 
+TEST_CASE("A character comes back with its first revision, even if its farewell and its description were lost") {
+  Harness harness(Transport::Udp);
+  const Bytes earlier_rig = description({.view = 2, .revision = 2});
+  harness.receive({welcome(), earlier_rig, frame({.tick = 1, .view = 2, .revision = 2})});
+  harness.requests_after(0);
+
+  harness.receive({frame({.tick = 3, .view = 3})});
+  CHECK(request_in(harness.requests_after(0).at(0)).body_as_Describe()->view() == 3);
+  harness.receive({description({.view = 3}), earlier_rig, frame({.tick = 2, .view = 2, .revision = 2}),
+                   frame({.tick = 4, .view = 3})});
+  CHECK(harness.take_ticks() == Ticks{1, 4});
+  CHECK(harness.requests_after(0).empty());
+}
+
 TEST_CASE("A lost description is asked for, though not on every frame") {
   Harness harness(Transport::Udp);
   harness.receive({challenge(42), welcome()});

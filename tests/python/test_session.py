@@ -96,6 +96,11 @@ def test_farewell_forgets_the_character(udp):
     assert udp.hear(FRAME) == []
 
 
+def test_a_late_description_does_not_displace_a_character_that_has_come_back(udp):
+    back = {"view": 8, "revision": 1}
+    assert udp.hear(DESCRIPTION | back, DESCRIPTION, FRAME | back) == [120]
+
+
 def test_another_run_ends_the_session(udp):
     with pytest.raises(mocapd.UnreachableError, match="restarted"):
         udp.hear(FRAME | {"run_id": 5})

@@ -16,6 +16,12 @@ std::optional<std::string> unmet_option(const SubscriberOptions& asked, const Te
   return std::nullopt;
 }
 
+/// Whether a view is of a rig that `current` has replaced. The revision alone cannot tell, since it starts again when a
+/// character comes back, and the farewell between may have been lost.
+bool is_outdated(std::uint32_t view, std::uint32_t revision, const Description& current) {
+  return view < current.view && revision != current.revision;
+}
+
 }  // namespace
 
 Session::Session(SubscriberOptions options, Inbox& inbox, Time now)
@@ -148,7 +154,8 @@ void Session::handle(Description description, Time now) {
 
   Character& character = characters_[description.character];
   const Description* const current = character.description.get();
-  if (current && (description.view == current->view || description.revision < current->revision)) return;
+  if (current && description.view == current->view) return;
+  if (current && is_outdated(description.view, description.revision, *current)) return;
   // Two outputs may send one character to one address, in views that would otherwise take turns.
   const bool is_rival = current != nullptr && description.revision == current->revision && is_listener();
   if (is_rival && now - character.last_heard < loyalty) return;
@@ -165,7 +172,7 @@ void Session::handle(LooseFrame loose, Time now) {
 
   Character& character = found->second;
   const Description& description = *character.description;
-  if (loose.revision < description.revision) return inbox_.note_late_frame();
+  if (is_outdated(loose.view, loose.revision, description)) return inbox_.note_late_frame();
   if (loose.view != description.view) return ask_for_description(loose.view, now);
   fit(loose.frame, description);
   character.last_heard = now;

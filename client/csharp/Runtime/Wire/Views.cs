@@ -34,7 +34,10 @@ namespace Mocapd.Wire {
       if (frame != null) return frame.Tick < Find(frame.Character)?.NextTick;
       var description = message.Content as Description;
       Description known = description == null ? null : Find(description.Character)?.Description;
-      return known != null && (description.View == known.View || description.Revision < known.Revision);
+      if (known == null) return false;
+      // A lower revision need not be older: it starts again when a character comes back, and farewells get lost.
+      bool isOutdated = description.View < known.View && description.Revision != known.Revision;
+      return description.View == known.View || isOutdated;
     }
 
     Entry Find(uint character) => byCharacter.TryGetValue(character, out Entry entry) ? entry : null;

@@ -122,7 +122,9 @@ class Session:
 
     def _describe(self, description: Description) -> None:
         if current := self.descriptions.get(description.character):
-            if description.view == current.view or description.revision < current.revision:
+            # A lower revision need not be older: it starts again when a character comes back, and farewells get lost.
+            is_outdated = description.view < current.view and description.revision != current.revision
+            if description.view == current.view or is_outdated:
                 return
             self._views.pop(current.view, None)
         elif len(self.descriptions) == MAX_CHARACTERS:
