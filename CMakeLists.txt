@@ -9,6 +9,7 @@ option(MOCAPD_WITH_PAGE "Build the browser page into mocapd, if Node.js and npm 
 option(MOCAPD_WITH_NATS "Build in NATS, if its C client is there" ON)
 option(MOCAPD_WITH_GLTF "Build in glTF and VRM, if tinygltf and the decoders are there" ON)
 option(MOCAPD_WITH_FBX "Build the importer of FBX, if assimp is there and glTF is built in" ON)
+option(MOCAPD_WITH_LTC "Build in timecode from audio, if libltc is there" ON)
 option(MOCAPD_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 set(MOCAPD_SANITIZERS "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 

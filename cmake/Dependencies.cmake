@@ -83,6 +83,8 @@ if(MOCAPD_BUILD_SERVER)
   mocapd_import(assimp assimp/Importer.hpp assimp)
   mocapd_want(MOCAPD_WITH_FBX assimp_FOUND FBX libassimp-dev)
   mocapd_want(MOCAPD_WITH_FBX MOCAPD_WITH_GLTF FBX "what glTF needs")
+  mocapd_import(ltc ltc.h ltc)  # It is under the LGPL, and is linked dynamically.
+  mocapd_want(MOCAPD_WITH_LTC ltc_FOUND LTC libltc-dev)
   find_program(MOCAPD_NODE NAMES node nodejs)
   find_program(MOCAPD_NPM npm)
   if(MOCAPD_NODE AND MOCAPD_NPM)

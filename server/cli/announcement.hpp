@@ -13,6 +13,7 @@ struct OpenPorts {
   asio::ip::tcp::endpoint control;
   std::optional<asio::ip::tcp::endpoint> web;
   std::optional<asio::ip::tcp::endpoint> osc;
+  std::optional<asio::ip::tcp::endpoint> timecode;
 };
 
 /// Prints the addresses, and what to try next.

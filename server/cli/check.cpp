@@ -4,10 +4,13 @@
 #include <fmt/format.h>
 
 #include "cli/serve.hpp"
-#include "control/osc_port.hpp"
+#include "control/changes.hpp"
 #include "control/token.hpp"
+#include "inputs/timecode_input.hpp"
+#include "net/allow_list.hpp"
 #include "outputs/outputs.hpp"
 #include "stage/stage.hpp"
+#include "stage/stage_loading.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/parallel.hpp"
@@ -30,6 +33,17 @@ void report(const Character& character) {
     fmt::print("  {:9.3f} {:9.3f} {:9.3f} {:>10}  {}{}\n", item.start.count(), item.in.count(), item.out.count(),
                cost_text(item.seam_cost), printable(character.playlist->items[index].clip),
                item.repeat_cost ? ", repeating at " + cost_text(item.repeat_cost) : "");
+  }
+}
+
+void report(const CueList& cues, TickRate rate) {
+  fmt::print("\nThe show has {}.\n", counted(cues.entries().size(), "cue"));
+  if (cues.entries().empty()) return;
+  fmt::print("  {:>9}  {:<7} {:>5}  cue\n", "time", "lands", "calls");
+  for (std::size_t index = 0; index < cues.entries().size(); ++index) {
+    const Cue& cue = *cues.entries()[index].cue;
+    fmt::print("  {:9.3f}  {:<7} {:5}  {}\n", rate.seconds_in(cues.expected_times()[index]).count(),
+               cue.time() ? "by time" : "on go", cue.settings().calls->size(), cue.name());
   }
 }
 
@@ -71,17 +85,19 @@ std::size_t count_skipped(const Library& library) {
 }  // namespace
 
 void run_check(const ServeOptions& options) {
-  const Stage stage = load_stage(options.config);
+  const Stage stage = load_stage(options.config, run_cue);
   const StageConfig config = with_ports(stage.config(), options.ports);
   control_token(config);
   stream_token(config);
-  if (config.osc) AllowList{*config.osc};
+  if (config.osc) AllowList(config.osc->address, config.osc->allow, "osc");
+  if (config.timecode()) check_timecode_input(*config.timecode());
   check_outputs(config, stage.opening_cast());
 
   const std::size_t skipped = count_skipped(*stage.library());
   fmt::print("{} is ready to serve at {} Hz. Clips: {} loaded, {} skipped.\n", printable(options.config.string()),
              stage.rate().hertz(), stage.library()->entries().size() - skipped, skipped);
   for (const CharacterId id : stage.opening_cast().ids()) report(stage.opening_cast()[id]);
+  if (stage.cues()) report(*stage.opening_with(stage.opening_cast()).show->cues, stage.rate());
 }
 
 }  // namespace mocapd

@@ -66,6 +66,8 @@ struct RenderOptions {
   std::filesystem::path config;
   std::optional<std::string> character;
   std::optional<Seconds> seconds;
+  bool all = false;
+  std::optional<std::string> format;  ///< The extension of the files that `all` writes in a folder, with no dot.
   OutputOptions output;
 };
 

@@ -182,9 +182,17 @@ CLI::App& declare(CLI::App& app, RenderOptions& options) {
   CLI::App& command =
       *app.add_subcommand("render", "Write the frames that the server would stream for a character, one a tick");
   add(command, "-c,--config", "FILE", options.config, as_is, "The stage file")->required();
-  add(command, "--character", "NAME", options.character, as_is, "Whose playlist; the first character's by default");
+  CLI::Option* character =
+      add(command, "--character", "NAME", options.character, as_is, "Whose playlist; the first character's by default");
+  CLI::Option* all = command.add_flag("--all", options.all, "Write every character: OUT is one .glb file, or a folder");
+  all->excludes(character);
+  std::map<std::string, std::string> formats;
+  for (const std::string& extension : extensions_of(&FileFormat::is_writable)) {
+    formats[extension.substr(1)] = extension.substr(1);
+  }
+  add(command, "--format", "FORMAT", options.format, one_of(formats), "Of the files in that folder (bvh)")->needs(all);
   add(command, "--seconds", "SECONDS", options.seconds, seconds_from(1e-6, kLongestTime),
-      "How much of it; one pass by default");
+      "How much of it; by default one pass, or the whole show");
   add_output(command, options.output);
   return command;
 }
@@ -274,6 +282,9 @@ int main(int count, char** arguments) {
   std::signal(SIGCHLD, SIG_DFL);  // If a parent left it ignored, nothing would tell how an import ended.
   try {
     return mocapd::run(count, arguments);
+  } catch (const mocapd::InputErrors& errors) {
+    for (const mocapd::InputError& error : errors.all()) mocapd::log::fatal(error.what());
+    return mocapd::kFailure;
   } catch (const std::exception& error) {
     mocapd::log::fatal(error.what());
     return mocapd::kFailure;

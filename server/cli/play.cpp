@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/serve.hpp"
+#include "config/library_json.hpp"
+#include "control/changes.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -9,6 +11,25 @@ namespace mocapd {
 namespace {
 
 constexpr Seconds kSecondsForAPose = 1_s;
+
+/// What a stage file would say of it, but for the character, so that it can be exported.
+Json document_for(const StageConfig& config) {
+  Json document = {{"tick_rate", config.tick_rate}};
+  std::set<std::string> folders;
+  for (const auto& [name, path] : config.library.files) {
+    folders.insert(std::filesystem::absolute(path).parent_path());
+    if (const OrderedJson settings = to_json(config.library.clips.at(name)); !settings.empty()) {
+      document["library"]["clips"][name] = settings;
+    }
+  }
+  document["library"]["folders"] = folders;
+  for (const OutputConfig& output : config.outputs) {
+    const auto& vmc = std::get<VmcOutputConfig>(output);
+    document["outputs"].push_back(
+        {{"type", "vmc"}, {"character", vmc.character}, {"host", vmc.address.host}, {"port", vmc.address.port}});
+  }
+  return document;
+}
 
 StageConfig stage_for(const PlayOptions& options) {
   if (options.sequence && options.clips.size() > 1) {
@@ -31,6 +52,7 @@ StageConfig stage_for(const PlayOptions& options) {
   if (options.sequence) character.sequence = {character.settings.playlist.items[0].clip, *options.sequence};
   if (options.vmc && options.vmc->port == 0) throw InputError(Fault::InvalidValue, "--vmc needs the receiver's port");
   if (options.vmc) config.outputs.emplace_back(VmcOutputConfig{*options.vmc, character.settings.name});
+  config.document = std::make_shared<const Json>(document_for(config));
   return config;
 }
 
@@ -41,7 +63,7 @@ Stage load(const PlayOptions& options) {
     for (Item& item : config.characters[0].settings.playlist.items) {
       if (library->find(item.clip).capture->clip.frames() == 1) item.hold = kSecondsForAPose;
     }
-    return {std::move(config), std::move(library)};
+    return {std::move(config), std::move(library), {.run_cue = run_cue}};
   } catch (const InputError& error) {
     throw InputError(error.fault(), error.reason());  // There is no stage file for its path to point into.
   }

@@ -7,13 +7,16 @@
 #include <sys/resource.h>
 
 #include "cli/announcement.hpp"
+#include "control/changes.hpp"
 #include "control/control_server.hpp"
 #include "control/method.hpp"
 #include "control/osc_port.hpp"
 #include "control/token.hpp"
+#include "inputs/timecode_input.hpp"
 #include "net/asio.hpp"
 #include "outputs/outputs.hpp"
 #include "stage/stage.hpp"
+#include "stage/stage_loading.hpp"
 #include "support/heap.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
@@ -45,6 +48,9 @@ std::vector<std::string> needing_restart(const StageConfig& a, const StageConfig
   compare("state_dir", &StageConfig::state_dir);
   compare("playlists_dir", &StageConfig::playlists_dir);
   compare("recordings_dir", &StageConfig::recordings_dir);
+  const auto timecode_of = [](const StageConfig& config) { return config.show ? config.show->timecode : std::nullopt; };
+  if (timecode_of(a) != timecode_of(b)) keys.emplace_back("show.timecode");
+  if (a.show && !b.show) keys.emplace_back("show");
   return keys;
 }
 
@@ -64,6 +70,11 @@ class Server {
         control_(io_, config.control.address, services_) {
     if (config.web.enabled) web_.emplace(io_, config.web, services_, stream_, stream_token_);
     if (config.osc) osc_.emplace(io_, *config.osc, services_);
+    if (const TimecodeConfig* source = config.timecode_source()) {
+      timecode_ = open_timecode_input(io_, *source,
+                                      {std::bind_front(&TimecodeFollower::hear, &*show_.timecode),
+                                       std::bind_front(&TimecodeFollower::note_problem, &*show_.timecode)});
+    }
     outputs_.prepare(config.outputs);
     outputs_.commit();
     show_.editor.resume_schedule(edit_for);
@@ -92,6 +103,8 @@ class Server {
     OpenPorts ports{stream_.endpoint(), control_.endpoint()};
     if (web_) ports.web = web_->endpoint();
     if (osc_) ports.osc = {osc_->endpoint().address(), osc_->endpoint().port()};
+    if (const auto port = timecode_ ? timecode_->endpoint() : std::nullopt)
+      ports.timecode = {port->address(), port->port()};
     announce(ports);
     io_.run();
     log::info("stopping at tick {}, with {} late ticks", show_.editor.now(),
@@ -148,6 +161,7 @@ class Server {
   ControlServer control_;
   std::optional<WebServer> web_;
   std::optional<OscPort> osc_;
+  std::unique_ptr<TimecodeInput> timecode_;
 };
 
 }  // namespace
@@ -172,7 +186,7 @@ void serve(Stage stage, const ServeOptions& options) {
 
 void run_serve(const ServeOptions& options) {
   std::signal(SIGHUP, SIG_IGN);  // Until there is a show to reload.
-  serve(load_stage(options.config), options);
+  serve(load_stage(options.config, run_cue), options);
 }
 
 }  // namespace mocapd

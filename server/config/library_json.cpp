@@ -15,7 +15,8 @@ constexpr std::array<std::string_view, 2> kPositionModes = {"replace", "add"};
 ValueType<SignedAxis> axis_type() {
   return {
       value::text().schema.with({{"pattern", "^[-+]?[xyzXYZ]$"}, {"examples", OrderedJson::array({"y", "z"})}}),
-      [](const Field& field) { return under_path(field.path(), [text = field.text()] { return parse_axis(text); }); }};
+      [](const Field& field) { return under_path(field.path(), [text = field.text()] { return parse_axis(text); }); },
+      [](const SignedAxis& axis) { return OrderedJson(axis.name()); }};
 }
 
 ValueType<ClipSettings::TPose> t_pose_type() {
@@ -28,28 +29,29 @@ ValueType<ClipSettings::TPose> t_pose_type() {
           [frame](const Field& field) { return field.is_text() ? TPose{field.text()} : frame.read(field); }};
 }
 
-ValueType<ClipSettings> clip_settings_type() {
+FieldTable<ClipSettings> clip_settings_fields() {
   using namespace value;
   using Settings = ClipSettings;
   const ValueType<std::string> joint{text().schema.or_null(),
                                      [](const Field& field) { return field ? field.text() : ""; }};
-  const auto type =
-      FieldTable<Settings>()
-          .add("units", &Settings::metres_per_unit, units_type())
-          .add("up", &Settings::up, axis_type(), "The axis that is up.")
-          .add("floor", &Settings::floor, number(-limits::kLargestValue, limits::kLargestValue),
-               "The floor's height, in the file's units.")
-          .add("rate", &Settings::rate, number(kSlowestClipRate, kFastestClipRate), "The clip's true frames a second.")
-          .add("leading_t_pose", &Settings::leading_t_pose, boolean(), "Whether frame 0 is a calibration pose.")
-          .add("position_channels", &Settings::add_positions, choice<bool>(kPositionModes),
-               "Whether position channels replace the offsets or add to them.")
-          .add("travel", &Settings::travel, choice<Travel>(kTravelNames),
-               "from_feet gives a cycle that is in place the travel that keeps its planted feet still.")
-          .add("humanoid", &Settings::humanoid, map(joint), "The names of joints, by bone. null leaves a bone out.")
-          .add("t_pose", &Settings::t_pose, t_pose_type(), "A frame in which this skeleton stands in a T-pose.")
-          .add("animation", &Settings::animation, text(), "Which of a file's animations the clip's own name means.")
-          .type()
-          .with({{"description", "Overrides what is detected of a clip."}});
+  return FieldTable<Settings>()
+      .add("units", &Settings::metres_per_unit, units_type())
+      .add("up", &Settings::up, axis_type(), "The axis that is up.")
+      .add("floor", &Settings::floor, number(-limits::kLargestValue, limits::kLargestValue),
+           "The floor's height, in the file's units.")
+      .add("rate", &Settings::rate, number(kSlowestClipRate, kFastestClipRate), "The clip's true frames a second.")
+      .add("leading_t_pose", &Settings::leading_t_pose, boolean(), "Whether frame 0 is a calibration pose.")
+      .add("position_channels", &Settings::add_positions, choice<bool>(kPositionModes),
+           "Whether position channels replace the offsets or add to them.")
+      .add("travel", &Settings::travel, choice<Travel>(kTravelNames),
+           "from_feet gives a cycle that is in place the travel that keeps its planted feet still.")
+      .add("humanoid", &Settings::humanoid, map(joint), "The names of joints, by bone. null leaves a bone out.")
+      .add("t_pose", &Settings::t_pose, t_pose_type(), "A frame in which this skeleton stands in a T-pose.")
+      .add("animation", &Settings::animation, text(), "Which of a file's animations the clip's own name means.");
+}
+
+ValueType<ClipSettings> clip_settings_type() {
+  const auto type = clip_settings_fields().type().with({{"description", "Overrides what is detected of a clip."}});
   return type.described_as(type.schema.named("clip_settings"));
 }
 
@@ -90,7 +92,11 @@ ValueType<double> units_type() {
               .or_null()
               .with({{"description", "A unit's name, or the metres in one unit."}})
               .named("units"),
-          read};
+          read, metres.write};
+}
+
+OrderedJson to_json(const ClipSettings& settings) {
+  return clip_settings_fields().write(settings, FieldTable<ClipSettings>::Defaults::LeftOut);
 }
 
 }  // namespace mocapd

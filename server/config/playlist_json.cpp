@@ -152,7 +152,7 @@ OrderedJson to_saved_json(const Playlist& playlist) {
 }
 
 Playlist read_saved_playlist(const Field& object) {
-  static constexpr std::array<std::string_view, 1> kOfAFile = {"version"};
+  static constexpr std::array<std::string_view, 4> kOfAFile = {"version", "character", "revision", "duration"};
   static const auto table =
       FieldTable(playlist_option_fields()).add("items", &Playlist::items, item_list()).required().ignoring(kOfAFile);
   return table.read(object);

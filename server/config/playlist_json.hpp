@@ -7,6 +7,9 @@
 
 namespace mocapd {
 
+/// What `playlist.get` adds to a playlist. They are accepted, so that its result can be pasted.
+inline constexpr std::array<std::string_view, 3> kReportedPlaylistKeys = {"character", "revision", "duration"};
+
 /// Every field of an item. A new one needs a member of Item, a line here and a row in docs/stage.md.
 const FieldTable<Item>& item_fields();
 

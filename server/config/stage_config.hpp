@@ -10,6 +10,7 @@
 
 #include "config/character_settings.hpp"
 #include "config/output_config.hpp"
+#include "config/show_config.hpp"
 #include "library/clip_listing.hpp"
 
 namespace mocapd {
@@ -47,6 +48,7 @@ struct WebConfig {
 struct OscConfig {
   Address address{.port = 7703};
   std::vector<std::string> allow;
+  std::optional<Address> reply;  ///< Where replies and the show's events go.
 
   bool operator==(const OscConfig&) const = default;
 };
@@ -57,8 +59,14 @@ struct CharacterConfig {
     std::filesystem::path file;
   };
 
+  struct SavedPlaylist {
+    std::string name;                           ///< As it was written.
+    std::optional<std::filesystem::path> file;  ///< Without one, the name is that of a playlist in `playlists_dir`.
+  };
+
   CharacterSettings settings;
   std::optional<Sequence> sequence;  ///< Gives the playlist its items.
+  std::optional<SavedPlaylist> saved_playlist;
 };
 
 struct StageConfig {
@@ -74,6 +82,15 @@ struct StageConfig {
   std::optional<std::filesystem::path> state_dir;
   std::optional<std::filesystem::path> playlists_dir;
   std::optional<std::filesystem::path> recordings_dir;
+  std::optional<ShowConfig> show;
+
+  // What it was read from, which an exported stage starts from. The document may be null.
+  std::shared_ptr<const Json> document;
+  std::filesystem::path folder;
+
+  // Both are null if the show has none.
+  const TimecodeConfig* timecode() const { return show && show->timecode ? &*show->timecode : nullptr; }
+  const TimecodeConfig* timecode_source() const { return timecode() && timecode()->source ? timecode() : nullptr; }
 };
 
 }  // namespace mocapd

@@ -9,6 +9,8 @@
 #include "config/library_json.hpp"
 #include "config/output_json.hpp"
 #include "config/playlist_json.hpp"
+#include "config/port_json.hpp"
+#include "config/show_json.hpp"
 #include "support/text.hpp"
 #include "support/wall_time.hpp"
 
@@ -17,7 +19,6 @@ namespace mocapd {
 namespace {
 
 constexpr std::size_t kMostOutputs = 256;
-constexpr std::size_t kMostAllowed = 256;
 
 /// A playlist as only a stage file may have it.
 struct WrittenPlaylist {
@@ -34,6 +35,7 @@ FieldTable<WrittenPlaylist> written_playlist_fields() {
       .add("clip", &Written::clip, value::text(), "One clip, in place of items.")
       .add("sequence", &Written::sequence, value::path(), "A resequence file that cuts that clip.")
       .add_all(playlist_option_fields(), &Written::playlist)
+      .ignoring(kReportedPlaylistKeys)
       .then([](const Field& object, Written& written) {
         if (!written.clip && !written.sequence) return;
         if (object["items"]) object["items"].fail(R"(a playlist has either "items", or a "clip" and its "sequence")");
@@ -44,11 +46,20 @@ FieldTable<WrittenPlaylist> written_playlist_fields() {
 
 ValueType<CharacterConfig> character_type() {
   const FieldTable<WrittenPlaylist> playlist = written_playlist_fields();
-  const Schema playlist_schema = playlist.schema().or_null().with(
-      {{"description", "Items, or a clip with an optional resequence file."},
-       {"not", {{"type", "object"}, {"required", OrderedJson::array({"items", "clip"})}}},
-       {"dependencies", {{"sequence", OrderedJson::array({"clip"})}}}});
+  const Schema written_schema =
+      playlist.schema().with({{"not", {{"type", "object"}, {"required", OrderedJson::array({"items", "clip"})}}},
+                              {"dependencies", {{"sequence", OrderedJson::array({"clip"})}}}});
+  const Schema playlist_schema =
+      Schema::any_of({written_schema, value::text().schema})
+          .or_null()
+          .with(
+              {{"description", "Items, a clip with an optional resequence file, or a saved playlist's name or file."}});
   const auto read_playlist = [playlist](const Field& field, CharacterConfig& character) {
+    if (field.is_text()) {
+      const bool is_path = field.text().find_first_of("/\\") != std::string::npos || field.text().ends_with(".json");
+      character.saved_playlist = {field.text(), is_path ? std::optional(field.file_path()) : std::nullopt};
+      return;
+    }
     WrittenPlaylist written = playlist.read(field);
     character.settings.playlist = std::move(written.playlist);
     if (written.sequence) character.sequence = {*written.clip, *written.sequence};
@@ -73,16 +84,6 @@ ValueType<std::chrono::nanoseconds> epoch_type() {
     return *time;
   };
   return {Schema::any_of({value::text().schema.with({{"format", "date-time"}}), since_1970.schema}), read};
-}
-
-/// A table that starts with the address on which a port listens.
-template <class Port>
-FieldTable<Port> port_fields() {
-  const auto address =
-      FieldTable<Address>()
-          .add("host", &Address::host, value::name(), "The address to listen on.")
-          .add("port", &Address::port, value::whole_number(0, 65535), "The port to listen on. 0 picks a free one.");
-  return FieldTable<Port>().add_all(address, &Port::address);
 }
 
 ValueType<StreamConfig> stream_type() {
@@ -122,19 +123,28 @@ ValueType<WebConfig> web_type() {
 }
 
 ValueType<OscConfig> osc_type() {
+  const auto reply = FieldTable<Address>()
+                         .add("host", &Address::host, value::name(), "The address to send to.")
+                         .add("port", &Address::port, value::whole_number(1, 65535), "The port to send to.")
+                         .required();
   return port_fields<OscConfig>()
       .add("allow", &OscConfig::allow, value::list(value::name(), kMostAllowed),
            "The addresses or networks that are obeyed.")
+      .add("reply", &OscConfig::reply, reply.type(),
+           "Where replies and the show's events are sent. Without it, none are.")
       .type();
 }
 
 void finish_stage(const Field& root, StageConfig& config) {
   std::set<std::string> names;
-  for (const Field& character : root["characters"].elements(kMostCharacters)) {
-    const std::string name = character["name"].text();
-    if (!names.insert(name).second) character["name"].fail("another character is named " + in_quotes(name));
+  const std::vector<Field> characters = root["characters"].elements(kMostCharacters);
+  for (std::size_t index = 0; index < characters.size(); ++index) {
+    const Field name = characters[index]["name"];
+    if (!name.is_text()) continue;
+    config.characters[index].settings.name = name.text();  // Even one that is wrong is known by its name.
+    if (names.insert(name.text()).second) continue;
+    name.read_apart([&] { name.fail("another character is named " + in_quotes(name.text())); });
   }
-
   if (const Address& control = config.control.address; control.port != 0 && control == config.stream.address) {
     root["control"]["port"].fail(fmt::format("{} is the stream's port too", control.port));
   }
@@ -172,6 +182,7 @@ const FieldTable<StageConfig>& stage_fields() {
           .required()
           .add("characters", &Config::characters, list(character_type(), kMostCharacters),
                "The characters that open the show.")
+          .add("show", &Config::show, show_type(), "One clock for every character, with its cues and its timecode.")
           .add("stream", &Config::stream, stream_type(), "The stream port, on TCP and UDP.")
           .add("control", &Config::control, control_type(), "The JSON-RPC control port.")
           .add("web", &Config::web, web_type(), "The port for the page, WebSocket and metrics.")
@@ -191,8 +202,13 @@ const FieldTable<StageConfig>& stage_fields() {
 }  // namespace
 
 StageConfig read_stage_config(const Json& document, const DocumentContext& context) {
-  return stage_fields().read(Field(document, &context));
+  StageConfig config = stage_fields().read(Field(document, &context));
+  config.document = std::make_shared<const Json>(document);
+  config.folder = context.folder;
+  return config;
 }
+
+std::span<const KeyDescription> stage_keys() { return stage_fields().keys(); }
 
 OrderedJson stage_schema() {
   const Schema schema = stage_fields().schema();

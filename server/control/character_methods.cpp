@@ -7,9 +7,7 @@ namespace mocapd {
 namespace {
 
 OrderedJson list_characters(Session& session, const Field&) {
-  const StageEditor& editor = session.show().editor;
-  const Tick tick = editor.now();
-  return {{"characters", report(status_of(editor.plan()->cast_at(tick), tick))}};
+  return {{"characters", report(status_of(session.show().editor.shown()))}};
 }
 
 OrderedJson create_character(Draft& draft, const Field& parameters, const SavedPlaylists&) {
@@ -18,7 +16,7 @@ OrderedJson create_character(Draft& draft, const Field& parameters, const SavedP
   const Field playlist = parameters["playlist"];
   std::vector<std::string_view> keys = {"items", "clip", "sequence_text"};
   for (const KeyDescription& key : playlist_option_fields().keys()) keys.push_back(key.name);
-  playlist.allow(keys);
+  playlist.allow(keys, kReportedPlaylistKeys);
   settings.playlist = requested_playlist(draft.library(), playlist, {});
   const CharacterId id = draft.create(std::move(settings));
   return {{"id", id}, {"revision", draft[id].playlist_revision}};

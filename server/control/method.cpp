@@ -6,8 +6,9 @@
 #include <fmt/format.h>
 
 #include "config/playlist_json.hpp"
+#include "config/saved_playlists.hpp"
+#include "control/changes.hpp"
 #include "control/reports.hpp"
-#include "store/saved_playlists.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
@@ -29,11 +30,15 @@ void add_what_every_change_has(Method& method) {
 std::vector<Method> make_table() {
   std::vector<Method> table;
   for (const auto part : {server_methods, clip_methods, character_methods, playlist_methods, transport_methods,
-                          schedule_methods, record_methods}) {
+                          schedule_methods, show_methods, record_methods}) {
     std::ranges::move(part(), std::back_inserter(table));
   }
   for (Method& method : table) {
-    if (std::holds_alternative<Alteration>(method.run)) add_what_every_change_has(method);
+    if (std::holds_alternative<Alteration>(method.run) && !method.name.starts_with("transport.")) {
+      method.result.push_back(
+          {"only", "'opening'|'present'", "In a show, if cues have left it fitting only one of the two."});
+    }
+    if (!std::holds_alternative<Query>(method.run)) add_what_every_change_has(method);
   }
   return table;
 }
@@ -46,31 +51,8 @@ void check_type(const Field& field, std::string_view type) {
   if (type.ends_with("[]") && !field.json().is_array()) field.fail_expecting("a list");
 }
 
-/// Whether a call only works the transport, which a full disk must not stop an operator from doing.
-bool is_transport(const Field& call) {
-  const auto is_transport_call = [](const Field& one) {
-    return one["method"].is_text() && one["method"].text().starts_with("transport.");
-  };
-  const Field calls = call["params"]["calls"];
-  return calls ? std::ranges::all_of(calls.elements(std::numeric_limits<std::size_t>::max()), is_transport_call)
-               : is_transport_call(call);
-}
-
-OrderedJson alter(Alteration alteration, const Json& call, Draft& draft) {
-  return alteration(draft, Field(call.at("params")), Field(call)["playlists"]);
-}
-
-void read_saved_playlists(std::string_view method, const Field& parameters, const StageConfig& config, Json& call) {
-  for (const Field& inner : parameters["calls"].elements(std::numeric_limits<std::size_t>::max())) {
-    if (method == "transaction.apply" && inner["method"].is_text()) {
-      read_saved_playlists(inner["method"].text(), inner["params"], config, call);
-    }
-  }
-  const Field name = parameters["name"];
-  if (method != "playlist.load" || !name.is_text() || call["playlists"].contains(name.text())) return;
-  const std::filesystem::path& folder = configured(config.playlists_dir, "playlists_dir");
-  call["playlists"][name.text()] =
-      to_saved_json(under_path(name.path(), [&] { return load_playlist(folder, name.text()); }));
+OrderedJson make_call(const Method& method, const Json& call, StageDraft& draft) {
+  return make_change(draft, method, Field(call.at("params")), Field(call)["playlists"]);
 }
 
 }  // namespace
@@ -117,9 +99,11 @@ OrderedJson call(Session& session, const Method& method, const Json& parameters)
   rest.erase("at_tick");
   rest.erase("dry_run");
   const auto whole = std::make_shared<Json>(Json{{"method", method.name}, {"params", std::move(rest)}});
-  read_saved_playlists(method.name, given, session.show().config(), *whole);
+  Json playlists;
+  gather_playlists(method.name, given, session.show().config().playlists_dir, playlists);
+  if (!playlists.is_null()) (*whole)["playlists"] = std::move(playlists);
   OrderedJson answer;
-  Change change{.edit = [&](Draft& draft) { answer = alter(std::get<Alteration>(method.run), *whole, draft); },
+  Change change{.edit = [&](StageDraft& draft) { answer = make_call(method, *whole, draft); },
                 .is_limited = true,
                 .must_be_saved = !is_transport(Field(*whole)),
                 .stop = session.stop_token()};
@@ -140,11 +124,11 @@ OrderedJson call(Session& session, const Method& method, const Json& parameters)
 Edit edit_for(const std::shared_ptr<const Json>& call) {
   const Field name = Field(*call)["method"];
   const Method* method = method_named(name.text());
-  if (method == nullptr || !std::holds_alternative<Alteration>(method->run) || !call->contains("params")) {
+  if (method == nullptr || std::holds_alternative<Query>(method->run) || !call->contains("params")) {
     name.fail("is not a method that changes the stage");
   }
   check_parameters(*method, Field(call->at("params")));
-  return [call, alteration = std::get<Alteration>(method->run)](Draft& draft) { alter(alteration, *call, draft); };
+  return [call, method](StageDraft& draft) { make_call(*method, *call, draft); };
 }
 
 std::vector<Slot> slots_around(std::vector<Slot> before, std::span<const KeyDescription> keys,
@@ -164,12 +148,6 @@ const Character& one_rigged_character(const Cast& cast, const Field& parameters)
   const Character& character = one_character(cast, parameters);
   if (!character.program) parameters["character"].fail("has no playlist yet");
   return character;
-}
-
-const std::filesystem::path& configured(const std::optional<std::filesystem::path>& folder, std::string_view key) {
-  if (folder) return *folder;
-  throw InputError(Fault::NotConfigured,
-                   fmt::format("there is no folder for it: set state_dir or {} in the stage file", key));
 }
 
 }  // namespace mocapd

@@ -29,13 +29,16 @@ using Query = OrderedJson (*)(Session& session, const Field& parameters);
 /// The playlists that a call loads, by name. They are read once, as it arrives, and are a part of it from then on.
 using SavedPlaylists = Field;
 
-/// Changes the cast, as an Edit does.
+/// Changes the cast, as a CastEdit does. It may stand in a cue.
 using Alteration = OrderedJson (*)(Draft& draft, const Field& parameters, const SavedPlaylists& saved);
+
+/// Changes the show, or makes other changes, as an Edit does.
+using StageChange = OrderedJson (*)(StageDraft& draft, const Field& parameters, const SavedPlaylists& saved);
 
 struct Method {
   std::string_view name;
   std::string_view summary;
-  std::variant<Query, Alteration> run;
+  std::variant<Query, Alteration, StageChange> run;
   std::vector<Slot> parameters;
   std::vector<Slot> result;
 };
@@ -63,6 +66,7 @@ std::vector<Method> character_methods();
 std::vector<Method> playlist_methods();
 std::vector<Method> transport_methods();
 std::vector<Method> schedule_methods();
+std::vector<Method> show_methods();
 std::vector<Method> record_methods();
 
 // What several parts share.
@@ -81,8 +85,5 @@ const Character& one_rigged_character(const Cast& cast, const Field& parameters)
 
 /// From `items`, or `clip` and `sequence_text`, and the options. Those that are absent stay as `playlist` has them.
 Playlist requested_playlist(const Library& library, const Field& object, Playlist playlist);
-
-/// Throws InputError if it is absent. `key` is the one in the stage file that gives it.
-const std::filesystem::path& configured(const std::optional<std::filesystem::path>& folder, std::string_view key);
 
 }  // namespace mocapd

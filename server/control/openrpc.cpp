@@ -1,6 +1,7 @@
 #include "control/openrpc.hpp"
 
 #include "config/character_json.hpp"
+#include "config/cue_json.hpp"
 #include "config/playlist_json.hpp"
 #include "control/method.hpp"
 
@@ -62,7 +63,8 @@ OrderedJson describe_method(const Method& method) {
 OrderedJson openrpc_document() {
   OrderedJson document = {{"openrpc", "1.3.2"}, {"info", {{"title", "mocapd control"}, {"version", MOCAPD_VERSION}}}};
   for (const Method& method : methods()) document["methods"].push_back(describe_method(method));
-  for (const Schema& schema : {item_list().schema, compiled_item_schema(), character_fields().schema()}) {
+  for (const Schema& schema :
+       {item_list().schema, compiled_item_schema(), character_fields().schema(), cue_sheet().schema}) {
     document["components"]["schemas"].update(schema.definitions);
   }
   return document;

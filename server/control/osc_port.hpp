@@ -5,29 +5,15 @@
 
 #include <boost/asio/ip/udp.hpp>
 
+#include "control/osc_commands.hpp"
+#include "control/osc_feedback.hpp"
 #include "control/session.hpp"
+#include "net/allow_list.hpp"
 #include "net/asio.hpp"
 
 namespace mocapd {
 
-/// The senders that an OSC port obeys.
-class AllowList {
- public:
-  /// Throws InputError, with its path, for an entry that is no address or network, or for a missing list.
-  explicit AllowList(const OscConfig& config);
-
-  bool has(const asio::ip::address& sender) const;
-
- private:
-  struct Network {
-    std::array<unsigned char, 16> bytes{};  ///< As IPv6.
-    std::size_t bits = 0;
-  };
-
-  std::vector<Network> networks_;
-};
-
-/// Takes cues as OSC over UDP, and runs them in order on a worker. The network thread owns it.
+/// Takes commands as OSC over UDP, and runs them in order on a worker. The network thread owns it.
 class OscPort {
  public:
   /// Throws InputError, or std::runtime_error if the port cannot be opened.
@@ -36,22 +22,19 @@ class OscPort {
   asio::ip::udp::endpoint endpoint() const { return socket_.local_endpoint(); }
 
  private:
-  struct Cue {
-    std::string method;
-    Json parameters;
-  };
-
   void receive();
   void take_packet(std::span<char> packet, int depth);
-  void take_message(std::span<char> bytes);
   void run_next();
+  /// On a worker.
+  void obey(const OscMessage& message);
 
   AllowList allowed_;
   ControlServices& services_;
+  std::shared_ptr<OscFeedback> feedback_;  ///< Null if there is nowhere to reply.
   asio::ip::udp::socket socket_;
   asio::ip::udp::endpoint sender_;
   alignas(8) std::array<char, 8192> datagram_{};
-  std::deque<Cue> cues_;  ///< The first is running.
+  std::deque<OscMessage> messages_;  ///< The first is running.
 };
 
 }  // namespace mocapd

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "config/playlist_json.hpp"
+#include "config/saved_playlists.hpp"
 #include "control/method.hpp"
 #include "stage/playlist_edit.hpp"
 #include "stage/resequence.hpp"
-#include "store/saved_playlists.hpp"
 
 namespace mocapd {
 namespace {
@@ -20,7 +20,7 @@ CharacterId character_to_edit(const Draft& draft, const Field& parameters) {
   const Field field = parameters["if_revision"];
   const std::uint64_t current = draft[id].playlist_revision;
   const std::uint64_t expected = field ? field.whole_number(0, kMostExactInteger) : current;
-  if (expected == current) return id;
+  if (expected == current || draft.is_opening()) return id;  // Clients see the revision of the present.
   InputError error(Fault::StaleRevision, fmt::format("the playlist is at revision {} and not {}", current, expected),
                    field.path());
   error.current_revision = current;
@@ -42,7 +42,7 @@ OrderedJson get_playlist(Session& session, const Field& parameters) {
 }
 
 OrderedJson get_path(Session& session, const Field& parameters) {
-  const Cast cast = session.show().editor.cast();
+  const auto [cast, now] = session.show().editor.shown();
   const Character& character = one_character(cast, parameters);
   OrderedJson json = {{"points", OrderedJson::array()}, {"seams", OrderedJson::array()}};
   if (!character.program) return json;
@@ -55,7 +55,7 @@ OrderedJson get_path(Session& session, const Field& parameters) {
     times.push_back(timeline.duration() * static_cast<double>(n) / static_cast<double>(spans));
   }
   for (const TimedItem& item : timeline.items()) times.push_back(item.start);
-  const std::vector<GroundPoint> path = character.playback().path_at(session.show().editor.now(), times);
+  const std::vector<GroundPoint> path = character.playback().path_at(now.time, times);
 
   const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
   for (std::size_t n = 0; n < path.size(); ++n) {

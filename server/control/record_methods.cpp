@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "config/saved_playlists.hpp"
 #include "control/method.hpp"
 #include "formats/file_format.hpp"
 #include "support/confined_path.hpp"

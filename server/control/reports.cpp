@@ -57,6 +57,17 @@ OrderedJson fields_of(const event::RecordFinished& what) {
       what.error);
 }
 
+OrderedJson fields_of(const event::CueFired& what) {
+  return with_any_error({{"type", "cue.fired"}, {"cue", what.cue}, {"time", what.time.count()}}, what.error);
+}
+
+OrderedJson fields_of(const event::ShowChanged& what) {
+  return {{"type", "show.changed"},
+          {"state", name_of_state(what.is_running)},
+          {"time", what.time.count()},
+          {"speed", what.speed}};
+}
+
 OrderedJson fields_of(const ClipChange& what) {
   return with_any_error({{"type", "clip.changed"},
                          {"clip", what.clip},

@@ -18,6 +18,8 @@ OrderedJson report(const SubscriberStatus& status);
 OrderedJson report(const ShowSnapshot& snapshot);
 OrderedJson report(const Event& event);
 
+inline std::string_view name_of_state(bool is_running) { return is_running ? "playing" : "paused"; }
+
 /// Adds to a call's result what became of its change.
 void add_outcome(const Receipt& receipt, OrderedJson& result);
 

@@ -1,38 +1,9 @@
+#include "control/changes.hpp"
 #include "control/method.hpp"
 #include "control/reports.hpp"
 
 namespace mocapd {
 namespace {
-
-constexpr std::size_t kMostCallsATransaction = 4096;
-
-OrderedJson run_in_transaction(Draft& draft, const Field& call, const SavedPlaylists& saved) {
-  call.allow({"method", "params"});
-  const Field name = call["method"];
-  const Method* method = method_named(name.text());
-  if (method == nullptr) name.fail(no_such_method(name.text()));
-  const Alteration* alter = std::get_if<Alteration>(&method->run);
-  if (alter == nullptr || method->name == "transaction.apply") {
-    name.fail("a transaction takes only methods that change characters, playlists or the transport");
-  }
-  static const Json none;
-  const Field parameters(call["params"] ? call["params"].json() : none);
-  return under_path(call["params"].path(), [&] {
-    check_parameters(*method, parameters);
-    for (const char* key : {"at_tick", "dry_run"}) {
-      if (parameters[key]) parameters[key].fail("goes on the transaction, and not on one of its calls");
-    }
-    return (*alter)(draft, parameters, saved);
-  });
-}
-
-OrderedJson apply_transaction(Draft& draft, const Field& parameters, const SavedPlaylists& saved) {
-  OrderedJson results = OrderedJson::array();
-  for (const Field& call : parameters["calls"].elements(kMostCallsATransaction)) {
-    results.push_back(run_in_transaction(draft, call, saved));
-  }
-  return {{"results", std::move(results)}};
-}
 
 OrderedJson list_schedule(Session& session, const Field&) {
   const StageEditor& editor = session.show().editor;

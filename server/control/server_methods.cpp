@@ -5,6 +5,7 @@
 #include "control/method.hpp"
 #include "control/openrpc.hpp"
 #include "control/reports.hpp"
+#include "control/show_report.hpp"
 #include "support/encoding.hpp"
 #include "trim.hpp"
 
@@ -30,20 +31,23 @@ OrderedJson status(Session& session, const Field&) {
   for (const RecordingStatus& recording : show.recorder.list()) {
     recordings.push_back({{"character", recording.character}, {"name", recording.name}, {"frames", recording.frames}});
   }
-  return {{"version", MOCAPD_VERSION},
-          {"run_id", run_id_of(show)},
-          {"tick", tick},
-          {"tick_rate", show.config().tick_rate},
-          {"late_ticks", std::uint64_t{stats.late_ticks}},
-          {"lateness_us",
-           {{"p50", in_microseconds(stats.lateness.percentile(0.5))},
-            {"p99", in_microseconds(stats.lateness.percentile(0.99))},
-            {"max", in_microseconds(stats.lateness.longest())}}},
-          {"subscribers", subscribers},
-          {"dropped_frames", stats.dropped_frames()},
-          {"scheduled", plan->schedule.size() - plan->count_until(tick)},
-          {"recordings", std::move(recordings)},
-          {"characters", report(status_of(plan->cast_at(tick), tick))}};
+  const auto [shown_tick, state] = show.editor.state();
+  OrderedJson json = {{"version", MOCAPD_VERSION},
+                      {"run_id", run_id_of(show)},
+                      {"tick", tick},
+                      {"tick_rate", show.config().tick_rate},
+                      {"late_ticks", std::uint64_t{stats.late_ticks}},
+                      {"lateness_us",
+                       {{"p50", in_microseconds(stats.lateness.percentile(0.5))},
+                        {"p99", in_microseconds(stats.lateness.percentile(0.99))},
+                        {"max", in_microseconds(stats.lateness.longest())}}},
+                      {"subscribers", subscribers},
+                      {"dropped_frames", stats.dropped_frames()},
+                      {"scheduled", plan->schedule.size() - plan->count_until(tick)},
+                      {"recordings", std::move(recordings)},
+                      {"characters", report(status_of(state.at(shown_tick)))}};
+  if (state.show) json["show"] = report(show, *state.show, shown_tick);
+  return json;
 }
 
 OrderedJson list_subscribers(Session& session, const Field&) {
@@ -91,7 +95,8 @@ std::vector<Method> server_methods() {
         {"dropped_frames", "integer", "Those that subscribers were too slow to take.", true},
         {"scheduled", "integer", "How many changes wait for their ticks.", true},
         {"recordings", "object[]", "Each with character, name and frames.", true},
-        kCharacters}},
+        kCharacters,
+        {"show", "object", "If the stage has one: what show.get gives, but for the cues."}}},
       {"subscriber.list",
        "Lists the subscribers.",
        list_subscribers,

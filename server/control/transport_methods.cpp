@@ -39,7 +39,7 @@ OrderedJson change_playbacks(Draft& draft, const Field& parameters, const Draft:
   return OrderedJson::object();
 }
 
-template <Playback (Playback::*Change)(Tick) const>
+template <Playback (Playback::*Change)(FineTick) const>
 OrderedJson plain_transport(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   return change_playbacks(draft, parameters, Change);
 }
@@ -47,21 +47,21 @@ OrderedJson plain_transport(Draft& draft, const Field& parameters, const SavedPl
 OrderedJson seek(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   const Seconds time(parameters["time"].number(-1e15, 1e15));  // Each playlist gives the real range.
   return change_playbacks(
-      draft, parameters, [&](const Playback& playback, Tick tick) { return playback.sought(tick, time); },
+      draft, parameters, [&](const Playback& playback, FineTick tick) { return playback.sought(tick, time); },
       [&](const Timeline& timeline) { check_seek(timeline, time); });
 }
 
 OrderedJson set_speed(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   const double speed = parameters["speed"].number(Playback::kSlowest, Playback::kFastest);
   return change_playbacks(draft, parameters,
-                          [&](const Playback& playback, Tick tick) { return playback.at_speed(tick, speed); });
+                          [&](const Playback& playback, FineTick tick) { return playback.at_speed(tick, speed); });
 }
 
 OrderedJson step(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   double ticks = 1;
   parameters["ticks"].read_number(ticks, -kMostSteps, kMostSteps);
   if (ticks != std::floor(ticks)) parameters["ticks"].fail_expecting("a whole number");
-  return change_playbacks(draft, parameters, [&](const Playback& playback, Tick tick) {
+  return change_playbacks(draft, parameters, [&](const Playback& playback, FineTick tick) {
     return ticks == 0 ? playback.paused(tick) : playback.stepped(tick, static_cast<Tick>(ticks));
   });
 }
@@ -70,7 +70,7 @@ OrderedJson go_on(Draft& draft, const Field& parameters, const SavedPlaylists&) 
   std::optional<bool> is_now;
   if (parameters["when"]) is_now = parameters["when"].choice(std::array<std::string_view, 2>{"now", "end"}) == 0;
   const bool only_those_waiting = !parameters["character"] && draft.cast().size() > 1;
-  return change_playbacks(draft, parameters, [&](const Playback& playback, Tick tick) {
+  return change_playbacks(draft, parameters, [&](const Playback& playback, FineTick tick) {
     const PlaybackStatus status = playback.status_at(tick);
     if (only_those_waiting && !status.waiting) return playback;
     // It goes by the item and not by whether that still waits, or a second press would cut the last play short.
@@ -89,7 +89,7 @@ OrderedJson cut_to_item(Draft& draft, const Field& parameters, std::optional<Sec
   if (chosen.size() != 1 && std::ranges::none_of(chosen, has_it)) {
     name.fail("no character's playlist has the item " + printable(name.json().dump()), Fault::UnknownItem);
   }
-  const auto cut_if_it_has = [&](const Playback& playback, Tick tick) {
+  const auto cut_if_it_has = [&](const Playback& playback, FineTick tick) {
     const std::optional<std::size_t> item = item_named(playback.timeline().playlist(), name);
     return item ? playback.cut_to(tick, *item, blend) : playback;
   };
@@ -127,7 +127,7 @@ OrderedJson cut(Draft& draft, const Field& parameters, const SavedPlaylists&) {
 
 OrderedJson hold_pose(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   const auto pose = static_cast<HeldPose>(parameters["pose"].choice(kHeldPoseNames));
-  const auto hold = [&](const Playback& playback, Tick tick) { return playback.posed(tick, pose); };
+  const auto hold = [&](const Playback& playback, FineTick tick) { return playback.posed(tick, pose); };
   return change_playbacks(draft, parameters, hold, [&](const Timeline& timeline) {
     if (pose == HeldPose::TPose && !timeline.rig().humanoid) {
       parameters["pose"].fail("the rig is not a humanoid, so it has no T-pose", Fault::RigMismatch);

@@ -12,17 +12,21 @@ class PoseWorkspace {
   explicit PoseWorkspace(std::shared_ptr<const Rig> rig)
       : rig_(std::move(rig)), figure_(rig_->skeleton), world_(rig_->skeleton.size()) {}
 
-  /// Real-time safe, as are the rest.
-  void pose(const Program& program, Tick tick) {
-    assert(program.rig == rig_);
-    status_ = program.base.status_at(tick);
-    jumps_ = program.base.jumps();
-    evaluate(program, tick, figure_);
+  /// Real-time safe, as are the rest. A scheduled seek can lead to a character that a cue has given another rig.
+  bool fits(const Program& program) const { return program.rig == rig_; }
+
+  void pose(const Program& program, const ProgramTime& now) {
+    assert(fits(program));
+    status_ = status_of(program, now);
+    jumps_ = jumps_of(program, now);
+    show_time_ = now.is_show_time ? std::optional(now.time) : std::nullopt;
+    evaluate(program, now.time, figure_);
     has_world_ = false;
   }
 
   const PlaybackStatus& status() const { return status_; }
   std::uint32_t jumps() const { return jumps_; }
+  const std::optional<FineTick>& show_time() const { return show_time_; }
   const Figure& figure() const { return figure_; }
 
   const Pose& world() {
@@ -35,6 +39,7 @@ class PoseWorkspace {
   std::shared_ptr<const Rig> rig_;
   PlaybackStatus status_;
   std::uint32_t jumps_ = 0;
+  std::optional<FineTick> show_time_;
   Figure figure_;
   Pose world_;
   bool has_world_ = false;

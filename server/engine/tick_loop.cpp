@@ -59,13 +59,15 @@ void TickLoop::skip_to_present() {
 }
 
 void TickLoop::prepare(const Broadcast& broadcast, Tick tick) {
-  const Programs& programs = broadcast.tick_plan->programs_at(tick);
+  const TickPlan::Step& step = broadcast.tick_plan->step_at(tick);
+  const ProgramTime now(tick, step.clock);
   for (const Routing::Watched& watched : broadcast.routing->watched) {
-    const std::shared_ptr<const Program>* program = programs.find(watched.character);
+    const std::shared_ptr<const Program>* program = step.programs.find(watched.character);
+    const bool is_shown = program != nullptr && watched.workspace->fits(**program);
     bool is_posed = false;
     for (const auto& [view, as_datagrams] : watched.encodings) {
-      const bool is_due = program != nullptr && view->is_due(tick);
-      if (is_due && !std::exchange(is_posed, true)) watched.workspace->pose(**program, tick);
+      const bool is_due = is_shown && view->is_due(tick);
+      if (is_due && !std::exchange(is_posed, true)) watched.workspace->pose(**program, now);
       view->prepare(is_due ? watched.workspace.get() : nullptr, tick, as_datagrams);
     }
   }

@@ -119,6 +119,10 @@ ClipFile read_gltf(const std::filesystem::path& path, std::string_view /*bytes*/
   throw InputError(Fault::BadFile, path.string() + ": " + std::string(kNoGltf));
 }
 
+void write_glb(std::span<const NamedPerformance>, GlbContent, const Sink&, std::vector<std::string>&) {
+  throw InputError(Fault::NotConfigured, std::string(kNoGltf));
+}
+
 void write_glb(const Performance&, GlbContent, const Sink&, std::vector<std::string>&) {
   throw InputError(Fault::NotConfigured, std::string(kNoGltf));
 }

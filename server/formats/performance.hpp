@@ -36,6 +36,12 @@ struct Performance {
   void for_each_frame(const std::function<void(std::size_t index, const PerformedFrame& frame)>& visit) const;
 };
 
+/// One of several that share a file. They have the same rate, length, unit and axes.
+struct NamedPerformance {
+  std::string name;
+  Performance performance;
+};
+
 /// `clip` from `start` to `end`, both included, at `rate`. The clip must outlive the result.
 Performance perform(const Clip& clip, Seconds start, Seconds end, double rate);
 

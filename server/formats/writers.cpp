@@ -4,12 +4,25 @@
 
 #include <fmt/format.h>
 
+#include "formats/gltf/gltf.hpp"
 #include "formats/limits.hpp"
 #include "support/atomic_file.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
+
+namespace {
+
+void check_length(const std::filesystem::path& path, const Performance& performance) {
+  const std::size_t most_frames = limits::most_frames(performance.skeleton.size());
+  if (performance.frames > most_frames) {
+    throw InputError(Fault::Limit, fmt::format("{}: it would have {} frames, and the limit is {}", path.string(),
+                                               performance.frames, most_frames));
+  }
+}
+
+}  // namespace
 
 const FileFormat& output_format(const std::filesystem::path& path) {
   const FileFormat* format = format_of(path);
@@ -22,11 +35,7 @@ const FileFormat& output_format(const std::filesystem::path& path) {
 std::vector<std::string> write_file(const std::filesystem::path& path, const Performance& performance,
                                     CsvColumns columns) {
   const FileFormat& format = output_format(path);
-  const std::size_t most_frames = limits::most_frames(performance.skeleton.size());
-  if (performance.frames > most_frames) {
-    throw InputError(Fault::Limit, fmt::format("{}: it would have {} frames, and the limit is {}", path.string(),
-                                               performance.frames, most_frames));
-  }
+  check_length(path, performance);
   AtomicFile file(path);
   Writing writing{[&](std::string_view bytes) { file.write(bytes); }, columns};
   format.write(performance, writing);
@@ -36,6 +45,17 @@ std::vector<std::string> write_file(const std::filesystem::path& path, const Per
         "{} has no place for curves, so it lacks the figure's {}; a .glb file has them", format.title, curves));
   }
   return writing.warnings;
+}
+
+std::vector<std::string> write_scene_file(const std::filesystem::path& path,
+                                          std::span<const NamedPerformance> figures) {
+  for (const NamedPerformance& figure : figures) check_length(path, figure.performance);
+  AtomicFile file(path);
+  std::vector<std::string> warnings;
+  const Sink sink = [&](std::string_view bytes) { file.write(bytes); };
+  write_glb(figures, GlbContent::Everything, sink, warnings);
+  file.commit();
+  return warnings;
 }
 
 double estimate_bytes(const FileFormat& format, const Performance& performance) {

@@ -12,6 +12,9 @@ const FileFormat& output_format(const std::filesystem::path& path);
 std::vector<std::string> write_file(const std::filesystem::path& path, const Performance& performance,
                                     CsvColumns columns);
 
+/// The same for several figures in one .glb file.
+std::vector<std::string> write_scene_file(const std::filesystem::path& path, std::span<const NamedPerformance> figures);
+
 /// About how many bytes the file would have, from writing a few of its frames.
 double estimate_bytes(const FileFormat& format, const Performance& performance);
 

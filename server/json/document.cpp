@@ -1,5 +1,6 @@
 #include "json/document.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <set>
 #include <vector>
@@ -161,10 +162,18 @@ void with_json_file(const std::filesystem::path& path, std::size_t max_bytes,
   const TextFile file(path, max_bytes);
   const Source& source = file.source();
   const Json document = parse_json(source, most_depth);
+  const auto located = [&](const InputError& error) {
+    return InputError(error.fault(),
+                      fmt::format("{}:{}: {}", source.name, line_of(source, error.path()), error.what()));
+  };
   try {
     use(document, source);
+  } catch (const InputErrors& several) {
+    std::vector<InputError> errors;
+    std::ranges::transform(several.all(), std::back_inserter(errors), located);
+    throw InputErrors(std::move(errors));
   } catch (const InputError& error) {
-    throw InputError(error.fault(), fmt::format("{}:{}: {}", source.name, line_of(source, error.path()), error.what()));
+    throw located(error);
   }
 }
 

@@ -134,6 +134,17 @@ std::size_t Field::choice(std::span<const std::string_view> names) const {
   return static_cast<std::size_t>(found - names.begin());
 }
 
+bool Field::read_apart(const std::function<void()>& read) const {
+  try {
+    read();
+    return true;
+  } catch (const InputError& error) {
+    if (context_ == nullptr || context_->errors == nullptr) throw;
+    context_->errors->push_back(error);
+    return false;
+  }
+}
+
 void Field::fail(const std::string& reason, Fault fault) const { throw InputError(fault, reason, path_); }
 
 void Field::fail_expecting(const std::string& what, Fault fault) const {

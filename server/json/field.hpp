@@ -25,6 +25,8 @@ struct DocumentContext {
   std::filesystem::path folder;  ///< Its paths are relative to this.
   /// Is told of each key that is accepted but has no effect. It may be empty.
   std::function<void(const std::string& path, std::string_view key)> note_ignored;
+  /// Gathers the faults that need not stop the reading, so that one run can report them all. It may be null.
+  std::vector<InputError>* errors = nullptr;
 };
 
 /// A place in a JSON document, which may be empty. Whatever is wrong there throws InputError with its path.
@@ -94,6 +96,9 @@ class Field {
   void read_boolean(Target& target) const {
     if (*this) target = boolean();
   }
+
+  /// Runs `read`. If the document's errors are being gathered, one that it throws is added to them, and this is false.
+  bool read_apart(const std::function<void()>& read) const;
 
   [[noreturn]] void fail(const std::string& reason, Fault fault = Fault::InvalidValue) const;
   [[noreturn]] void fail_expecting(const std::string& what, Fault fault = Fault::InvalidValue) const;

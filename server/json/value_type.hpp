@@ -76,7 +76,11 @@ ValueType<Container> list(const ValueType<Value>& element, std::size_t limit) {
   type.read = [element, limit](const Field& field) {
     if (!field) field.fail_expecting("a list");
     Container all;
-    for (const Field& one : field.elements(limit)) all.insert(all.end(), element.read(one));
+    for (const Field& one : field.elements(limit)) {
+      Value value{};  // It stands in for one that is wrong, so that the rest keep their places.
+      one.read_apart([&] { value = element.read(one); });
+      all.insert(all.end(), std::move(value));
+    }
     return all;
   };
   return type;

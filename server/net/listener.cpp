@@ -27,6 +27,20 @@ void tune(tcp::socket& socket) {
 
 }  // namespace
 
+asio::ip::udp::socket open_udp_port(asio::io_context& io, const Address& address, const std::string& section,
+                                    PortSharing sharing) {
+  const asio::ip::tcp::endpoint wanted = resolve(io, address, section);
+  const asio::ip::udp::endpoint endpoint(wanted.address(), wanted.port());
+  try {
+    asio::ip::udp::socket socket(io, endpoint.protocol());
+    socket.set_option(asio::socket_base::reuse_address(sharing == PortSharing::Shared && address.port != 0));
+    socket.bind(endpoint);
+    return socket;
+  } catch (const NetException& error) {
+    throw port_error(section, wanted, error.code());
+  }
+}
+
 void turn_away(tcp::socket socket, asio::const_buffer reason) {
   NetError ignored;
   socket.non_blocking(true, ignored);

@@ -6,6 +6,7 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ip/udp.hpp>
 #include <boost/asio/steady_timer.hpp>
 
 #include "net/address.hpp"
@@ -22,6 +23,13 @@ std::runtime_error port_error(const std::string& section, const asio::ip::tcp::e
 
 /// Throws InputError if the host is not known.
 asio::ip::tcp::endpoint resolve(asio::io_context& io, const Address& address, const std::string& section);
+
+/// Other programs on this machine may listen on a shared port too, and each gets what is broadcast to it.
+enum class PortSharing { Exclusive, Shared };
+
+/// Throws as `resolve` does, or the result of port_error.
+asio::ip::udp::socket open_udp_port(asio::io_context& io, const Address& address, const std::string& section,
+                                    PortSharing sharing);
 
 /// Says why, if the socket will take it at once, and closes it.
 void turn_away(asio::ip::tcp::socket socket, asio::const_buffer reason);

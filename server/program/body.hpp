@@ -17,4 +17,9 @@ struct Body {
   Skeleton skeleton;  ///< The rig's, with the character's own joint names and any channels that it has gained.
 };
 
+/// `body` with every channel of `other` too, which is `body` itself if it has them all. If it is null or has another
+/// rig, this gives `other`.
+std::shared_ptr<const Body> with_channels_of(const std::shared_ptr<const Body>& body,
+                                             const std::shared_ptr<const Body>& other);
+
 }  // namespace mocapd

@@ -4,13 +4,19 @@
 
 namespace mocapd {
 
-void evaluate(const Program& program, Tick tick, Figure& figure) {
+void evaluate(const Program& program, FineTick time, Figure& figure) {
   assert(figure.pose.size() == program.rig->skeleton.size());
-  program.base.sample(tick, figure);
+  program.base.sample(time, figure);
 
   // Everything above works on the rig's anatomy.
   const Rig& anatomy = anatomy_of(*program.rig);
   if (anatomy.rehanging) anatomy.rehanging->to_file(figure.pose, figure.scratch);
+}
+
+PlaybackStatus status_of(const Program& program, const ProgramTime& now) {
+  PlaybackStatus status = program.base.status_at(now.time);
+  if (now.is_held) status.state = PlayState::Paused;
+  return status;
 }
 
 }  // namespace mocapd

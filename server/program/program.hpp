@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "program/body.hpp"
+#include "program/show_clock.hpp"
 #include "support/persistent_map.hpp"
 #include "timeline/playback/playback.hpp"
 
@@ -20,8 +21,14 @@ struct Program {
 /// Of each character that has a rig.
 using Programs = PersistentMap<CharacterId, std::shared_ptr<const Program>>;
 
-/// The figure on one tick, on the rig as its file has it. The tick, the recorder, `render` and previews all call this,
+/// The figure at one time, on the rig as its file has it. The tick, the recorder, `render` and previews all call this,
 /// so they cannot disagree. Real-time safe; `figure` must have been made for the rig's skeleton.
-void evaluate(const Program& program, Tick tick, Figure& figure);
+void evaluate(const Program& program, FineTick time, Figure& figure);
+
+// What frames and queries say beside the pose. Both are real-time safe.
+PlaybackStatus status_of(const Program& program, const ProgramTime& now);
+inline std::uint32_t jumps_of(const Program& program, const ProgramTime& now) {
+  return program.base.jumps() + now.jumps;
+}
 
 }  // namespace mocapd

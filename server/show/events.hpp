@@ -56,12 +56,25 @@ struct RecordFinished {
   std::string error;  ///< Why it ended early or was not written, if so.
 };
 
+struct CueFired {
+  std::string cue;
+  Seconds time{};
+  std::string error;  ///< Why it changed nothing, if so.
+};
+
+/// The show's clock has started, stopped or jumped, or has been given another speed by hand, or its cues have changed.
+struct ShowChanged {
+  Seconds time{};
+  bool is_running = false;
+  double speed = 1;
+};
+
 }  // namespace event
 
 struct Event {
   using What = std::variant<event::CharacterCreated, event::CharacterRemoved, event::PlaylistChanged,
                             event::TransportChanged, event::ItemStarted, event::PlaylistEnded, event::SubscriberChanged,
-                            event::RecordFinished, ClipChange, DroppedChange>;
+                            event::RecordFinished, event::CueFired, event::ShowChanged, ClipChange, DroppedChange>;
 
   std::uint64_t number = 0;  ///< It counts from 1, with no gaps.
   Tick tick = 0;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "stage/stage.hpp"
+#include "stage/stage_loading.hpp"
 #include "support/cancellation.hpp"
 #include "support/error.hpp"
 #include "support/heap.hpp"
@@ -131,7 +132,7 @@ void LibraryWatcher::reload_file(const std::string& file) {
 
 void LibraryWatcher::reload_stage(const std::filesystem::path& path, const std::function<void(const Stage&)>& check) {
   const std::scoped_lock lock(mutex_);
-  const Stage stage = load_stage(path, editor_.library().get(), stop_);
+  const Stage stage = load_stage(path, editor_.cue_runner(), editor_.library().get(), stop_);
   check(stage);
   editor_.follow(stage, stop_);
   // What was on its way had the old settings, and the new library has listed it already.
@@ -219,7 +220,8 @@ void LibraryWatcher::announce(const std::vector<ClipChange>& changes) {
         }
       }
     };
-    tick = editor_.make({.edit = refresh, .must_be_saved = false, .stop = stop_}).tick;
+    const auto edit = [&](StageDraft& draft) { draft.edit(refresh); };
+    tick = editor_.make({.edit = edit, .must_be_saved = false, .stop = stop_}).tick;
     for (const auto& [name, reason] : refusals) log::warning("{} keeps the old version of a clip: {}", name, reason);
   }
   for (const ClipChange& change : changes) {

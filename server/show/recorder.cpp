@@ -58,7 +58,8 @@ struct Recorder::Recording {
   CharacterId id = 0;
   Tick first = 0;
   Tick end = std::numeric_limits<Tick>::max();
-  std::shared_ptr<const Body> body;  ///< The latest, which has every channel that the take needs.
+  std::shared_ptr<const Body> body;  ///< With every channel that the take needs.
+  std::shared_ptr<const Body> last_shown;
   Figure figure;
   Spool spool;
   State state = State::Running;
@@ -114,6 +115,7 @@ RecordingStatus Recorder::start(const Character& character, const fs::path& path
       std::make_shared<Recording>(Recording{.id = character.id,
                                             .first = std::max(tick, next_tick_),
                                             .body = character.body,
+                                            .last_shown = character.body,
                                             .figure = Figure(skeleton),
                                             .spool = Spool({character.name, path, rate_.hertz(), skeleton})});
   recordings_[character.name] = recording;
@@ -182,30 +184,31 @@ bool Recorder::has_room(const fs::path& folder) const {
   return space.available > needed;
 }
 
-void Recorder::record(const Cast& cast, Tick tick) {
+void Recorder::record(const ShownCast& shown, Tick tick) {
   const std::scoped_lock lock(mutex_);
   next_tick_ = tick + 1;
   for (const auto& [name, recording] : recordings_) {
-    if (recording->state == Recording::State::Running) record(recording, cast, tick);
+    if (recording->state == Recording::State::Running) record(recording, shown, tick);
   }
 }
 
-void Recorder::record(const std::shared_ptr<Recording>& recording, const Cast& cast, Tick tick) {
+void Recorder::record(const std::shared_ptr<Recording>& recording, const ShownCast& shown, Tick tick) {
   if (tick < recording->first) return next_tick_ < recording->end ? void() : finish(recording);
-  const Cast::Pointer character = cast.find(recording->id);
+  const Cast::Pointer character = shown.cast.find(recording->id);
   if (!character || !character->program || tick >= recording->end) return finish(recording);
   if (character->body->rig != recording->body->rig) {
     recording->cut_short_by = "the character has another rig than was scheduled when the recording was";
     return finish(recording);
   }
 
-  evaluate(*character->program, tick, recording->figure);
+  evaluate(*character->program, shown.now.time, recording->figure);
   PerformedFrame frame;
   copy_to_frame(recording->figure, frame);
   try {
     Spool& spool = recording->spool;
-    if (std::exchange(recording->body, character->body) != character->body) {
-      spool.set_skeleton(character->body->skeleton);
+    if (std::exchange(recording->last_shown, character->body) != character->body) {
+      recording->body = with_channels_of(character->body, recording->body);
+      spool.set_skeleton(recording->body->skeleton);
     }
     spool.append(frame);
     if (spool.frames() == limits::most_frames(frame.pose.size())) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "show/events.hpp"
+#include "stage/stage_state.hpp"
 #include "store/spool.hpp"
 #include "support/worker_pool.hpp"
 
@@ -61,7 +62,7 @@ class Recorder {
   std::vector<RecordingStatus> list() const;
 
   /// Is called for every tick in turn, once it has been sent.
-  void record(const Cast& cast, Tick tick);
+  void record(const ShownCast& shown, Tick tick);
 
   /// Ends every recording, and has the workers write them. Those that they cannot write stay in the list.
   void finish_all();
@@ -72,7 +73,7 @@ class Recorder {
   std::shared_ptr<Recording> recording_of(const std::string& character) const;
   /// Whether the disk would keep its reserve with every recording written.
   bool has_room(const std::filesystem::path& folder) const;
-  void record(const std::shared_ptr<Recording>& recording, const Cast& cast, Tick tick);
+  void record(const std::shared_ptr<Recording>& recording, const ShownCast& shown, Tick tick);
   void finish(const std::shared_ptr<Recording>& recording);
   void write(const std::shared_ptr<Recording>& recording);
 

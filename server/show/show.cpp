@@ -6,6 +6,8 @@ namespace {
 
 constexpr std::chrono::milliseconds kFollowerRest(10);
 constexpr std::chrono::milliseconds kSolverRest(10);
+constexpr std::chrono::milliseconds kTimecodeRest(20);
+constexpr std::chrono::milliseconds kScriptRest(50);
 
 SavedClock clock_to_save(const StreamContext& context) {
   return {std::chrono::floor<std::chrono::microseconds>(context.epoch), context.rate.hertz()};
@@ -23,6 +25,7 @@ Show::Show(Stage stage, StateStore::Start start, Clock* clock)
       library_watcher(editor, events, stopping()),
       keeper_(editor, store_, broadcaster.clock()) {
   stage_.release();
+  if (const TimecodeConfig* source = config().timecode_source()) timecode.emplace(*source, editor, broadcaster);
   if (config().recordings_dir) recorder.recover(*config().recordings_dir);
 }
 
@@ -38,12 +41,21 @@ void Show::start() {
     return kFollowerRest;
   });
   repeat("mocapd-schedule", 0, [this] { return editor.solve_schedule() ? std::chrono::milliseconds(0) : kSolverRest; });
+  repeat("mocapd-cues", 10,
+         [this] { return script_solver_.solve_some(stopping()) ? std::chrono::milliseconds(0) : kScriptRest; });
+  if (timecode) {
+    repeat("mocapd-timecode", 0, [this] {
+      timecode->steer(stopping());
+      return kTimecodeRest;
+    });
+  }
   library_watcher.examine_library();
   repeat("mocapd-library", 10, [this] { return library_watcher.look(); });
   if (store_.keeps_state()) repeat("mocapd-state", 5, [this] { return keeper_.save(); });
 }
 
 void Show::do_chores() {
+  if (timecode) timecode->steer(stopping());
   while (broadcaster.route_changes() || editor.solve_schedule()) {
   }
   follow_ticks();

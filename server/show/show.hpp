@@ -3,8 +3,10 @@
 #include <stop_token>
 
 #include "show/clip_upload.hpp"
+#include "show/script_solver.hpp"
 #include "show/state_keeper.hpp"
 #include "show/tick_follower.hpp"
+#include "show/timecode_follower.hpp"
 #include "support/repeater.hpp"
 
 namespace mocapd {
@@ -55,8 +57,10 @@ class Show {
   TickFollower follower;
   LibraryWatcher library_watcher;
   UploadServices uploads{editor, library_watcher};
+  std::optional<TimecodeFollower> timecode;  ///< If the show has a source of it.
 
  private:
+  ScriptSolver script_solver_{editor};
   StateKeeper keeper_;
   std::vector<std::unique_ptr<Repeater>> chores_;
 };

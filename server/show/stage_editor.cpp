@@ -28,13 +28,31 @@ StageEditor::StageEditor(const Stage& stage, StateStore& store, Broadcaster& bro
       events_(events),
       has_epoch_(stage.config().epoch.has_value()),
       plan_(std::make_shared<Plan>(store.take_opening())),
-      library_(stage.library()) {
+      library_(stage.library()),
+      stage_file_(std::make_shared<const StageConfig>(stage.config())) {
   commit([](PlanDraft&) {}, Saving::Skipped);
 }
 
 std::shared_ptr<const Plan> StageEditor::plan() const {
   const std::scoped_lock lock(mutex_);
   return plan_;
+}
+
+TimedState StageEditor::state() const {
+  const Tick tick = now();
+  const std::shared_ptr<const Plan> current = plan();
+  const StageState& state = current->state_at(tick);
+  return {state.show ? std::max(tick, current->tick) : tick, state};
+}
+
+ShownCast StageEditor::shown() const {
+  const TimedState current = state();
+  return current.state.at(current.from);
+}
+
+std::shared_ptr<const StageConfig> StageEditor::stage_file() const {
+  const std::scoped_lock lock(mutex_);
+  return stage_file_;
 }
 
 std::shared_ptr<const Library> StageEditor::library() const {
@@ -64,8 +82,14 @@ Receipt StageEditor::cancel(std::uint64_t id) {
 void StageEditor::follow(const Stage& stage, const std::stop_token& stop) {
   const std::shared_ptr<const Library> old_library = library();
   const std::shared_ptr<const StageCharacters> before = store_.stage_file;  // Only this method changes it.
-  const auto edit = [&](Draft& draft) {
-    follow_stage_file(draft, *before, *stage.characters(), *old_library, has_epoch_);
+  const std::shared_ptr<const CueSheet> old_cues = store_.stage_file_cues;
+  const std::shared_ptr<const CueSheet> cues =
+      stage.cues() ? stage.cues() : old_cues;  // A show ends only at a restart.
+  const auto edit = [&](StageDraft& draft) {
+    draft.edit([&](Draft& cast) { follow_stage_file(cast, *before, *stage.characters(), *old_library, has_epoch_); });
+    if (!stage.cues() || (old_cues && *old_cues == *cues)) return;
+    under_path("show",
+               [&] { draft.begin_show(stage.config().show->autoplay).set_cues(*cues, ShowDraft::Check::TimesOnly); });
   };
   set_library(stage.library());
   try {
@@ -77,6 +101,9 @@ void StageEditor::follow(const Stage& stage, const std::stop_token& stop) {
   }
   const std::scoped_lock turn(turn_);
   store_.stage_file = stage.characters();
+  store_.stage_file_cues = cues;
+  const std::scoped_lock lock(mutex_);
+  stage_file_ = std::make_shared<const StageConfig>(stage.config());
 }
 
 void StageEditor::resume_schedule(const std::function<Edit(const std::shared_ptr<const Json>& call)>& edit_for) {
@@ -95,7 +122,7 @@ void StageEditor::resume_schedule(const std::function<Edit(const std::shared_ptr
 bool StageEditor::solve_schedule() {
   const std::shared_ptr<const Plan> old = plan();
   const Tick open = broadcaster_.open_tick();
-  if (count_due(*old, context_.rate, open, kUsualSlack) == old->solved) return false;
+  if (!is_behind(*old, context_.rate, open, kUsualSlack)) return false;
 
   // Solving does not depend on the tick on which it is published, so it only has to catch up with what has landed.
   PlanDraft draft(context_, *old, open);
@@ -108,10 +135,10 @@ bool StageEditor::solve_schedule() {
   return true;
 }
 
-std::vector<TimedCast> StageEditor::take_shown_casts(Tick tick) {
+std::vector<TimedState> StageEditor::take_shown_states(Tick tick) {
   if (plan()->count_until(tick) > 0) commit([](PlanDraft&) {}, Saving::Skipped);
   const std::scoped_lock lock(mutex_);
-  std::vector<TimedCast> shown;
+  std::vector<TimedState> shown;
   for (; !unseen_.empty() && unseen_.front().from <= tick; unseen_.pop_front()) shown.push_back(unseen_.front());
   return shown;
 }
@@ -156,7 +183,10 @@ Receipt StageEditor::commit(const Step& step, Saving saving) {
   const Saving again = saving == Saving::Skipped ? saving : Saving::IfPossible;
   try {
     const PlanDraft published = publish(first, step, margin);
-    if (published.landed().size() != first.landed().size()) is_saved = save(published.plan(), again);
+    // A show's clock and cues keep the very time of a change, which another attempt puts on a later tick.
+    const bool has_moved = published.landed().size() != first.landed().size() ||
+                           !have_same_show(published.plan().present, first.plan().present);
+    if (has_moved) is_saved = save(published.plan(), again);
     Receipt receipt = published.receipt();
     receipt.is_saved = is_saved;
     return receipt;

@@ -24,7 +24,15 @@ class StageEditor {
   Tick now() const { return std::max<Tick>(broadcaster_.stats().last_sent, 0); }
 
   std::shared_ptr<const Plan> plan() const;
-  Cast cast() const { return plan()->cast_at(now()); }
+
+  /// The stage as queries give it, with a change that has been made but has yet to be sent. With a show, the tick is
+  /// then that of the change.
+  TimedState state() const;
+  ShownCast shown() const;
+  Cast cast() const { return shown().cast; }
+  CueRunner cue_runner() const { return context_.run_cue; }
+  /// As it was last read.
+  std::shared_ptr<const StageConfig> stage_file() const;
 
   std::shared_ptr<const Library> library() const;
   void set_library(std::shared_ptr<const Library> library);
@@ -39,11 +47,11 @@ class StageEditor {
   /// Schedules again what an earlier run had scheduled, before any other change. `edit_for` may throw InputError.
   void resume_schedule(const std::function<Edit(const std::shared_ptr<const Json>& call)>& edit_for);
 
-  /// Solves some of the scheduled changes that are coming up. True if there are more to solve now.
+  /// Solves some of the scheduled changes and cues that are coming up. True if there are more to solve now.
   bool solve_schedule();
 
-  /// The casts that have come on up to and including `tick`, which has been sent, since the last call.
-  std::vector<TimedCast> take_shown_casts(Tick tick);
+  /// The states that have come on up to and including `tick`, which has been sent, since the last call.
+  std::vector<TimedState> take_shown_states(Tick tick);
 
   /// Calls `use` with the plan and a tick before any of its scheduled changes, while no change can be made.
   void between_changes(const std::function<void(const Plan& plan, Tick tick)>& use);
@@ -83,7 +91,8 @@ class StageEditor {
   mutable std::mutex mutex_;  ///< For the following. It is never held for long.
   std::shared_ptr<const Plan> plan_;
   std::shared_ptr<const Library> library_;
-  std::deque<TimedCast> unseen_;
+  std::shared_ptr<const StageConfig> stage_file_;
+  std::deque<TimedState> unseen_;
 };
 
 }  // namespace mocapd

@@ -2,12 +2,12 @@
 
 namespace mocapd {
 
-CharacterStatus status_of(const Character& character, Tick tick) {
+CharacterStatus status_of(const Character& character, const ProgramTime& time) {
   CharacterStatus status{character.name, character.id, character.playlist_revision};
   if (!character.program) return status;
 
   const Playback& playback = character.playback();
-  const PlaybackStatus now = playback.status_at(tick);
+  const PlaybackStatus now = status_of(*character.program, time);
   status.rig = character.body->rig_name;
   status.state = now.state;
   status.playhead = now.playhead;
@@ -23,10 +23,11 @@ CharacterStatus status_of(const Character& character, Tick tick) {
   return status;
 }
 
-std::vector<CharacterStatus> status_of(const Cast& cast, Tick tick) {
+std::vector<CharacterStatus> status_of(const ShownCast& shown) {
+  const auto& [cast, now] = shown;
   std::vector<CharacterStatus> all;
   all.reserve(cast.size());
-  for (const CharacterId id : cast.ids()) all.push_back(status_of(cast[id], tick));
+  for (const CharacterId id : cast.ids()) all.push_back(status_of(cast[id], now));
   return all;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "stage/cast.hpp"
+#include "stage/stage_state.hpp"
 #include "stream/subscriptions.hpp"
 
 namespace mocapd {
@@ -38,8 +39,8 @@ struct SubscriberStatus {
   std::uint64_t dropped_frames = 0;
 };
 
-CharacterStatus status_of(const Character& character, Tick tick);
-std::vector<CharacterStatus> status_of(const Cast& cast, Tick tick);
+CharacterStatus status_of(const Character& character, const ProgramTime& time);
+std::vector<CharacterStatus> status_of(const ShownCast& shown);
 
 /// Of those members that are subscribers, and not outputs.
 std::vector<SubscriberStatus> status_of(const std::map<SubscriberId, Subscriptions::Member>& members);

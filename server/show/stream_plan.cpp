@@ -7,22 +7,23 @@ namespace mocapd {
 namespace {
 
 /// The first `solved` of the casts have the bodies that will be shown. The rest only tell who else is to come.
-Roster roster_from(std::span<const Cast* const> casts, std::size_t solved) {
+Roster roster_from(std::span<const Cast> casts, std::size_t solved) {
   Roster roster;
   std::unordered_map<CharacterId, std::size_t> indices;
   const auto note = [&](const Character& character, bool is_solved) {
     const auto [index, is_new] = indices.try_emplace(character.id, roster.size());
     if (is_new) roster.push_back({character.id, character.name});
 
-    // Channels are only ever gained, so the last body has those of all the rest.
     std::shared_ptr<const Body>& body = roster[index->second].body;
-    if (is_solved || !body) body = character.body;
+    if (!character.body || (body && !is_solved)) return;
+    // Channels are only ever gained, unless a show is sought, so the last body usually has those of all the rest.
+    body = body && body->rig == character.body->rig ? with_channels_of(character.body, body) : character.body;
   };
 
-  for (const CharacterId id : casts.front()->ids()) note((*casts.front())[id], true);
+  for (const CharacterId id : casts.front().ids()) note(casts.front()[id], true);
   for (std::size_t n = 1; n < casts.size(); ++n) {
-    for (const CharacterId id : casts[n]->differences(*casts[n - 1])) {
-      if (const Cast::Pointer character = casts[n]->find(id)) note(*character, n < solved);
+    for (const CharacterId id : casts[n].differences(casts[n - 1])) {
+      if (const Cast::Pointer character = casts[n].find(id)) note(*character, n < solved);
     }
   }
   return roster;
@@ -33,23 +34,22 @@ Roster roster_from(std::span<const Cast* const> casts, std::size_t solved) {
 TickPlan tick_plan_of(const Plan& plan) {
   TickPlan tick_plan;
   tick_plan.steps.clear();
-  for (const auto& [from, cast] : plan.solved_casts()) tick_plan.steps.push_back({from, cast.programs()});
+  for (const auto& [from, cast, clock] : plan.solved_casts()) tick_plan.steps.push_back({from, cast.programs(), clock});
   return tick_plan;
 }
 
 const std::shared_ptr<const Roster>& RosterCache::roster_of(const Plan& plan) {
-  std::vector<const Cast*> casts = {&plan.present};
-  std::size_t solved = 1;
-  for (std::size_t index = 0; index < plan.schedule.size(); ++index) {
-    const Cast& cast = index < plan.solved ? plan.schedule[index]->solution->after : plan.schedule[index]->outline;
-    if (cast.membership() == casts.back()->membership()) continue;
-    casts.push_back(&cast);
-    solved += index < plan.solved ? 1 : 0;
-  }
+  std::vector<Cast> casts;
+  const auto add = [&](const Cast& cast) {
+    if (casts.empty() || cast.membership() != casts.back().membership()) casts.push_back(cast);
+  };
+  for (const TimedCast& timed : plan.solved_casts()) add(timed.cast);
+  const std::size_t solved = casts.size();
+  for (const auto& change : std::span(plan.schedule).subspan(plan.solved)) add(change->outline.cast);
   if (std::ranges::equal(casts, memberships_, {}, &Cast::membership)) return roster_;
 
   memberships_.clear();
-  for (const Cast* cast : casts) memberships_.push_back(cast->membership());
+  for (const Cast& cast : casts) memberships_.push_back(cast.membership());
   if (Roster roster = roster_from(casts, solved); roster != *roster_) {
     roster_ = std::make_shared<const Roster>(std::move(roster));
   }

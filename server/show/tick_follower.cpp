@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "support/log.hpp"
+#include "support/text.hpp"
+
 namespace mocapd {
 
 TickFollower::TickFollower(StageEditor& editor, Broadcaster& broadcaster, Events& events, Recorder& recorder)
@@ -11,7 +14,10 @@ TickFollower::TickFollower(StageEditor& editor, Broadcaster& broadcaster, Events
       events_(events),
       recorder_(recorder),
       tick_(broadcaster.stats().last_sent),
-      cast_(editor.cast()) {
+      state_(editor.plan()->present),
+      cast_(state_.at(tick_).cast),
+      now_(tick_, state_.clock()),
+      cues_(state_.show, tick_ + 1) {
   follow_members_of(cast_);
   broadcaster.subscriptions()->watch([&events, &broadcaster](SubscriberId id, const Outlet& outlet, bool joined) {
     events.emit(broadcaster.stats().last_sent,
@@ -21,32 +27,75 @@ TickFollower::TickFollower(StageEditor& editor, Broadcaster& broadcaster, Events
 
 std::set<CharacterId> TickFollower::catch_up() {
   const Tick last_sent = broadcaster_.stats().last_sent;
-  const std::vector<TimedCast> casts = editor_.take_shown_casts(last_sent);
+  const std::vector<TimedState> states = editor_.take_shown_states(last_sent);
 
   const std::scoped_lock lock(mutex_);
   std::set<CharacterId> moved_on;
-  for (auto next = casts.begin(); tick_ < last_sent;) {
+  for (std::span<const TimedState> rest = states; tick_ < last_sent;) {
     ++tick_;
-    for (; next != casts.end() && next->from <= tick_; ++next) change_cast(next->cast);
+    follow_tick(rest);
     for (Followed& followed : followed_) {
       if (tell_progress(followed)) moved_on.insert(followed.character->id);
     }
-    recorder_.record(cast_, tick_);
+    recorder_.record({cast_, now_}, tick_);
   }
   return moved_on;
 }
 
 ShowSnapshot TickFollower::subscribe(std::weak_ptr<EventListener> listener) {
   const std::scoped_lock lock(mutex_);
-  ShowSnapshot snapshot{.tick = std::max<Tick>(tick_, 0), .characters = status_of(cast_, tick_)};
+  ShowSnapshot snapshot{.tick = std::max<Tick>(tick_, 0), .characters = status_of({cast_, now_})};
   const auto subscriptions = broadcaster_.subscriptions();
   snapshot.last_event = events_.listen(std::move(listener));
   snapshot.subscribers = status_of(subscriptions->members());
   return snapshot;
 }
 
-void TickFollower::change_cast(const Cast& cast) {
+void TickFollower::follow_tick(std::span<const TimedState>& states) {
+  const std::optional<ShowState> before = state_.show;
+  for (; !states.empty() && states.front().from <= tick_; states = states.subspan(1)) {
+    state_ = states.front().state;
+    now_ = {tick_, state_.clock()};
+    if (!state_.show) change_cast(state_.cast, true);
+  }
+  now_ = {tick_, state_.clock()};
+  if (!state_.show) return;
+
+  const bool has_clock_moved = tell_show_changes(before);
+  tell_cues(before);
+  change_cast(state_.at(tick_).cast, !has_clock_moved);
+  for (const Followed& followed : has_clock_moved ? std::span(followed_) : std::span<Followed>()) {
+    if (followed.character->program) events_.emit(tick_, event::TransportChanged{status_of(*followed.character, now_)});
+  }
+}
+
+bool TickFollower::tell_show_changes(const std::optional<ShowState>& before) {
+  const ShowState& show = *state_.show;
+  const ShowClock& clock = show.clock;
+  const bool has_moved = !before || before->seeks != show.seeks || before->clock.is_running != clock.is_running;
+  if (has_moved || (!clock.is_chasing && before->clock.speed != clock.speed) ||
+      !before->cues->has_same_cues(*show.cues)) {
+    events_.emit(tick_,
+                 event::ShowChanged{broadcaster_.context().rate.seconds_in(now_.time), clock.is_running, clock.speed});
+  }
+  return has_moved;
+}
+
+void TickFollower::tell_cues(const std::optional<ShowState>& before) {
+  for (const auto& [time, cue] : cues_.landed_on(tick_, *state_.show)) {
+    // A change on this tick has started the chain again from after the cue.
+    const bool is_ahead = std::ranges::count(state_.show->remaining->cues(), cue, &TimedCue::cue) > 0;
+    const ShowState& show = is_ahead || !before ? *state_.show : *before;
+    show.remaining->cast_at(time);
+    const std::optional<std::string> error = show.known_error_of(*cue);
+    if (error) log::error("the cue {} changed nothing: {}", in_quotes(cue->name()), *error);
+    events_.emit(tick_, event::CueFired{cue->name(), broadcaster_.context().rate.seconds_in(time), error.value_or("")});
+  }
+}
+
+void TickFollower::change_cast(const Cast& cast, bool tells_transport) {
   std::vector<CharacterId> changed = cast.differences(cast_);
+  if (changed.empty() && cast.membership() == cast_.membership()) return;
   const auto sort_by_place = [&] {
     std::ranges::sort(changed, {}, [&](CharacterId id) { return indices_.contains(id) ? indices_[id] : 0; });
   };
@@ -62,7 +111,7 @@ void TickFollower::change_cast(const Cast& cast) {
   for (const CharacterId id : changed) {
     followed_[indices_[id]].character = &cast[id];
     if (cast_.find(id)) {
-      tell_changes(cast_[id], cast[id]);
+      tell_changes(cast_[id], cast[id], tells_transport);
     } else {
       events_.emit(tick_, event::CharacterCreated{cast[id].name, id});
     }
@@ -81,24 +130,27 @@ void TickFollower::follow_members_of(const Cast& cast) {
   indices_ = std::move(indices);
 }
 
-void TickFollower::tell_changes(const Character& before, const Character& after) {
-  if (before.playlist_revision != after.playlist_revision) {
+void TickFollower::tell_changes(const Character& before, const Character& after, bool tells_transport) {
+  // After a seek, another playlist can have the revision that the last one had.
+  const bool is_replaced =
+      now_.is_show_time && before.playlist != after.playlist && *before.playlist != *after.playlist;
+  if (before.playlist_revision != after.playlist_revision || is_replaced) {
     events_.emit(tick_, event::PlaylistChanged{after.name, after.playlist_revision});
   }
-  if (!before.program || !after.program) return;
+  if (!tells_transport || !before.program || !after.program) return;
   const auto transport_of = [&](const Playback& playback) {
-    const bool waiting = before.playlist == after.playlist && playback.status_at(tick_).waiting;
+    const bool waiting = before.playlist == after.playlist && playback.status_at(now_.time).waiting;
     return std::tuple(playback.is_paused(), playback.speed(), playback.jumps(), playback.cues(), waiting);
   };
   if (transport_of(before.playback()) != transport_of(after.playback())) {
-    events_.emit(tick_, event::TransportChanged{status_of(after, tick_)});
+    events_.emit(tick_, event::TransportChanged{status_of(after, now_)});
   }
 }
 
 bool TickFollower::tell_progress(Followed& followed) {
   const Character& character = *followed.character;
   if (!character.program) return false;
-  const PlaybackStatus status = character.playback().status_at(tick_);
+  const PlaybackStatus status = character.playback().status_at(now_.time);
   if (status.item == nullptr) return false;
 
   const Item& item = *status.item;

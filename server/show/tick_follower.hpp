@@ -3,6 +3,7 @@
 #include <mutex>
 #include <set>
 
+#include "show/cue_watch.hpp"
 #include "show/recorder.hpp"
 #include "show/stage_editor.hpp"
 
@@ -41,9 +42,13 @@ class TickFollower {
     Seen seen;
   };
 
-  void change_cast(const Cast& cast);
+  void follow_tick(std::span<const TimedState>& states);
+  /// True if the clock has started, stopped or jumped.
+  bool tell_show_changes(const std::optional<ShowState>& before);
+  void tell_cues(const std::optional<ShowState>& before);
+  void change_cast(const Cast& cast, bool tells_transport);
   void follow_members_of(const Cast& cast);
-  void tell_changes(const Character& before, const Character& after);
+  void tell_changes(const Character& before, const Character& after, bool tells_transport);
   bool tell_progress(Followed& followed);
 
   StageEditor& editor_;
@@ -53,7 +58,10 @@ class TickFollower {
 
   std::mutex mutex_;
   Tick tick_;
+  StageState state_;
   Cast cast_;
+  ProgramTime now_;
+  CueWatch cues_;
   std::vector<Followed> followed_;                        ///< In the order of the cast.
   std::unordered_map<CharacterId, std::size_t> indices_;  ///< Into that.
 };

@@ -61,6 +61,12 @@ void Cast::put(Pointer character) {
   characters_.set(id, std::move(character));
 }
 
+void Cast::replace_namesake(Pointer character) {
+  if (const Character* other = named(character->name); other != nullptr && other->id != character->id)
+    remove(other->id);
+  put(std::move(character));
+}
+
 void Cast::remove(CharacterId id) {
   auto order = std::make_shared<Order>(*order_);
   std::erase(*order, id);
@@ -68,6 +74,21 @@ void Cast::remove(CharacterId id) {
   ids_by_name_.erase((*this)[id].name);
   programs_.erase(id);
   characters_.erase(id);
+}
+
+bool have_same_players(const Cast& before, const Cast& after) {
+  return differ_only_so(before, after, [](const Character& a, const Character& b) { return !a.program == !b.program; });
+}
+
+Cast rewound(const Cast& cast, TickRate rate) {
+  Cast result = cast;
+  for (const CharacterId id : cast.ids()) {
+    if (!cast[id].program) continue;
+    const auto character = std::make_shared<Character>(cast[id]);
+    character->start(character->playback().shared_timeline(), rate, 0);
+    result.put(character);
+  }
+  return result;
 }
 
 }  // namespace mocapd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -43,6 +44,8 @@ class Cast {
 
   /// Replaces the character that has its id, or else adds it last. No other may have its name.
   void put(Pointer character);
+  /// The same, but any other that has its name is removed.
+  void replace_namesake(Pointer character);
   void remove(CharacterId id);
 
  private:
@@ -51,5 +54,19 @@ class Cast {
   PersistentMap<std::string, CharacterId> ids_by_name_;
   Programs programs_;
 };
+
+/// Whether `holds` is true of each character that differs between two casts, and neither has one that the other lacks.
+template <class Holds>
+bool differ_only_so(const Cast& before, const Cast& after, Holds holds) {
+  return std::ranges::all_of(after.differences(before), [&](CharacterId id) {
+    return before.find(id) && after.find(id) && holds(before[id], after[id]);
+  });
+}
+
+/// Whether a call for every character is for the same ones in both casts.
+bool have_same_players(const Cast& before, const Cast& after);
+
+/// With every character at the start of its playlist at time 0, as a show opens.
+Cast rewound(const Cast& cast, TickRate rate);
 
 }  // namespace mocapd

@@ -49,6 +49,10 @@ void Character::take_playback(Playback next) {
   }
 }
 
+void Character::start(const std::shared_ptr<const Timeline>& timeline, TickRate rate, FineTick time) {
+  take_playback({timeline, home_for(*timeline), rate, time, !autoplay});
+}
+
 Placement Character::home_for(const Timeline& timeline) const {
   if (!place) return {};
   const double to_forward = turn_between(timeline.entry(), forward_alignment(timeline.rig()), Match::Heading);

@@ -33,6 +33,9 @@ struct Character {
   /// Sets the program's base and the playlist, and gains whatever channels they take. It must have a body.
   void take_playback(Playback next);
 
+  /// Takes a playback of `timeline` that starts from its place at `time`, paused unless it has `autoplay`.
+  void start(const std::shared_ptr<const Timeline>& timeline, TickRate rate, FineTick time);
+
   /// The base of its program, which it must have.
   const Playback& playback() const {
     assert(program);

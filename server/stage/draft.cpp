@@ -18,13 +18,43 @@ std::uint64_t take_id(std::vector<std::uint64_t>& reserved, std::size_t& used, s
 }
 
 /// Where the figure is, beneath any pose that it holds.
-Place place_of(const Playback& playback, Tick tick) {
+Place place_of(const Playback& playback, FineTick tick) {
   const AlignmentPose alignment = playback.alignment_at(tick);
   return {alignment.position.x, alignment.position.y,
           to_degrees(turn_between(forward_alignment(playback.timeline().rig()), alignment, Match::Heading))};
 }
 
 }  // namespace
+
+Cast Draft::run_on(const CastEdit& edit, Cast cast, FineTick time) {
+  cast_ = std::move(cast);
+  time_ = time;
+  edit(*this);
+  return cast_;
+}
+
+Draft::BothCasts Draft::try_on_both(const CastEdit& edit, Cast opening, Cast present, FineTick time) {
+  const std::size_t first_item = item_ids_used_;
+  const std::size_t first_character = character_ids_used_;
+  BothCasts results;
+  try {
+    is_opening_ = true;
+    results.opening = run_on(edit, std::move(opening), 0);
+  } catch (const InputError&) {  // If the present refuses it too, that gives the reason.
+  }
+  is_opening_ = false;
+
+  const std::size_t last_item = std::exchange(item_ids_used_, first_item);
+  const std::size_t last_character = std::exchange(character_ids_used_, first_character);
+  try {
+    results.present = run_on(edit, std::move(present), time);
+  } catch (const InputError& error) {
+    if (!results.opening || (error.fault() != Fault::UnknownItem && error.fault() != Fault::UnknownCharacter)) throw;
+  }
+  item_ids_used_ = std::max(item_ids_used_, last_item);
+  character_ids_used_ = std::max(character_ids_used_, last_character);
+  return results;
+}
 
 ItemId Draft::new_item_id() { return take_id(ids_.items, item_ids_used_, context_.next_item_id); }
 
@@ -59,9 +89,11 @@ CharacterId Draft::create(CharacterSettings settings, Since since) {
 void Draft::place(CharacterId id, std::optional<double> x, std::optional<double> z, std::optional<double> yaw) {
   if (!solves_blend()) return;
   alter(id, [&](Character& character) {
-    const Place now = character.program ? place_of(character.playback(), tick_) : character.place.value_or(Place());
+    const bool is_at_place = !character.program || (is_opening_ && character.place);
+    const Place now = is_at_place ? character.place.value_or(Place()) : place_of(character.playback(), time_);
     const Place& to = character.place.emplace(Place{x.value_or(now.x), z.value_or(now.z), yaw.value_or(now.yaw)});
     if (!character.program) return;
+    if (is_opening_) return character.start(character.playback().shared_timeline(), context_.rate, 0);
     const Placement move = Placement::taking({now.x, now.z}, {to.x, to.z}, to_radians(to.yaw - now.yaw));
     character.take_playback(character.playback().moved(move, character.home_for(character.playback().timeline())));
   });
@@ -87,14 +119,14 @@ ItemId Draft::interrupt(CharacterId id, Item item, std::optional<Seconds> blend)
   item.id = new_item_id();
   alter(id, [&](Character& character) {
     const auto interlude = compile(character, {.items = {item}, .in_place = character.playlist->in_place});
-    if (solves_blend()) character.take_playback(character.playback().interrupted(tick_, interlude, blend));
+    if (solves_blend()) character.take_playback(character.playback().interrupted(time_, interlude, blend));
   });
   return item.id;
 }
 
 void Draft::change_playback(CharacterId id, const PlaybackChange& change) {
   if (!solves_blend()) return;
-  alter(id, [&](Character& character) { character.take_playback(change(character.playback(), tick_)); });
+  alter(id, [&](Character& character) { character.take_playback(change(character.playback(), time_)); });
 }
 
 void Draft::set_revision(CharacterId id, std::uint64_t revision) {
@@ -118,7 +150,9 @@ void Draft::alter(CharacterId id, const std::function<void(Character&)>& change)
 }
 
 bool Draft::solves_blend() {
-  ++cache_.blends;
+  if (++cache_.blends > options_.most_blends) {
+    throw InputError(Fault::Limit, "the cues up to this one change characters more often than the limit allows");
+  }
   return !options_.is_outline;
 }
 
@@ -128,7 +162,8 @@ void Draft::keep(const std::shared_ptr<const Timeline>& timeline) {
   cache_.timelines.push_back(timeline);
   if (cache_.items <= options_.most_items) return;
   throw InputError(Fault::Limit,
-                   "this change and the scheduled ones compile too many items; put a playlist's ops in one edit");
+                   "this change, with the scheduled ones or the cues before it, compiles too many items; put a "
+                   "playlist's ops in one edit");
 }
 
 std::shared_ptr<const Timeline> Draft::compile(const Character& character, Playlist playlist) {
@@ -153,13 +188,12 @@ void Draft::give_playlist(Character& character, Playlist playlist, Start start) 
   }
 
   const std::shared_ptr<const Timeline> timeline = compile(character, std::move(playlist));
-  const Placement home = character.home_for(*timeline);
-  if (!solves_blend() || !character.program) {
-    const Tick first = start == Start::FromTickZero ? 0 : tick_;
-    return character.take_playback({timeline, home, context_.rate, first, !character.autoplay});
+  if (!solves_blend() || !character.program || is_opening_) {
+    return character.start(timeline, context_.rate, start == Start::FromTickZero ? 0 : time_);
   }
-  character.take_playback(start == Start::Afresh ? character.playback().replaced(tick_, timeline, home)
-                                                 : character.playback().edited(tick_, timeline, home));
+  const Placement home = character.home_for(*timeline);
+  character.take_playback(start == Start::Afresh ? character.playback().replaced(time_, timeline, home)
+                                                 : character.playback().edited(time_, timeline, home));
 }
 
 void Draft::revise(CharacterId id, Playlist playlist, Start start) {

@@ -8,14 +8,27 @@
 
 #include "stage/cast.hpp"
 #include "stage/compiler.hpp"
+#include "timecode/label.hpp"
 
 namespace mocapd {
 
+class Draft;
+struct CueSettings;
+
+/// Makes a cue's calls. The methods that they name are the control port's, so it comes from there.
+using CueRunner = void (*)(Draft& draft, const CueSettings& cue);
+
+/// Changes a cast, or throws InputError. It may be run many times.
+using CastEdit = std::function<void(Draft& draft)>;
+
 /// What every draft of one stage shares. Any thread may use it.
 struct CompileContext {
-  explicit CompileContext(TickRate tick_rate) : rate(tick_rate) {}
+  explicit CompileContext(TickRate tick_rate, CueRunner runner = nullptr, std::optional<TimecodeFormat> format = {})
+      : rate(tick_rate), run_cue(runner), timecode(format) {}
 
   const TickRate rate;
+  const CueRunner run_cue;
+  const std::optional<TimecodeFormat> timecode;
   Compiler compiler;
   std::atomic<std::uint64_t> next_item_id = 1;
   std::atomic<std::uint64_t> next_character_id = 1;
@@ -50,11 +63,12 @@ struct DraftOptions {
   /// get the same result with no work.
   const DraftCache* earlier = nullptr;
 
-  std::size_t most_items = std::numeric_limits<std::size_t>::max();  ///< Compiling more, in all, is refused.
+  std::size_t most_items = std::numeric_limits<std::size_t>::max();   ///< Compiling more, in all, is refused.
+  std::size_t most_blends = std::numeric_limits<std::size_t>::max();  ///< And so is solving more.
   std::stop_token stop;
 };
 
-/// A cast that is being changed, with effect from one tick. After a method has thrown, the draft is to be discarded.
+/// A cast that is being changed, with effect from one time. After a method has thrown, the draft is to be discarded.
 /// Each method may throw InputError, with a path such as `items[2].out`, or Cancelled.
 class Draft {
  public:
@@ -62,25 +76,39 @@ class Draft {
   enum class Since { Now, TickZero };
 
   /// It must not refuse, since an outline does not call it. Whatever can be wrong is checked first, on the timeline.
-  using PlaybackChange = std::function<Playback(const Playback&, Tick)>;
+  using PlaybackChange = std::function<Playback(const Playback&, FineTick)>;
 
-  Draft(CompileContext& context, const Library& library, Cast cast, Tick tick, ReservedIds& ids,
+  Draft(CompileContext& context, const Library& library, Cast cast, FineTick time, ReservedIds& ids,
         DraftOptions options = {})
       : context_(context),
         library_(library),
         cast_(std::move(cast)),
-        tick_(tick),
+        time_(time),
         ids_(ids),
         options_(std::move(options)) {}
 
   const Cast& cast() const { return cast_; }
   /// The result lasts until that character is changed.
   const Character& operator[](CharacterId id) const { return cast_[id]; }
-  Tick tick() const { return tick_; }
+  /// Whether it is of what a show opens with, where a playlist that is changed starts afresh.
+  bool is_opening() const { return is_opening_; }
+  CompileContext& context() const { return context_; }
+  const std::stop_token& stop_token() const { return options_.stop; }
   const Library& library() const { return library_; }
 
   /// For when it is finished.
   DraftCache take_cache() { return std::move(cache_); }
+
+  /// Makes an edit on another cast, which it then has, and gives the result.
+  Cast run_on(const CastEdit& edit, Cast cast, FineTick time);
+
+  /// Makes an edit both on what a show opens with and on its present, so that what it creates has the same ids in
+  /// each. A result is absent if the edit names what only the other has. Any other refusal of the present is thrown.
+  struct BothCasts {
+    std::optional<Cast> opening;
+    std::optional<Cast> present;
+  };
+  BothCasts try_on_both(const CastEdit& edit, Cast opening, Cast present, FineTick time);
 
   ItemId new_item_id();
 
@@ -122,7 +150,8 @@ class Draft {
   CompileContext& context_;
   const Library& library_;
   Cast cast_;
-  Tick tick_;
+  FineTick time_;
+  bool is_opening_ = false;
   ReservedIds& ids_;
   DraftOptions options_;
   std::size_t item_ids_used_ = 0;

@@ -5,12 +5,9 @@
 #include <vector>
 
 #include "json/document.hpp"
-#include "stage/draft.hpp"
+#include "stage/stage_draft.hpp"
 
 namespace mocapd {
-
-/// Changes a draft, or throws InputError. It may be run many times.
-using Edit = std::function<void(Draft& draft)>;
 
 /// A scheduled change, as the control call that made it.
 struct ScheduledCall {
@@ -26,43 +23,53 @@ struct ScheduledChange : ScheduledCall {
   /// The change made in full.
   struct Solution {
     Cast before;
-    Cast after;
+    StageState after;
     DraftCache cache;
   };
 
   Edit edit;
-  Cast outline;  ///< Of the cast that it leaves.
+  StageState outline;  ///< Of what it leaves.
   std::shared_ptr<const DraftCache> outline_cache;
   std::shared_ptr<const Solution> solution;  ///< The last that was made, if any. See Plan::solved.
 };
 
-/// The cast from one tick on.
+/// The stage from one tick on.
+struct TimedState {
+  Tick from = 0;
+  StageState state;
+};
+
+/// The cast from one tick until the next change or cue.
 struct TimedCast {
   Tick from = 0;
   Cast cast;
+  std::optional<ShowClock> clock;
 };
 
-/// The cast as it is, and as each scheduled change will leave it. It is a value, and is cheap to copy.
+/// The stage as it is, and as each scheduled change will leave it. It is a value, and is cheap to copy.
 struct Plan {
   static constexpr std::size_t kMostScheduled = 256;
   static constexpr std::size_t kMostCompiledItems = 100'000;  ///< By one call, or by all that is scheduled.
 
   std::shared_ptr<const Library> library;
-  Cast present;
+  StageState present;
   Tick tick = 0;  ///< From which `present` is shown.
 
   std::vector<std::shared_ptr<const ScheduledChange>> schedule;  ///< In the order in which they land.
   std::size_t solved = 0;  ///< So many of the first have a solution that still holds.
   std::uint64_t next_id = 1;
 
-  /// What is shown on a tick, as far as the schedule has been solved.
-  const Cast& cast_at(Tick when) const;
+  Tick cues_until = 0;  ///< The cues that land up to this tick are solved, and are among `solved_casts`.
 
+  /// The stage on a tick, as far as the schedule has been solved.
+  const StageState& state_at(Tick when) const;
   /// Who is on the stage on any tick, and with which playlists. Their figures may not be what is shown.
-  const Cast& outline_at(Tick when) const;
+  Cast outline_at(Tick when) const;
 
-  /// The present, and then what each solved change leaves.
+  /// The present, and then what each solved change and each cue up to `cues_until` leaves.
   std::vector<TimedCast> solved_casts() const;
+  /// The ticks after the plan's own, and up to `until`, on which cues land.
+  std::vector<Tick> cue_ticks(Tick until) const;
 
   /// How many of the scheduled changes land on or before a tick.
   std::size_t count_until(Tick when) const;

@@ -18,24 +18,28 @@ Seconds work_of(const ScheduledChange& change) {
   return kTimeForABlend * static_cast<double>(change.outline_cache->blends);
 }
 
-/// Whether `holds` is true of each character that differs between two casts, and neither has one that the other lacks.
-template <class Holds>
-bool differ_only_so(const Cast& before, const Cast& after, Holds holds) {
-  return std::ranges::all_of(after.differences(before), [&](CharacterId id) {
-    return before.find(id) && after.find(id) && holds(before[id], after[id]);
-  });
-}
-
-/// Whether a change can be refused after the one cast only if it is after the other. The transport has no say in that.
-bool have_same_outline(const Cast& before, const Cast& after) {
-  return differ_only_so(before, after, [](const Character& a, const Character& b) {
+/// Whether a change can be refused after the one state only if it is after the other. The transport has no say in that.
+bool have_same_outline(const StageState& before, const StageState& after) {
+  const auto has_same_playlist = [](const Character& a, const Character& b) {
     return a.playlist == b.playlist && a.playlist_revision == b.playlist_revision;
-  });
+  };
+  return have_same_show(before, after) && differ_only_so(before.cast, after.cast, has_same_playlist);
 }
 
-/// Whether a call for every character is for the same ones in both casts.
-bool have_same_players(const Cast& before, const Cast& after) {
-  return differ_only_so(before, after, [](const Character& a, const Character& b) { return !a.program == !b.program; });
+/// How many of the plan's changes have to be solved on the tick `now`.
+std::size_t count_due(const Plan& plan, TickRate rate, Tick now, Seconds slack) {
+  std::size_t due = plan.solved;
+  Seconds work{};
+  for (std::size_t index = plan.solved; index < plan.schedule.size(); ++index) {
+    work += work_of(*plan.schedule[index]);
+    if (rate.seconds_in(plan.schedule[index]->tick - now) < work + slack) due = index + 1;
+  }
+  return due;
+}
+
+/// The last tick whose cues have to be solved on the tick `now`.
+Tick last_due_cue(TickRate rate, Tick now, Seconds slack) {
+  return now + static_cast<Tick>(std::ceil(rate.ticks_in(std::clamp(slack, 0.25_s, 10_s)).count()));
 }
 
 }  // namespace
@@ -52,7 +56,7 @@ void PlanDraft::advance_to(Tick tick) {
   for (const auto& change : std::span(plan_.schedule).first(count)) {
     landed_.push_back({change->tick, change->solution->after});
   }
-  plan_.present = plan_.cast_at(tick);
+  plan_.present = plan_.state_at(tick);
   plan_.tick = tick;
   plan_.schedule.erase(plan_.schedule.begin(), plan_.schedule.begin() + static_cast<std::ptrdiff_t>(count));
   plan_.solved -= count;
@@ -63,12 +67,12 @@ void PlanDraft::make(const Change& change, ReservedIds& ids) {
 
   DraftOptions options{.stop = change.stop};
   if (change.is_limited) options.most_items = Plan::kMostCompiledItems;
-  Draft draft(context_, *plan_.library, plan_.present, plan_.tick, ids, options);
+  StageDraft draft(context_, plan_.library, plan_.present, plan_.tick, ids, options);
   change.edit(draft);
+  const StageState before = std::exchange(plan_.present, draft.finish());
   cache_ = draft.take_cache();
   if (change.timing) receipt_.late_ticks = plan_.tick - change.timing->at_tick;
 
-  const Cast before = std::exchange(plan_.present, draft.cast());
   landed_.push_back({plan_.tick, plan_.present});
   plan_.solved = 0;
   if (!plan_.schedule.empty() && !have_same_outline(before, plan_.present)) outline_from(0);
@@ -96,7 +100,7 @@ void PlanDraft::schedule(const Change& change, ReservedIds& ids) {
   receipt_.tick = tick;
   if (!change.dry_run) receipt_.scheduled = plan_.next_id++;
 
-  const Cast& before = index == 0 ? plan_.present : schedule[index - 1]->outline;
+  const StageState& before = index == 0 ? plan_.present : schedule[index - 1]->outline;
   const bool matters_later =
       schedule[index]->outline_cache->items > 0 || !have_same_outline(before, schedule[index]->outline);
   if (matters_later) outline_from(index + 1);
@@ -117,6 +121,11 @@ void PlanDraft::use_library(std::shared_ptr<const Library> library) {
   if (library == plan_.library) return;
   plan_.library = std::move(library);
   plan_.solved = 0;
+  if (plan_.present.show) {  // Its cues have to use the library too.
+    ReservedIds none;
+    plan_.present = StageDraft(context_, plan_.library, plan_.present, plan_.tick, none).finish();
+    landed_.push_back({plan_.tick, plan_.present});
+  }
   for (auto& change : plan_.schedule) {
     const auto unsolved = std::make_shared<ScheduledChange>(*change);
     unsolved->solution.reset();
@@ -132,10 +141,10 @@ void PlanDraft::outline(std::size_t index, const Edit& edit, const std::stop_tok
   }
 
   const auto change = std::make_shared<ScheduledChange>(*plan_.schedule[index]);
-  const Cast& before = index == 0 ? plan_.present : plan_.schedule[index - 1]->outline;
-  Draft draft(context_, *plan_.library, before, change->tick, change->ids, options);
+  const StageState& before = index == 0 ? plan_.present : plan_.schedule[index - 1]->outline;
+  StageDraft draft(context_, plan_.library, before, change->tick, change->ids, options);
   edit(draft);
-  change->outline = draft.cast();
+  change->outline = draft.finish();
   change->outline_cache = std::make_shared<const DraftCache>(draft.take_cache());
   plan_.schedule[index] = change;
 }
@@ -156,27 +165,32 @@ void PlanDraft::solve_ahead(Seconds slack, Seconds most_work) {
   for (Seconds work{}; plan_.solved < std::min(due, plan_.schedule.size()) && work < most_work; solve_next()) {
     work += work_of(*plan_.schedule[plan_.solved]);
   }
+  plan_.cues_until = last_due_cue(context_.get().rate, plan_.tick, slack);
+  if (!plan_.cue_ticks(plan_.cues_until).empty()) plan_.solved_casts();  // Now, while nobody waits for the turn.
 }
 
 void PlanDraft::solve_next() {
   const std::size_t index = plan_.solved;
   const auto change = std::make_shared<ScheduledChange>(*plan_.schedule[index]);
-  const Cast before = index == 0 ? plan_.present : plan_.schedule[index - 1]->solution->after;
+  const StageState before = index == 0 ? plan_.present : plan_.schedule[index - 1]->solution->after;
   DraftOptions options;
-  if (change->solution && have_same_players(change->solution->before, before)) {
+  // In a show, the change may since have come to fall on another time.
+  if (!before.show && change->solution && have_same_players(change->solution->before, before.cast)) {
     options.earlier = &change->solution->cache;
   }
 
-  Draft draft(context_, *plan_.library, before, change->tick, change->ids, options);
+  StageDraft draft(context_, plan_.library, before, change->tick, change->ids, options);
+  StageState after;
   try {
     change->edit(draft);
+    after = draft.finish();
   } catch (const InputError& error) {
-    assert(false && "an outline meets every refusal");
+    assert(before.show && "an outline meets every refusal, unless timecode has moved a cue past it");
     drop(index, error.what());
     return outline_from(index);
   }
   change->solution = std::make_shared<const ScheduledChange::Solution>(
-      ScheduledChange::Solution{before, draft.cast(), draft.take_cache()});
+      ScheduledChange::Solution{before.cast, after, draft.take_cache()});
   plan_.schedule[plan_.solved++] = change;
 }
 
@@ -186,14 +200,11 @@ void PlanDraft::drop(std::size_t index, const std::string& reason) {
   plan_.schedule.erase(plan_.schedule.begin() + static_cast<std::ptrdiff_t>(index));
 }
 
-std::size_t count_due(const Plan& plan, TickRate rate, Tick now, Seconds slack) {
-  std::size_t due = plan.solved;
-  Seconds work{};
-  for (std::size_t index = plan.solved; index < plan.schedule.size(); ++index) {
-    work += work_of(*plan.schedule[index]);
-    if (rate.seconds_in(plan.schedule[index]->tick - now) < work + slack) due = index + 1;
-  }
-  return due;
+bool is_behind(const Plan& plan, TickRate rate, Tick now, Seconds slack) {
+  // A cue that has landed counts too, since a character that it removed has to be taken off the roster.
+  const auto is_news = [&](Tick tick) { return tick <= now || tick > plan.cues_until; };
+  return count_due(plan, rate, now, slack) > plan.solved ||
+         std::ranges::any_of(plan.cue_ticks(last_due_cue(rate, now, slack)), is_news);
 }
 
 }  // namespace mocapd

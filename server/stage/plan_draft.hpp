@@ -61,12 +61,12 @@ class PlanDraft {
   void use_library(std::shared_ptr<const Library> library);
 
   /// Solves each change that would have less than `slack` to spare, if solving were left until later. It stops once it
-  /// has done about `most_work`.
+  /// has done about `most_work`. It also solves the cues that are coming up.
   void solve_ahead(Seconds slack, Seconds most_work = kForever);
 
   const Plan& plan() const { return plan_; }
-  /// Each cast that has become the present one, in turn.
-  const std::vector<TimedCast>& landed() const { return landed_; }
+  /// Each state that has become the present one, in turn.
+  const std::vector<TimedState>& landed() const { return landed_; }
   const Receipt& receipt() const { return receipt_; }
 
  private:
@@ -78,12 +78,12 @@ class PlanDraft {
 
   std::reference_wrapper<CompileContext> context_;
   Plan plan_;
-  std::vector<TimedCast> landed_;
+  std::vector<TimedState> landed_;
   Receipt receipt_;
   DraftCache cache_;  ///< Keeps what the change compiled, for when it has to be made for a later tick.
 };
 
-/// How many of the plan's changes PlanDraft::solve_ahead would have solved on the tick `now`.
-std::size_t count_due(const Plan& plan, TickRate rate, Tick now, Seconds slack);
+/// Whether a new draft on the tick `now` would have more to tell the stream, after PlanDraft::solve_ahead.
+bool is_behind(const Plan& plan, TickRate rate, Tick now, Seconds slack);
 
 }  // namespace mocapd

@@ -1,28 +1,22 @@
 #include "stage/stage.hpp"
 
-#include <map>
+#include <algorithm>
 #include <set>
 #include <utility>
 
-#include "config/stage_file.hpp"
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "config/saved_playlists.hpp"
 #include "formats/limits.hpp"
+#include "stage/cues/cue_check.hpp"
 #include "stage/resequence.hpp"
 #include "support/error.hpp"
-#include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
 
 namespace {
-
-/// One line for each key, however many items have it.
-void warn_of_ignored(const Source& source, std::string_view key, const std::vector<std::string>& paths) {
-  const bool looks_like_timing = key == "start" || key == "duration";
-  log::warning("{}:{}: {}: has no effect{}; {}", source.name, line_of(source, paths.front()), paths.front(),
-               paths.size() > 1 ? ", here or in " + counted(paths.size() - 1, "other item") : "",
-               looks_like_timing ? R"(items play one after another, and "in", "out" and "hold" give their lengths)"
-                                 : "only playlist.get reports it");
-}
 
 std::vector<std::string> clips_named_in(const StageConfig& config) {
   std::set<std::string> names;
@@ -34,25 +28,123 @@ std::vector<std::string> clips_named_in(const StageConfig& config) {
   return {names.begin(), names.end()};
 }
 
+std::optional<TimecodeFormat> timecode_of(const StageConfig& config) {
+  return config.timecode() ? std::optional(config.timecode()->format) : std::nullopt;
+}
+
+bool has_error_under(const std::vector<InputError>& errors, const std::string& path) {
+  return std::ranges::any_of(errors, [&](const InputError& error) { return error.path().starts_with(path); });
+}
+
+/// Why a character is refused: an error for each item that is wrong by itself, or else the one that it met.
+std::vector<InputError> errors_of(const CharacterSettings& settings, const InputError& met, Draft& draft) {
+  std::vector<InputError> errors = {met};
+  if (!met.path().starts_with("playlist.items[")) return errors;
+  const std::vector<Item>& items = settings.playlist.items;
+  CharacterSettings alone{settings.name, settings.rig};
+  if (!alone.rig && draft.library().has(items[0].clip)) alone.rig = items[0].clip;
+  for (std::size_t index = 0; index < items.size() && errors.size() <= InputErrors::kMostListed; ++index) {
+    const std::string first = "playlist.items[0]";
+    const std::string path = index_path("playlist.items", index);
+    alone.playlist.items = {items[index]};
+    try {
+      draft.remove(draft.create(alone));
+    } catch (const InputError& error) {
+      if (!error.path().starts_with(first) || has_error_under(errors, path)) continue;
+      errors.emplace_back(error.fault(), error.reason(), path + error.path().substr(first.size()));
+    }
+  }
+  return errors;
+}
+
+/// An item of a saved playlist is not in the stage file, so the error names that playlist.
+InputError about_character(const CharacterConfig& config, const InputError& error) {
+  const std::string inside = "playlist.";
+  if (!config.saved_playlist || !error.path().starts_with(inside)) return error;
+  return {error.fault(),
+          fmt::format("in {}, {}: {}", in_quotes(config.saved_playlist->name), error.path().substr(inside.size()),
+                      error.reason()),
+          "playlist"};
+}
+
+/// Whether a cue may act on a character that the cast lacks only because it is wrong.
+bool may_need_any(const CueSettings& cue, const std::set<std::string>& absent) {
+  return !absent.empty() && std::ranges::any_of(Field(*cue.calls).elements(kMostCallsACue), [&](const Field& call) {
+    const Field character = call["params"]["character"];
+    return !character.is_text() || absent.contains(character.text());
+  });
+}
+
 }  // namespace
 
 Stage::Stage(const StageConfig& config)
     : Stage(config, under_path("library", [&] { return std::make_shared<const Library>(config.library); })) {}
 
-Stage::Stage(StageConfig config, std::shared_ptr<const Library> library, const std::stop_token& stop)
+Stage::Stage(StageConfig config, std::shared_ptr<const Library> library, StageOptions options)
     : config_(std::move(config)),
       library_(std::move(library)),
-      context_(std::make_unique<CompileContext>(TickRate(config_.tick_rate))) {
-  const std::vector<LibraryClip> needed = library_->load_all(clips_named_in(config_), stop);
+      context_(std::make_unique<CompileContext>(TickRate(config_.tick_rate), options.run_cue, timecode_of(config_))) {
+  const std::vector<LibraryClip> needed = library_->load_all(clips_named_in(config_), options.stop);
+  create_characters(options);
+  if (config_.show) read_cues(options);
+  throw_if_any(std::move(options.errors));
+}
+
+void Stage::create_characters(StageOptions& options) {
   ReservedIds ids;
-  Draft draft(*context_, *library_, {}, 0, ids, {.stop = stop});
+  Draft draft(*context_, *library_, {}, 0, ids, {.stop = options.stop});
+  const std::vector<InputError> unread = options.errors;
   StageCharacters characters;
   for (const CharacterConfig& character : config_.characters) {
-    under_index("characters", characters.size(),
-                [&] { draft.create(characters.emplace_back(settings_for(character))); });
+    const std::string path = index_path("characters", characters.size());
+    CharacterSettings& settings = characters.emplace_back();
+    if (has_error_under(unread, path)) continue;
+    try {
+      settings = settings_for(character);
+      draft.create(settings);
+    } catch (const InputError& met) {
+      for (const InputError& error : errors_of(settings, met, draft)) {
+        options.errors.push_back(moved_under(path, about_character(character, error)));
+      }
+    }
   }
   characters_ = std::make_shared<const StageCharacters>(std::move(characters));
   opening_cast_ = draft.cast();
+}
+
+void Stage::read_cues(StageOptions& options) {
+  std::set<std::string> absent;
+  for (const CharacterConfig& character : config_.characters) {
+    if (opening_cast_.named(character.settings.name) == nullptr) absent.insert(character.settings.name);
+  }
+  std::vector<InputError> errors;
+  CueSheet sheet = config_.show->cues;
+  for (std::size_t index = 0; index < sheet.size(); ++index) {
+    CueSettings& cue = sheet[index];
+    bool can_run = !has_error_under(options.errors, index_path("show.cues", index)) && !may_need_any(cue, absent);
+    try {
+      Json playlists;
+      if (can_run) under_path("calls", [&] { gather_playlists(Field(*cue.calls), config_.playlists_dir, playlists); });
+      if (!playlists.is_null()) cue.playlists = std::make_shared<const Json>(std::move(playlists));
+    } catch (const InputError& error) {
+      errors.push_back(about_cue(sheet, index, error));
+      can_run = false;
+    }
+    if (!can_run) cue.calls = std::make_shared<const Json>(Json::array());  // The stage is refused in any case.
+  }
+  const CueList cues = CueList({}, rate()).replaced(sheet, *context_, errors);
+  std::ranges::move(check_cues(cues, sheet, *context_, library_, opening_cast_, options.stop),
+                    std::back_inserter(errors));
+  for (const InputError& error : errors) options.errors.push_back(moved_under("show", error));
+  cues_ = std::make_shared<const CueSheet>(std::move(sheet));
+}
+
+StageState Stage::opening_with(const Cast& cast) const {
+  if (!cues_) return {cast};
+  std::vector<InputError> none;
+  const Cast opening = rewound(cast, rate());
+  return {opening, ShowState(*context_, library_, opening, CueList({}, rate()).replaced(*cues_, *context_, none),
+                             {.is_running = config_.show->autoplay})};
 }
 
 void Stage::release() {
@@ -62,29 +154,18 @@ void Stage::release() {
 
 CharacterSettings Stage::settings_for(const CharacterConfig& config) const {
   CharacterSettings settings = config.settings;
+  if (const auto& saved = config.saved_playlist) {
+    settings.playlist = under_path("playlist", [&] {
+      if (saved->file) return read_playlist_file(*saved->file);
+      return load_playlist(configured(config_.playlists_dir, "playlists_dir"), saved->name);
+    });
+  }
   if (!config.sequence) return settings;
   const LibraryClip clip = under_path("playlist.clip", [&] { return library_->find(config.sequence->clip); });
   settings.playlist.items = under_path("playlist.sequence", [&] {
     return resequence(TextFile(config.sequence->file, limits::kSmallFileBytes).source(), clip.capture, clip.name);
   });
   return settings;
-}
-
-Stage load_stage(const std::filesystem::path& path, const Library* earlier, const std::stop_token& stop) {
-  std::optional<Stage> stage;
-  with_json_file(path, limits::kSmallFileBytes, [&](const Json& document, const Source& source) {
-    std::map<std::string_view, std::vector<std::string>> ignored;
-    const auto note = [&](const std::string& json_path, std::string_view key) { ignored[key].push_back(json_path); };
-    const StageConfig config = read_stage_config(document, {path.parent_path(), note});
-    for (const auto& [key, paths] : ignored) warn_of_ignored(source, key, paths);
-
-    auto library = under_path("library", [&] {
-      return earlier ? std::make_shared<const Library>(config.library, *earlier, stop)
-                     : std::make_shared<const Library>(config.library);
-    });
-    stage.emplace(config, std::move(library), stop);
-  });
-  return std::move(*stage);
 }
 
 }  // namespace mocapd

@@ -2,19 +2,26 @@
 
 #include "config/stage_config.hpp"
 #include "stage/draft.hpp"
+#include "stage/stage_state.hpp"
 
 namespace mocapd {
 
 using StageCharacters = std::vector<CharacterSettings>;
 
-/// A library and the characters that open the show. It reads no clock and no socket.
+struct StageOptions {
+  CueRunner run_cue = nullptr;  ///< A stage that has cues needs it.
+  std::stop_token stop;
+  /// Of characters and cues that could not be read. Those are left out, and these errors are thrown with the rest.
+  std::vector<InputError> errors;
+};
+
+/// A library, and the characters and cues that open the show. It reads no clock and no socket.
 class Stage {
  public:
-  /// Throws InputError, with the JSON path at fault.
+  /// Throws InputError, with the JSON path at fault, or InputErrors for every character and cue that is wrong.
   explicit Stage(const StageConfig& config);
-
   /// The same, with the library that `config` describes already loaded.
-  Stage(StageConfig config, std::shared_ptr<const Library> library, const std::stop_token& stop = {});
+  Stage(StageConfig config, std::shared_ptr<const Library> library, StageOptions options = {});
 
   const StageConfig& config() const { return config_; }
   TickRate rate() const { return context_->rate; }
@@ -24,6 +31,12 @@ class Stage {
   /// What the file says of each character, with its resequence file read.
   const std::shared_ptr<const StageCharacters>& characters() const { return characters_; }
 
+  /// What it says of the cues, with the playlists that they load. Null if it has no show.
+  const std::shared_ptr<const CueSheet>& cues() const { return cues_; }
+
+  /// The stage on tick 0, with `cast` in place of its own characters.
+  StageState opening_with(const Cast& cast) const;
+
   /// The characters as they are on tick 0.
   const Cast& opening_cast() const { return opening_cast_; }
 
@@ -32,16 +45,16 @@ class Stage {
 
  private:
   CharacterSettings settings_for(const CharacterConfig& config) const;
+  /// Both add to the options' errors.
+  void create_characters(StageOptions& options);
+  void read_cues(StageOptions& options);
 
   StageConfig config_;
   std::shared_ptr<const Library> library_;
   std::unique_ptr<CompileContext> context_;
   std::shared_ptr<const StageCharacters> characters_;
+  std::shared_ptr<const CueSheet> cues_;
   Cast opening_cast_;
 };
-
-/// Reads a stage file, loads the clips that it names and compiles its playlists. Clips that `earlier` has are not read
-/// again. Whatever is wrong with any of them throws InputError with the file, the line and the JSON path.
-Stage load_stage(const std::filesystem::path& path, const Library* earlier = nullptr, const std::stop_token& stop = {});
 
 }  // namespace mocapd

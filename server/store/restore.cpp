@@ -74,16 +74,10 @@ class Restorer {
       character.resume_point.released = false;
     }
 
-    Draft draft(stage_.context(), *stage_.library(), result_.cast, keeps_time_ ? character.tick : 0, character.ids);
-    const CharacterId id = draft.create(character.settings);
-    draft.set_revision(id, character.revision);
-    const auto bring_to_resume_point = [&](const Playback& opening, Tick tick) {
-      const Playback playback =
-          (character.paused ? opening.paused(tick) : opening.played(tick)).at_speed(tick, character.speed);
-      return moved == nullptr ? playback.resumed(tick, character.resume_point) : playback;
-    };
-    if (draft[id].program) draft.change_playback(id, bring_to_resume_point);
-    result_.cast = draft.cast();
+    if (result_.cast.named(character.settings.name) != nullptr || result_.cast.size() == kMostCharacters) {
+      throw InputError(Fault::Conflict, "the stage has no room for it, or has another of its name");
+    }
+    result_.cast.put(resume_character(stage_, character, keeps_time_ ? character.tick : 0, moved != nullptr));
   }
 
   /// A name that no longer means the same file gives way to the file's.
@@ -135,6 +129,18 @@ void reserve_ids(SavedState& state, CompileContext& context) {
   }
   reserve_in(items, state.next_ids.item, context.next_item_id, "item");
   reserve_in(characters, state.next_ids.character, context.next_character_id, "character");
+}
+
+Cast::Pointer resume_character(const Stage& stage, SavedCharacter saved, FineTick time, bool from_start) {
+  Draft draft(stage.context(), *stage.library(), {}, time, saved.ids);
+  const CharacterId id = draft.create(saved.settings);
+  draft.set_revision(id, saved.revision);
+  const auto bring_to_resume_point = [&](const Playback& opening, FineTick tick) {
+    const Playback playback = (saved.paused ? opening.paused(tick) : opening.played(tick)).at_speed(tick, saved.speed);
+    return from_start ? playback : playback.resumed(tick, saved.resume_point);
+  };
+  if (draft[id].program) draft.change_playback(id, bring_to_resume_point);
+  return draft.cast().find(id);
 }
 
 Restored restore(const Stage& stage, const SavedState& state, bool keeps_time) {

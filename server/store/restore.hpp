@@ -13,6 +13,9 @@ struct Restored {
 /// Has `context` give out no id that the state has, whatever its counters say, and takes away any that it has twice.
 void reserve_ids(SavedState& state, CompileContext& context);
 
+/// A character that is at its resume point at `time`, or else at its start. Throws InputError.
+Cast::Pointer resume_character(const Stage& stage, SavedCharacter saved, FineTick time, bool from_start = false);
+
 /// The cast with which a show resumes. Where the stage file has been edited since, it wins.
 ///
 /// On tick 0 each figure starts the item that it was playing, unless `keeps_time` says that the saved ticks are on the

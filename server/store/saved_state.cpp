@@ -55,7 +55,7 @@ ResumePoint read_resume_point(const Field& object) {
 
 }  // namespace
 
-SavedCharacter saved(const Character& character, Tick tick, std::span<const Item> items) {
+SavedCharacter saved(const Character& character, Tick tick, FineTick time, std::span<const Item> items) {
   const Playlist& whole = *character.playlist;
   SavedCharacter entry{
       .settings = character.settings({{items.begin(), items.end()}, whole.loop, whole.in_place, whole.within}),
@@ -71,7 +71,7 @@ SavedCharacter saved(const Character& character, Tick tick, std::span<const Item
   entry.files.try_emplace(character.body->rig_name, character.body->rig->file_name);
   entry.paused = character.playback().is_paused();
   entry.speed = character.playback().speed();
-  entry.resume_point = character.playback().resume_point_at(tick);
+  entry.resume_point = character.playback().resume_point_at(time);
   return entry;
 }
 
@@ -87,6 +87,7 @@ OrderedJson to_json(const SavedState& state) {
   json["schedule"] = OrderedJson::array();
   for (const SavedCharacter& character : state.characters) json["characters"].push_back(to_json(character, state.tick));
   for (const ScheduledCall& call : state.schedule) json["schedule"].push_back(to_json(call));
+  if (state.show) json["show"] = *state.show;
   return json;
 }
 
@@ -103,6 +104,7 @@ SavedState read_state(const Json& document) {
   }
   for (const Field& field : saved_entries(root["schedule"])) state.schedule.push_back(read_scheduled_call(field));
   if (root["journal"]) state.journal = count_in(root["journal"]);
+  if (root["show"]) state.show = std::make_shared<const Json>(root["show"].json());
   return state;
 }
 

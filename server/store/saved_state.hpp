@@ -51,10 +51,11 @@ struct SavedState {
   std::vector<SavedCharacter> characters;
   std::vector<ScheduledCall> schedule;
   std::optional<std::uint64_t> journal;  ///< The number of the first journal that follows it, if one does.
+  std::shared_ptr<const Json> show;      ///< See saved_show.hpp. With one, the characters are as they open.
 };
 
-/// With only these of its playlist's items.
-SavedCharacter saved(const Character& character, Tick tick, std::span<const Item> items);
+/// With only these of its playlist's items. `time` is its program's on that tick.
+SavedCharacter saved(const Character& character, Tick tick, FineTick time, std::span<const Item> items);
 
 // Each reader throws InputError with the JSON path at fault.
 

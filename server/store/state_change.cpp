@@ -9,7 +9,7 @@ namespace mocapd {
 namespace {
 
 /// The character, with only the items that differ, and which of the old ones they replace.
-OrderedJson change_between(const Character& before, const Character& after, Tick tick) {
+OrderedJson change_between(const Character& before, const Character& after, const LiveState& state) {
   std::span<const Item> old_items;
   std::span<const Item> new_items;
   std::size_t same_at_start = 0;
@@ -24,7 +24,7 @@ OrderedJson change_between(const Character& before, const Character& after, Tick
     old_items = old_items.first(old_items.size() - 1);
     new_items = new_items.first(new_items.size() - 1);
   }
-  OrderedJson json = to_json(saved(after, tick, new_items), tick);
+  OrderedJson json = to_json(saved(after, state.tick, state.time(), new_items), state.tick);
   json["replaces"] = {{"first", same_at_start}, {"count", old_items.size()}};
   return json;
 }
@@ -38,7 +38,7 @@ void note_characters(const LiveState& before, const LiveState& after, std::span<
   for (const CharacterId id : ids) {
     const Cast::Pointer old = before.cast.find(id);
     const Cast::Pointer now = after.cast.find(id);
-    if (old && now) record["changed"].push_back(change_between(*old, *now, after.tick));
+    if (old && now) record["changed"].push_back(change_between(*old, *now, after));
     if (old && !now) record["removed"].push_back(id);
     has_created = has_created || (now && !old);
   }
@@ -48,7 +48,8 @@ void note_characters(const LiveState& before, const LiveState& after, std::span<
   for (const CharacterId id : after.cast.ids()) {
     if (!ids.contains(id) || before.cast.find(id)) continue;
     const Character& character = after.cast[id];
-    record["created"].push_back(to_json(saved(character, after.tick, character.playlist->items), after.tick));
+    record["created"].push_back(
+        to_json(saved(character, after.tick, after.time(), character.playlist->items), after.tick));
   }
 }
 
@@ -93,16 +94,20 @@ auto read_each(const Field& list, Read read) {
 SavedState saved(const LiveState& state, const SavedClock& clock) {
   SavedState whole{clock, state.tick, state.next_ids, state.stage_file};
   for (const CharacterId id : state.cast.ids()) {
-    whole.characters.push_back(saved(state.cast[id], state.tick, state.cast[id].playlist->items));
+    whole.characters.push_back(saved(state.cast[id], state.tick, state.time(), state.cast[id].playlist->items));
   }
   for (const auto& change : state.schedule) whole.schedule.push_back(*change);
+  if (state.show) whole.show = std::make_shared<const Json>(*patch_between({}, *state.show, TickRate(clock.tick_rate)));
   return whole;
 }
 
 std::optional<OrderedJson> record_between(const LiveState& before, const LiveState& after,
-                                          std::span<const CharacterId> moved_on) {
+                                          std::span<const CharacterId> moved_on, TickRate rate) {
   OrderedJson changes = OrderedJson::object();
-  note_characters(before, after, moved_on, changes);
+  note_characters(before, after, after.show ? std::span<const CharacterId>() : moved_on, changes);
+  if (auto patch = after.show ? patch_between(before.show, *after.show, rate) : std::nullopt) {
+    changes["show"] = std::move(*patch);
+  }
   note_schedule(before, after, changes);
   if (before.stage_file != after.stage_file) changes["stage_file"] = to_json(*after.stage_file);
   if (changes.empty() && before.next_ids == after.next_ids) return std::nullopt;
@@ -112,7 +117,8 @@ std::optional<OrderedJson> record_between(const LiveState& before, const LiveSta
   return changes;
 }
 
-Replay::Replay(SavedState state) : state_(std::move(state)) {
+Replay::Replay(SavedState state)
+    : state_(std::move(state)), show_(std::make_shared<Json>(state_.show ? *state_.show : Json())) {
   for (SavedCharacter& character : std::exchange(state_.characters, {})) {
     const CharacterId id = character.id();
     by_id_[id] = characters_.insert(characters_.end(), std::move(character));
@@ -148,6 +154,7 @@ void Replay::apply(const Json& record) {
 
   // Nothing below can be refused.
   state_.tick = tick;
+  if (root["show"]) show_->merge_patch(root["show"].json());
   state_.next_ids = next_ids;
   state_.stage_file = std::move(stage_file);
   for (auto& [id, change] : changed) change.apply_to(*by_id_[id]);
@@ -166,6 +173,7 @@ SavedState Replay::finish() {
   std::ranges::move(characters_, std::back_inserter(state_.characters));
   std::ranges::sort(state_.schedule, {}, [](const ScheduledCall& call) { return std::pair(call.tick, call.id); });
   state_.journal.reset();
+  if (!show_->is_null()) state_.show = show_;
   return std::move(state_);
 }
 

@@ -8,7 +8,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "store/saved_state.hpp"
+#include "store/saved_show.hpp"
 
 namespace mocapd {
 
@@ -19,6 +19,10 @@ struct LiveState {
   std::shared_ptr<const StageCharacters> stage_file;
   Cast cast;
   std::vector<std::shared_ptr<const ScheduledChange>> schedule;
+  std::optional<LiveShow> show;
+
+  /// At which the cast is saved. A show's is as it opens.
+  FineTick time() const { return show ? 0 : tick; }
 };
 
 SavedState saved(const LiveState& state, const SavedClock& clock);
@@ -26,7 +30,7 @@ SavedState saved(const LiveState& state, const SavedClock& clock);
 /// The record that takes one state to the next, or nothing if they are the same. Its size is that of the change.
 /// `moved_on` are characters that have not been changed, but have reached another item.
 std::optional<OrderedJson> record_between(const LiveState& before, const LiveState& after,
-                                          std::span<const CharacterId> moved_on);
+                                          std::span<const CharacterId> moved_on, TickRate rate);
 
 /// A saved state that records are being applied to.
 class Replay {
@@ -39,7 +43,8 @@ class Replay {
   SavedState finish();
 
  private:
-  SavedState state_;  ///< But for its characters.
+  SavedState state_;  ///< But for its characters and its show.
+  std::shared_ptr<Json> show_;
   std::list<SavedCharacter> characters_;
   std::unordered_map<CharacterId, std::list<SavedCharacter>::iterator> by_id_;
 };

@@ -11,26 +11,30 @@ namespace mocapd {
 
 StateStore::StateStore(const Stage& stage, const SavedClock& clock, Start start)
     : stage_file(stage.characters()),
+      stage_file_cues(stage.cues()),
       context_(stage.context()),
       clock_(clock),
-      opening_{stage.library(), stage.opening_cast()} {
+      opening_{stage.library()} {
   const StageConfig& config = stage.config();
   if (config.state_dir) found_ = folder_.emplace(*config.state_dir).read();
-  if (!found_) return;
+  if (!found_) {
+    opening_.present = stage.opening_with(stage.opening_cast());
+    return;
+  }
 
   reserve_ids(*found_, stage.context());
   opening_.next_id = found_->next_ids.schedule;
   if (start == Start::Fresh) {
     keep_old_state();
     found_.reset();
-    opening_.present =
-        restore(stage, {.stage_file = std::make_shared<const StageCharacters>()}, false).cast;  // With new ids.
+    const SavedState nothing{.stage_file = std::make_shared<const StageCharacters>()};
+    opening_.present = stage.opening_with(restore(stage, nothing, false).cast);  // With new ids.
     return;
   }
 
-  Restored restored = restore(stage, *found_, config.epoch && clock == found_->clock);
+  Restored restored = restore(stage, *found_, config.epoch && clock == found_->clock && !found_->show);
+  opening_.present = restore_show(stage, *found_, restored.cast, clock, restored.has_lost_some);
   if (restored.has_lost_some) keep_old_state();
-  opening_.present = std::move(restored.cast);
   log::info("resuming the show that was saved in {}; --fresh starts from the stage file instead",
             config.state_dir->string());
 }
@@ -54,8 +58,10 @@ void StateStore::keep_old_state() {
 
 LiveState StateStore::live_state(const Plan& plan, Tick tick) const {
   assert(plan.count_until(tick) == 0);
-  return {
-      tick, {context_.next_item_id, context_.next_character_id, plan.next_id}, stage_file, plan.present, plan.schedule};
+  const NextIds next_ids{context_.next_item_id, context_.next_character_id, plan.next_id};
+  LiveState state{tick, next_ids, stage_file, plan.present.cast, plan.schedule};
+  if (plan.present.show) state.show = {*plan.present.show, stage_file_cues};
+  return state;
 }
 
 void StateStore::save(const Plan& plan, Tick tick, std::span<const CharacterId> moved_on, bool sync) {
@@ -63,7 +69,7 @@ void StateStore::save(const Plan& plan, Tick tick, std::span<const CharacterId> 
   found_.reset();
   LiveState state = live_state(plan, tick);
   if (journal_ && journal_->is_usable()) {
-    if (const auto record = record_between(saved_, state, moved_on)) journal_->append(*record, sync);
+    if (const auto record = record_between(saved_, state, moved_on, context_.rate)) journal_->append(*record, sync);
   } else {
     // There is nothing on the disk for a record to follow from.
     journal_.reset();
@@ -111,7 +117,7 @@ void StateStore::close(const Plan& plan, Tick tick) {
     folder_->write(saved(live_state(plan, tick), clock_));
     journal_.reset();
   } catch (const StorageError&) {
-    save(plan, tick, plan.present.ids(), true);
+    save(plan, tick, plan.present.cast.ids(), true);
   }
 }
 

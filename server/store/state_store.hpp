@@ -44,8 +44,9 @@ class StateStore {
   /// `moved_on` is as for record_between, and `sync` as for Journal::append. Throws StorageError.
   void save(const Plan& plan, Tick tick, std::span<const CharacterId> moved_on, bool sync);
 
-  /// What the stage file says of the characters. It is saved with the next change.
+  /// What the stage file says of the characters and the cues. They are saved with the next change.
   std::shared_ptr<const StageCharacters> stage_file;
+  std::shared_ptr<const CueSheet> stage_file_cues;
 
   /// Null until something has been saved.
   std::shared_ptr<const Journal> journal() const { return journal_; }

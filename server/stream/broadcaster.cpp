@@ -100,7 +100,7 @@ bool Broadcaster::try_put_on_air(const Broadcast& broadcast, Tick tick) {
 
 bool Broadcaster::update_router(const std::shared_ptr<const Roster>& roster) {
   if (const auto members = subscriptions()->take_changes()) router_.set_members(*members);
-  router_.set_roster(roster, on_air()->tick_plan->programs_at(open_tick() - 1));
+  router_.set_roster(roster, on_air()->tick_plan->step_at(open_tick() - 1));
   return router_.serve_joiners();
 }
 

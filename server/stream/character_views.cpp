@@ -6,30 +6,14 @@
 #include "wire/frame_view.hpp"
 
 namespace mocapd {
-namespace {
-
-/// `shown` itself if it has every channel of `needed`.
-std::shared_ptr<const Body> merged(const std::shared_ptr<const Body>& shown,
-                                   const std::shared_ptr<const Body>& needed) {
-  if (!shown || shown->rig != needed->rig) return needed;
-  Body body = *shown;
-  for (JointIndex joint = 0; joint < body.skeleton.size(); ++joint) {
-    gain_channels(body.skeleton[joint], needed->skeleton[joint].channels);
-  }
-  const bool is_same =
-      std::ranges::equal(body.skeleton.joints, shown->skeleton.joints, {}, &Joint::channels, &Joint::channels);
-  return is_same ? shown : std::make_shared<Body>(std::move(body));
-}
-
-}  // namespace
-
-bool CharacterViews::fit(const RosterEntry& entry, const Programs& on_air) {
+bool CharacterViews::fit(const RosterEntry& entry, const TickPlan::Step& on_air) {
   if (!entry.body || std::exchange(last_fitted_, entry.body) == entry.body) return false;
-  const std::shared_ptr<const Body> body = merged(subject_.body, entry.body);
+  const std::shared_ptr<const Body> body = with_channels_of(subject_.body, entry.body);
   if (body == subject_.body) return false;
 
   subject_ = {0, entry.id, entry.name, subject_.revision + 1, body};
-  if (const auto* shown = on_air.find(entry.id)) subject_.jumps = (*shown)->base.jumps();
+  if (const auto* shown = on_air.programs.find(entry.id))
+    subject_.jumps = jumps_of(**shown, {on_air.from, on_air.clock});
   views_.clear();
   return true;
 }

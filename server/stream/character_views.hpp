@@ -18,7 +18,7 @@ class CharacterViews {
  public:
   /// Gives the body every channel that the entry has. True if that made a new revision, which has no views yet.
   /// `on_air` is what is being shown, so that a change which both jumps and takes new channels is flagged as a jump.
-  bool fit(const RosterEntry& entry, const Programs& on_air);
+  bool fit(const RosterEntry& entry, const TickPlan::Step& on_air);
 
   /// Null if the character has no rig, or nothing that the subscription asks for.
   std::shared_ptr<View> view_for(const Subscription& subscription, const StreamContext& context, ViewId& next_view);

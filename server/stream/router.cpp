@@ -26,7 +26,7 @@ void Router::set_members(const std::map<SubscriberId, Subscriptions::Member>& me
   }
 }
 
-void Router::set_roster(std::shared_ptr<const Roster> roster, const Programs& on_air) {
+void Router::set_roster(std::shared_ptr<const Roster> roster, const TickPlan::Step& on_air) {
   if (roster == roster_) return;
   const std::shared_ptr<const Roster> before = std::exchange(roster_, std::move(roster));
   if (!fit_characters(*before, on_air)) return;
@@ -41,7 +41,7 @@ void Router::set_roster(std::shared_ptr<const Roster> roster, const Programs& on
   }
 }
 
-bool Router::fit_characters(const Roster& before, const Programs& on_air) {
+bool Router::fit_characters(const Roster& before, const TickPlan::Step& on_air) {
   bool has_changed = !std::ranges::equal(*roster_, before, {}, &RosterEntry::id, &RosterEntry::id);
   if (has_changed) {
     std::unordered_map<CharacterId, CharacterViews> kept;

@@ -20,7 +20,7 @@ class Router {
   void set_members(const std::map<SubscriberId, Subscriptions::Member>& members);
 
   /// Makes at once whatever views that takes for those who have joined. See CharacterViews::fit for `on_air`.
-  void set_roster(std::shared_ptr<const Roster> roster, const Programs& on_air);
+  void set_roster(std::shared_ptr<const Roster> roster, const TickPlan::Step& on_air);
 
   /// Makes some of the views that new subscriptions wait for. True if they need more.
   bool serve_joiners();
@@ -48,7 +48,7 @@ class Router {
   };
 
   /// True if the characters or any of their bodies have changed.
-  bool fit_characters(const Roster& before, const Programs& on_air);
+  bool fit_characters(const Roster& before, const TickPlan::Step& on_air);
   void gather_again(SubscriberId id, Member& member);
   /// Goes on gathering until it has used up `new_views`.
   void gather(Member& member, std::size_t& new_views);

@@ -20,6 +20,8 @@ class Descriptor {
   }
 
   int number() const { return number_; }
+  /// Something else closes it from now on.
+  void release() { number_ = -1; }
   explicit operator bool() const { return number_ >= 0; }
 
  private:

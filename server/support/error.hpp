@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace mocapd {
 
@@ -64,6 +65,23 @@ class InputError : public std::runtime_error {
   std::string reason_;
   std::string path_;
 };
+
+/// Several refusals of one input. As an InputError it is the first, with the others after its reason.
+class InputErrors : public InputError {
+ public:
+  static constexpr std::size_t kMostListed = 100;
+
+  explicit InputErrors(std::vector<InputError> errors);
+
+  /// If there were too many, the last says how many are left out.
+  const std::vector<InputError>& all() const { return all_; }
+
+ private:
+  std::vector<InputError> all_;
+};
+
+/// Throws the only one as it is, or several as InputErrors.
+void throw_if_any(std::vector<InputError> errors);
 
 inline std::string join_path(const std::string& parent, const std::string& child) {
   if (parent.empty() || child.empty() || child.front() == '[') return parent + child;

@@ -11,7 +11,7 @@ namespace mocapd {
 namespace {
 
 /// The most that a Frame and its envelope add to the values.
-constexpr std::size_t kFrameOverhead = 224;
+constexpr std::size_t kFrameOverhead = 240;
 
 /// The builder keeps its notes on a table's fields at the other end of its buffer.
 constexpr std::size_t kBuilderNotes = 256;
@@ -120,12 +120,14 @@ View::Encoded FrameView::encode(PoseWorkspace& workspace, Tick tick, bool as_dat
   const GroundPoint ground = projection_.origin(figure.origin);
   const wire::Origin origin(ground.x, ground.y);
   jumps_ = workspace.jumps();
+  flatbuffers::Optional<double> show_time;
+  if (workspace.show_time()) show_time = context_.rate.seconds_in(*workspace.show_time()).count();
   const auto table =
       wire::CreateFrame(builder_, id(), character(), revision_, static_cast<std::uint64_t>(tick),
                         context_.rate.time_of(tick).count(), status.playhead.count(), status.pass,
                         status.item ? status.item->id : 0, static_cast<wire::PlayState>(status.state),
                         static_cast<wire::Contact>(figure.contacts), jumps_ != sent_jumps_.value_or(jumps_), jumps_,
-                        ground == GroundPoint(0) ? nullptr : &origin, values, rotations, curves);
+                        ground == GroundPoint(0) ? nullptr : &origin, values, rotations, curves, show_time);
   const Bytes frame = finish_message(builder_, table, context_.run_id);
   if (++frames_encoded_ == 0) ++frames_encoded_;
   if (as_datagrams) frame_datagrams_.assign(frame, message_id(id(), frames_encoded_));

@@ -1,5 +1,6 @@
 #include <fstream>
 
+#include "control/changes.hpp"
 #include "control/rpc.hpp"
 #include "support/log.hpp"
 #include "targets.hpp"
@@ -32,21 +33,21 @@ Stage small_stage() {
     return loaded;
   }();
   const Playlist playlist{{{.clip = "walk", .label = "idle", .until_next = true}, {.clip = "walk", .in = 0.5_s}}, true};
-  return {{.characters = {{{.name = "ada", .playlist = playlist}}, {{.name = "bo"}}}}, library};
+  return {{.characters = {{{.name = "ada", .playlist = playlist}}, {{.name = "bo"}}}}, library, {.run_cue = run_cue}};
 }
 
 /// Nothing that it shows may be beyond a float, now or when the schedule has landed.
 void check_poses(const Plan& plan) {
-  CompileContext context{TickRate(StageConfig().tick_rate)};
+  CompileContext context(TickRate(StageConfig().tick_rate), run_cue);
   PlanDraft solved(context, plan, plan.tick);
   solved.solve_ahead(kForever);
   insist(solved.receipt().dropped.empty(), "a change that was accepted in outline can be made in full");
-  for (const auto& [from, cast] : solved.plan().solved_casts()) {
+  for (const auto& [from, cast, clock] : solved.plan().solved_casts()) {
     for (const CharacterId id : cast.ids()) {
       if (!cast[id].program) continue;
       Figure figure(cast[id].body->skeleton);
       for (const Tick later : {0, 7, 1000}) {
-        evaluate(*cast[id].program, from + later, figure);
+        evaluate(*cast[id].program, ProgramTime(from + later, clock).time, figure);
         insist(std::isfinite(glm::length(figure.pose.positions[0]) + glm::length(figure.pose.rotations[0])),
                "a pose is finite");
       }

@@ -87,8 +87,8 @@ TEST_CASE("scheduled changes show what the same changes would, made one by one, 
     return [id, kind = random() % 4, n = random() % 3](Draft& draft) {
       if (kind == 0) return draft.place(id, static_cast<double>(n), {}, {});
       if (kind == 1)
-        return draft.change_playback(id,
-                                     [n](const Playback& playback, Tick tick) { return playback.cut_to(tick, n, {}); });
+        return draft.change_playback(
+            id, [n](const Playback& playback, FineTick tick) { return playback.cut_to(tick, n, {}); });
       if (kind == 2) return static_cast<void>(draft.interrupt(id, {.clip = "01_01", .in = 12_s, .out = 12.5_s}, {}));
       Playlist playlist = *draft[id].playlist;
       playlist.items[n].turn += 20;
@@ -118,7 +118,7 @@ TEST_CASE("scheduled changes show what the same changes would, made one by one, 
 TEST_CASE("a pause solves only the scheduled changes that are about to land") {
   SteppedShow show({});
   std::vector<Tick> solved;
-  const auto cut = [&](const Playback& playback, Tick tick) {
+  const auto cut = [&](const Playback& playback, FineTick tick) {
     solved.push_back(tick);
     return cut_to_second(playback, tick);
   };
@@ -134,7 +134,7 @@ TEST_CASE("a pause solves only the scheduled changes that are about to land") {
 TEST_CASE("a scheduled change for another character is not solved again") {
   SteppedShow show({60, 2});
   int solved = 0;
-  show.change([&](const Playback& playback, Tick tick) { return ++solved, cut_to_second(playback, tick); }, 2);
+  show.change([&](const Playback& playback, FineTick tick) { return ++solved, cut_to_second(playback, tick); }, 2);
   show.make([](Draft& draft) { draft.change_playback(2, paused_now); });
   show.play(5);
   CHECK(solved == 1);

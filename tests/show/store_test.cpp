@@ -33,8 +33,8 @@ void put_bytes(const fs::path& path, std::string_view bytes) { std::ofstream(pat
 std::string summary_of(SteppedShow& show) {
   const auto plan = show.show().editor.plan();
   std::string summary;
-  for (const CharacterId id : plan->present.ids()) {
-    const Character& character = plan->present[id];
+  for (const CharacterId id : plan->present.cast.ids()) {
+    const Character& character = plan->present.cast[id];
     const CharacterStatus status = status_of(character, plan->tick);
     summary += fmt::format("{} {} {} {} {} {}", id, status.revision, status.state == PlayState::Paused, status.speed,
                            status.item.value_or(0), to_text(to_saved_json(character.settings(*character.playlist))));
@@ -56,7 +56,7 @@ void relabel(SteppedShow& show, std::size_t index, const std::string& label) {
 }
 
 void change_at_random(SteppedShow& show, std::mt19937& random) {
-  const Cast cast = show.show().editor.plan()->present;
+  const Cast cast = show.show().editor.plan()->present.cast;
   const CharacterId id = cast.ids()[random() % cast.size()];
   const auto kind = random() % 8;
   const auto number = random();
@@ -69,7 +69,7 @@ void change_at_random(SteppedShow& show, std::mt19937& random) {
     if (kind == 3 && id != 1) return draft.remove(id);
     if (kind == 4)
       return draft.change_playback(
-          id, [](const Playback& playback, Tick tick) { return playback.at_speed(tick, 2).paused(tick); });
+          id, [](const Playback& playback, FineTick tick) { return playback.at_speed(tick, 2).paused(tick); });
     Playlist playlist = *draft[id].playlist;
     const auto place = playlist.items.begin() + static_cast<std::ptrdiff_t>(number % playlist.items.size());
     if (kind == 5) playlist.items.insert(place, {.id = draft.new_item_id(), .clip = "01_01", .out = 3_s});
@@ -169,7 +169,7 @@ TEST_CASE("the item that playing has reached, and a scheduled change that has la
   CHECK(show.show().editor.plan()->schedule.empty());
   CHECK(status_of(cast[1], 0).state == PlayState::Paused);
   CHECK(status_of(cast[1], 0).label == "first");
-  CHECK(std::ranges::count(status_of(cast, 0), "second", &CharacterStatus::label) == 39);
+  CHECK(std::ranges::count(status_of({cast, 0}), "second", &CharacterStatus::label) == 39);
 }
 
 TEST_CASE("a change is saved even after the folder has been emptied") {
@@ -195,7 +195,7 @@ TEST_CASE("no two characters or items get one id, whatever the saved counters sa
   });
   show.make([](Draft& draft) { draft.create({.name = "later", .playlist = long_playlist(2)}); });
 
-  const Cast cast = show.show().editor.plan()->present;
+  const Cast cast = show.show().editor.plan()->present.cast;
   std::set<ItemId> items;
   for (const CharacterId id : cast.ids()) {
     for (const Item& item : cast[id].playlist->items) items.insert(item.id);

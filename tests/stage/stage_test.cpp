@@ -3,6 +3,7 @@
 #include <random>
 #include <set>
 
+#include "stage/stage_loading.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "tests/support/clips.hpp"
@@ -39,7 +40,8 @@ struct StageFolder : ScratchFolder {
 
   Stage load(const std::string& characters, const std::string& clips = R"("slide": {"units": "cm"})") const {
     return load_stage(write("stage.json", R"({"library": {"folders": ["clips"], "clips": {)" + clips +
-                                              "}},\n\"characters\": [\n" + characters + "]}"));
+                                              "}},\n\"characters\": [\n" + characters + "]}"),
+                      nullptr);
   }
 };
 

@@ -38,7 +38,7 @@ TEST_CASE("a server that is always more than a tick late still sends, and still 
   Receiver& receiver = show.subscribe({.options = {Format::World}});
   show.tick();
   receiver.read();
-  show.change([](const Playback& playback, Tick tick) { return playback.sought(tick, 1_s); });
+  show.change([](const Playback& playback, FineTick tick) { return playback.sought(tick, 1_s); });
   show.clock.oversleep = 25ms;
   show.tick();
   show.tick();
@@ -109,8 +109,9 @@ TEST_CASE("the tick thread allocates nothing, through seams, loops, edits and a 
   const std::size_t at_start = allocations_so_far();
   for (int n = 0; n < 450; ++n) {
     for (Receiver* reader : readers) REQUIRE_FALSE(reader->read().empty());
-    if (n % 100 == 0) show.change([](const Playback& playback, Tick tick) { return playback.sought(tick, 1_s); });
-    if (n % 100 == 50) show.change([](const Playback& playback, Tick tick) { return playback.cut_to(tick, 1, {}); });
+    if (n % 100 == 0) show.change([](const Playback& playback, FineTick tick) { return playback.sought(tick, 1_s); });
+    if (n % 100 == 50)
+      show.change([](const Playback& playback, FineTick tick) { return playback.cut_to(tick, 1, {}); });
     const std::size_t before = allocations_so_far();
     show.tick();
     in_ticks += allocations_so_far() - before;

@@ -35,8 +35,9 @@ void SteppedShow::restart(const std::function<void()>& meanwhile, StateStore::St
   if (meanwhile) meanwhile();
   clock = FakeClock();
   show_.emplace(Stage(config_, real_library()), start, &clock);
-  show_->editor.resume_schedule(
-      [](const std::shared_ptr<const Json>&) { return [](Draft& draft) { draft.change_playback(1, paused_now); }; });
+  show_->editor.resume_schedule([](const std::shared_ptr<const Json>&) {
+    return [](StageDraft& stage) { stage.edit([](Draft& draft) { draft.change_playback(1, paused_now); }); };
+  });
   show_->do_chores();
 }
 
@@ -47,7 +48,8 @@ Receiver& SteppedShow::subscribe(const Subscription& subscription, bool over_udp
   return *receivers_.back();
 }
 
-Receipt SteppedShow::make(const Edit& edit, std::optional<Tick> at_tick) {
+Receipt SteppedShow::make(const CastEdit& cast_edit, std::optional<Tick> at_tick) {
+  const Edit edit = [cast_edit](StageDraft& draft) { draft.edit(cast_edit); };
   Change change{edit};
   if (at_tick) change.timing = {*at_tick, std::make_shared<const Json>(Json{{"method", "transport.pause"}}), edit};
   return show_->editor.make(change);
@@ -68,7 +70,7 @@ void SteppedShow::play(Tick ticks) {
   }
 }
 
-Playback paused_now(const Playback& playback, Tick tick) { return playback.paused(tick); }
-Playback cut_to_second(const Playback& playback, Tick tick) { return playback.cut_to(tick, 1, {}); }
+Playback paused_now(const Playback& playback, FineTick tick) { return playback.paused(tick); }
+Playback cut_to_second(const Playback& playback, FineTick tick) { return playback.cut_to(tick, 1, {}); }
 
 }  // namespace mocapd::testing

@@ -30,7 +30,7 @@ class SteppedShow {
   /// It is routed when this returns.
   Receiver& subscribe(const Subscription& subscription, bool over_udp = false);
 
-  Receipt make(const Edit& edit, std::optional<Tick> at_tick = std::nullopt);
+  Receipt make(const CastEdit& cast_edit, std::optional<Tick> at_tick = std::nullopt);
   /// Of the first character.
   Receipt change(const Draft::PlaybackChange& change, std::optional<Tick> at_tick = std::nullopt);
 
@@ -49,7 +49,7 @@ class SteppedShow {
 };
 
 /// As changes to a playback.
-Playback paused_now(const Playback& playback, Tick tick);
-Playback cut_to_second(const Playback& playback, Tick tick);
+Playback paused_now(const Playback& playback, FineTick tick);
+Playback cut_to_second(const Playback& playback, FineTick tick);
 
 }  // namespace mocapd::testing

@@ -47,6 +47,7 @@ std::vector<CallCommand> make_call_commands() {
   const Argument item{"ITEM", "/id", type::item, "The item"};
   const Argument before{"--before", "/before", type::item, "The item that it goes in front of (default: it goes last)"};
   const Argument character{"NAME", "/character", type::name, "The character"};
+  const Argument cue{"CUE", "/cue", type::name, "The cue"};
   const Argument saved{"NAME", "/name", type::name, "The saved playlist"};
 
   // clang-format off
@@ -59,7 +60,7 @@ std::vector<CallCommand> make_call_commands() {
       {"pause", "transport.pause", "Hold the pose", character_change},
       {"stop", "transport.stop", "Pause at the start of the playlist", character_change},
       {"seek", "transport.seek", "Go to a time in the playlist", character_change,
-       {{"TIME", "/time", type::seconds, "From the start of the playlist"}}},
+       {{"TIME", "/time", type::seconds, "From the start of the playlist, or of the show if there is one"}}},
       {"speed", "transport.set", "Set how fast the playhead moves", character_change,
        {{"SPEED", "/speed", type::number, "1 is normal"}}},
       {"step", "transport.step", "Pause, and move by whole ticks", character_change,
@@ -75,6 +76,28 @@ std::vector<CallCommand> make_call_commands() {
        shape::cut},
       {"pose", "transport.pose", "Hold a calibration pose", character_change,
        {{"POSE", "/pose", type::word, "rest, t_pose, or none to end it"}}},
+
+      {"go", "show.go", "Fire the next cue that waits", stage_change},
+      {"goto", "show.goto", "Seek the show to just before a cue", stage_change, {cue}},
+
+      {"show get", "show.get", "Show the clock, the timecode and the cues", plain},
+      {"show play", "show.play", "Run the clock", stage_change},
+      {"show pause", "show.pause", "Hold the clock", stage_change},
+      {"show stop", "show.stop", "Hold the clock at 0, with every cue waiting again", stage_change},
+      {"show seek", "show.seek", "Take every character to a time", stage_change,
+       {{"TIME", "/time", type::show_time, "Such as 45 or 01:00:45:00"}}},
+      {"show go", "show.go", "Fire the next cue that waits", stage_change},
+      {"show goto", "show.goto", "Seek to just before a cue", stage_change, {cue}},
+      {"show set", "show.set", "Replace the cues, or set how the clock moves", stage_change,
+       {{"[FILE]", "/file", type::file, "JSON from 'show get --json', or an array of cues; - is stdin"},
+        {"--speed", "/speed", type::number, "Of the clock; 1 is normal"},
+        {"--chase", "/chase", type::on, "Follow timecode"},
+        {"--no-chase", "/chase", type::off, "Leave timecode unheeded"}},
+       shape::show},
+
+      {"stage save", export_method, "Write a stage file for what is live", plain,
+       {{"FILE", "/file", type::file, "Its paths are relative to it; - is stdout"},
+        {"--keep-paths", "/keep_paths", type::on, "Leave paths relative to the server's own stage file"}}},
 
       {"clip list", "clip.list", "List the clips in the library", plain},
       {"clip info", "clip.info", "Describe a clip", plain,

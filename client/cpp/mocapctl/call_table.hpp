@@ -25,6 +25,8 @@ struct Accepts {
 
 /// Its command makes a call for each piece of each file.
 inline constexpr std::string_view upload_method = "clip.add";
+/// Its command writes the result to a file.
+inline constexpr std::string_view export_method = "stage.export";
 
 /// A command that calls one method of the control port.
 struct CallCommand {

@@ -15,7 +15,10 @@ ExitStatus run(const std::vector<std::string>& words) {
 
   switch (invocation->command) {
     case Command::Call:
-      return invocation->call->method == upload_method ? upload(*invocation) : control(*invocation);
+      if (invocation->call->method == upload_method) return upload(*invocation);
+      if (invocation->call->method != export_method) return control(*invocation);
+      save_stage(*invocation);
+      break;
     case Command::Watch:
       watch(*invocation);
       break;

@@ -22,6 +22,38 @@ std::string characters_report(const Json& result) {
                {"name", "rig", "state", "playhead", "duration", "speed", "pass", "item", "label", "revision"});
 }
 
+std::string timecode_summary(const Json& timecode) {
+  std::string text = fmt::format("{} at {} fps", cell(timecode, "label"), cell(timecode, "rate"));
+  if (!timecode.contains("source")) return text;
+  text += fmt::format(", {} {}", cell(timecode, "source"), cell(timecode, "state"));
+  if (field(timecode, "error_ms").is_number()) text += fmt::format(", off by {} ms", cell(timecode, "error_ms"));
+  if (field(timecode, "chase") == false) text += ", not chased";
+  if (timecode.contains("problem")) text += "; " + cell(timecode, "problem");
+  return text;
+}
+
+std::vector<Row> show_summary(const Json& show) {
+  std::string clock = fmt::format("{} at {} s", cell(show, "state"), cell(show, "time"));
+  if (field(show, "speed") != 1) clock += ", speed " + cell(show, "speed");
+  std::vector<Row> rows{{"show", clock}, {"next go", cell(show, "next")}, {"next timed", cell(show, "next_timed")}};
+  if (field(show, "timecode").is_object()) rows.push_back({"timecode", timecode_summary(show["timecode"])});
+  return rows;
+}
+
+std::string show_report(const Json& show) {
+  std::vector<Row> rows{{"cue", "at", "time", "state", "calls"}};
+  std::string notes;
+  for (const Json& cue : field(show, "cues")) {
+    const bool waits = field(cue, "time").is_null();
+    const char* to_come = waits ? "waiting" : "to come";
+    rows.push_back({cell(cue, "name"), cue.contains("at") ? cell(cue, "at") : "go",
+                    waits ? '(' + cell(cue, "expected") + ')' : cell(cue, "time"),
+                    field(cue, "fired") == true ? "fired" : to_come, std::to_string(field(cue, "calls").size())});
+    if (cue.contains("error")) notes += fmt::format("{} would fail: {}\n", cell(cue, "name"), cell(cue, "error"));
+  }
+  return aligned(show_summary(show)) + '\n' + aligned(rows) + (notes.empty() ? "" : '\n' + notes);
+}
+
 std::string status_report(const Json& status) {
   const Json& lateness = field(status, "lateness_us");
   std::vector<Row> summary{{"version", cell(status, "version")},
@@ -37,6 +69,7 @@ std::string status_report(const Json& status) {
     summary.push_back({"recording", fmt::format("{} to {}, {}", cell(take, "character"), cell(take, "name"),
                                                 counted(cell(take, "frames"), "frame"))});
   }
+  if (status.contains("show")) std::ranges::move(show_summary(status["show"]), std::back_inserter(summary));
   return aligned(summary) + '\n' + characters_report(status);
 }
 
@@ -169,6 +202,12 @@ std::string change_report(const Json& result) {
     text += (text.starts_with("revision") ? " from tick " : " at tick ") + cell(result, "tick");
 
   if (result.contains("late_ticks")) text += fmt::format(", {} late", counted(cell(result, "late_ticks"), "tick"));
+  if (result.contains("cue")) text += "; cue " + cell(result, "cue");
+  if (result.contains("error")) text += " changed nothing: " + cell(result, "error");
+  if (result.contains("state")) text += fmt::format("; {} at {} s", cell(result, "state"), cell(result, "time"));
+  if (field(result, "only") == "opening")
+    text += "; a cue has replaced what it changes, so it shows only before that cue";
+  if (field(result, "only") == "present") text += "; it changes what a cue made, so it lasts only until the next seek";
   if (!field(result, "ids").empty()) text += "; new items: " + cell(result, "ids");
   if (!field(result, "dropped").empty()) text += "; it drops the scheduled changes " + cell(result, "dropped");
   if (field(result, "saved") == false) text += "; the state could not be saved";
@@ -183,7 +222,8 @@ std::string report(std::string_view method, const Json& result) {
       {"clip.info", clip_report},        {"clip.reload", reload_report},          {"character.list", characters_report},
       {"playlist.get", playlist_report}, {"playlist.path", path_report},          {"playlist.list", playlists_report},
       {"playlist.save", saved_report},   {"schedule.list", schedule_report},      {"record.start", recording_report},
-      {"record.stop", recorded_report},  {"record.discard", discarded_report},    {"clip.add", added_report}};
+      {"record.stop", recorded_report},  {"record.discard", discarded_report},    {"clip.add", added_report},
+      {"show.get", show_report}};
   const auto found = reports.find(method);
   return found == reports.end() ? change_report(result) : found->second(result);
 }

@@ -104,6 +104,16 @@ Json edit(Json arguments, const TextReader& read_text) {
   return params;
 }
 
+Json show(Json arguments, const TextReader& read_text) {
+  if (arguments.empty()) throw UsageError("show set needs a file of cues, or an option such as --speed 2");
+  if (!arguments.contains("file")) return arguments;
+  Json params = params_from_file(take(arguments, "file"), "cues", read_text);
+  // These only describe a show. Other keys go through, so that the server catches a misspelt one.
+  if (params.contains("state")) take_all(params, {"time", "state", "speed", "next", "next_timed", "timecode"});
+  params.update(arguments);
+  return params;
+}
+
 Json transaction(Json arguments, const TextReader& read_text) {
   return params_from_file(take(arguments, "file"), "calls", read_text);
 }

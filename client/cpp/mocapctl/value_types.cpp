@@ -9,6 +9,10 @@ Json read_text(const std::string& text) { return text; }
 Json read_number(const std::string& text) { return expect(parse_seconds(text), "a number", text); }
 Json read_integer(const std::string& text) { return expect(parse_integer(text), "a whole number", text); }
 
+Json read_show_time(const std::string& text) {
+  return text.find(':') == std::string::npos ? read_number(text) : Json(text);
+}
+
 /// For an item's id or label, and for a count or `until_next`.
 Json read_count_or_word(const std::string& text) {
   const auto count = parse_integer(text);
@@ -63,6 +67,7 @@ const ValueType file{"FILE", read_text};
 const ValueType files{"FILE", read_text, true};
 const ValueType number{"NUMBER", read_number};
 const ValueType seconds{"SECONDS", read_number};
+const ValueType show_time{"SECONDS|TIMECODE", read_show_time};
 const ValueType integer{"N", read_integer};
 const ValueType plays{"N|until_next", read_count_or_word};
 const ValueType item{"ID|LABEL", read_count_or_word};

@@ -17,7 +17,7 @@ namespace type {
 
 extern const ValueType on, off;
 extern const ValueType name, names, word, file, files;
-extern const ValueType number, seconds, integer, plays;
+extern const ValueType number, seconds, show_time, integer, plays;
 extern const ValueType item, items, cut, cuts, renamings, object;
 
 }  // namespace type

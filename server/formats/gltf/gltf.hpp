@@ -21,5 +21,8 @@ enum class GlbContent { Everything, ModelOnly };
 /// it.
 void write_glb(const Performance& performance, GlbContent content, const Sink& sink,
                std::vector<std::string>& warnings);
+/// The same for several figures in one scene, each under a node of its name, with one animation for them all.
+void write_glb(std::span<const NamedPerformance> figures, GlbContent content, const Sink& sink,
+               std::vector<std::string>& warnings);
 
 }  // namespace mocapd

@@ -26,13 +26,13 @@ class ModelWriter {
  public:
   ModelWriter(GlbBuilder& glb, std::span<const Curve> curves) : glb_(glb), curves_(curves) {}
 
-  void add_skin(const Pose& bind) {
+  void add_skin(const Pose& bind, int first_joint) {
     tinygltf::Skin& skin = glb_->skins.emplace_back();
     std::vector<glm::mat4> matrices;
     for (JointIndex joint = 0; joint < bind.size(); ++joint) {
       const auto [shift, turn] = inverse(bind[joint]);
       matrices.emplace_back(glm::mat4_cast(glm::normalize(turn)))[3] = {shift, 1};
-      skin.joints.push_back(static_cast<int>(joint));
+      skin.joints.push_back(first_joint + static_cast<int>(joint));
     }
     skin.inverseBindMatrices = glb_.add_accessor(matrices, TINYGLTF_TYPE_MAT4);
   }
@@ -57,7 +57,7 @@ class ModelWriter {
     glb_->scenes[0].nodes.push_back(morphed.node);
     tinygltf::Node& node = glb_->nodes.emplace_back();
     node.name = source.name;
-    node.skin = 0;
+    node.skin = static_cast<int>(glb_->skins.size()) - 1;
     node.mesh = static_cast<int>(glb_->meshes.size());
 
     tinygltf::Mesh& mesh = glb_->meshes.emplace_back();
@@ -161,11 +161,11 @@ class ModelWriter {
 
 }  // namespace
 
-std::vector<MorphedNode> add_model(GlbBuilder& glb, Model model, std::span<const Curve> curves,
+std::vector<MorphedNode> add_model(GlbBuilder& glb, int first_joint, Model model, std::span<const Curve> curves,
                                    std::vector<std::string>& warnings) {
   if (!model.meshes.empty()) give_every_curve_a_target(model, curves.size());
   ModelWriter writer(glb, curves);
-  writer.add_skin(model.bind);
+  writer.add_skin(model.bind, first_joint);
   for (Texture& texture : model.textures) writer.add_image(texture, warnings);
   std::vector<MorphedNode> morphed;
   for (const Mesh& mesh : model.meshes) {

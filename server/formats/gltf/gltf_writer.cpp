@@ -28,17 +28,18 @@ class SinkBuffer : public std::streambuf {
   const Sink& sink_;
 };
 
-/// The joints are nodes 0 and up, in the skeleton's order.
-void add_skeleton(GlbBuilder& glb, const Skeleton& skeleton) {
-  glb->nodes.resize(skeleton.size() + 1);
-  glb->nodes.back().name = "Armature";
-  glb->scenes[0].nodes.push_back(static_cast<int>(skeleton.size()));
+/// Adds a node for each joint, in the skeleton's order, and then one above them all. Returns the first.
+int add_skeleton(GlbBuilder& glb, const Skeleton& skeleton, const std::string& name) {
+  const std::size_t first = glb->nodes.size();
+  glb->nodes.resize(first + skeleton.size() + 1);
+  glb->nodes.back().name = name;
+  glb->scenes[0].nodes.push_back(static_cast<int>(first + skeleton.size()));
   for (JointIndex index = 0; index < skeleton.size(); ++index) {
     const Joint& joint = skeleton[index];
-    tinygltf::Node& node = glb->nodes[index];
+    tinygltf::Node& node = glb->nodes[first + index];
     node.name = joint.name;
     node.translation = {joint.offset.x, joint.offset.y, joint.offset.z};
-    glb->nodes[std::min(joint.parent, skeleton.size())].children.push_back(static_cast<int>(index));
+    glb->nodes[first + std::min(joint.parent, skeleton.size())].children.push_back(static_cast<int>(first + index));
 
     std::string order;
     for (const int axis : rotation_order(joint)) order += static_cast<char>('X' + axis);
@@ -48,6 +49,7 @@ void add_skeleton(GlbBuilder& glb, const Skeleton& skeleton) {
     }
     node.extras = own_extras(std::move(extras));
   }
+  return static_cast<int>(first);
 }
 
 /// A performance's frames, as a list of keys for each thing that moves.
@@ -83,10 +85,12 @@ struct AnimationKeys {
   std::vector<std::vector<float>> weights;   ///< For each morphed node, frame after frame.
 };
 
-void add_animation(GlbBuilder& glb, const Performance& performance, std::span<const MorphedNode> morphed) {
+/// Adds its channels to the file's one animation.
+void add_animation(GlbBuilder& glb, const Performance& performance, int first_joint,
+                   std::span<const MorphedNode> morphed) {
   std::size_t frame_bytes = sizeof(float) + performance.skeleton.size() * (sizeof(Vec3) + sizeof(Quat));
   for (const MorphedNode& node : morphed) frame_bytes += node.curves.size() * sizeof(float);
-  if (performance.frames * frame_bytes > kLargestGlb) {
+  if (glb->buffers[0].data.size() + performance.frames * frame_bytes > kLargestGlb) {
     throw InputError(Fault::Limit, "it would be too long for a .glb file");
   }
   AnimationKeys keys(performance, morphed);
@@ -94,7 +98,7 @@ void add_animation(GlbBuilder& glb, const Performance& performance, std::span<co
     throw InputError(Fault::Limit, "it is too long for glTF's times to tell its frames apart");
   }
 
-  tinygltf::Animation& animation = glb->animations.emplace_back();
+  tinygltf::Animation& animation = glb->animations.empty() ? glb->animations.emplace_back() : glb->animations[0];
   animation.name = "Take";
   animation.extras = own_extras({{"rate", Value(performance.rate)}});
   glb->buffers[0].data.reserve(glb->buffers[0].data.size() + performance.frames * frame_bytes);
@@ -104,8 +108,8 @@ void add_animation(GlbBuilder& glb, const Performance& performance, std::span<co
     if (!values.empty()) glb.add_channel(node, property, times, glb.add_accessor(std::exchange(values, {}), type));
   };
   for (JointIndex joint = 0; joint < performance.skeleton.size(); ++joint) {
-    add_channel(static_cast<int>(joint), "translation", keys.positions[joint], TINYGLTF_TYPE_VEC3);
-    add_channel(static_cast<int>(joint), "rotation", keys.rotations[joint], TINYGLTF_TYPE_VEC4);
+    add_channel(first_joint + static_cast<int>(joint), "translation", keys.positions[joint], TINYGLTF_TYPE_VEC3);
+    add_channel(first_joint + static_cast<int>(joint), "rotation", keys.rotations[joint], TINYGLTF_TYPE_VEC4);
   }
   for (std::size_t n = 0; n < morphed.size(); ++n) {
     add_channel(morphed[n].node, "weights", keys.weights[n], TINYGLTF_TYPE_SCALAR);
@@ -116,13 +120,22 @@ void add_animation(GlbBuilder& glb, const Performance& performance, std::span<co
 
 void write_glb(const Performance& performance, GlbContent content, const Sink& sink,
                std::vector<std::string>& warnings) {
+  const NamedPerformance figure{"Armature", performance};
+  write_glb({&figure, 1}, content, sink, warnings);
+}
+
+void write_glb(std::span<const NamedPerformance> figures, GlbContent content, const Sink& sink,
+               std::vector<std::string>& warnings) {
+  const Performance& performance = figures.front().performance;
   GlbBuilder glb;
   glb->asset.generator = "mocapd " MOCAPD_VERSION;
   glb->asset.extras = own_extras({{"metres_per_unit", Value(performance.metres_per_unit.value_or(0))}});
-  add_skeleton(glb, performance.skeleton);
-  const std::vector<MorphedNode> morphed =
-      add_model(glb, model_for(performance), performance.skeleton.curves, warnings);
-  if (content == GlbContent::Everything) add_animation(glb, performance, morphed);
+  for (const auto& [name, figure] : figures) {
+    const int first_joint = add_skeleton(glb, figure.skeleton, name);
+    const std::vector<MorphedNode> morphed =
+        add_model(glb, first_joint, model_for(figure), figure.skeleton.curves, warnings);
+    if (content == GlbContent::Everything) add_animation(glb, figure, first_joint, morphed);
+  }
 
   SinkBuffer buffer(sink);
   std::ostream stream(&buffer);

@@ -23,7 +23,7 @@ void write_held_pose(const Rig& rig, HeldPose held, Pose& pose) {
 
 }  // namespace
 
-Playback::Playback(TimelinePointer timeline, const Placement& home, TickRate rate, Tick tick, bool paused)
+Playback::Playback(TimelinePointer timeline, const Placement& home, TickRate rate, FineTick tick, bool paused)
     : run_(std::move(timeline), home, 0_s), home_(home), rate_(rate), anchor_tick_(tick), paused_(paused) {
   set_run(run_, std::nullopt);
 }
@@ -34,26 +34,26 @@ Playback Playback::unattended(TimelinePointer timeline, const Placement& home, T
   return playback;
 }
 
-Seconds Playback::seconds_at(Tick tick) const {
-  return anchor_seconds_ + (paused_ ? 0_s : speed_ * rate_.seconds_in(std::max<Tick>(tick - anchor_tick_, 0)));
+Seconds Playback::seconds_at(FineTick tick) const {
+  return anchor_seconds_ + (paused_ ? 0_s : speed_ * std::max(rate_.seconds_between(anchor_tick_, tick), 0_s));
 }
 
-bool Playback::in_interlude(Tick tick) const {
+bool Playback::in_interlude(FineTick tick) const {
   return interlude_ && seconds_at(tick) + kBoundarySlack < interlude_->seconds_left();
 }
 
-TimeInRun Playback::playlist_at(Tick tick) const {
+TimeInRun Playback::playlist_at(FineTick tick) const {
   const Seconds seconds = std::max(seconds_at(tick) - (interlude_ ? interlude_->seconds_left() : 0_s), 0_s);
   const auto next = std::ranges::upper_bound(turns_home_, seconds + kBoundarySlack, {}, &TurnHome::start);
   if (next == turns_home_.begin()) return {run_, seconds};
   return {std::prev(next)->run, std::max(seconds - std::prev(next)->start, 0_s)};
 }
 
-TimeInRun Playback::shown_at(Tick tick) const {
+TimeInRun Playback::shown_at(FineTick tick) const {
   return in_interlude(tick) ? TimeInRun{*interlude_, seconds_at(tick)} : playlist_at(tick);
 }
 
-PlaybackStatus Playback::status_at(Tick tick) const {
+PlaybackStatus Playback::status_at(FineTick tick) const {
   const TimeInRun playlist = playlist_at(tick);
   const TimeInPass moment = playlist.moment();
   PlaybackStatus progress{playlist.run.pass_of(moment), moment.playhead};
@@ -70,7 +70,7 @@ PlaybackStatus Playback::status_at(Tick tick) const {
   return progress;
 }
 
-void Playback::sample(Tick tick, Figure& figure) const {
+void Playback::sample(FineTick tick, Figure& figure) const {
   const TimeInRun shown = shown_at(tick);
   shown.run.sample(shown.seconds, figure);
   if (held_ != HeldPose::None) {
@@ -80,12 +80,12 @@ void Playback::sample(Tick tick, Figure& figure) const {
   }
 }
 
-std::vector<GroundPoint> Playback::path_at(Tick tick, std::span<const Seconds> playheads) const {
+std::vector<GroundPoint> Playback::path_at(FineTick tick, std::span<const Seconds> playheads) const {
   const TimeInRun playlist = playlist_at(tick);
   return playlist.run.path_after(playlist.seconds, playheads);
 }
 
-ResumePoint Playback::resume_point_at(Tick tick) const {
+ResumePoint Playback::resume_point_at(FineTick tick) const {
   const TimeInRun playlist = playlist_at(tick);
   const Run& run = playlist.run;
   TimeInPass moment = playlist.moment();
@@ -98,7 +98,13 @@ ResumePoint Playback::resume_point_at(Tick tick) const {
           seconds, !moment.waiting,     tether_point_};
 }
 
-AlignmentPose Playback::alignment_at(Tick tick) const {
+Seconds Playback::time_left_at(FineTick tick) const {
+  if (paused_) return 0_s;
+  const Seconds of_interlude = in_interlude(tick) ? interlude_->seconds_left() - seconds_at(tick) : 0_s;
+  return (of_interlude + timeline().duration() - playlist_at(tick).moment().playhead) / speed_;
+}
+
+AlignmentPose Playback::alignment_at(FineTick tick) const {
   const TimeInRun shown = shown_at(tick);
   return shown.run.alignment_after(shown.seconds);
 }
@@ -117,7 +123,7 @@ void Playback::add_channels(Skeleton& skeleton) const {
   }
 }
 
-Playback Playback::anchored(Tick tick, Seconds seconds, bool paused) const {
+Playback Playback::anchored(FineTick tick, Seconds seconds, bool paused) const {
   Playback next = *this;
   next.anchor_tick_ = tick;
   next.anchor_seconds_ = seconds;
@@ -139,14 +145,14 @@ void Playback::set_run(Run run, const std::optional<GroundPoint>& tether_point) 
   }
 }
 
-Playback Playback::starting(Tick tick, Run run, const std::optional<GroundPoint>& tether_point) const {
+Playback Playback::starting(FineTick tick, Run run, const std::optional<GroundPoint>& tether_point) const {
   Playback next = anchored(tick, 0_s, paused_);
   next.set_run(std::move(run), tether_point);
   next.interlude_.reset();
   return next;
 }
 
-Playback Playback::with_playlist_run(Tick tick, Run run) const {
+Playback Playback::with_playlist_run(FineTick tick, Run run) const {
   if (!in_interlude(tick)) return starting(tick, std::move(run), tether_point_);
   Playback next = *this;
   next.set_run(std::move(run), tether_point_);
@@ -167,29 +173,29 @@ Playback Playback::cued(std::optional<Seconds> blend) const {
   return next;
 }
 
-Playback Playback::played(Tick tick) const {
+Playback Playback::played(FineTick tick) const {
   const bool is_over = !in_interlude(tick) && playlist_at(tick).moment().finished;
   if (is_over && timeline().duration() > 0_s) return stopped(tick).anchored(tick, 0_s, false);
   return paused_ ? posed(tick, HeldPose::None).anchored(tick, anchor_seconds_, false) : *this;
 }
 
-Playback Playback::paused(Tick tick) const { return anchored(tick, seconds_at(tick), true); }
+Playback Playback::paused(FineTick tick) const { return anchored(tick, seconds_at(tick), true); }
 
-Playback Playback::at_speed(Tick tick, double speed) const {
+Playback Playback::at_speed(FineTick tick, double speed) const {
   assert(speed >= kSlowest && speed <= kFastest);
   Playback next = anchored(tick, seconds_at(tick), paused_);
   next.speed_ = speed;
   return next;
 }
 
-Playback Playback::stopped(Tick tick) const { return sought(tick, 0_s).paused(tick).cued(std::nullopt); }
+Playback Playback::stopped(FineTick tick) const { return sought(tick, 0_s).paused(tick).cued(std::nullopt); }
 
-Playback Playback::sought(Tick tick, Seconds seconds) const {
+Playback Playback::sought(FineTick tick, Seconds seconds) const {
   check_seek(timeline(), seconds);
   return starting(tick, Run(run_.timeline(), home_, seconds), std::nullopt).jumped();
 }
 
-Playback Playback::stepped(Tick tick, Tick ticks) const {
+Playback Playback::stepped(FineTick tick, Tick ticks) const {
   Seconds seconds = seconds_at(tick);
   const TimeInRun playlist = playlist_at(tick);
   if (ticks < 0 && playlist.moment().finished) seconds -= playlist.seconds - run_.seconds_left();
@@ -200,7 +206,7 @@ Playback Playback::stepped(Tick tick, Tick ticks) const {
   return ticks == 1 && held_ == HeldPose::None ? next : next.jumped();
 }
 
-Playback Playback::posed(Tick tick, HeldPose pose) const {
+Playback Playback::posed(FineTick tick, HeldPose pose) const {
   assert(pose != HeldPose::TPose || timeline().rig().humanoid);
   if (pose == held_) return *this;
   Playback next = paused(tick).jumped();
@@ -217,7 +223,7 @@ Playback Playback::moved(const Placement& move, const Placement& home) const {
   return next;
 }
 
-Playback Playback::resumed(Tick tick, const ResumePoint& point) const {
+Playback Playback::resumed(FineTick tick, const ResumePoint& point) const {
   const std::span<const TimedItem> items = timeline().items();
   const auto item = std::ranges::find(items, point.item, &TimedItem::id);
   if (item == items.end() && !items.empty()) return *this;
@@ -229,14 +235,14 @@ Playback Playback::resumed(Tick tick, const ResumePoint& point) const {
       .anchored(tick, point.seconds, paused_);
 }
 
-Playback Playback::replaced(Tick tick, TimelinePointer timeline, const Placement& home) const {
+Playback Playback::replaced(FineTick tick, TimelinePointer timeline, const Placement& home) const {
   Playback next = starting(tick, Run::entering(std::move(timeline), {}, shown_at(tick), std::nullopt, tether_point_),
                            tether_point_);
   next.home_ = home;
   return next;
 }
 
-Playback Playback::edited(Tick tick, TimelinePointer timeline, const Placement& home) const {
+Playback Playback::edited(FineTick tick, TimelinePointer timeline, const Placement& home) const {
   const TimeInRun shown = playlist_at(tick);
   const auto [position, is_same_motion] = transfer(this->timeline(), shown.position(), *timeline);
   Playback next = with_playlist_run(
@@ -246,14 +252,14 @@ Playback Playback::edited(Tick tick, TimelinePointer timeline, const Placement& 
   return next;
 }
 
-Playback Playback::cut_to(Tick tick, std::size_t item, std::optional<Seconds> blend) const {
+Playback Playback::cut_to(FineTick tick, std::size_t item, std::optional<Seconds> blend) const {
   const TimeInPlay position = start_of_item(timeline(), item, status_at(tick).pass);
   const Playback next =
       starting(tick, Run::entering(run_.timeline(), position, shown_at(tick), blend, tether_point_), tether_point_);
   return position.seconds > 0_s ? next : next.cued(blend);
 }
 
-Playback Playback::interrupted(Tick tick, TimelinePointer interlude, std::optional<Seconds> blend) const {
+Playback Playback::interrupted(FineTick tick, TimelinePointer interlude, std::optional<Seconds> blend) const {
   Run detour = Run::entering(std::move(interlude), {}, shown_at(tick), blend);
   TimeInPlay resume = playlist_at(tick).position();
   resume.entrance = Entrance::Bare;
@@ -265,7 +271,7 @@ Playback Playback::interrupted(Tick tick, TimelinePointer interlude, std::option
   return next.cued(blend);
 }
 
-Playback Playback::skipped(Tick tick) const {
+Playback Playback::skipped(FineTick tick) const {
   const TimeInPlay position = playlist_at(tick).position();
   if (in_interlude(tick)) {
     return starting(tick, Run::entering(run_.timeline(), position, shown_at(tick), std::nullopt, tether_point_),
@@ -275,7 +281,7 @@ Playback Playback::skipped(Tick tick) const {
   return cut_to(tick, timeline().play(position.play).item + 1, std::nullopt);
 }
 
-Playback Playback::released(Tick tick) const {
+Playback Playback::released(FineTick tick) const {
   if (timeline().items().empty()) return *this;
   const TimeInRun shown = playlist_at(tick);
   TimeInPlay position = shown.position();

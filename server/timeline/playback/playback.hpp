@@ -49,7 +49,7 @@ class Playback {
   static constexpr double kFastest = 100;
 
   /// At playhead 0. `home` is where the timeline stands whenever it is sought or stopped.
-  Playback(TimelinePointer timeline, const Placement& home, TickRate rate, Tick tick, bool paused);
+  Playback(TimelinePointer timeline, const Placement& home, TickRate rate, FineTick tick, bool paused);
 
   /// From playhead 0 on tick 0, with every `until_next` item played once, as a render needs.
   static Playback unattended(TimelinePointer timeline, const Placement& home, TickRate rate);
@@ -65,15 +65,17 @@ class Playback {
   std::uint32_t cues() const { return cues_; }
 
   // These two are real-time safe. The figure is of the rig's anatomy; `evaluate` gives the one to show.
-  PlaybackStatus status_at(Tick tick) const;
-  void sample(Tick tick, Figure& figure) const;
+  PlaybackStatus status_at(FineTick tick) const;
+  void sample(FineTick tick, Figure& figure) const;
 
   /// Where the pelvis is at each of these playheads, in the pass that is playing on `tick`.
-  std::vector<GroundPoint> path_at(Tick tick, std::span<const Seconds> playheads) const;
-  ResumePoint resume_point_at(Tick tick) const;
+  std::vector<GroundPoint> path_at(FineTick tick, std::span<const Seconds> playheads) const;
+  ResumePoint resume_point_at(FineTick tick) const;
 
+  /// How long it would take to end its pass if no item waited. One that is paused has none left.
+  Seconds time_left_at(FineTick tick) const;
   /// Where the figure is and how it is heading, beneath any pose that it holds.
-  AlignmentPose alignment_at(Tick tick) const;
+  AlignmentPose alignment_at(FineTick tick) const;
 
   /// Gives `skeleton` the channels that are needed to express every pose that this can show.
   void add_channels(Skeleton& skeleton) const;
@@ -81,61 +83,61 @@ class Playback {
   // Changes that keep the figure's motion.
 
   /// A timeline that has finished starts again.
-  Playback played(Tick tick) const;
-  Playback paused(Tick tick) const;
-  Playback at_speed(Tick tick, double speed) const;
+  Playback played(FineTick tick) const;
+  Playback paused(FineTick tick) const;
+  Playback at_speed(FineTick tick, double speed) const;
 
   // Changes that jump.
 
-  Playback stopped(Tick tick) const;
+  Playback stopped(FineTick tick) const;
 
   /// Throws as check_seek does.
-  Playback sought(Tick tick, Seconds seconds) const;
-  Playback stepped(Tick tick, Tick ticks) const;
+  Playback sought(FineTick tick, Seconds seconds) const;
+  Playback stepped(FineTick tick, Tick ticks) const;
 
   /// A T-pose needs a humanoid rig.
-  Playback posed(Tick tick, HeldPose pose) const;
+  Playback posed(FineTick tick, HeldPose pose) const;
   Playback moved(const Placement& move, const Placement& home) const;
 
   /// From the start, if the point's item is not in the playlist.
-  Playback resumed(Tick tick, const ResumePoint& point) const;
+  Playback resumed(FineTick tick, const ResumePoint& point) const;
 
   // Changes that blend on from the pose on display. Every timeline is on the same rig.
 
   /// From playhead 0.
-  Playback replaced(Tick tick, TimelinePointer timeline, const Placement& home) const;
+  Playback replaced(FineTick tick, TimelinePointer timeline, const Placement& home) const;
 
   /// From the same moment of the same item, as far as that is still there.
-  Playback edited(Tick tick, TimelinePointer timeline, const Placement& home) const;
+  Playback edited(FineTick tick, TimelinePointer timeline, const Placement& home) const;
 
   /// `item` is an index. Past the last, it is the next pass or the end. A `blend` of 0 jumps.
-  Playback cut_to(Tick tick, std::size_t item, std::optional<Seconds> blend) const;
+  Playback cut_to(FineTick tick, std::size_t item, std::optional<Seconds> blend) const;
 
   /// Plays `interlude` through, then goes on from where the playlist was.
-  Playback interrupted(Tick tick, TimelinePointer interlude, std::optional<Seconds> blend) const;
+  Playback interrupted(FineTick tick, TimelinePointer interlude, std::optional<Seconds> blend) const;
 
   /// Goes on to the next item at once. That ends an interlude, if one is playing.
-  Playback skipped(Tick tick) const;
+  Playback skipped(FineTick tick) const;
 
   /// Makes the current play its item's last.
-  Playback released(Tick tick) const;
+  Playback released(FineTick tick) const;
 
  private:
-  Seconds seconds_at(Tick tick) const;
-  bool in_interlude(Tick tick) const;
-  TimeInRun shown_at(Tick tick) const;
+  Seconds seconds_at(FineTick tick) const;
+  bool in_interlude(FineTick tick) const;
+  TimeInRun shown_at(FineTick tick) const;
 
   /// The playlist's own run, which waits at its start while an interlude plays.
-  TimeInRun playlist_at(Tick tick) const;
+  TimeInRun playlist_at(FineTick tick) const;
 
-  Playback anchored(Tick tick, Seconds seconds, bool paused) const;
+  Playback anchored(FineTick tick, Seconds seconds, bool paused) const;
 
   // Without a `tether_point`, a tethered run gets the start of its pass.
   void set_run(Run run, const std::optional<GroundPoint>& tether_point);
-  Playback starting(Tick tick, Run run, const std::optional<GroundPoint>& tether_point) const;
+  Playback starting(FineTick tick, Run run, const std::optional<GroundPoint>& tether_point) const;
 
   /// In place of playlist_at, so an interlude plays on.
-  Playback with_playlist_run(Tick tick, Run run) const;
+  Playback with_playlist_run(FineTick tick, Run run) const;
   Playback jumped() const;
   Playback cued(std::optional<Seconds> blend) const;
 
@@ -151,7 +153,7 @@ class Playback {
   std::optional<Run> interlude_;
   Placement home_;
   TickRate rate_;
-  Tick anchor_tick_;
+  FineTick anchor_tick_;
   Seconds anchor_seconds_{};  ///< From the start of the interlude, or else of the run.
   double speed_ = 1;
   bool paused_;

@@ -1,4 +1,4 @@
-#include "store/saved_playlists.hpp"
+#include "config/saved_playlists.hpp"
 
 #include <algorithm>
 
@@ -41,6 +41,10 @@ Playlist load_playlist(const fs::path& folder, const std::string& name) {
     throw InputError(Fault::NotFound, fmt::format("no playlist is saved as {}; {}", in_quotes(name),
                                                   suggestion(name, saved_playlist_names(folder))));
   }
+  return read_playlist_file(path);
+}
+
+Playlist read_playlist_file(const fs::path& path) {
   Playlist playlist;
   try {
     with_json_file(path, limits::kSmallFileBytes, [&](const Json& document, const Source&) {
@@ -54,6 +58,36 @@ Playlist load_playlist(const fs::path& folder, const std::string& name) {
     throw InputError(Fault::BadFile, error.what());
   }
   return playlist;
+}
+
+const fs::path& configured(const std::optional<fs::path>& folder, std::string_view key) {
+  if (folder) return *folder;
+  throw InputError(Fault::NotConfigured,
+                   fmt::format("there is no folder for it: set state_dir or {} in the stage file", key));
+}
+
+std::optional<std::string> playlist_loaded_by(const Field& call) {
+  const Field name = call["params"]["name"];
+  const bool loads = call["method"].is_text() && call["method"].text() == "playlist.load" && name.is_text();
+  return loads ? std::optional(name.text()) : std::nullopt;
+}
+
+void gather_playlists(const Field& calls, const std::optional<fs::path>& folder, Json& playlists) {
+  for (const Field& call : calls.elements(SIZE_MAX)) {
+    if (call["method"].is_text()) gather_playlists(call["method"].text(), call["params"], folder, playlists);
+  }
+}
+
+void gather_playlists(std::string_view method, const Field& parameters, const std::optional<fs::path>& folder,
+                      Json& playlists) {
+  if (method == "transaction.apply") gather_playlists(parameters["calls"], folder, playlists);
+  if (method == "show.set") {
+    for (const Field& cue : parameters["cues"].elements(SIZE_MAX)) gather_playlists(cue["calls"], folder, playlists);
+  }
+  const Field name = parameters["name"];
+  if (method != "playlist.load" || !name.is_text() || playlists.contains(name.text())) return;
+  const fs::path& from = configured(folder, "playlists_dir");
+  playlists[name.text()] = to_saved_json(under_path(name.path(), [&] { return load_playlist(from, name.text()); }));
 }
 
 std::vector<std::string> saved_playlist_names(const fs::path& folder) {

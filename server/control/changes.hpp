@@ -1,0 +1,21 @@
+#pragma once
+
+// Runs the calls that change a stage: alone, in a transaction, or in a cue.
+
+#include "control/method.hpp"
+
+namespace mocapd {
+
+/// Makes a call of a method that is not a query, with parameters that have been checked.
+OrderedJson make_change(StageDraft& draft, const Method& method, const Field& parameters, const SavedPlaylists& saved);
+
+/// The method `transaction.apply`.
+OrderedJson apply_transaction(StageDraft& draft, const Field& parameters, const SavedPlaylists& saved);
+
+/// See CueRunner.
+void run_cue(Draft& draft, const CueSettings& cue);
+
+/// Whether a call only works the transport, which a full disk must not stop an operator from doing.
+bool is_transport(const Field& call);
+
+}  // namespace mocapd

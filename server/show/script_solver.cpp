@@ -1,0 +1,32 @@
+#include "show/script_solver.hpp"
+
+#include <algorithm>
+
+#include "support/log.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+
+bool ScriptSolver::solve_some(const std::stop_token& stop) {
+  constexpr std::size_t kCuesAtATime = 8;  // An edit may replace the script meanwhile.
+  const std::shared_ptr<const Plan> plan = editor_.plan();
+  if (!plan->present.show || plan->present.show->script == finished_.lock()) return false;
+  const CueChain& script = *plan->present.show->script;
+  script.cast_after(std::min(script.solved() + kCuesAtATime, script.cues().size()), stop);
+  if (script.solved() < script.cues().size()) return true;
+
+  std::map<std::string, std::string> errors;
+  for (std::size_t index = 0; index < script.cues().size(); ++index) {
+    const std::optional<InputError>& error = script.error_of(index);
+    if (!error) continue;
+    const std::string& name = script.cues()[index].cue->name();
+    errors[name] = error->what();
+    if (errors_[name] != error->what())
+      log::warning("the cue {} can no longer be made: {}", in_quotes(name), error->what());
+  }
+  errors_ = std::move(errors);
+  finished_ = plan->present.show->script;
+  return false;
+}
+
+}  // namespace mocapd

@@ -1,0 +1,109 @@
+#include "show/timecode_follower.hpp"
+
+#include <algorithm>
+
+#include "support/log.hpp"
+
+namespace mocapd {
+namespace {
+
+constexpr double kFramesToSlew = 1.5;     ///< A running clock that is further off jumps.
+constexpr double kFramesAtAStart = 0.25;  ///< The same for one that starts or stops.
+constexpr Seconds kTimeToSlew = 0.3_s;    ///< An error shrinks by a factor of e in this time.
+constexpr double kMostSlew = 0.05;        ///< Of the speed.
+constexpr double kLeastChangeOfSpeed = 5e-4;
+
+}  // namespace
+
+TimecodeFollower::TimecodeFollower(const TimecodeConfig& config, StageEditor& editor, const Broadcaster& broadcaster)
+    : config_(config),
+      editor_(editor),
+      broadcaster_(broadcaster),
+      rate_(broadcaster.context().rate),
+      started_(broadcaster.clock().now()),
+      chaser_(config.format, config.freewheel) {}
+
+void TimecodeFollower::hear(const TimecodeReading& reading) {
+  const TimecodeFormat& format = config_.format;
+  if (reading.labels_a_second != format.labels_a_second()) {
+    return note_problem(
+        fmt::format("it has {} frames a second, and show.timecode.rate is {}", reading.labels_a_second, format.rate));
+  }
+  if (!format.has(reading.label)) return note_problem("it has a label that does not exist");
+  const bool is_counted_otherwise = reading.label.is_drop_frame != format.is_drop_frame;
+  note_problem(is_counted_otherwise ? fmt::format("it is {}drop frame, so times that are written as timecode will be "
+                                                  "off; set show.timecode.drop_frame to {}",
+                                                  format.is_drop_frame ? "not " : "", !format.is_drop_frame)
+                                    : "");
+  const std::scoped_lock lock(mutex_);
+  received_ = reading.label;
+  chaser_.hear(reading, broadcaster_.clock().now());
+}
+
+void TimecodeFollower::note_problem(const std::string& problem) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(problem_, problem) != problem && !problem.empty()) log::warning("timecode: {}", problem);
+}
+
+TimecodeStatus TimecodeFollower::status() const {
+  const Tick tick = broadcaster_.open_tick();
+  const TimecodeEstimate source = estimate_for(tick);
+  const std::optional<ShowClock> clock = editor_.plan()->state_at(tick).clock();
+  std::optional<Seconds> error;
+  if (clock && clock->is_chasing && source.is_running())
+    error = *source.time - rate_.seconds_in(clock->signed_time_at(tick));
+  const std::scoped_lock lock(mutex_);
+  return {source.lock, received_, error, problem_};
+}
+
+void TimecodeFollower::steer(const std::stop_token& stop) {
+  const Tick open = broadcaster_.open_tick();
+  const std::shared_ptr<const Plan> plan = editor_.plan();
+  const std::optional<ShowState>& show = plan->state_at(open).show;
+  const TimecodeEstimate source = estimate_for(open);
+  if (source.is_running() || !show || !show->follows_timecode) stood_at_.reset();
+  if (!show || !show->follows_timecode || !correction_for(show->clock, open, source)) return;
+
+  // The change may land on a later tick than the open one, so it is worked out again for its own.
+  const auto correct = [&](StageDraft& draft) {
+    TimecodeEstimate then = source;
+    if (then.time) *then.time += then.speed * rate_.seconds_between(open, draft.tick());
+    const std::optional<Correction> correction = correction_for(draft.show().show().clock, draft.tick(), then);
+    if (correction) draft.show().chase(correction->speed, correction->jump);
+  };
+  editor_.make({.edit = correct, .must_be_saved = false, .stop = stop});
+  if (!source.is_running()) stood_at_ = source.time;
+}
+
+TimecodeEstimate TimecodeFollower::estimate_for(Tick tick) const {
+  const Seconds now = broadcaster_.clock().now();
+  std::unique_lock lock(mutex_);
+  TimecodeEstimate estimate = chaser_.estimate(now);
+  lock.unlock();
+  if (estimate.time) *estimate.time += config_.offset + estimate.speed * (rate_.seconds_in(tick) - now);
+  return estimate;
+}
+
+std::optional<TimecodeFollower::Correction> TimecodeFollower::correction_for(const ShowClock& clock, Tick tick,
+                                                                             const TimecodeEstimate& source) const {
+  if (!source.time) {
+    // A show that was chasing when the server went down runs on, as through any gap.
+    const bool may_yet_come =
+        source.lock == TimecodeLock::Waiting && rate_.seconds_in(tick) - started_ < config_.freewheel;
+    return clock.is_chasing && !may_yet_come ? std::optional(Correction()) : std::nullopt;
+  }
+  const Seconds error = *source.time - rate_.seconds_in(clock.signed_time_at(tick));
+  const double frames = std::abs(error / config_.format.frame());
+  const bool is_far = frames > (clock.is_chasing && source.is_running() ? kFramesToSlew : kFramesAtAStart);
+  if (!source.is_running()) {
+    // It is followed once, so that the show can be rehearsed by hand while the source stands.
+    if (source.time == stood_at_) return std::nullopt;
+    return Correction{0, is_far ? source.time : std::nullopt};
+  }
+  if (is_far) return Correction{source.speed, source.time};
+  const double speed = source.speed + std::clamp(error / kTimeToSlew, -kMostSlew, kMostSlew);
+  const bool is_near_enough = clock.is_chasing && std::abs(speed - clock.speed) < kLeastChangeOfSpeed;
+  return is_near_enough ? std::nullopt : std::optional(Correction{speed});
+}
+
+}  // namespace mocapd

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <atomic>
+#include <span>
+
+#include "stage/cues/cue.hpp"
+#include "support/fair_mutex.hpp"
+
+namespace mocapd {
+
+/// A cast, and what each of some cues makes of it in turn. Playing, seeking, checking and rendering all go through
+/// one, so they cannot disagree.
+///
+/// Its results never change, but each is worked out only when it is first wanted. A chain that is made from another
+/// reuses that one's work for every character that the two have in common. Any thread may use it.
+class CueChain {
+ public:
+  /// How many times all the cues together may change a character. Each change may hold a blend of about 10 kB.
+  static constexpr std::size_t kMostChanges = 20'000;
+  static constexpr std::size_t kMostCompiledItems = 100'000;
+
+  /// An outline meets the same refusals, but solves no blend. See DraftOptions.
+  enum class Depth { Full, Outline };
+
+  /// The cues are in the order of their times.
+  CueChain(CompileContext& context, std::shared_ptr<const Library> library, Cast start, std::vector<TimedCue> cues,
+           Depth depth = Depth::Full);
+  CueChain(const CueChain& earlier, Cast start, std::vector<TimedCue> cues);
+
+  const Cast& start() const { return start_; }
+  const std::vector<TimedCue>& cues() const { return cues_; }
+  const std::shared_ptr<const Library>& library() const { return library_; }
+
+  /// How many of the cues land at or before a time.
+  std::size_t count_until(FineTick time) const;
+
+  // These three may have to solve cues, and then throw Cancelled if they are asked to stop.
+  const Cast& cast_after(std::size_t count, const std::stop_token& stop = {}) const;
+  const Cast& cast_at(FineTick time, const std::stop_token& stop = {}) const {
+    return cast_after(count_until(time), stop);
+  }
+  /// Why the cue at `index` cannot be made, if it cannot. It then changes nothing.
+  const std::optional<InputError>& error_of(std::size_t index, const std::stop_token& stop = {}) const;
+
+  /// How many of the cues have been solved so far.
+  std::size_t solved() const { return solved_; }
+
+ private:
+  struct Step {
+    TimedCue timed;
+    Cast before;
+    Cue::Outcome outcome;
+    std::optional<InputError> error;
+  };
+
+  std::shared_ptr<const Step> solve(std::size_t index, const Cast& before, const std::stop_token& stop) const;
+
+  CompileContext& context_;
+  std::shared_ptr<const Library> library_;
+  Depth depth_;
+  Cast start_;
+  std::vector<TimedCue> cues_;
+  std::vector<std::shared_ptr<const Step>> earlier_steps_;  ///< For each cue, at the same time, or null.
+
+  mutable FairMutex mutex_;  ///< For solving. A step that has been solved is read without it.
+  mutable std::vector<std::shared_ptr<const Step>> steps_;
+  mutable std::atomic<std::size_t> solved_ = 0;
+  mutable std::size_t changes_ = 0;
+  mutable std::size_t compiled_items_ = 0;
+};
+
+}  // namespace mocapd

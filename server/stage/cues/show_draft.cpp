@@ -1,0 +1,234 @@
+#include "stage/cues/show_draft.hpp"
+
+#include <algorithm>
+
+#include "stage/cues/cue_check.hpp"
+
+namespace mocapd {
+namespace {
+
+/// The most by which any character's own count of jumps is lower in `after`.
+std::uint32_t jumps_lost(const Cast& before, const Cast& after) {
+  std::uint32_t lost = 0;
+  for (const CharacterId id : after.differences(before)) {
+    const Cast::Pointer old = before.find(id);
+    const Cast::Pointer now = after.find(id);
+    if (!old || !now || !old->program) continue;
+    const std::uint32_t kept = now->program ? now->playback().jumps() : 0;
+    lost = std::max(lost, old->playback().jumps() - std::min(old->playback().jumps(), kept));
+  }
+  return lost;
+}
+
+bool look_alike(const Character& a, const Character& b, FineTick time) {
+  if (!a.program || !b.program || a.program->rig != b.program->rig) return a.program == b.program;
+  std::array figures = {Figure(a.body->skeleton), Figure(b.body->skeleton)};
+  evaluate(*a.program, time, figures[0]);
+  evaluate(*b.program, time, figures[1]);
+  const auto is_near = [](const auto& one, const auto& other) { return glm::length(one - other) < 1e-5F; };
+  return figures[0].origin == figures[1].origin &&
+         std::ranges::equal(figures[0].pose.positions, figures[1].pose.positions, is_near) &&
+         std::ranges::equal(figures[0].pose.rotations, figures[1].pose.rotations, is_near);
+}
+
+}  // namespace
+
+ShowDraft::ShowDraft(Draft& draft, const StageState& state, Tick tick)
+    : draft_(draft), tick_(tick), opening_(state.cast), show_(state.show.value()) {}
+
+EditReach ShowDraft::edit(const CastEdit& change) {
+  const Cast before = present();
+  auto [opening, now] = draft_.try_on_both(change, opening_, before, time());
+  if (opening) {
+    if (!show_.clock.is_running)
+      std::ranges::copy(opening->differences(opening_), std::inserter(unsettled_, unsettled_.end()));
+    opening_ = *opening;
+  }
+  if (now && !now->differences(before).empty()) {
+    note_improvised(before, *now);
+    show_.go_on_from(*now, time());
+  }
+  if (opening && now) return EditReach::Both;
+  return opening ? EditReach::Opening : EditReach::Present;
+}
+
+void ShowDraft::improvise(const CastEdit& change) {
+  settle();
+  const Cast before = present();
+  const Cast after = draft_.run_on(change, before, time());
+  note_improvised(before, after);
+  show_.go_on_from(after, time());
+}
+
+void ShowDraft::play() {
+  if (show_.clock.is_running) return;
+  settle();
+  clock_for_manual_change().is_running = true;
+}
+
+void ShowDraft::pause() { clock_for_manual_change().is_running = false; }
+
+void ShowDraft::stop() {
+  pause();
+  set_cue_list(show_.cues->reset());
+  jump_to(0, 0);
+}
+
+void ShowDraft::seek(Seconds seconds) {
+  clock_for_manual_change();
+  jump_to(draft_.context().rate.ticks_in(seconds), show_.cues->entries().size());
+}
+
+void ShowDraft::go_to(const std::string& name) {
+  clock_for_manual_change();
+  const std::size_t index = under_path("cue", [&] { return show_.cues->index_of(name); });
+  const std::vector<FineTick>& times = show_.cues->expected_times();
+  FineTick target = FineTick::of(std::max(times[index].count() - 1, 0.0));
+  if (show_.cues->entries()[index].cue->time()) return jump_to(target, times.size());
+
+  // The cue before it has landed and this one waits, even if the two have one time.
+  if (index > 0 && times[index - 1] <= times[index]) target = std::max(target, times[index - 1]);
+  set_cue_list(show_.cues->waiting_from(index));
+  jump_to(target, index);
+}
+
+void ShowDraft::set_speed(double speed) { clock_for_manual_change().speed = speed; }
+
+const Cue& ShowDraft::go() {
+  const std::optional<std::size_t> next = show_.cues->next_waiting();
+  if (!next) throw InputError(Fault::NotFound, "no cue is waiting");
+  settle();
+  const Cast before = present();
+  const std::shared_ptr<const Cue> cue = show_.cues->entries()[*next].cue;
+  set_cue_list(show_.cues->fired(time(), ++show_.gos));
+
+  std::vector<TimedCue> cues = show_.cues->standing(time());
+  cues.insert(cues.begin(), {time(), cue});
+  show_.remaining = std::make_shared<const CueChain>(*show_.remaining, before, std::move(cues));
+  // A restart plays the cues of one time before what was improvised at it, so that has to have this cue in it.
+  const Cast after = present();
+  for (const CharacterId id : after.differences(before)) {
+    if (show_.improvised.find(id) != nullptr) note_improvised(id, after);
+  }
+  return *cue;
+}
+
+void ShowDraft::set_cues(const CueSheet& sheet, Check check) {
+  std::vector<InputError> errors;
+  CueList cues = show_.cues->replaced(sheet, draft_.context(), errors);
+  if (check == Check::Whole) {
+    std::ranges::move(check_cues(cues, sheet, draft_.context(), show_.script->library(), opening_, draft_.stop_token()),
+                      std::back_inserter(errors));
+  }
+  throw_if_any(errors);
+
+  const Cast shown = present();
+  const std::optional<Cast> scripted = show_.clock.is_running ? std::nullopt : std::optional(scripted_present());
+  set_cue_list(std::move(cues));
+  show_.go_on_from(shown, time());
+  if (scripted)
+    std::ranges::copy(scripted_present().differences(*scripted), std::inserter(unsettled_, unsettled_.end()));
+}
+
+void ShowDraft::set_following(bool follows_timecode) {
+  show_.follows_timecode = follows_timecode;
+  if (!follows_timecode && show_.clock.is_chasing) {
+    show_.clock = show_.clock.anchored_at(tick_);
+    show_.clock.is_chasing = false;
+    show_.clock.speed = 1;
+  }
+}
+
+void ShowDraft::chase(double speed, std::optional<Seconds> jump) {
+  if (!show_.follows_timecode) return;
+  show_.clock = show_.clock.anchored_at(tick_);
+  show_.clock.is_running = show_.clock.is_chasing = speed > 0;
+  show_.clock.speed = speed > 0 ? speed : 1;
+  if (!jump) return;
+  // A source that starts again is behind a clock that ran on without it. That must not take a cue which still waits.
+  const FineTick target = draft_.context().rate.ticks_in(*jump);
+  jump_to(target, target > time() ? show_.cues->entries().size() : 0);
+}
+
+void ShowDraft::use_library(const std::shared_ptr<const Library>& library) {
+  if (library == show_.script->library()) return;
+  CompileContext& context = draft_.context();
+  show_.remaining = std::make_shared<const CueChain>(context, library, present(), show_.cues->standing(time()));
+  show_.script = std::make_shared<const CueChain>(context, library, opening_, show_.cues->script());
+}
+
+StageState ShowDraft::finish() {
+  settle();
+  update_script();
+  return {opening_, show_};
+}
+
+Cast ShowDraft::scripted_present() {
+  update_script();
+  const std::vector<TimedCue> standing = show_.cues->standing();
+  const CueChain& script = *show_.script;
+  const std::size_t count = script.count_until(time());
+  // The script's own work is kept, but it will not do if a cue that it expects by now still waits.
+  if (count <= standing.size() &&
+      std::ranges::equal(std::span(standing).first(count), std::span(script.cues()).first(count))) {
+    return script.cast_after(count, draft_.stop_token());
+  }
+  return CueChain(script, opening_, standing).cast_at(time(), draft_.stop_token());
+}
+
+void ShowDraft::update_script() {
+  std::vector<TimedCue> cues = show_.cues->script();
+  if (cues == show_.script->cues() && opening_.differences(show_.script->start()).empty()) return;
+  show_.script = std::make_shared<const CueChain>(*show_.script, opening_, std::move(cues));
+}
+
+ShowClock& ShowDraft::clock_for_manual_change() {
+  if (show_.clock.is_chasing) {
+    throw InputError(Fault::Conflict, "timecode is running the show; to take over, call show.set with chase false");
+  }
+  show_.clock.anchor_time = time();
+  show_.clock.anchor_tick = tick_;
+  return show_.clock;
+}
+
+void ShowDraft::note_improvised(const Cast& before, const Cast& after) {
+  for (const CharacterId id : after.differences(before)) note_improvised(id, after);
+}
+
+void ShowDraft::note_improvised(CharacterId id, const Cast& cast) {
+  const Cast::Pointer character = cast.find(id);
+  if (!character) return show_.improvised.erase(id);
+  show_.improvised.set(id, std::make_shared<const Improvisation>(Improvisation{time(), character}));
+}
+
+void ShowDraft::jump_to(FineTick target, std::size_t takes) {
+  const Cast before = present();
+  show_.clock.anchor_tick = tick_;
+  show_.clock.anchor_time = target;
+  set_cue_list(show_.cues->sought(time(), takes));
+  const Cast after = scripted_present();
+  show_.remaining = std::make_shared<const CueChain>(*show_.script, after, show_.cues->standing(time()));
+  show_.clock.jumps += jumps_lost(before, after) + 1;
+  show_.improvised = {};
+  ++show_.seeks;
+  unsettled_.clear();
+}
+
+void ShowDraft::settle() {
+  if (unsettled_.empty()) return;
+  const Cast before = present();
+  const Cast scripted = scripted_present();
+  Cast after = before;
+  bool has_jumped = false;
+  for (const CharacterId id : std::exchange(unsettled_, {})) {
+    const Cast::Pointer character = scripted.find(id);
+    if (character && before.find(id)) has_jumped = has_jumped || !look_alike(before[id], *character, time());
+    if (character) after.replace_namesake(character);
+    if (!character && after.find(id)) after.remove(id);
+    show_.improvised.erase(id);
+  }
+  show_.go_on_from(after, time());
+  show_.clock.jumps += jumps_lost(before, after) + (has_jumped ? 1 : 0);
+}
+
+}  // namespace mocapd

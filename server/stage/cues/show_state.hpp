@@ -1,0 +1,45 @@
+#pragma once
+
+#include "stage/cues/cue_chain.hpp"
+#include "stage/cues/cue_list.hpp"
+
+namespace mocapd {
+
+/// A character as a direct change left it, which the opening and the cues do not account for.
+struct Improvisation {
+  FineTick time;  ///< Of the change.
+  Cast::Pointer character;
+};
+
+/// A show from one tick on: its clock, its cues, and what they make of the characters. All of its casts run on show
+/// time. It is a value, and is cheap to copy.
+struct ShowState {
+  /// With every cue that stands played from the opening.
+  ShowState(CompileContext& context, std::shared_ptr<const Library> library, const Cast& opening, CueList cue_list,
+            const ShowClock& its_clock);
+
+  ShowClock clock;
+  bool follows_timecode = true;
+  std::shared_ptr<const CueList> cues;
+
+  /// From the opening, through every cue at its expected time. A seek goes by this.
+  std::shared_ptr<const CueChain> script;
+  /// From the cast that the latest change left, through the cues that will land by themselves. This is what plays.
+  std::shared_ptr<const CueChain> remaining;
+
+  /// Since the last seek. It is kept only to be saved.
+  PersistentMap<CharacterId, std::shared_ptr<const Improvisation>> improvised;
+  std::uint32_t seeks = 0;
+  std::uint32_t gos = 0;  ///< See Firing::go.
+
+  /// Has the show play on from a cast that has every cue up to `time`.
+  void go_on_from(const Cast& cast, FineTick time);
+
+  /// Why a cue cannot be made, as far as that is known without solving any.
+  std::optional<std::string> known_error_of(const Cue& cue) const;
+
+  /// Whether the two differ at most in how timecode has slewed the clock.
+  bool is_same_but_for_slewing(const ShowState& other) const;
+};
+
+}  // namespace mocapd

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "formats/performance.hpp"
+#include "stage/stage_state.hpp"
+
+namespace mocapd {
+
+/// One character's motion, on its way to a file.
+struct CharacterPerformance {
+  std::string character;
+  Performance performance;
+  bool is_always_on = true;  ///< If not, it holds its first pose until it comes on, and its last once it has gone.
+};
+
+/// Each character that ever has a rig, over the same length of time, in the order in which they come on.
+///
+/// A show plays its script, and lasts by default until its last cue has landed and every playlist has then ended its
+/// pass. Without a show each plays as perform_playlist has it, and the length is by default the longest pass.
+std::vector<CharacterPerformance> perform_stage(const StageState& opening, TickRate rate,
+                                                std::optional<Seconds> length);
+
+}  // namespace mocapd

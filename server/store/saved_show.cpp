@@ -1,0 +1,201 @@
+#include "store/saved_show.hpp"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "config/cue_json.hpp"
+#include "store/restore.hpp"
+#include "support/log.hpp"
+#include "support/text.hpp"
+
+namespace mocapd {
+namespace {
+
+constexpr double kAnyTime = 1e12;  ///< Seconds.
+
+OrderedJson written(const CueSettings& cue) {
+  return cue_fields().write(cue, FieldTable<CueSettings>::Defaults::LeftOut);
+}
+
+OrderedJson written(const std::shared_ptr<const CueSheet>& sheet) {
+  OrderedJson list = sheet ? OrderedJson::array() : OrderedJson();
+  for (const CueSettings& cue : sheet ? *sheet : CueSheet()) list.push_back(written(cue));
+  return list;
+}
+
+void note_cues(const CueList* before, const CueList& after, OrderedJson& patch) {
+  if (before != nullptr && before->has_same_cues(after)) return;
+  OrderedJson& list = patch["cues"] = OrderedJson::array();
+  for (const CueList::Entry& entry : after.entries()) {
+    const CueSettings& cue = entry.cue->settings();
+    list.push_back({{"cue", written(cue)}});
+    if (cue.playlists) list.back()["playlists"] = *cue.playlists;
+  }
+}
+
+void note_firings(const CueList* before, const CueList& after, TickRate rate, OrderedJson& patch) {
+  std::map<std::string_view, std::array<std::optional<Firing>, 2>> firings;
+  const auto gather = [&](const CueList& cues, std::size_t side) {
+    for (const auto& [cue, firing] : cues.entries()) {
+      if (firing) firings[cue->name()].at(side) = firing;
+    }
+  };
+  if (before != nullptr) gather(*before, 0);
+  gather(after, 1);
+  Json changed;  // It finds a key faster than the ordered kind does.
+  for (const auto& [name, both] : firings) {
+    const std::optional<Firing>& now = both[1];
+    if (now == both[0]) continue;
+    changed[std::string(name)] =
+        now ? Json{{"time", rate.seconds_in(now->time).count()}, {"go", now->go}, {"stands", now->stands}} : Json();
+  }
+  if (!changed.is_null()) patch["fired"] = changed;
+}
+
+void note_improvised(const ShowState* before, const ShowState& after, TickRate rate, OrderedJson& patch) {
+  after.improvised.for_each_difference(before ? before->improvised : decltype(after.improvised)(), [&](CharacterId id) {
+    OrderedJson& entry = patch["improvised"][std::to_string(id)];
+    const auto* found = after.improvised.find(id);
+    if (found == nullptr) return;
+    // It is a list, since a patch replaces one whole.
+    const auto& [time, character] = **found;
+    entry = OrderedJson::array(
+        {rate.seconds_in(time).count(), to_json(saved(*character, 0, time, character->playlist->items), 0)});
+  });
+}
+
+class ShowRestorer {
+ public:
+  ShowRestorer(const Stage& stage, const SavedState& state, bool& has_lost_some)
+      : stage_(stage), state_(state), saved_(*state.show), has_lost_some_(has_lost_some) {}
+
+  StageState run(const Cast& cast, const SavedClock& clock) {
+    const Cast opening = rewound(cast, stage_.rate());
+    ShowState show(stage_.context(), stage_.library(), opening, cues(), clock_on(clock));
+    show.follows_timecode = saved_["chase"].boolean();
+    // What was improvised went on from the characters that the stage file had then.
+    if (to_json(*state_.stage_file) == to_json(*stage_.characters())) improvise_again(show);
+    return {opening, show};
+  }
+
+ private:
+  FineTick time_in(const Field& field) const {
+    return stage_.rate().ticks_in(Seconds(field.number(-kAnyTime, kAnyTime)));
+  }
+
+  CueSheet sheet() const {
+    CueSheet sheet;
+    for (const Field& entry : saved_entries(saved_["cues"])) {
+      sheet.push_back(cue_fields().read(entry["cue"]));
+      if (entry["playlists"]) sheet.back().playlists = std::make_shared<const Json>(entry["playlists"].json());
+    }
+    const std::shared_ptr<const CueSheet>& of_file = stage_.cues();
+    if (!of_file || sheet == *of_file) return of_file ? *of_file : sheet;
+    const CueSheet of_file_then = saved_["stage_file"] ? cue_sheet().read(saved_["stage_file"]) : CueSheet();
+    if (of_file_then == *of_file) return sheet;
+    if (of_file_then != sheet) {
+      log::warning("the stage file's cues have changed, so they win over the saved ones");
+      has_lost_some_ = true;
+    }
+    return *of_file;
+  }
+
+  CueList cues() const {
+    std::vector<InputError> errors;
+    std::vector<CueList::Entry> entries =
+        CueList({}, stage_.rate()).replaced(sheet(), stage_.context(), errors).entries();
+    for (const InputError& error : errors) log::error("a saved cue is left out: {}", error.what());
+    has_lost_some_ = has_lost_some_ || !errors.empty();
+    for (CueList::Entry& entry : entries) {
+      const Field firing = saved_["fired"][entry.cue->name()];
+      if (!firing || entry.cue->time()) continue;
+      entry.firing = {time_in(firing["time"]), static_cast<std::uint32_t>(firing["go"].whole_number(0, INT32_MAX)),
+                      firing["stands"].boolean()};
+    }
+    return {std::move(entries), stage_.rate()};
+  }
+
+  /// One that was running has the time that it would have reached by this run's tick 0.
+  ShowClock clock_on(const SavedClock& now) const {
+    const Field saved = saved_["clock"];
+    ShowClock clock{.speed = saved["speed"].number(Playback::kSlowest, Playback::kFastest),
+                    .is_running = saved["running"].boolean(),
+                    .is_chasing = saved["chasing"].boolean()};
+    const auto tick = static_cast<Tick>(saved["tick"].whole_number(0, kMostExactInteger));
+    Seconds since = Seconds(now.epoch - state_.clock.epoch) - TickRate(state_.clock.tick_rate).seconds_in(tick);
+    if (!stage_.config().epoch) since = std::max(since, 0_s);  // The machine's clock may have been set back.
+    const Seconds time(saved["time"].number(-kAnyTime, kAnyTime));
+    clock.anchor_time = stage_.rate().ticks_in(time + (clock.is_running ? clock.speed * since : 0_s));
+    return clock;
+  }
+
+  void improvise_again(ShowState& show) const {
+    std::multimap<FineTick, SavedCharacter> by_time;
+    for (const auto& [id, entry] : saved_["improvised"].members()) {
+      const std::vector<Field> parts = entry.elements(2);
+      if (parts.size() != 2) entry.fail_expecting("a time and a character");
+      by_time.emplace(time_in(parts[0]), read_saved_character(parts[1], 0));
+    }
+    for (auto& [time, saved] : by_time) {
+      Cast cast = show.remaining->cast_at(time);
+      // One that a cue creates has another id in each run.
+      if (const Character* namesake = cast.named(saved.settings.name)) saved.ids.characters = {namesake->id};
+      try {
+        const Cast::Pointer character = resume_character(stage_, saved, time);
+        cast.put(character);
+        show.go_on_from(cast, time);
+        show.improvised.set(character->id, std::make_shared<const Improvisation>(Improvisation{time, character}));
+      } catch (const InputError& error) {
+        log::error("{} goes on as the cues have it: {}", in_quotes(saved.settings.name), error.what());
+      }
+    }
+  }
+
+  const Stage& stage_;
+  const SavedState& state_;
+  Field saved_;
+  bool& has_lost_some_;
+};
+
+}  // namespace
+
+std::optional<OrderedJson> patch_between(const std::optional<LiveShow>& before, const LiveShow& after, TickRate rate) {
+  const ShowState* old = before ? &before->state : nullptr;
+  const bool has_same_file = before && before->stage_file == after.stage_file;
+  if (has_same_file && old->is_same_but_for_slewing(after.state)) return std::nullopt;
+
+  const ShowClock& clock = after.state.clock;
+  OrderedJson patch = {{"clock",
+                        {{"tick", clock.anchor_tick},
+                         {"time", rate.seconds_in(clock.anchor_time).count()},
+                         {"speed", clock.speed},
+                         {"running", clock.is_running},
+                         {"chasing", clock.is_chasing}}},
+                       {"chase", after.state.follows_timecode}};
+  if (!has_same_file) patch["stage_file"] = written(after.stage_file);
+  if (old == nullptr || old->cues != after.state.cues) {
+    note_cues(old ? old->cues.get() : nullptr, *after.state.cues, patch);
+    note_firings(old ? old->cues.get() : nullptr, *after.state.cues, rate, patch);
+  }
+  note_improvised(old, after.state, rate, patch);
+  return patch;
+}
+
+StageState restore_show(const Stage& stage, const SavedState& state, const Cast& cast, const SavedClock& clock,
+                        bool& has_lost_some) {
+  if (!state.show) return stage.opening_with(cast);
+  if (!stage.cues() && Field(*state.show)["stage_file"]) {
+    log::warning("the stage file no longer has a show, so the saved one is left out");
+  } else {
+    try {
+      return ShowRestorer(stage, state, has_lost_some).run(cast, clock);
+    } catch (const InputError& error) {
+      log::error("the saved show cannot be used, so it starts as the stage file has it: {}", error.what());
+    }
+  }
+  has_lost_some = true;
+  return stage.opening_with(cast);
+}
+
+}  // namespace mocapd
