@@ -46,14 +46,11 @@ FieldTable<WrittenPlaylist> written_playlist_fields() {
 
 ValueType<CharacterConfig> character_type() {
   const FieldTable<WrittenPlaylist> playlist = written_playlist_fields();
-  const Schema written_schema =
-      playlist.schema().with({{"not", {{"type", "object"}, {"required", OrderedJson::array({"items", "clip"})}}},
-                              {"dependencies", {{"sequence", OrderedJson::array({"clip"})}}}});
-  const Schema playlist_schema =
-      Schema::any_of({written_schema, value::text().schema})
-          .or_null()
-          .with(
-              {{"description", "Items, a clip with an optional resequence file, or a saved playlist's name or file."}});
+  const Schema written_schema = playlist.schema().or_null().with(
+      {{"description", "Items, or a clip with an optional resequence file."},
+       {"not", {{"type", "object"}, {"required", OrderedJson::array({"items", "clip"})}}},
+       {"dependencies", {{"sequence", OrderedJson::array({"clip"})}}}});
+  const Schema playlist_schema = Schema::any_of({written_schema.named("playlist"), value::text().schema});
   const auto read_playlist = [playlist](const Field& field, CharacterConfig& character) {
     if (field.is_text()) {
       const bool is_path = field.text().find_first_of("/\\") != std::string::npos || field.text().ends_with(".json");
@@ -69,7 +66,8 @@ ValueType<CharacterConfig> character_type() {
                         .add("name", name, value::name(), "A name that no other character has.")
                         .required()
                         .add_all(character_fields(), &CharacterConfig::settings)
-                        .add_custom("playlist", playlist_schema.named("playlist"), {}, read_playlist)
+                        .add_custom("playlist", playlist_schema,
+                                    "What it opens with, or the name or the file of a saved playlist.", read_playlist)
                         .type()
                         .with({{"description", "One figure on the stage."}});
   return type.described_as(type.schema.named("character"));

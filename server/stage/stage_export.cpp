@@ -141,6 +141,10 @@ ExportedStage export_stage(const StageConfig& config, const StageState& state, c
   ExportedStage result{OrderedJson::object()};
   result.left_out = DocumentCleaner(config, folder.value_or(fs::absolute(config.folder / "."))).clean(document);
 
+  for (std::size_t index = 0; index < config.outputs.size(); ++index) {  // The only character may now have company.
+    const auto* vmc = std::get_if<VmcOutputConfig>(&config.outputs[index]);
+    if (vmc != nullptr && config.document) document["outputs"][index]["character"] = vmc->character;
+  }
   document["characters"] = Json::array();
   if (state.show && member(&document, "show") == nullptr) document["show"] = Json::object();
   for (const KeyDescription& key : stage_keys()) {

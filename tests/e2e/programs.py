@@ -137,6 +137,10 @@ class Server(Process):
     def osc(self) -> Address:
         return self._address("osc")
 
+    @property
+    def timecode(self) -> Address:
+        return self._address("timecode")
+
     def _address(self, name: str) -> Address:
         def printed() -> re.Match[str] | None:
             assert self.process.poll() is None, self.log

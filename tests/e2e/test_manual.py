@@ -12,7 +12,7 @@ from programs import FREE_PORTS, ROOT
 from stages import LITERAL, character, cut
 
 MANUAL = (ROOT / "docs/control.md").read_text()
-SUBJECTS = "server|subscriber|rpc|clip|character|playlist|transport|transaction|schedule|record|events|text"
+SUBJECTS = "server|subscriber|rpc|clip|character|playlist|transport|transaction|schedule|record|events|text|show|stage"
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +77,10 @@ def test_real_parameters_and_results_satisfy_the_document(stage, openrpc):
              ("server.status", {}), ("transport.play", {}), ("record.stop", ada),
              ("record.start", ada), ("record.discard", ada), ("text.decode", {"base64": "Wm/r"}),
              ("transaction.apply", later | {"calls": [step("transport.pause", **ada)]}),
-             ("character.remove", ada), ("events.subscribe", {}), ("events.unsubscribe", {})]
+             ("show.set", {"cues": [{"name": "a", "at": "00:00:09:00"}, {"name": "b", "calls": [step("transport.next")]}]}),
+             ("show.pause", {}), ("show.seek", {"time": 1}), ("show.go", {}), ("show.goto", {"cue": "a"}),
+             ("show.get", {}), ("show.stop", {}), ("show.play", {}), ("stage.export", {"folder": "/"}),
+             ("server.status", {}), ("character.remove", ada), ("events.subscribe", {}), ("events.unsubscribe", {})]
     methods = {method["name"]: method for method in openrpc["methods"]}
     assert {name for name, _ in calls} == methods.keys()
     for name, params in calls:

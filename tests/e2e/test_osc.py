@@ -4,6 +4,7 @@ import socket
 import struct
 import subprocess
 
+import liblo
 import pytest
 
 from control_client import contains
@@ -107,3 +108,50 @@ def test_osc_is_off_by_default(stage):
     server = stage.serve()
     stage.control.status()
     assert "osc" not in server.output
+
+
+@pytest.fixture
+def desk(stage):
+    """Serves a show that replies to a socket. Gives a function that sends a message, and returns what came back."""
+    heard, server = [], liblo.Server()
+    server.add_method(None, None, lambda address, arguments: heard.append((address, *arguments)))
+    items = cut("north", repeat="until_next", label="1.5"), cut("east", repeat=1000, label="2")
+    stage.serve(*(character(*items, name=name) for name in ("ada", "7")), osc={"port": 0, "reply": {"port": server.port}},
+                show={"autoplay": False, "cues": [{"name": "0.1"}, {"name": "12"}]})
+
+    def exchange(*message, event=None):
+        """Gives the reply, once `event` has come too."""
+        def replies():
+            server.recv(10)
+            return (event is None or event in heard) and [one for one in heard if "event" not in one[0]]
+        heard.clear()
+        send(stage, encoded(*message))
+        return wait_until(replies, f"an answer to {message}")[0]
+    yield exchange
+    server.free()
+
+
+def test_the_show_is_run_over_osc_with_replies(stage, desk):
+    for message, show in [(["/mocapd/goto", "i", "12"], {"next": "12"}), (["/mocapd/goto", "ff", "0.1", "1"], {"next": "0.1"}),
+                          (["/mocapd/seek", "f", "2.1"], {"time": 2.1}), (["/mocapd/go", "I"], {"next": "12"}),
+                          (["/mocapd/show/seek", "s", "00:00:03:00"], {"time": 3}), (["/mocapd/seek", "i", "0"], {"time": 0}),
+                          (["/mocapd/speed", "d", "0.5"], {"speed": 0.5}), (["/mocapd/play", "T"], {"state": "playing"}),
+                          (["/mocapd/show/pause"], {"state": "paused"}), (["/mocapd/show/stop"], {"time": 0})]:
+        assert desk(*message) == ("/mocapd/reply", message[0])
+        assert contains(stage.control.call("show.get"), show), message
+    assert desk("/mocapd/goto", "s", "13")[:2] == ("/mocapd/error", "/mocapd/goto")
+    assert "no address" in desk("/mocapd/goo")[2]
+    stage.control.call("show.seek", time=1.5)
+    assert desk("/mocapd/go", event=("/mocapd/event/cue", "0.1", 1.5))
+    assert desk("/mocapd/show/play", event=("/mocapd/event/show", "playing", 1.5))
+
+
+def test_a_label_may_be_a_number_and_a_buttons_value_may_follow_a_name(stage, desk):
+    def labels():
+        return [one["label"] for one in stage.control.status()["characters"]]
+
+    for message, expected in [(["f", "2"], ["2", "2"]), (["fsf", "1.5", "ada", "1"], ["1.5", "2"]),
+                              (["si", "1.5", "7"], ["1.5", "1.5"]), (["ii", "2", "127"], ["2", "2"])]:
+        assert desk("/mocapd/cut", *message)[0] == "/mocapd/reply" and labels() == expected
+    send(stage, encoded("/mocapd/cut", "ff", "1.5", "0"), encoded("/mocapd/cut", "ssF", "1.5", "ada"))
+    assert desk("/mocapd/pause", "sf", "ada", "1")[0] == "/mocapd/reply" and labels() == ["2", "2"]

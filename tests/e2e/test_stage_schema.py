@@ -33,6 +33,8 @@ GOOD = [
     {"control": {"token_file": "token"}},
     {"web": {"allowed_hosts": ["stage.test"], "allowed_origins": ["http://localhost:5173"]}},
     {"osc": {}}, {"osc": {"host": "127.0.0.1", "port": 0, "allow": ["127.0.0.0/8", "::1"]}},
+    {"osc": {"reply": {"port": 53000}}}, {"show": {}}, {"show": {"timecode": {"source": "artnet", "rate": 29.97}}},
+    {"show": {"autoplay": False, "cues": [{"name": "a", "at": "00:00:01:00"}, {"name": "b", "expect": 0, "calls": []}]}},
     {"state_dir": "state", "playlists_dir": "lists", "recordings_dir": "takes"},
     {"library": {"folders": ["clips"], "follow_links": True}},
     with_clip(units=0.05, up="-z", floor=1, rate=30, leading_t_pose=True, position_channels="add"),
@@ -50,6 +52,9 @@ BAD = [
     {"library": {}}, {"library": {"folders": "clips"}}, {"tick_rat": 60}, {"tick_rate": 0.5}, {"tick_rate": 1001},
     {"stream": {"port": 65536}}, {"stream": {"port": 1.5}}, {"stream": {"max_datagram": 511}},
     {"control": {"token": "x"}}, {"web": {"allowed_hosts": "stage.test"}}, {"osc": {"allow": [7]}}, {"state_dir": 7},
+    {"osc": {"reply": {}}}, {"show": {"timecode": {"rate": 60}}}, {"show": {"timecode": {"start": 3600}}},
+    {"show": {"cues": [{}]}}, {"show": {"cues": [{"name": "a", "at": "12"}]}}, with_character(playlist=7),
+    {"show": {"cues": [{"name": "a", "calls": [{"params": {}}]}]}},
     with_clip(units="yards"), with_clip(units=0), with_clip(up="w"), with_clip(position_channels="multiply"),
     {"characters": [{}]}, with_character(name=""), with_character(place={"y": 1}), with_character(autoplay="no"),
     with_character(playlist={"items": [{}]}), with_character(playlist={"items": [cut("north")], "clip": "north"}),
@@ -76,7 +81,7 @@ def test_the_demo_and_every_stage_in_the_manual_are_valid(validator):
               for block in re.findall(r"^```jsonc?\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)]
     stages = [block for block in blocks if '"library"' in block]
     assert len(stages) >= 3
-    for text in [*stages, (ROOT / "config/stage.json").read_text()]:
+    for text in [*stages, *(path.read_text() for path in ROOT.glob("config/*.json"))]:
         validator.validate(json.loads(without_comments(text)))
 
 

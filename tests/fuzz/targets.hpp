@@ -25,6 +25,10 @@ void fuzz_control(const Source& source);
 
 /// Answers one message to the stream port, and encodes whatever it subscribed to.
 void fuzz_stream(const Source& source);
+/// Turns one OSC message into a call.
+void fuzz_osc(const Source& source);
+/// Chases the bytes as each kind of timecode.
+void fuzz_timecode(const Source& source);
 void fuzz_gtf(const Source& source);
 void fuzz_gltf(const Source& source);
 /// Reads and edits the records of an FBX file, as the importer does before assimp sees it.

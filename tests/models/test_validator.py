@@ -14,10 +14,11 @@ import pytest
 import gtf
 from figures import (FACES, TETRAHEDRON, add_face, add_skinned_mesh, avatar, bending, gltf_tube, gtf_knot, gtf_prop,
                      gtf_scene, morphing_tube, turn)
+from gltf import Gltf
 from gltf_builder import Builder
 from packed import PACKED
 from pictures import SWATCH, bmp, png
-from programs import ROOT, TIMEOUT
+from programs import ROOT, TIMEOUT, run
 from skeletons import ODD, PEOPLE
 from stages import character, cut
 from vrm_figures import body, vrm, vrma
@@ -136,3 +137,19 @@ def test_renderings_and_downloads(stage, mocapd, errors_in, rig):
     stage.serve(ada, library={"folders": folders})
     for query in ("model?character=ada", f"model?clip={rig}", "render?character=ada&format=glb"):
         assert errors_in(mocapd.file("download.glb", fetch(stage.server.web, f"/api/{query}").body)) == []
+
+
+def test_every_character_in_one_file_moves_as_in_a_file_of_its_own(stage, errors_in):
+    (stage.folder / "clips/face.glb").write_bytes(morphing_tube().glb())
+    cues = [{"name": "on", "at": 0.5, "calls": [{"method": "transport.cut", "params": {"character": "ada", "clip": "east"}}]}]
+    path = stage.write(character(cut("north")), character(cut("face"), name="bo", place={"x": 2}), show={"cues": cues})
+    run("mocapd", "render", "--config", path, "--all", stage.folder / "all.glb")
+    run("mocapd", "render", "--config", path, "--all", "--format", "glb", stage.folder / "each")
+    assert errors_in(stage.folder / "all.glb") == []
+    whole = Gltf.read(stage.folder / "all.glb")
+    for skin, name in zip(whole.json["skins"], ["ada", "bo"], strict=True):
+        alone = Gltf.read(stage.folder / f"each/{name}.glb")
+        assert whole.json["nodes"][skin["joints"][-1] + 1]["name"] == name
+        assert np.array_equal(whole.times, alone.times) and len(alone.times) > 60
+        assert np.array_equal(whole.worlds(whole.times)[:, skin["joints"]], alone.worlds(alone.times)[:, alone.joints])
+    assert {node["name"]: node["skin"] for node in whole.nodes if "skin" in node} == {"Mannequin": 0, "Body": 1}

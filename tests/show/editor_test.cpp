@@ -82,7 +82,7 @@ TEST_CASE("scheduled changes show what the same changes would, made one by one, 
   SteppedShow by_hand({60, 2});
   Receiver& from_ahead = ahead.subscribe({.options = {Format::World}});
   Receiver& from_hand = by_hand.subscribe({.options = {Format::World}});
-  const auto any_edit = [&]() -> Edit {
+  const auto any_edit = [&]() -> CastEdit {
     const CharacterId id = 1 + random() % 2;
     return [id, kind = random() % 4, n = random() % 3](Draft& draft) {
       if (kind == 0) return draft.place(id, static_cast<double>(n), {}, {});
@@ -96,7 +96,7 @@ TEST_CASE("scheduled changes show what the same changes would, made one by one, 
     };
   };
 
-  std::multimap<Tick, Edit> schedule;
+  std::multimap<Tick, CastEdit> schedule;
   for (int n = 0; n < 25; ++n) {
     const auto& [tick, edit] = *schedule.emplace(static_cast<Tick>(1 + random() % 240), any_edit());
     ahead.make(edit, tick);
@@ -104,7 +104,7 @@ TEST_CASE("scheduled changes show what the same changes would, made one by one, 
   for (Tick tick = 0; tick < 250; ++tick) {
     for (auto [due, end] = schedule.equal_range(tick); due != end; ++due) by_hand.make(due->second);
     if (random() % 15 == 0) {
-      const Edit edit = any_edit();
+      const CastEdit edit = any_edit();
       ahead.make(edit);
       by_hand.make(edit);
     }
@@ -119,7 +119,7 @@ TEST_CASE("a pause solves only the scheduled changes that are about to land") {
   SteppedShow show({});
   std::vector<Tick> solved;
   const auto cut = [&](const Playback& playback, FineTick tick) {
-    solved.push_back(tick);
+    solved.push_back(static_cast<Tick>(tick.count()));
     return cut_to_second(playback, tick);
   };
   for (Tick n = 0; n < 250; ++n) show.change(cut, 2 + 25 * n);
@@ -189,7 +189,9 @@ TEST_CASE("a change that is given up changes nothing") {
     draft.set_playlist(1, {{{.clip = "01_01"}}});
   };
   const auto before = show.show().editor.plan();
-  CHECK_THROWS_AS(show.show().editor.make({.edit = edit, .stop = stop.get_token()}), Cancelled);
+  CHECK_THROWS_AS(
+      show.show().editor.make({.edit = [&](StageDraft& stage) { stage.edit(edit); }, .stop = stop.get_token()}),
+      Cancelled);
   CHECK(show.show().editor.plan() == before);
 }
 

@@ -2,6 +2,8 @@
 #include <map>
 #include <set>
 
+#include <nlohmann/json.hpp>
+
 #include "tests/stream/allocation_counter.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/stepped_show.hpp"
@@ -119,6 +121,27 @@ TEST_CASE("the tick thread allocates nothing, through seams, loops, edits and a 
   CHECK(in_ticks == 0);
   CHECK(allocations_so_far() > at_start);  // The counter does count.
   CHECK(show.stats().dropped_frames() > 1000);
+}
+
+TEST_CASE("the tick thread lands cues by itself, and allocates nothing for them") {
+  const auto no_calls = std::make_shared<const Json>();
+  const CueSheet cues = {{"one", 0.05_s, 5_s, no_calls}, {"two", 0.1_s, 5_s, no_calls}};
+  const CueRunner jump = [](Draft& draft, const CueSettings&) {
+    draft.change_playback(1, [](const Playback& playback, FineTick tick) { return playback.sought(tick, 1_s); });
+  };
+  SteppedShow show({.show = ShowConfig{.cues = cues}, .run_cue = jump});
+  Receiver& receiver = show.subscribe({.options = {Format::World}});
+  show.tick();
+  const std::size_t before = allocations_so_far();
+  for (int n = 0; n < 10; ++n) show.tick();
+  CHECK(allocations_so_far() == before);
+
+  std::vector<std::uint64_t> jumps;
+  for (const Message& message : receiver.read()) {
+    const wire::Frame* frame = contents(message).body_as_Frame();
+    if (frame != nullptr && frame->jump()) jumps.push_back(frame->tick());
+  }
+  CHECK(jumps == std::vector<std::uint64_t>{3, 6});
 }
 
 TEST_CASE("a reader that stops costs a bounded backlog, delays no one, and resumes on whole messages") {

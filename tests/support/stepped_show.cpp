@@ -17,7 +17,8 @@ std::shared_ptr<const Library> real_library() {
 
 }  // namespace
 
-SteppedShow::SteppedShow(const Options& options) : config_{.tick_rate = options.hertz} {
+SteppedShow::SteppedShow(const Options& options)
+    : config_{.tick_rate = options.hertz, .show = options.show}, run_cue_(options.run_cue) {
   log::set_level(log::Level::Off);
   const Playlist playlist{{{.clip = "01_01", .label = "first", .in = 1_s, .out = 2.2_s},
                            {.clip = "01_01", .label = "second", .in = 8_s, .out = 9.2_s},
@@ -34,7 +35,7 @@ void SteppedShow::restart(const std::function<void()>& meanwhile, StateStore::St
   show_.reset();  // One that was never started does not save as it ends.
   if (meanwhile) meanwhile();
   clock = FakeClock();
-  show_.emplace(Stage(config_, real_library()), start, &clock);
+  show_.emplace(Stage(config_, real_library(), {run_cue_}), start, &clock);
   show_->editor.resume_schedule([](const std::shared_ptr<const Json>&) {
     return [](StageDraft& stage) { stage.edit([](Draft& draft) { draft.change_playback(1, paused_now); }); };
   });

@@ -16,6 +16,8 @@ class SteppedShow {
     double hertz = 60;
     std::size_t characters = 1;  ///< Their ids and names count from 1. Each loops real motion with seams.
     bool keeps_state = false;
+    std::optional<ShowConfig> show;
+    CueRunner run_cue = nullptr;
   };
 
   explicit SteppedShow(const Options& options);
@@ -43,6 +45,7 @@ class SteppedShow {
 
  private:
   StageConfig config_;
+  CueRunner run_cue_;
   ScratchFolder folder_;
   std::optional<Show> show_;
   std::vector<std::unique_ptr<Receiver>> receivers_;

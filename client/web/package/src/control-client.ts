@@ -2,7 +2,7 @@ import { Emitter } from "./emitter.js";
 import { MocapdError } from "./error.js";
 import { Link, type ConnectionStatus, type ServerOptions } from "./link.js";
 import type { Method, Params, Result } from "./methods.js";
-import type { Snapshot, StageEvent } from "./stage.js";
+import type { ShowEvent, Snapshot, StageEvent } from "./stage.js";
 
 export interface ControlOptions extends ServerOptions {
   /** Subscribes to events on each connection. */
@@ -16,6 +16,8 @@ export interface ControlEvents {
   /** The stage as it is when a connection starts. Events that came to pass before it are not sent. */
   snapshot: Snapshot;
   event: StageEvent;
+  /** Each of these comes as `event` too, so that the numbers there have no gaps. */
+  show: ShowEvent;
 }
 
 interface PendingCall {
@@ -31,7 +33,7 @@ interface Incoming {
   result?: unknown;
   error?: { message: string; data?: MocapdError["data"] & { kind?: string } };
   method?: string;
-  params?: StageEvent;
+  params?: StageEvent | ShowEvent;
 }
 
 const MAX_PENDING_CALLS = 8192;
@@ -154,7 +156,8 @@ export class ControlClient extends Emitter<ControlEvents> {
     } else if (refusal) {
       this.#link.fail(refusal);
     } else if (method === "event" && params) {
-      this.emit("event", params);
+      this.emit("event", params as StageEvent);
+      if (params.type === "cue.fired" || params.type === "show.changed") this.emit("show", params);
     }
   }
 }

@@ -4,6 +4,8 @@ import type {
   CharacterState,
   ClipInfo,
   ClipSummary,
+  Cue,
+  CueState,
   EditOp,
   Item,
   ItemName,
@@ -12,6 +14,8 @@ import type {
   PlaylistOptions,
   PlaylistPath,
   ServerStatus,
+  ShowClock,
+  ShowState,
   Snapshot,
   SubscriberState,
 } from "./stage.js";
@@ -23,6 +27,8 @@ export interface ChangeResult {
   dry_run?: boolean;
   dropped?: number[];
   saved?: boolean;
+  /** In a show, if cues have left an edit fitting only one of the two. */
+  only?: "opening" | "present";
 }
 
 interface Query<Params, Result> {
@@ -85,6 +91,15 @@ export interface Methods {
   "transaction.apply": Change<{ calls: Call[] }, { results: object[] }>;
   "schedule.list": Query<None, { changes: { id: number; tick: number; method: string; params: object }[] }>;
   "schedule.cancel": Query<{ id: number }, object>;
+  "show.get": Query<None, ShowState & { cues: CueState[] }>;
+  "show.play": Change<object, ShowClock>;
+  "show.pause": Change<object, ShowClock>;
+  "show.stop": Change<object, ShowClock>;
+  "show.seek": Change<{ time: number | string }, ShowClock>;
+  "show.go": Change<object, ShowClock & { cue: string; error?: string }>;
+  "show.goto": Change<{ cue: string }, ShowClock>;
+  "show.set": Change<{ cues?: Cue[]; speed?: number; chase?: boolean }, ShowClock>;
+  "stage.export": Query<{ folder?: string }, { stage: object; left_out: string[] }>;
   "record.start": Query<Who & { name?: string; overwrite?: boolean; at_tick?: number }, { name: string; tick: number }>;
   "record.stop": Query<Who & { at_tick?: number }, { name: string; frames: number; tick: number }>;
   "record.discard": Query<Who, { name: string; frames: number }>;

@@ -69,6 +69,46 @@ export interface SubscriberState {
   dropped_frames: number;
 }
 
+/** A cue as it is written. `at` is seconds or timecode, and without it the cue waits for `show.go`. */
+export interface Cue {
+  name: string;
+  at?: number | string;
+  expect?: number;
+  calls?: { method: string; params?: object }[];
+}
+
+/** A cue as `show.get` gives it. */
+export interface CueState extends Cue {
+  time: number | null;
+  expected: number;
+  fired: boolean;
+  error?: string;
+}
+
+/** Only `label` and `rate` are there if timecode has no source. */
+export interface TimecodeState {
+  label: string;
+  rate: number;
+  source?: "artnet" | "mtc" | "ltc";
+  state?: "waiting" | "locked" | "freewheeling" | "stopped";
+  chase?: boolean;
+  received?: string | null;
+  error_ms?: number | null;
+  problem?: string;
+}
+
+export interface ShowClock {
+  time: number;
+  state: "playing" | "paused";
+}
+
+export interface ShowState extends ShowClock {
+  speed: number;
+  next: string | null;
+  next_timed: string | null;
+  timecode: TimecodeState | null;
+}
+
 export interface ServerStatus {
   version: string;
   run_id: string;
@@ -81,6 +121,7 @@ export interface ServerStatus {
   scheduled: number;
   recordings: { character: string; name: string; frames: number }[];
   characters: CharacterState[];
+  show?: ShowState;
 }
 
 interface ClipFacts {
@@ -152,4 +193,10 @@ export type StageEvent = { seq: number; tick: number } & (
   | { type: "subscriber.joined" | "subscriber.left"; id: number; transport: string; address: string }
   | { type: "schedule.dropped"; id: number; error: unknown }
   | { type: "record.finished"; character: string; name: string; frames: number; error?: string }
+);
+
+/** These are apart from `StageEvent`, so that a program which handles each of those still compiles. */
+export type ShowEvent = { seq: number; tick: number } & (
+  | { type: "cue.fired"; cue: string; time: number; error?: string }
+  | ({ type: "show.changed"; speed: number } & ShowClock)
 );

@@ -1,0 +1,277 @@
+// Seeded random shows on a fake clock, directed through the control port's methods and judged on the wire.
+
+#include <random>
+
+#include "control/changes.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/near.hpp"
+#include "tests/support/stepped_show.hpp"
+
+namespace mocapd::testing {
+namespace {
+
+constexpr Tick kShowTicks = 480;
+constexpr float kMillimetre = 0.001F;
+
+/// The world positions of each character's joints, by its name.
+using Picture = std::map<std::string, std::vector<Vec3>>;
+
+float widest_gap(const Picture& a, const Picture& b) {
+  REQUIRE(a.size() == b.size());
+  float widest = 0;
+  for (const auto& [name, joints] : a) {
+    for (std::size_t n = 0; n < joints.size(); ++n) widest = worse(widest, glm::distance(joints[n], b.at(name).at(n)));
+  }
+  return widest;
+}
+
+class DirectedStage {
+ public:
+  explicit DirectedStage(bool has_show)
+      : show_({.characters = 3,
+               .keeps_state = has_show,
+               .show = has_show ? std::optional(ShowConfig{.autoplay = false}) : std::nullopt,
+               .run_cue = run_cue}) {
+    subscribe();
+  }
+
+  OrderedJson call(const std::string& method, const Json& parameters = {}) {
+    ControlServices services(show_.show(), std::nullopt);
+    Session session(services);
+    return mocapd::call(session, *method_named(method), parameters);
+  }
+
+  /// Sends one tick.
+  Picture next_picture() {
+    show_.show().do_chores();
+    show_.play(1);
+    Picture picture;
+    for (const Message& message : receiver_->read()) {
+      const wire::Description* description = contents(message).body_as_Description();
+      if (description != nullptr) names_[description->character()] = description->name()->str();
+      if (const wire::Frame* frame = contents(message).body_as_Frame()) take(*frame, picture);
+    }
+    return picture;
+  }
+
+  void restart() {
+    show_.restart();
+    jump_counts_.clear();
+    subscribe();
+  }
+
+  double show_time = 0;  ///< Of the last frame.
+  bool has_jumped = false;
+
+ private:
+  void subscribe() { receiver_ = &show_.subscribe({.options = {Format::World}}); }
+
+  void take(const wire::Frame& frame, Picture& picture) {
+    const auto& values = *frame.values();
+    for (std::uint32_t n = 0; n < values.size(); n += 7) {
+      picture[names_.at(frame.character())].emplace_back(values[n], values[n + 1], values[n + 2]);
+    }
+    show_time = frame.show_time().value_or(-1);
+    if (names_.at(frame.character()) != "1") return;
+    has_jumped = frame.jump();
+    if (frame.jump_count() < jump_counts_[frame.character()]) FAIL("the count of jumps has fallen");
+    jump_counts_[frame.character()] = frame.jump_count();
+  }
+
+  SteppedShow show_;
+  Receiver* receiver_ = nullptr;
+  std::map<std::uint32_t, std::string> names_;
+  std::map<std::uint32_t, std::uint32_t> jump_counts_;
+};
+
+/// Cues that can all be made, whatever their times.
+class RandomShow {
+ public:
+  explicit RandomShow(unsigned seed) : random_(seed) {
+    for (Tick tick = pick(30); tick < kShowTicks - 2; tick += 2 + pick(50)) {
+      Json calls = Json::array();
+      for (int count = 1 + pick(3); count > 0; --count) calls.push_back(any_call());
+      Json cue = {{"name", std::to_string(cues.size())}, {"calls", calls}};
+      if (pick(3) > 0) cue["at"] = static_cast<double>(tick) / 60;
+      cues.push_back(cue);
+      ticks.push_back(tick);
+    }
+  }
+
+  int pick(int count) { return static_cast<int>(random_() % static_cast<unsigned>(count)); }
+
+  Json any_item(const char* label) {
+    const double in = 1 + pick(150) / 10.0;
+    Json item = {{"clip", "01_01"}, {"label", label}, {"in", in}, {"out", in + 1 + pick(10) / 10.0}};
+    if (pick(3) == 0) item["repeat"] = "until_next";
+    return item;
+  }
+
+  Json any_call() {
+    const auto call = [&](const char* method, Json parameters = Json::object()) {
+      if (!parameters.contains("character")) parameters["character"] = std::to_string(1 + pick(3));
+      return Json{{"method", method}, {"params", parameters}};
+    };
+    switch (pick(12)) {
+      case 0:
+        return {{"method", "transport.next"}};
+      case 1:
+        return call("transport.next", {{"when", "now"}});
+      case 2:
+        return call("transport.cut", {{"clip", "01_01"}, {"in", 3 + pick(9)}, {"out", 13}, {"speed", 4}});
+      case 3:
+        return call("transport.set", {{"speed", 0.5 + pick(20) / 10.0}});
+      case 4:
+        return call(pick(3) == 0 ? "transport.pause" : "transport.play");
+      case 5:
+        return call("transport.seek", {{"time", pick(10) / 10.0}});
+      case 6:
+        return call("character.place", {{"x", pick(5)}, {"yaw", pick(360)}});
+      case 7:
+        return call("playlist.set", {{"items", {any_item("first"), any_item("second")}}, {"loop", pick(2) == 0}});
+      case 8:
+        return call("playlist.edit", {{"ops", {{{"op", "insert"}, {"item", any_item("more")}, {"before", "second"}}}}});
+      case 9:
+        if (std::exchange(has_guest_, !has_guest_)) return call("character.remove", {{"character", "guest"}});
+        return call("character.create", {{"character", "guest"}, {"playlist", {{"items", {any_item("first")}}}}});
+      default:
+        return call("transport.cut", {{"item", pick(2) == 0 ? "first" : "second"}});
+    }
+  }
+
+  Json cues = Json::array();
+  std::vector<Tick> ticks;  ///< On which each lands, or is fired.
+
+ private:
+  std::mt19937 random_;
+  bool has_guest_ = false;
+};
+
+std::vector<Picture> play_through(DirectedStage& stage, const RandomShow& show) {
+  stage.call("show.play");
+  std::vector<Picture> pictures;
+  for (std::size_t next = 0; std::ssize(pictures) < kShowTicks; pictures.push_back(stage.next_picture())) {
+    if (next == show.ticks.size() || show.ticks[next] != std::ssize(pictures)) continue;
+    if (!show.cues[next++].contains("at")) stage.call("show.go");
+  }
+  return pictures;
+}
+
+/// A check goes by the expected times, so those have to keep the cues in order.
+Json with_expected_times(const RandomShow& show) {
+  Json cues = show.cues;
+  for (Json& cue : cues) {
+    if (!cue.contains("at")) cue["expect"] = 0.01;
+  }
+  return cues;
+}
+
+TEST_CASE("a show plays as the same calls do when they are scheduled on a stage with no show") {
+  for (unsigned seed = 1; seed <= 4; ++seed) {
+    CAPTURE(seed);
+    const RandomShow show(seed);
+    DirectedStage cued(true);
+    cued.call("show.set", {{"cues", with_expected_times(show)}});
+    DirectedStage scheduled(false);
+    for (std::size_t n = 0; n < show.ticks.size(); ++n) {
+      scheduled.call("transaction.apply", {{"calls", show.cues[n]["calls"]}, {"at_tick", show.ticks[n]}});
+    }
+    float widest = 0;
+    for (const Picture& picture : play_through(cued, show)) {
+      widest = worse(widest, widest_gap(picture, scheduled.next_picture()));
+    }
+    CHECK(widest < kMillimetre);
+  }
+}
+
+TEST_CASE("a seek, a goto and a restart each give what playing gave, within 1 mm") {
+  for (unsigned seed = 11; seed <= 20; ++seed) {
+    RandomShow show(seed);
+    DirectedStage stage(true);
+    stage.call("show.set", {{"cues", with_expected_times(show)}});
+    const std::vector<Picture> played = play_through(stage, show);
+    REQUIRE(widest_gap({{"1", played.front().at("1")}}, {{"1", played.back().at("1")}}) > 0.1F);
+    stage.call("show.pause");
+
+    for (int count = 0; count < 20; ++count) {
+      Tick tick = show.pick(kShowTicks);
+      if (const auto cue = static_cast<std::size_t>(show.pick(static_cast<int>(show.ticks.size()))); count % 4 == 0) {
+        stage.call("show.goto", {{"cue", std::to_string(cue)}});
+        tick = std::max<Tick>(show.ticks[cue] - 1, 0);
+      } else {
+        stage.call("show.seek", {{"time", static_cast<double>(tick) / 60}});
+      }
+      const bool restarts = count % 7 == 6;
+      if (restarts) stage.restart();
+      CAPTURE(seed, count, tick);
+      CHECK(widest_gap(stage.next_picture(), played[static_cast<std::size_t>(tick)]) < kMillimetre);
+      CHECK(std::abs(stage.show_time * 60 - static_cast<double>(tick)) < 1e-6);
+      CHECK(stage.has_jumped == !restarts);
+    }
+  }
+}
+
+TEST_CASE("a seek between two ticks gives what playing slowly gave there") {
+  RandomShow show(31);
+  for (std::size_t n = 0; n < show.ticks.size(); ++n) show.cues[n]["at"] = static_cast<double>(show.ticks[n]) / 211;
+  DirectedStage stage(true);
+  stage.call("show.set", {{"cues", show.cues}, {"speed", 0.73}});
+  stage.call("show.play");
+  std::map<double, Picture> played;
+  for (int tick = 0; tick < 200; ++tick) {
+    const Picture picture = stage.next_picture();
+    if (tick % 9 == 0) played[stage.show_time] = picture;
+  }
+  stage.call("show.stop");
+  for (const auto& [time, picture] : played) {
+    stage.call("show.seek", {{"time", time}});
+    CHECK(widest_gap(stage.next_picture(), picture) < kMillimetre);
+  }
+}
+
+TEST_CASE("an edit while the clock stands gives what playing from the new opening gives") {
+  for (unsigned seed = 41; seed <= 43; ++seed) {
+    RandomShow show(seed);
+    const Json edit = {{"character", "2"},
+                       {"ops", {{{"op", "insert"}, {"item", show.any_item("new")}, {"before", "first"}}}}};
+    DirectedStage edited_first(true);
+    DirectedStage edited_late(true);
+    edited_first.call("playlist.edit", edit);
+    std::vector<Picture> played;
+    for (DirectedStage* stage : {&edited_late, &edited_first}) {
+      stage->call("show.set", {{"cues", with_expected_times(show)}});
+      played = play_through(*stage, show);
+    }
+    edited_late.call("show.pause");
+    edited_late.call("show.seek", {{"time", 5}});
+    edited_late.call("playlist.edit", edit);
+    CAPTURE(seed);
+    CHECK(widest_gap(edited_late.next_picture(), played[300]) < kMillimetre);
+  }
+}
+
+TEST_CASE("what was improvised outlasts a restart, and not a seek") {
+  DirectedStage stage(true);
+  stage.call("show.play");
+  const auto after = [&](int ticks) {
+    while (--ticks > 0) stage.next_picture();
+    return stage.next_picture();
+  };
+  after(20);
+  stage.call("transport.cut", {{"character", "1"}, {"item", "second"}});
+  stage.call("transport.set", {{"character", "2"}, {"speed", 2}});
+  after(130);
+  stage.call("show.pause");
+  const Picture improvised = stage.next_picture();
+  stage.restart();
+  CHECK(widest_gap(stage.next_picture(), improvised) < kMillimetre);
+
+  stage.call("show.seek", {{"time", stage.show_time}});
+  const Picture scripted = stage.next_picture();
+  CHECK(widest_gap(scripted, improvised) > 0.1F);
+  stage.restart();
+  CHECK(widest_gap(stage.next_picture(), scripted) < kMillimetre);
+}
+
+}  // namespace
+}  // namespace mocapd::testing
