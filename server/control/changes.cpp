@@ -10,11 +10,9 @@ constexpr std::size_t kMostCallsATransaction = 4096;
 
 /// In a show, each of these moves the clock when it names no character, since the characters all go by that.
 const Method* method_for_clock(std::string_view name) {
-  static const std::map<std::string_view, std::string_view> methods = {{"transport.play", "show.play"},
-                                                                       {"transport.pause", "show.pause"},
-                                                                       {"transport.stop", "show.stop"},
-                                                                       {"transport.seek", "show.seek"},
-                                                                       {"transport.set", "show.set"}};
+  static const std::map<std::string_view, std::string_view> methods = {
+      {"transport.play", "show.play"}, {"transport.pause", "show.pause"}, {"transport.stop", "show.stop"},
+      {"transport.seek", "show.seek"}, {"transport.step", "show.step"},   {"transport.set", "show.set"}};
   return methods.contains(name) ? method_named(methods.at(name)) : nullptr;
 }
 

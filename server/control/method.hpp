@@ -83,6 +83,9 @@ const Character& one_character(const Cast& cast, const Field& parameters);
 /// The same, which must have a rig and so a program.
 const Character& one_rigged_character(const Cast& cast, const Field& parameters);
 
+/// The parameter `ticks` of a step.
+Tick requested_steps(const Field& parameters);
+
 /// From `items`, or `clip` and `sequence_text`, and the options. Those that are absent stay as `playlist` has them.
 Playlist requested_playlist(const Library& library, const Field& object, Playlist playlist);
 

@@ -27,6 +27,11 @@ OrderedJson seek_show(StageDraft& draft, const Field& parameters, const SavedPla
   return where_it_is(show);
 }
 
+OrderedJson step_show(StageDraft& draft, const Field& parameters, const SavedPlaylists&) {
+  draft.show().step(requested_steps(parameters));
+  return where_it_is(draft.show());
+}
+
 OrderedJson go_to_cue(StageDraft& draft, const Field& parameters, const SavedPlaylists&) {
   draft.show().go_to(parameters["cue"].text());
   return where_it_is(draft.show());
@@ -112,6 +117,11 @@ std::vector<Method> show_methods() {
        "Takes every character to where playing to a time would.",
        seek_show,
        slots_around({}, {&time_key, 1}),
+       {kTime, kState}},
+      {"show.step",
+       "Holds the clock, and moves it by whole ticks.",
+       step_show,
+       {{"ticks", "integer", "1 by default; back if negative."}},
        {kTime, kState}},
       {"show.go",
        "Fires the next cue that waits.",

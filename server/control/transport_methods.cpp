@@ -58,11 +58,9 @@ OrderedJson set_speed(Draft& draft, const Field& parameters, const SavedPlaylist
 }
 
 OrderedJson step(Draft& draft, const Field& parameters, const SavedPlaylists&) {
-  double ticks = 1;
-  parameters["ticks"].read_number(ticks, -kMostSteps, kMostSteps);
-  if (ticks != std::floor(ticks)) parameters["ticks"].fail_expecting("a whole number");
+  const Tick ticks = requested_steps(parameters);
   return change_playbacks(draft, parameters, [&](const Playback& playback, FineTick tick) {
-    return ticks == 0 ? playback.paused(tick) : playback.stepped(tick, static_cast<Tick>(ticks));
+    return ticks == 0 ? playback.paused(tick) : playback.stepped(tick, ticks);
   });
 }
 
@@ -136,6 +134,13 @@ OrderedJson hold_pose(Draft& draft, const Field& parameters, const SavedPlaylist
 }
 
 }  // namespace
+
+Tick requested_steps(const Field& parameters) {
+  double ticks = 1;
+  parameters["ticks"].read_number(ticks, -kMostSteps, kMostSteps);
+  if (ticks != std::floor(ticks)) parameters["ticks"].fail_expecting("a whole number");
+  return static_cast<Tick>(ticks);
+}
 
 std::vector<Method> transport_methods() {
   constexpr Slot kWho{"character", "string", "Its name. Without it, every character, on the same tick."};

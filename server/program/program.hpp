@@ -22,7 +22,8 @@ struct Program {
 using Programs = PersistentMap<CharacterId, std::shared_ptr<const Program>>;
 
 /// The figure at one time, on the rig as its file has it. The tick, the recorder, `render` and previews all call this,
-/// so they cannot disagree. Real-time safe; `figure` must have been made for the rig's skeleton.
+/// so they cannot disagree. `figure` must have been made for the rig's skeleton. It is real-time safe once the
+/// program's blends have been solved.
 void evaluate(const Program& program, FineTick time, Figure& figure);
 
 // What frames and queries say beside the pose. Both are real-time safe.

@@ -161,7 +161,7 @@ PlanDraft StageEditor::attempt(const Step& step, Tick tick) const {
 StageEditor::TrialCommit StageEditor::try_commit(const Step& step, Tick margin) const {
   const Tick started = broadcaster_.open_tick();
   TrialCommit trial{plan(), attempt(step, started + margin)};
-  trial.margin = (broadcaster_.open_tick() - started) * 3 / 2;
+  if (!trial.draft.is_timeless()) trial.margin = (broadcaster_.open_tick() - started) * 3 / 2;
   return trial;
 }
 
@@ -209,7 +209,9 @@ bool StageEditor::save(const Plan& plan, Saving saving) {
 
 PlanDraft StageEditor::publish(PlanDraft first, const Step& step, Tick margin) {
   Broadcaster::Publication publication(broadcaster_);
-  if (try_publish(first, publication)) return first;
+  do {
+    if (try_publish(first, publication)) return first;
+  } while (first.postpone_to(broadcaster_.open_tick()));
   while (true) {
     const Tick started = broadcaster_.open_tick();
     PlanDraft draft = attempt(step, started + margin);

@@ -45,7 +45,9 @@ const std::shared_ptr<const Roster>& RosterCache::roster_of(const Plan& plan) {
   };
   for (const TimedCast& timed : plan.solved_casts()) add(timed.cast);
   const std::size_t solved = casts.size();
-  for (const auto& change : std::span(plan.schedule).subspan(plan.solved)) add(change->outline.cast);
+  for (const auto& change : std::span(plan.schedule).subspan(plan.solved)) {
+    if (!change->outline.show) add(change->outline.cast);  // A show's is how it opens, which may be long past.
+  }
   if (std::ranges::equal(casts, memberships_, {}, &Cast::membership)) return roster_;
 
   memberships_.clear();

@@ -11,7 +11,9 @@ constexpr double kFramesToSlew = 1.5;     ///< A running clock that is further o
 constexpr double kFramesAtAStart = 0.25;  ///< The same for one that starts or stops.
 constexpr Seconds kTimeToSlew = 0.3_s;    ///< An error shrinks by a factor of e in this time.
 constexpr double kMostSlew = 0.05;        ///< Of the speed.
+// Each correction is a change to the stage, so there are no more of them than it takes.
 constexpr double kLeastChangeOfSpeed = 5e-4;
+constexpr Seconds kTimeBetweenSlews = 0.09_s;
 
 }  // namespace
 
@@ -102,8 +104,9 @@ std::optional<TimecodeFollower::Correction> TimecodeFollower::correction_for(con
   }
   if (is_far) return Correction{source.speed, source.time};
   const double speed = source.speed + std::clamp(error / kTimeToSlew, -kMostSlew, kMostSlew);
-  const bool is_near_enough = clock.is_chasing && std::abs(speed - clock.speed) < kLeastChangeOfSpeed;
-  return is_near_enough ? std::nullopt : std::optional(Correction{speed});
+  const bool can_wait = std::abs(speed - clock.speed) < kLeastChangeOfSpeed ||
+                        rate_.seconds_between(clock.anchor_tick, tick) < kTimeBetweenSlews;
+  return clock.is_chasing && can_wait ? std::nullopt : std::optional(Correction{speed});
 }
 
 }  // namespace mocapd

@@ -49,6 +49,12 @@ std::vector<TimedCast> Plan::solved_casts() const {
     casts.push_back({from, state.at(from).cast, state.clock()});
   };
   for_each_landing(*this, cues_until, add, add);
+  const Cast* before = &solved_blends;
+  for (const TimedCast& timed : casts) {
+    for (const CharacterId id : timed.cast.differences(*std::exchange(before, &timed.cast))) {
+      if (const auto* program = timed.cast.programs().find(id)) (*program)->base.solve_blends();
+    }
+  }
   return casts;
 }
 

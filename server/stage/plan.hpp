@@ -60,13 +60,14 @@ struct Plan {
   std::uint64_t next_id = 1;
 
   Tick cues_until = 0;  ///< The cues that land up to this tick are solved, and are among `solved_casts`.
+  Cast solved_blends;   ///< A recent cast whose blends are all solved, so that only what differs has to be looked at.
 
   /// The stage on a tick, as far as the schedule has been solved.
   const StageState& state_at(Tick when) const;
   /// Who is on the stage on any tick, and with which playlists. Their figures may not be what is shown.
   Cast outline_at(Tick when) const;
 
-  /// The present, and then what each solved change and each cue up to `cues_until` leaves.
+  /// The present, and then what each solved change and each cue up to `cues_until` leaves. It solves their blends.
   std::vector<TimedCast> solved_casts() const;
   /// The ticks after the plan's own, and up to `until`, on which cues land.
   std::vector<Tick> cue_ticks(Tick until) const;

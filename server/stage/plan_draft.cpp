@@ -62,6 +62,12 @@ void PlanDraft::advance_to(Tick tick) {
   plan_.solved -= count;
 }
 
+bool PlanDraft::postpone_to(Tick tick) {
+  if (!is_timeless_ || plan_.count_until(tick) > 0) return false;
+  plan_.tick = receipt_.tick = landed_.back().from = tick;
+  return true;
+}
+
 void PlanDraft::make(const Change& change, ReservedIds& ids) {
   if (change.timing && change.timing->at_tick > plan_.tick) return schedule(change, ids);
 
@@ -71,6 +77,8 @@ void PlanDraft::make(const Change& change, ReservedIds& ids) {
   change.edit(draft);
   const StageState before = std::exchange(plan_.present, draft.finish());
   cache_ = draft.take_cache();
+  const auto stands = [](const StageState& state) { return state.show && !state.show->clock.is_running; };
+  is_timeless_ = !change.timing && stands(before) && stands(plan_.present);
   if (change.timing) receipt_.late_ticks = plan_.tick - change.timing->at_tick;
 
   landed_.push_back({plan_.tick, plan_.present});
@@ -166,7 +174,7 @@ void PlanDraft::solve_ahead(Seconds slack, Seconds most_work) {
     work += work_of(*plan_.schedule[plan_.solved]);
   }
   plan_.cues_until = last_due_cue(context_.get().rate, plan_.tick, slack);
-  if (!plan_.cue_ticks(plan_.cues_until).empty()) plan_.solved_casts();  // Now, while nobody waits for the turn.
+  plan_.solved_blends = plan_.solved_casts().front().cast;
 }
 
 void PlanDraft::solve_next() {

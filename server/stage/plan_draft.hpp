@@ -51,6 +51,11 @@ class PlanDraft {
   /// Lands those up to a later tick. It is only for a draft in which no change has been made.
   void advance_to(Tick tick);
 
+  /// Whether its change is to a show whose clock stands, and so would be the same on any tick.
+  bool is_timeless() const { return is_timeless_; }
+  /// Moves such a change to a later tick. False, with no effect, if it is not one or a scheduled change comes between.
+  bool postpone_to(Tick tick);
+
   // These throw InputError, and the first two may throw Cancelled.
   void make(const Change& change, ReservedIds& ids);
   /// Makes a change that an earlier run scheduled, under the id that it had.
@@ -80,6 +85,7 @@ class PlanDraft {
   Plan plan_;
   std::vector<TimedState> landed_;
   Receipt receipt_;
+  bool is_timeless_ = false;
   DraftCache cache_;  ///< Keeps what the change compiled, for when it has to be made for a later tick.
 };
 

@@ -16,7 +16,7 @@ from tick_bench import ROOT, running
 sys.path.insert(0, str(ROOT / "client/python/src"))
 import mocapd  # noqa: E402
 
-CHARACTERS, CUES, ITEMS, TRIALS = 10, 500, 20, 40
+CHARACTERS, CUES, ITEMS, TRIALS = 10, 500, 20, 20
 SECONDS_A_CUE = 4
 NAMES = [f"actor-{number}" for number in range(CHARACTERS)]
 Json = dict[str, Any]

@@ -79,7 +79,8 @@ def test_real_parameters_and_results_satisfy_the_document(stage, openrpc):
              ("transaction.apply", later | {"calls": [step("transport.pause", **ada)]}),
              ("show.set", {"cues": [{"name": "a", "at": "00:00:09:00"}, {"name": "b", "calls": [step("transport.next")]}]}),
              ("show.pause", {}), ("show.seek", {"time": 1}), ("show.go", {}), ("show.goto", {"cue": "a"}),
-             ("show.get", {}), ("show.stop", {}), ("show.play", {}), ("stage.export", {"folder": "/"}),
+             ("show.step", {"ticks": 2}), ("show.get", {}),
+             ("show.stop", {}), ("show.play", {}), ("stage.export", {"folder": "/"}),
              ("server.status", {}), ("character.remove", ada), ("events.subscribe", {}), ("events.unsubscribe", {})]
     methods = {method["name"]: method for method in openrpc["methods"]}
     assert {name for name, _ in calls} == methods.keys()

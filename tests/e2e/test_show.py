@@ -77,6 +77,14 @@ def test_play_after_pause_restarts_no_one_and_the_transport_for_all_is_the_shows
     assert stage.control.character()["state"] == "finished"
 
 
+def test_a_step_moves_the_clock_through_its_cues_and_leaves_nobody_paused(stage):
+    serve_scene(stage)
+    assert distances_after(stage, "transport.step", ticks=270) == {"ada": 4.5, "bo": 1}
+    assert distances_after(stage, "show.step", ticks=-60) == {"ada": 3.5, "bo": 0}
+    stage.control.call("transport.play")
+    assert stage.control.character()["state"] == "playing"
+
+
 def test_a_direct_edit_outlasts_a_stop_and_what_a_cue_or_the_transport_did_does_not(stage):
     serve_scene(stage, [{"name": "swap", "at": 1, "calls": [step("playlist.set", character="bo", clip="north")]}])
     stage.control.call("show.seek", time=3)

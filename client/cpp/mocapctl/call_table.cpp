@@ -86,6 +86,8 @@ std::vector<CallCommand> make_call_commands() {
       {"show stop", "show.stop", "Hold the clock at 0, with every cue waiting again", stage_change},
       {"show seek", "show.seek", "Take every character to a time", stage_change,
        {{"TIME", "/time", type::show_time, "Such as 45 or 01:00:45:00"}}},
+      {"show step", "show.step", "Hold the clock, and move it by whole ticks", stage_change,
+       {{"[TICKS]", "/ticks", type::integer, "Back if negative (default 1)"}}},
       {"show go", "show.go", "Fire the next cue that waits", stage_change},
       {"show goto", "show.goto", "Seek to just before a cue", stage_change, {cue}},
       {"show set", "show.set", "Replace the cues, or set how the clock moves", stage_change,

@@ -42,11 +42,11 @@ const Cast& CueChain::cast_after(std::size_t count, const std::stop_token& stop)
     const std::size_t index = solved_;
     if (index >= count) break;
     steps_[index] = solve(index, cast_after(index), stop);
-    changes_ += steps_[index]->outcome.cache.blends;
-    compiled_items_ += steps_[index]->outcome.cache.items;
+    changes_ += steps_[index]->cache->blends;
+    compiled_items_ += steps_[index]->cache->items;
     ++solved_;
   }
-  return count == 0 ? start_ : steps_[count - 1]->outcome.cast;
+  return count == 0 ? start_ : steps_[count - 1]->after;
 }
 
 const std::optional<InputError>& CueChain::error_of(std::size_t index, const std::stop_token& stop) const {
@@ -54,28 +54,43 @@ const std::optional<InputError>& CueChain::error_of(std::size_t index, const std
   return steps_[index]->error;
 }
 
+std::shared_ptr<const CueChain::Step> CueChain::carried_over(const std::shared_ptr<const Step>& earlier,
+                                                             const Cast& before) {
+  const std::vector<CharacterId> differing = before.differences(earlier->before);
+  if (differing.empty()) return earlier;
+  const auto is_left_alone = [&](CharacterId id) {
+    const Cast::Pointer then = earlier->before.find(id);
+    const Cast::Pointer now = before.find(id);
+    return then && now && then == earlier->after.find(id) && !then->program == !now->program;
+  };
+  if (!std::ranges::all_of(differing, is_left_alone)) return nullptr;
+  const auto step = std::make_shared<Step>(Step{earlier->timed, before, earlier->after, earlier->cache});
+  for (const CharacterId id : differing) step->after.put(before.find(id));
+  return step;
+}
+
 std::shared_ptr<const CueChain::Step> CueChain::solve(std::size_t index, const Cast& before,
                                                       const std::stop_token& stop) const {
   const std::shared_ptr<const Step>& earlier = earlier_steps_[index];
-  DraftOptions options{.is_outline = depth_ == Depth::Outline,
-                       .most_items = kMostCompiledItems - std::min(compiled_items_, kMostCompiledItems),
-                       .most_blends = kMostChanges - std::min(changes_, kMostChanges),
-                       .stop = stop};
-  if (earlier && have_same_players(earlier->before, before)) {
-    if (before.differences(earlier->before).empty()) return earlier;
-    options.earlier = &earlier->outcome.cache;
-  }
-  const auto step = std::make_shared<Step>(Step{cues_[index], before, {before}});
+  if (auto step = earlier ? carried_over(earlier, before) : nullptr) return step;
+
+  const DraftOptions options{
+      .is_outline = depth_ == Depth::Outline,
+      .earlier = earlier && have_same_players(earlier->before, before) ? earlier->cache.get() : nullptr,
+      .most_items = kMostCompiledItems - std::min(compiled_items_, kMostCompiledItems),
+      .most_blends = kMostChanges - std::min(changes_, kMostChanges),
+      .stop = stop};
+  const TimedCue& timed = cues_[index];
   try {
-    step->outcome = step->timed.cue->run(context_, *library_, before, step->timed.time, options);
+    auto [after, cache] = timed.cue->run(context_, *library_, before, timed.time, options);
+    if (options.earlier != nullptr) {  // What was reused still counts towards the limits.
+      cache.blends = options.earlier->blends;
+      cache.items = std::max(cache.items, options.earlier->items);
+    }
+    return std::make_shared<Step>(Step{timed, before, after, std::make_shared<DraftCache>(std::move(cache))});
   } catch (const InputError& error) {
-    step->error = error;
+    return std::make_shared<Step>(Step{timed, before, before, std::make_shared<DraftCache>(), error});
   }
-  if (options.earlier != nullptr && !step->error) {  // What was reused still counts towards the limits.
-    step->outcome.cache.blends = options.earlier->blends;
-    step->outcome.cache.items = std::max(step->outcome.cache.items, options.earlier->items);
-  }
-  return step;
 }
 
 }  // namespace mocapd

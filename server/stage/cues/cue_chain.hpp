@@ -49,10 +49,13 @@ class CueChain {
   struct Step {
     TimedCue timed;
     Cast before;
-    Cue::Outcome outcome;
+    Cast after;
+    std::shared_ptr<const DraftCache> cache;
     std::optional<InputError> error;
   };
 
+  /// An earlier step, on a cast that differs only in characters which its cue left alone. Null if it differs in others.
+  static std::shared_ptr<const Step> carried_over(const std::shared_ptr<const Step>& earlier, const Cast& before);
   std::shared_ptr<const Step> solve(std::size_t index, const Cast& before, const std::stop_token& stop) const;
 
   CompileContext& context_;

@@ -92,6 +92,15 @@ void ShowDraft::go_to(const std::string& name) {
   jump_to(target, index);
 }
 
+void ShowDraft::step(Tick ticks) {
+  pause();
+  settle();
+  const FineTick target = FineTick::of(std::max(time().count() + static_cast<double>(ticks), 0.0));
+  if (ticks < 0) return jump_to(target, 0);
+  show_.clock.anchor_time = target;
+  if (ticks > 1) ++show_.clock.jumps;
+}
+
 void ShowDraft::set_speed(double speed) { clock_for_manual_change().speed = speed; }
 
 const Cue& ShowDraft::go() {

@@ -34,6 +34,8 @@ class ShowDraft {
   void seek(Seconds seconds);
   /// Seeks to the tick before a cue.
   void go_to(const std::string& name);
+  /// Pauses, and moves by whole ticks. Forwards that is like playing, and backwards it is a seek.
+  void step(Tick ticks);
   void set_speed(double speed);
 
   /// Fires the next cue that waits, and gives it. One that cannot be made is passed all the same.

@@ -53,6 +53,12 @@ TimeInRun Playback::shown_at(FineTick tick) const {
   return in_interlude(tick) ? TimeInRun{*interlude_, seconds_at(tick)} : playlist_at(tick);
 }
 
+void Playback::solve_blends() const {
+  run_.solve_blend();
+  for (const TurnHome& turn : turns_home_) turn.run.solve_blend();
+  if (interlude_) interlude_->solve_blend();
+}
+
 PlaybackStatus Playback::status_at(FineTick tick) const {
   const TimeInRun playlist = playlist_at(tick);
   const TimeInPass moment = playlist.moment();

@@ -64,7 +64,11 @@ class Playback {
   std::uint32_t jumps() const { return jumps_; }
   std::uint32_t cues() const { return cues_; }
 
-  // These two are real-time safe. The figure is of the rig's anatomy; `evaluate` gives the one to show.
+  /// See LiveBlend.
+  void solve_blends() const;
+
+  // These two are real-time safe once that has been called. The figure is of the rig's anatomy; `evaluate` gives the
+  // one to show.
   PlaybackStatus status_at(FineTick tick) const;
   void sample(FineTick tick, Figure& figure) const;
 

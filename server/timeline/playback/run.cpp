@@ -129,7 +129,19 @@ std::optional<std::pair<Seconds, Run>> Run::next_turn_home(const GroundPoint& ho
 void Run::blend_from(const TimeInRun& shown, Seconds seconds) {
   if (seconds < Blend::kShortestSeconds) return;
   const Placement space = space_around(shown);
-  blending_ = {std::make_shared<Transition>(motion_from(shown, space), seconds, Sides::AfterOnly, kForever), space};
+  // A blend that waits to be solved must not hold another that does, or the chain of them would have no end.
+  constexpr Seconds kLookBack = 0.1_s;  // More than it takes to measure a velocity.
+  Run outgoing = shown.run;
+  if (!outgoing.blending_.lasts_until(shown.seconds - kLookBack)) outgoing.blending_ = {};
+  outgoing.solve_blend();
+  const auto motion = [incoming = *this, outgoing, at = shown.seconds, ends_here = shown.ends_here, space] {
+    return incoming.motion_from({outgoing, at, ends_here}, space);
+  };
+  blending_ = {std::make_shared<LiveBlend>(timeline_->rig(), seconds, motion), space};
+}
+
+void Run::solve_blend() const {
+  if (blending_.blend) blending_.blend->solved();
 }
 
 SeamMotion Run::motion_from(const TimeInRun& shown, const Placement& space) const {
@@ -163,12 +175,13 @@ TimeInPass Run::moment_after(Seconds seconds) const {
 void Run::sample(Seconds seconds, Figure& figure) const { sample(seconds, {}, figure); }
 
 void Run::sample(Seconds seconds, const Placement& into, Figure& figure) const {
-  const auto& [transition, space, age] = blending_;
-  if (!transition || age + seconds >= transition->reach()) {
+  const auto& [blend, space, age] = blending_;
+  if (!blending_.lasts_until(seconds) || age + seconds >= blend->solved().reach()) {
     return timeline_->sample(moment_after(seconds), into * base_, figure);
   }
   timeline_->sample(moment_after(seconds), space.inverse() * base_, figure);
-  const Contacts lifted = transition->apply(timeline_->rig(), SeamTime::after_by((age + seconds).count()), figure.pose);
+  const Contacts lifted =
+      blend->solved().apply(timeline_->rig(), SeamTime::after_by((age + seconds).count()), figure.pose);
   figure.contacts &= static_cast<Contacts>(~lifted);
   const Placement from_space = into * space * Placement().shifted(std::exchange(figure.origin, GroundPoint(0)));
   figure.stand(timeline_->rig(), from_space);
@@ -234,7 +247,7 @@ Run Run::moved(const Placement& move) const {
 }
 
 void Run::add_channels(Skeleton& skeleton) const {
-  timeline_->add_channels(skeleton, base_, blending_.transition && blending_.transition->plans_limbs());
+  timeline_->add_channels(skeleton, base_, blending_.blend && blending_.blend->extent().plans_limbs);
 }
 
 }  // namespace mocapd

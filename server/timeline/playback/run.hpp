@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "timeline/playback/live_blend.hpp"
 #include "timeline/timeline.hpp"
 
 namespace mocapd {
@@ -56,7 +57,10 @@ class Run {
 
   const std::shared_ptr<const Timeline>& timeline() const { return timeline_; }
 
-  // These three are real-time safe.
+  /// See LiveBlend.
+  void solve_blend() const;
+
+  // These three are real-time safe, once the blend has been solved.
   TimeInPass moment_after(Seconds seconds) const;
   std::uint64_t pass_of(const TimeInPass& moment) const { return passes_before_ + moment.pass; }
   void sample(Seconds seconds, Figure& figure) const;
@@ -88,9 +92,11 @@ class Run {
 
  private:
   struct Blending {
-    std::shared_ptr<const Transition> transition;
+    std::shared_ptr<const LiveBlend> blend;
     Placement space;  ///< Where the blend's own space lies on the stage. Floats are exact near its origin.
     Seconds age{};    ///< At the start of the run.
+
+    bool lasts_until(Seconds seconds) const { return blend && age + seconds < blend->extent().reach; }
   };
 
   Run(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position);

@@ -44,16 +44,21 @@ Transition::Transition(const SeamMotion& motion, Seconds seconds, Sides sides, S
 Transition::Transition(const SeamMotion& motion, const SeamPoses& around, double seconds, Sides sides, double room)
     : offset_(motion.rig, around, seconds, sides), guard_(motion, around, sides), reach_(seconds) {
   const Rig& rig = motion.rig;
-  const double longest = sides == Sides::Both ? kLongestForFeet / 2 : kLongestForFeet;
-  const double for_feet = std::min(std::max(seconds, std::min(seconds * kFeetToBody, longest)), room);
-  const std::optional<Knots> knots = knots_for(for_feet, sides);
-  if (!rig.humanoid || !knots) return;
-  if (std::min(rig.humanoid->legs[0].length, rig.humanoid->legs[1].length) < 1e-6F) return;
+  const Extent extent = widest_extent(rig, Seconds(seconds), sides, Seconds(room));
+  if (!extent.plans_limbs) return;
 
   const auto pelvis = [&](const Pose& pose) { return world_transform(rig.skeleton, pose, rig.pelvis).position; };
   if (glm::length(across(around.position_gap(pelvis).size, kUp)) > kFurthestGap * rig.size()) return;
-  plan_limbs(motion, around, *knots);
-  reach_ = for_feet;
+  reach_ = extent.reach.count();
+  plan_limbs(motion, around, *knots_for(reach_, sides));
+}
+
+Transition::Extent Transition::widest_extent(const Rig& rig, Seconds seconds, Sides sides, Seconds room) {
+  const Seconds longest(sides == Sides::Both ? kLongestForFeet / 2 : kLongestForFeet);
+  const Seconds for_feet = std::min(std::max(seconds, std::min(seconds * kFeetToBody, longest)), room);
+  const bool has_legs = rig.humanoid && std::min(rig.humanoid->legs[0].length, rig.humanoid->legs[1].length) >= 1e-6F;
+  if (has_legs && knots_for(for_feet.count(), sides)) return {for_feet, true};
+  return {std::min(seconds, room)};
 }
 
 void Transition::plan_limbs(const SeamMotion& motion, const SeamPoses& around, const Knots& knots) {

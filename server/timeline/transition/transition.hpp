@@ -18,6 +18,14 @@ class Transition {
   /// The body blends for `seconds` on each of the sides. The feet take longer, but no more than `room`.
   Transition(const SeamMotion& motion, Seconds seconds, Sides sides, Seconds room);
 
+  struct Extent {
+    Seconds reach{};
+    bool plans_limbs = false;
+  };
+
+  /// What one would do that has those arguments, unless the two motions are too far apart for the feet to be planned.
+  static Extent widest_extent(const Rig& rig, Seconds seconds, Sides sides, Seconds room);
+
   /// The seconds on each side in which it changes the pose.
   Seconds reach() const { return Seconds(reach_); }
   bool plans_limbs() const { return limbs_ != nullptr; }

@@ -96,6 +96,7 @@ export interface Methods {
   "show.pause": Change<object, ShowClock>;
   "show.stop": Change<object, ShowClock>;
   "show.seek": Change<{ time: number | string }, ShowClock>;
+  "show.step": Change<{ ticks?: number }, ShowClock>;
   "show.go": Change<object, ShowClock & { cue: string; error?: string }>;
   "show.goto": Change<{ cue: string }, ShowClock>;
   "show.set": Change<{ cues?: Cue[]; speed?: number; chase?: boolean }, ShowClock>;

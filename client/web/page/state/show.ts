@@ -17,7 +17,7 @@ export class Show {
   readonly item = computed(() => this.playlist.value?.items.find(({ id }) => id === this.#selection.value.item));
   readonly playing = computed(() => this.characters.value.some(({ state }) => state === "playing"));
   readonly #commands = new Queue();
-  /** Revisions do not tell of a restart, or of a clip whose length has changed. */
+  /** Revisions do not tell of a restart, of a seek past cues, or of a clip whose length has changed. */
   #distrustRevisions = false;
   #wantedSeek = { character: "", time: 0 };
 
@@ -28,6 +28,7 @@ export class Show {
     };
     const clipsChanged = paced(CLIP_CHANGES_MS, () => changed(true));
     session.control.on("snapshot", () => void changed(true));
+    session.control.on("show", ({ type }) => type === "show.changed" && void changed(true));
     session.control.on("event", (event) => {
       if (event.type === "clip.changed") clipsChanged();
       else if ("character" in event) void changed(false);
