@@ -28,7 +28,8 @@ def call_for(name: str) -> Json:
     if kind == 0:
         update = {"op": "update", "id": label, "item": {"speed": random.uniform(0.8, 1.2)}}
         return {"method": "playlist.edit", "params": {"character": name, "ops": [update]}}
-    return {"method": "transport.cut", "params": {"character": name} | (random_items(1)[0] if kind == 1 else {"item": label})}
+    target = random_items(1)[0] if kind == 1 else {"item": label}
+    return {"method": "transport.cut", "params": {"character": name, **target}}
 
 
 def stage_with(characters_a_cue: int) -> Json:
@@ -105,7 +106,7 @@ def print_case(build: Path, characters_a_cue: int) -> None:
                      stdout=subprocess.PIPE) as server:
             assert server.stdout
             stream, address = (server.stdout.readline().split()[1] for _ in range(2))
-            with mocapd.ControlClient(address) as control, mocapd.Subscriber(stream, characters=NAMES[:1]) as subscriber:
+            with mocapd.ControlClient(address) as control, mocapd.Subscriber(stream) as subscriber:
                 subscriber.receive()
                 Rehearsal(control, subscriber).run()
                 print(f"  Ticks skipped: {control.call('server.status')['late_ticks']}")

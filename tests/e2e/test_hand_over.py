@@ -31,7 +31,7 @@ def test_a_colleague_gets_the_same_frames_and_saves_the_same_bytes(stage, tmp_pa
     call("character.create", character="cy", playlist={"clip": "north", "sequence_text": "play 1 stop 2"})
     call("playlist.save", character="cy", name="short")
     call("character.place", character="cy", x=-2, yaw=30)
-    ids = call("playlist.set", character="ada", loop=True, items=[cut("east"), {"clip": "north", "mirror": False}])["ids"]
+    ids = call("playlist.set", character="ada", loop=True, items=[cut("east"), {"clip": "north"}])["ids"]
     call("show.set", cues=[CUES[0], {"name": "by id", "at": 1, "calls": [step("transport.cut", item=ids[1])]},
                            {"name": "load", "calls": [step("playlist.load", character="bo", name="short")]}])
     ctl(stage, "stage", "save", stage.folder / "saved.json")
@@ -41,7 +41,7 @@ def test_a_colleague_gets_the_same_frames_and_saves_the_same_bytes(stage, tmp_pa
     call("transport.set", character="ada", speed=2)
     ctl(stage, "stage", "save", stage.folder / "saved.json")
     assert (stage.folder / "saved.json").read_bytes() == saved and not list(stage.folder.glob("saved.json.*"))
-    assert b'  {"clip": "north", "in": 1, "out": 2}' in saved or b'[{"clip": "north", "in": 1, "out": 2}]' in saved
+    assert b'"playlist": {"items": [{"clip": "north", "in": 1, "out": 2}]}' in saved
     stage.server.stop()
 
     elsewhere = tmp_path_factory.mktemp("colleague")
@@ -75,7 +75,8 @@ def test_what_mocapd_play_has_can_be_saved(stage, real_clips):
     stage.start("play", stage.folder / "clips/01_01.bvh", "--units", 0.05, "--vmc", "127.0.0.1:9", *FREE_PORTS)
     stage.control.call("character.create", character="cy", rig="01_01")
     ctl(stage, "stage", "save", stage.path)
-    assert json.loads(stage.path.read_text())["library"] == {"folders": ["clips"], "clips": {"01_01.bvh": {"units": 0.05}}}
+    library = json.loads(stage.path.read_text())["library"]
+    assert library == {"folders": ["clips"], "clips": {"01_01.bvh": {"units": 0.05}}}
     run("mocapd", "--config", stage.path, "--check")
 
 
@@ -91,7 +92,8 @@ def test_a_playlist_may_be_named_or_pasted(stage):
     assert "no effect" not in stage.server.log
 
     (stage.folder / "printed.json").write_text(printed.replace("north", "nroth"))
-    errors = run("mocapd", "--config", stage.write({"name": "a", "playlist": "printed.json"}), "--check", status=1).stderr
+    stage.write({"name": "a", "playlist": "printed.json"})
+    errors = run("mocapd", "--config", stage.path, "--check", status=1).stderr
     assert '"printed.json", items[1].clip' in errors
 
 
@@ -120,9 +122,11 @@ def test_a_render_follows_the_cues_and_equals_the_stream(stage):
         assert_near(rendered[frame.description.name.decode()][round(frame.showTime * 60)], positions_of(frame))
 
 
-@pytest.mark.parametrize("show, frames", [({"cues": CUES[:1]}, 24 * 60), ({"cues": CUES}, 12 * 60 + 1), (None, 20 * 60)])
+@pytest.mark.parametrize("show, frames", [({"cues": CUES[:1]}, 24 * 60), ({"cues": CUES}, 12 * 60 + 1),
+                                          (None, 20 * 60)])
 def test_a_render_lasts_until_the_last_cue_and_the_end_of_every_playlist(stage, show, frames):
-    run("mocapd", "render", "--config", stage.write(ADA, BO, show=show), "--all", "--format", "csv", stage.folder / "out")
+    stage.write(ADA, BO, show=show)
+    run("mocapd", "render", "--config", stage.path, "--all", "--format", "csv", stage.folder / "out")
     assert [len(path.read_text().splitlines()) - 1 for path in (stage.folder / "out").iterdir()] == [frames] * 2
 
 

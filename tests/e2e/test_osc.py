@@ -116,7 +116,8 @@ def desk(stage):
     heard, server = [], liblo.Server()
     server.add_method(None, None, lambda address, arguments: heard.append((address, *arguments)))
     items = cut("north", repeat="until_next", label="1.5"), cut("east", repeat=1000, label="2")
-    stage.serve(*(character(*items, name=name) for name in ("ada", "7")), osc={"port": 0, "reply": {"port": server.port}},
+    stage.serve(*(character(*items, name=name) for name in ("ada", "7")),
+                osc={"port": 0, "reply": {"port": server.port}},
                 show={"autoplay": False, "cues": [{"name": "0.1"}, {"name": "12"}]})
 
     def exchange(*message, event=None):
@@ -132,11 +133,16 @@ def desk(stage):
 
 
 def test_the_show_is_run_over_osc_with_replies(stage, desk):
-    for message, show in [(["/mocapd/goto", "i", "12"], {"next": "12"}), (["/mocapd/goto", "ff", "0.1", "1"], {"next": "0.1"}),
-                          (["/mocapd/seek", "f", "2.1"], {"time": 2.1}), (["/mocapd/go", "I"], {"next": "12"}),
-                          (["/mocapd/show/seek", "s", "00:00:03:00"], {"time": 3}), (["/mocapd/seek", "i", "0"], {"time": 0}),
-                          (["/mocapd/speed", "d", "0.5"], {"speed": 0.5}), (["/mocapd/play", "T"], {"state": "playing"}),
-                          (["/mocapd/show/pause"], {"state": "paused"}), (["/mocapd/show/stop"], {"time": 0})]:
+    for message, show in [(["/mocapd/goto", "i", "12"], {"next": "12"}),
+                          (["/mocapd/goto", "ff", "0.1", "1"], {"next": "0.1"}),
+                          (["/mocapd/seek", "f", "2.1"], {"time": 2.1}),
+                          (["/mocapd/go", "I"], {"next": "12"}),
+                          (["/mocapd/show/seek", "s", "00:00:03:00"], {"time": 3}),
+                          (["/mocapd/seek", "i", "0"], {"time": 0}),
+                          (["/mocapd/speed", "d", "0.5"], {"speed": 0.5}),
+                          (["/mocapd/play", "T"], {"state": "playing"}),
+                          (["/mocapd/show/pause"], {"state": "paused"}),
+                          (["/mocapd/show/stop"], {"time": 0})]:
         assert desk(*message) == ("/mocapd/reply", message[0])
         assert contains(stage.control.call("show.get"), show), message
     assert desk("/mocapd/goto", "s", "13")[:2] == ("/mocapd/error", "/mocapd/goto")

@@ -71,8 +71,8 @@ def test_play_after_pause_restarts_no_one_and_the_transport_for_all_is_the_shows
     stage.serve(character(cut("north")), BO, show={})
     assert contains(stage.control.call("transport.seek", time=45), {"time": 45})
     client = stage.watch()
-    assert {state_of(frame) for frame in frames_on(client, stage.control.call("transport.pause")["tick"] + 2).values()} \
-        == {"Paused"}
+    frames = frames_on(client, stage.control.call("transport.pause")["tick"] + 2)
+    assert [state_of(frame) for frame in frames.values()] == ["Paused"] * 2
     assert distances_after(stage, "transport.play")["ada"] == 2
     assert stage.control.character()["state"] == "finished"
 

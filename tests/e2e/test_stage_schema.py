@@ -34,7 +34,7 @@ GOOD = [
     {"web": {"allowed_hosts": ["stage.test"], "allowed_origins": ["http://localhost:5173"]}},
     {"osc": {}}, {"osc": {"host": "127.0.0.1", "port": 0, "allow": ["127.0.0.0/8", "::1"]}},
     {"osc": {"reply": {"port": 53000}}}, {"show": {}}, {"show": {"timecode": {"source": "artnet", "rate": 29.97}}},
-    {"show": {"autoplay": False, "cues": [{"name": "a", "at": "00:00:01:00"}, {"name": "b", "expect": 0, "calls": []}]}},
+    {"show": {"autoplay": False, "cues": [{"name": "a", "at": "00:00:01:00"}, {"name": "b", "expect": 0}]}},
     {"state_dir": "state", "playlists_dir": "lists", "recordings_dir": "takes"},
     {"library": {"folders": ["clips"], "follow_links": True}},
     with_clip(units=0.05, up="-z", floor=1, rate=30, leading_t_pose=True, position_channels="add"),

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import gtf
+from control_client import step
 from figures import (FACES, TETRAHEDRON, add_face, add_skinned_mesh, avatar, bending, gltf_tube, gtf_knot, gtf_prop,
                      gtf_scene, morphing_tube, turn)
 from gltf import Gltf
@@ -141,7 +142,7 @@ def test_renderings_and_downloads(stage, mocapd, errors_in, rig):
 
 def test_every_character_in_one_file_moves_as_in_a_file_of_its_own(stage, errors_in):
     (stage.folder / "clips/face.glb").write_bytes(morphing_tube().glb())
-    cues = [{"name": "on", "at": 0.5, "calls": [{"method": "transport.cut", "params": {"character": "ada", "clip": "east"}}]}]
+    cues = [{"name": "on", "at": 0.5, "calls": [step("transport.cut", character="ada", clip="east")]}]
     path = stage.write(character(cut("north")), character(cut("face"), name="bo", place={"x": 2}), show={"cues": cues})
     run("mocapd", "render", "--config", path, "--all", stage.folder / "all.glb")
     run("mocapd", "render", "--config", path, "--all", "--format", "glb", stage.folder / "each")
