@@ -54,8 +54,10 @@ soak: clips
 	@scripts/install-packages build page demo test clang
 	@$(call compile,sanitize) --target mocapd
 	tests/soak/soak.py build/sanitize $(SOAK_SECONDS)
+	tests/soak/soak.py build/sanitize $(SOAK_SECONDS) --show
 	@$(call compile,tsan) --target mocapd
 	tests/soak/soak.py build/tsan $(SOAK_SECONDS)
+	tests/soak/soak.py build/tsan $(SOAK_SECONDS) --show
 
 fuzz:
 	@scripts/install-packages build clang

@@ -29,8 +29,10 @@ void finish_cue(const Field& object, CueSettings& cue) {
   if (!cue.calls) cue.calls = std::make_shared<const Json>(Json::array());
   if (cue.at && cue.expect != CueSettings().expect)
     object["expect"].fail(R"(is for a cue that waits, and has no "at")");
-  // Whoever types it means "at", and only a result of show.get has "fired" beside it.
-  if (object["time"] && !object["fired"]) object["time"].fail(R"(is only reported; a cue's time is its "at")");
+  if (object["fired"] && object["expected"]) return;  // It is a result of show.get.
+  for (const std::string_view key : kReportedKeys) {
+    if (object[key]) object[key].fail(R"(is only a result of show.get; a cue is timed by "at" or "expect")");
+  }
 }
 
 }  // namespace

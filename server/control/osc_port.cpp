@@ -13,7 +13,7 @@
 namespace mocapd {
 namespace {
 
-constexpr std::size_t kMostWaitingMessages = 64;
+constexpr std::size_t kMostWaitingCommands = 64;
 constexpr int kDeepestBundle = 8;
 constexpr std::string_view kBundleStart("#bundle\0", 8);
 constexpr std::size_t kBundleHeadBytes = 16;
@@ -44,10 +44,7 @@ void OscPort::receive() {
 
 void OscPort::take_packet(std::span<char> packet, int depth) {
   if (!std::string_view(packet.data(), packet.size()).starts_with(kBundleStart)) {
-    if (messages_.size() > kMostWaitingMessages) throw InputError(Fault::Limit, "too many cues are waiting");
-    messages_.push_back(parse_osc_message(packet));
-    if (messages_.size() == 1) run_next();
-    return;
+    return take_message(parse_osc_message(packet));
   }
   // liblo reads bundles only on a socket of its own, which could not tell who sent them.
   for (packet = packet.subspan(std::min(kBundleHeadBytes, packet.size())); !packet.empty();) {
@@ -62,33 +59,43 @@ void OscPort::take_packet(std::span<char> packet, int depth) {
   }
 }
 
-void OscPort::run_next() {
-  services_.show.workers.run([this, message = messages_.front(), network = socket_.get_executor()] {
-    obey(message);
-    asio::post(network, [this] {
-      messages_.pop_front();
-      if (!messages_.empty()) run_next();
-    });
-  });
-}
-
-void OscPort::obey(const OscMessage& message) {
+void OscPort::take_message(const OscMessage& message) {
   // The reply address may be this port, or an echo of it.
   for (const char* own : {"/mocapd/reply", "/mocapd/error", "/mocapd/event/"}) {
     if (message.address.starts_with(own)) return;
   }
-  std::optional<OscCall> wanted;
+  try {
+    std::optional<OscCall> call = call_for(message, services_.show.editor.plan()->present.cast);
+    if (!call) return;
+    if (commands_.size() > kMostWaitingCommands) throw InputError(Fault::Limit, "too many cues are waiting");
+    commands_.push_back({message.address, std::move(*call)});
+    if (commands_.size() == 1) run_next();
+  } catch (const InputError& error) {
+    log::warning("OSC from {} is ignored: {}", sender_.address().to_string(), error.what());
+    if (feedback_) feedback_->reply(message.address, error.what());
+  }
+}
+
+void OscPort::run_next() {
+  services_.show.workers.run([this, command = commands_.front(), network = socket_.get_executor()] {
+    obey(command);
+    asio::post(network, [this] {
+      commands_.pop_front();
+      if (!commands_.empty()) run_next();
+    });
+  });
+}
+
+void OscPort::obey(const Command& command) {
   std::string error;
   try {
-    wanted = call_for(message, services_.show.editor.cast());
-    if (!wanted) return;
     Session session(services_);
-    error = call(session, *method_named(wanted->method), wanted->parameters).value("error", "");
+    error = call(session, *method_named(command.call.method), command.call.parameters).value("error", "");
   } catch (const std::exception& failure) {
     error = failure.what();
-    log::warning("the OSC cue {} is refused: {}", wanted ? wanted->method : in_quotes(message.address), error);
+    log::warning("the OSC cue {} is refused: {}", command.call.method, error);
   }
-  if (feedback_) feedback_->reply(message.address, error);
+  if (feedback_) feedback_->reply(command.address, error);
 }
 
 }  // namespace mocapd

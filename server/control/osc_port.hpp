@@ -22,11 +22,17 @@ class OscPort {
   asio::ip::udp::endpoint endpoint() const { return socket_.local_endpoint(); }
 
  private:
+  struct Command {
+    std::string address;
+    OscCall call;
+  };
+
   void receive();
   void take_packet(std::span<char> packet, int depth);
+  void take_message(const OscMessage& message);
   void run_next();
   /// On a worker.
-  void obey(const OscMessage& message);
+  void obey(const Command& command);
 
   AllowList allowed_;
   ControlServices& services_;
@@ -34,7 +40,7 @@ class OscPort {
   asio::ip::udp::socket socket_;
   asio::ip::udp::endpoint sender_;
   alignas(8) std::array<char, 8192> datagram_{};
-  std::deque<OscMessage> messages_;  ///< The first is running.
+  std::deque<Command> commands_;  ///< The first is running.
 };
 
 }  // namespace mocapd

@@ -87,9 +87,10 @@ void StageEditor::follow(const Stage& stage, const std::stop_token& stop) {
       stage.cues() ? stage.cues() : old_cues;  // A show ends only at a restart.
   const auto edit = [&](StageDraft& draft) {
     draft.edit([&](Draft& cast) { follow_stage_file(cast, *before, *stage.characters(), *old_library, has_epoch_); });
-    if (!stage.cues() || (old_cues && *old_cues == *cues)) return;
-    under_path("show",
-               [&] { draft.begin_show(stage.config().show->autoplay).set_cues(*cues, ShowDraft::Check::TimesOnly); });
+    if (!stage.cues()) return;
+    ShowDraft& show = draft.begin_show(stage.config().show->autoplay);
+    if (*cues == (old_cues ? *old_cues : CueSheet())) return;
+    under_path("show", [&] { show.set_cues(*cues, ShowDraft::Check::TimesOnly); });
   };
   set_library(stage.library());
   try {

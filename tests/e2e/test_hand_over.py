@@ -8,9 +8,9 @@ import pytest
 import bvh
 import clips
 from control_client import step
+from crane_scene import ADA, BO, CUES, distances_after, frames_on, serve_scene
 from poses import assert_near, positions_of
 from programs import FREE_PORTS, run
-from scenes import ADA, BO, CUES, distances_after, frames_on, serve_scene
 from stages import character, cut
 
 

@@ -67,6 +67,12 @@ def test_a_bundle_runs_at_once_and_in_order(stage):
     wait_for(stage, {"state": "paused"}, {"state": "playing"})
 
 
+def test_what_a_desk_sends_for_others_does_not_crowd_out_a_cue(stage):
+    serve(stage)
+    send(stage, bundle(*[encoded("/fader", "f", "0.5")] * 200, encoded("/mocapd/play")))
+    wait_for(stage, {"state": "playing"}, {})
+
+
 def test_the_release_of_a_button_is_ignored(stage):
     serve(stage)
     assert_ignored(stage, encoded("/mocapd/play", "f", "0"), encoded("/mocapd/play", "i", "0"))
@@ -138,6 +144,7 @@ def test_the_show_is_run_over_osc_with_replies(stage, desk):
                           (["/mocapd/seek", "f", "2.1"], {"time": 2.1}),
                           (["/mocapd/go", "I"], {"next": "12"}),
                           (["/mocapd/show/seek", "s", "00:00:03:00"], {"time": 3}),
+                          (["/mocapd/seek", "s", "00:00:04:00"], {"time": 4}),
                           (["/mocapd/seek", "i", "0"], {"time": 0}),
                           (["/mocapd/speed", "d", "0.5"], {"speed": 0.5}),
                           (["/mocapd/play", "T"], {"state": "playing"}),

@@ -7,9 +7,9 @@ import pytest
 
 import bvh
 from control_client import contains, step
+from crane_scene import ADA, BO, CUES, distances, distances_after, frames_on, serve_scene
 from poses import positions_of, state_of
 from programs import FREE_PORTS, run, wait_until
-from scenes import ADA, BO, CUES, distances, distances_after, frames_on, serve_scene
 from stages import character, cut
 
 
@@ -133,7 +133,8 @@ def test_show_set_names_every_cue_that_would_fail_and_takes_back_what_show_get_g
     assert all(f'"{cue["name"]}"' in message for cue in wrong)
     assert stage.control.refusal("show.set", cues=[{"name": str(n)} for n in range(2001)]) == "limit"
     assert stage.control.refusal("show.set", cues=[{"name": "a", "calls": [step("transport.play")] * 257}]) == "limit"
-    assert stage.control.refusal("show.set", cues=[{"name": "a", "time": 3}]) == "invalid_value"
+    for key in "time", "expected":
+        assert stage.control.refusal("show.set", cues=[{"name": "a", key: 3}]) == "invalid_value"
     assert stage.control.call("show.get")["cues"] == cues
 
 

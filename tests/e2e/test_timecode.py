@@ -126,6 +126,7 @@ def test_timecode_that_is_not_followed_says_why(stage, keys, sender, base, probl
     ({"source": "artnet", "host": "0.0.0.0"}, "allow"), ({"source": "mtc"}, "path"),
     ({"source": "mtc", "path": "stage.json"}, "not a device or a pipe"),
     ({"rate": 25, "start": "00:00:00;00"}, "29.97"), ({"rate": 25, "start": "00:00:00:25"}, "not a label"),
-    ({"source": "artnet", "path": "x"}, "only for"), ({"source": "ltc", "path": "x", "channel": 2}, "channels")], ids=str)
+    ({"source": "artnet", "path": "x"}, "only for"),
+    ({"source": "ltc", "path": "x", "channel": 2}, "channels")], ids=str)
 def test_a_source_that_could_never_work_is_refused(stage, keys, message):
     assert message in run("mocapd", "--config", stage.write(show={"timecode": keys}), "--check", status=1).stderr

@@ -11,6 +11,7 @@ from threading import Event
 from typing import Any
 
 import clips
+import timecode
 from control_client import ControlClient, ControlSession, Json, step
 from programs import ROOT, Address, Server
 from stream_client import StreamClient, TcpClient, UdpClient
@@ -44,7 +45,7 @@ CLIENTS: dict[str, Callable[[Address, int | None], StreamClient]] = {
 
 
 @contextmanager
-def write_stage(folder: Path) -> Iterator[Path]:
+def write_stage(folder: Path, has_show: bool) -> Iterator[Path]:
     """The stage's output goes to a socket that lasts as long as the block, and is never read."""
     (folder / "clips").mkdir()
     for name in HUMANS:
@@ -56,7 +57,8 @@ def write_stage(folder: Path) -> Iterator[Path]:
         stage = {"tick_rate": 120, "library": {"folders": ["clips"]}, "state_dir": "state",
                  "characters": [{"name": name, "playlist": {"loop": True, "clip": CLIPS[name][-1]}}
                                 for name in ("ada", "bo", "cy")],
-                 "outputs": [{"type": "udp", "host": "127.0.0.1", "port": sink.getsockname()[1]}]}
+                 "outputs": [{"type": "udp", "host": "127.0.0.1", "port": sink.getsockname()[1]}],
+                 "show": {"timecode": {"source": "artnet", "port": 0}} if has_show else None}
         (folder / "stage.json").write_text(json.dumps(stage | {key: {"port": 0} for key in
                                                                ("stream", "control", "web", "osc")}))
         yield folder / "stage.json"
@@ -193,8 +195,32 @@ class Workload:
         self.counts.update(["OSC cues", "HTTP requests"])
         self.done.wait(0.3)
 
+    def direct(self) -> None:
+        pick = self.chance.choice
+        with closing(self.connect()) as control:
+            cues: list[Json] = []
+            for _ in range(40):
+                cue = {"name": str(len(cues)), "calls": [self.change()]} | pick([{}, {"at": self.chance.uniform(0, 9)}])
+                cues += [cue] if self.attempt(control, "show.set", cues=[*cues, cue]) else []
+                call = pick([step("show.play"), step("show.play"), step("show.pause"), step("show.stop"),
+                             step("show.go"), step("show.go"), step("show.goto", cue=cue["name"]),
+                             step("show.seek", time=self.chance.uniform(0, 60)),
+                             step("show.step", ticks=pick([-3, 9]))])
+                later = {"at_tick": control.status()["tick"] + self.chance.randint(0, 120)}
+                self.attempt(control, call["method"], **call["params"], **pick([{}, {}, later]))
+                self.attempt(control, pick(["show.get", "stage.export"]))
+                self.done.wait(0.1)
+
+    def send_timecode(self) -> None:
+        pieces = timecode.timed_pieces("artnet", (0, 0, self.chance.randrange(9), 0), 25, False, 3)
+        with socket.socket(type=socket.SOCK_DGRAM) as desk:
+            with timecode.Sender(pieces, lambda piece: desk.sendto(piece, self.server.timecode)):
+                self.done.wait(8)
+        self.counts["runs of timecode"] += 1
+
 
 TASKS: list[Callable[[Workload], None]] = [
     Workload.edit, Workload.edit, Workload.come_and_go, Workload.come_and_go, Workload.stall, Workload.listen,
     Workload.change_library, Workload.cue_and_download,
     lambda work: work.record("ada", None), lambda work: work.record("guest", 2)]
+SHOW_TASKS: list[Callable[[Workload], None]] = [Workload.direct, Workload.send_timecode]

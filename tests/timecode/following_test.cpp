@@ -117,6 +117,16 @@ TEST_CASE("it locks within 0.5 s, and slews to stay within half a frame, under 1
   }
 }
 
+TEST_CASE("it settles on a source that runs 8% fast or slow") {
+  for (const double speed : {0.92, 1.08}) {
+    ChasedShow show({30});
+    show.jitter = 0.01_s;
+    show.speed = speed;
+    show.play(3_s);
+    check_is_locked(show.play(4_s));
+  }
+}
+
 TEST_CASE("an offset puts the show ahead of the timecode") {
   ChasedShow show({25}, 1, 0.3_s);
   check_is_locked(show.play(2_s));

@@ -60,7 +60,7 @@ std::vector<CallCommand> make_call_commands() {
       {"pause", "transport.pause", "Hold the pose", character_change},
       {"stop", "transport.stop", "Pause at the start of the playlist", character_change},
       {"seek", "transport.seek", "Go to a time in the playlist", character_change,
-       {{"TIME", "/time", type::seconds, "From the start of the playlist, or of the show if there is one"}}},
+       {{"TIME", "/time", type::show_time, "From the start of the playlist, or of the show if there is one"}}},
       {"speed", "transport.set", "Set how fast the playhead moves", character_change,
        {{"SPEED", "/speed", type::number, "1 is normal"}}},
       {"step", "transport.step", "Pause, and move by whole ticks", character_change,

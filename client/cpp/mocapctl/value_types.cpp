@@ -1,5 +1,7 @@
 #include "value_types.hpp"
 
+#include <algorithm>
+
 #include "text.hpp"
 
 namespace mocapd::ctl {
@@ -10,7 +12,7 @@ Json read_number(const std::string& text) { return expect(parse_seconds(text), "
 Json read_integer(const std::string& text) { return expect(parse_integer(text), "a whole number", text); }
 
 Json read_show_time(const std::string& text) {
-  return text.find(':') == std::string::npos ? read_number(text) : Json(text);
+  return std::ranges::count(text, ':') < 2 ? read_number(text) : Json(text);
 }
 
 /// For an item's id or label, and for a count or `until_next`.
