@@ -128,6 +128,7 @@ def test_step_pauses_and_moves_by_ticks_at_speed_1(stage):
 def test_a_held_pose_is_that_of_the_description(stage, real_clips, pose, field):
     stage.serve(character({"clip": "Boxing_Toes"}), library={"folders": [str(real_clips)]})
     client = stage.watch()
+    client.frames(1)  # A subscriber's first frame is never flagged.
     frame = stage.frame_after(client, "transport.pose", pose=pose)
     assert (state_of(frame), frame.jump, stage.control.character()["pose"]) == ("Paused", True, pose)
     assert_near(positions_of(frame), standing(frame.description, field))

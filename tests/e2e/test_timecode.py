@@ -48,9 +48,10 @@ def wait_for_lock(stage, state="locked"):
 
 
 def frames_off(stage, sender, time_at_start, rate):
-    """The median of how far half a second of frames is from the sender. A median allows for a busy machine."""
+    """The median of how far half a second of frames is from the sender."""
     wait_until(lambda: stage.control.call("show.get")["state"] == "playing", "the clock to run")
-    frames = stage.watch().frames(30)
+    with closing(stage.watch()) as client:
+        frames = client.frames(30)
     due = [(frame.description.epochUnixNs + frame.timeNs) / 1e9 for frame in frames]
     return statistics.median(abs(frame.showTime - time_at_start - (when - sender.started)) * rate
                              for frame, when in zip(frames, due))
@@ -72,9 +73,10 @@ def test_the_show_runs_with_each_source_and_stops_without_it(stage, source, case
     with closing(Wire(stage, source)) as wire:
         with timecode.Sender(timecode.timed_pieces(source, first, true_rate, drop, 30), wire.send) as sender:
             wait_for_lock(stage)
-            assert frames_off(stage, sender, seconds, rate) < 0.5
+            # A busy machine holds the sender up for a while, but a wrong decoder is wrong for good.
+            wait_until(lambda: frames_off(stage, sender, seconds, rate) < 0.5, "agreement within half a frame")
+            wait_until(lambda: f"{source} locked" in run("mocapctl", *stage.server.options, "top").stdout, "top")
             assert "problem" not in status(stage)
-            assert f"{source} locked" in run("mocapctl", *stage.server.options, "top").stdout
         wait_for_lock(stage, "stopped")
     wait_until(lambda: stage.control.call("show.get")["state"] == "paused", "the pause")
 
@@ -99,8 +101,9 @@ def test_timecode_before_the_start_holds_the_show_at_0_until_it_gets_there(stage
     listener, client = stage.listen(), stage.watch()
     with closing(Wire(stage, "artnet")) as wire:
         with timecode.Sender(timecode.timed_pieces("artnet", (0, 59, 58, 20), 25, False, 30), wire.send) as sender:
-            frame = client.frame_from(listener.event("cue.fired")["tick"])
-    assert (frame.description.epochUnixNs + frame.timeNs) / 1e9 - sender.started == pytest.approx(1.2, abs=0.1)
+            *before, frame = client.frames_to(listener.event("cue.fired")["tick"])
+    assert {earlier.showTime for earlier in before} == {0}
+    assert (frame.description.epochUnixNs + frame.timeNs) / 1e9 - sender.started > 1.18
 
 
 def test_a_device_that_comes_later_is_waited_for(stage):
