@@ -84,8 +84,14 @@ OrderedJson export_live_stage(Session& session, const Field& parameters) {
     folder = given.text();
     if (!folder->is_absolute()) given.fail_expecting("an absolute path");
   }
-  ExportedStage exported = export_stage(*editor.stage_file(), editor.state().state, folder);
-  return {{"stage", std::move(exported.stage)}, {"left_out", exported.left_out}};
+  const StageState state = editor.state().state;
+  ExportedStage exported = export_stage(*editor.stage_file(), state, folder);
+  OrderedJson broken = OrderedJson::array();
+  for (std::size_t index = 0; state.show && index < state.show->script->cues().size(); ++index) {
+    const CueChain& script = *state.show->script;
+    if (script.error_of(index, session.stop_token())) broken.push_back(script.cues()[index].cue->name());
+  }
+  return {{"stage", std::move(exported.stage)}, {"left_out", exported.left_out}, {"broken_cues", std::move(broken)}};
 }
 
 }  // namespace
@@ -144,7 +150,8 @@ std::vector<Method> show_methods() {
        export_live_stage,
        {{"folder", "string", "The absolute path that its paths are relative to. By default it is the stage file's."}},
        {{"stage", "object", "The stage file.", true},
-        {"left_out", "string[]", "The keys of the server's own stage file that it lacks.", true}}},
+        {"left_out", "string[]", "The keys of the server's own stage file that it lacks.", true},
+        {"broken_cues", "string[]", "Those that would fail, and so stop it from being served.", true}}},
   };
 }
 

@@ -89,7 +89,8 @@ void StageEditor::follow(const Stage& stage, const std::stop_token& stop) {
     draft.edit([&](Draft& cast) { follow_stage_file(cast, *before, *stage.characters(), *old_library, has_epoch_); });
     if (!stage.cues()) return;
     ShowDraft& show = draft.begin_show(stage.config().show->autoplay);
-    if (*cues == (old_cues ? *old_cues : CueSheet())) return;
+    // Cues that were set live stay unless the file's have been edited. The file's own take its playlists afresh.
+    if (*cues == (old_cues ? *old_cues : CueSheet()) && !show.show().cues->is_of(*cues)) return;
     under_path("show", [&] { show.set_cues(*cues, ShowDraft::Check::TimesOnly); });
   };
   set_library(stage.library());

@@ -72,7 +72,8 @@ void TickFollower::follow_tick(std::span<const TimedState>& states) {
 bool TickFollower::tell_show_changes(const std::optional<ShowState>& before) {
   const ShowState& show = *state_.show;
   const ShowClock& clock = show.clock;
-  const bool has_moved = !before || before->seeks != show.seeks || before->clock.is_running != clock.is_running ||
+  const bool has_moved = !before || before->seeks != show.seeks || before->clock.jumps != clock.jumps ||
+                         before->clock.is_running != clock.is_running ||
                          (!clock.is_running && before->clock.anchor_time != clock.anchor_time);
   if (has_moved || (!clock.is_chasing && before->clock.speed != clock.speed) ||
       !before->cues->has_same_cues(*show.cues)) {

@@ -10,7 +10,9 @@ namespace {
 constexpr double kFramesToSlew = 1.5;     ///< A running clock that is further off jumps.
 constexpr double kFramesAtAStart = 0.25;  ///< The same for one that starts or stops.
 constexpr Seconds kTimeToSlew = 0.3_s;    ///< An error shrinks by a factor of e in this time.
-constexpr double kMostSlew = 0.05;        ///< Of the speed.
+constexpr Seconds kTimeToLock = 0.5_s;    ///< A source that is no further off has not been moved.
+constexpr Seconds kLongestOverrun = 10_s;
+constexpr double kMostSlew = 0.05;  ///< Of the speed.
 // Each correction is a change to the stage, so there are no more of them than it takes.
 constexpr double kLeastChangeOfSpeed = 5e-4;
 constexpr Seconds kTimeBetweenSlews = 0.09_s;
@@ -64,17 +66,25 @@ void TimecodeFollower::steer(const std::stop_token& stop) {
   const std::optional<ShowState>& show = plan->state_at(open).show;
   const TimecodeEstimate source = estimate_for(open);
   if (source.is_running() || !show || !show->follows_timecode) stood_at_.reset();
-  if (!show || !show->follows_timecode || !correction_for(show->clock, open, source)) return;
+  if (!show || !show->follows_timecode) return;
 
   // The change may land on a later tick than the open one, so it is worked out again for its own.
   const auto correct = [&](StageDraft& draft) {
     TimecodeEstimate then = source;
     if (then.time) *then.time += then.speed * rate_.seconds_between(open, draft.tick());
-    const std::optional<Correction> correction = correction_for(draft.show().show().clock, draft.tick(), then);
-    if (correction) draft.show().chase(correction->speed, correction->jump);
+    ShowDraft& chased = draft.show();
+    const std::optional<Correction> correction = correction_for(chased.show().clock, draft.tick(), then);
+    if (!correction || !chased.show().follows_timecode) return;
+    chased.chase(correction->speed);
+    if (correction->jump)
+      correction->is_rejoining ? chased.rejoin(*correction->jump) : chased.locate(*correction->jump);
   };
-  editor_.make({.edit = correct, .must_be_saved = false, .stop = stop});
-  if (!source.is_running()) stood_at_ = source.time;
+  if (correction_for(show->clock, open, source)) editor_.make({.edit = correct, .must_be_saved = false, .stop = stop});
+  if (source.is_running()) {
+    lead_ = *source.time - rate_.seconds_in(open);
+  } else {
+    stood_at_ = source.time;
+  }
 }
 
 TimecodeEstimate TimecodeFollower::estimate_for(Tick tick) const {
@@ -84,6 +94,15 @@ TimecodeEstimate TimecodeFollower::estimate_for(Tick tick) const {
   lock.unlock();
   if (estimate.time) *estimate.time += config_.offset + estimate.speed * (rate_.seconds_in(tick) - now);
   return estimate;
+}
+
+bool TimecodeFollower::has_gone_on(const ShowClock& clock, Tick tick, Seconds time) const {
+  if (clock.is_chasing && !lead_) return true;  // The server has restarted.
+  if (lead_ && std::chrono::abs(time - rate_.seconds_in(tick) - *lead_) < kTimeToLock) return true;
+  // A source that stops by falling silent is left behind by a clock that runs on.
+  const Seconds ahead = time - rate_.seconds_in(clock.signed_time_at(tick));
+  const Seconds overrun = lead_ && !clock.is_running ? std::min(config_.freewheel, kLongestOverrun) : 0_s;
+  return ahead < kTimeToLock && ahead > -kTimeToLock - overrun;
 }
 
 std::optional<TimecodeFollower::Correction> TimecodeFollower::correction_for(const ShowClock& clock, Tick tick,
@@ -100,9 +119,9 @@ std::optional<TimecodeFollower::Correction> TimecodeFollower::correction_for(con
   if (!source.is_running()) {
     // It is followed once, so that the show can be rehearsed by hand while the source stands.
     if (source.time == stood_at_) return std::nullopt;
-    return Correction{0, is_far ? source.time : std::nullopt};
+    return Correction{0, is_far ? source.time : std::nullopt, has_gone_on(clock, tick, *source.time)};
   }
-  if (is_far) return Correction{source.speed, source.time};
+  if (is_far) return Correction{source.speed, source.time, has_gone_on(clock, tick, *source.time)};
   const double speed = source.speed + std::clamp(error / kTimeToSlew, -kMostSlew, kMostSlew);
   const bool can_wait = std::abs(speed - clock.speed) < kLeastChangeOfSpeed ||
                         rate_.seconds_between(clock.anchor_tick, tick) < kTimeBetweenSlews;

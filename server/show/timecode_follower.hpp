@@ -35,10 +35,12 @@ class TimecodeFollower {
   struct Correction {
     double speed = 0;
     std::optional<Seconds> jump;
+    bool is_rejoining = false;  ///< The source has not jumped. See ShowDraft::rejoin.
   };
 
   /// As it will be on a tick, if nothing changes.
   TimecodeEstimate estimate_for(Tick tick) const;
+  bool has_gone_on(const ShowClock& clock, Tick tick, Seconds time) const;
   std::optional<Correction> correction_for(const ShowClock& clock, Tick tick, const TimecodeEstimate& source) const;
 
   TimecodeConfig config_;
@@ -47,7 +49,9 @@ class TimecodeFollower {
   TickRate rate_;
   Seconds started_;
 
-  std::optional<Seconds> stood_at_;  ///< The source's last stop that the clock was taken to. `steer` owns it.
+  // `steer` owns these two.
+  std::optional<Seconds> stood_at_;  ///< The source's last stop that the clock was taken to.
+  std::optional<Seconds> lead_;      ///< Of the source's time over the server's, when it was last followed.
 
   mutable std::mutex mutex_;  ///< For the following.
   TimecodeChaser chaser_;

@@ -59,9 +59,9 @@ void note_improvised(const ShowState* before, const ShowState& after, TickRate r
     const auto* found = after.improvised.find(id);
     if (found == nullptr) return;
     // It is a list, since a patch replaces one whole.
-    const auto& [time, character] = **found;
-    entry = OrderedJson::array(
-        {rate.seconds_in(time).count(), to_json(saved(*character, 0, time, character->playlist->items), 0)});
+    const auto& [time, name, character] = **found;
+    entry = OrderedJson::array({rate.seconds_in(time).count(), name});
+    if (character) entry.push_back(to_json(saved(*character, 0, time, character->playlist->items), 0));
   });
 }
 
@@ -131,25 +131,35 @@ class ShowRestorer {
   }
 
   void improvise_again(ShowState& show) const {
-    std::multimap<FineTick, SavedCharacter> by_time;
+    std::multimap<FineTick, std::vector<Field>> by_time;
     for (const auto& [id, entry] : saved_["improvised"].members()) {
-      const std::vector<Field> parts = entry.elements(2);
-      if (parts.size() != 2) entry.fail_expecting("a time and a character");
-      by_time.emplace(time_in(parts[0]), read_saved_character(parts[1], 0));
+      const std::vector<Field> parts = entry.elements(3);
+      if (parts.size() < 2) entry.fail_expecting("a time, a name, and a character unless it was removed");
+      by_time.emplace(time_in(parts[0]), parts);
     }
-    for (auto& [time, saved] : by_time) {
-      Cast cast = show.remaining->cast_at(time);
-      // One that a cue creates has another id in each run.
-      if (const Character* namesake = cast.named(saved.settings.name)) saved.ids.characters = {namesake->id};
+    for (const auto& [time, parts] : by_time) {
       try {
-        const Cast::Pointer character = resume_character(stage_, saved, time);
-        cast.put(character);
-        show.go_on_from(cast, time);
-        show.improvised.set(character->id, std::make_shared<const Improvisation>(Improvisation{time, character}));
+        improvise_again(show, {time, parts[1].text()},
+                        parts.size() == 3 ? std::optional(read_saved_character(parts[2], 0)) : std::nullopt);
       } catch (const InputError& error) {
-        log::error("{} goes on as the cues have it: {}", in_quotes(saved.settings.name), error.what());
+        log::error("{} goes on as the cues have it: {}", in_quotes(parts[1].text()), error.what());
       }
     }
+  }
+
+  /// It goes by the name, since a character that a cue creates has another id in each run.
+  void improvise_again(ShowState& show, Improvisation change, std::optional<SavedCharacter> saved) const {
+    Cast cast = show.remaining->cast_at(change.time);
+    const Character* namesake = cast.named(change.name);
+    if (namesake == nullptr && !saved) return;
+    const CharacterId id = namesake ? namesake->id : saved->id();
+    if (saved) {
+      saved->ids.characters = {id};
+      change.character = resume_character(stage_, *saved, change.time);
+    }
+    saved ? cast.replace_namesake(change.character) : cast.remove(id);
+    show.go_on_from(cast, change.time);
+    show.improvised.set(id, std::make_shared<const Improvisation>(std::move(change)));
   }
 
   const Stage& stage_;
@@ -163,13 +173,17 @@ class ShowRestorer {
 std::optional<OrderedJson> patch_between(const std::optional<LiveShow>& before, const LiveShow& after, TickRate rate) {
   const ShowState* old = before ? &before->state : nullptr;
   const bool has_same_file = before && before->stage_file == after.stage_file;
-  if (has_same_file && old->is_same_but_for_slewing(after.state)) return std::nullopt;
-
   const ShowClock& clock = after.state.clock;
+  // A clock that is slewed is saved once a minute, so that its drift does not build up.
+  const auto minute_of = [&](const ShowClock& of) { return std::floor(rate.seconds_in(of.anchor_tick) / 60_s); };
+  if (has_same_file && old->is_same_but_for_slewing(after.state) && minute_of(old->clock) == minute_of(clock)) {
+    return std::nullopt;
+  }
+
   OrderedJson patch = {{"clock",
                         {{"tick", clock.anchor_tick},
                          {"time", rate.seconds_in(clock.anchor_time).count()},
-                         {"speed", clock.speed},
+                         {"speed", clock.is_chasing ? 1.0 : clock.speed},
                          {"running", clock.is_running},
                          {"chasing", clock.is_chasing}}},
                        {"chase", after.state.follows_timecode}};

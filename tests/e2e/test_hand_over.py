@@ -70,6 +70,13 @@ def test_paths_are_relative_to_the_saved_file_and_secrets_stay_behind(stage):
     run("mocapd", "--config", target, "--check")
 
 
+def test_saving_a_show_that_an_edit_has_broken_says_so(stage):
+    serve_scene(stage)
+    stage.control.call("character.remove", character="bo")
+    assert "bo runs" in ctl(stage, "stage", "save", stage.folder / "saved.json", status=1).stderr
+    assert len(json.loads((stage.folder / "saved.json").read_text())["show"]["cues"]) == 3
+
+
 def test_what_mocapd_play_has_can_be_saved(stage, real_clips):
     shutil.copy(real_clips / "01_01.bvh", stage.folder / "clips")
     stage.start("play", stage.folder / "clips/01_01.bvh", "--units", 0.05, "--vmc", "127.0.0.1:9", *FREE_PORTS)

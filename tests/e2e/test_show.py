@@ -181,6 +181,29 @@ def test_after_a_kill_a_paused_show_is_where_it_was(stage):
         assert distances(frames_on(stage.watch(), 0)) == {"ada": 5, "bo": 2}
 
 
+@pytest.mark.parametrize("running, method, params", [
+    (False, "character.remove", {"character": "cy"}), (True, "character.remove", {"character": "cy"}),
+    (True, "show.set", {"cues": [CUES[0] | {"at": 50}]}),
+    (False, "playlist.set", {"character": "ada", "items": [cut("north", repeat=9)]})], ids=str)
+def test_after_a_kill_a_change_at_odds_with_past_cues_shows_as_it_did(stage, running, method, params):
+    calls = [step("transport.play", character="bo"), step("transport.cut", character="ada", item="walk")]
+    guest = step("character.create", character="cy", playlist={"clip": "north"})
+    serve_scene(stage, [{"name": "a", "at": 1, "calls": [guest]}, {"name": "b", "at": 2, "calls": calls}],
+                autoplay=running, state_dir="state")
+    stage.control.call("show.seek", time=4)
+    stage.control.call(method, **params)
+    before = distances_after(stage, "show.pause")
+    stage.restart()
+    assert distances(frames_on(stage.watch(), 0)) == before
+
+
+def test_a_figure_that_is_placed_keeps_its_calibration_pose(stage):
+    serve_scene(stage)
+    stage.control.call("transport.pose", character="ada", pose="rest")
+    stage.control.call("character.place", character="ada", x=1)
+    assert stage.control.character()["pose"] == "rest"
+
+
 def test_after_a_kill_a_running_show_is_where_it_would_have_been_and_waiting_cues_still_wait(stage):
     def start_of_show():
         frames = frames_on(stage.watch(), 0)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 Label = tuple[int, int, int, int]
 
@@ -46,12 +47,12 @@ def ltc_bits(label: Label, drop: bool) -> list[int]:
     return [word >> bit & 1 for bit in range(80)]
 
 
-def ltc_audio(labels: list[Label], rate: float, drop: bool, sample_rate: int) -> np.ndarray:
+def ltc_audio(labels: list[Label], rate: float, drop: bool, sample_rate: int) -> NDArray[np.int16]:
     """Biphase mark: the level turns at the start of each bit, and in the middle of a 1."""
     turns = np.array([(1, bit) for label in labels for bit in ltc_bits(label, drop)]).ravel()
     levels = np.cumsum(turns) % 2 * 16000 - 8000
     samples = np.arange(int(len(labels) / rate * sample_rate))
-    return levels[(samples * rate * 160 / sample_rate).astype(int)].astype("<i2")
+    return np.asarray(levels[(samples * rate * 160 / sample_rate).astype(int)], np.int16)
 
 
 def timed_pieces(source: str, first: Label, rate: float, drop: bool, seconds: float) -> list[tuple[float, bytes]]:

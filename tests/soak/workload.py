@@ -200,14 +200,14 @@ class Workload:
         with closing(self.connect()) as control:
             cues: list[Json] = []
             for _ in range(40):
-                cue = {"name": str(len(cues)), "calls": [self.change()]} | pick([{}, {"at": self.chance.uniform(0, 9)}])
+                cue = {"name": str(len(cues)), "calls": [self.change()], "at": pick([None, self.chance.uniform(0, 9)])}
                 cues += [cue] if self.attempt(control, "show.set", cues=[*cues, cue]) else []
                 call = pick([step("show.play"), step("show.play"), step("show.pause"), step("show.stop"),
                              step("show.go"), step("show.go"), step("show.goto", cue=cue["name"]),
                              step("show.seek", time=self.chance.uniform(0, 60)),
                              step("show.step", ticks=pick([-3, 9]))])
-                later = {"at_tick": control.status()["tick"] + self.chance.randint(0, 120)}
-                self.attempt(control, call["method"], **call["params"], **pick([{}, {}, later]))
+                later = control.status()["tick"] + self.chance.randint(0, 120)
+                self.attempt(control, call["method"], **call["params"], at_tick=pick([None, None, later]))
                 self.attempt(control, pick(["show.get", "stage.export"]))
                 self.done.wait(0.1)
 

@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include <nlohmann/json.hpp>
+
 #include "tests/support/catch.hpp"
 #include "tests/support/near.hpp"
 #include "tests/support/stepped_show.hpp"
@@ -18,11 +20,13 @@ struct Outcome {
 
 class ChasedShow {
  public:
-  explicit ChasedShow(const TimecodeFormat& format, unsigned seed = 1, Seconds offset = 0_s)
+  explicit ChasedShow(const TimecodeFormat& format, unsigned seed = 1, Seconds offset = 0_s, CueSheet cues = {})
       : format_(format),
         offset_(offset),
-        show_({.keeps_state = true,
-               .show = ShowConfig{false, TimecodeConfig{format, TimecodeConfig::Source::ArtNet, offset}}}),
+        show_(
+            {.keeps_state = true,
+             .show = ShowConfig{false, TimecodeConfig{format, TimecodeConfig::Source::ArtNet, offset}, std::move(cues)},
+             .run_cue = [](Draft&, const CueSettings&) {}}),
         receiver_(show_.subscribe({.options = {Format::Local}})),
         random_(seed) {}
 
@@ -186,6 +190,59 @@ TEST_CASE("a source that repeats a label, or locates and falls silent, holds the
   // Meanwhile it can be moved by hand.
   show.show().show().editor.make({[](StageDraft& draft) { draft.show().seek(9_s); }});
   CHECK(show.play(0.5_s).last_time == 9);
+}
+
+/// Notes the cues that are announced.
+struct Announcements : EventListener {
+  void on_event(const Event& event) override {
+    if (const auto* fired = std::get_if<event::CueFired>(&event.what)) cues += fired->cue + " ";
+  }
+  std::string cues;
+};
+
+TEST_CASE("a start, a gap, a pause and a restart take no cue that waits, undo none, and announce those with times") {
+  const auto no_calls = std::make_shared<const Json>(Json::array());
+  ChasedShow show({25}, 1, 0_s,
+                  {{"top", 0_s, 5_s, no_calls},
+                   {"in the gap", 4.5_s, 5_s, no_calls},
+                   {"first", std::nullopt, 0.1_s, no_calls},
+                   {"second", std::nullopt, 1.45_s, no_calls},
+                   {"third", std::nullopt, 50_s, no_calls}});
+  const auto announced = std::make_shared<Announcements>();
+  show.show().show().events.listen(announced);
+  const auto next = [&] { return show.show().show().editor.plan()->present.show->cues->next_waiting().value_or(9); };
+  const auto go = [&] { show.show().show().editor.make({[](StageDraft& draft) { draft.show().go(); }}); };
+
+  show.play(2_s);
+  show.is_silent = true;
+  show.play(3_s);
+  show.is_silent = false;
+  check_is_locked(show.play(1_s));
+  CHECK(announced->cues == "top in the gap ");
+  CHECK(next() == 2);
+
+  show.is_silent = true;
+  show.play(1_s, [&] { show.send(6_s); });
+  show.is_silent = false;
+  show.locate(6.04_s);
+  check_is_locked(show.play(1_s));
+  CHECK(next() == 2);
+
+  show.is_silent = true;
+  show.play(2_s);
+  go();  // At 8 s, which the source never reached.
+  show.is_silent = false;
+  show.locate(7.04_s);
+  check_is_locked(show.play(1_s));
+  CHECK(next() == 3);
+
+  show.play(2_s);
+  show.locate(20_s);  // The second is overdue already, so this does not jump over it.
+  show.play(1_s);
+  CHECK(next() == 3);
+  show.locate(70_s);
+  show.play(1_s);
+  CHECK(next() == 9);
 }
 
 TEST_CASE("while timecode runs the clock cannot be moved by hand, until it is told not to chase") {

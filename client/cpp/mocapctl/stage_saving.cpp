@@ -60,12 +60,21 @@ void save_stage(const Invocation& invocation) {
   if (!field(result, "stage").is_object()) throw std::runtime_error("the server's reply has no stage");
   const std::string text = tidy_text(result["stage"]);
   if (!field(result, "left_out").empty()) warn("left out, as secret or the server's own: " + cell(result, "left_out"));
-  if (file == "-") return static_cast<void>(print(text));
+  const Json& broken = field(result, "broken_cues");
+  const auto fail_if_broken = [&] {
+    if (broken.empty()) return;
+    throw std::runtime_error("it cannot be served until these cues are mended; 'show get' says why: " + cell(broken));
+  };
+  if (file == "-") {
+    print(text);
+    return fail_if_broken();
+  }
 
   if (write_keeping_old(file, text)) warn("the old " + file + " is kept as " + file + ".bak");
   if (!folder && !keeps_paths) warn("the server is on another machine, so paths are relative to its own stage file");
   const Json summary{{"file", file}, {"left_out", field(result, "left_out")}};
   print(printable(invocation.json ? client::to_text(summary) : "saved " + file) + '\n');
+  fail_if_broken();
 }
 
 }  // namespace mocapd::ctl

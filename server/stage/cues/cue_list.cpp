@@ -45,6 +45,11 @@ std::size_t CueList::index_of(const std::string& name) const {
   throw InputError(Fault::NotFound, fmt::format("no cue is named {}; {}", in_quotes(name), suggestion(name, names)));
 }
 
+bool CueList::is_of(const CueSheet& sheet) const {
+  return std::ranges::equal(entries_, sheet,
+                            [](const Entry& entry, const CueSettings& cue) { return entry.cue->settings() == cue; });
+}
+
 std::optional<std::size_t> CueList::next_waiting() const {
   const auto found = std::ranges::find_if(entries_, &Entry::waits);
   return found == entries_.end() ? std::nullopt : std::optional<std::size_t>(found - entries_.begin());
@@ -96,6 +101,14 @@ CueList CueList::waiting_from(std::size_t index) const {
   std::vector<Entry> entries = entries_;
   for (Entry& entry : std::span(entries).subspan(index)) {
     if (entry.firing) entry.firing->stands = false;
+  }
+  return {std::move(entries), rate_};
+}
+
+CueList CueList::fired_by(FineTick time) const {
+  std::vector<Entry> entries = entries_;
+  for (Entry& entry : entries) {
+    if (entry.firing && entry.firing->stands) entry.firing->time = std::min(entry.firing->time, time);
   }
   return {std::move(entries), rate_};
 }

@@ -36,6 +36,8 @@ class CueList {
   bool has_same_cues(const CueList& other) const;
   /// Throws InputError if there is none.
   std::size_t index_of(const std::string& name) const;
+  /// Whether it has just these cues, as they were written.
+  bool is_of(const CueSheet& sheet) const;
   /// The one that `show.go` would fire.
   std::optional<std::size_t> next_waiting() const;
 
@@ -52,6 +54,8 @@ class CueList {
   CueList sought(FineTick time, std::size_t takes) const;
   /// With the entry at `index` and those after it waiting again, whatever their times.
   CueList waiting_from(std::size_t index) const;
+  /// With each cue that was fired after `time` fired at it.
+  CueList fired_by(FineTick time) const;
   /// With no cue fired, and no time kept.
   CueList reset() const;
 

@@ -40,12 +40,18 @@ EditReach ShowDraft::edit(const CastEdit& change) {
   const Cast before = present();
   auto [opening, now] = draft_.try_on_both(change, opening_, before, time());
   if (opening) {
-    if (!show_.clock.is_running)
-      std::ranges::copy(opening->differences(opening_), std::inserter(unsettled_, unsettled_.end()));
+    const std::vector<CharacterId> edited = opening->differences(opening_);
+    if (!show_.clock.is_running && !edited.empty()) {
+      (unsettled_ ? *unsettled_ : unsettled_.emplace()).insert(edited.begin(), edited.end());
+    }
     opening_ = *opening;
   }
   if (now && !now->differences(before).empty()) {
     note_improvised(before, *now);
+    // The opening accounts for any other removal, so only these have to be kept.
+    for (const CharacterId id : opening ? std::vector<CharacterId>() : now->differences(before)) {
+      if (!now->find(id)) note_improvised(id, before[id].name, nullptr);
+    }
     show_.go_on_from(*now, time());
   }
   if (opening && now) return EditReach::Both;
@@ -114,10 +120,11 @@ const Cue& ShowDraft::go() {
   std::vector<TimedCue> cues = show_.cues->standing(time());
   cues.insert(cues.begin(), {time(), cue});
   show_.remaining = std::make_shared<const CueChain>(*show_.remaining, before, std::move(cues));
+  show_.changed_at = time();
   // A restart plays the cues of one time before what was improvised at it, so that has to have this cue in it.
   const Cast after = present();
   for (const CharacterId id : after.differences(before)) {
-    if (show_.improvised.find(id) != nullptr) note_improvised(id, after);
+    if (const auto* noted = show_.improvised.find(id)) note_improvised(id, (*noted)->name, after.find(id));
   }
   return *cue;
 }
@@ -131,12 +138,18 @@ void ShowDraft::set_cues(const CueSheet& sheet, Check check) {
   }
   throw_if_any(errors);
 
+  const auto landed_in = [&](const CueList& list) {
+    std::vector<TimedCue> landed = list.standing();
+    std::erase_if(landed, [&](const TimedCue& timed) { return timed.time > time(); });
+    return landed;
+  };
+  const bool changes_past = landed_in(cues) != landed_in(*show_.cues);
   const Cast shown = present();
-  const std::optional<Cast> scripted = show_.clock.is_running ? std::nullopt : std::optional(scripted_present());
   set_cue_list(std::move(cues));
   show_.go_on_from(shown, time());
-  if (scripted)
-    std::ranges::copy(scripted_present().differences(*scripted), std::inserter(unsettled_, unsettled_.end()));
+  if (!changes_past) return;
+  if (show_.clock.is_running) return note_improvised({}, shown);  // The cues no longer account for any of them.
+  unsettled_.emplace(shown.ids().begin(), shown.ids().end());
 }
 
 void ShowDraft::set_following(bool follows_timecode) {
@@ -148,21 +161,40 @@ void ShowDraft::set_following(bool follows_timecode) {
   }
 }
 
-void ShowDraft::chase(double speed, std::optional<Seconds> jump) {
-  if (!show_.follows_timecode) return;
+void ShowDraft::chase(double speed) {
   show_.clock = show_.clock.anchored_at(tick_);
   show_.clock.is_running = show_.clock.is_chasing = speed > 0;
   show_.clock.speed = speed > 0 ? speed : 1;
-  if (!jump) return;
-  // A source that starts again is behind a clock that ran on without it. That must not take a cue which still waits.
-  const FineTick target = draft_.context().rate.ticks_in(*jump);
-  jump_to(target, target > time() ? show_.cues->entries().size() : 0);
+}
+
+void ShowDraft::locate(Seconds seconds) {
+  const FineTick target = draft_.context().rate.ticks_in(seconds);
+  std::size_t takes = 0;
+  for (std::size_t index = 0; index < show_.cues->entries().size(); ++index) {
+    const FineTick expected = show_.cues->expected_times()[index];
+    if (show_.cues->entries()[index].waits() && expected > time() && expected <= target) takes = index + 1;
+  }
+  jump_to(target, takes);
+}
+
+void ShowDraft::rejoin(Seconds seconds) {
+  const FineTick target = draft_.context().rate.ticks_in(seconds);
+  const FineTick shown = std::max(target, FineTick());
+  if (shown < show_.changed_at) {
+    set_cue_list(show_.cues->fired_by(shown));
+    return jump_to(target, 0);
+  }
+  const Cast before = present();
+  show_.clock.anchor_tick = tick_;
+  show_.clock.anchor_time = target;
+  show_.clock.jumps += jumps_lost(before, present()) + 1;
 }
 
 void ShowDraft::use_library(const std::shared_ptr<const Library>& library) {
   if (library == show_.script->library()) return;
   CompileContext& context = draft_.context();
   show_.remaining = std::make_shared<const CueChain>(context, library, present(), show_.cues->standing(time()));
+  show_.changed_at = time();
   show_.script = std::make_shared<const CueChain>(context, library, opening_, show_.cues->script());
 }
 
@@ -201,13 +233,14 @@ ShowClock& ShowDraft::clock_for_manual_change() {
 }
 
 void ShowDraft::note_improvised(const Cast& before, const Cast& after) {
-  for (const CharacterId id : after.differences(before)) note_improvised(id, after);
+  for (const CharacterId id : after.differences(before)) {
+    const Cast::Pointer character = after.find(id);
+    character ? note_improvised(id, character->name, character) : show_.improvised.erase(id);
+  }
 }
 
-void ShowDraft::note_improvised(CharacterId id, const Cast& cast) {
-  const Cast::Pointer character = cast.find(id);
-  if (!character) return show_.improvised.erase(id);
-  show_.improvised.set(id, std::make_shared<const Improvisation>(Improvisation{time(), character}));
+void ShowDraft::note_improvised(CharacterId id, const std::string& name, Cast::Pointer character) {
+  show_.improvised.set(id, std::make_shared<const Improvisation>(Improvisation{time(), name, std::move(character)}));
 }
 
 void ShowDraft::jump_to(FineTick target, std::size_t takes) {
@@ -217,21 +250,26 @@ void ShowDraft::jump_to(FineTick target, std::size_t takes) {
   set_cue_list(show_.cues->sought(time(), takes));
   const Cast after = scripted_present();
   show_.remaining = std::make_shared<const CueChain>(*show_.script, after, show_.cues->standing(time()));
+  show_.changed_at = time();
   show_.clock.jumps += jumps_lost(before, after) + 1;
   show_.improvised = {};
   ++show_.seeks;
-  unsettled_.clear();
+  unsettled_.reset();
 }
 
 void ShowDraft::settle() {
-  if (unsettled_.empty()) return;
+  if (!unsettled_) return;
+  const std::set<CharacterId> edited = *std::exchange(unsettled_, std::nullopt);
   const Cast before = present();
   const Cast scripted = scripted_present();
   Cast after = before;
   bool has_jumped = false;
-  for (const CharacterId id : std::exchange(unsettled_, {})) {
+  for (const CharacterId id : scripted.differences(before)) {
+    const Cast::Pointer shown = before.find(id);
+    const bool holds_pose = shown && shown->program && shown->playback().held_pose() != HeldPose::None;
+    if (show_.improvised.find(id) != nullptr && (holds_pose || !edited.contains(id))) continue;
     const Cast::Pointer character = scripted.find(id);
-    if (character && before.find(id)) has_jumped = has_jumped || !look_alike(before[id], *character, time());
+    if (character && shown) has_jumped = has_jumped || !look_alike(*shown, *character, time());
     if (character) after.replace_namesake(character);
     if (!character && after.find(id)) after.remove(id);
     show_.improvised.erase(id);

@@ -46,8 +46,13 @@ class ShowDraft {
   void set_cues(const CueSheet& sheet, Check check);
 
   void set_following(bool follows_timecode);
-  /// Has timecode move the clock, which stands if `speed` is 0. With `jump`, it also seeks to there.
-  void chase(double speed, std::optional<Seconds> jump);
+  /// Has timecode move the clock, which stands if `speed` is 0.
+  void chase(double speed);
+  /// Seeks to where timecode has jumped. It takes no cue that waits unless it jumps over that cue or a later one.
+  void locate(Seconds seconds);
+  /// Takes the clock to timecode that has gone on from where it was last known, as after a gap or a pause. The show
+  /// is disturbed as little as it can be: no cue that waits is taken, and none that was fired is undone.
+  void rejoin(Seconds seconds);
 
   /// Has the cues that are still to come use this library, if they do not already.
   void use_library(const std::shared_ptr<const Library>& library);
@@ -63,17 +68,18 @@ class ShowDraft {
   ShowClock& clock_for_manual_change();
   void set_cue_list(CueList cues) { show_.cues = std::make_shared<const CueList>(std::move(cues)); }
   void note_improvised(const Cast& before, const Cast& after);
-  void note_improvised(CharacterId id, const Cast& cast);
+  void note_improvised(CharacterId id, const std::string& name, Cast::Pointer character);
   /// `takes` is as for CueList::sought.
   void jump_to(FineTick target, std::size_t takes);
-  /// Brings the characters that were edited while the clock stood to where the script has them.
+  /// After edits while the clock stood, brings characters to where the script has them. One that was improvised with
+  /// stays so, unless it was edited itself and holds no pose.
   void settle();
 
   Draft& draft_;
   Tick tick_;
   Cast opening_;
   ShowState show_;
-  std::set<CharacterId> unsettled_;
+  std::optional<std::set<CharacterId>> unsettled_;  ///< Those that were edited, if anything is yet to be settled.
 };
 
 }  // namespace mocapd

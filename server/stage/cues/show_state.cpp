@@ -15,6 +15,7 @@ ShowState::ShowState(CompileContext& context, std::shared_ptr<const Library> lib
 
 void ShowState::go_on_from(const Cast& cast, FineTick time) {
   remaining = std::make_shared<const CueChain>(*remaining, cast, cues->standing(time));
+  changed_at = time;
 }
 
 std::optional<std::string> ShowState::known_error_of(const Cue& cue) const {
@@ -29,7 +30,8 @@ std::optional<std::string> ShowState::known_error_of(const Cue& cue) const {
 }
 
 bool ShowState::is_same_but_for_slewing(const ShowState& other) const {
-  const bool has_same_clock = clock == other.clock || (clock.is_chasing && other.clock.is_chasing);
+  const bool has_same_clock =
+      clock == other.clock || (clock.is_chasing && other.clock.is_chasing && clock.jumps == other.clock.jumps);
   return has_same_clock && follows_timecode == other.follows_timecode && cues == other.cues && script == other.script &&
          remaining == other.remaining;
 }

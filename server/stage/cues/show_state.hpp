@@ -8,7 +8,8 @@ namespace mocapd {
 /// A character as a direct change left it, which the opening and the cues do not account for.
 struct Improvisation {
   FineTick time;  ///< Of the change.
-  Cast::Pointer character;
+  std::string name;
+  Cast::Pointer character;  ///< Null if it was removed.
 };
 
 /// A show from one tick on: its clock, its cues, and what they make of the characters. All of its casts run on show
@@ -26,6 +27,7 @@ struct ShowState {
   std::shared_ptr<const CueChain> script;
   /// From the cast that the latest change left, through the cues that will land by themselves. This is what plays.
   std::shared_ptr<const CueChain> remaining;
+  FineTick changed_at;  ///< The time of that change.
 
   /// Since the last seek. It is kept only to be saved.
   PersistentMap<CharacterId, std::shared_ptr<const Improvisation>> improvised;

@@ -100,7 +100,7 @@ export interface Methods {
   "show.go": Change<object, ShowClock & { cue: string; error?: string }>;
   "show.goto": Change<{ cue: string }, ShowClock>;
   "show.set": Change<{ cues?: Cue[]; speed?: number; chase?: boolean }, ShowClock>;
-  "stage.export": Query<{ folder?: string }, { stage: object; left_out: string[] }>;
+  "stage.export": Query<{ folder?: string }, { stage: object; left_out: string[]; broken_cues: string[] }>;
   "record.start": Query<Who & { name?: string; overwrite?: boolean; at_tick?: number }, { name: string; tick: number }>;
   "record.stop": Query<Who & { at_tick?: number }, { name: string; frames: number; tick: number }>;
   "record.discard": Query<Who, { name: string; frames: number }>;
