@@ -84,7 +84,7 @@ struct StageConfig {
   std::optional<std::filesystem::path> recordings_dir;
   std::optional<ShowConfig> show;
 
-  // What it was read from, which an exported stage starts from. The document may be null.
+  // What it was read from, but for the characters. An exported stage starts from it. The document may be null.
   std::shared_ptr<const Json> document;
   std::filesystem::path folder;
 

@@ -201,7 +201,11 @@ const FieldTable<StageConfig>& stage_fields() {
 
 StageConfig read_stage_config(const Json& document, const DocumentContext& context) {
   StageConfig config = stage_fields().read(Field(document, &context));
-  config.document = std::make_shared<const Json>(document);
+  Json rest = Json::object();
+  for (const auto& entry : document.items()) {
+    if (entry.key() != "characters") rest[entry.key()] = entry.value();
+  }
+  config.document = std::make_shared<const Json>(std::move(rest));
   config.folder = context.folder;
   return config;
 }

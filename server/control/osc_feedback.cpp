@@ -16,13 +16,14 @@ OscFeedback::OscFeedback(const Address& address) {
 }
 
 void OscFeedback::reply(const std::string& address, const std::string& error) {
-  error.empty() ? send("/mocapd/reply", {address}) : send("/mocapd/error", {address, error});
+  if (error.empty()) return send("/mocapd/reply", {address});
+  send("/mocapd/error", {address, error});
 }
 
 void OscFeedback::on_event(const Event& event) {
   if (const auto* cue = std::get_if<event::CueFired>(&event.what)) {
-    cue->error.empty() ? send("/mocapd/event/cue", {cue->cue}, cue->time)
-                       : send("/mocapd/event/cue_failed", {cue->cue, cue->error}, cue->time);
+    if (cue->error.empty()) return send("/mocapd/event/cue", {cue->cue}, cue->time);
+    send("/mocapd/event/cue_failed", {cue->cue, cue->error}, cue->time);
   }
   if (const auto* show = std::get_if<event::ShowChanged>(&event.what)) {
     send("/mocapd/event/show", {name_of_state(show->is_running)}, show->time);

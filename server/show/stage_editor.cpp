@@ -19,6 +19,11 @@ constexpr Seconds kUsualSlack = 1_s;
 /// `solve_schedule` publishes after about this much work, so that a change in between wastes little.
 constexpr Seconds kSolvingAtATime = 0.02_s;
 
+std::shared_ptr<const StageConfig> without_characters(StageConfig config) {
+  config.characters = std::vector<CharacterConfig>();
+  return std::make_shared<const StageConfig>(std::move(config));
+}
+
 }  // namespace
 
 StageEditor::StageEditor(const Stage& stage, StateStore& store, Broadcaster& broadcaster, Events& events)
@@ -29,7 +34,7 @@ StageEditor::StageEditor(const Stage& stage, StateStore& store, Broadcaster& bro
       has_epoch_(stage.config().epoch.has_value()),
       plan_(std::make_shared<Plan>(store.take_opening())),
       library_(stage.library()),
-      stage_file_(std::make_shared<const StageConfig>(stage.config())) {
+      stage_file_(without_characters(stage.config())) {
   commit([](PlanDraft&) {}, Saving::Skipped);
 }
 
@@ -105,7 +110,7 @@ void StageEditor::follow(const Stage& stage, const std::stop_token& stop) {
   store_.stage_file = stage.characters();
   store_.stage_file_cues = cues;
   const std::scoped_lock lock(mutex_);
-  stage_file_ = std::make_shared<const StageConfig>(stage.config());
+  stage_file_ = without_characters(stage.config());
 }
 
 void StageEditor::resume_schedule(const std::function<Edit(const std::shared_ptr<const Json>& call)>& edit_for) {

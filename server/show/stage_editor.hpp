@@ -31,7 +31,7 @@ class StageEditor {
   ShownCast shown() const;
   Cast cast() const { return shown().cast; }
   CueRunner cue_runner() const { return context_.run_cue; }
-  /// As it was last read.
+  /// As it was last read, but for its characters.
   std::shared_ptr<const StageConfig> stage_file() const;
 
   std::shared_ptr<const Library> library() const;

@@ -7,12 +7,12 @@
 namespace mocapd {
 namespace {
 
-constexpr double kFramesToSlew = 1.5;     ///< A running clock that is further off jumps.
-constexpr double kFramesAtAStart = 0.25;  ///< The same for one that starts or stops.
-constexpr Seconds kTimeToSlew = 0.3_s;    ///< An error shrinks by a factor of e in this time.
-constexpr Seconds kTimeToLock = 0.5_s;    ///< A source that is no further off has not been moved.
-constexpr Seconds kLongestOverrun = 10_s;
-constexpr double kMostSlew = 0.05;  ///< Of the speed.
+constexpr double kFramesToSlew = 1.5;      ///< A running clock that is further off jumps.
+constexpr double kFramesAtAStart = 0.25;   ///< The same for one that starts or stops.
+constexpr Seconds kTimeToSlew = 0.3_s;     ///< An error shrinks by a factor of e in this time.
+constexpr Seconds kTimeToLock = 0.5_s;     ///< A source that is no further off has not been moved.
+constexpr Seconds kLongestOverrun = 10_s;  ///< Going back further is a jump, however long the clock ran on.
+constexpr double kMostSlew = 0.05;         ///< Of the speed.
 // Each correction is a change to the stage, so there are no more of them than it takes.
 constexpr double kLeastChangeOfSpeed = 5e-4;
 constexpr Seconds kTimeBetweenSlews = 0.09_s;
@@ -54,8 +54,9 @@ TimecodeStatus TimecodeFollower::status() const {
   const TimecodeEstimate source = estimate_for(tick);
   const std::optional<ShowClock> clock = editor_.plan()->state_at(tick).clock();
   std::optional<Seconds> error;
-  if (clock && clock->is_chasing && source.is_running())
+  if (clock && clock->is_chasing && source.is_running()) {
     error = *source.time - rate_.seconds_in(clock->signed_time_at(tick));
+  }
   const std::scoped_lock lock(mutex_);
   return {source.lock, received_, error, problem_};
 }
@@ -76,8 +77,8 @@ void TimecodeFollower::steer(const std::stop_token& stop) {
     const std::optional<Correction> correction = correction_for(chased.show().clock, draft.tick(), then);
     if (!correction || !chased.show().follows_timecode) return;
     chased.chase(correction->speed);
-    if (correction->jump)
-      correction->is_rejoining ? chased.rejoin(*correction->jump) : chased.locate(*correction->jump);
+    if (correction->jump && correction->is_rejoining) chased.rejoin(*correction->jump);
+    if (correction->jump && !correction->is_rejoining) chased.locate(*correction->jump);
   };
   if (correction_for(show->clock, open, source)) editor_.make({.edit = correct, .must_be_saved = false, .stop = stop});
   if (source.is_running()) {

@@ -40,6 +40,7 @@ class TimecodeFollower {
 
   /// As it will be on a tick, if nothing changes.
   TimecodeEstimate estimate_for(Tick tick) const;
+  /// Whether a source that is at `time` has only paused or dropped out, and has not been moved.
   bool has_gone_on(const ShowClock& clock, Tick tick, Seconds time) const;
   std::optional<Correction> correction_for(const ShowClock& clock, Tick tick, const TimecodeEstimate& source) const;
 

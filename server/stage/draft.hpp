@@ -103,7 +103,8 @@ class Draft {
   Cast run_on(const CastEdit& edit, Cast cast, FineTick time);
 
   /// Makes an edit both on what a show opens with and on its present, so that what it creates has the same ids in
-  /// each. A result is absent if the edit names what only the other has. Any other refusal of the present is thrown.
+  /// each. A cast that refuses it has no result. The present's refusal is thrown, unless it only lacks an item or a
+  /// character that the opening has.
   struct BothCasts {
     std::optional<Cast> opening;
     std::optional<Cast> present;

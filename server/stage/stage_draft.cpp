@@ -14,7 +14,10 @@ EditReach StageDraft::edit(const CastEdit& change) {
   return EditReach::Both;
 }
 
-void StageDraft::improvise(const CastEdit& change) { show_ ? show_->improvise(change) : change(draft_); }
+void StageDraft::improvise(const CastEdit& change) {
+  if (show_) return show_->improvise(change);
+  change(draft_);
+}
 
 ShowDraft& StageDraft::show() {
   if (show_) return *show_;

@@ -156,8 +156,10 @@ class ShowRestorer {
     if (saved) {
       saved->ids.characters = {id};
       change.character = resume_character(stage_, *saved, change.time);
+      cast.replace_namesake(change.character);
+    } else {
+      cast.remove(id);
     }
-    saved ? cast.replace_namesake(change.character) : cast.remove(id);
     show.go_on_from(cast, change.time);
     show.improvised.set(id, std::make_shared<const Improvisation>(std::move(change)));
   }

@@ -24,7 +24,7 @@ std::string one_line(const Json& value) {
 
 /// `lead` is what stands before it on its first line, after the indent.
 std::string laid_out(const Json& value, const std::string& indent, const std::string& lead) {
-  const std::string line = indent + lead + one_line(value);
+  std::string line = indent + lead + one_line(value);
   if (!value.is_structured() || value.empty() || (line.size() < columns && !indent.empty())) return line;
   std::string text;
   for (const auto& entry : value.items()) {

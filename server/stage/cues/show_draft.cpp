@@ -42,7 +42,8 @@ EditReach ShowDraft::edit(const CastEdit& change) {
   if (opening) {
     const std::vector<CharacterId> edited = opening->differences(opening_);
     if (!show_.clock.is_running && !edited.empty()) {
-      (unsettled_ ? *unsettled_ : unsettled_.emplace()).insert(edited.begin(), edited.end());
+      if (!unsettled_) unsettled_.emplace();
+      unsettled_->insert(edited.begin(), edited.end());
     }
     opening_ = *opening;
   }
@@ -234,8 +235,11 @@ ShowClock& ShowDraft::clock_for_manual_change() {
 
 void ShowDraft::note_improvised(const Cast& before, const Cast& after) {
   for (const CharacterId id : after.differences(before)) {
-    const Cast::Pointer character = after.find(id);
-    character ? note_improvised(id, character->name, character) : show_.improvised.erase(id);
+    if (const Cast::Pointer character = after.find(id)) {
+      note_improvised(id, character->name, character);
+    } else {
+      show_.improvised.erase(id);
+    }
   }
 }
 
