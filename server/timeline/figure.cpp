@@ -1,10 +1,14 @@
 #include "timeline/figure.hpp"
 
+#include <utility>
+
 #include "motion/segment_shape.hpp"
 
 namespace mocapd {
 
-Figure::Figure(const Skeleton& skeleton) : pose(rest_pose(skeleton)), scales(segment_scales(skeleton)), scratch(pose) {}
+Figure::Figure(const Skeleton& skeleton) : Figure(rest_pose(skeleton)) { scales = segment_scales(skeleton); }
+
+Figure::Figure(Pose rest) : pose(std::move(rest)), scratch(pose) {}
 
 GroundPoint Figure::position(const Rig& rig) const {
   return origin + ground_of(world_transform(rig.skeleton, pose, rig.pelvis).position);

@@ -11,6 +11,9 @@ namespace mocapd {
 struct Figure {
   explicit Figure(const Skeleton& skeleton);
 
+  /// With no scales, which take longer to make than a pose takes to sample. It can be measured, but not sent.
+  explicit Figure(Pose rest);
+
   Pose pose;                 ///< Local, and on the stage but for `origin`.
   std::vector<Vec3> scales;  ///< The scale values of a BVA rig, or else its segment_scales.
   GroundPoint origin{0};     ///< Whole kilometres, which keep the pose's floats exact however far it has walked.

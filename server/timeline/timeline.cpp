@@ -92,7 +92,7 @@ Placement Timeline::sample_play(const Play& play, Seconds seconds, Figure& figur
   const Cut& cut = *play.cut;
   const Seconds take_time = cut.take_time(seconds);
   const Seconds left = cut.duration() - seconds;
-  cut.clip().sample_scales(take_time, figure.scales);
+  if (!figure.scales.empty()) cut.clip().sample_scales(take_time, figure.scales);
   figure.contacts = cut.take->contacts_at(take_time);
 
   if (play.seam_in != nullptr && seconds < play.seam_in->reach()) {

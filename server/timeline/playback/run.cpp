@@ -20,7 +20,7 @@ Seconds live_blend_for(const Item* item) {
 }
 
 Figure figure_of(const Run& run, Seconds seconds) {
-  Figure figure(run.timeline()->rig().skeleton);
+  Figure figure(rest_pose(run.timeline()->rig().skeleton));
   run.sample(seconds, figure);
   return figure;
 }
@@ -149,7 +149,7 @@ SeamMotion Run::motion_from(const TimeInRun& shown, const Placement& space) cons
     const Timeline& timeline = *side.run.timeline_;
     return *timeline.play(timeline.play_at(side.moment())).cut->take;
   };
-  const auto sample = [this, shown, into = space.inverse(), figure = Figure(timeline_->rig().skeleton)](
+  const auto sample = [this, shown, into = space.inverse(), figure = Figure(rest_pose(timeline_->rig().skeleton))](
                           SeamTime time, Pose& pose) mutable {
     const TimeInRun side = time.after ? TimeInRun{*this} : shown;
     side.run.sample(std::max(side.seconds + Seconds(time.seconds), 0_s), into, figure);
@@ -208,7 +208,7 @@ AlignmentPose Run::alignment_after(Seconds seconds) const {
 GroundPoint Run::start_of_pass(Seconds seconds) const { return figure_placement({moment_after(seconds).pass}).shift(); }
 
 Placement Run::figure_placement(const TimeInPass& moment) const {
-  Figure figure(timeline_->rig().skeleton);
+  Figure figure(rest_pose(timeline_->rig().skeleton));
   timeline_->sample(moment, base_, figure);
   return Placement::taking(GroundPoint(0), figure.position(timeline_->rig()),
                            (base_ * timeline_->placement_at(moment)).yaw());
@@ -218,7 +218,7 @@ std::vector<GroundPoint> Run::path_after(Seconds seconds, std::span<const Second
   const Run rebased(timeline_, position_after(seconds),
                     figure_placement(moment_after(seconds)));  // With no laps behind it.
   const std::uint64_t pass = rebased.moment_after(0_s).pass;
-  Figure figure(timeline_->rig().skeleton);
+  Figure figure(rest_pose(timeline_->rig().skeleton));
   std::vector<GroundPoint> path;
   for (const Seconds playhead : playheads) {
     timeline_->sample({pass, playhead}, rebased.base_, figure);
