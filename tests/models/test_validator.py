@@ -153,4 +153,6 @@ def test_every_character_in_one_file_moves_as_in_a_file_of_its_own(stage, errors
         assert whole.json["nodes"][skin["joints"][-1] + 1]["name"] == name
         assert np.array_equal(whole.times, alone.times) and len(alone.times) > 60
         assert np.array_equal(whole.worlds(whole.times)[:, skin["joints"]], alone.worlds(alone.times)[:, alone.joints])
-    assert {node["name"]: node["skin"] for node in whole.nodes if "skin" in node} == {"Mannequin": 0, "Body": 1}
+    (ada_skin, ada), (bo_skin, bo) = [(n["skin"], whole.json["meshes"][n["mesh"]]) for n in whole.nodes if "skin" in n]
+    assert (ada_skin, ada["name"]) == (0, "Mannequin")
+    assert (bo_skin, bo["extras"]["targetNames"]) == (1, ["smile", "blinkLeft", "blinkRight"])
