@@ -54,8 +54,9 @@ std::string file_stem_for(const std::string& character, std::set<std::string>& t
 void render_all(const Stage& stage, const RenderOptions& options, bool as_one_file) {
   std::vector<CharacterPerformance> parts =
       perform_stage(stage.opening_with(stage.opening_cast()), stage.rate(), options.seconds);
-  if (parts.empty())
+  if (parts.empty()) {
     throw InputError(Fault::InvalidValue, options.config.string() + " has no character with a playlist");
+  }
   std::ranges::for_each(parts, warn_of_absence);
   if (as_one_file) {
     std::vector<NamedPerformance> figures;
@@ -76,8 +77,9 @@ void render_all(const Stage& stage, const RenderOptions& options, bool as_one_fi
 bool is_one_scene(const RenderOptions& options) {
   const std::filesystem::path& path = options.output.path;
   const bool is_glb = equal_ignoring_case(path.extension().string(), ".glb");
-  if (is_glb && options.format)
+  if (is_glb && options.format) {
     throw InputError(Fault::InvalidValue, "--format is for a folder, and not for one .glb file");
+  }
   if (!is_glb && format_of(path) != nullptr && !std::filesystem::is_directory(path)) {
     throw InputError(Fault::InvalidValue,
                      path.string() + ": only a .glb file holds several characters; name one of those, or a folder");

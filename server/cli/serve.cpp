@@ -103,8 +103,9 @@ class Server {
     OpenPorts ports{stream_.endpoint(), control_.endpoint()};
     if (web_) ports.web = web_->endpoint();
     if (osc_) ports.osc = {osc_->endpoint().address(), osc_->endpoint().port()};
-    if (const auto port = timecode_ ? timecode_->endpoint() : std::nullopt)
+    if (const auto port = timecode_ ? timecode_->endpoint() : std::nullopt) {
       ports.timecode = {port->address(), port->port()};
+    }
     announce(ports);
     io_.run();
     log::info("stopping at tick {}, with {} late ticks", show_.editor.now(),

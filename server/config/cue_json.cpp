@@ -27,8 +27,9 @@ OrderedJson write_calls(const CueSettings& cue) { return cue.calls ? OrderedJson
 
 void finish_cue(const Field& object, CueSettings& cue) {
   if (!cue.calls) cue.calls = std::make_shared<const Json>(Json::array());
-  if (cue.at && cue.expect != CueSettings().expect)
+  if (cue.at && cue.expect != CueSettings().expect) {
     object["expect"].fail(R"(is for a cue that waits, and has no "at")");
+  }
   if (object["fired"] && object["expected"]) return;  // It is a result of show.get.
   for (const std::string_view key : kReportedKeys) {
     if (object[key]) object[key].fail(R"(is only a result of show.get; a cue is timed by "at" or "expect")");
@@ -67,6 +68,10 @@ const FieldTable<CueSettings>& cue_fields() {
           .ignoring(kReportedKeys)
           .then(finish_cue);
   return table;
+}
+
+OrderedJson to_saved_json(const CueSettings& cue) {
+  return cue_fields().write(cue, FieldTable<CueSettings>::Defaults::LeftOut);
 }
 
 const ValueType<CueSheet>& cue_sheet() {

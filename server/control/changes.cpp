@@ -75,8 +75,9 @@ void run_cue(Draft& draft, const CueSettings& cue) {
     for (const Field& call : Field(*cue.calls).elements(kMostCallsACue)) {
       const Method& method = method_of(call);
       const Alteration* alter = std::get_if<Alteration>(&method.run);
-      if (alter == nullptr)
+      if (alter == nullptr) {
         call["method"].fail("a cue takes only methods that change characters, playlists or the transport");
+      }
       with_parameters(call, method, "does not go in a cue, whose calls all land at its time",
                       [&](const Field& given) { return (*alter)(draft, given, saved); });
     }

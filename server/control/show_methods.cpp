@@ -87,9 +87,8 @@ OrderedJson export_live_stage(Session& session, const Field& parameters) {
   const StageState state = editor.state().state;
   ExportedStage exported = export_stage(*editor.stage_file(), state, folder);
   OrderedJson broken = OrderedJson::array();
-  for (std::size_t index = 0; state.show && index < state.show->script->cues().size(); ++index) {
-    const CueChain& script = *state.show->script;
-    if (script.error_of(index, session.stop_token())) broken.push_back(script.cues()[index].cue->name());
+  if (state.show) {
+    for (const auto& [cue, error] : state.show->script->failures(session.stop_token())) broken.push_back(cue.name());
   }
   return {{"stage", std::move(exported.stage)}, {"left_out", exported.left_out}, {"broken_cues", std::move(broken)}};
 }

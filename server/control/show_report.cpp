@@ -42,14 +42,11 @@ OrderedJson report(const Show& show, const ShowState& state, Tick tick) {
 
 OrderedJson report_cues(const ShowState& state, Tick tick, TickRate rate, const std::stop_token& stop) {
   std::unordered_map<const Cue*, std::string> errors;
-  for (std::size_t index = 0; index < state.script->cues().size(); ++index) {
-    const std::optional<InputError>& error = state.script->error_of(index, stop);
-    if (error) errors[state.script->cues()[index].cue.get()] = error->what();
-  }
+  for (const auto& [cue, error] : state.script->failures(stop)) errors[&cue] = error.what();
   OrderedJson list = OrderedJson::array();
   for (const CueList::Entry& entry : state.cues->entries()) {
     const std::optional<FineTick> time = entry.time();
-    OrderedJson json = cue_fields().write(entry.cue->settings(), FieldTable<CueSettings>::Defaults::LeftOut);
+    OrderedJson json = to_saved_json(entry.cue->settings());
     json["time"] = time ? OrderedJson(rate.seconds_in(*time).count()) : OrderedJson();
     json["expected"] = rate.seconds_in(state.cues->expected_times()[list.size()]).count();
     json["fired"] = time && *time <= state.clock.time_at(tick);

@@ -146,8 +146,9 @@ void check_timecode_input(const TimecodeConfig& config) {
 std::unique_ptr<TimecodeInput> open_timecode_input(asio::io_context& io, const TimecodeConfig& config,
                                                    TimecodeInput::Listener listener) {
   check_timecode_input(config);
-  if (config.source == TimecodeConfig::Source::ArtNet)
+  if (config.source == TimecodeConfig::Source::ArtNet) {
     return std::make_unique<PortInput>(io, config, std::move(listener));
+  }
   return std::make_unique<StreamInput>(io, config, std::move(listener));
 }
 

@@ -16,13 +16,10 @@ bool ScriptSolver::solve_some(const std::stop_token& stop) {
   if (script.solved() < script.cues().size()) return true;
 
   std::map<std::string, std::string> errors;
-  for (std::size_t index = 0; index < script.cues().size(); ++index) {
-    const std::optional<InputError>& error = script.error_of(index);
-    if (!error) continue;
-    const std::string& name = script.cues()[index].cue->name();
-    errors[name] = error->what();
-    if (errors_[name] != error->what())
-      log::warning("the cue {} can no longer be made: {}", in_quotes(name), error->what());
+  for (const auto& [cue, error] : script.failures()) {
+    errors[cue.name()] = error.what();
+    if (errors_[cue.name()] == error.what()) continue;
+    log::warning("the cue {} can no longer be made: {}", in_quotes(cue.name()), error.what());
   }
   errors_ = std::move(errors);
   finished_ = plan->present.show->script;

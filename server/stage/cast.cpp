@@ -62,8 +62,9 @@ void Cast::put(Pointer character) {
 }
 
 void Cast::replace_namesake(Pointer character) {
-  if (const Character* other = named(character->name); other != nullptr && other->id != character->id)
+  if (const Character* other = named(character->name); other != nullptr && other->id != character->id) {
     remove(other->id);
+  }
   put(std::move(character));
 }
 

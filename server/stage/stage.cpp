@@ -141,6 +141,7 @@ void Stage::read_cues(StageOptions& options) {
 
 StageState Stage::opening_with(const Cast& cast) const {
   if (!cues_) return {cast};
+  // The cues that were checked are not used again, since they took their ids before any saved state had its own.
   std::vector<InputError> none;
   const Cast opening = rewound(cast, rate());
   return {opening, ShowState(*context_, library_, opening, CueList({}, rate()).replaced(*cues_, *context_, none),

@@ -33,8 +33,9 @@ class DocumentCleaner {
     }
     Json none = Json::array();
     Json& outputs = member(&stage, "outputs") ? stage["outputs"] : none;
-    for (std::size_t index = 0; index < outputs.size(); ++index)
+    for (std::size_t index = 0; index < outputs.size(); ++index) {
       clean_output(outputs[index], index_path("outputs", index));
+    }
 
     Json* library = member(&stage, "library");
     for (Json& folder : member(library, "folders") ? library->at("folders") : none) relocate(&folder);
@@ -122,7 +123,7 @@ class CueExporter {
       }
     }
     cue.calls = std::make_shared<const Json>(std::move(calls));
-    return cue_fields().write(cue, FieldTable<CueSettings>::Defaults::LeftOut);
+    return to_saved_json(cue);
   }
 
  private:

@@ -14,13 +14,9 @@ namespace {
 
 constexpr double kAnyTime = 1e12;  ///< Seconds.
 
-OrderedJson written(const CueSettings& cue) {
-  return cue_fields().write(cue, FieldTable<CueSettings>::Defaults::LeftOut);
-}
-
 OrderedJson written(const std::shared_ptr<const CueSheet>& sheet) {
   OrderedJson list = sheet ? OrderedJson::array() : OrderedJson();
-  for (const CueSettings& cue : sheet ? *sheet : CueSheet()) list.push_back(written(cue));
+  for (const CueSettings& cue : sheet ? *sheet : CueSheet()) list.push_back(to_saved_json(cue));
   return list;
 }
 
@@ -29,7 +25,7 @@ void note_cues(const CueList* before, const CueList& after, OrderedJson& patch) 
   OrderedJson& list = patch["cues"] = OrderedJson::array();
   for (const CueList::Entry& entry : after.entries()) {
     const CueSettings& cue = entry.cue->settings();
-    list.push_back({{"cue", written(cue)}});
+    list.push_back({{"cue", to_saved_json(cue)}});
     if (cue.playlists) list.back()["playlists"] = *cue.playlists;
   }
 }

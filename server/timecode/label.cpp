@@ -56,8 +56,9 @@ Seconds TimecodeFormat::day(bool drops_frames) const {
 }
 
 bool TimecodeFormat::has(const TimecodeLabel& label) const {
-  if (label.hours >= 24 || label.minutes >= 60 || label.seconds >= 60 || label.frames >= labels_a_second())
+  if (label.hours >= 24 || label.minutes >= 60 || label.seconds >= 60 || label.frames >= labels_a_second()) {
     return false;
+  }
   const bool is_skipped = label.minutes % 10 != 0 && label.seconds == 0 && label.frames < kDroppedAMinute;
   return !label.is_drop_frame || (labels_a_second() == 30 && !is_skipped);
 }

@@ -38,8 +38,9 @@ Expected plain(const std::string& text) { return text.empty() ? Expected() : Exp
 
 Expected plain(const std::vector<client::Transform>& pose) {
   Expected joints;
-  for (const auto& joint : pose)
+  for (const auto& joint : pose) {
     joints.push_back({{"position", plain(joint.position)}, {"rotation", plain(joint.rotation)}});
+  }
   return joints;
 }
 
@@ -97,13 +98,15 @@ Expected plain(const client::Frame& pose) {
 void check_alike(const Expected& actual, const Expected& expected, double tolerance, const std::string& key = "") {
   CAPTURE(key);
   if (actual.is_object()) {
-    for (const auto& entry : actual.items())
+    for (const auto& entry : actual.items()) {
       check_alike(entry.value(), expected.at(entry.key()), tolerance, entry.key());
+    }
   } else if (actual.is_array() && key.find("rotation") != std::string::npos && actual.at(0).is_number()) {
     double dot = 0;
     for (std::size_t i = 0; i < 4; ++i) dot += actual.at(i).get<double>() * expected.at(i).get<double>();
-    for (std::size_t i = 0; i < 4; ++i)
+    for (std::size_t i = 0; i < 4; ++i) {
       check_alike(actual[i].get<double>() * (dot < 0 ? -1 : 1), expected[i], tolerance);
+    }
   } else if (actual.is_array()) {
     REQUIRE(actual.size() == expected.size());
     for (std::size_t i = 0; i < actual.size(); ++i) check_alike(actual[i], expected[i], tolerance, key);

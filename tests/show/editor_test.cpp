@@ -86,9 +86,10 @@ TEST_CASE("scheduled changes show what the same changes would, made one by one, 
     const CharacterId id = 1 + random() % 2;
     return [id, kind = random() % 4, n = random() % 3](Draft& draft) {
       if (kind == 0) return draft.place(id, static_cast<double>(n), {}, {});
-      if (kind == 1)
+      if (kind == 1) {
         return draft.change_playback(
             id, [n](const Playback& playback, FineTick tick) { return playback.cut_to(tick, n, {}); });
+      }
       if (kind == 2) return static_cast<void>(draft.interrupt(id, {.clip = "01_01", .in = 12_s, .out = 12.5_s}, {}));
       Playlist playlist = *draft[id].playlist;
       playlist.items[n].turn += 20;

@@ -64,12 +64,14 @@ void change_at_random(SteppedShow& show, std::mt19937& random) {
   if (kind == 0 && !schedule.empty()) return static_cast<void>(show.show().editor.cancel(schedule.front()->id));
   if (kind <= 1) return static_cast<void>(show.change(paused_now, static_cast<Tick>(1'000'000 + number % 100)));
   show.make([=](Draft& draft) {
-    if (kind == 2)
+    if (kind == 2) {
       return static_cast<void>(draft.create({.name = std::to_string(number), .playlist = long_playlist(3)}));
+    }
     if (kind == 3 && id != 1) return draft.remove(id);
-    if (kind == 4)
+    if (kind == 4) {
       return draft.change_playback(
           id, [](const Playback& playback, FineTick tick) { return playback.at_speed(tick, 2).paused(tick); });
+    }
     Playlist playlist = *draft[id].playlist;
     const auto place = playlist.items.begin() + static_cast<std::ptrdiff_t>(number % playlist.items.size());
     if (kind == 5) playlist.items.insert(place, {.id = draft.new_item_id(), .clip = "01_01", .out = 3_s});
@@ -141,8 +143,9 @@ TEST_CASE("a journal that is damaged in the middle is used up to there, and is k
 
 TEST_CASE("a long journal gives way to a snapshot, and a kill before that is written loses nothing") {
   SteppedShow show({.keeps_state = true});
-  while (fs::file_size(journal_of(show)) < 1'100'000)
+  while (fs::file_size(journal_of(show)) < 1'100'000) {
     show.make([](Draft& draft) { draft.set_playlist(1, long_playlist(2000)); });
+  }
   const fs::path old_path = journal_of(show);
   const std::string old_journal = bytes_in(old_path);
   const std::string old_snapshot = bytes_in(show.state_dir() / "state.json");

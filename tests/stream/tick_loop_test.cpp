@@ -112,8 +112,9 @@ TEST_CASE("the tick thread allocates nothing, through seams, loops, edits and a 
   for (int n = 0; n < 450; ++n) {
     for (Receiver* reader : readers) REQUIRE_FALSE(reader->read().empty());
     if (n % 100 == 0) show.change([](const Playback& playback, FineTick tick) { return playback.sought(tick, 1_s); });
-    if (n % 100 == 50)
+    if (n % 100 == 50) {
       show.change([](const Playback& playback, FineTick tick) { return playback.cut_to(tick, 1, {}); });
+    }
     const std::size_t before = allocations_so_far();
     show.tick();
     in_ticks += allocations_so_far() - before;

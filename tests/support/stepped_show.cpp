@@ -24,8 +24,9 @@ SteppedShow::SteppedShow(const Options& options)
                            {.clip = "01_01", .label = "second", .in = 8_s, .out = 9.2_s},
                            {.clip = "01_01", .in = 4_s, .out = 5_s, .blend = {Blend::Kind::Crossfade}}},
                           true};
-  for (std::size_t n = 1; n <= options.characters; ++n)
+  for (std::size_t n = 1; n <= options.characters; ++n) {
     config_.characters.push_back({{.name = std::to_string(n), .playlist = playlist}});
+  }
   if (options.keeps_state) config_.state_dir = state_dir();
   config_.recordings_dir = folder_.path();
   restart();

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdio>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,9 @@ bool print(std::string_view text);
 
 /// Writes one line to standard error, with control characters escaped.
 void warn(std::string_view message);
+
+/// A path from the command line, which is in UTF-8 on every system.
+inline std::filesystem::path path_of(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
 
 /// A file that is read in pieces. `-` is standard input. A failure throws `std::system_error`, which names the file.
 class InputFile {

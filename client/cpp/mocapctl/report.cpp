@@ -198,15 +198,17 @@ std::string change_report(const Json& result) {
   std::string text = result.contains("revision") ? "revision " + cell(result, "revision") : "done";
   if (result.contains("scheduled")) text = "change " + cell(result, "scheduled") + " is scheduled";
   if (field(result, "dry_run") == true) text = "dry run: it would apply";
-  if (result.contains("tick"))
+  if (result.contains("tick")) {
     text += (text.starts_with("revision") ? " from tick " : " at tick ") + cell(result, "tick");
+  }
 
   if (result.contains("late_ticks")) text += fmt::format(", {} late", counted(cell(result, "late_ticks"), "tick"));
   if (result.contains("cue")) text += "; cue " + cell(result, "cue");
   if (result.contains("error")) text += " changed nothing: " + cell(result, "error");
   if (result.contains("state")) text += fmt::format("; {} at {} s", cell(result, "state"), cell(result, "time"));
-  if (field(result, "only") == "opening")
+  if (field(result, "only") == "opening") {
     text += "; a cue has replaced what it changes, so it shows only before that cue";
+  }
   if (field(result, "only") == "present") text += "; it changes what a cue made, so it lasts only until the next seek";
   if (!field(result, "ids").empty()) text += "; new items: " + cell(result, "ids");
   if (!field(result, "dropped").empty()) text += "; it drops the scheduled changes " + cell(result, "dropped");
@@ -232,8 +234,9 @@ std::string event_line(const Json& event) {
   std::string line = fmt::format("tick {}  {}", cell(event, "tick"), cell(event, "type"));
   for (const auto& entry : event.items()) {
     const bool is_detail = entry.key() != "seq" && entry.key() != "tick" && entry.key() != "type";
-    if (is_detail && !entry.value().is_null())
+    if (is_detail && !entry.value().is_null()) {
       line += fmt::format("  {} {}", printable(entry.key()), cell(entry.value()));
+    }
   }
   return line + '\n';
 }

@@ -15,8 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path path_of(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
-
 /// The file's folder as the server would name it. Nothing if the server may have other folders than this program.
 std::optional<std::string> folder_on_server(const std::string& file, const client::Address& server) {
   const bool is_local = server.host == "localhost" || server.host == "::1" || server.host.starts_with("127.");
@@ -36,8 +34,9 @@ bool write_keeping_old(const std::string& file, const std::string& text) {
   stream << text;
   stream.close();
   std::error_code failure(stream ? 0 : errno, std::generic_category());
-  if (!failure && replaces)
+  if (!failure && replaces) {
     fs::copy_file(path_of(file), path_of(file + ".bak"), fs::copy_options::overwrite_existing, failure);
+  }
   if (!failure) fs::rename(aside, path_of(file), failure);
   if (!failure) return replaces;
   std::error_code ignored;

@@ -25,7 +25,7 @@ void refuse_unclear_names(const std::vector<std::string>& paths, bool has_name) 
 /// Adds the file's own name unless there is one, and its size unless it is a pipe.
 void describe_file(const std::string& path, Json& params) {
   if (path == "-") return;
-  const std::filesystem::path file(std::u8string(path.begin(), path.end()));
+  const std::filesystem::path file = path_of(path);
   const std::u8string name = file.filename().u8string();
   if (!params.contains("name")) params["name"] = std::string(name.begin(), name.end());
   std::error_code has_no_size;

@@ -101,8 +101,9 @@ void Session::receive_message(ByteView bytes, Time now) {
 std::optional<ServerMessage> Session::read(ByteView bytes, Time now) {
   auto message = decode(bytes);
   if (!message) {
-    if (options_.transport == Transport::Tcp)
+    if (options_.transport == Transport::Tcp) {
       throw Failure(Fault::Malformed, "malformed message: it fails verification");
+    }
     inbox_.note_invalid_datagram();
   } else if (message->run_id != 0) {
     const bool is_other_run = run_id_ != 0 && message->run_id != run_id_;

@@ -140,8 +140,9 @@ class ModelWriter {
     for (const Vertex& vertex : mesh.vertices) {
       positions.push_back(std::bit_cast<GlbBuilder::Position>(vertex.position));
       weights.emplace_back();
-      for (const Influence& influence : vertex.influences)
+      for (const Influence& influence : vertex.influences) {
         weights.back().push_back({influence.joint, influence.weight});
+      }
     }
     glb_.add_positions(primitive, positions);
     primitive.attributes["NORMAL"] = add_attribute(mesh, &Vertex::normal, TINYGLTF_TYPE_VEC3);

@@ -54,6 +54,14 @@ const std::optional<InputError>& CueChain::error_of(std::size_t index, const std
   return steps_[index]->error;
 }
 
+std::vector<CueChain::Failure> CueChain::failures(const std::stop_token& stop) const {
+  std::vector<Failure> all;
+  for (std::size_t index = 0; index < cues_.size(); ++index) {
+    if (const std::optional<InputError>& error = error_of(index, stop)) all.push_back({*cues_[index].cue, *error});
+  }
+  return all;
+}
+
 std::shared_ptr<const CueChain::Step> CueChain::carried_over(const std::shared_ptr<const Step>& earlier,
                                                              const Cast& before) {
   const std::vector<CharacterId> differing = before.differences(earlier->before);

@@ -34,13 +34,20 @@ class CueChain {
   /// How many of the cues land at or before a time.
   std::size_t count_until(FineTick time) const;
 
-  // These three may have to solve cues, and then throw Cancelled if they are asked to stop.
+  struct Failure {
+    const Cue& cue;
+    const InputError& error;
+  };
+
+  // These four may have to solve cues, and then throw Cancelled if they are asked to stop.
   const Cast& cast_after(std::size_t count, const std::stop_token& stop = {}) const;
   const Cast& cast_at(FineTick time, const std::stop_token& stop = {}) const {
     return cast_after(count_until(time), stop);
   }
   /// Why the cue at `index` cannot be made, if it cannot. It then changes nothing.
   const std::optional<InputError>& error_of(std::size_t index, const std::stop_token& stop = {}) const;
+  /// Every cue that cannot be made, in order. The result lasts as long as the chain.
+  std::vector<Failure> failures(const std::stop_token& stop = {}) const;
 
   /// How many of the cues have been solved so far.
   std::size_t solved() const { return solved_; }
