@@ -37,6 +37,16 @@ OrderedJson with_parameters(const Field& call, const Method& method, std::string
   });
 }
 
+void make_call_of_cue(Draft& draft, const Field& call, const SavedPlaylists& saved) {
+  const Method& method = method_of(call);
+  const Alteration* alter = std::get_if<Alteration>(&method.run);
+  if (alter == nullptr) {
+    call["method"].fail("a cue takes only methods that change characters, playlists or the transport");
+  }
+  with_parameters(call, method, "does not go in a cue, whose calls all land at its time",
+                  [&](const Field& given) { return (*alter)(draft, given, saved); });
+}
+
 }  // namespace
 
 OrderedJson make_change(StageDraft& draft, const Method& method, const Field& parameters, const SavedPlaylists& saved) {
@@ -73,13 +83,9 @@ void run_cue(Draft& draft, const CueSettings& cue) {
   const SavedPlaylists saved(cue.playlists ? *cue.playlists : none);
   under_path("calls", [&] {
     for (const Field& call : Field(*cue.calls).elements(kMostCallsACue)) {
-      const Method& method = method_of(call);
-      const Alteration* alter = std::get_if<Alteration>(&method.run);
-      if (alter == nullptr) {
-        call["method"].fail("a cue takes only methods that change characters, playlists or the transport");
-      }
-      with_parameters(call, method, "does not go in a cue, whose calls all land at its time",
-                      [&](const Field& given) { return (*alter)(draft, given, saved); });
+      const Field name = call["params"]["character"];
+      draft.make_call(name.is_text() ? draft.cast().named(name.text()) : nullptr,
+                      [&] { make_call_of_cue(draft, call, saved); });
     }
   });
 }

@@ -1,19 +1,16 @@
 #include "show/script_solver.hpp"
 
-#include <algorithm>
-
 #include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
 
-bool ScriptSolver::solve_some(const std::stop_token& stop) {
-  constexpr std::size_t kCuesAtATime = 8;  // An edit may replace the script meanwhile.
+bool ScriptSolver::solve_one(const std::stop_token& stop) {
   const std::shared_ptr<const Plan> plan = editor_.plan();
   if (!plan->present.show || plan->present.show->script == finished_.lock()) return false;
   const CueChain& script = *plan->present.show->script;
-  script.cast_after(std::min(script.solved() + kCuesAtATime, script.cues().size()), stop);
-  if (script.solved() < script.cues().size()) return true;
+  if (script.solve_ahead(stop)) return true;
+  if (script.solved() < script.cues().size()) return false;
 
   std::map<std::string, std::string> errors;
   for (const auto& [cue, error] : script.failures()) {

@@ -12,8 +12,8 @@ class ScriptSolver {
  public:
   explicit ScriptSolver(const StageEditor& editor) : editor_(editor) {}
 
-  /// Solves a few cues. True if there are more. Throws Cancelled.
-  bool solve_some(const std::stop_token& stop);
+  /// Solves one cue, since an edit may then replace the script. False if it can rest. Throws Cancelled.
+  bool solve_one(const std::stop_token& stop);
 
  private:
   const StageEditor& editor_;

@@ -42,7 +42,7 @@ void Show::start() {
   });
   repeat("mocapd-schedule", 0, [this] { return editor.solve_schedule() ? std::chrono::milliseconds(0) : kSolverRest; });
   repeat("mocapd-cues", 10,
-         [this] { return script_solver_.solve_some(stopping()) ? std::chrono::milliseconds(0) : kScriptRest; });
+         [this] { return script_solver_.solve_one(stopping()) ? std::chrono::milliseconds(0) : kScriptRest; });
   if (timecode) {
     repeat("mocapd-timecode", 0, [this] {
       timecode->steer(stopping());

@@ -2,17 +2,31 @@
 
 #include <vector>
 
+#include <boost/container_hash/hash.hpp>
+
 #include "support/cancellation.hpp"
 #include "support/error.hpp"
 
 namespace mocapd {
+namespace {
+
+/// Cues may keep hundreds of versions of one playlist, so the ids alone do not tell them apart.
+std::size_t hash_of(const std::vector<Item>& items) {
+  std::size_t hash = 0;
+  for (const Item& item : items) {
+    boost::hash_combine(hash, item.id);
+    boost::hash_combine(hash, item.speed + item.turn + (item.in.value_or(0_s) + item.out.value_or(0_s)).count());
+  }
+  return hash;
+}
+
+}  // namespace
 
 std::shared_ptr<const Timeline> Compiler::compile(const Library& library, Playlist playlist, const Target& target,
                                                   const std::stop_token& stop) {
-  Key key(0, target.fingers);
+  const Key key(hash_of(playlist.items), target.fingers);
   for (std::size_t index = 0; index < playlist.items.size(); ++index) {
     Item& item = playlist.items[index];
-    key.first += item.id;
     if (item.capture) continue;
     item.capture =
         under_path(index_path("items", index) + ".clip", [&] { return library.find(item.clip, stop).capture; });

@@ -29,7 +29,7 @@ class Compiler {
   TakeCache& takes() { return takes_; }
 
  private:
-  using Key = std::pair<ItemId, IdleFingers>;  ///< The first is the sum of the items' ids.
+  using Key = std::pair<std::size_t, IdleFingers>;  ///< The first is a hash of the items.
 
   std::shared_ptr<const Timeline> known(const Key& key, const Playlist& playlist, const Target& target);
   void remember(const Key& key, const std::shared_ptr<const Timeline>& timeline);

@@ -56,6 +56,18 @@ Draft::BothCasts Draft::try_on_both(const CastEdit& edit, Cast opening, Cast pre
   return results;
 }
 
+void Draft::make_call(const Character* only, const std::function<void()>& call) {
+  const Cast::Pointer before = only ? cast_.find(only->id) : nullptr;
+  const DraftCache::Call* earlier = options_.earlier ? &options_.earlier->calls.at(cache_.calls.size()) : nullptr;
+  if (earlier != nullptr && earlier->after && earlier->before == before) {
+    cast_.put(earlier->after);
+    item_ids_used_ = earlier->item_ids_used;
+  } else {
+    call();
+  }
+  cache_.calls.push_back({before, before ? cast_.find(before->id) : nullptr, item_ids_used_});
+}
+
 ItemId Draft::new_item_id() { return take_id(ids_.items, item_ids_used_, context_.next_item_id); }
 
 CharacterId Draft::create(CharacterSettings settings, Since since) {

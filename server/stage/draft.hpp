@@ -48,7 +48,15 @@ struct DraftCache {
     Cast::Pointer after;
   };
 
+  /// One of a cue's calls. Both characters are null unless it names one.
+  struct Call {
+    Cast::Pointer before;
+    Cast::Pointer after;
+    std::size_t item_ids_used = 0;  ///< By it and by those before it.
+  };
+
   std::unordered_map<const Character*, Step> steps;
+  std::vector<Call> calls;
   std::vector<std::shared_ptr<const Timeline>> timelines;
   std::size_t items = 0;   ///< In those, as a measure of their memory.
   std::size_t blends = 0;  ///< The most that making the change in full has to solve, as a measure of its time.
@@ -110,6 +118,10 @@ class Draft {
     std::optional<Cast> present;
   };
   BothCasts try_on_both(const CastEdit& edit, Cast opening, Cast present, FineTick time);
+
+  /// Makes the next of a cue's calls. One that is for `only` one character reads no other, so it is not even parsed
+  /// again while that character is as it was.
+  void make_call(const Character* only, const std::function<void()>& call);
 
   ItemId new_item_id();
 

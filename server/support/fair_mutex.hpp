@@ -14,6 +14,14 @@ class FairMutex {
     turn_changed_.wait(lock, [this, ticket = next_ticket_++] { return ticket == serving_; });
   }
 
+  /// It fails if any other thread holds the mutex or waits for it.
+  bool try_lock() {
+    const std::scoped_lock lock(mutex_);
+    if (next_ticket_ != serving_) return false;
+    ++next_ticket_;
+    return true;
+  }
+
   void unlock() {
     const std::scoped_lock lock(mutex_);
     ++serving_;

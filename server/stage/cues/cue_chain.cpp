@@ -39,14 +39,24 @@ const Cast& CueChain::cast_after(std::size_t count, const std::stop_token& stop)
   assert(count <= cues_.size());
   while (solved_ < count) {
     const std::scoped_lock lock(mutex_);  // For one cue at a time, since another thread may want an earlier one.
-    const std::size_t index = solved_;
-    if (index >= count) break;
-    steps_[index] = solve(index, cast_after(index), stop);
-    changes_ += steps_[index]->cache->blends;
-    compiled_items_ += steps_[index]->cache->items;
-    ++solved_;
+    if (solved_ < count) solve_next(stop);
   }
   return count == 0 ? start_ : steps_[count - 1]->after;
+}
+
+bool CueChain::solve_ahead(const std::stop_token& stop) const {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock || solved_ == cues_.size()) return false;
+  solve_next(stop);
+  return true;
+}
+
+void CueChain::solve_next(const std::stop_token& stop) const {
+  const std::size_t index = solved_;
+  steps_[index] = solve(index, cast_after(index), stop);
+  changes_ += steps_[index]->cache->blends;
+  compiled_items_ += steps_[index]->cache->items;
+  ++solved_;
 }
 
 const std::optional<InputError>& CueChain::error_of(std::size_t index, const std::stop_token& stop) const {

@@ -49,6 +49,10 @@ class CueChain {
   /// Every cue that cannot be made, in order. The result lasts as long as the chain.
   std::vector<Failure> failures(const std::stop_token& stop = {}) const;
 
+  /// Solves one more cue ahead of need. It is false if none is left, or if another thread is solving: handing the work
+  /// back and forth would only hold that one up. Throws Cancelled.
+  bool solve_ahead(const std::stop_token& stop) const;
+
   /// How many of the cues have been solved so far.
   std::size_t solved() const { return solved_; }
 
@@ -64,6 +68,8 @@ class CueChain {
   /// An earlier step, on a cast that differs only in characters which its cue left alone. Null if it differs in others.
   static std::shared_ptr<const Step> carried_over(const std::shared_ptr<const Step>& earlier, const Cast& before);
   std::shared_ptr<const Step> solve(std::size_t index, const Cast& before, const std::stop_token& stop) const;
+  /// The mutex must be held.
+  void solve_next(const std::stop_token& stop) const;
 
   CompileContext& context_;
   std::shared_ptr<const Library> library_;
