@@ -11,8 +11,6 @@
 
 namespace mocapd {
 
-inline constexpr std::array<std::string_view, 3> kHeldPoseNames = {"none", "rest", "t_pose"};
-
 OrderedJson report(const CharacterStatus& status);
 OrderedJson report(const SubscriberStatus& status);
 OrderedJson report(const ShowSnapshot& snapshot);

@@ -130,10 +130,17 @@ void Draft::refresh_clips(CharacterId id) {
 ItemId Draft::interrupt(CharacterId id, Item item, std::optional<Seconds> blend) {
   item.id = new_item_id();
   alter(id, [&](Character& character) {
-    const auto interlude = compile(character, {.items = {item}, .in_place = character.playlist->in_place});
+    const auto interlude = compile_interlude(character, item);
     if (solves_blend()) character.take_playback(character.playback().interrupted(time_, interlude, blend));
   });
   return item.id;
+}
+
+void Draft::resume_interlude(CharacterId id, InterludePoint point) {
+  point.item.id = new_item_id();
+  alter(id, [&](Character& character) {
+    character.take_playback(character.playback().resumed(time_, compile_interlude(character, point.item), point));
+  });
 }
 
 void Draft::change_playback(CharacterId id, const PlaybackChange& change) {
@@ -186,6 +193,10 @@ std::shared_ptr<const Timeline> Draft::compile(const Character& character, Playl
       context_.compiler.compile(library_, std::move(playlist), target, options_.stop);
   keep(timeline);
   return timeline;
+}
+
+std::shared_ptr<const Timeline> Draft::compile_interlude(const Character& character, const Item& item) {
+  return compile(character, {.items = {item}, .in_place = character.playlist->in_place});
 }
 
 void Draft::give_playlist(Character& character, Playlist playlist, Start start) {

@@ -143,6 +143,8 @@ class Draft {
 
   /// Plays `item` once before the playlist resumes, and returns its id. The character must have a rig.
   ItemId interrupt(CharacterId id, Item item, std::optional<Seconds> blend);
+  /// The same for one that was under way before a restart.
+  void resume_interlude(CharacterId id, InterludePoint point);
 
   /// The character must have a rig.
   void change_playback(CharacterId id, const PlaybackChange& change);
@@ -157,6 +159,7 @@ class Draft {
   bool solves_blend();
   void keep(const std::shared_ptr<const Timeline>& timeline);
   std::shared_ptr<const Timeline> compile(const Character& character, Playlist playlist);
+  std::shared_ptr<const Timeline> compile_interlude(const Character& character, const Item& item);
   void give_playlist(Character& character, Playlist playlist, Start start);
   void revise(CharacterId id, Playlist playlist, Start start);
 

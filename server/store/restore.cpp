@@ -69,6 +69,8 @@ class Restorer {
   void resume(SavedCharacter character, const CharacterSettings* moved) {
     if (moved != nullptr) character.settings.place = moved->place;
     find_clips(character);
+    character.held = HeldPose::None;
+    character.interlude.reset();  // Its clip may have gone, which must not cost the playlist.
     if (!keeps_time_) {
       character.resume_point.seconds = 0_s;
       character.resume_point.released = false;
@@ -139,7 +141,14 @@ Cast::Pointer resume_character(const Stage& stage, SavedCharacter saved, FineTic
     const Playback playback = (saved.paused ? opening.paused(tick) : opening.played(tick)).at_speed(tick, saved.speed);
     return from_start ? playback : playback.resumed(tick, saved.resume_point);
   };
-  if (draft[id].program) draft.change_playback(id, bring_to_resume_point);
+  if (!draft[id].program) return draft.cast().find(id);
+
+  draft.change_playback(id, bring_to_resume_point);
+  if (saved.interlude) draft.resume_interlude(id, *saved.interlude);
+  if (saved.held == HeldPose::TPose && !draft[id].body->rig->humanoid) {
+    throw InputError(Fault::RigMismatch, "its rig is no longer a humanoid, so it has no T-pose to hold");
+  }
+  draft.change_playback(id, [&](const Playback& playback, FineTick tick) { return playback.posed(tick, saved.held); });
   return draft.cast().find(id);
 }
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "config/character_json.hpp"
+#include "config/playlist_json.hpp"
 
 namespace mocapd {
 
@@ -10,6 +11,7 @@ namespace {
 
 constexpr std::size_t kMostSavedEntries = 10'000'000;
 constexpr double kAnyNumber = 1e300;
+constexpr double kMostSavedSeconds = 1e12;
 
 /// Ids go on the wire in 32 bits, and there has to be room for more. No show has made half that many characters.
 constexpr std::uint64_t kHighestCharacterId = std::uint64_t{1} << 31U;
@@ -28,29 +30,50 @@ ReservedIds read_reserved_ids(const Field& field) {
   return ids;
 }
 
+GroundPoint read_point(const Field& object) {
+  return {object["x"].number(-kAnyNumber, kAnyNumber), object["z"].number(-kAnyNumber, kAnyNumber)};
+}
+
+OrderedJson to_json(const Placement& figure) {
+  return {{"x", figure.shift().x}, {"z", figure.shift().y}, {"yaw", to_degrees(figure.yaw())}};
+}
+
+Placement read_placement(const Field& object) {
+  const double yaw = to_radians(object["yaw"].number(-kAnyNumber, kAnyNumber));
+  return Placement::taking(GroundPoint(0), read_point(object), yaw);
+}
+
 OrderedJson to_json(const ResumePoint& point) {
-  OrderedJson json = {{"item", point.item},
-                      {"pass", point.pass},
-                      {"finished", point.finished},
-                      {"x", point.figure.shift().x},
-                      {"z", point.figure.shift().y},
-                      {"yaw", to_degrees(point.figure.yaw())},
-                      {"seconds", point.seconds.count()},
-                      {"released", point.released}};
+  OrderedJson json = {{"item", point.item}, {"pass", point.pass}, {"finished", point.finished}};
+  json.update(to_json(point.figure));
+  json["seconds"] = point.seconds.count();
+  json["released"] = point.released;
   if (point.tether_point) json["tether"] = {{"x", point.tether_point->x}, {"z", point.tether_point->y}};
   return json;
 }
 
 ResumePoint read_resume_point(const Field& object) {
-  const auto number = [](const Field& field) { return field.number(-kAnyNumber, kAnyNumber); };
-  const auto point = [&](const Field& field) { return GroundPoint(number(field["x"]), number(field["z"])); };
   return {count_in(object["item"]),
           count_in(object["pass"]),
           object["finished"].boolean(),
-          Placement::taking(GroundPoint(0), point(object), to_radians(number(object["yaw"]))),
-          Seconds(object["seconds"].number(0, 1e12)),
+          read_placement(object),
+          Seconds(object["seconds"].number(0, kMostSavedSeconds)),
           object["released"].boolean(),
-          object["tether"] ? std::optional(point(object["tether"])) : std::nullopt};
+          object["tether"] ? std::optional(read_point(object["tether"])) : std::nullopt};
+}
+
+OrderedJson to_json(const InterludePoint& point) {
+  OrderedJson json = to_json(point.figure);
+  json["item"] = item_fields().write(point.item, FieldTable<Item>::Defaults::LeftOut);
+  json["seconds"] = point.seconds.count();
+  json["blend_back"] = point.blend_back.count();
+  return json;
+}
+
+InterludePoint read_interlude_point(const Field& object) {
+  return {item_fields().read(object["item"]), read_placement(object),
+          Seconds(object["seconds"].number(0, kMostSavedSeconds)),
+          Seconds(object["blend_back"].number(0, kLongestLiveBlend.count()))};
 }
 
 }  // namespace
@@ -72,6 +95,8 @@ SavedCharacter saved(const Character& character, Tick tick, FineTick time, std::
   entry.paused = character.playback().is_paused();
   entry.speed = character.playback().speed();
   entry.resume_point = character.playback().resume_point_at(time);
+  entry.held = character.playback().held_pose();
+  entry.interlude = character.playback().interlude_point_at(time);
   return entry;
 }
 
@@ -148,6 +173,8 @@ OrderedJson to_json(const SavedCharacter& character, Tick tick) {
                       {"bookmark", to_json(character.resume_point)},
                       {"files", character.files}};
   if (character.tick != tick) json["tick"] = character.tick;
+  if (character.held != HeldPose::None) json["pose"] = kHeldPoseNames.at(static_cast<std::size_t>(character.held));
+  if (character.interlude) json["interlude"] = to_json(*character.interlude);
   return json;
 }
 
@@ -160,6 +187,8 @@ SavedCharacter read_saved_character(const Field& object, Tick tick) {
                            read_resume_point(object["bookmark"]),
                            object["tick"] ? static_cast<Tick>(count_in(object["tick"])) : tick};
   for (const auto& [name, file] : object["files"].members()) character.files[name] = file.text();
+  object["pose"].read_choice(character.held, kHeldPoseNames);
+  if (object["interlude"]) character.interlude = read_interlude_point(object["interlude"]);
   if (character.ids.characters.size() != 1 || character.ids.items.size() != character.settings.playlist.items.size()) {
     object["ids"].fail("expected one id for the character, and one for each of its items");
   }

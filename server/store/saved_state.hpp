@@ -24,6 +24,10 @@ struct SavedCharacter {
   Tick tick = 0;                             ///< On which it was there.
   std::map<std::string, std::string> files;  ///< By the names of its clips, which may since have gained namesakes.
 
+  // Only a show brings these two back.
+  HeldPose held = HeldPose::None;
+  std::optional<InterludePoint> interlude;
+
   CharacterId id() const { return static_cast<CharacterId>(ids.characters.front()); }
 };
 

@@ -250,6 +250,25 @@ TEST_CASE("an edit while the clock stands gives what playing from the new openin
   }
 }
 
+TEST_CASE("a cue that is made again for one character gives its items the same ids") {
+  RandomShow show(1);
+  const auto set_for = [&](const char* character) {
+    return Json{{"method", "playlist.set"}, {"params", {{"character", character}, {"items", {show.any_item("new")}}}}};
+  };
+  DirectedStage stage(true);
+  const auto id_of = [&](const char* character) {
+    return stage.call("playlist.get", {{"character", character}})["items"][0]["id"].get<ItemId>();
+  };
+  stage.call("show.set", {{"cues", {{{"name", "set"}, {"at", 1}, {"calls", {set_for("1"), set_for("2")}}}}}});
+  stage.call("show.seek", {{"time", 2}});
+  const std::array ids = {id_of("1"), id_of("2")};
+  REQUIRE(ids[0] != ids[1]);
+  for (const char* character : {"2", "1", "2"}) {
+    stage.call("character.place", {{"character", character}, {"x", show.pick(1000) / 100.0}});
+    CHECK(std::array{id_of("1"), id_of("2")} == ids);
+  }
+}
+
 TEST_CASE("what was improvised outlasts a restart, and not a seek") {
   DirectedStage stage(true);
   stage.call("show.play");
@@ -271,6 +290,46 @@ TEST_CASE("what was improvised outlasts a restart, and not a seek") {
   CHECK(widest_gap(scripted, improvised) > 0.1F);
   stage.restart();
   CHECK(widest_gap(stage.next_picture(), scripted) < kMillimetre);
+}
+
+TEST_CASE("after a restart, a clip that was cut in plays on and a pose is still held") {
+  constexpr int kTicksOfABlend = 72;  // With the feet's part. One that is under way is not kept.
+  for (unsigned seed = 51; seed <= 56; ++seed) {
+    CAPTURE(seed);
+    RandomShow show(seed);
+    DirectedStage restarted(true);
+    DirectedStage undisturbed(true);
+    const auto call = [&](const std::string& method, const Json& parameters = {}) {
+      restarted.call(method, parameters);
+      undisturbed.call(method, parameters);
+    };
+    const auto widest_gap_in = [&](int ticks) {
+      float widest = 0;
+      while (--ticks >= 0) widest = worse(widest, widest_gap(restarted.next_picture(), undisturbed.next_picture()));
+      return widest;
+    };
+    const auto cut_in = [&](const char* character) {
+      const int in = 1 + show.pick(9);
+      return Json{{"character", character}, {"clip", "01_01"}, {"in", in},
+                  {"out", in + 4},          {"blend", 0.3},    {"mirror", show.pick(2) == 0}};
+    };
+
+    // The first has its clip from a cue, and is then edited. The second has its own directly.
+    const Json cued = {{"method", "transport.cut"}, {"params", cut_in("1")}};
+    call("show.set", {{"cues", {{{"name", "cut in"}, {"at", 1 + show.pick(10) / 10.0}, {"calls", {cued}}}}}});
+    call("show.play");
+    widest_gap_in(120);
+    call("playlist.edit", {{"character", "1"}, {"ops", {{{"op", "insert"}, {"item", show.any_item("more")}}}}});
+    call("transport.cut", cut_in("2"));
+    call("transport.pose", {{"character", "3"}, {"pose", seed % 2 == 0 ? "t_pose" : "rest"}});
+    widest_gap_in(kTicksOfABlend + show.pick(30));
+    call("show.pause");
+    restarted.restart();
+    CHECK(widest_gap_in(1) < kMillimetre);
+    call("show.play");
+    call("transport.play", {{"character", "3"}});
+    CHECK(widest_gap_in(300) < kMillimetre);
+  }
 }
 
 }  // namespace

@@ -19,6 +19,8 @@ class LiveBlend {
         extent_(Transition::widest_extent(rig, seconds, kSides, kForever)),
         motion_(std::move(motion)) {}
 
+  Seconds seconds() const { return seconds_; }
+
   /// It does no more than this. Real-time safe.
   const Transition::Extent& extent() const { return extent_; }
 

@@ -104,6 +104,13 @@ ResumePoint Playback::resume_point_at(FineTick tick) const {
           seconds, !moment.waiting,     tether_point_};
 }
 
+std::optional<InterludePoint> Playback::interlude_point_at(FineTick tick) const {
+  if (!in_interlude(tick)) return std::nullopt;
+  return InterludePoint{interlude_->timeline()->playlist().items.front(),
+                        interlude_->figure_placement(interlude_->moment_after(0_s)), seconds_at(tick),
+                        run_.blend_seconds()};
+}
+
 Seconds Playback::time_left_at(FineTick tick) const {
   if (paused_) return 0_s;
   const Seconds of_interlude = in_interlude(tick) ? interlude_->seconds_left() - seconds_at(tick) : 0_s;
@@ -239,6 +246,14 @@ Playback Playback::resumed(FineTick tick, const ResumePoint& point) const {
   position.released = point.released;
   return starting(tick, Run(run_.timeline(), position, point.figure), point.tether_point)
       .anchored(tick, point.seconds, paused_);
+}
+
+Playback Playback::resumed(FineTick tick, TimelinePointer interlude, const InterludePoint& point) const {
+  Run detour(std::move(interlude), TimeInPlay(), point.figure);
+  Run back = Run::returning(playlist_at(tick), {detour, detour.seconds_left(), true}, point.blend_back);
+  Playback next = starting(tick, std::move(back), tether_point_).anchored(tick, point.seconds, paused_);
+  next.interlude_ = std::move(detour);
+  return next;
 }
 
 Playback Playback::replaced(FineTick tick, TimelinePointer timeline, const Placement& home) const {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "timeline/playback/run.hpp"
@@ -14,6 +16,7 @@ enum class PlayState { Playing, Paused, Finished };
 
 /// A pose that is held in place of the motion, for calibration.
 enum class HeldPose { None, Rest, TPose };
+inline constexpr std::array<std::string_view, 3> kHeldPoseNames = {"none", "rest", "t_pose"};
 
 /// How far a playback has got on one tick.
 struct PlaybackStatus {
@@ -34,6 +37,14 @@ struct ResumePoint {
   Seconds seconds{};                        ///< Into the item.
   bool released = false;                    ///< See TimeInPlay.
   std::optional<GroundPoint> tether_point;  ///< See Playback.
+};
+
+/// The same for a clip that has been cut in, while the playlist waits at its own resume point.
+struct InterludePoint {
+  Item item;
+  Placement figure;      ///< At its start. See Run::figure_placement.
+  Seconds seconds{};     ///< Into it.
+  Seconds blend_back{};  ///< From its end into the playlist.
 };
 
 /// A timeline on the stage: where it stands, and where its playhead was on one tick. That fixes the figure for every
@@ -75,6 +86,7 @@ class Playback {
   /// Where the pelvis is at each of these playheads, in the pass that is playing on `tick`.
   std::vector<GroundPoint> path_at(FineTick tick, std::span<const Seconds> playheads) const;
   ResumePoint resume_point_at(FineTick tick) const;
+  std::optional<InterludePoint> interlude_point_at(FineTick tick) const;
 
   /// How long it would take to end its pass if no item waited. One that is paused has none left.
   Seconds time_left_at(FineTick tick) const;
@@ -105,6 +117,8 @@ class Playback {
 
   /// From the start, if the point's item is not in the playlist.
   Playback resumed(FineTick tick, const ResumePoint& point) const;
+  /// The playlist waits where it is on `tick`. `interlude` plays the point's item.
+  Playback resumed(FineTick tick, TimelinePointer interlude, const InterludePoint& point) const;
 
   // Changes that blend on from the pose on display. Every timeline is on the same rig.
 

@@ -90,6 +90,15 @@ Run Run::continuing(std::shared_ptr<const Timeline> timeline, const TimeInPlay& 
   return run;
 }
 
+Run Run::returning(const TimeInRun& left, const TimeInRun& shown, Seconds blend) {
+  TimeInPass moment = left.moment();
+  TimeInPlay position = left.position();
+  moment.entrance = position.entrance = Entrance::Bare;
+  Run run(left.run.timeline_, position, left.run.figure_placement(moment));
+  run.blend_from(shown, blend);
+  return run;
+}
+
 double Run::turn_home(const GroundPoint& pivot, const GroundPoint& home) const {
   const std::optional<Tether>& tether = timeline_->tether();
   if (!tether) return 0;

@@ -51,6 +51,9 @@ class Run {
   /// The same where `position` is the moment of the take that is shown. It blends only if the seams around it differ.
   static Run continuing(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position, const TimeInRun& shown);
 
+  /// Goes on from `left`, just where that stands on the stage, after blending from what is shown for `blend` seconds.
+  static Run returning(const TimeInRun& left, const TimeInRun& shown, Seconds blend);
+
   /// The run that takes over from this one at the start of a later item, so many seconds on, with a turn that brings a
   /// tethered loop nearer to `home`. There is none if the loop already stays near enough, or if no turn helps.
   std::optional<std::pair<Seconds, Run>> next_turn_home(const GroundPoint& home) const;
@@ -59,6 +62,7 @@ class Run {
 
   /// See LiveBlend.
   void solve_blend() const;
+  Seconds blend_seconds() const { return blending_.blend ? blending_.blend->seconds() : 0_s; }
 
   // These three are real-time safe, once the blend has been solved.
   TimeInPass moment_after(Seconds seconds) const;
