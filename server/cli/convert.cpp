@@ -41,11 +41,11 @@ Performance resequenced(Clip clip, const std::string& file_name, Survey survey, 
   const std::vector takes(playlist.items.size(),
                           std::make_shared<const Take>(make_take(capture, *capture->rig, false)));
   const auto timeline = std::make_shared<const Timeline>(capture->rig, playlist, takes);
-  Skeleton skeleton = capture->skeleton();
-  timeline->add_channels(skeleton, {});
+  ChannelGains gains(capture->skeleton());
+  timeline->add_channels(gains, {});
 
   Performance performance =
-      perform(Program(Playback::unattended(timeline, {}, rate)), skeleton, rate, timeline->duration());
+      perform(Program(Playback::unattended(timeline, {}, rate)), gains.skeleton(), rate, timeline->duration());
   return turned_up(in_units(std::move(performance), survey.metres_per_unit), survey.up, survey.rest_pose_follows_up);
 }
 

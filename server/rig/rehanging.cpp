@@ -5,14 +5,6 @@
 #include "motion/channels.hpp"
 
 namespace mocapd {
-namespace {
-
-void gain_every_channel(Joint& joint) {
-  gain_channels(joint, kRotationChannels);
-  gain_channels(joint, kPositionChannels);
-}
-
-}  // namespace
 
 Rehanging::Rehanging(const Skeleton& in_file, std::span<const Attachment> attachments)
     : skeleton_{.scale_label = in_file.scale_label, .skin = in_file.skin, .curves = in_file.curves},
@@ -30,7 +22,8 @@ Rehanging::Rehanging(const Skeleton& in_file, std::span<const Attachment> attach
     Joint& joint = skeleton_.joints.emplace_back(in_file[index]);
     if (parents[index] != joint.parent) {
       joint.offset = rest.positions[index] - rest.positions[parents[index]];
-      gain_every_channel(joint);
+      gain_channels(joint, kRotationChannels);
+      gain_channels(joint, kPositionChannels);
     }
     if (parents[index] != kNoJoint) joint.parent = body_indices_[parents[index]];
   }
@@ -63,9 +56,11 @@ void Rehanging::to_file(Pose& pose, Pose& scratch) const {
   }
 }
 
-void Rehanging::add_channels(Skeleton& in_file) const {
-  for (JointIndex joint = 0; joint < in_file.size(); ++joint) {
-    if (file_parents_[joint] != skeleton_[body_indices_[joint]].parent) gain_every_channel(in_file[joint]);
+void Rehanging::add_channels(ChannelGains& in_file) const {
+  for (JointIndex joint = 0; joint < file_parents_.size(); ++joint) {
+    if (file_parents_[joint] == skeleton_[body_indices_[joint]].parent) continue;
+    in_file.gain(joint, kRotationChannels);
+    in_file.gain(joint, kPositionChannels);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "motion/channel_gains.hpp"
 #include "motion/clip.hpp"
 #include "rig/mapping/humanoid_map.hpp"
 
@@ -31,7 +32,7 @@ class Rehanging {
   void to_file(Pose& pose, Pose& scratch) const;
 
   /// Gives the file's skeleton the channels that its attached joints need in order to follow their anchors.
-  void add_channels(Skeleton& in_file) const;
+  void add_channels(ChannelGains& in_file) const;
 
  private:
   Skeleton skeleton_;

@@ -42,11 +42,9 @@ void Character::take_playback(Playback next) {
   program = std::make_shared<const Program>(std::move(next));
 
   // Channels are only ever gained, so a subscriber's rig stays valid for as long as it can.
-  Skeleton skeleton = body->skeleton;
-  playback().add_channels(skeleton);
-  if (!std::ranges::equal(skeleton.joints, body->skeleton.joints, {}, &Joint::channels, &Joint::channels)) {
-    body = std::make_shared<Body>(Body{body->rig_name, body->rig, std::move(skeleton)});
-  }
+  ChannelGains gains(body->skeleton);
+  playback().add_channels(gains);
+  if (gains.any()) body = std::make_shared<Body>(Body{body->rig_name, body->rig, gains.skeleton()});
 }
 
 void Character::start(const std::shared_ptr<const Timeline>& timeline, TickRate rate, FineTick time) {

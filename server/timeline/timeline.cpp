@@ -44,17 +44,18 @@ Timeline::Needs Timeline::find_needs() const {
   return needs;
 }
 
-void Timeline::add_channels(Skeleton& skeleton, const Placement& base, bool plans_limbs) const {
+void Timeline::add_channels(ChannelGains& gains, const Placement& base, bool plans_limbs) const {
   Needs needs = needs_;
   needs.note(base);
   needs.plans_limbs = needs.plans_limbs || plans_limbs;
   const Rig& body = rig();
   const auto gain = [&](JointIndex joint, std::span<const Channel> channels) {
-    gain_channels(skeleton[body.rehanging ? body.rehanging->file_indices()[joint] : joint], channels);
+    gains.gain(body.rehanging ? body.rehanging->file_indices()[joint] : joint, channels);
   };
-  if (body.rehanging) body.rehanging->add_channels(skeleton);
+  if (body.rehanging) body.rehanging->add_channels(gains);
   for (const Take* take : needs.takes) {
-    for (JointIndex joint = 0; joint < skeleton.size(); ++joint) gain(joint, take->clip->skeleton[joint].channels);
+    const Skeleton& moved = take->clip->skeleton;
+    for (JointIndex joint = 0; joint < gains.skeleton().size(); ++joint) gain(joint, moved[joint].channels);
   }
   for (std::size_t side = 0; needs.plans_limbs && side < 2; ++side) {
     const Leg& leg = body.humanoid->legs[side];

@@ -5,6 +5,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "motion/channel_gains.hpp"
 #include "timeline/figure.hpp"
 #include "timeline/playlist.hpp"
 #include "timeline/tether.hpp"
@@ -93,9 +94,9 @@ class Timeline {
   /// Only a loop that is kept `within` a distance has one.
   const std::optional<Tether>& tether() const { return tether_; }
 
-  /// Gives the shown rig's `skeleton` the channels that are needed to express every pose of this timeline under `base`.
+  /// Gives the shown rig's skeleton the channels that are needed to express every pose of this timeline under `base`.
   /// `plans_limbs` says that a blend from outside it poses the limbs.
-  void add_channels(Skeleton& skeleton, const Placement& base, bool plans_limbs = false) const;
+  void add_channels(ChannelGains& gains, const Placement& base, bool plans_limbs = false) const;
 
   /// Where playback is after `seconds` from the start of the first pass, if it never waits.
   TimeInPass moment_after(Seconds seconds) const;

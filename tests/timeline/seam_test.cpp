@@ -185,8 +185,9 @@ TEST_CASE("toes that have no channels gain them if a blend bends them off the fl
     bend = worse(bend, angle_between(figure_at(*timeline, tick / 60.0).pose.rotations[toes], kNoRotation));
   }
   REQUIRE(bend > to_radians(1));
-  timeline->add_channels(skeleton, {});
-  CHECK(std::ranges::count_if(skeleton[toes].channels, is_rotation) == 3);
+  ChannelGains gains(skeleton);
+  timeline->add_channels(gains, {});
+  CHECK(std::ranges::count_if(gains.skeleton()[toes].channels, is_rotation) == 3);
 }
 
 TEST_CASE("a seam's cost is the distance between the poses") {

@@ -122,17 +122,15 @@ AlignmentPose Playback::alignment_at(FineTick tick) const {
   return shown.run.alignment_after(shown.seconds);
 }
 
-void Playback::add_channels(Skeleton& skeleton) const {
-  timeline().add_channels(skeleton, home_);
-  run_.add_channels(skeleton);
-  for (const TurnHome& turn : turns_home_) turn.run.add_channels(skeleton);
-  if (interlude_) interlude_->add_channels(skeleton);
-  for (JointIndex joint = 0; held_ == HeldPose::TPose && joint < skeleton.size(); ++joint) {
+void Playback::add_channels(ChannelGains& gains) const {
+  timeline().add_channels(gains, home_);
+  run_.add_channels(gains);
+  for (const TurnHome& turn : turns_home_) turn.run.add_channels(gains);
+  if (interlude_) interlude_->add_channels(gains);
+  for (JointIndex joint = 0; held_ == HeldPose::TPose && joint < gains.skeleton().size(); ++joint) {
     const Transform posed = timeline().shown_rig()->humanoid->t_pose[joint];
-    if (angle_between(posed.rotation, kNoRotation) > 1e-6F) gain_channels(skeleton[joint], kRotationChannels);
-    if (glm::distance(posed.position, skeleton[joint].offset) > 1e-6F) {
-      gain_channels(skeleton[joint], kPositionChannels);
-    }
+    if (angle_between(posed.rotation, kNoRotation) > 1e-6F) gains.gain(joint, kRotationChannels);
+    if (glm::distance(posed.position, gains.skeleton()[joint].offset) > 1e-6F) gains.gain(joint, kPositionChannels);
   }
 }
 

@@ -93,8 +93,8 @@ class Playback {
   /// Where the figure is and how it is heading, beneath any pose that it holds.
   AlignmentPose alignment_at(FineTick tick) const;
 
-  /// Gives `skeleton` the channels that are needed to express every pose that this can show.
-  void add_channels(Skeleton& skeleton) const;
+  /// Gives the skeleton the channels that are needed to express every pose that this can show.
+  void add_channels(ChannelGains& gains) const;
 
   // Changes that keep the figure's motion.
 

@@ -255,8 +255,8 @@ Run Run::moved(const Placement& move) const {
   return run;
 }
 
-void Run::add_channels(Skeleton& skeleton) const {
-  timeline_->add_channels(skeleton, base_, blending_.blend && blending_.blend->extent().plans_limbs);
+void Run::add_channels(ChannelGains& gains) const {
+  timeline_->add_channels(gains, base_, blending_.blend && blending_.blend->extent().plans_limbs);
 }
 
 }  // namespace mocapd

@@ -92,7 +92,7 @@ class Run {
   Run without_waits() const;
   Run moved(const Placement& move) const;
 
-  void add_channels(Skeleton& skeleton) const;
+  void add_channels(ChannelGains& gains) const;
 
  private:
   struct Blending {
