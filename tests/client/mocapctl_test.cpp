@@ -267,6 +267,18 @@ TEST_CASE("The list of clips shows what is loaded and what is pending, if the se
         "a     -       -       -       -     -\n");
 }
 
+TEST_CASE("A JSON file may have comments, which neither add to its depth nor hide it") {
+  const auto cues_in = [](const std::string& text) {
+    return request_for(parse({"show", "set", "cues.json"}), [&](const std::string&) { return text; }).params;
+  };
+  const std::string brackets(100, '[');
+  CHECK(cues_in("// " + brackets + "\r[/*/" + brackets + R"(*/ {"name": "a//b"}] // The end.)") ==
+        Json::parse(R"({"cues": [{"name": "a//b"}]})"));
+  for (const char* start : {"// 6\" to the left\n", R"(/* " */)", R"(["/*",)"}) {
+    CHECK_THROWS_WITH(cues_in(start + brackets), mentions("cues.json: nested more than 64 deep"));
+  }
+}
+
 TEST_CASE("Reports line up, and survive results of any shape") {
   CHECK(report_on("playlist.get", R"({"character": "ada", "revision": 3, "loop": true, "duration": 10.0, "items": [
                  {"id": 1, "start": 0.0, "duration": 0.33333, "clip": "café", "in": 1.0, "out": 1.33333},

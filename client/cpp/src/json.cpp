@@ -13,7 +13,7 @@ Json parse_json(std::string_view text) {
     throw std::invalid_argument("nested more than " + std::to_string(max_json_depth) + " deep");
   }
   try {
-    return Json::parse(text);
+    return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();  // It starts with "[json.exception.parse_error.101] ".
     throw std::invalid_argument(std::string(message.substr(message.find(' ') + 1)));

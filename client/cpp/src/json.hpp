@@ -13,7 +13,7 @@ using Json = nlohmann::ordered_json;
 /// Copying and printing recurse, so depth is bounded before either can happen.
 inline constexpr int max_json_depth = 64;
 
-/// Throws `std::invalid_argument` with the line and column of a fault.
+/// It may have comments, as a stage file may. Throws `std::invalid_argument` with the line and column of a fault.
 Json parse_json(std::string_view text);
 
 /// One line. Bytes that are not UTF-8 become U+FFFD.
