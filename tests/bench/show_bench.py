@@ -69,7 +69,7 @@ class Rehearsal:
             before()
             time.sleep(random.uniform(0, 2 / HERTZ))
             times.append(trial())
-        print(f"  {name:52}{statistics.median(times):8.1f}{max(times):8.1f}")
+        print(f"  {name:58}{statistics.median(times):8.1f}{max(times):8.1f}")
 
     def settle(self) -> None:
         """The reply waits until the whole script is solved."""
@@ -98,7 +98,7 @@ class Rehearsal:
 
 
 def print_case(build: Path, characters_a_cue: int) -> None:
-    print(f"{f'Each cue changes {characters_a_cue}':54}{'p50':>8}{'max':>8}")
+    print(f"{f'Each cue changes {characters_a_cue}':60}{'p50':>8}{'max':>8}")
     with tempfile.TemporaryDirectory(dir=build) as scratch:
         stage = Path(scratch, "stage.json")
         stage.write_text(json.dumps(stage_with(characters_a_cue)))
