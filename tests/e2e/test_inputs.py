@@ -1,6 +1,5 @@
 """Live performers as the sources of layers."""
 import math
-import random
 import re
 import signal
 import struct
@@ -8,111 +7,22 @@ import struct
 import numpy as np
 import pytest
 
-import moves
 from control_client import contains
-from figures import add_face, avatar
 from gltf import Gltf
 from motions import POP, RATE, Motion, assert_same, frames_until_steady, length, yawed
+from performers import (DANCE, LEFT_ARM_UP, MANNERS, PACKETS, add_faces, address_of, curves_of, frames_until_posed,
+                        limb_error, listed, live, needs_packets, perform, performed, port)
 from poses import assert_near
-from programs import FREE_PORTS, ROOT, address_text, run, wait_until
-from puppets import HEIGHT, LIMBS, PERSON, SALUTE, STANDING, add_clips, puppet, shared_stage
-from senders import (ARKIT, IDENTITY, Sender, about_y, bundle, live_link_face, mocopi_frame, mocopi_skeleton, osc,
-                     posed, slime_vr, vmc_bones, vmc_curves, vseeface, vseeface_with_no_model, xr_animator)
+from programs import FREE_PORTS, address_text, run, wait_until
+from puppets import HEIGHT, SALUTE, STANDING, add_clips, puppet, shared_stage
+from senders import Sender, about_y, slime_vr, vseeface, vseeface_with_no_model
 from studio import degrees_between
-from threads import tick_never_waits
 from vmc_receiver import Receiver, rebuilt
-from vrm_figures import body, vrm
-
-PACKETS = ROOT.parent / "shared/corpus/packets"
-needs_packets = pytest.mark.skipif(not PACKETS.is_dir(), reason="../shared/corpus is absent")
-
-# The humanoid bones whose joints have other names in `skeletons.person`.
-BONES = {side + joint: side + bone for side in ("Left", "Right")
-         for joint, bone in (("Arm", "UpperArm"), ("ForeArm", "LowerArm"), ("UpLeg", "UpperLeg"), ("Leg", "LowerLeg"))}
-
-# No limb is as it is in STANDING, or as its other side is.
-DANCE = moves.grounded(PERSON, SALUTE | {"LeftUpLeg": (-60, 10, 15), "LeftLeg": (70, 0, 0), "RightUpLeg": (-5, 0, -8),
-                                         "RightLeg": (12, 0, 0), "RightFoot": (-7, 0, 8)})
-LEFT_ARM_UP = STANDING | {"LeftArm": (0, 0, 40)}
-
-
-def performed(pose, x=0, z=0, yaw=0):
-    """A pose of `moves` as a sender has it, at that place in the performer's own room."""
-    rotations = {BONES.get(joint, joint): moves.rotation(angles).as_quat() for joint, angles in pose.items()
-                 if joint != "at"}
-    return posed(rotations | {"Hips": about_y(yaw)}, (x, pose["at"][1], z))
-
-
-def limb_error(pose, yaw=0):
-    """A function that gives the most degrees by which a frame's limbs differ from those of a pose with that yaw."""
-    places = moves.places(PERSON, pose)
-    expected = yawed(yaw).apply([places[end] - places[start] for start, end in LIMBS])
-
-    def error_of(frame):
-        shown = Motion.of(frame)
-        return degrees_between(np.array([(shown[end] - shown[start])[0] for start, end in LIMBS]), expected).max()
-    return error_of
-
-
-def frames_until_posed(client, pose, yaw=0, degrees=3):
-    return frames_until_steady(client, limb_error(pose, yaw), degrees)
-
-
-def curves_of(frame):
-    names = frame.description.curves
-    return dict(zip(map(bytes.decode, names), frame.curves, strict=True)) if names else {}
-
-
-def frame_with_curves(client, expected):
-    def error_of(frame):
-        shown = curves_of(frame)
-        return max(abs(shown.get(name, math.inf) - value) for name, value in expected.items())
-    return frames_until_steady(client, error_of, 1e-5)[-1]
-
-
-def port(name="suit", type="vmc", **keys):
-    return {"name": name, "type": type, "port": 0} | keys
-
-
-def live(input="suit", **keys):
-    return [{"name": "live", "input": input, "fade": 0.1} | keys]
-
-
-def listed(stage, name="suit"):
-    return next(one for one in stage.control.call("input.list")["inputs"] if one["name"] == name)
-
-
-def address_of(stage, name="suit"):
-    entry = listed(stage, name)
-    assert entry["host"] == "127.0.0.1"
-    return entry["host"], entry["port"]
-
-
-def perform(stage, datagrams, name="suit", **options):
-    return stage.keep(Sender(address_of(stage, name), datagrams, **options))
-
-
-def silence(_):
-    return []
-
-
-def output_to(receiver, **keys):
-    return {"type": "vmc", "port": receiver.socket.getsockname()[1], "rate": 15} | keys
 
 
 @pytest.fixture
 def stage(stage):
     return add_clips(stage)
-
-
-# For each way of sending: the type of input, and the datagrams of a pose with a frame's number.
-MANNERS = {
-    "slime_vr": ("vmc", lambda pose, number: slime_vr(pose, number / RATE)),
-    "xr_animator": ("vmc", lambda pose, _: xr_animator(pose)),
-    "vseeface": ("vmc", lambda pose, number: vseeface(pose, number / RATE)),
-    "turned_root": ("vmc", lambda pose, number: vseeface(pose, number / RATE, root=((1, 0, 2), about_y(-100)))),
-    "mocopi": ("mocopi", lambda pose, number: [mocopi_skeleton()] * (number % 20 == 0) + [mocopi_frame(pose, number)]),
-}
 
 
 @pytest.fixture(scope="module")
@@ -237,6 +147,10 @@ def test_a_figure_keeps_up_with_a_sender_whose_clock_is_wrong(lags, clock):
     assert lags[clock] < RATE / 4
 
 
+def silence(_):
+    return []
+
+
 class TestTakeover:
     def test_a_performer_takes_over_a_walk_and_hands_it_back_with_no_pop(self, stage):
         stage.serve(puppet(plays="walk", x=1, z=2, yaw=50, layers=[{"name": "live", "input": "suit"}]), inputs=[port()])
@@ -306,214 +220,6 @@ class TestTakeover:
         assert contains(stage.control.character()["layers"], [{"name": "live", "input": "suit", "mask": "body"}])
         stage.control.call("layer.remove", layer="live")
         assert Motion.of(*frames, *frames_until_posed(client, STANDING, -70, 0.1)).pop() < POP
-
-
-def spoiled(pose, bone, position=None, rotation=None):
-    return pose | {bone: (position or pose[bone][0], rotation or pose[bone][1])}
-
-
-GOOD = performed(LEFT_ARM_UP)
-BAD_POSES = [spoiled(GOOD, "RightUpperArm", rotation=(math.nan, 0, 0, 1)),
-             spoiled(GOOD, "RightUpperArm", rotation=(0, 0, 0, 0)),
-             spoiled(GOOD, "LeftLowerLeg", rotation=(0, math.inf, 0, 1)),
-             spoiled(GOOD, "Hips", position=(math.nan, HEIGHT, 0)),
-             spoiled(GOOD, "Hips", position=(0, HEIGHT - 999, 0)),
-             spoiled(GOOD, "Hips", position=(3e38, HEIGHT, 0))]
-
-
-def garbage(valid, count):
-    """Random bytes, and pieces from the start of a valid datagram."""
-    choice = random.Random(1)
-    return [b"", bytes(65000), *(choice.randbytes(choice.randrange(1, 300)) for _ in range(count)),
-            *(valid[:choice.randrange(1, len(valid), 2)] for _ in range(count))]
-
-
-class TestBadInput:
-    """The performer differs from the playlist only in the left arm, so the rest must be still even during a fade."""
-
-    def start(self, stage, manner):
-        type, datagrams = MANNERS[manner]
-        stage.serve(puppet(layers=live()), inputs=[port(type=type)])
-        client = stage.watch()
-        sender = perform(stage, lambda number: datagrams(GOOD, number))
-        return sender, client, frames_until_posed(client, LEFT_ARM_UP, degrees=0.5)[-1:]
-
-    def assert_unharmed(self, frames):
-        shown = Motion.of(*frames)
-        assert np.isfinite(shown.positions).all() and np.isfinite(shown.rotations).all()
-        for joint in set(shown.names) - shown.below("LeftArm"):
-            assert length(shown[joint] - shown[joint][0]).max() < 0.01, joint
-
-    @pytest.mark.parametrize("manner", ["slime_vr", "xr_animator", "mocopi"])
-    def test_bad_numbers_and_garbage_reach_no_subscriber(self, stage, manner):
-        sender, client, frames = self.start(stage, manner)
-        datagrams, first = MANNERS[manner][1], sender.number
-        junk = garbage(max(datagrams(GOOD, 1), key=len), 30)
-        junk += [osc("/VMC/Ext/Bone/Pos", "RightUpperArm", *["wrong"] * 7), osc("/VMC/Ext/Bone/Pos", "Hips", 1.0),
-                 *vmc_bones({"Tail": IDENTITY})]
-
-        def mixed(number):
-            """Three frames of each fault, and then a good one."""
-            pose = GOOD if number % 4 == 0 else BAD_POSES[number // 4 % len(BAD_POSES)]
-            return datagrams(pose, number) + junk[number % 20::20]
-        sender.datagrams = mixed
-        frames += client.frames_until(lambda _: sender.number > first + 5 * len(BAD_POSES))
-        sender.datagrams = lambda number: datagrams(GOOD, number)
-        self.assert_unharmed(frames + client.frames_to(stage.tick_in(0.1)) + frames_until_posed(client, LEFT_ARM_UP))
-        assert listed(stage)["refused"] > 0 and listed(stage)["problem"]
-
-    def test_a_root_that_drops_by_999_m_is_a_performer_who_has_gone(self, stage):
-        sender, client, frames = self.start(stage, "xr_animator")
-        sender.datagrams = lambda _: xr_animator(GOOD, drop=999)
-        frames += frames_until_posed(client, STANDING)
-        assert listed(stage)["state"] == "lost"
-        sender.datagrams = lambda _: xr_animator(GOOD)
-        self.assert_unharmed(frames + frames_until_posed(client, LEFT_ARM_UP))
-
-    def test_a_flood_reaches_no_subscriber_and_the_tick_never_waits(self, stage):
-        sender, client, frames = self.start(stage, "slime_vr")
-        flood = garbage(slime_vr(GOOD, 0)[0], 100) + slime_vr(GOOD, 0) * 200
-        with tick_never_waits(stage.server):
-            for _ in range(25):
-                sender.send(flood)
-                frames += client.frames(1)
-            frames += client.frames_to(stage.tick_in(0.1))
-        self.assert_unharmed(frames + frames_until_posed(client, LEFT_ARM_UP))
-
-    def test_garbage_is_no_performer_for_any_type(self, stage):
-        valid = {"vmc": bundle(osc("/VMC/Ext/Bone/Pos", "Hips", *[1.0] * 7)), "mocopi": mocopi_frame(GOOD, 1),
-                 "live_link_face": live_link_face({}, 1), "stream": b"\x40\0\0\0\x10\0\0\0MCPD" + b"\xff" * 56}
-        stage.serve(puppet(layers=[live(type, name=type)[0] for type in valid]),
-                    inputs=[port(type, type) for type in valid])
-        client = stage.watch()
-        for type, datagram in valid.items():
-            junk = garbage(datagram, 20)
-            perform(stage, lambda number, junk=junk: junk * (number == 0), type)
-            wait_until(lambda: listed(stage, type)["refused"] >= 20, "the refusals")
-        frames = client.frames_to(stage.tick_in(0.1))
-        assert all(contains(listed(stage, type), {"state": "waiting", "frames": 0}) for type in valid)
-        assert max(map(limb_error(STANDING), frames)) < 0.01 and not curves_of(frames[-1])
-
-
-FACE = {name: (number + 1) / 64 for number, name in enumerate(ARKIT)}
-IN_VRM_0 = {"Joy": 0.1, "Angry": 0.15, "Sorrow": 0.2, "Fun": 0.25, "A": 0.3, "I": 0.35, "U": 0.4, "E": 0.45, "O": 0.5,
-            "Blink_L": 0.55, "Blink_R": 0.6, "Smirk": 0.65}
-IN_VRM_1 = dict(zip(["happy", "angry", "sad", "relaxed", "aa", "ih", "ou", "ee", "oh", "blinkLeft", "blinkRight",
-                     "Smirk"], IN_VRM_0.values(), strict=True))
-
-
-def add_faces(stage):
-    """Two VRM avatars, and two others whose morph targets have the names of VRM 0 and of ARKit."""
-    for version in 0, 1:
-        (stage.folder / f"clips/vrm_{version}.vrm").write_bytes(vrm(body(), version).glb())
-    for name, curves in ("old_names", ["Joy", "Blink_L"]), ("arkit", ["JawOpen", "eyeBlinkLeft", "ears"]):
-        model = add_face(avatar(), dict.fromkeys(curves, [0, 0]), [0, 1])
-        (stage.folder / f"clips/{name}.glb").write_bytes(model.glb())
-
-
-@pytest.fixture(scope="module")
-def faces(tmp_path_factory):
-    """The curves of each rig under each of four senders, by both names."""
-    pose, rigs = performed(STANDING), ("stand", "vrm_0", "vrm_1", "old_names", "arkit")
-    senders = {"vrm_0": ("vmc", lambda number: vseeface(pose, number / RATE, IN_VRM_0)),
-               "vrm_1": ("vmc", lambda _: xr_animator(pose, IN_VRM_1)),
-               "shouted": ("vmc", lambda _: xr_animator(pose, {"JOY": 0.1, "blink_l": 0.55, "JAWOPEN": 0.75})),
-               "phone": ("live_link_face", lambda number: [live_link_face(FACE, number)])}
-    with shared_stage(tmp_path_factory) as stage:
-        add_faces(stage)
-        stage.serve(*(puppet(f"{rig} {name}", rig=rig, layers=live(name, mask="face", fade=0))
-                      for rig in rigs for name in senders),
-                    inputs=[port(name, type) for name, (type, _) in senders.items()])
-        for name, (_, datagrams) in senders.items():
-            perform(stage, datagrams, name)
-        wait_until(lambda: all(listed(stage, name)["frames"] > 5 for name in senders), "the performers")
-
-        def curves_under(name):
-            """They are of one tick, on which the rig that had none shows that the performer is there."""
-            client, by_tick = stage.watch(characters=[f"{rig} {name}" for rig in rigs]), {}
-
-            def is_complete(frame):
-                found = by_tick.setdefault(frame.tick, {})
-                found[tuple(frame.description.name.decode().split())] = curves_of(frame)
-                return len(found) == len(rigs) and any(found["stand", name].values())
-            return by_tick[client.frames_until(is_complete)[-1].tick]
-
-        return {key: curves for name in senders for key, curves in curves_under(name).items()}
-
-
-class TestCurves:
-    @pytest.mark.parametrize("sender, expected", [("vrm_0", IN_VRM_1), ("vrm_1", IN_VRM_1), ("phone", FACE)],
-                             ids=["vrm_0", "vrm_1", "phone"])
-    def test_a_rig_with_none_gains_the_performers(self, faces, sender, expected):
-        assert faces["stand", sender] == pytest.approx(expected)
-
-    @pytest.mark.parametrize("sender", ["vrm_0", "vrm_1", "shouted"])
-    def test_vrm_names_of_either_version_are_matched_to_the_avatars(self, faces, sender):
-        expected = {"happy": 0.1, "blinkLeft": 0.55, "Smirk": 0 if sender == "shouted" else 0.65, "mouth": 0, "lids": 0}
-        assert faces["vrm_0", sender] == faces["vrm_1", sender] == pytest.approx(expected)
-        assert faces["old_names", sender] == pytest.approx({"Joy": 0.1, "Blink_L": 0.55})
-
-    def test_arkit_names_are_matched_to_the_avatars_in_any_case(self, faces):
-        assert faces["arkit", "phone"] == {"JawOpen": FACE["jawOpen"], "eyeBlinkLeft": FACE["eyeBlinkLeft"], "ears": 0}
-        assert faces["arkit", "shouted"]["JawOpen"] == 0.75
-
-    def test_a_phone_blinks_an_avatar_that_has_only_vrm_expressions(self, faces):
-        assert faces["vrm_1", "phone"]["blinkLeft"] == FACE["eyeBlinkLeft"]
-
-    @pytest.mark.parametrize("type, sent, expected", [("vmc", IN_VRM_1, IN_VRM_0), ("live_link_face", FACE, FACE)],
-                             ids=["vmc", "live_link_face"])
-    def test_they_come_in_a_new_description_and_go_out_over_vmc(self, stage, type, sent, expected):
-        receiver, pose = stage.keep(Receiver()), performed(STANDING)
-        stage.serve(puppet(layers=live()), inputs=[port(type=type)], outputs=[output_to(receiver)])
-        client = stage.watch()
-        before, = client.frames(1)
-        perform(stage, lambda number: xr_animator(pose, sent) if type == "vmc" else [live_link_face(sent, number)])
-
-        def has_them():
-            receiver.frame()
-            return dict(values for _, _, values in receiver.blends[:-1]) == pytest.approx(expected)
-        wait_until(has_them, "the curves")
-        after = frame_with_curves(client, sent)
-        assert not curves_of(before) and after.description.revision > before.description.revision
-        assert_same(Motion.of(after), Motion.of(before), 0.01 if type == "vmc" else 1e-6)
-
-    def test_values_wait_for_apply_and_a_bad_one_is_never_shown(self, stage):
-        add_faces(stage)
-        stage.serve(puppet(rig="vrm_1", layers=live()), inputs=[port()])
-        client, pose = stage.watch(), performed(STANDING)
-        sender = perform(stage, lambda number: vseeface(pose, number / RATE, {"Joy": 0.5}))
-        frame_with_curves(client, {"happy": 0.5})
-        for messages in vmc_curves({"Joy": math.nan, "Blink_L": math.inf}), vmc_curves({"Joy": 1})[:-1]:
-            sender.datagrams = lambda number, messages=messages: messages + vseeface(pose, number / RATE)
-            first = sender.number
-            for frame in client.frames_until(lambda _: sender.number > first + 12):
-                assert 0 <= curves_of(frame)["happy"] <= 0.5 and curves_of(frame)["blinkLeft"] == 0
-
-    def test_a_subject_picks_a_face_and_a_phone_that_sees_none_is_lost(self, stage):
-        stage.serve(puppet(plays="glide", layers=live()), inputs=[port(type="live_link_face", subject="bo")])
-        client = stage.watch()
-        sender = perform(stage, lambda number: [live_link_face({"jawOpen": 1}, number, "ada"),
-                                                live_link_face({"jawOpen": 0.25}, number, "bo")])
-        first = frame_with_curves(client, {"jawOpen": 0.25})
-        later, = client.frames(1)
-        assert later.playhead != first.playhead  # A face takes nothing over.
-        sender.datagrams = lambda number: [live_link_face(None, number, "bo")]
-        frame_with_curves(client, {"jawOpen": 0})
-        assert listed(stage)["state"] == "lost"
-
-    @needs_packets
-    def test_the_real_live_link_face_packets(self, stage):
-        data, packets = (PACKETS / "live_link_face.bin").read_bytes(), []
-        while data:
-            size = 2 + int.from_bytes(data[:2], "little")
-            packets, data = [*packets, data[2:size]], data[size:]
-        stage.serve(puppet(layers=live()), inputs=[port(type="live_link_face")])
-        client = stage.watch()
-        # The phone loses the face in the last 30, and finds it again.
-        perform(stage, lambda number: [packets[min(number - 30, -1)]])
-        expected = dict(zip(ARKIT, struct.unpack(">61f", packets[-1][-4 * 61:])))
-        assert list(curves_of(frame_with_curves(client, expected))) == ARKIT
-        assert listed(stage)["refused"] == 0
 
 
 @pytest.fixture(scope="module")
