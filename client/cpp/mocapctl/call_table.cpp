@@ -8,6 +8,14 @@ namespace {
 
 using Arguments = std::vector<Argument>;
 
+constexpr const char* cut_help = "In seconds; IN or OUT may be left out. @X,Z walks there, as does CUT@X,Z";
+constexpr const char* via_help = "Pass this point on the way; repeat it for several";
+constexpr const char* face_help = "End facing this yaw, in degrees, or this character";
+constexpr const char* pace_help = "Metres a second";
+constexpr const char* avoid_help = "The least distance from other figures, in metres";
+constexpr const char* seed_help = "The same seed gives the same walk";
+constexpr const char* idle_help = "A cut to play between walks; repeat it for several";
+
 constexpr Accepts plain{};
 constexpr Accepts by_character{.character = true};
 constexpr Accepts filtered{.character_filter = true};
@@ -29,7 +37,7 @@ std::vector<CallCommand> make_call_commands() {
       {"--no-in-place", "/in_place", type::off, "Let the figure travel"},
       {"--within", "/within", type::number, "Keep a loop within so many metres of its start"}};
   const Arguments playlist =
-      Arguments{{"[CUT]", "/items", type::cuts, "In seconds; IN or OUT may be left out"},
+      Arguments{{"[CUT]", "/items", type::cuts_or_marks, cut_help},
                 {"--sequence", "/sequence", type::file, "A resequence file with cuts of one clip"},
                 {"--file", "/file", type::file, "JSON from 'playlist get --json', or an array of items; - is stdin"}} +
       playlist_options;
@@ -42,7 +50,11 @@ std::vector<CallCommand> make_call_commands() {
                               {"--align", "/item/align", type::word, "continue, position or none"},
                               {"--turn", "/item/turn", type::number, "Degrees added at each play"},
                               {"--blend", "/item/blend", type::seconds, "Into this item; 0 is a hard cut"},
-                              {"--snap", "/item/snap", type::seconds, "How far IN and OUT may move to a better join"}};
+                              {"--snap", "/item/snap", type::seconds, "How far IN and OUT may move to a better join"},
+                              {"--to", "/item/to", type::ground_point, "Walk to this point, in metres"},
+                              {"--via", "/item/via", type::ground_points, via_help},
+                              {"--face", "/item/face", type::facing, face_help},
+                              {"--pace", "/item/pace", type::number, pace_help}};
   const Arguments place{{"--x", "/x", type::number, "Metres"},
                         {"--z", "/z", type::number, "Metres"},
                         {"--yaw", "/yaw", type::number, "Degrees; 0 faces +Z and 90 faces +X"}};
@@ -125,7 +137,14 @@ std::vector<CallCommand> make_call_commands() {
                  {"--straight-hands", "/relaxed_hands", type::off, "Do not curl fingers that a clip does not pose"},
                  {"--rename", "/rename", type::renamings, "Give a joint another name"},
                  {"--layer", "/layers", type::objects, "A layer, as a stage file has it; repeat it for several"},
-                 {"--aim", "/aims", type::objects, "An aim, as a stage file has it; repeat it for several"}} + place + playlist,
+                 {"--aim", "/aims", type::objects, "An aim, as a stage file has it; repeat it for several"},
+                 {"--gait", "/gait", type::name, "Which of the stage's gaits it walks with"},
+                 {"--count", "/count", type::integer, "Add so many, named NAME-1 and so on"},
+                 {"--wander", "/wander/area", type::area, "Wander between these corners, in metres"},
+                 {"--avoid", "/wander/avoid", type::number, avoid_help},
+                 {"--seed", "/wander/seed", type::integer, seed_help},
+                 {"--pace", "/wander/pace", type::number, pace_help},
+                 {"--idle", "/wander/idles", type::cuts, idle_help}} + place + playlist,
        shape::new_character},
       {"character remove", "character.remove", "Take a character off the stage", stage_change, {character}},
       {"character place", "character.place", "Move a figure, keeping what is left out", stage_change,
@@ -135,7 +154,7 @@ std::vector<CallCommand> make_call_commands() {
       {"playlist path", "playlist.path", "Show where each item starts on the ground", by_character},
       {"playlist set", "playlist.set", "Replace the playlist", playlist_change, playlist, shape::playlist},
       {"playlist insert", "playlist.edit", "Add an item", playlist_change,
-       Arguments{{"CUT", "/item", type::cut, "In seconds; IN or OUT may be left out"}, before} + item_fields,
+       Arguments{{"[CUT]", "/item", type::cut_or_mark, cut_help}, before} + item_fields,
        shape::insertion},
       {"playlist update", "playlist.edit", "Change an item's fields", playlist_change,
        Arguments{item,
@@ -152,6 +171,29 @@ std::vector<CallCommand> make_call_commands() {
       {"playlist save", "playlist.save", "Save the playlist on the server", by_character, {saved}},
       {"playlist load", "playlist.load", "Play a saved playlist", playlist_change, {saved}},
       {"playlist list", "playlist.list", "List the saved playlists", plain},
+
+      {"steer to", "steer.to", "Walk to a point now, in place of the playlist", character_change,
+       {{"X", "/x", type::number, "Metres"},
+        {"Z", "/z", type::number, "Metres"},
+        {"--via", "/via", type::ground_points, via_help},
+        {"--face", "/face", type::facing, face_help},
+        {"--pace", "/pace", type::number, pace_help}}},
+      {"steer move", "steer.move", "Walk at a velocity, until half a second after the last call", by_character,
+       {{"VX", "/vx", type::number, "Metres a second along X"},
+        {"VZ", "/vz", type::number, "Metres a second along Z"},
+        {"--for", "/repeat_for", type::duration, "Repeat the call 20 times a second for this long"}}},
+      {"steer release", "steer.release", "Go back to the playlist, from where the figure stands", character_change},
+
+      {"wander set", "wander.set", "Wander within a rectangle", character_change,
+       {{"X0", "/area/0", type::number, "Its least X, in metres"},
+        {"Z0", "/area/1", type::number, "Its least Z"},
+        {"X1", "/area/2", type::number, "Its greatest X"},
+        {"Z1", "/area/3", type::number, "Its greatest Z"},
+        {"--avoid", "/avoid", type::number, avoid_help},
+        {"--seed", "/seed", type::integer, seed_help},
+        {"--pace", "/pace", type::number, pace_help},
+        {"--idle", "/idles", type::cuts, idle_help}}},
+      {"wander remove", "wander.remove", "Stop wandering", character_change},
 
       {"layer list", "character.list", "List the characters' layers", filtered, {}, nullptr, layers_report},
       {"layer set", "layer.set", "Add or replace a layer, or with no source, change one", character_change,

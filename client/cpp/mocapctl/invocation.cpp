@@ -63,12 +63,6 @@ std::optional<TickChoice> parse_tick(std::string_view text) {
   return ticks >= 0 && ticks <= greatest ? std::optional(TickChoice{*ticks, from_now}) : std::nullopt;
 }
 
-std::chrono::milliseconds read_duration(const std::string& text) {
-  auto seconds = parse_seconds(text);
-  if (seconds < 0.01 || seconds > 3600) seconds.reset();
-  return std::chrono::milliseconds(std::llround(1000 * expect(seconds, "seconds, from 0.01 to 3600", text)));
-}
-
 void add_global_options(CLI::App& app, Invocation& out) {
   add_values(app, "--control", "HOST:PORT", "The control port (default 127.0.0.1:7701); repeat it for several servers",
              [&](const std::string& text) {
@@ -231,6 +225,17 @@ void require_command(const CLI::App& app, const Invocation& invocation) {
   if (follows_one_server && invocation.control.size() > 1) throw UsageError(chosen.get_name() + " takes one --control");
 }
 
+/// The words after the program's name, last first, as the parser wants them.
+std::vector<std::string> words_to_parse(int argc, const char* const* argv) {
+  std::vector<std::string> words;
+  for (int i = argc - 1; i > 0; --i) {
+    std::string& word = words.emplace_back(argv[i]);
+    // The parser takes -0.5 for a number, but -.5 for an option.
+    if (word.starts_with("-.") && parse_seconds(word)) word.insert(1, "0");
+  }
+  return words;
+}
+
 }  // namespace
 
 std::optional<Invocation> parse_command_line(int argc, const char* const* argv) {
@@ -249,7 +254,7 @@ std::optional<Invocation> parse_command_line(int argc, const char* const* argv) 
   add_calls(app, invocation);
 
   try {
-    app.parse(argc, argv);
+    app.parse(words_to_parse(argc, argv));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return std::nullopt;

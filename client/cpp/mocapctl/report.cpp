@@ -12,6 +12,11 @@
 namespace mocapd::ctl {
 namespace {
 
+/// Whether any of the objects has a value for the key.
+bool any_has(const Json& objects, const char* key) {
+  return std::any_of(objects.begin(), objects.end(), [&](const Json& object) { return !field(object, key).is_null(); });
+}
+
 std::string characters_report(const Json& result) {
   Json characters = Json::array();
   for (Json character : field(result, "characters")) {
@@ -19,8 +24,11 @@ std::string characters_report(const Json& result) {
     if (field(character, "pose").is_string()) character["state"] = cell(character, "pose");
     characters.push_back(std::move(character));
   }
-  return table(characters,
-               {"name", "rig", "state", "playhead", "duration", "speed", "pass", "item", "label", "revision"});
+  Row keys{"name", "rig", "state", "playhead", "duration", "speed", "pass", "item", "label", "revision"};
+  for (const char* key : {"x", "z", "yaw", "gait", "steering"}) {
+    if (any_has(characters, key)) keys.emplace_back(key);
+  }
+  return table(characters, keys);
 }
 
 std::string timecode_summary(const Json& timecode) {
@@ -113,6 +121,20 @@ std::string added_report(const Json& result) {
   return text;
 }
 
+/// As the command line has it, such as "1.5,0".
+std::string ground_point_cell(const Json& point) { return cell(point, "x") + ',' + cell(point, "z"); }
+
+/// A mark's points become text, since a plain cell would not show where one of them ends.
+Json with_points_as_text(Json item) {
+  for (const char* key : {"to", "faced"}) {
+    if (field(item, key).is_object()) item[key] = ground_point_cell(item[key]);
+  }
+  if (field(item, "via").is_array()) {
+    for (Json& point : item["via"]) point = ground_point_cell(point);
+  }
+  return item;
+}
+
 std::string playlist_report(const Json& playlist) {
   std::string heading =
       fmt::format("{}: revision {}, {} s, {}", cell(playlist, "character"), cell(playlist, "revision"),
@@ -122,15 +144,18 @@ std::string playlist_report(const Json& playlist) {
 
   // Items have many optional fields, so only one that is in use gets a column.
   static const Json defaults = client::parse_json(R"({"speed": 1, "repeat": 1, "hold": 0, "mirror": false, "turn": 0,
-                                                      "align": "continue", "blend": {"kind": "offset"}, "snap": 0})");
+                                                      "align": "continue", "blend": {"kind": "offset"}, "snap": 0,
+                                                      "via": []})");
   Row keys{"id", "start", "duration", "clip", "in", "out"};
+  Json items = Json::array();
   for (const Json& item : field(playlist, "items")) {
+    items.push_back(with_points_as_text(item));
     for (const auto& entry : item.items()) {
       const bool is_in_use = entry.value() != field(defaults, entry.key());
       if (is_in_use && std::ranges::find(keys, entry.key()) == keys.end()) keys.push_back(entry.key());
     }
   }
-  return heading + "\n\n" + table(field(playlist, "items"), keys);
+  return heading + "\n\n" + table(items, keys);
 }
 
 std::string clip_report(const Json& clip) {
@@ -211,15 +236,19 @@ std::string change_report(const Json& result) {
     text += "; a cue has replaced what it changes, so it shows only before that cue";
   }
   if (field(result, "only") == "present") text += "; it changes what a cue made, so it lasts only until the next seek";
+  if (result.contains("duration")) text += fmt::format("; the walk takes {} s", cell(result, "duration"));
+  if (!field(result, "characters").empty()) text += "; new characters: " + cell(result, "characters");
   if (!field(result, "ids").empty()) text += "; new items: " + cell(result, "ids");
   if (!field(result, "dropped").empty()) text += "; it drops the scheduled changes " + cell(result, "dropped");
   if (field(result, "saved") == false) text += "; the state could not be saved";
   return text + '\n';
 }
 
+/// It is empty for what is not worth showing, such as the clip of a mark that has none.
 std::string event_detail(const std::string& key, const Json& value) {
   if (key == "layers") return layers_summary(value);
   if (key == "aims") return aims_summary(value);
+  if (value.is_null()) return key == "steering" ? "none" : "";
   return cell(value);
 }
 
@@ -243,10 +272,9 @@ std::string report(std::string_view method, const Json& result) {
 std::string event_line(const Json& event) {
   std::string line = fmt::format("tick {}  {}", cell(event, "tick"), cell(event, "type"));
   for (const auto& entry : event.items()) {
-    const bool is_detail = entry.key() != "seq" && entry.key() != "tick" && entry.key() != "type";
-    if (is_detail && !entry.value().is_null()) {
-      line += fmt::format("  {} {}", printable(entry.key()), event_detail(entry.key(), entry.value()));
-    }
+    if (entry.key() == "seq" || entry.key() == "tick" || entry.key() == "type") continue;
+    const std::string detail = event_detail(entry.key(), entry.value());
+    if (!detail.empty()) line += fmt::format("  {} {}", printable(entry.key()), detail);
   }
   return line + '\n';
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "params.hpp"
+
 namespace mocapd::ctl {
 namespace {
 
@@ -36,6 +38,9 @@ Request request_for(const Invocation& invocation, const TextReader& read_text) {
   request.is_timed = std::ranges::any_of(call_commands(), [&](const CallCommand& known) {
     return known.method == request.method && known.accepts.at_tick;
   });
+  if (invocation.arguments.contains("repeat_for")) {
+    request.repeat_for = std::chrono::milliseconds(take(request.params, "repeat_for").get<std::int64_t>());
+  }
 
   if (command.accepts.character && !invocation.characters.empty()) {
     request.params["character"] = invocation.characters.front();

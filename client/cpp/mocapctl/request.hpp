@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 
 #include "invocation.hpp"
@@ -11,7 +12,8 @@ namespace mocapd::ctl {
 struct Request {
   std::string method;
   Json params;
-  bool is_timed = false;  ///< The method takes `at_tick`.
+  bool is_timed = false;                    ///< The method takes `at_tick`.
+  std::chrono::milliseconds repeat_for{0};  ///< How long to keep making a call whose effect lapses.
 };
 
 /// The call that carries out `invocation.call`, but for an `at_tick` that depends on the server's present tick.

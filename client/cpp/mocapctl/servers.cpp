@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -12,6 +13,8 @@
 
 namespace mocapd::ctl {
 namespace {
+
+constexpr std::chrono::milliseconds repeat_interval{50};
 
 Json error_object(const client::ControlError& error) {
   return {{"code", error.code()},
@@ -51,12 +54,18 @@ std::vector<Server> servers_of(const Invocation& invocation, const client::Contr
 
 void call_all(std::vector<Server>& servers, const Request& request, std::chrono::milliseconds timeout) {
   const std::string params = client::to_text(request.params);
+  const auto end = Clock::now() + request.repeat_for;
   const auto call = [&](Server* server) {
     if (!server->connection) server->connection.emplace(server->options);
     server->connection->set_timeout(timeout);
     try {
-      server->result = client::parse_json(server->connection->call(request.method, params));
-      server->answered_at = Clock::now();
+      while (true) {
+        const auto next_call = Clock::now() + repeat_interval;
+        server->result = client::parse_json(server->connection->call(request.method, params));
+        server->answered_at = Clock::now();
+        if (std::max(next_call, server->answered_at) > end) break;
+        std::this_thread::sleep_until(next_call);
+      }
     } catch (const client::ControlError& error) {
       server->error = error;
       server->connection.reset();

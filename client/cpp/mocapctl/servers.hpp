@@ -27,6 +27,7 @@ struct Server {
 std::vector<Server> servers_of(const Invocation& invocation, const client::ControlOptions& options);
 
 /// Calls every server that has not failed yet, all at once, so that a slow one does not make the others late.
+/// A request that repeats ends on a server at its first failure there.
 void call_all(std::vector<Server>& servers, const Request& request, std::chrono::milliseconds timeout);
 
 /// The same error with another message.

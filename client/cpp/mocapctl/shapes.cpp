@@ -20,7 +20,11 @@ Json cut(Json arguments, const TextReader&) {
 }
 
 Json new_character(Json arguments, const TextReader& read_text) {
-  Json params = take_all(arguments, {"character", "rig", "autoplay", "relaxed_hands", "layers", "aims"});
+  if (arguments.contains("wander") && !arguments["wander"].contains("area")) {
+    throw UsageError("--avoid, --seed, --pace and --idle need --wander");
+  }
+  Json params = take_all(
+      arguments, {"character", "rig", "autoplay", "relaxed_hands", "layers", "aims", "gait", "count", "wander"});
   for (const Json& names : take(arguments, "rename")) params["rename"][names[0].get<std::string>()] = names[1];
   if (Json place = take_all(arguments, {"x", "z", "yaw"}); !place.empty()) params["place"] = std::move(place);
   if (!arguments.empty()) {
@@ -41,7 +45,7 @@ Json playlist(Json arguments, const TextReader& read_text) {
     take_all(params, {"revision", "duration"});
   } else if (arguments.contains("sequence")) {
     const Json cuts = take(arguments, "items");
-    if (cuts.size() != 1) throw UsageError("--sequence needs exactly one clip");
+    if (cuts.size() != 1 || cuts[0].contains("to")) throw UsageError("--sequence needs exactly one clip");
     if (cuts[0].size() > 1) throw UsageError("--sequence takes a whole clip, without IN-OUT");
     params = cuts[0];
     params["sequence_text"] = read_text(take(arguments, "sequence"));
@@ -52,7 +56,11 @@ Json playlist(Json arguments, const TextReader& read_text) {
   return params;
 }
 
-Json insertion(Json arguments, const TextReader&) { return edit_of("insert", std::move(arguments)); }
+Json insertion(Json arguments, const TextReader&) {
+  const Json item = arguments.value("item", Json::object());
+  if (!item.contains("clip") && !item.contains("to")) throw UsageError("playlist insert needs a cut, @X,Z or --to");
+  return edit_of("insert", std::move(arguments));
+}
 
 Json update(Json arguments, const TextReader&) {
   for (const Json& key : take(arguments, "reset")) arguments["item"][key.get<std::string>()] = nullptr;

@@ -36,7 +36,7 @@ std::string cell(const Json& value) {
   std::string number = fmt::format("{:.3f}", value.get<double>());
   number.erase(number.find_last_not_of('0') + 1);
   if (number.ends_with('.')) number.pop_back();
-  return number;
+  return number == "-0" ? "0" : number;
 }
 
 std::string cell(const Json& object, const std::string& key) { return cell(field(object, key)); }

@@ -1,6 +1,7 @@
 #include "value_types.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "text.hpp"
 
@@ -33,21 +34,38 @@ Json read_object(const std::string& text) {
   return object;
 }
 
-/// Reads `X,Y,Z`.
-Json read_point(const std::string& text) {
-  const std::string mistake = "expected X,Y,Z, such as 1,1.6,-2, found '" + text + "'";
-  if (std::ranges::count(text, ',') != 2) throw std::invalid_argument(mistake);
+/// Reads `count` numbers with commas between them. `form` describes them in a refusal.
+Json read_numbers(const std::string& text, std::ptrdiff_t count, const std::string& form) {
+  const std::string mistake = "expected " + form + ", found '" + text + "'";
+  if (std::ranges::count(text, ',') != count - 1) throw std::invalid_argument(mistake);
 
-  Json point = Json::object();
-  std::size_t start = 0;
-  for (const char* axis : {"x", "y", "z"}) {
+  Json numbers = Json::array();
+  for (std::size_t start = 0; start <= text.size();) {
     const std::size_t end = std::min(text.find(',', start), text.size());
-    const auto metres = parse_seconds(text.substr(start, end - start));
-    if (!metres) throw std::invalid_argument(mistake);
-    point[axis] = *metres;
+    const auto number = parse_seconds(text.substr(start, end - start));
+    if (!number) throw std::invalid_argument(mistake);
+    numbers.push_back(*number);
     start = end + 1;
   }
-  return point;
+  return numbers;
+}
+
+Json read_point(const std::string& text) {
+  const Json metres = read_numbers(text, 3, "X,Y,Z, such as 1,1.6,-2");
+  return {{"x", metres[0]}, {"y", metres[1]}, {"z", metres[2]}};
+}
+
+Json read_ground_point(const std::string& text) {
+  const Json metres = read_numbers(text, 2, "X,Z, such as 1.5,-2");
+  return {{"x", metres[0]}, {"z", metres[1]}};
+}
+
+Json read_area(const std::string& text) { return read_numbers(text, 4, "X0,Z0,X1,Z1, such as -4,-2,4,2"); }
+
+/// A number is a yaw, and any other word is a character's name.
+Json read_facing(const std::string& text) {
+  const auto yaw = parse_seconds(text);
+  return yaw ? Json(*yaw) : Json(text);
 }
 
 /// `CLIP` or `CLIP:IN-OUT`. A colon that is followed by more than the marks of a range belongs to the clip's name.
@@ -73,7 +91,28 @@ Json read_cut(const std::string& cut) {
   return item;
 }
 
+/// A cut, `@X,Z`, or `CUT@X,Z`. An `@` that no point follows belongs to the clip's name, as in `hero@walk`.
+Json read_cut_or_mark(const std::string& text) {
+  const auto sign = text.rfind('@');
+  if (sign == std::string::npos) return read_cut(text);
+
+  const std::string point = text.substr(sign + 1);
+  const bool has_only_numbers = point.find_first_not_of("0123456789.,-") == std::string::npos;
+  const bool is_mark = has_only_numbers && (sign == 0 || point.find(',') != std::string::npos);
+  if (!is_mark) return read_cut(text);
+
+  Json item = sign == 0 ? Json::object() : read_cut(text.substr(0, sign));
+  item["to"] = read_ground_point(point);
+  return item;
+}
+
 }  // namespace
+
+std::chrono::milliseconds read_duration(const std::string& text) {
+  auto seconds = parse_seconds(text);
+  if (seconds < 0.01 || seconds > 3600) seconds.reset();
+  return std::chrono::milliseconds(std::llround(1000 * expect(seconds, "seconds, from 0.01 to 3600", text)));
+}
 
 namespace type {
 
@@ -100,6 +139,13 @@ const ValueType point{"X,Y,Z", read_point};
 const ValueType mask{"body|upper_body|arms|left_arm|right_arm|hands|head|face", read_text};
 const ValueType mode{"override|additive", read_text};
 const ValueType part{"head|left_hand|right_hand", read_text};
+const ValueType cut_or_mark{"CLIP[:IN-OUT]|@X,Z", read_cut_or_mark};
+const ValueType cuts_or_marks{"CLIP[:IN-OUT]|@X,Z", read_cut_or_mark, true};
+const ValueType ground_point{"X,Z", read_ground_point};
+const ValueType ground_points{"X,Z", read_ground_point, true};
+const ValueType area{"X0,Z0,X1,Z1", read_area};
+const ValueType facing{"YAW|NAME", read_facing};
+const ValueType duration{"SECONDS", [](const std::string& text) { return Json(read_duration(text).count()); }};
 
 }  // namespace type
 }  // namespace mocapd::ctl
