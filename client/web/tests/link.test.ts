@@ -116,3 +116,15 @@ test("events about layers and inputs have their own names, and make the page ask
   await setImmediate();
   assert.equal(call.mock.callCount(), 1);
 });
+
+test("an event about steering has its own name", (t) => {
+  const { sockets, options } = scripted(t);
+  const control = new ControlClient(options);
+  const heard: unknown[] = [];
+  control.on("event", ({ seq }) => heard.push(seq));
+  control.on("steering", ({ steering }) => heard.push(steering));
+  sockets[0].happen("open");
+  const params = { seq: 1, tick: 5, type: "steering.changed", character: "ada", steering: "wander" };
+  sockets[0].happen("message", JSON.stringify({ method: "event", params }));
+  assert.deepEqual(heard, [1, "wander"]);
+});

@@ -4,6 +4,7 @@ import type { InputChangedEvent, LayersChangedEvent } from "./layers.js";
 import { Link, type ConnectionStatus, type ServerOptions } from "./link.js";
 import type { Method, Params, Result } from "./methods.js";
 import type { ShowEvent, Snapshot, StageEvent } from "./stage.js";
+import type { SteeringChangedEvent } from "./steering.js";
 
 export interface ControlOptions extends ServerOptions {
   /** Subscribes to events on each connection. */
@@ -23,6 +24,8 @@ export interface ControlEvents {
   layers: LayersChangedEvent;
   /** This comes as `event` too. */
   input: InputChangedEvent;
+  /** This comes as `event` too. */
+  steering: SteeringChangedEvent;
 }
 
 interface PendingCall {
@@ -38,7 +41,7 @@ interface Incoming {
   result?: unknown;
   error?: { message: string; data?: MocapdError["data"] & { kind?: string } };
   method?: string;
-  params?: StageEvent | ShowEvent | LayersChangedEvent | InputChangedEvent;
+  params?: StageEvent | ShowEvent | LayersChangedEvent | InputChangedEvent | SteeringChangedEvent;
 }
 
 const MAX_PENDING_CALLS = 8192;
@@ -165,6 +168,7 @@ export class ControlClient extends Emitter<ControlEvents> {
       if (params.type === "cue.fired" || params.type === "show.changed") this.emit("show", params);
       if (params.type === "layers.changed") this.emit("layers", params);
       if (params.type === "input.changed") this.emit("input", params);
+      if (params.type === "steering.changed") this.emit("steering", params);
     }
   }
 }

@@ -10,6 +10,8 @@ export type * from "./methods.js";
 export { Pose } from "./pose.js";
 export { ITEM_FIELDS, PLAYLIST_OPTIONS } from "./stage.generated.js";
 export type * from "./stage.js";
+export type * from "./steering.js";
+export { asItem, asMark } from "./steering.js";
 export { Subscriber, type SubscriberEvents, type SubscriberOptions } from "./subscriber.js";
 export { Track } from "./track.js";
 export { uploadClip } from "./upload.js";

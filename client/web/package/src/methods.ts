@@ -20,6 +20,7 @@ import type {
   Snapshot,
   SubscriberState,
 } from "./stage.js";
+import type { GroundPoint, WalkOptions, WanderOptions } from "./steering.js";
 
 export interface ChangeResult {
   tick: number;
@@ -69,7 +70,7 @@ export interface Methods {
   "character.list": Query<None, { characters: CharacterState[] }>;
   "character.create": Change<
     { character: string; playlist?: Cuts } & Fields<CharacterOptions>,
-    { id: number; revision: number }
+    { id: number; revision: number; characters?: string[] }
   >;
   "character.remove": Change<Required<Who>>;
   "character.place": Change<Who & Place>;
@@ -89,6 +90,11 @@ export interface Methods {
   "transport.next": Change<Who & { when?: "now" | "end" }>;
   "transport.cut": Change<Who & Cut, { item?: number }>;
   "transport.pose": Change<Who & { pose: "rest" | "t_pose" | "none" }>;
+  "steer.to": Change<Who & GroundPoint & WalkOptions, { duration: number }>;
+  "steer.move": Query<Who & { vx: number; vz: number }, { tick: number }>;
+  "steer.release": Change<Who>;
+  "wander.set": Change<Who & WanderOptions>;
+  "wander.remove": Change<Who>;
   "layer.set": Change<Who & { layer: string } & LayerOptions>;
   "layer.remove": Change<Who & { layer: string; fade?: number }>;
   "aim.set": Change<Who & AimOptions>;

@@ -1,11 +1,12 @@
 // What the control protocol says of the stage. Fields are spelled as on the wire, and docs/control.md explains them.
 import type { AimState, LayerState } from "./layers.js";
 import type { Channel, PlayState, Vec3 } from "./messages.js";
-import type { Item, PlaylistOptions } from "./stage.generated.js";
+import type { Item, Place, PlaylistOptions } from "./stage.generated.js";
+import type { Steering, WanderOptions } from "./steering.js";
 
 export type { Blend, Item, Place, PlaylistOptions } from "./stage.generated.js";
 
-/** An item as `playlist.get` gives it, with what the server works out. */
+/** An item as `playlist.get` gives it, with what the server works out. A mark may have no `clip`: see `asMark`. */
 export interface PlaylistItem extends Item {
   id: number;
   start: number;
@@ -61,6 +62,15 @@ export interface CharacterState extends TransportState {
   /** Later ones lie over earlier ones. An older server gives neither these nor `aims`. */
   layers?: LayerState[];
   aims?: AimState[];
+  /** Where it starts. An older server gives neither this nor the fields below. */
+  place?: Required<Place> | null;
+  /** `x`, `z` and `yaw` are as it stands now, in metres and degrees. They are null if it has no rig. */
+  x?: number | null;
+  z?: number | null;
+  yaw?: number | null;
+  gait?: string | null;
+  steering?: Steering | null;
+  wander?: WanderOptions | null;
 }
 
 export interface SubscriberState {

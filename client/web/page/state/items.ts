@@ -1,4 +1,5 @@
 import {
+  asMark,
   ITEM_FIELDS,
   PLAYLIST_OPTIONS,
   type EditOp,
@@ -13,6 +14,11 @@ import {
 export interface Range {
   in: number;
   out: number;
+}
+
+/** A mark that walks with the character's gait has none. */
+export function clipOf(item: Item): string | undefined {
+  return (asMark(item) ?? item).clip;
 }
 
 export function playedRange(item: PlaylistItem): Range {

@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import { fetchClip, type ClipInfo, type Item, type Track } from "mocapd";
+import { asMark, fetchClip, type ClipInfo, type Item, type Track } from "mocapd";
 import { loadModel, type Model } from "mocapd/three";
 import { clipTime, playedRange, type Range } from "./items.js";
 import type { Library } from "./library.js";
@@ -135,7 +135,7 @@ export class Preview {
     const playlist = this.show.playlist.value;
     const frame = playlist && this.show.frameOf(playlist.character, nowMs);
     const item = playlist?.items.find(({ id }) => id === frame?.item);
-    if (!frame || !item) return;
+    if (!frame || !item || asMark(item)) return; // A mark does not play through one range of a clip.
     if (item.clip !== this.name.value) void this.#show(item.clip);
     const range = playedRange(item);
     if (range.in !== this.range.value.in || range.out !== this.range.value.out) this.range.value = range;

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { clipOf } from "../state/items.js";
 import { reasonOf, type Session } from "../state/session.js";
 import { Button, Refusal } from "./controls.js";
 import { useApp } from "./hooks.js";
@@ -93,7 +94,7 @@ function Help() {
 /** The previewed clip, or else one that the selected character plays, or else the first. */
 function useLikelyClip() {
   const { preview, show, library } = useApp();
-  const playing = show.playlist.value?.items.at(0)?.clip;
+  const playing = show.playlist.value?.items.map(clipOf).find(Boolean);
   return useState(preview.name.value ?? playing ?? library.listing.value?.clips.at(0)?.name ?? "");
 }
 

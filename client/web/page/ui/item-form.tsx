@@ -1,7 +1,8 @@
-import type { ItemChange, PlaylistItem } from "mocapd";
+import { asMark, type ItemChange, type PlaylistItem } from "mocapd";
 import { useLayoutEffect } from "preact/hooks";
 import { SEAM_GRADES } from "../palette.js";
 import { textOf, type Field } from "../state/drafts.js";
+import { clipOf } from "../state/items.js";
 import { Button, Refusal } from "./controls.js";
 import { useApp } from "./hooks.js";
 
@@ -22,6 +23,12 @@ const FIELDS: { field: Field; label: string; hint: string; empty?: string }[] = 
 ];
 /** Seconds by which a snap may move each end. */
 const SNAP_REACH = 0.3;
+
+/** The server refuses the other fields on a mark. */
+function applies(field: Field, item: PlaylistItem): boolean {
+  if (field === "in" || field === "out") return clipOf(item) !== undefined;
+  return field === "label" || field === "hold" || !asMark(item);
+}
 
 /** The selected cut's settings. */
 export function ItemForm() {
@@ -52,29 +59,35 @@ function Form({ character, item }: Selected) {
   return (
     <div class="item-form" role="group" aria-label="Selected cut">
       <div class="fields">
-        {FIELDS.map((field) => (
-          <Box character={character} item={item} {...field} />
+        {FIELDS.filter(({ field }) => applies(field, item)).map((field) => (
+          <Box key={field.field} character={character} item={item} {...field} />
         ))}
       </div>
       <div class="group">
-        <Button
-          label="Mirror"
-          hint="Swap left and right"
-          pressed={item.mirror}
-          onClick={() => update({ mirror: !item.mirror })}
-        />
-        <Button
-          label="Until next"
-          hint="Loop this cut until Next is pressed"
-          pressed={waits}
-          onClick={() => update({ repeat: waits ? null : "until_next" })}
-        />
-        <Button
-          label="Snap"
-          hint={`Snap to the best join, by moving each end up to ${item.snap || SNAP_REACH} s`}
-          pressed={Boolean(item.snap)}
-          onClick={() => update({ snap: item.snap ? null : SNAP_REACH })}
-        />
+        {clipOf(item) !== undefined && (
+          <Button
+            label="Mirror"
+            hint="Swap left and right"
+            pressed={item.mirror}
+            onClick={() => update({ mirror: !item.mirror })}
+          />
+        )}
+        {!asMark(item) && (
+          <>
+            <Button
+              label="Until next"
+              hint="Loop this cut until Next is pressed"
+              pressed={waits}
+              onClick={() => update({ repeat: waits ? null : "until_next" })}
+            />
+            <Button
+              label="Snap"
+              hint={`Snap to the best join, by moving each end up to ${item.snap || SNAP_REACH} s`}
+              pressed={Boolean(item.snap)}
+              onClick={() => update({ snap: item.snap ? null : SNAP_REACH })}
+            />
+          </>
+        )}
       </div>
       <span class="spacer" />
       <div class="row">

@@ -1,11 +1,11 @@
-import type { EditOp, Playlist, PlaylistItem } from "mocapd";
+import { asMark, type EditOp, type Mark, type Playlist, type PlaylistItem } from "mocapd";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { seamGrade } from "../palette.js";
-import { playedRange, playsOf, type Range } from "../state/items.js";
+import { clipOf, playedRange, playsOf, type Range } from "../state/items.js";
 import { classes, rowForKey } from "./controls.js";
 import { useApp } from "./hooks.js";
 import { clamp, drag } from "./pointer.js";
-import { rounded } from "./text.js";
+import { counted, rounded } from "./text.js";
 
 export interface Scale {
   /** For a second. */
@@ -65,6 +65,7 @@ export function Lane({ playlist, scale }: { playlist: Playlist; scale: Scale }) 
     });
   };
   const inspect = (item: PlaylistItem) => {
+    if (clipOf(item) === undefined) return;
     preview.open(item.clip, playedRange(item));
     touched.value = "preview";
   };
@@ -87,26 +88,30 @@ export function Lane({ playlist, scale }: { playlist: Playlist; scale: Scale }) 
     >
       {inView.map((item) => {
         const shown = ghost?.id === item.id ? ghost : { ...item, range: playedRange(item) };
+        const mark = asMark(item);
+        const name = mark ? nameOfMark(mark) : item.clip;
+        const summary = mark ? summaryOfMark(mark) : summaryOf(item, shown.range);
         return (
           <div
             key={item.id}
             id={`cut-${item.id}`}
             class={classes({ cut: true, dragged: shown === ghost })}
             role="option"
-            title={`${item.clip}: ${summaryOf(item, shown.range)}`}
+            title={`${name}: ${summary}`}
             aria-selected={item === selected}
             style={{ left: px(shown.start), width: px(shown.duration) }}
             onPointerDown={(press) => begin(press, item, moving(items, item))}
             onDblClick={() => inspect(item)}
           >
-            <b>{item.label ?? item.clip}</b>
-            <span>{summaryOf(item, shown.range)}</span>
-            {(["in", "out"] as const).map((end) => (
-              <div
-                class={`handle ${end}`}
-                onPointerDown={(press) => begin(press, item, trimming(item, end, library.durationOf(item.clip)))}
-              />
-            ))}
+            <b>{item.label ?? name}</b>
+            <span>{mark && item.label ? `${name} · ${summary}` : summary}</span>
+            {!mark &&
+              (["in", "out"] as const).map((end) => (
+                <div
+                  class={`handle ${end}`}
+                  onPointerDown={(press) => begin(press, item, trimming(item, end, library.durationOf(item.clip)))}
+                />
+              ))}
           </div>
         );
       })}
@@ -132,6 +137,21 @@ function summaryOf(item: PlaylistItem, range: Range): string {
     item.speed !== 1 && `speed ${item.speed}`,
     item.repeat === "until_next" ? "until next" : playsOf(item) > 1 && `${playsOf(item)} plays`,
     item.mirror && "mirrored",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function nameOfMark({ to }: Mark): string {
+  return `to ${rounded(to.x, 2)}, ${rounded(to.z, 2)}`;
+}
+
+function summaryOfMark({ clip, via = [], face, pace }: Mark): string {
+  return [
+    clip ?? "gait",
+    via.length > 0 && `via ${counted(via.length, "point")}`,
+    typeof face === "number" ? `face ${rounded(face, 1)}°` : face && `face ${face}`,
+    pace && `${rounded(pace, 2)} m/s`,
   ]
     .filter(Boolean)
     .join(" · ");
