@@ -25,6 +25,11 @@ std::string cost_text(std::optional<double> metres) { return metres ? fmt::forma
 void report(const Character& character) {
   if (!character.program) return fmt::print("\n{}: waits for a playlist\n", character.name);
   const Timeline& timeline = character.playback().timeline();
+  if (const Wander* wander = character.program->wander.get()) {
+    const GroundPoint size = wander->settings.area.most - wander->settings.area.least;
+    return fmt::print("\n{}: wanders in {:.6g} by {:.6g} m on the rig of {}\n", character.name, size.x, size.y,
+                      printable(character.body->rig_name));
+  }
   fmt::print("\n{}: {:.6g} s{} on the rig of {}\n", character.name, timeline.duration().count(),
              character.playlist->loop ? ", looped," : "", printable(character.body->rig_name));
   for (const Layer& layer : character.layers()) {
@@ -38,10 +43,22 @@ void report(const Character& character) {
   fmt::print("  {:>9} {:>9} {:>9} {:>10}  clip\n", "start", "in", "out", "seam cost");
   for (std::size_t index = 0; index < timeline.items().size(); ++index) {
     const TimedItem& item = timeline.items()[index];
+    if (const Walk* walk = timeline.walk_of(item.first_play)) {
+      fmt::print("  {:9.3f} {:>9} {:>9} {:>10}  walks to {:.6g}, {:.6g} in {:.3f} s, and faces {:.1f}\n",
+                 item.start.count(), "-", "-", "-", walk->mark.to->x, walk->mark.to->y, walk->arrival.count(),
+                 *walk->mark.yaw);
+      continue;
+    }
     fmt::print("  {:9.3f} {:9.3f} {:9.3f} {:>10}  {}{}\n", item.start.count(), item.in.count(), item.out.count(),
                cost_text(item.seam_cost), printable(character.playlist->items[index].clip),
                item.repeat_cost ? ", repeating at " + cost_text(item.repeat_cost) : "");
   }
+}
+
+void report(const std::string& name, const GaitSurvey& survey) {
+  fmt::print("\nThe gait {} has {:.1f} s in {}. It walks at {:.2f} m/s, and can be hurried to {:.2f}.\n",
+             in_quotes(name), survey.length.count(), counted(survey.clips, "clip"), survey.pace, survey.top_pace);
+  for (const std::string& lack : survey.lacks()) fmt::print("  {}\n", lack);
 }
 
 void report(const CueList& cues, TickRate rate) {
@@ -105,6 +122,7 @@ void run_check(const ServeOptions& options) {
   const std::size_t skipped = count_skipped(*stage.library());
   fmt::print("{} is ready to serve at {} Hz. Clips: {} loaded, {} skipped.\n", printable(options.config.string()),
              stage.rate().hertz(), stage.library()->entries().size() - skipped, skipped);
+  for (const auto& [name, settings] : config.library.gaits) report(name, stage.gait(name)->survey());
   for (const CharacterId id : stage.opening_cast().ids()) report(stage.opening_cast()[id]);
   if (stage.cues()) report(*stage.opening_with(stage.opening_cast()).show->cues, stage.rate());
 }

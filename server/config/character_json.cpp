@@ -2,12 +2,11 @@
 
 #include "config/layer_json.hpp"
 #include "config/playlist_json.hpp"
+#include "config/steering_json.hpp"
 
 namespace mocapd {
 
 namespace {
-
-constexpr double kFurthestPlace = 1e9;  ///< Metres.
 
 ValueType<Place> place_type() {
   const Schema schema = place_fields().schema().or_null().with({{"description", "Where the pelvis starts."}});
@@ -50,14 +49,17 @@ const FieldTable<CharacterSettings>& character_fields() {
   using Settings = CharacterSettings;
   static const auto table =
       FieldTable<Settings>()
-          .add("rig", &Settings::rig, text(), "The clip whose skeleton it has. By default that is its first item's.")
+          .add("rig", &Settings::rig, text(),
+               "The clip whose skeleton it has. By default that is its gait's first, or its first item's.")
           .add("place", &Settings::place, place_type(), "Where it starts.")
           .add("autoplay", &Settings::autoplay, boolean(), "False starts it paused.")
           .add("relaxed_hands", &Settings::relaxed_hands, boolean(),
                "False leaves straight the fingers that a clip does not pose.")
           .add("rename", &Settings::rename, rename_type(), "New names for joints, by their old ones.")
           .add("layers", &Settings::layers, layer_list(), "What plays over its playlist, from the lowest up.")
-          .add("aims", &Settings::aims, aim_list(), "What it looks at and reaches for.");
+          .add("aims", &Settings::aims, aim_list(), "What it looks at and reaches for.")
+          .add("gait", &Settings::gait, name(), "The one of the stage's gaits that it walks with.")
+          .add("wander", &Settings::wander, wander_type(), "Has it wander, in place of its playlist.");
   return table;
 }
 

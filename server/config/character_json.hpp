@@ -7,7 +7,8 @@
 
 namespace mocapd {
 
-inline constexpr double kWidestYaw = 3600;  ///< Degrees.
+inline constexpr double kFurthestPlace = 1e9;  ///< Metres.
+inline constexpr double kWidestYaw = 3600;     ///< Degrees.
 
 const FieldTable<Place>& place_fields();
 

@@ -6,6 +6,7 @@
 
 #include "program/aims/aim_settings.hpp"
 #include "program/layers/layer_settings.hpp"
+#include "steering/crowd/wander.hpp"
 #include "timeline/playlist.hpp"
 
 namespace mocapd {
@@ -17,6 +18,7 @@ struct Place {
   double z = 0;
   double yaw = 0;  ///< Degrees: 0 faces +Z and 90 faces +X.
 
+  Placement stance() const { return Placement::taking(GroundPoint(0), {x, z}, to_radians(yaw)); }
   bool operator==(const Place&) const = default;
 };
 
@@ -31,6 +33,13 @@ struct CharacterSettings {
   bool relaxed_hands = true;  ///< Fingers that a clip does not pose are curled a little, and not straight.
   std::vector<LayerSettings> layers;
   std::vector<AimSettings> aims;
+  std::string gait;  ///< Its name, or empty.
+  std::optional<WanderSettings> wander;
 };
+
+/// Of one of the characters that a `count` makes. The index is from 0, and the name counts from 1.
+inline std::string name_of_copy(const std::string& name, std::size_t index) {
+  return name + "-" + std::to_string(index + 1);
+}
 
 }  // namespace mocapd

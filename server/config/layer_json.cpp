@@ -48,6 +48,7 @@ void read_layer_source(const Field& object, LayerSettings& layer) {
     layer.is_list = static_cast<bool>(object["items"]);
     layer.playlist.items = layer.is_list ? item_list().read(object["items"]) : std::vector<Item>();
     if (layer.is_list && layer.playlist.items.empty()) object["items"].fail_expecting("an item at least");
+    refuse_marks(object["items"], layer.playlist.items);
   }
   if (object["clip"]) {
     Json cut = Json::object();

@@ -4,6 +4,8 @@
 #include <cassert>
 #include <cmath>
 
+#include "config/steering_json.hpp"
+
 namespace mocapd {
 
 namespace {
@@ -50,7 +52,33 @@ OrderedJson write_repeat(const Item& item) {
   return item.until_next ? OrderedJson("until_next") : OrderedJson(item.repeat);
 }
 
+/// The server chooses a walk's cuts and seams, so what would set those does not go with one.
+void check_mark(const Field& object, const Item& item) {
+  const auto refuse_if = [&](bool is_wrong, const char* key, const char* reason) {
+    if (is_wrong) object[key].fail(reason);
+  };
+  for (const char* key : {"via", "face", "pace", "faced"}) {
+    refuse_if(object[key] && !item.is_mark(), key, R"(goes only with "to")");
+  }
+  if (!item.is_mark()) return;
+  constexpr const char* kPlanned = R"(does not go with "to", whose walk is planned for it)";
+  refuse_if(item.speed != 1, "speed", R"(does not go with "to"; use "pace")");
+  refuse_if(item.turn != 0, "turn", R"(does not go with "to"; use "face")");
+  refuse_if(item.repeat != 1 || item.until_next, "repeat", kPlanned);
+  refuse_if(item.align != Align::Continue, "align", kPlanned);
+  refuse_if(item.blend != Blend(), "blend", kPlanned);
+  refuse_if(item.snap != 0_s, "snap", kPlanned);
+  refuse_if(item.mark.faced && item.mark.character.empty(), "faced", R"(goes only with a character's name in "face")");
+  if (!item.clip.empty()) return;
+  constexpr const char* kOfAClip = R"(goes only with a "clip")";
+  refuse_if(item.in.has_value(), "in", kOfAClip);
+  refuse_if(item.out.has_value(), "out", kOfAClip);
+  refuse_if(item.mirror, "mirror", kOfAClip);
+}
+
 void check_item(const Field& object, const Item& item) {
+  if (!object["clip"] && !item.is_mark()) object["clip"].fail_expecting("text");
+  check_mark(object, item);
   if (item.label.size() > kLongestLabel) object["label"].fail("is longer than the limit of 255 bytes", Fault::Limit);
   if (item.hold > 0_s && item.hold < 0.001_s) object["hold"].fail("must be 0, or 0.001 s or more", Fault::OutOfRange);
 }
@@ -67,7 +95,7 @@ OrderedJson write_within(const Playlist& playlist) {
 OrderedJson to_json(Item item, const TimedItem& timed) {
   // A snapped item keeps the times that were asked for, or sending it back would move it further each time.
   const bool snapped = item.snap > 0_s;
-  if (!snapped) {
+  if (!snapped && !item.is_mark()) {
     item.in = timed.in;
     item.out = timed.out;
   }
@@ -87,7 +115,6 @@ const FieldTable<Item>& item_fields() {
   static const auto table =
       FieldTable<Item>()
           .add("clip", &Item::clip, text(), "The clip's path below a library folder, with or without its extension.")
-          .required()
           .add("in", &Item::in, clip_time(), "Where the cut starts, in seconds of the clip's file.")
           .add("out", &Item::out, clip_time(), "Where the cut ends, in seconds of the clip's file.")
           .add("label", &Item::label, text().with({{"maxLength", kLongestLabel}}),
@@ -106,6 +133,7 @@ const FieldTable<Item>& item_fields() {
                "The seam into this item: its seconds on each side, its kind, or both. 0 is a hard cut.")
           .add("snap", &Item::snap, seconds(0, kWidestSnap),
                "The seconds by which in and out may move to a better join.")
+          .add_all(mark_fields(), &Item::mark)
           .ignoring(kCompiledKeys)
           .then(check_item);
   return table;
@@ -123,18 +151,29 @@ const FieldTable<Playlist>& playlist_option_fields() {
   return table;
 }
 
+ValueType<Item> item_type() {
+  const auto having = [](const char* key) { return OrderedJson{{"required", OrderedJson::array({key})}}; };
+  const Schema schema = item_fields().schema().with({{"description", "One cut of a clip, or a walk to a mark."},
+                                                     {"anyOf", OrderedJson::array({having("clip"), having("to")})}});
+  return {schema.named("item"), item_fields().type().read,
+          [](const Item& item) { return item_fields().write(item, FieldTable<Item>::Defaults::LeftOut); }};
+}
+
 const ValueType<std::vector<Item>>& item_list() {
-  const auto make = [] {
-    const ValueType<Item> item = item_fields().type().with({{"description", "One cut of a clip."}});
-    return value::list(item.described_as(item.schema.named("item")), kMostItems);
-  };
-  static const ValueType<std::vector<Item>> type = make();
+  static const ValueType<std::vector<Item>> type = value::list(item_type(), kMostItems);
   return type;
+}
+
+void refuse_marks(const Field& list, std::span<const Item> items) {
+  const auto mark = std::ranges::find_if(items, &Item::is_mark);
+  if (mark == items.end()) return;
+  list.elements(kMostItems)[static_cast<std::size_t>(mark - items.begin())]["to"].fail("goes only in a playlist");
 }
 
 Item updated_item(const Item& item, const Field& changes) {
   if (!changes) changes.fail_expecting("an object");
   Json merged = item_fields().write(item);
+  if (changes["face"].is_given() || changes["to"].is_given()) merged.erase("faced");
   for (const auto& [key, change] : changes.members()) merged[key] = change.json();
   Item updated = under_path(changes.path(), [&] { return item_fields().read(Field(merged)); });
   updated.id = item.id;

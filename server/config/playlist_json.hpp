@@ -18,6 +18,10 @@ const FieldTable<Playlist>& playlist_option_fields();
 
 /// A list of items, as the definition `item`.
 const ValueType<std::vector<Item>>& item_list();
+ValueType<Item> item_type();
+
+/// Throws InputError if any of the items that were read from a list is a mark.
+void refuse_marks(const Field& list, std::span<const Item> items);
 
 /// `item` with the fields that `changes` gives. A null gives a field its default.
 Item updated_item(const Item& item, const Field& changes);

@@ -68,6 +68,7 @@ struct CharacterConfig {
   CharacterSettings settings;
   std::optional<Sequence> sequence;  ///< Gives the playlist its items.
   std::optional<SavedPlaylist> saved_playlist;
+  std::optional<std::size_t> count;
 };
 
 struct StageConfig {

@@ -12,6 +12,7 @@
 #include "config/playlist_json.hpp"
 #include "config/port_json.hpp"
 #include "config/show_json.hpp"
+#include "config/steering_json.hpp"
 #include "support/text.hpp"
 #include "support/wall_time.hpp"
 
@@ -66,6 +67,8 @@ ValueType<CharacterConfig> character_type() {
   const auto type = FieldTable<CharacterConfig>()
                         .add("name", name, value::name(), "A name that no other character has.")
                         .required()
+                        .add("count", &CharacterConfig::count, value::whole_number(1, kMostCharacters),
+                             "Makes so many characters, with -1, -2 and so on after the name.")
                         .add_all(character_fields(), &CharacterConfig::settings)
                         .add_custom("playlist", playlist_schema,
                                     "What it opens with, or the name or the file of a saved playlist.", read_playlist)
@@ -146,17 +149,31 @@ void check_inputs_differ(const Field& list, const std::vector<InputConfig>& inpu
   }
 }
 
+/// Each has to be unlike the rest.
+std::set<std::string> names_of_characters(const Field& list, std::vector<CharacterConfig>& characters) {
+  std::set<std::string> names;
+  const std::vector<Field> fields = list.elements(kMostCharacters);
+  for (std::size_t index = 0; index < fields.size(); ++index) {
+    const Field name = fields[index]["name"];
+    if (!name.is_text()) continue;
+    characters[index].settings.name = name.text();  // Even one that is wrong is known by its name.
+    const std::optional<std::size_t> count = characters[index].count;
+    if (names.size() + count.value_or(1) > kMostCharacters) {
+      list.fail(fmt::format("their counts come to more than the limit of {}", kMostCharacters), Fault::Limit);
+    }
+    name.read_apart([&] {
+      for (std::size_t copy = 0; copy < count.value_or(1); ++copy) {
+        const std::string own = count ? name_of_copy(name.text(), copy) : name.text();
+        if (!names.insert(own).second) name.fail("another character is named " + in_quotes(own));
+      }
+    });
+  }
+  return names;
+}
+
 void finish_stage(const Field& root, StageConfig& config) {
   check_inputs_differ(root["inputs"], config.inputs);
-  std::set<std::string> names;
-  const std::vector<Field> characters = root["characters"].elements(kMostCharacters);
-  for (std::size_t index = 0; index < characters.size(); ++index) {
-    const Field name = characters[index]["name"];
-    if (!name.is_text()) continue;
-    config.characters[index].settings.name = name.text();  // Even one that is wrong is known by its name.
-    if (names.insert(name.text()).second) continue;
-    name.read_apart([&] { name.fail("another character is named " + in_quotes(name.text())); });
-  }
+  const std::set<std::string> names = names_of_characters(root["characters"], config.characters);
   if (const Address& control = config.control.address; control.port != 0 && control == config.stream.address) {
     root["control"]["port"].fail(fmt::format("{} is the stream's port too", control.port));
   }
@@ -192,6 +209,9 @@ const FieldTable<StageConfig>& stage_fields() {
                "The wall-clock time of tick 0, which servers that share a show have in common.")
           .add("library", &Config::library, library_type(), "Where the clips are.")
           .required()
+          .add(
+              "gaits", [](auto& config) -> auto& { return config.library.gaits; }, gaits_type(),
+              "Sets of locomotion clips, by name.")
           .add("characters", &Config::characters, list(character_type(), kMostCharacters),
                "The characters that open the show.")
           .add("show", &Config::show, show_type(), "One clock for every character, with its cues and its timecode.")

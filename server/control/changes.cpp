@@ -62,7 +62,7 @@ OrderedJson make_change(StageDraft& draft, const Method& method, const Field& pa
   }
   OrderedJson result;
   const CastEdit edit = [&](Draft& cast) { result = std::get<Alteration>(method.run)(cast, parameters, saved); };
-  if (method.name.starts_with("transport.") || is_passing_gesture(draft, method, parameters)) {
+  if (is_improvised(method.name) || is_passing_gesture(draft, method, parameters)) {
     draft.improvise(edit);
   } else if (const EditReach reach = draft.edit(edit); reach != EditReach::Both) {
     result["only"] = reach == EditReach::Opening ? "opening" : "present";
@@ -99,7 +99,7 @@ void run_cue(Draft& draft, const CueSettings& cue) {
 bool is_transport(const Field& call) {
   const auto is_transport_call = [](const Field& one) {
     const std::string method = one["method"].is_text() ? one["method"].text() : "";
-    return method.starts_with("transport.") || (method.starts_with("show.") && !one["params"]["cues"]);
+    return is_improvised(method) || (method.starts_with("show.") && !one["params"]["cues"]);
   };
   const Field calls = call["params"]["calls"];
   return calls ? std::ranges::all_of(calls.elements(SIZE_MAX), is_transport_call) : is_transport_call(call);

@@ -30,11 +30,11 @@ void add_what_every_change_has(Method& method) {
 std::vector<Method> make_table() {
   std::vector<Method> table;
   for (const auto part : {server_methods, clip_methods, character_methods, playlist_methods, transport_methods,
-                          layer_methods, schedule_methods, show_methods, record_methods}) {
+                          layer_methods, steering_methods, schedule_methods, show_methods, record_methods}) {
     std::ranges::move(part(), std::back_inserter(table));
   }
   for (Method& method : table) {
-    if (std::holds_alternative<Alteration>(method.run) && !method.name.starts_with("transport.")) {
+    if (std::holds_alternative<Alteration>(method.run) && !is_improvised(method.name)) {
       method.result.push_back(
           {"only", "'opening'|'present'", "In a show, if cues have left it fitting only one of the two."});
     }

@@ -66,11 +66,17 @@ std::vector<Method> character_methods();
 std::vector<Method> playlist_methods();
 std::vector<Method> transport_methods();
 std::vector<Method> layer_methods();
+std::vector<Method> steering_methods();
 std::vector<Method> schedule_methods();
 std::vector<Method> show_methods();
 std::vector<Method> record_methods();
 
 // What several parts share.
+
+/// Whether it changes only a show's present, and not what that opens with.
+inline bool is_improvised(std::string_view method) {
+  return method.starts_with("transport.") || method.starts_with("steer.");
+}
 
 inline constexpr Slot kCharacter{"character", "string", "The character's name. A stage with one character needs none."};
 

@@ -53,6 +53,10 @@ constexpr auto kCommands = std::to_array<OscCommand>({
     {"/mocapd/layer/remove", "layer.remove", {{{"layer"}}}, true},
     {"/mocapd/aim/set", "aim.set", {{{"part"}, {"at.target"}}}, true},
     {"/mocapd/aim/remove", "aim.remove", {{{"part"}}}, true},
+    {"/mocapd/steer/to", "steer.to", {{{"x", Number}, {"z", Number}}}, true},
+    {"/mocapd/steer/face", "steer.to", {{{"x", Number}, {"z", Number}, {"face", Number}}}, true},
+    {"/mocapd/steer/move", "steer.move", {{{"vx", Number}, {"vz", Number}}}, true},
+    {"/mocapd/steer/release", "steer.release", {}, true},
     {"/mocapd/target", "target.set", {{{"target"}, {"x", Number}, {"y", Number}, {"z", Number}}}},
 });
 
@@ -145,7 +149,14 @@ OscMessage parse_osc_message(std::span<char> bytes) {
 std::optional<OscCall> call_for(const OscMessage& message, const Cast& cast) {
   const OscCommand& command = command_at(message.address);
   OscCall call{std::string(command.method), command.loops ? Json{{"loop", true}} : Json::object()};
-  std::span<const Argument> rest = read_parameters(command, message.arguments, call.parameters);
+  // A name may come before the numbers of a place or a velocity, as a target's does.
+  std::vector<Argument> arguments = message.arguments;
+  const auto* name = arguments.empty() ? nullptr : std::get_if<std::string>(arguments.data());
+  if (command.method.starts_with("steer.") && !command.parameters[0].key.empty() && name && !parse_number(*name)) {
+    call.parameters["character"] = *name;
+    arguments.erase(arguments.begin());
+  }
+  std::span<const Argument> rest = read_parameters(command, arguments, call.parameters);
 
   if (const OscNumber* last = rest.empty() ? nullptr : std::get_if<OscNumber>(&rest.back())) {
     const bool names_character = command.takes_character && !command.parameters[0].key.empty() && rest.size() == 1 &&

@@ -15,6 +15,12 @@ namespace {
 
 constexpr std::size_t kMostWaitingCommands = 64;
 
+/// The first velocity for a character is a change, which may have to wait its turn.
+bool is_signal(const OscCall& call, const Show& show) {
+  if (call.method != "steer.move") return call.method == "target.set";
+  return one_character(show.editor.cast(), Field(call.parameters)).steering() == Steering::Kind::Move;
+}
+
 }  // namespace
 
 OscPort::OscPort(asio::io_context& io, const OscConfig& config, ControlServices& services)
@@ -55,8 +61,8 @@ void OscPort::take_message(const OscMessage& message) {
   try {
     std::optional<OscCall> call = call_for(message, services_.show.editor.plan()->present.cast);
     if (!call) return;
-    // A target may move on every frame, so it waits behind no cue, and is not answered.
-    if (call->method == "target.set") {
+    // A signal may change on every frame, so it waits behind no cue, and is not answered.
+    if (is_signal(*call, services_.show)) {
       Session session(services_);
       mocapd::call(session, *method_named(call->method), call->parameters);
       return;

@@ -34,10 +34,10 @@ OrderedJson result_of_setting(const Character& character) {
 }
 
 OrderedJson get_playlist(Session& session, const Field& parameters) {
-  const Cast cast = session.show().editor.cast();
+  const auto [cast, now] = session.show().editor.shown();
   const Character& character = one_character(cast, parameters);
   OrderedJson json = {{"character", character.name}, {"revision", character.playlist_revision}};
-  json.update(to_json(*character.playlist, character.program ? &character.playback().timeline() : nullptr));
+  json.update(to_json(*character.playlist, character.program ? &character.playback().timeline_at(now.time) : nullptr));
   return json;
 }
 
@@ -47,7 +47,7 @@ OrderedJson get_path(Session& session, const Field& parameters) {
   OrderedJson json = {{"points", OrderedJson::array()}, {"seams", OrderedJson::array()}};
   if (!character.program) return json;
 
-  const Timeline& timeline = character.playback().timeline();
+  const Timeline& timeline = character.playback().timeline_at(now.time);
   const auto spans = static_cast<std::size_t>(
       std::clamp(timeline.duration().count() * kPathPointsASecond, 1.0, kMostPathPoints - 1.0));
   std::vector<Seconds> times;

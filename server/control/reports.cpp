@@ -1,6 +1,8 @@
 #include "control/reports.hpp"
 
+#include "config/character_json.hpp"
 #include "config/layer_json.hpp"
+#include "config/steering_json.hpp"
 
 namespace mocapd {
 
@@ -12,6 +14,10 @@ OrderedJson or_null(const std::optional<Value>& value) {
 }
 
 OrderedJson or_null(const std::string& text) { return text.empty() ? OrderedJson() : OrderedJson(text); }
+
+OrderedJson name_of_steering(std::optional<Steering::Kind> steering) {
+  return steering ? OrderedJson(kSteeringNames.at(static_cast<std::size_t>(*steering))) : OrderedJson();
+}
 
 OrderedJson with_any_error(OrderedJson json, const std::string& error) {
   if (!error.empty()) json["error"] = error;
@@ -47,6 +53,10 @@ OrderedJson fields_of(const event::LayersChanged& what) {
 
 OrderedJson fields_of(const event::InputChanged& what) {
   return {{"type", "input.changed"}, {"input", what.input}, {"state", what.is_live ? "live" : "lost"}};
+}
+
+OrderedJson fields_of(const event::SteeringChanged& what) {
+  return {{"type", "steering.changed"}, {"character", what.character}, {"steering", name_of_steering(what.steering)}};
 }
 
 OrderedJson fields_of(const event::ItemStarted& what) {
@@ -102,6 +112,9 @@ OrderedJson report(const CharacterStatus& status) {
   OrderedJson aims = OrderedJson::array();
   for (const auto& layer : status.layers) layers.push_back(to_json(*layer));
   for (const AimSettings& aim : status.aims) aims.push_back(aim_fields().write(aim));
+  const auto now = [&](double Place::*part) {
+    return status.stands ? OrderedJson(std::round(*status.stands.*part * 1e4) / 1e4 + 0.0) : OrderedJson();
+  };
   return {{"name", status.name},
           {"id", status.id},
           {"rig", or_null(status.rig)},
@@ -116,7 +129,14 @@ OrderedJson report(const CharacterStatus& status) {
           {"pose", or_null(pose)},
           {"revision", status.revision},
           {"layers", std::move(layers)},
-          {"aims", std::move(aims)}};
+          {"aims", std::move(aims)},
+          {"place", status.place ? place_fields().write(*status.place) : OrderedJson()},
+          {"x", now(&Place::x)},
+          {"z", now(&Place::z)},
+          {"yaw", now(&Place::yaw)},
+          {"gait", or_null(status.gait)},
+          {"steering", name_of_steering(status.steering)},
+          {"wander", status.wander ? wander_fields().write(status.wander->settings) : OrderedJson()}};
 }
 
 OrderedJson report(const SubscriberStatus& status) {

@@ -113,12 +113,7 @@ OrderedJson cut_to_clip(Draft& draft, const Field& parameters, std::optional<Sec
   const Item item = item_fields().read(Field(fields));
   OrderedJson result = OrderedJson::object();
   for (const CharacterId id : chosen_characters(draft, parameters)) {
-    try {
-      result.emplace("item", draft.interrupt(id, item, blend));
-    } catch (const InputError& error) {
-      throw InputError(error.fault(), error.reason(),
-                       error.path().substr(error.path().find('.') + 1));  // Not items[0].
-    }
+    if (!draft[id].program->wander) result.emplace("item", draft.interrupt(id, item, blend));
   }
   return result;
 }
@@ -128,6 +123,11 @@ OrderedJson cut(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   parameters["blend"].read_seconds(blend, 0, kLongestLiveBlend.count());
   if (!parameters["item"] && !parameters["clip"]) {
     parameters["item"].fail_expecting(R"(an id or a label, or else a "clip")");
+  }
+  if ((parameters["character"] || draft.cast().size() == 1) &&
+      one_rigged_character(draft.cast(), parameters).program->wander) {
+    parameters["character"].fail("wanders, so it has no cuts; call wander.remove first, or play the clip as a layer",
+                                 Fault::Conflict);
   }
   return parameters["item"] ? cut_to_item(draft, parameters, blend) : cut_to_clip(draft, parameters, blend);
 }

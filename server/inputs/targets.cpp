@@ -22,10 +22,11 @@ constexpr double kAcceleration = 60;  ///< Metres a second squared, which is 1.7
 class Targets::Follower : public Signal {
  public:
   Follower(std::shared_ptr<TargetTape> tape, TickRate rate, const glm::dvec3& point)
-      : tape_(std::move(tape)), period_(rate.seconds_in(1)), exchange_(point) {}
+      : latest(point), tape_(std::move(tape)), period_(rate.seconds_in(1)), exchange_(point) {}
 
   /// One thread calls it at a time.
   void set(const glm::dvec3& point) {
+    latest = point;
     while (!exchange_.try_publish(point, exchange_.open_tick())) {
     }
   }
@@ -45,6 +46,8 @@ class Targets::Follower : public Signal {
     age_places();
     tape_->write(position) = sample_;
   }
+
+  glm::dvec3 latest;  ///< It is for the thread that calls `set`.
 
  private:
   void chase(glm::dvec3& point) {
@@ -98,6 +101,14 @@ void Targets::set(const std::string& name, const glm::dvec3& point) {
     throw InputError(Fault::Limit, fmt::format("there are {} targets, which is the limit", kMost), "target");
   }
   tapes_.add(followers_[name] = std::make_shared<Follower>(target_tapes_.tape_for(name), rate_, point));
+}
+
+std::vector<glm::dvec2> Targets::on_the_ground() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<glm::dvec2> points;
+  points.reserve(followers_.size());
+  for (const auto& [name, follower] : followers_) points.emplace_back(follower->latest.x, follower->latest.z);
+  return points;
 }
 
 }  // namespace mocapd

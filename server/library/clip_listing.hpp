@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "formats/repair/clip_settings.hpp"
+#include "library/gait_settings.hpp"
 
 namespace mocapd {
 
@@ -22,6 +23,7 @@ struct LibraryConfig {
   std::optional<std::filesystem::path> uploads;
   double memory_mb = 1024;
   double upload_limit_mb = 256;
+  std::map<std::string, GaitSettings> gaits;
 
   std::size_t memory_bytes() const { return static_cast<std::size_t>(memory_mb * 1e6); }
   std::size_t most_upload_bytes() const { return static_cast<std::size_t>(upload_limit_mb * 1e6); }

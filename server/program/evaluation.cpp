@@ -1,5 +1,6 @@
 #include "program/evaluation.hpp"
 
+#include <algorithm>
 #include <cassert>
 
 #include "program/aims/look.hpp"
@@ -11,11 +12,23 @@ namespace {
 
 bool holds_a_pose(const Program& program) { return program.base.held_pose() != HeldPose::None; }
 
+/// Null unless one has followed that of the program's own steering.
+const Walk* live_walk_of(const Program& program, const Surroundings& surroundings) {
+  if (!program.base.is_steered_live()) return nullptr;
+  const Steering& steering = *program.base.steering();
+  const Seconds seconds = program.base.seconds_at(surroundings.time);
+  if (surroundings.walks) return surroundings.walks->walk_at(steering, seconds);
+  const WalkPair* walks = surroundings.tapes ? program.live_walks->tape.at(*surroundings.tapes) : nullptr;
+  return walks != nullptr && walks->steering == steering.id ? walks->at(seconds).get() : nullptr;
+}
+
 /// On the rig's anatomy.
 void pose_before_aims(const Program& program, const Surroundings& surroundings, Figure& figure, Figure& source) {
   figure.gained_curves.clear();
-  figure.heading.reset();
-  if (program.layers.empty() || holds_a_pose(program)) return program.base.sample(surroundings.time, figure);
+  const auto needs_heading = [](const Layer& layer) { return layer.effect && layer.effect->mask.needs_heading(); };
+  figure.heading = std::ranges::any_of(program.layers, needs_heading) ? std::optional(kNoRotation) : std::nullopt;
+  program.base.sample(surroundings.time, figure, live_walk_of(program, surroundings));
+  if (program.layers.empty() || holds_a_pose(program)) return;
   sample_layers(program, surroundings.time, surroundings.tapes, figure, source);
 }
 

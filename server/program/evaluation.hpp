@@ -11,6 +11,7 @@ struct Surroundings {
   FineTick time;
   const Programs* others = nullptr;   ///< Without them, an aim at a character does nothing.
   std::optional<TapePosition> tapes;  ///< Without them, performers and targets are silent.
+  WalkSource* walks = nullptr;        ///< In place of the tapes of walks.
 };
 
 /// Room for the other figures that go into a pose. It grows to fit any rig. One thread uses it at a time.

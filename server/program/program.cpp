@@ -41,7 +41,7 @@ class AnatomyGains {
 
  private:
   void gain(JointIndex joint, std::span<const Channel> channels) {
-    if (joint != kNoJoint) gains_.gain(rig_.rehanging ? rig_.rehanging->file_indices()[joint] : joint, channels);
+    if (joint != kNoJoint) gains_.gain(index_in_file(rig_, joint), channels);
   }
 
   void turn(std::span<const JointIndex> joints) {
@@ -63,12 +63,16 @@ bool Program::reads_tapes() const {
   const auto follows_target = [](const Aim& aim) {
     return std::ranges::any_of(aim.goals, [](const Aim::Goal& goal) { return goal.tape != nullptr; });
   };
-  return std::ranges::any_of(layers, [](const Layer& layer) { return layer.live.has_value(); }) ||
+  return base.is_steered_live() ||
+         std::ranges::any_of(layers, [](const Layer& layer) { return layer.live.has_value(); }) ||
          std::ranges::any_of(aims, follows_target);
 }
 
 void Program::add_channels(ChannelGains& gains) const {
   base.add_channels(gains);
+  for (const auto& idle : wander ? std::span(wander->idles) : std::span<const std::shared_ptr<const GaitClip>>()) {
+    base.timeline().add_channels_of(*idle->cut().take, gains);
+  }
   AnatomyGains anatomy(*rig, gains);
   for (const Layer& layer : layers) {
     if (layer.effect) anatomy.add(layer);

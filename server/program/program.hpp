@@ -7,13 +7,15 @@
 #include "program/body.hpp"
 #include "program/layers/layer.hpp"
 #include "program/show_clock.hpp"
+#include "program/signals/live_walks.hpp"
+#include "steering/crowd/wander.hpp"
 #include "support/persistent_map.hpp"
 #include "timeline/playback/playback.hpp"
 
 namespace mocapd {
 
-/// All that moves one character: its playlist, then its layers in order, and then its aims. Once it is shared it is
-/// immutable, and a change makes a new one.
+/// All that moves one character: its playlist or its steering, then its layers in order, and then its aims. Once it is
+/// shared it is immutable, and a change makes a new one.
 struct Program {
   /// `base` gives it its rig.
   explicit Program(Playback playback) : rig(playback.timeline().shown_rig()), base(std::move(playback)) {}
@@ -26,7 +28,11 @@ struct Program {
   /// It has the names by which others aim at its joints. It is null unless it is a character's.
   std::shared_ptr<const Body> body;
 
-  /// Whether a performer or a target has a say in its pose.
+  // Both of these may be null.
+  std::shared_ptr<const Wander> wander;   ///< With one, it wanders whenever it is not steered otherwise.
+  std::shared_ptr<LiveWalks> live_walks;  ///< It has them from when it is first steered live.
+
+  /// Whether a performer, a target or a live walk has a say in its pose.
   bool reads_tapes() const;
 
   /// Gives the rig's skeleton the channels that are needed to express every pose that this can show.

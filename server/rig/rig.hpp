@@ -52,6 +52,11 @@ Rig find_rig(const Clip& clip, std::size_t first_frame, const HumanoidMap& map, 
 /// The rig that takes and timelines are made for, in which each bone hangs from the one before it.
 inline const Rig& anatomy_of(const Rig& rig) { return rig.anatomy ? *rig.anatomy : rig; }
 
+/// The joint of a rig's file for one of its anatomy.
+inline JointIndex index_in_file(const Rig& anatomy, JointIndex joint) {
+  return anatomy.rehanging ? anatomy.rehanging->file_indices()[joint] : joint;
+}
+
 /// Where each of the rig's body points is in a local pose.
 std::vector<Vec3> body_points_in(const Rig& rig, const Pose& local);
 

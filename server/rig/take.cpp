@@ -11,6 +11,11 @@ Contacts Take::contacts_at(Seconds time) const {
   return contacts.empty() ? 0 : contacts[FramePair(clip->frame_at(time) + 0.5, contacts.size()).before];
 }
 
+double Take::heading_at(Seconds time) const {
+  const FramePair pair(clip->frame_at(time), headings.size());
+  return std::lerp(headings[pair.before], headings[pair.after], pair.t);
+}
+
 Take make_take(const std::shared_ptr<const Capture>& capture, const Rig& rig, bool mirrored, IdleFingers fingers) {
   const Capture& source = anatomy_of(*capture);
   const Rig& body = anatomy_of(rig);

@@ -17,8 +17,12 @@ struct Take {
   Seconds start{};                   ///< When the take begins.
   std::array<float, 2> toe_heights{};
   std::vector<Contacts> contacts;  ///< For each frame. Empty unless the rig is a humanoid.
+  /// For each frame, the radians from +Z at which the figure heads. Only a take that a gait has made knows them.
+  std::vector<double> headings;
 
   Contacts contacts_at(Seconds time) const;
+  /// It must have headings. Real-time safe.
+  double heading_at(Seconds time) const;
 };
 
 /// Retargets and mirrors as needed; a capture that needs neither is shared and not copied.

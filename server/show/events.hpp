@@ -35,6 +35,11 @@ struct LayersChanged {
   CharacterStatus status;
 };
 
+struct SteeringChanged {
+  std::string character;
+  std::optional<Steering::Kind> steering;
+};
+
 struct InputChanged {
   std::string input;
   bool is_live = false;  ///< If not, it is lost.
@@ -85,7 +90,7 @@ struct Event {
   using What = std::variant<event::CharacterCreated, event::CharacterRemoved, event::PlaylistChanged,
                             event::TransportChanged, event::ItemStarted, event::PlaylistEnded, event::SubscriberChanged,
                             event::RecordFinished, event::CueFired, event::ShowChanged, event::LayersChanged,
-                            event::InputChanged, ClipChange, DroppedChange>;
+                            event::InputChanged, event::SteeringChanged, ClipChange, DroppedChange>;
 
   std::uint64_t number = 0;  ///< It counts from 1, with no gaps.
   Tick tick = 0;

@@ -9,6 +9,8 @@ constexpr std::chrono::milliseconds kSolverRest(10);
 constexpr std::chrono::milliseconds kTimecodeRest(20);
 constexpr std::chrono::milliseconds kPerformerRest(10);
 constexpr std::chrono::milliseconds kScriptRest(50);
+constexpr std::chrono::milliseconds kSteeringRest(8);
+constexpr std::chrono::milliseconds kRestWithNoSteering(50);
 
 SavedClock clock_to_save(const StreamContext& context) {
   return {std::chrono::floor<std::chrono::microseconds>(context.epoch), context.rate.hertz()};
@@ -56,6 +58,7 @@ void Show::start() {
       return kPerformerRest;
     });
   }
+  repeat("mocapd-steering", 2, [this] { return steering.look(stopping()) ? kSteeringRest : kRestWithNoSteering; });
   library_watcher.examine_library();
   repeat("mocapd-library", 10, [this] { return library_watcher.look(); });
   if (store_.keeps_state()) repeat("mocapd-state", 5, [this] { return keeper_.save(); });
@@ -64,6 +67,7 @@ void Show::start() {
 void Show::do_chores() {
   if (timecode) timecode->steer(stopping());
   performers.look(stopping());
+  steering.look(stopping());
   while (broadcaster.route_changes() || editor.solve_schedule()) {
   }
   follow_ticks();

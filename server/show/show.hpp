@@ -4,6 +4,7 @@
 
 #include "inputs/targets.hpp"
 #include "show/clip_upload.hpp"
+#include "show/live_steering.hpp"
 #include "show/performer_watcher.hpp"
 #include "show/script_solver.hpp"
 #include "show/state_keeper.hpp"
@@ -59,6 +60,7 @@ class Show {
   TickFollower follower;
   PerformerWatcher performers{config().inputs, editor, broadcaster, events};
   Targets targets{stage_.rate(), stage_.context().targets, broadcaster.tapes()};
+  LiveSteering steering{editor, broadcaster, targets};
   LibraryWatcher library_watcher;
   UploadServices uploads{editor, library_watcher};
   std::optional<TimecodeFollower> timecode;  ///< If the show has a source of it.

@@ -1,9 +1,13 @@
 #include "show/status.hpp"
 
+#include "stage/facing.hpp"
+
 namespace mocapd {
 
 CharacterStatus status_of(const Character& character, const ProgramTime& time) {
   CharacterStatus status{character.name, character.id, character.playlist_revision};
+  status.place = character.place;
+  status.gait = character.gait_name;
   if (!character.program) return status;
 
   const Playback& playback = character.playback();
@@ -12,10 +16,13 @@ CharacterStatus status_of(const Character& character, const ProgramTime& time) {
   status.state = now.state;
   status.playhead = now.playhead;
   status.pass = now.pass;
-  status.duration = playback.timeline().duration();
+  status.duration = playback.timeline_at(time.time).duration();
   status.speed = playback.speed();
   status.waiting = now.waiting;
   status.pose = playback.held_pose();
+  status.stands = place_at(character, time.time);
+  status.steering = character.steering();
+  status.wander = character.program->wander;
   for (const Layer& layer : character.layers()) {
     if (layer.is_listed(time.time, playback.rate())) status.layers.push_back(layer.settings);
   }

@@ -30,6 +30,12 @@ struct CharacterStatus {
   HeldPose pose = HeldPose::None;
   std::vector<std::shared_ptr<const LayerSettings>> layers;  ///< Not those that are going, as for the aims.
   std::vector<AimSettings> aims;
+
+  std::optional<Place> place;   ///< Where it starts.
+  std::optional<Place> stands;  ///< Where it is now.
+  std::string gait;
+  std::optional<Steering::Kind> steering;
+  std::shared_ptr<const Wander> wander;
 };
 
 struct SubscriberStatus {

@@ -150,6 +150,7 @@ void TickFollower::tell_changes(const Character& before, const Character& after,
   if (before.playlist_revision != after.playlist_revision || is_replaced) {
     events_.emit(tick_, event::PlaylistChanged{after.name, after.playlist_revision});
   }
+  if (before.steering() != after.steering()) events_.emit(tick_, event::SteeringChanged{after.name, after.steering()});
   if (!tells_transport || !before.program || !after.program) return;
   const auto transport_of = [&](const Playback& playback) {
     const bool waiting = before.playlist == after.playlist && playback.status_at(now_.time).waiting;

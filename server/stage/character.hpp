@@ -22,6 +22,8 @@ struct Character {
   bool autoplay = true;
   std::map<std::string, std::string> rename;
   bool relaxed_hands = true;
+  std::string gait_name;  ///< Empty if it has none.
+  std::shared_ptr<const Gait> gait;
 
   std::shared_ptr<const Playlist> playlist = std::make_shared<Playlist>();
   std::uint64_t playlist_revision = 0;
@@ -38,10 +40,22 @@ struct Character {
   void take_rig(const std::string& rig_name, const std::shared_ptr<const Rig>& rig);
 
   /// Sets the program's base and the playlist, and gains whatever channels they take. It must have a body.
+  /// A wanderer whose playback is not steered goes on wandering: from its place if that has jumped.
   void take_playback(Playback next, FineTick now);
 
   /// Gives it a changed copy of its program, and whatever channels that takes.
   void change_program(FineTick now, const std::function<void(Program&)>& change);
+
+  /// Takes over from what is shown. See Playback::steered.
+  void steer(Steering steering, FineTick now);
+  std::optional<Steering::Kind> steering() const {
+    return program && program->base.steering() ? std::optional(program->base.steering()->kind) : std::nullopt;
+  }
+  /// With its gait, which it must have.
+  Walk standing_at(const Placement& stance) const;
+
+  /// Has its steering know the walk that a controller or its crowd has it on. It changes no pose.
+  void follow_live_walk(FineTick now);
 
   /// Drops the layers and aims that have gone by `now`. It changes no later pose, and comes before every change.
   void catch_up(FineTick now);
@@ -70,6 +84,7 @@ struct Character {
   void note_gesture(const std::string& layer);
   bool has_had_gesture(const std::string& layer) const;
 
+  std::optional<Placement> start_stance() const { return place ? std::optional(place->stance()) : std::nullopt; }
   /// Where `timeline` stands when it is sought or stopped.
   Placement home_for(const Timeline& timeline) const;
 

@@ -5,10 +5,13 @@
 #include <mutex>
 #include <stop_token>
 
-#include "stage/take_cache.hpp"
+#include "stage/gait_cache.hpp"
 #include "timeline/timeline.hpp"
 
 namespace mocapd {
+
+inline constexpr std::string_view kNothingToWalkWith =
+    R"(needs the character to have a "gait", or the item a "clip" to walk with)";
 
 /// Makes timelines, and remembers each for as long as anything uses it. Compiling the same playlist again therefore
 /// costs next to nothing, so a change can be tried before it takes any lock. Any thread may use it.
@@ -19,6 +22,10 @@ class Compiler {
     std::shared_ptr<const Rig> rig;
     IdleFingers fingers = IdleFingers::Relaxed;
     const Timeline* earlier = nullptr;  ///< One that may have seams in common with it.
+
+    // Only marks need these two.
+    std::shared_ptr<const Gait> gait;
+    std::optional<Placement> start;  ///< See Staging.
   };
 
   /// An item that has no capture gets the library's.
@@ -27,14 +34,19 @@ class Compiler {
                                           const std::stop_token& stop);
 
   TakeCache& takes() { return takes_; }
+  GaitCache& gaits() { return gaits_; }
 
  private:
   using Key = std::pair<std::size_t, IdleFingers>;  ///< The first is a hash of the items.
 
-  std::shared_ptr<const Timeline> known(const Key& key, const Playlist& playlist, const Target& target);
+  Staging staging_for(const Library& library, const Playlist& playlist, const Target& target,
+                      const std::stop_token& stop);
+  std::shared_ptr<const Timeline> known(const Key& key, const Playlist& playlist, const Target& target,
+                                        const Staging& staging);
   void remember(const Key& key, const std::shared_ptr<const Timeline>& timeline);
 
   TakeCache takes_;
+  GaitCache gaits_{takes_};
   std::mutex mutex_;
   std::multimap<Key, std::weak_ptr<const Timeline>> timelines_;
   std::size_t timelines_after_sweep_ = 0;

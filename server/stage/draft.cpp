@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "program/layers/takeovers.hpp"
+#include "stage/facing.hpp"
 #include "support/cancellation.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -23,16 +24,12 @@ bool is_for_lack(const InputError& error) {
          error.fault() == Fault::NotFound;
 }
 
-/// Where the figure is, beneath any pose that it holds.
-Place place_of(const Program& program, FineTick tick) {
-  if (program.base.is_suspended()) {
-    const Placement stance = stance_beneath(program, program.layers.size(), tick);
-    return {stance.shift().x, stance.shift().y, to_degrees(stance.yaw())};
+/// The clip whose rig a character takes from its playlist.
+LibraryClip first_clip(const Library& library, std::span<const Item> items, const std::stop_token& stop) {
+  if (items[0].is_mark() && items[0].clip.empty()) {
+    throw InputError(Fault::NotConfigured, std::string(kNothingToWalkWith), "items[0].to");
   }
-  const Playback& playback = program.base;
-  const AlignmentPose alignment = playback.alignment_at(tick);
-  return {alignment.position.x, alignment.position.y,
-          to_degrees(turn_between(forward_alignment(playback.timeline().rig()), alignment, Match::Heading))};
+  return under_path("items[0].clip", [&] { return library.find(items[0].clip, stop); });
 }
 
 }  // namespace
@@ -89,18 +86,22 @@ CharacterId Draft::create(CharacterSettings settings, Since since) {
     throw InputError(Fault::Limit, fmt::format("the stage has its limit of {} characters", kMostCharacters));
   }
 
-  Character character{0, settings.name, settings.place, settings.autoplay, settings.rename, settings.relaxed_hands};
-  std::vector<Item>& items = settings.playlist.items;
-  if (settings.rig || !items.empty()) {
-    const LibraryClip clip = under_path(settings.rig ? "rig" : "playlist.items[0].clip", [&] {
-      return library_.find(settings.rig ? *settings.rig : items[0].clip, options_.stop);
-    });
-    character.take_rig(clip.name, clip.capture->rig);
-    character.playlist_revision = 1;
-  }
-  for (Item& item : items) item.id = new_item_id();
+  Character character{
+      0, settings.name, settings.place, settings.autoplay, settings.rename, settings.relaxed_hands, settings.gait};
+  give_first_rig(character, settings);
+  for (Item& item : settings.playlist.items) item.id = new_item_id();
+  character.gait = find_gait(character);
   const Start start = since == Since::Now ? Start::Afresh : Start::FromTickZero;
   under_path("playlist", [&] { give_playlist(character, std::move(settings.playlist), start); });
+  if (settings.wander) {
+    if (settings.gait.empty())
+      throw InputError(Fault::NotConfigured, R"(needs the character to have a "gait")", "wander");
+    const auto wander = under_path("wander", [&] { return make_wander(character, *settings.wander); });
+    const FineTick from = since == Since::Now ? time_ : 0;
+    if (!character.place) character.place = place_at(character, from);
+    character.change_program(from, [&](Program& program) { program.wander = wander; });
+    character.start(character.playback().shared_timeline(), context_.rate, from);
+  }
   give_layers_and_aims(character, settings, since == Since::Now ? time_ : 0);
 
   const auto id = static_cast<CharacterId>(take_id(ids_.characters, character_ids_used_, context_.next_character_id));
@@ -110,18 +111,34 @@ CharacterId Draft::create(CharacterSettings settings, Since since) {
   return id;
 }
 
+void Draft::give_first_rig(Character& character, const CharacterSettings& settings) {
+  const std::vector<Item>& items = settings.playlist.items;
+  if (settings.rig || !settings.gait.empty()) {
+    const LibraryClip clip = under_path(settings.rig ? "rig" : "gait", [&] {
+      return library_.find(settings.rig ? *settings.rig : first_clip_of_gait(library_, settings.gait), options_.stop);
+    });
+    character.take_rig(clip.name, clip.capture->rig);
+  } else if (!items.empty()) {
+    const LibraryClip clip = under_path("playlist", [&] { return first_clip(library_, items, options_.stop); });
+    character.take_rig(clip.name, clip.capture->rig);
+  }
+  if (character.body) character.playlist_revision = 1;
+}
+
 void Draft::place(CharacterId id, std::optional<double> x, std::optional<double> z, std::optional<double> yaw) {
   if (!solves_blend()) return;
   alter(id, [&](Character& character) {
     const bool is_at_place = !character.program || (is_opening_ && character.place);
-    const Place now = is_at_place ? character.place.value_or(Place()) : place_of(*character.program, time_);
+    const Place now = is_at_place ? character.place.value_or(Place()) : place_at(character, time_);
     const Place& to = character.place.emplace(Place{x.value_or(now.x), z.value_or(now.z), yaw.value_or(now.yaw)});
     if (!character.program) return;
-    if (is_opening_) return character.start(character.playback().shared_timeline(), context_.rate, 0);
+    std::shared_ptr<const Timeline> timeline = character.playback().shared_timeline();
+    if (timeline->has_marks()) timeline = compile(character, *character.playlist);
+    if (is_opening_) return character.start(timeline, context_.rate, 0);
     const Placement move = Placement::taking({now.x, now.z}, {to.x, to.z}, to_radians(to.yaw - now.yaw));
     character.change_program(time_, [&](Program& program) {
       carry_beneath(program, program.layers.size(), move);
-      program.base = character.playback().moved(move, character.home_for(program.base.timeline()));
+      program.base = character.playback().moved(move, timeline, character.home_for(*timeline));
     });
   });
 }
@@ -135,12 +152,14 @@ void Draft::edit_playlist(CharacterId id, Playlist playlist) { revise(id, std::m
 
 Playlist Draft::refreshed(Playlist playlist) const {
   for (Item& item : playlist.items) {
+    if (!item.capture) continue;
     if (auto current = library_.version_of(*item.capture, options_.stop)) item.capture = std::move(current);
   }
   return playlist;
 }
 
 void Draft::refresh_clips(CharacterId id) {
+  refresh_gait(id);
   Playlist playlist = refreshed(*cast_[id].playlist);
   const bool is_changed = playlist != *cast_[id].playlist;
   const std::vector<Layer> layers = refreshed_layers(cast_[id]);
@@ -197,6 +216,7 @@ void Draft::alter(CharacterId id, const std::function<void(Character&)>& change)
     after = options_.earlier->steps.at(before.get()).after;
   } else {
     const auto changed = std::make_shared<Character>(*before);
+    if (options_.is_live && !is_opening_) changed->follow_live_walk(time_);
     changed->catch_up(time_);
     change(*changed);
     after = changed;
@@ -212,9 +232,15 @@ bool Draft::solves_blend() {
   return !options_.is_outline;
 }
 
+void Draft::count_walk(const Walk& walk) {
+  constexpr std::size_t kBytesAnItem = 10'000;
+  cache_.items += walk.take->clip->bytes() / kBytesAnItem;
+}
+
 void Draft::keep(const std::shared_ptr<const Timeline>& timeline) {
   constexpr std::size_t kPlaysAnItem = 20;  // They take about the same memory.
   cache_.items += timeline->items().size() + timeline->plays() / kPlaysAnItem;
+  for (const std::size_t play : timeline->mark_plays()) count_walk(*timeline->walk_of(play));
   cache_.timelines.push_back(timeline);
   if (cache_.items <= options_.most_items) return;
   throw InputError(Fault::Limit,
@@ -224,15 +250,24 @@ void Draft::keep(const std::shared_ptr<const Timeline>& timeline) {
 
 std::shared_ptr<const Timeline> Draft::compile(const Character& character, Playlist playlist) {
   const Compiler::Target target{character.body->rig, character.idle_fingers(),
-                                character.program ? &character.playback().timeline() : nullptr};
+                                character.program ? &character.playback().timeline() : nullptr, character.gait,
+                                character.start_stance()};
   std::shared_ptr<const Timeline> timeline =
       context_.compiler.compile(library_, std::move(playlist), target, options_.stop);
   keep(timeline);
   return timeline;
 }
 
+std::shared_ptr<const Timeline> Draft::compile_alone(const Character& character, Playlist playlist) {
+  try {
+    return compile(character, std::move(playlist));
+  } catch (const InputError& error) {
+    throw InputError(error.fault(), error.reason(), error.path().substr(error.path().find('.') + 1));  // Not items[0].
+  }
+}
+
 std::shared_ptr<const Timeline> Draft::compile_interlude(const Character& character, const Item& item) {
-  return compile(character, {.items = {item}, .in_place = character.playlist->in_place});
+  return compile_alone(character, {.items = {item}, .in_place = character.playlist->in_place});
 }
 
 void Draft::give_playlist(Character& character, Playlist playlist, Start start) {
@@ -241,12 +276,14 @@ void Draft::give_playlist(Character& character, Playlist playlist, Start start) 
     return;
   }
   if (!character.body) {
-    const LibraryClip clip =
-        under_path("items[0].clip", [&] { return library_.find(playlist.items[0].clip, options_.stop); });
+    const LibraryClip clip = first_clip(library_, playlist.items, options_.stop);
     character.take_rig(clip.name, clip.capture->rig);
   }
 
-  const std::shared_ptr<const Timeline> timeline = compile(character, std::move(playlist));
+  const std::shared_ptr<const Timeline> timeline = compile_facing(character, std::move(playlist), start);
+  if (start == Start::Afresh && character.program && character.program->wander) {
+    character.change_program(time_, [](Program& program) { program.wander.reset(); });
+  }
   const bool blends = solves_blend();
   if (!character.program || is_opening_) {
     return character.start(timeline, context_.rate, start == Start::FromTickZero ? 0 : time_);

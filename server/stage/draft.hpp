@@ -63,8 +63,9 @@ struct DraftCache {
   std::unordered_map<const Character*, Step> steps;
   std::vector<Call> calls;
   std::vector<std::shared_ptr<const Timeline>> timelines;
-  std::size_t items = 0;   ///< In those, as a measure of their memory.
-  std::size_t blends = 0;  ///< The most that making the change in full has to solve, as a measure of its time.
+  std::size_t items = 0;      ///< In those, as a measure of their memory.
+  std::size_t blends = 0;     ///< The most that making the change in full has to solve, as a measure of its time.
+  bool reads_others = false;  ///< What it made of one character depends on where another is.
 };
 
 struct DraftOptions {
@@ -75,6 +76,10 @@ struct DraftOptions {
   /// Of the same change in full, on the same tick, library and characters. Whichever of those have not changed since
   /// get the same result with no work.
   const DraftCache* earlier = nullptr;
+
+  /// It is made for the present, so it can know where figures have been steered live. A cue, which is made ahead,
+  /// cannot.
+  bool is_live = false;
 
   std::size_t most_items = std::numeric_limits<std::size_t>::max();   ///< Compiling more, in all, is refused.
   std::size_t most_blends = std::numeric_limits<std::size_t>::max();  ///< And so is solving more.
@@ -98,7 +103,9 @@ class Draft {
         cast_(std::move(cast)),
         time_(time),
         ids_(ids),
-        options_(std::move(options)) {}
+        options_(std::move(options)) {
+    if (options_.earlier && options_.earlier->reads_others) options_.earlier = nullptr;
+  }
 
   const Cast& cast() const { return cast_; }
   /// The result lasts until that character is changed.
@@ -138,7 +145,8 @@ class Draft {
   /// Moves the figure as it now is. Whatever is not given stays.
   void place(CharacterId id, std::optional<double> x, std::optional<double> z, std::optional<double> yaw);
 
-  /// Gives the items new ids, and starts at playhead 0. A character that has no rig takes the first item's.
+  /// Gives the items new ids, and starts at playhead 0. A character that has no rig takes the first item's. One that is
+  /// steered, or wanders, no longer does.
   void set_playlist(CharacterId id, Playlist playlist);
 
   /// `playlist` is the character's own, edited: it plays on from the same moment.
@@ -157,7 +165,26 @@ class Draft {
 
   void set_revision(CharacterId id, std::uint64_t revision);
 
+  /// It changes no pose. See Character::catch_up and Character::follow_live_walk.
+  void catch_up(CharacterId id) {
+    alter(id, [](Character&) {});
+  }
+
+  // The next four need the character to have a gait.
+
+  /// Gives how long it takes to get there.
+  Seconds steer_to(CharacterId id, Mark mark);
+  /// Has it follow the velocities that it is given from now on, starting with this one.
+  void steer_along(CharacterId id, const GroundPoint& velocity);
+  /// For one that was steered before a restart.
+  void resume_steering(CharacterId id, const SteeringPoint& point);
+  /// Without settings, it stops wandering.
+  void set_wander(CharacterId id, const std::optional<WanderSettings>& settings);
+
   // For the rest, the character must have a rig.
+
+  /// Ends any steering but wandering.
+  void release(CharacterId id);
 
   /// Whether a layer that ends by itself starts again when it is set with the source that it has.
   enum class LayerStart { Afresh, PlaysOn };
@@ -182,13 +209,26 @@ class Draft {
   void alter(CharacterId id, const std::function<void(Character&)>& change);
   /// Counts a blend, and says whether to solve it.
   bool solves_blend();
+  void count_walk(const Walk& walk);
+  void note_reading_others(bool does) { cache_.reads_others = cache_.reads_others || does; }
   void keep(const std::shared_ptr<const Timeline>& timeline);
   std::shared_ptr<const Timeline> compile(const Character& character, Playlist playlist);
+  /// The same, once it has found the characters that its marks face.
+  std::shared_ptr<const Timeline> compile_facing(const Character& character, Playlist playlist, Start start);
+  /// For one item that stands in no list, so that the path of an error is that of one of its fields.
+  std::shared_ptr<const Timeline> compile_alone(const Character& character, Playlist playlist);
   std::shared_ptr<const Timeline> compile_interlude(const Character& character, const Item& item);
   void give_playlist(Character& character, Playlist playlist, Start start);
   void revise(CharacterId id, Playlist playlist, Start start);
   /// With the library's versions of its clips.
   Playlist refreshed(Playlist playlist) const;
+
+  /// Gives it the rig that its settings call for, if they call for any.
+  void give_first_rig(Character& character, const CharacterSettings& settings);
+  std::shared_ptr<const Gait> find_gait(const Character& character) const;
+  std::shared_ptr<const Wander> make_wander(const Character& character, const WanderSettings& settings);
+  void give_wander(Character& character, std::shared_ptr<const Wander> wander);
+  void refresh_gait(CharacterId id);
 
   void change_program(CharacterId id, const std::function<void(Program&)>& change);
   std::shared_ptr<const Timeline> compile_layer(const Character& character, const LayerSettings& settings,
@@ -209,5 +249,8 @@ class Draft {
   std::size_t character_ids_used_ = 0;
   DraftCache cache_;
 };
+
+/// Throws InputError, with the path `character`, if it has none.
+const Gait& require_gait(const Character& character);
 
 }  // namespace mocapd

@@ -112,12 +112,7 @@ void Draft::give_layer(Character& character, const LayerSettings& settings, Laye
 
 std::shared_ptr<const Timeline> Draft::compile_layer(const Character& character, const LayerSettings& settings,
                                                      Playlist playlist) {
-  try {
-    return compile(character, std::move(playlist));
-  } catch (const InputError& error) {
-    if (settings.is_list) throw;
-    throw InputError(error.fault(), error.reason(), error.path().substr(error.path().find('.') + 1));  // Not items[0].
-  }
+  return settings.is_list ? compile(character, std::move(playlist)) : compile_alone(character, std::move(playlist));
 }
 
 void Draft::give_layers_and_aims(Character& character, const CharacterSettings& settings, FineTick time) {

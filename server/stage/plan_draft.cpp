@@ -23,7 +23,8 @@ bool have_same_outline(const StageState& before, const StageState& after) {
   const auto is_set_alike = [](const Character& a, const Character& b) {
     if (a.playlist != b.playlist || a.playlist_revision != b.playlist_revision) return false;
     const std::array settings = {a.settings({}), b.settings({})};
-    return settings[0].layers == settings[1].layers && settings[0].aims == settings[1].aims && a.gestures == b.gestures;
+    return settings[0].layers == settings[1].layers && settings[0].aims == settings[1].aims &&
+           a.gestures == b.gestures && settings[0].wander == settings[1].wander;
   };
   return have_same_show(before, after) && differ_only_so(before.cast, after.cast, is_set_alike);
 }
@@ -73,7 +74,7 @@ bool PlanDraft::postpone_to(Tick tick) {
 void PlanDraft::make(const Change& change, ReservedIds& ids) {
   if (change.timing && change.timing->at_tick > plan_.tick) return schedule(change, ids);
 
-  DraftOptions options{.stop = change.stop};
+  DraftOptions options{.is_live = true, .stop = change.stop};
   if (change.is_limited) options.most_items = Plan::kMostCompiledItems;
   StageDraft draft(context_, plan_.library, plan_.present, plan_.tick, ids, options);
   change.edit(draft);

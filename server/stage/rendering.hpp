@@ -8,13 +8,7 @@
 namespace mocapd {
 
 /// The first `length` of a program from tick 0, one frame a tick, exactly as the tick thread evaluates it.
-/// `others` are those that it may aim at.
-Performance perform(Program program, const Skeleton& skeleton, TickRate rate, Seconds length, Programs others = {});
-
-/// A character's playlist from its start and its `place`, with an `until_next` item played once. One pass by default.
-/// The character must have a rig. `cast` has those that it may aim at.
-Performance perform_playlist(const Character& character, const Cast& cast, TickRate rate,
-                             std::optional<Seconds> length);
+Performance perform(Program program, const Skeleton& skeleton, TickRate rate, Seconds length);
 
 /// Every frame of a clip, a leading T-pose too, on its own rig. A tick is a frame.
 Program program_for_preview(const std::shared_ptr<const Capture>& capture);

@@ -9,6 +9,7 @@
 
 #include "config/saved_playlists.hpp"
 #include "formats/limits.hpp"
+#include "stage/copies.hpp"
 #include "stage/cues/cue_check.hpp"
 #include "stage/resequence.hpp"
 #include "support/error.hpp"
@@ -18,8 +19,16 @@ namespace mocapd {
 
 namespace {
 
-std::vector<std::string> clips_named_in(const StageConfig& config) {
+std::vector<std::string> clips_named_in(const StageConfig& config, const Library& library) {
   std::set<std::string> names;
+  for (const auto& [name, gait] : config.library.gaits) {
+    for (const GaitSettings::Part& part : gait.clips) {
+      try {
+        for (std::string& clip : clips_matching(library, part.clip)) names.insert(std::move(clip));
+      } catch (const InputError&) {  // Making the gait meets it again, and says where it is.
+      }
+    }
+  }
   for (const CharacterConfig& character : config.characters) {
     if (character.settings.rig) names.insert(*character.settings.rig);
     if (character.sequence) names.insert(character.sequence->clip);
@@ -51,8 +60,8 @@ std::vector<InputError> errors_of(const CharacterSettings& settings, const Input
   std::vector<InputError> errors = {met};
   if (!met.path().starts_with("playlist.items[")) return errors;
   const std::vector<Item>& items = settings.playlist.items;
-  CharacterSettings alone{settings.name, settings.rig};
-  if (!alone.rig && draft.library().has(items[0].clip)) alone.rig = items[0].clip;
+  CharacterSettings alone{.name = settings.name, .rig = settings.rig, .gait = settings.gait};
+  if (!alone.rig && alone.gait.empty() && draft.library().has(items[0].clip)) alone.rig = items[0].clip;
   for (std::size_t index = 0; index < items.size() && errors.size() <= InputErrors::kMostListed; ++index) {
     const std::string first = "playlist.items[0]";
     const std::string path = index_path("playlist.items", index);
@@ -77,6 +86,18 @@ InputError about_character(const CharacterConfig& config, const InputError& erro
           "playlist"};
 }
 
+/// Those of the file that the cast lacks, because they are wrong.
+std::set<std::string> absent_characters(const StageConfig& config, const Cast& cast) {
+  std::set<std::string> absent;
+  for (const CharacterConfig& character : config.characters) {
+    for (std::size_t copy = 0; copy < character.count.value_or(1); ++copy) {
+      const std::string name = character.count ? name_of_copy(character.settings.name, copy) : character.settings.name;
+      if (cast.named(name) == nullptr) absent.insert(name);
+    }
+  }
+  return absent;
+}
+
 /// Whether a cue may act on a character that the cast lacks only because it is wrong.
 bool may_need_any(const CueSettings& cue, const std::set<std::string>& absent) {
   return !absent.empty() && std::ranges::any_of(Field(*cue.calls).elements(kMostCallsACue), [&](const Field& call) {
@@ -95,45 +116,68 @@ Stage::Stage(StageConfig config, std::shared_ptr<const Library> library, StageOp
       library_(std::move(library)),
       context_(std::make_unique<CompileContext>(TickRate(config_.tick_rate), options.run_cue, timecode_of(config_),
                                                 input_names(config_))) {
-  const std::vector<LibraryClip> needed = library_->load_all(clips_named_in(config_), options.stop);
-  create_characters(options);
-  check_aims(options);
+  const std::vector<LibraryClip> needed = library_->load_all(clips_named_in(config_, *library_), options.stop);
+  std::vector<WrittenCharacter> written = read_characters(options);
+  create_characters(written, options);
+  check_aims(written, options);
+  check_unused_gaits(options);
   if (config_.show) read_cues(options);
   throw_if_any(std::move(options.errors));
 }
 
-void Stage::create_characters(StageOptions& options) {
-  ReservedIds ids;
-  Draft draft(*context_, *library_, {}, 0, ids, {.stop = options.stop});
+std::vector<WrittenCharacter> Stage::read_characters(StageOptions& options) const {
   const std::vector<InputError> unread = options.errors;
-  StageCharacters characters;
-  for (const CharacterConfig& character : config_.characters) {
-    const std::string path = index_path("characters", characters.size());
-    CharacterSettings& settings = characters.emplace_back();
+  std::vector<WrittenCharacter> written;
+  for (std::size_t index = 0; index < config_.characters.size(); ++index) {
+    const CharacterConfig& character = config_.characters[index];
+    const std::string path = index_path("characters", index);
     if (has_error_under(unread, path)) continue;
     try {
-      settings = settings_for(character);
+      for (CharacterSettings& copy : copies_of(settings_for(character), character.count)) {
+        written.push_back({std::move(copy), index});
+      }
+    } catch (const InputError& error) {
+      options.errors.push_back(moved_under(path, about_character(character, error)));
+    }
+  }
+  return written;
+}
+
+void Stage::create_characters(std::span<WrittenCharacter> written, StageOptions& options) {
+  ReservedIds ids;  // The trial takes the same ones, so that the characters' own count from 1.
+  Draft trial(*context_, *library_, {}, 0, ids, {.stop = options.stop});
+  std::vector<std::pair<std::size_t, InputError>> errors;
+  relate_characters(written, trial, errors);
+  std::set<std::size_t> refused;
+  for (const auto& [index, error] : errors) refused.insert(index);
+
+  Draft draft(*context_, *library_, {}, 0, ids, {.stop = options.stop});
+  StageCharacters characters;
+  for (const auto& [settings, index] : written) {
+    characters.push_back(settings);
+    if (refused.contains(index)) continue;
+    try {
       draft.create(settings);
     } catch (const InputError& met) {
-      for (const InputError& error : errors_of(settings, met, draft)) {
-        options.errors.push_back(moved_under(path, about_character(character, error)));
-      }
+      refused.insert(index);
+      for (const InputError& error : errors_of(settings, met, draft)) errors.emplace_back(index, error);
     }
+  }
+  for (const auto& [index, error] : errors) {
+    options.errors.push_back(
+        moved_under(index_path("characters", index), about_character(config_.characters[index], error)));
   }
   characters_ = std::make_shared<const StageCharacters>(std::move(characters));
   opening_cast_ = draft.cast();
 }
 
-void Stage::check_aims(StageOptions& options) const {
-  const auto is_wrong = [&](const std::string& name) {
-    const auto is_named = [&](const CharacterConfig& character) { return character.settings.name == name; };
-    return opening_cast_.named(name) == nullptr && std::ranges::any_of(config_.characters, is_named);
-  };
-  for (std::size_t index = 0; index < characters_->size(); ++index) {
-    const std::vector<AimSettings>& aims = (*characters_)[index].aims;
-    for (std::size_t aim = 0; aim < aims.size(); ++aim) {
+void Stage::check_aims(std::span<const WrittenCharacter> written, StageOptions& options) const {
+  const std::set<std::string> absent = absent_characters(config_, opening_cast_);
+  for (std::optional<std::size_t> last; const auto& [settings, index] : written) {
+    if (std::exchange(last, index) == index) continue;  // Its copies have the same aims.
+    for (std::size_t aim = 0; aim < settings.aims.size(); ++aim) {
       try {
-        if (!is_wrong(aims[aim].at.character)) check_aim(opening_cast_, aims[aim]);
+        if (!absent.contains(settings.aims[aim].at.character)) check_aim(opening_cast_, settings.aims[aim]);
       } catch (const InputError& error) {
         options.errors.push_back(moved_under(index_path("characters", index) + index_path(".aims", aim), error));
       }
@@ -141,11 +185,25 @@ void Stage::check_aims(StageOptions& options) const {
   }
 }
 
-void Stage::read_cues(StageOptions& options) {
-  std::set<std::string> absent;
-  for (const CharacterConfig& character : config_.characters) {
-    if (opening_cast_.named(character.settings.name) == nullptr) absent.insert(character.settings.name);
+void Stage::check_unused_gaits(StageOptions& options) const {
+  std::set<std::string> used;
+  for (const CharacterSettings& settings : *characters_) used.insert(settings.gait);
+  for (const auto& [name, settings] : config_.library.gaits) {
+    try {
+      if (!used.contains(name)) gait(name, options.stop);
+    } catch (const InputError& error) {
+      options.errors.push_back(error);
+    }
   }
+}
+
+std::shared_ptr<const Gait> Stage::gait(const std::string& name, const std::stop_token& stop) const {
+  const LibraryClip first = library_->find(first_clip_of_gait(*library_, name), stop);
+  return context_->compiler.gaits().named(name, {.library = *library_, .rig = first.capture->rig, .stop = stop});
+}
+
+void Stage::read_cues(StageOptions& options) {
+  const std::set<std::string> absent = absent_characters(config_, opening_cast_);
   std::vector<InputError> errors;
   CueSheet sheet = config_.show->cues;
   for (std::size_t index = 0; index < sheet.size(); ++index) {

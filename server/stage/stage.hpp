@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/stage_config.hpp"
-#include "stage/draft.hpp"
+#include "stage/opening_cast.hpp"
 #include "stage/stage_state.hpp"
 
 namespace mocapd {
@@ -31,6 +31,9 @@ class Stage {
   /// What the file says of each character, with its resequence file read.
   const std::shared_ptr<const StageCharacters>& characters() const { return characters_; }
 
+  /// One of its gaits, on the rig of that one's first clip. Throws InputError, or Cancelled.
+  std::shared_ptr<const Gait> gait(const std::string& name, const std::stop_token& stop = {}) const;
+
   /// What it says of the cues, with the playlists that they load. Null if it has no show.
   const std::shared_ptr<const CueSheet>& cues() const { return cues_; }
 
@@ -45,9 +48,11 @@ class Stage {
 
  private:
   CharacterSettings settings_for(const CharacterConfig& config) const;
-  // These three add to the options' errors.
-  void create_characters(StageOptions& options);
-  void check_aims(StageOptions& options) const;
+  // These add to the options' errors.
+  std::vector<WrittenCharacter> read_characters(StageOptions& options) const;
+  void create_characters(std::span<WrittenCharacter> written, StageOptions& options);
+  void check_aims(std::span<const WrittenCharacter> written, StageOptions& options) const;
+  void check_unused_gaits(StageOptions& options) const;
   void read_cues(StageOptions& options);
 
   StageConfig config_;

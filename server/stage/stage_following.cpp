@@ -10,11 +10,11 @@ namespace mocapd {
 namespace {
 
 bool has_same_body(const CharacterSettings& a, const CharacterSettings& b) {
-  return a.rig == b.rig && a.rename == b.rename && a.relaxed_hands == b.relaxed_hands;
+  return a.rig == b.rig && a.rename == b.rename && a.relaxed_hands == b.relaxed_hands && a.gait == b.gait;
 }
 
 bool has_same_motion(const CharacterSettings& a, const CharacterSettings& b) {
-  return a.playlist == b.playlist && a.layers == b.layers && a.aims == b.aims;
+  return a.playlist == b.playlist && a.layers == b.layers && a.aims == b.aims && a.wander == b.wander;
 }
 
 /// Whether setting and removing layers can bring them into the new order, in which each new one goes on top.
@@ -62,8 +62,12 @@ void follow_character(Draft& draft, const CharacterSettings* before, const Chara
     return;
   }
   if (before->playlist != after.playlist) draft.set_playlist(id, after.playlist);
+  if (before->wander != after.wander || (after.wander && before->playlist != after.playlist)) {
+    under_path("wander", [&] { draft.set_wander(id, after.wander); });
+  }
   if (draft[id].program) follow_layers_and_aims(draft, id, *before, after);
-  if (after.place && is_moved) draft.place(id, after.place->x, after.place->z, after.place->yaw);
+  // A wanderer's place is only where it starts, and may have changed just because its area has.
+  if (after.place && is_moved && !after.wander) draft.place(id, after.place->x, after.place->z, after.place->yaw);
 }
 
 /// A character keeps its rig when the rig's file changes, but not when the stage file says other things of it.

@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "program/evaluation.hpp"
+#include "stage/played_stage.hpp"
 #include "stage/rendering.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {
 namespace {
+
+constexpr Seconds kUsualWander = 60_s;  ///< Of a render, since wandering has no end.
 
 /// What moves one character through a show. One that leaves and comes back with the same body is the same.
 class Appearances {
@@ -35,14 +38,15 @@ class Appearances {
     signals_.merge(signals_of(*character));
   }
 
-  CharacterPerformance perform(TickRate rate, Seconds length) const {
+  CharacterPerformance perform(const std::shared_ptr<const PlayedStage>& played, TickRate rate, Seconds length) const {
     Performance performance = mocapd::perform(*spans_.front().program, body_->skeleton, rate, length);
-    performance.make_frame = [spans = spans_, figure = std::make_shared<Figure>(body_->skeleton)](
-                                 std::size_t tick, PerformedFrame& frame) {
+    performance.make_frame = [spans = spans_, figure = std::make_shared<Figure>(body_->skeleton),
+                              walks = std::make_shared<ReplayedWalks>(played)](std::size_t tick,
+                                                                               PerformedFrame& frame) {
       const FineTick now = static_cast<Tick>(tick);
       const Span& span = *std::prev(std::ranges::upper_bound(spans.begin() + 1, spans.end(), now, {}, &Span::from));
       const FineTick time = std::clamp(now, span.from, span.until.value_or(std::max(now, span.from)));
-      evaluate(*span.program, {time, &span.others}, *figure);
+      evaluate(*span.program, {time, &span.others, std::nullopt, walks.get()}, *figure);
       copy_to_frame(*figure, frame);
     };
     return {name_, std::move(performance), is_always_on_ && !spans_.back().until, signals_};
@@ -82,34 +86,67 @@ Seconds length_of(const CueChain& script, TickRate rate) {
   const Cast& cast = script.cast_at(last);
   Seconds left = rate.seconds_in(1);  // So that the last cue has a frame.
   for (const CharacterId id : cast.ids()) {
-    if (cast[id].program) left = std::max(left, time_left_for(*cast[id].program, last));
+    if (cast[id].program)
+      left = std::max(left, cast[id].program->wander ? kUsualWander : time_left_for(*cast[id].program, last));
   }
   return rate.seconds_in(last) + left;
 }
 
-std::vector<CharacterPerformance> perform_script(const CueChain& script, TickRate rate, Seconds length) {
+Seconds pass_of(const Character& character) {
+  return character.program->wander ? kUsualWander : character.playback().timeline().duration();
+}
+
+/// Each from its start, with every `until_next` item played once.
+Cast unattended(const Cast& cast, TickRate rate, const std::function<bool(const Character&)>& is_needed) {
+  Cast all;
+  for (const CharacterId id : cast.ids()) {
+    if (!cast[id].program || !is_needed(cast[id])) continue;
+    const auto character = std::make_shared<Character>(cast[id]);
+    const std::shared_ptr<const Timeline> timeline = character->playback().shared_timeline();
+    character->start(Playback::unattended(timeline, character->home_for(*timeline), rate), 0);
+    all.put(character);
+  }
+  return all;
+}
+
+/// Of the character named `only`, or else of every one.
+std::vector<CharacterPerformance> perform_played(const std::shared_ptr<const PlayedStage>& played, TickRate rate,
+                                                 Seconds length, const std::optional<std::string>& only = {}) {
   std::vector<Appearances> all;
   Cast before;
-  const auto follow = [&](FineTick time, const Cast& cast) {
-    for (const CharacterId id : cast.differences(before)) {
+  for (const auto& [time, cast] : played->steps) {
+    std::vector<CharacterId> changed = cast.differences(before);
+    if (before.empty()) changed.assign(cast.ids().begin(), cast.ids().end());
+    for (const CharacterId id : changed) {
       const Cast::Pointer character = cast.find(id);
+      if (!character || !character->program || character->name != only.value_or(character->name)) continue;
       const auto is_known = [&](const Appearances& known) { return known.is(*character); };
-      if (character && character->program && std::ranges::none_of(all, is_known)) all.emplace_back(*character);
+      if (std::ranges::none_of(all, is_known)) all.emplace_back(*character);
     }
     for (Appearances& appearances : all) appearances.follow(time, cast);
     before = cast;
-  };
-  follow(0, script.start());
-  for (std::size_t count = 1; count <= script.count_until(rate.ticks_in(length)); ++count) {
-    follow(script.cues()[count - 1].time, script.cast_after(count));
   }
   std::vector<CharacterPerformance> parts;
   parts.reserve(all.size());
-  for (const Appearances& appearances : all) parts.push_back(appearances.perform(rate, length));
+  for (const Appearances& appearances : all) parts.push_back(appearances.perform(played, rate, length));
   return parts;
 }
 
 }  // namespace
+
+Performance perform_playlist(const Character& character, const Cast& cast, TickRate rate, std::optional<Seconds> length,
+                             const std::stop_token& stop) {
+  const auto is_shown = [&](const Character& other) {
+    const auto is_at_it = [&](const Aim& aim) { return aim.settings.at.character == other.name; };
+    return other.id == character.id || std::ranges::any_of(character.aims(), is_at_it);
+  };
+  // Where a wanderer goes depends on everyone.
+  const bool shows_wanderer = std::ranges::any_of(
+      cast.ids(), [&](CharacterId id) { return cast[id].program && cast[id].program->wander && is_shown(cast[id]); });
+  const Cast needed = unattended(cast, rate, [&](const Character& other) { return shows_wanderer || is_shown(other); });
+  const Seconds seconds = length.value_or(pass_of(character));
+  return perform_played(play_stage(needed, nullptr, rate, seconds, stop), rate, seconds, character.name)[0].performance;
+}
 
 std::set<std::string> signals_of(const Character& character) {
   std::set<std::string> signals;
@@ -126,22 +163,13 @@ std::vector<CharacterPerformance> perform_stage(const StageState& opening, TickR
                                                 std::optional<Seconds> length) {
   if (opening.show) {
     const CueChain& script = *opening.show->script;
-    return perform_script(script, rate, length ? *length : length_of(script, rate));
+    const Seconds seconds = length ? *length : length_of(script, rate);
+    return perform_played(play_stage(script.start(), &script, rate, seconds), rate, seconds);
   }
-  std::vector<const Character*> characters;
+  const Cast cast = unattended(opening.cast, rate, [](const Character&) { return true; });
   Seconds longest{};
-  for (const CharacterId id : opening.cast.ids()) {
-    if (!opening.cast[id].program) continue;
-    characters.push_back(&opening.cast[id]);
-    longest = std::max(longest, opening.cast[id].playback().timeline().duration());
-  }
-  std::vector<CharacterPerformance> parts;
-  parts.reserve(characters.size());
-  for (const Character* character : characters) {
-    parts.push_back({character->name, perform_playlist(*character, opening.cast, rate, length.value_or(longest)), true,
-                     signals_of(*character)});
-  }
-  return parts;
+  for (const CharacterId id : cast.ids()) longest = std::max(longest, pass_of(cast[id]));
+  return perform_played(play_stage(cast, nullptr, rate, length.value_or(longest)), rate, length.value_or(longest));
 }
 
 }  // namespace mocapd

@@ -25,4 +25,9 @@ std::set<std::string> signals_of(const Character& character);
 std::vector<CharacterPerformance> perform_stage(const StageState& opening, TickRate rate,
                                                 std::optional<Seconds> length);
 
+/// A character's playlist from its start and its `place`, with an `until_next` item played once. One pass by default,
+/// or a minute of wandering. The character must have a rig, and is one of `cast`. Throws Cancelled.
+Performance perform_playlist(const Character& character, const Cast& cast, TickRate rate, std::optional<Seconds> length,
+                             const std::stop_token& stop = {});
+
 }  // namespace mocapd

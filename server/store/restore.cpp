@@ -179,6 +179,7 @@ Cast::Pointer resume_character(const Stage& stage, SavedCharacter saved, FineTic
   if (!draft[id].program) return draft.cast().find(id);
 
   draft.change_playback(id, bring_to_resume_point);
+  if (saved.steering && !from_start) draft.resume_steering(id, *saved.steering);
   if (saved.interlude) draft.resume_interlude(id, *saved.interlude);
   for (LayerProgress& layer : from_start ? std::span(saved.layers) : std::span<LayerProgress>()) layer.anchor.reset();
   resume_layers_and_aims(draft, id, saved, has_lost_some);

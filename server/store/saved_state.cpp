@@ -6,6 +6,7 @@
 
 #include "config/character_json.hpp"
 #include "config/playlist_json.hpp"
+#include "config/steering_json.hpp"
 #include "program/layers/takeovers.hpp"
 
 namespace mocapd {
@@ -78,6 +79,18 @@ InterludePoint read_interlude_point(const Field& object) {
           Seconds(object["blend_back"].number(0, kLongestLiveBlend.count()))};
 }
 
+OrderedJson to_json(const SteeringPoint& point) {
+  OrderedJson json = to_json(point.stance);
+  json["kind"] = kSteeringNames.at(static_cast<std::size_t>(point.kind));
+  if (point.mark.to) json["mark"] = mark_fields().write(point.mark);
+  return json;
+}
+
+SteeringPoint read_steering_point(const Field& object) {
+  return {static_cast<Steering::Kind>(object["kind"].choice(kSteeringNames)), read_placement(object),
+          mark_fields().read(object["mark"])};
+}
+
 OrderedJson to_json(const LayerProgress& progress) {
   OrderedJson json = {{"seconds", progress.seconds.count()},
                       {"start", progress.start.count()},
@@ -120,6 +133,7 @@ void save_layers(const Program& program, FineTick time, SavedCharacter& entry) {
 }  // namespace
 
 SavedCharacter saved(Character character, Tick tick, FineTick time, std::span<const Item> items) {
+  character.follow_live_walk(time);
   character.catch_up(time);
   if (character.program && character.playback().is_suspended()) {
     character.change_program(time, [&](Program& program) { hand_back_from_performers(program, time); });
@@ -132,7 +146,7 @@ SavedCharacter saved(Character character, Tick tick, FineTick time, std::span<co
       .tick = tick};
   for (const Item& item : items) {
     entry.ids.items.push_back(item.id);
-    entry.files.try_emplace(item.clip, item.capture->rig->file_name);
+    if (item.capture) entry.files.try_emplace(item.clip, item.capture->rig->file_name);
   }
   if (!character.program) return entry;
 
@@ -142,6 +156,7 @@ SavedCharacter saved(Character character, Tick tick, FineTick time, std::span<co
   entry.resume_point = character.playback().resume_point_at(time);
   save_layers(*character.program, time, entry);
   entry.gestures = character.gestures;
+  entry.steering = character.playback().steering_point_at(time);
   entry.held = character.playback().held_pose();
   entry.interlude = character.playback().interlude_point_at(time);
   return entry;
@@ -223,6 +238,7 @@ OrderedJson to_json(const SavedCharacter& character, Tick tick) {
   if (character.held != HeldPose::None) json["pose"] = kHeldPoseNames.at(static_cast<std::size_t>(character.held));
   for (const LayerProgress& layer : character.layers) json["layers"].push_back(to_json(layer));
   if (!character.gestures.empty()) json["gestures"] = character.gestures;
+  if (character.steering) json["steering"] = to_json(*character.steering);
   if (character.interlude) json["interlude"] = to_json(*character.interlude);
   return json;
 }
@@ -237,6 +253,7 @@ SavedCharacter read_saved_character(const Field& object, Tick tick) {
                            object["tick"] ? static_cast<Tick>(count_in(object["tick"])) : tick};
   for (const auto& [name, file] : object["files"].members()) character.files[name] = file.text();
   object["pose"].read_choice(character.held, kHeldPoseNames);
+  if (object["steering"]) character.steering = read_steering_point(object["steering"]);
   if (object["interlude"]) character.interlude = read_interlude_point(object["interlude"]);
   for (const Field& layer : object["layers"].elements(kMostLayers))
     character.layers.push_back(read_layer_progress(layer));

@@ -30,6 +30,8 @@ struct SavedCharacter {
 
   std::vector<std::string> gestures;  ///< See Character.
 
+  std::optional<SteeringPoint> steering;
+
   // Only a show brings these two back.
   HeldPose held = HeldPose::None;
   std::optional<InterludePoint> interlude;

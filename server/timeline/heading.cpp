@@ -102,6 +102,7 @@ bool holds_a_stride(const Take& take) { return take.clip->duration() - take.star
 /// The turn from `facing`, at `time`, onto the line through the stride around it.
 /// A line, unlike a mean, is right for a steady turn even at the end of the take.
 double steady_sway(const Rig& rig, const Take& take, Seconds time, const Quat& facing) {
+  if (!take.headings.empty()) return yaw_between(facing, yaw_rotation(take.heading_at(time)) * rig.forward);
   if (!holds_a_stride(take) || time < take.start) return 0;
   const Seconds middle = std::min(std::max(time, take.start + kStride / 2), take.clip->duration() - kStride / 2);
   const Turning turning = turning_in(rig, *take.clip, middle, kStride, facing);
@@ -160,7 +161,7 @@ double turn_onto_travel(const Rig& rig, const Course& course) {
 Course course_of(const Rig& rig, const Cut& cut) {
   const Cut once{cut.take, cut.in_motion(cut.in), cut.out};
   Course course{alignment_at(rig, *cut.take, once.in), alignment_at(rig, *cut.take, once.out)};
-  if (once.duration() <= 0_s) return course;
+  if (once.duration() <= 0_s || !cut.take->headings.empty()) return course;
   AlignmentPose& entry = course.entry;
 
   // The ends of a cycle have the same sway, so they give its turn exactly. Other cuts go by the stride around each end.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "motion/seconds.hpp"
+#include "timeline/marks/mark.hpp"
 
 namespace mocapd {
 
@@ -49,10 +50,12 @@ struct Item {
   Blend blend;
   Seconds snap{};
   bool until_next = false;  ///< It loops until it is told to go on, and `repeat` is 1.
+  Mark mark;                ///< With one, it walks there, and `clip` is the cycle that it does so with, or empty.
 
   /// The version of `clip` that it plays, once it has been compiled. The library may since have another, or none.
   std::shared_ptr<const Capture> capture;
 
+  bool is_mark() const { return mark.to.has_value(); }
   bool operator==(const Item&) const = default;
 };
 

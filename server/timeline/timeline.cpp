@@ -12,8 +12,8 @@ namespace mocapd {
 
 Timeline::Timeline(std::shared_ptr<const Rig> rig, Playlist playlist,
                    std::span<const std::shared_ptr<const Take>> takes, const Timeline* earlier,
-                   const std::stop_token& stop)
-    : rig_(std::move(rig)), playlist_(std::move(playlist)) {
+                   const std::stop_token& stop, Staging staging)
+    : rig_(std::move(rig)), playlist_(std::move(playlist)), marks_{std::move(staging)} {
   assert(takes.size() == playlist_.items.size());
   const TimelineParts none;
   TimelineCompiler(*this, earlier != nullptr && earlier->rig_ == rig_ ? earlier->parts_ : none, stop).compile(takes);
@@ -32,6 +32,7 @@ Timeline::Needs Timeline::find_needs() const {
     if (const Take* take = play.cut->take.get(); seen.insert(take).second) needs.takes.push_back(take);
   }
   needs.note(next_pass_);
+  needs.plans_limbs = has_marks();  // A walk that is planned again is joined by a seam.
   for (const std::vector<Play>* pass : {&first_pass_, &second_pass_}) {
     for (const Play& play : *pass) {
       needs.note(play.placement);
@@ -50,13 +51,10 @@ void Timeline::add_channels(ChannelGains& gains, const Placement& base, bool pla
   needs.plans_limbs = needs.plans_limbs || plans_limbs;
   const Rig& body = rig();
   const auto gain = [&](JointIndex joint, std::span<const Channel> channels) {
-    gains.gain(body.rehanging ? body.rehanging->file_indices()[joint] : joint, channels);
+    gains.gain(index_in_file(body, joint), channels);
   };
   if (body.rehanging) body.rehanging->add_channels(gains);
-  for (const Take* take : needs.takes) {
-    const Skeleton& moved = take->clip->skeleton;
-    for (JointIndex joint = 0; joint < gains.skeleton().size(); ++joint) gain(joint, moved[joint].channels);
-  }
+  for (const Take* take : needs.takes) add_channels_of(*take, gains);
   for (std::size_t side = 0; needs.plans_limbs && side < 2; ++side) {
     const Leg& leg = body.humanoid->legs[side];
     const Limb& arm = body.humanoid->arms[side];
@@ -68,6 +66,12 @@ void Timeline::add_channels(ChannelGains& gains, const Placement& base, bool pla
     if (needs.turns) gain(carrier, kRotationChannels);
     if (needs.turns || needs.shifts || needs.plans_limbs) gain(carrier, kPositionChannels);
   }
+}
+
+void Timeline::add_channels_of(const Take& take, ChannelGains& gains) const {
+  const Skeleton& moved = take.clip->skeleton;
+  for (JointIndex joint = 0; joint < moved.size(); ++joint)
+    gains.gain(index_in_file(rig(), joint), moved[joint].channels);
 }
 
 TimeInPass Timeline::moment_after(Seconds seconds) const {
@@ -149,8 +153,16 @@ Timeline::Play Timeline::play_as_of(std::size_t index, const TimeInPass& moment)
   return play;
 }
 
-Placement Timeline::placement_at(const TimeInPass& moment) const {
-  return play_as_of(play_at(moment), moment).placement;
+double Timeline::yaw_at(const TimeInPass& moment) const {
+  const std::size_t index = play_at(moment);
+  if (walk_of(index) != nullptr) return yaw_between(kNoRotation, steady_heading_at(moment));
+  return play_as_of(index, moment).placement.yaw();
+}
+
+Placement Timeline::home_for(const std::optional<Placement>& start) const {
+  if (!start || has_marks()) return {};
+  const double to_forward = turn_between(entry(), forward_alignment(rig()), Match::Heading);
+  return Placement::taking(entry().position, start->shift(), to_forward + start->yaw());
 }
 
 Quat Timeline::heading_at(const TimeInPass& moment) const {

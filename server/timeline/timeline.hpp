@@ -7,6 +7,7 @@
 
 #include "motion/channel_gains.hpp"
 #include "timeline/figure.hpp"
+#include "timeline/marks/staging.hpp"
 #include "timeline/playlist.hpp"
 #include "timeline/tether.hpp"
 #include "timeline/timeline_parts.hpp"
@@ -66,12 +67,12 @@ struct Wait {
 class Timeline {
  public:
   /// `takes` has the take of each item, fitted to `rig`. With no items the rig stands in its own first pose.
+  /// A mark's take is not used, and `staging` has its planner.
   /// It shares with `earlier` whatever the two have in common, which changes nothing but the time that this takes.
   /// Throws InputError, with a path such as `items[2].out`, or Cancelled.
   Timeline(std::shared_ptr<const Rig> rig, Playlist playlist, std::span<const std::shared_ptr<const Take>> takes,
-           const Timeline* earlier = nullptr, const std::stop_token& stop = {});
+           const Timeline* earlier = nullptr, const std::stop_token& stop = {}, Staging staging = {});
 
-  Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
 
   /// The rig as it was given, whose tree is its file's.
@@ -101,6 +102,9 @@ class Timeline {
   /// `plans_limbs` says that a blend from outside it poses the limbs.
   void add_channels(ChannelGains& gains, const Placement& base, bool plans_limbs = false) const;
 
+  /// The same for one take of its rig, wherever that stands.
+  void add_channels_of(const Take& take, ChannelGains& gains) const;
+
   /// Where playback is after `seconds` from the start of the first pass, if it never waits.
   TimeInPass moment_after(Seconds seconds) const;
 
@@ -112,8 +116,9 @@ class Timeline {
   std::size_t play_at(const TimeInPass& moment) const;
   TimedPlay play(std::size_t index) const;
 
-  /// From the space of the playing take to that of the timeline.
-  Placement placement_at(const TimeInPass& moment) const;
+  /// The turn from the space of the playing take to that of the timeline. For a walk it is the heading, since two walks
+  /// to one mark have no space in common.
+  double yaw_at(const TimeInPass& moment) const;
 
   /// In the timeline's space. See `heading_at`.
   Quat heading_at(const TimeInPass& moment) const;
@@ -123,8 +128,29 @@ class Timeline {
   /// `base` puts the whole timeline on the stage. Real-time safe.
   void sample(const TimeInPass& moment, const Placement& base, Figure& figure) const;
 
+  /// Where it stands on the stage, for a figure that is to start at a stance. See Staging::start.
+  Placement home_for(const std::optional<Placement>& start) const;
+
+  // The rest are for marks.
+
+  bool has_marks() const { return !marks_.plays.empty(); }
+  const Staging& staging() const { return marks_.staging; }
+  /// The plays that are walks, in order.
+  std::span<const std::size_t> mark_plays() const { return marks_.plays; }
+  /// Null unless it is one.
+  const Walk* walk_of(std::size_t play) const;
+  /// Whether such a play starts where the one before it ends.
+  bool leads_into(std::uint64_t pass, std::size_t play) const;
+
+  /// Of a loop, whose first walk starts from elsewhere once it has gone round. That one leads into itself.
+  const std::shared_ptr<const Timeline>& later_passes() const { return marks_.later_passes; }
+  /// The same with another walk for one play, which has to end as the old one does. Throws InputError.
+  std::shared_ptr<const Timeline> rerouted(std::size_t play, const WalkStart& start, const Mark& mark) const;
+
  private:
   friend class TimelineCompiler;
+
+  Timeline(const Timeline&) = default;
 
   /// How an `until_next` item leads into itself.
   struct Lap {
@@ -151,7 +177,19 @@ class Timeline {
     void note(const Placement& placement);
   };
 
+  struct Marks {
+    Staging staging;
+    Placement home;                                  ///< Of the items that keep their captured position or facing.
+    std::vector<std::shared_ptr<const Walk>> walks;  ///< For each item. Only a mark has one.
+    std::vector<std::size_t> plays;
+    std::optional<std::size_t> rerouted_play;
+    bool closes_loop = false;
+    std::shared_ptr<const Timeline> later_passes;
+  };
+
   Needs find_needs() const;
+  /// For a walk that follows the play.
+  WalkStart start_after(const Play& play) const;
 
   /// With the cut, the seams and the placement that it has at that moment.
   Play play_as_of(std::size_t index, const TimeInPass& moment) const;
@@ -178,6 +216,7 @@ class Timeline {
   std::vector<Play> second_pass_;
   Placement next_pass_;  ///< From each pass after the first to the one that follows it.
   Needs needs_;
+  Marks marks_;
 };
 
 }  // namespace mocapd

@@ -39,15 +39,24 @@ void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> take
   if (playlist_.items.empty()) return stand_still();
   check_size();
   if (playlist_.within && !playlist_.loop) throw InputError(Fault::InvalidValue, R"(needs "loop": true)", "within");
+  const bool has_marks = std::ranges::any_of(playlist_.items, &Item::is_mark);
+  if (has_marks) check_marks();
   std::vector<Cut> cuts = make_cuts(takes);
   parts_.reserve(cuts.size());
   snap(cuts);
-  lay_out(cuts);
+
+  std::vector<Play>& pass = timeline_.first_pass_;
+  pass.reserve(cuts.size());
+  timeline_.items_.reserve(cuts.size());
+  timeline_.starts_.reserve(cuts.size());
+  if (has_marks) {
+    lay_out_with_marks(cuts);
+  } else {
+    for (std::size_t index = 0; index < cuts.size(); ++index) lay_out_item(index, cuts[index]);
+    place_first();
+  }
 
   timeline_.loops_ = playlist_.loop && timeline_.duration_ > 0_s;
-  std::vector<Play>& pass = timeline_.first_pass_;
-  const GroundPoint& start = timeline_.entry().position;
-  pass[0].placement = Placement::taking(start, start, to_radians(playlist_.items[0].turn));
   if (timeline_.loops_ && playlist_.within && !playlist_.in_place) {
     fit_within(*playlist_.within);
   } else {
@@ -58,6 +67,7 @@ void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> take
   if (timeline_.loops_) close_loop();
 
   note_costs();
+  if (timeline_.loops_ && has_marks) plan_later_passes();
 }
 
 void TimelineCompiler::stand_still() {
@@ -88,6 +98,7 @@ std::vector<Cut> TimelineCompiler::make_cuts(std::span<const std::shared_ptr<con
   for (std::size_t index = 0; index < takes.size(); ++index) {
     const Item& item = playlist_.items[index];
     under_index("items", index, [&] {
+      if (item.is_mark()) return cuts.resize(index + 1);  // Its walk is planned later.
       Cut& cut = cuts.emplace_back(make_cut(takes[index], item.in, item.out));
       cut.speed = item.speed;
       cut.hold = item.hold;
@@ -108,7 +119,7 @@ void TimelineCompiler::snap(std::vector<Cut>& cuts) {
   }
   std::vector<Seconds> out_slack = in_slack;
   const auto snap_join = [&](std::size_t from, std::size_t to, Seconds hold) {
-    if (out_slack[from] == 0_s && in_slack[to] == 0_s) return;
+    if ((out_slack[from] == 0_s && in_slack[to] == 0_s) || !cuts[from].take || !cuts[to].take) return;
     Cut outgoing = cuts[from];
     outgoing.hold = hold;
     const Join best =
@@ -125,36 +136,31 @@ void TimelineCompiler::snap(std::vector<Cut>& cuts) {
   }
 }
 
-void TimelineCompiler::lay_out(const std::vector<Cut>& cuts) {
+void TimelineCompiler::lay_out_item(std::size_t index, const Cut& cut) {
   Seconds& time = timeline_.duration_;
-  timeline_.items_.reserve(cuts.size());
-  timeline_.starts_.reserve(cuts.size());
-  timeline_.first_pass_.reserve(cuts.size());
-  for (std::size_t index = 0; index < cuts.size(); ++index) {
-    const Item& item = playlist_.items[index];
-    const PreparedCut* last = parts_.prepared(cuts[index]);
-    const PreparedCut* earlier = last;
-    if (repeats(item) && item.hold > 0_s && last->out > last->in) {
-      earlier = parts_.prepared({last->take, last->in, last->out, last->speed});
-    }
-
-    const Seconds start = time;
-    const std::uint32_t plays = last->out > last->in ? item.repeat : 1;
-    for (std::uint32_t play = 0; play < plays; ++play) {
-      timeline_.starts_.push_back(start + play * earlier->duration());
-      timeline_.first_pass_.push_back({play + 1 < plays ? earlier : last, index});
-    }
-    time = timeline_.starts_.back() + last->duration();
-    const bool waits = item.until_next && earlier->duration() > 0_s;
-    if (waits) {
-      timeline_.first_pass_.back().lap.cut = earlier;
-      timeline_.waits_.push_back({start, earlier->duration()});
-    }
-    TimedItem& timed = timeline_.items_.emplace_back(TimedItem{item.id, start, time - start, last->in, last->out});
-    timed.first_play = timeline_.starts_.size() - plays;
-    timed.plays = plays;
-    if (plays > 1 || waits) timed.repeat_cost = parts_.cost(*earlier, *last);
+  const Item& item = playlist_.items[index];
+  const PreparedCut* last = parts_.prepared(cut);
+  const PreparedCut* earlier = last;
+  if (repeats(item) && item.hold > 0_s && last->out > last->in) {
+    earlier = parts_.prepared({last->take, last->in, last->out, last->speed});
   }
+
+  const Seconds start = time;
+  const std::uint32_t plays = last->out > last->in ? item.repeat : 1;
+  for (std::uint32_t play = 0; play < plays; ++play) {
+    timeline_.starts_.push_back(start + play * earlier->duration());
+    timeline_.first_pass_.push_back({play + 1 < plays ? earlier : last, index});
+  }
+  time = timeline_.starts_.back() + last->duration();
+  const bool waits = item.until_next && earlier->duration() > 0_s;
+  if (waits) {
+    timeline_.first_pass_.back().lap.cut = earlier;
+    timeline_.waits_.push_back({start, earlier->duration()});
+  }
+  TimedItem& timed = timeline_.items_.emplace_back(TimedItem{item.id, start, time - start, last->in, last->out});
+  timed.first_play = timeline_.starts_.size() - plays;
+  timed.plays = plays;
+  if (plays > 1 || waits) timed.repeat_cost = parts_.cost(*earlier, *last);
 }
 
 void TimelineCompiler::note_costs() {
@@ -163,6 +169,7 @@ void TimelineCompiler::note_costs() {
     return *timeline_.first_pass_[item.first_play + item.plays - 1].cut;
   };
   for (std::size_t item = timeline_.loops_ ? 0 : 1; item < items.size(); ++item) {
+    if (playlist_.items[item].is_mark()) continue;
     const TimedItem& previous = items[(item + items.size() - 1) % items.size()];
     items[item].seam_cost = parts_.cost(last_cut_of(previous), last_cut_of(items[item]));
   }
@@ -177,17 +184,32 @@ double TimelineCompiler::turn_into(std::size_t item, std::size_t previous) {
 
 Placement TimelineCompiler::placement_after(const Play& previous, const Play& play, double added_turn) {
   const Item& item = playlist_.items[play.item];
+  if (item.is_mark()) return timeline_.marks_.walks[play.item]->placement;
+  const Placement& home = timeline_.marks_.home;
   const AlignmentPose& entry = play.cut->course.entry;
   const AlignmentPose& exit = previous.cut->course.exit;
   const double turn = to_radians(item.turn) + added_turn;
-  if (item.align == Align::None) return Placement::taking(entry.position, entry.position, turn);
-  if (item.align == Align::Position) return Placement::taking(entry.position, previous.placement * exit.position, turn);
+  if (item.align == Align::None) return home * Placement::taking(entry.position, entry.position, turn);
+  if (item.align == Align::Position) {
+    return Placement::taking(entry.position, previous.placement * exit.position, home.yaw() + turn);
+  }
   const double facing = turn_into(play.item, previous.item);
   return previous.placement * Placement::taking(entry.position, exit.position, facing + turn);
 }
 
-void TimelineCompiler::place_rest_of(std::vector<Play>& pass) {
-  for (std::size_t play = 1; play < pass.size(); ++play) {
+void TimelineCompiler::place_first() {
+  Timeline::Marks& marks = timeline_.marks_;
+  Placement& placement = timeline_.first_pass_[0].placement;
+  const Item& item = playlist_.items[0];
+  const GroundPoint& start = timeline_.entry().position;
+  // No mark has been laid out yet, so this is the home that the same items would have without any.
+  if (!item.is_mark()) marks.home = timeline_.home_for(marks.staging.start);
+  placement =
+      item.is_mark() ? marks.walks[0]->placement : marks.home * Placement::taking(start, start, to_radians(item.turn));
+}
+
+void TimelineCompiler::place_rest_of(std::vector<Play>& pass, std::size_t first) {
+  for (std::size_t play = first; play < pass.size(); ++play) {
     // The cuts lie all over the heap, and waiting for each would take longer than placing it.
     const Course& later = pass[std::min(play + 8, pass.size() - 1)].cut->course;
     __builtin_prefetch(&later.entry.position);
@@ -252,6 +274,10 @@ void TimelineCompiler::close_loop() {
 }
 
 const Seam* TimelineCompiler::seam_between(const Play& from, const Play& to) {
+  return playlist_.items[to.item].is_mark() ? nullptr : seam_across(from, to);
+}
+
+const Seam* TimelineCompiler::seam_across(const Play& from, const Play& to) {
   const Placement into = from.placement.inverse() * to.placement;
   // The seam must be over before the first lap's own begins.
   const PreparedCut* incoming = to.lap.cut ? to.lap.cut : to.cut;

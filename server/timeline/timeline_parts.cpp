@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "support/cancellation.hpp"
 
 namespace mocapd {
@@ -69,6 +71,18 @@ const Seam* PartMaker::seam(const PreparedCut& from, const PreparedCut& to, cons
               blend.seconds.value_or(kForever).count()},
              make)
       .get();
+}
+
+std::shared_ptr<const Walk> PartMaker::walk(const Cut* before, const Placement& placement, const WalkPlanner& planner,
+                                            const Mark& mark, const std::function<Walk()>& plan) {
+  const auto text_of = [](const GroundPoint& point) {
+    return fmt::format(" {},{}", in_steps(point.x), in_steps(point.y));
+  };
+  std::string text = fmt::format("{} {} {}{}{}", in_steps(placement.yaw()), mark.yaw.value_or(NAN),
+                                 mark.pace.value_or(0), text_of(placement.shift()), text_of(*mark.to));
+  for (const GroundPoint& point : mark.via) text += text_of(point);
+  if (mark.faced) text += " facing" + text_of(*mark.faced);
+  return get(&TimelineParts::walks_, {before, &planner, text}, [&] { return std::make_shared<const Walk>(plan()); });
 }
 
 }  // namespace mocapd

@@ -6,6 +6,7 @@
 
 #include "support/memo.hpp"
 #include "timeline/heading.hpp"
+#include "timeline/marks/walk.hpp"
 #include "timeline/seam/joins.hpp"
 #include "timeline/seam/seam.hpp"
 
@@ -37,6 +38,8 @@ class TimelineParts {
   Memo<std::shared_ptr<const Seam>, const Cut*, const Cut*, std::int64_t, std::int64_t, std::int64_t, Blend::Kind,
        double>
       seams_;
+  // A walk is told by the cut before it, its planner, and a text of where that cut stands and of the mark.
+  Memo<std::shared_ptr<const Walk>, const Cut*, const WalkPlanner*, std::string> walks_;
 };
 
 /// Adds to the parts of a timeline that is being compiled. It makes only those that an earlier timeline lacks.
@@ -59,6 +62,9 @@ class PartMaker {
   double cost(const PreparedCut& from, const PreparedCut& to);
   /// `into` is from the incoming take's space to the outgoing one's.
   const Seam* seam(const PreparedCut& from, const PreparedCut& to, const Placement& into, const Blend& blend);
+  /// `plan` makes the walk that follows `before`, which stands at `placement`. With no cut, it starts from that stance.
+  std::shared_ptr<const Walk> walk(const Cut* before, const Placement& placement, const WalkPlanner& planner,
+                                   const Mark& mark, const std::function<Walk()>& plan);
 
  private:
   template <class Table, class Make>

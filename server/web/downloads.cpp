@@ -10,6 +10,7 @@
 #include "formats/writers.hpp"
 #include "json/field.hpp"
 #include "stage/rendering.hpp"
+#include "stage/stage_rendering.hpp"
 #include "support/cancellation.hpp"
 #include "support/text.hpp"
 #include "wire/frame_view.hpp"
@@ -88,7 +89,8 @@ HttpResponse rendered_playlist(Show& show, const Field& query) {
   const Cast cast = show.editor.cast();
   const Character& character = one_rigged_character(cast, query);
   const Performance performance =
-      cancellable(perform_playlist(character, cast, show.broadcaster.context().rate, std::nullopt), show.stopping());
+      cancellable(perform_playlist(character, cast, show.broadcaster.context().rate, std::nullopt, show.stopping()),
+                  show.stopping());
   const double estimate = estimate_bytes(format, performance);
   check_size(estimate);
 

@@ -92,10 +92,6 @@ class LayerSampler {
 
 void sample_layers(const Program& program, FineTick time, const std::optional<TapePosition>& tapes, Figure& figure,
                    Figure& source) {
-  const auto needs_heading = [](const Layer& layer) { return layer.effect && layer.effect->mask.needs_heading(); };
-  if (std::ranges::any_of(program.layers, needs_heading)) figure.heading = kNoRotation;
-  program.base.sample(time, figure);
-
   source.resize(figure.pose.size(), figure.pose.curves.size());
   const LayerSampler sampler(program, time, tapes);
   for (std::size_t index = 0; index < program.layers.size(); ++index) sampler.apply(index, source, figure);

@@ -83,7 +83,7 @@ std::shared_ptr<const CueChain::Step> CueChain::carried_over(const std::shared_p
     const bool may_let_go = now && !now->aims().empty() && earlier->before.membership() != earlier->after.membership();
     return then && now && then == earlier->after.find(id) && !then->program == !now->program && !may_let_go;
   };
-  if (!std::ranges::all_of(differing, is_left_alone)) return nullptr;
+  if (earlier->cache->reads_others || !std::ranges::all_of(differing, is_left_alone)) return nullptr;
   const auto step = std::make_shared<Step>(Step{earlier->timed, before, earlier->after, earlier->cache});
   for (const CharacterId id : differing) step->after.put(before.find(id));
   return step;

@@ -39,6 +39,18 @@ Cast::Pointer with_performers_of(const Cast::Pointer& shown, const Cast::Pointer
   return character;
 }
 
+/// With a change to each character that a controller or its crowd moves.
+Cast change_live_steered(const Cast& cast, const std::function<void(Character&)>& change) {
+  Cast after = cast;
+  for (const CharacterId id : cast.ids()) {
+    if (!cast[id].program || !cast[id].playback().is_steered_live()) continue;
+    const auto character = std::make_shared<Character>(cast[id]);
+    change(*character);
+    after.put(character);
+  }
+  return after;
+}
+
 bool look_alike(const Character& a, const Character& b, FineTick time) {
   if (!a.program || !b.program || a.program->rig != b.program->rig) return a.program == b.program;
   if (!std::ranges::equal(a.aims(), b.aims(), {}, &Aim::settings, &Aim::settings)) return false;
@@ -134,7 +146,7 @@ const Cue& ShowDraft::go() {
   const std::optional<std::size_t> next = show_.cues->next_waiting();
   if (!next) throw InputError(Fault::NotFound, "no cue is waiting");
   settle();
-  const Cast before = present();
+  const Cast before = change_live_steered(present(), [&](Character& character) { character.follow_live_walk(time()); });
   const std::shared_ptr<const Cue> cue = show_.cues->entries()[*next].cue;
   set_cue_list(show_.cues->fired(time(), ++show_.gos));
 
@@ -272,7 +284,10 @@ void ShowDraft::jump_to(FineTick target, std::size_t takes) {
   show_.clock.anchor_tick = tick_;
   show_.clock.anchor_time = target;
   set_cue_list(show_.cues->sought(time(), takes));
-  Cast after = scripted_present();
+  // The walks that have followed from a steering are not those of this time, so it is begun again.
+  Cast after = change_live_steered(scripted_present(), [&](Character& character) {
+    character.take_playback(character.playback().carried({}), time());
+  });
   for (const CharacterId id : after.differences(before)) {
     const Cast::Pointer scripted = after.find(id);
     if (const auto kept = with_performers_of(before.find(id), scripted, false, time()); kept != scripted)

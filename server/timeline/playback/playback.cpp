@@ -24,7 +24,12 @@ void write_held_pose(const Rig& rig, HeldPose held, Pose& pose) {
 }  // namespace
 
 Playback::Playback(TimelinePointer timeline, const Placement& home, TickRate rate, FineTick tick, bool paused)
-    : run_(std::move(timeline), home, 0_s), home_(home), rate_(rate), anchor_tick_(tick), paused_(paused) {
+    : timeline_(std::move(timeline)),
+      run_(timeline_, home, 0_s),
+      home_(home),
+      rate_(rate),
+      anchor_tick_(tick),
+      paused_(paused) {
   set_run(run_, std::nullopt);
 }
 
@@ -47,9 +52,10 @@ bool Playback::in_interlude(FineTick tick) const {
 }
 
 TimeInRun Playback::playlist_at(FineTick tick) const {
+  if (steering_) return {run_};
   const Seconds seconds = std::max(seconds_at(tick) - (interlude_ ? interlude_->seconds_left() : 0_s), 0_s);
-  const auto next = std::ranges::upper_bound(turns_home_, seconds + kBoundarySlack, {}, &TurnHome::start);
-  if (next == turns_home_.begin()) return {run_, seconds};
+  const auto next = std::ranges::upper_bound(sequels_, seconds + kBoundarySlack, {}, &Sequel::start);
+  if (next == sequels_.begin()) return {run_, seconds};
   return {std::prev(next)->run, std::max(seconds - std::prev(next)->start, 0_s)};
 }
 
@@ -57,9 +63,25 @@ TimeInRun Playback::shown_at(FineTick tick) const {
   return in_interlude(tick) ? TimeInRun{*interlude_, seconds_at(tick)} : playlist_at(tick);
 }
 
+const Playback::Sequel* Playback::coming_sequel(FineTick tick) const {
+  if (!timeline().has_marks() || sequels_.empty()) return nullptr;
+  const TimeInRun playlist = playlist_at(tick);
+  const Run* playing = &run_;
+  for (const Sequel& sequel : sequels_) {
+    const bool is_next = std::exchange(playing, &sequel.run) == &playlist.run;
+    if (is_next && sequel.run.position_after(0_s).pass == playlist.position().pass) return &sequel;
+  }
+  return nullptr;
+}
+
+const Timeline& Playback::timeline_at(FineTick tick) const {
+  const Sequel* sequel = coming_sequel(tick);
+  return *(sequel ? sequel->run : playlist_at(tick).run).timeline();
+}
+
 void Playback::solve_blends() const {
   run_.solve_blend();
-  for (const TurnHome& turn : turns_home_) turn.run.solve_blend();
+  for (const Sequel& sequel : sequels_) sequel.run.solve_blend();
   if (interlude_) interlude_->solve_blend();
 }
 
@@ -69,9 +91,10 @@ PlaybackStatus Playback::status_at(FineTick tick) const {
   PlaybackStatus progress{playlist.run.pass_of(moment), moment.playhead};
   if (in_interlude(tick)) {
     progress.item = interlude_->timeline()->playlist().items.data();
-  } else {
+  } else if (!steering_) {
+    const Timeline& played = *playlist.run.timeline();
     const std::vector<Item>& items = timeline().playlist().items;
-    if (!items.empty()) progress.item = &items[timeline().play(timeline().play_at(moment)).item];
+    if (!items.empty()) progress.item = &items[played.play(played.play_at(moment)).item];
     if (moment.finished) progress.state = PlayState::Finished;
     progress.waiting = moment.waiting;
     progress.finished = moment.finished;
@@ -80,9 +103,13 @@ PlaybackStatus Playback::status_at(FineTick tick) const {
   return progress;
 }
 
-void Playback::sample(FineTick tick, Figure& figure) const {
-  const TimeInRun shown = shown_at(tick);
-  shown.run.sample(shown.seconds, figure);
+void Playback::sample(FineTick tick, Figure& figure, const Walk* walk) const {
+  if (steering_) {
+    (walk ? *walk : *steering_->walk).sample(timeline().rig(), seconds_at(tick), figure);
+  } else {
+    const TimeInRun shown = shown_at(tick);
+    shown.run.sample(shown.seconds, figure);
+  }
   if (held_ != HeldPose::None) {
     write_held_pose(timeline().rig(), held_, figure.pose);
     figure.origin = GroundPoint(0);
@@ -92,7 +119,13 @@ void Playback::sample(FineTick tick, Figure& figure) const {
 
 std::vector<GroundPoint> Playback::path_at(FineTick tick, std::span<const Seconds> playheads) const {
   const TimeInRun playlist = playlist_at(tick);
-  return playlist.run.path_after(playlist.seconds, playheads);
+  std::vector<GroundPoint> path = playlist.run.path_after(playlist.seconds, playheads);
+  if (const Sequel* sequel = coming_sequel(tick)) {
+    const std::vector<GroundPoint> later = sequel->run.path_after(0_s, playheads);
+    const Seconds from = sequel->run.moment_after(0_s).playhead;
+    for (std::size_t n = 0; n < path.size(); ++n) path[n] = playheads[n] + kBoundarySlack < from ? path[n] : later[n];
+  }
+  return path;
 }
 
 ResumePoint Playback::resume_point_at(FineTick tick) const {
@@ -100,7 +133,8 @@ ResumePoint Playback::resume_point_at(FineTick tick) const {
   const Run& run = playlist.run;
   TimeInPass moment = playlist.moment();
   if (timeline().items().empty()) return {.figure = run.figure_placement(moment)};
-  const TimedItem& item = timeline().items()[timeline().play(timeline().play_at(moment)).item];
+  const Timeline& played = *run.timeline();
+  const TimedItem& item = played.items()[played.play(played.play_at(moment)).item];
   const Seconds seconds = moment.finished ? 0_s : std::max(moment.playhead - item.start, 0_s);
   moment.playhead -= seconds;
   moment.entrance = Entrance::Seam;
@@ -112,16 +146,18 @@ std::optional<InterludePoint> Playback::interlude_point_at(FineTick tick) const 
   if (!in_interlude(tick)) return std::nullopt;
   return InterludePoint{interlude_->timeline()->playlist().items.front(),
                         interlude_->figure_placement(interlude_->moment_after(0_s)), seconds_at(tick),
-                        run_.blend_seconds()};
+                        run_.blend_seconds() > 0_s ? run_.blend_seconds() : kUsualLiveBlend};
 }
 
 Seconds Playback::time_left_at(FineTick tick) const {
   if (paused_) return 0_s;
+  if (steering_) return std::max(steering_->walk->start + steering_->walk->arrival - seconds_at(tick), 0_s) / speed_;
   const Seconds of_interlude = in_interlude(tick) ? interlude_->seconds_left() - seconds_at(tick) : 0_s;
-  return (of_interlude + timeline().duration() - playlist_at(tick).moment().playhead) / speed_;
+  return (of_interlude + timeline_at(tick).duration() - playlist_at(tick).moment().playhead) / speed_;
 }
 
 AlignmentPose Playback::alignment_at(FineTick tick) const {
+  if (steering_) return with_steering_as_interlude(tick).alignment_at(tick);
   const TimeInRun shown = shown_at(tick);
   return shown.run.alignment_after(shown.seconds);
 }
@@ -129,8 +165,9 @@ AlignmentPose Playback::alignment_at(FineTick tick) const {
 void Playback::add_channels(ChannelGains& gains) const {
   timeline().add_channels(gains, home_);
   run_.add_channels(gains);
-  for (const TurnHome& turn : turns_home_) turn.run.add_channels(gains);
+  for (const Sequel& sequel : sequels_) sequel.run.add_channels(gains);
   if (interlude_) interlude_->add_channels(gains);
+  if (steering_) timeline().add_channels_of(*steering_->walk->take, gains);
   for (JointIndex joint = 0; held_ == HeldPose::TPose && joint < gains.skeleton().size(); ++joint) {
     const Transform posed = timeline().shown_rig()->humanoid->t_pose[joint];
     if (angle_between(posed.rotation, kNoRotation) > 1e-6F) gains.gain(joint, kRotationChannels);
@@ -147,30 +184,39 @@ Playback Playback::anchored(FineTick tick, Seconds seconds, bool paused) const {
 }
 
 void Playback::set_run(Run run, const std::optional<GroundPoint>& tether_point) {
-  constexpr std::size_t kMostTurnsHome = 32;
+  constexpr std::size_t kMostSequels = 32;
   run_ = std::move(run);
-  turns_home_.clear();
-  if (!timeline().tether()) return tether_point_.reset();
-  tether_point_ = tether_point ? *tether_point : run_.start_of_pass(0_s);
-  while (turns_home_.size() < kMostTurnsHome) {
-    auto turn = (turns_home_.empty() ? run_ : turns_home_.back().run).next_turn_home(*tether_point_);
-    if (!turn) break;
-    turns_home_.push_back(
-        {(turns_home_.empty() ? 0_s : turns_home_.back().start) + turn->first, std::move(turn->second)});
+  sequels_.clear();
+  is_off_course_ = false;
+  tether_point_.reset();
+  if (timeline().tether()) tether_point_ = tether_point ? *tether_point : run_.start_of_pass(0_s);
+  while (sequels_.size() < kMostSequels && !steering_) {
+    const Run& last = sequels_.empty() ? run_ : sequels_.back().run;
+    auto next = tether_point_ ? last.next_turn_home(*tether_point_) : last.next_reroute(timeline());
+    if (!next) break;
+    sequels_.push_back({(sequels_.empty() ? 0_s : sequels_.back().start) + next->first, std::move(next->second)});
   }
 }
 
 Playback Playback::starting(FineTick tick, Run run, const std::optional<GroundPoint>& tether_point) const {
   Playback next = anchored(tick, 0_s, paused_);
+  next.steering_.reset();
   next.set_run(std::move(run), tether_point);
   next.interlude_.reset();
   return next;
 }
 
 Playback Playback::with_playlist_run(FineTick tick, Run run) const {
-  if (!in_interlude(tick)) return starting(tick, std::move(run), tether_point_);
+  if (!in_interlude(tick) && !steering_) return starting(tick, std::move(run), tether_point_);
   Playback next = *this;
   next.set_run(std::move(run), tether_point_);
+  return next;
+}
+
+Playback Playback::with_timeline(TimelinePointer timeline, const Placement& home) const {
+  Playback next = *this;
+  next.timeline_ = std::move(timeline);
+  next.home_ = home;
   return next;
 }
 
@@ -189,7 +235,7 @@ Playback Playback::cued(std::optional<Seconds> blend) const {
 }
 
 Playback Playback::played(FineTick tick) const {
-  const bool is_over = !in_interlude(tick) && playlist_at(tick).moment().finished;
+  const bool is_over = !in_interlude(tick) && !steering_ && playlist_at(tick).moment().finished;
   if (is_over && timeline().duration() > 0_s) return stopped(tick).anchored(tick, 0_s, false);
   return paused_ ? posed(tick, HeldPose::None).anchored(tick, anchor_seconds_, false) : *this;
 }
@@ -214,7 +260,7 @@ Playback Playback::stopped(FineTick tick) const { return sought(tick, 0_s).pause
 
 Playback Playback::sought(FineTick tick, Seconds seconds) const {
   check_seek(timeline(), seconds);
-  return starting(tick, Run(run_.timeline(), home_, seconds), std::nullopt).jumped();
+  return starting(tick, Run(timeline_, home_, seconds), std::nullopt).jumped();
 }
 
 Playback Playback::stepped(FineTick tick, Tick ticks) const {
@@ -222,9 +268,9 @@ Playback Playback::stepped(FineTick tick, Tick ticks) const {
     return ticks == 1 ? paused(tick) : paused(tick).jumped();
   Seconds seconds = seconds_at(tick);
   const TimeInRun playlist = playlist_at(tick);
-  if (ticks < 0 && playlist.moment().finished) seconds -= playlist.seconds - run_.seconds_left();
+  if (ticks < 0 && !steering_ && playlist.moment().finished) seconds -= playlist.seconds - playlist.run.seconds_left();
   seconds += rate_.seconds_in(ticks);
-  const Playback next = seconds >= 0_s || interlude_
+  const Playback next = seconds >= 0_s || interlude_ || steering_
                             ? anchored(tick, std::max(seconds, 0_s), true)
                             : starting(tick, run_.rewound(-seconds), tether_point_).paused(tick);
   return ticks == 1 && held_ == HeldPose::None ? next : next.jumped();
@@ -240,14 +286,24 @@ Playback Playback::posed(FineTick tick, HeldPose pose) const {
 
 Playback Playback::carried(const Placement& move) const {
   Playback next = *this;
-  next.set_run(run_.moved(move), tether_point_ ? std::optional(move * *tether_point_) : std::nullopt);
+  next.run_ = run_.moved(move);
+  for (Sequel& sequel : next.sequels_) sequel.run = sequel.run.moved(move);
+  if (tether_point_) next.tether_point_ = move * *tether_point_;
   if (interlude_) next.interlude_ = interlude_->moved(move);
+  if (steering_) next.steering_.emplace(steering_->kind, std::make_shared<const Walk>(steering_->walk->moved(move)));
+  next.is_off_course_ = timeline().has_marks() || (steering_ && !steering_->is_live());
   return next;
 }
 
-Playback Playback::moved(const Placement& move, const Placement& home) const {
-  Playback next = carried(move);
-  next.home_ = home;
+Playback Playback::rerouted(FineTick tick) const {
+  if (!is_off_course_) return *this;
+  if (steering_ && !steering_->is_live()) return steered_again(tick);
+  const TimeInRun playlist = playlist_at(tick);
+  return with_playlist_run(tick, Run::continuing(playlist.run.timeline(), playlist.position(), playlist));
+}
+
+Playback Playback::moved(const Placement& move, TimelinePointer timeline, const Placement& home) const {
+  Playback next = carried(move).with_timeline(std::move(timeline), home);
   ++next.jumps_;
   return next;
 }
@@ -260,7 +316,7 @@ Playback Playback::resumed(FineTick tick, const ResumePoint& point) const {
       timeline(), point.finished ? items.size() : static_cast<std::size_t>(item - items.begin()), point.pass);
   position.entrance = Entrance::Seam;
   position.released = point.released;
-  return starting(tick, Run(run_.timeline(), position, point.figure), point.tether_point)
+  return starting(tick, Run(timeline_, position, point.figure), point.tether_point)
       .anchored(tick, point.seconds, paused_);
 }
 
@@ -273,48 +329,50 @@ Playback Playback::resumed(FineTick tick, TimelinePointer interlude, const Inter
 }
 
 Playback Playback::replaced(FineTick tick, TimelinePointer timeline, const Placement& home) const {
-  Playback next = starting(tick, Run::entering(std::move(timeline), {}, shown_at(tick), std::nullopt, tether_point_),
-                           tether_point_);
-  next.home_ = home;
-  return next;
+  if (steering_) return with_steering_as_interlude(tick).replaced(tick, std::move(timeline), home);
+  Run run = Run::entering(timeline, {}, shown_at(tick), std::nullopt, tether_point_);
+  return with_timeline(std::move(timeline), home).starting(tick, std::move(run), tether_point_);
 }
 
 Playback Playback::edited(FineTick tick, TimelinePointer timeline, const Placement& home) const {
   const TimeInRun shown = playlist_at(tick);
-  const auto [position, is_same_motion] = transfer(this->timeline(), shown.position(), *timeline);
-  Playback next = with_playlist_run(
-      tick, is_same_motion ? Run::continuing(std::move(timeline), position, shown)
-                           : Run::entering(std::move(timeline), position, shown, std::nullopt, tether_point_));
-  next.home_ = home;
-  return next;
+  const auto [position, is_same_motion] = transfer(*shown.run.timeline(), shown.position(), *timeline);
+  Run run = is_same_motion ? Run::continuing(timeline, position, shown)
+                           : Run::entering(timeline, position, shown, std::nullopt, tether_point_);
+  return with_timeline(std::move(timeline), home).with_playlist_run(tick, std::move(run));
 }
 
 Playback Playback::cut_to(FineTick tick, std::size_t item, std::optional<Seconds> blend) const {
+  if (steering_) return with_steering_as_interlude(tick).cut_to(tick, item, blend);
   const TimeInPlay position = start_of_item(timeline(), item, status_at(tick).pass);
   const Playback next =
-      starting(tick, Run::entering(run_.timeline(), position, shown_at(tick), blend, tether_point_), tether_point_);
+      starting(tick, Run::entering(timeline_, position, shown_at(tick), blend, tether_point_), tether_point_);
   return position.seconds > 0_s ? next : next.cued(blend);
 }
 
 Playback Playback::interrupted(FineTick tick, TimelinePointer interlude, std::optional<Seconds> blend) const {
+  if (steering_) return with_steering_as_interlude(tick).interrupted(tick, std::move(interlude), blend);
   Run detour = Run::entering(std::move(interlude), {}, shown_at(tick), blend);
-  TimeInPlay resume = playlist_at(tick).position();
+  const TimeInRun playlist = playlist_at(tick);
+  TimeInPlay resume = playlist.position();
   resume.entrance = Entrance::Bare;
   const std::optional<Seconds> back = blend && *blend >= Blend::kShortestSeconds ? blend : std::nullopt;
   const TimeInRun end_of_detour{detour, detour.seconds_left(), true};
   Playback next =
-      starting(tick, Run::entering(run_.timeline(), resume, end_of_detour, back, tether_point_), tether_point_);
+      starting(tick, Run::entering(playlist.run.timeline(), resume, end_of_detour, back, tether_point_), tether_point_);
   next.interlude_ = std::move(detour);
   return next.cued(blend);
 }
 
 Playback Playback::skipped(FineTick tick) const {
-  const TimeInPlay position = playlist_at(tick).position();
+  if (steering_) return with_steering_as_interlude(tick).skipped(tick);
+  const TimeInRun playlist = playlist_at(tick);
+  const TimeInPlay position = playlist.position();
   if (in_interlude(tick)) {
-    return starting(tick, Run::entering(run_.timeline(), position, shown_at(tick), std::nullopt, tether_point_),
+    return starting(tick, Run::entering(playlist.run.timeline(), position, shown_at(tick), std::nullopt, tether_point_),
                     tether_point_);
   }
-  if (playlist_at(tick).moment().finished) return *this;
+  if (playlist.moment().finished) return *this;
   return cut_to(tick, timeline().play(position.play).item + 1, std::nullopt);
 }
 
@@ -325,7 +383,7 @@ Playback Playback::released(FineTick tick) const {
   const TimedItem& item = timeline().items()[timeline().play(position.play).item];
   position.play = item.first_play + item.plays - 1;
   position.released = true;
-  return with_playlist_run(tick, Run::continuing(run_.timeline(), position, shown));
+  return with_playlist_run(tick, Run::continuing(shown.run.timeline(), position, shown));
 }
 
 void check_seek(const Timeline& timeline, Seconds playhead) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "timeline/playback/run.hpp"
+#include "timeline/playback/steering.hpp"
 #include "timeline/tick.hpp"
 
 namespace mocapd {
@@ -47,6 +48,13 @@ struct InterludePoint {
   Seconds blend_back{};  ///< From its end into the playlist.
 };
 
+/// The same for steering.
+struct SteeringPoint {
+  Steering::Kind kind = Steering::Kind::To;
+  Placement stance;  ///< See Waypoint.
+  Mark mark;         ///< What is left of it.
+};
+
 /// A stretch of time through which a playhead waits, since something else has taken the figure over.
 struct Suspension {
   FineTick from;
@@ -57,7 +65,8 @@ struct Suspension {
 /// later tick. It is a value; each change gives a new one that starts on the tick that is given.
 ///
 /// A loop that is kept `within` a distance has a tether point, which is where it started. Changes that blend keep that
-/// point, and add the turns that bring the loop back to it.
+/// point, and add the turns that bring the loop back to it. In the same way, a change that puts the figure somewhere
+/// else than its marks were planned from has the next of them planned again.
 class Playback {
  public:
   using TimelinePointer = std::shared_ptr<const Timeline>;
@@ -71,8 +80,14 @@ class Playback {
   /// From playhead 0 on tick 0, with every `until_next` item played once, as a render needs.
   static Playback unattended(TimelinePointer timeline, const Placement& home, TickRate rate);
 
-  const Timeline& timeline() const { return *run_.timeline(); }
-  const TimelinePointer& shared_timeline() const { return run_.timeline(); }
+  /// As it was compiled.
+  const Timeline& timeline() const { return *timeline_; }
+  const TimelinePointer& shared_timeline() const { return timeline_; }
+  /// With the walks that are really taken in the pass that is playing.
+  const Timeline& timeline_at(FineTick tick) const;
+  const std::optional<Steering>& steering() const { return steering_; }
+  bool is_steered_live() const { return steering_ && steering_->is_live(); }
+  const std::optional<Suspension>& suspension() const { return suspension_; }
   TickRate rate() const { return rate_; }
   bool is_suspended() const { return suspension_.has_value(); }
   bool is_paused() const { return paused_; }
@@ -89,12 +104,19 @@ class Playback {
   // These two are real-time safe once that has been called. The figure is of the rig's anatomy; `evaluate` gives the
   // one to show.
   PlaybackStatus status_at(FineTick tick) const;
-  void sample(FineTick tick, Figure& figure) const;
+  /// `walk` is one that has followed that of its steering.
+  void sample(FineTick tick, Figure& figure, const Walk* walk = nullptr) const;
+
+  /// The time on the clock that its steering's walks go by. Real-time safe.
+  Seconds seconds_at(FineTick tick) const;
+  /// For a walk that is to take over from what is shown.
+  WalkStart walk_start_at(FineTick tick) const;
 
   /// Where the pelvis is at each of these playheads, in the pass that is playing on `tick`.
   std::vector<GroundPoint> path_at(FineTick tick, std::span<const Seconds> playheads) const;
   ResumePoint resume_point_at(FineTick tick) const;
   std::optional<InterludePoint> interlude_point_at(FineTick tick) const;
+  std::optional<SteeringPoint> steering_point_at(FineTick tick) const;
 
   /// How long it would take to end its pass if no item waited. One that is paused has none left.
   Seconds time_left_at(FineTick tick) const;
@@ -113,7 +135,13 @@ class Playback {
   /// In place of any suspension that it had.
   Playback suspended(FineTick tick, const std::optional<Suspension>& suspension) const;
   /// To where something else has taken the figure, so that it makes no jump.
+  /// Its marks are missed until it has been `rerouted`.
   Playback carried(const Placement& move) const;
+  Playback rerouted(FineTick tick) const;
+  /// The walk starts at 0 on its clock, from `walk_start_at`. Any change that jumps or blends ends it.
+  Playback steered(FineTick tick, Steering steering) const;
+  /// With a later walk of the steering that it has.
+  Playback walking(std::shared_ptr<const Walk> walk) const;
 
   // Changes that jump.
 
@@ -125,7 +153,8 @@ class Playback {
 
   /// A T-pose needs a humanoid rig.
   Playback posed(FineTick tick, HeldPose pose) const;
-  Playback moved(const Placement& move, const Placement& home) const;
+  /// `timeline` has the same playlist, for the new home.
+  Playback moved(const Placement& move, TimelinePointer timeline, const Placement& home) const;
 
   /// From the start, if the point's item is not in the playlist.
   Playback resumed(FineTick tick, const ResumePoint& point) const;
@@ -146,18 +175,18 @@ class Playback {
   /// Plays `interlude` through, then goes on from where the playlist was.
   Playback interrupted(FineTick tick, TimelinePointer interlude, std::optional<Seconds> blend) const;
 
-  /// Goes on to the next item at once. That ends an interlude, if one is playing.
+  /// Goes on to the next item at once. That ends an interlude or steering, if there is one.
   Playback skipped(FineTick tick) const;
 
   /// Makes the current play its item's last.
   Playback released(FineTick tick) const;
 
  private:
-  Seconds seconds_at(FineTick tick) const;
   bool in_interlude(FineTick tick) const;
+  /// It must not be steered.
   TimeInRun shown_at(FineTick tick) const;
 
-  /// The playlist's own run, which waits at its start while an interlude plays.
+  /// The playlist's own run, which waits at its start while an interlude plays or the figure is steered.
   TimeInRun playlist_at(FineTick tick) const;
 
   Playback anchored(FineTick tick, Seconds seconds, bool paused) const;
@@ -168,19 +197,29 @@ class Playback {
 
   /// In place of playlist_at, so an interlude plays on.
   Playback with_playlist_run(FineTick tick, Run run) const;
+  /// So that a change can blend on from it.
+  Playback with_steering_as_interlude(FineTick tick) const;
+  /// To the mark that it is steered to, from where it now is, unless it has arrived.
+  Playback steered_again(FineTick tick) const;
+  Playback with_timeline(TimelinePointer timeline, const Placement& home) const;
   Playback jumped() const;
   Playback cued(std::optional<Seconds> blend) const;
 
   /// A run that takes over from the playlist's, so many seconds after that one's start.
-  struct TurnHome {
+  struct Sequel {
     Seconds start{};
     Run run;
   };
 
+  /// The next of those, if it is for a mark in the pass that is playing.
+  const Sequel* coming_sequel(FineTick tick) const;
+
+  TimelinePointer timeline_;
   Run run_;
   std::optional<GroundPoint> tether_point_;
-  std::vector<TurnHome> turns_home_;  ///< In order.
+  std::vector<Sequel> sequels_;  ///< In order.
   std::optional<Run> interlude_;
+  std::optional<Steering> steering_;
   Placement home_;
   TickRate rate_;
   FineTick anchor_tick_;
@@ -188,6 +227,7 @@ class Playback {
   std::optional<Suspension> suspension_;
   double speed_ = 1;
   bool paused_;
+  bool is_off_course_ = false;  ///< It has been carried since its marks were planned.
   HeldPose held_ = HeldPose::None;
   std::uint32_t jumps_ = 0;
   std::uint32_t cues_ = 0;

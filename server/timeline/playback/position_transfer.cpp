@@ -31,6 +31,20 @@ Seconds same_moment(const Cut& from, Seconds seconds, const Cut& to) {
   return (take_time - to.in) / to.speed + (take_time >= to.out ? held : 0_s);
 }
 
+/// Where it goes on when the walk that it is in has been planned again. A run then plans the rest from where it is.
+TimeInPlay in_new_walk(const Timeline& before, TimeInPlay position, const Timeline& after, std::size_t play) {
+  const TimedPlay old_play = before.play(position.play);
+  const Walk* old = before.walk_of(position.play);
+  const Walk* walk = after.walk_of(play);
+  const bool is_same_mark =
+      before.playlist().items[old_play.item].mark == after.playlist().items[after.play(play).item].mark;
+  if (!is_same_mark) return {position.pass, play};
+  if (position.seconds + kBoundarySlack >= old_play.cut->duration())
+    return start_of_play(after, play + 1, position.pass);
+  const std::size_t passed = walk->mark.via.size() - old->mark_from(position.seconds).via.size();
+  return {position.pass, play, passed == 0 ? 0_s : walk->via_passed[passed - 1] + 0.001_s};
+}
+
 }  // namespace
 
 TimeInPlay start_of_item(const Timeline& timeline, std::size_t index, std::uint64_t pass) {
@@ -50,6 +64,9 @@ Transfer transfer(const Timeline& before, const TimeInPlay& position, const Time
   TimeInPlay same = position;
   same.play = item->first_play + std::min(position.play - old_item.first_play, item->plays - 1);
   const TimedPlay play = after.play(same.play);
+  if ((before.walk_of(position.play) || after.walk_of(same.play)) && old_play.cut->take != play.cut->take) {
+    return {in_new_walk(before, position, after, same.play)};
+  }
   if (before.playlist().items[old_play.item].clip != after.playlist().items[play.item].clip) {
     return {start_of_item(after, play.item, position.pass)};
   }

@@ -229,8 +229,7 @@ GroundPoint Run::start_of_pass(Seconds seconds) const { return figure_placement(
 Placement Run::figure_placement(const TimeInPass& moment) const {
   Figure figure(rest_pose(timeline_->rig().skeleton));
   timeline_->sample(moment, base_, figure);
-  return Placement::taking(GroundPoint(0), figure.position(timeline_->rig()),
-                           (base_ * timeline_->placement_at(moment)).yaw());
+  return Placement::taking(GroundPoint(0), figure.position(timeline_->rig()), base_.yaw() + timeline_->yaw_at(moment));
 }
 
 std::vector<GroundPoint> Run::path_after(Seconds seconds, std::span<const Seconds> playheads) const {

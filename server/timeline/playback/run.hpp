@@ -58,6 +58,13 @@ class Run {
   /// tethered loop nearer to `home`. There is none if the loop already stays near enough, or if no turn helps.
   std::optional<std::pair<Seconds, Run>> next_turn_home(const GroundPoint& home) const;
 
+  /// The same for the next mark that it would miss, with a walk from where the figure will then be. That may be at
+  /// once. `planned` is the timeline as it was compiled, and this run's is that or was made from it.
+  std::optional<std::pair<Seconds, Run>> next_reroute(const Timeline& planned) const;
+
+  /// For a walk that is to take over from it.
+  WalkStart walk_start_after(Seconds seconds) const;
+
   const std::shared_ptr<const Timeline>& timeline() const { return timeline_; }
 
   /// See LiveBlend.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "motion/banded_solver.hpp"
+
 namespace mocapd {
 namespace {
 
@@ -12,21 +14,7 @@ struct BandedSystem {
   Knots::Array<Vec3> right{};
 
   /// Solves for the unknowns from `first` to `last`, and leaves them in `right`.
-  void solve(std::size_t first, std::size_t last) {
-    for (std::size_t k = first; k <= last; ++k) {
-      const float pivot = diagonal[k] = 1 / diagonal[k];
-      const float of_next = next[k] * pivot;
-      diagonal[k + 1] -= of_next * next[k];
-      next[k + 1] -= of_next;
-      diagonal[k + 2] -= pivot;
-      right[k + 1] -= of_next * right[k];
-      right[k + 2] -= pivot * right[k];
-    }
-    right[last + 1] = right[last + 2] = Vec3(0);
-    for (std::size_t k = last + 1; k-- > first;) {
-      right[k] = (right[k] - next[k] * right[k + 1] - right[k + 2]) * diagonal[k];
-    }
-  }
+  void solve(std::size_t first, std::size_t last) { solve_banded<float, Vec3>(diagonal, next, right, first, last); }
 };
 
 }  // namespace

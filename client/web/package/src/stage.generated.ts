@@ -2,6 +2,75 @@
 
 export type Definition = Item | Place | PlaylistOptions | CharacterOptions;
 /**
+ * One cut of a clip, or a walk to a mark.
+ */
+export type Item = Item1 & {
+  /**
+   * The clip's path below a library folder, with or without its extension.
+   */
+  clip?: string;
+  /**
+   * Where the cut starts, in seconds of the clip's file.
+   */
+  in?: number;
+  /**
+   * Where the cut ends, in seconds of the clip's file.
+   */
+  out?: number;
+  /**
+   * A name that commands accept in place of the id.
+   */
+  label?: string | null;
+  /**
+   * How fast the cut plays.
+   */
+  speed?: number;
+  /**
+   * How many times it plays, or until_next to loop until it is told to go on.
+   */
+  repeat?: number | "until_next";
+  /**
+   * The seconds for which the last pose is held, after the last play.
+   */
+  hold?: number;
+  /**
+   * Whether left and right are swapped.
+   */
+  mirror?: boolean;
+  /**
+   * With position it keeps the captured facing, and with none the captured position too.
+   */
+  align?: "continue" | "position" | "none";
+  /**
+   * The degrees by which it turns at each play.
+   */
+  turn?: number;
+  blend?: Blend;
+  /**
+   * The seconds by which in and out may move to a better join.
+   */
+  snap?: number;
+  to?: GroundPoint;
+  /**
+   * Points that it passes on the way.
+   *
+   * @maxItems 64
+   */
+  via?: GroundPoint[];
+  /**
+   * The yaw in degrees, or the character, that it ends facing. By default it faces the way it came.
+   */
+  face?: number | string;
+  /**
+   * Metres a second. By default that is the gait's own.
+   */
+  pace?: number;
+  faced?: GroundPoint;
+};
+export type Item1 = {
+  [k: string]: unknown;
+};
+/**
  * The seam into this item: its seconds on each side, its kind, or both. 0 is a hard cut.
  */
 export type Blend =
@@ -52,54 +121,17 @@ export type AimPoint =
     };
 
 /**
- * One cut of a clip.
+ * A point on the floor.
  */
-export interface Item {
+export interface GroundPoint {
   /**
-   * The clip's path below a library folder, with or without its extension.
+   * The metres along X.
    */
-  clip: string;
+  x: number;
   /**
-   * Where the cut starts, in seconds of the clip's file.
+   * The metres along Z.
    */
-  in?: number;
-  /**
-   * Where the cut ends, in seconds of the clip's file.
-   */
-  out?: number;
-  /**
-   * A name that commands accept in place of the id.
-   */
-  label?: string | null;
-  /**
-   * How fast the cut plays.
-   */
-  speed?: number;
-  /**
-   * How many times it plays, or until_next to loop until it is told to go on.
-   */
-  repeat?: number | "until_next";
-  /**
-   * The seconds for which the last pose is held, after the last play.
-   */
-  hold?: number;
-  /**
-   * Whether left and right are swapped.
-   */
-  mirror?: boolean;
-  /**
-   * With position it keeps the captured facing, and with none the captured position too.
-   */
-  align?: "continue" | "position" | "none";
-  /**
-   * The degrees by which it turns at each play.
-   */
-  turn?: number;
-  blend?: Blend;
-  /**
-   * The seconds by which in and out may move to a better join.
-   */
-  snap?: number;
+  z: number;
 }
 /**
  * Where the pelvis starts.
@@ -140,7 +172,11 @@ export interface PlaylistOptions {
  */
 export interface CharacterOptions {
   /**
-   * The clip whose skeleton it has. By default that is its first item's.
+   * Makes so many characters, with -1, -2 and so on after the name.
+   */
+  count?: number;
+  /**
+   * The clip whose skeleton it has. By default that is its gait's first, or its first item's.
    */
   rig?: string;
   place?: Place;
@@ -165,6 +201,11 @@ export interface CharacterOptions {
    * @maxItems 3
    */
   aims?: Aim[];
+  /**
+   * The one of the stage's gaits that it walks with.
+   */
+  gait?: string;
+  wander?: Wander;
 }
 /**
  * New names for joints, by their old ones.
@@ -249,6 +290,36 @@ export interface Aim {
    */
   fade?: number;
 }
+/**
+ * Where and how it wanders.
+ */
+export interface Wander {
+  /**
+   * The corners x0, z0, x1 and z1, between which the pelvis stays.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  area: number[];
+  /**
+   * The least metres from its pelvis to any other, or to a target.
+   */
+  avoid?: number;
+  /**
+   * The same seed gives the same walk.
+   */
+  seed?: number;
+  /**
+   * The metres a second around which each walk's pace is chosen.
+   */
+  pace?: number;
+  /**
+   * What it may play between walks.
+   *
+   * @maxItems 64
+   */
+  idles?: Item[];
+}
 
 /** The name of each field of `Item`. */
 export const ITEM_FIELDS: readonly (keyof Item)[] = [
@@ -264,6 +335,11 @@ export const ITEM_FIELDS: readonly (keyof Item)[] = [
   "turn",
   "blend",
   "snap",
+  "to",
+  "via",
+  "face",
+  "pace",
+  "faced",
 ];
 
 /** The name of each field of `PlaylistOptions`. */

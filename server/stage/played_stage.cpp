@@ -1,0 +1,119 @@
+#include "stage/played_stage.hpp"
+
+#include "stage/wandering.hpp"
+#include "support/cancellation.hpp"
+
+namespace mocapd {
+namespace {
+
+class StagePlayer {
+ public:
+  StagePlayer(const Cast& cast, const CueChain* script, TickRate rate, std::stop_token stop)
+      : script_(script), rate_(rate), stop_(std::move(stop)), wandering_(rate) {
+    show(0, cast);
+  }
+
+  std::shared_ptr<const PlayedStage> play(Seconds length) {
+    const FineTick end = rate_.ticks_in(length);
+    while (true) {
+      throw_if_cancelled(stop_);
+      const FineTick cue = script_ && cues_ < script_->cues().size() ? script_->cues()[cues_].time : kEndOfTime;
+      const FineTick beat = wandering_.has_wanderers() ? rate_.ticks_in(time_of_beat(beat_)) : kEndOfTime;
+      const FineTick next = std::min({cue, beat, catch_up_});
+      if (next > end) return played_;
+      if (next == cue) {
+        land_cue();
+      } else if (next == catch_up_) {
+        catch_up();
+      } else {
+        decide();
+      }
+    }
+  }
+
+ private:
+  const Cast& cast() const { return played_->steps.back().cast; }
+
+  void show(FineTick time, const Cast& next) {
+    played_->steps.push_back({time, next});
+    beat_ = std::max(beat_, static_cast<Beat>(std::ceil(rate_.seconds_in(time) / kBeat - 1e-6)));
+    wandering_.follow(cast(), beat_);
+    catch_up_ = kEndOfTime;
+    for (const CharacterId id : cast().ids()) {
+      const std::optional<FineTick> when = when_to_catch_up(cast()[id]);
+      if (when && *when > time) catch_up_ = std::min(catch_up_, *when);
+    }
+  }
+
+  /// With each wanderer on the walk that it has reached, and with those that a layer has handed back caught up.
+  Cast cast_as_of(FineTick time) {
+    Cast now = cast();
+    for (const CharacterId id : cast().ids()) {
+      const bool is_due = when_to_catch_up(now[id]).value_or(kEndOfTime) <= time;
+      const bool has_moved = now[id].program && now[id].playback().is_steered_live();
+      if (!is_due && !has_moved) continue;
+      const auto character = std::make_shared<Character>(now[id]);
+      if (has_moved) {
+        character->change_program(time, [&](Program& program) {
+          program.base =
+              program.base.walking(walks_.shared_walk_at(*program.base.steering(), program.base.seconds_at(time)));
+        });
+      }
+      if (is_due) character->catch_up(time);
+      now.put(character);
+      is_scripted_ = false;
+    }
+    return now;
+  }
+
+  void land_cue() {
+    const TimedCue& timed = script_->cues()[cues_++];
+    const Cast before = cast_as_of(timed.time);
+    show(timed.time,
+         is_scripted_ ? script_->cast_after(cues_, stop_) : CueChain(*script_, before, {timed}).cast_after(1, stop_));
+  }
+
+  void catch_up() { show(catch_up_, cast_as_of(catch_up_)); }
+
+  void decide() {
+    for (auto& [id, errand] : wandering_.decide(beat_++)) {
+      const Program& program = *cast()[id].program;
+      const PlayedStage::Errands none{cast()[id].gait, program.wander, program.base.steering()->walk};
+      played_->wandered.try_emplace(program.base.steering()->id, none)
+          .first->second.errands.push_back(std::move(errand));
+    }
+  }
+
+  const CueChain* script_;
+  TickRate rate_;
+  std::stop_token stop_;
+  std::shared_ptr<PlayedStage> played_ = std::make_shared<PlayedStage>();
+  ReplayedWalks walks_{played_};
+  Wandering wandering_;
+
+  std::size_t cues_ = 0;  ///< That have landed.
+  Beat beat_ = 0;         ///< The next.
+  FineTick catch_up_ = kEndOfTime;
+  bool is_scripted_ = true;  ///< So far the cast is the script's own.
+};
+
+}  // namespace
+
+std::shared_ptr<const PlayedStage> play_stage(const Cast& cast, const CueChain* script, TickRate rate, Seconds length,
+                                              const std::stop_token& stop) {
+  return StagePlayer(cast, script, rate, stop).play(length);
+}
+
+const std::shared_ptr<const Walk>& ReplayedWalks::shared_walk_at(const Steering& steering, Seconds seconds) {
+  const auto found = played_->wandered.find(steering.id);
+  if (found == played_->wandered.end()) return steering.walk;
+  const auto& [gait, wander, first, errands] = found->second;
+  Position& position = positions_[steering.id];
+  if (!position.walk || (position.errands > 0 && seconds < position.walk->start)) position = {first};
+  for (; position.errands < errands.size() && errands[position.errands].start <= seconds; ++position.errands) {
+    position.walk = std::make_shared<const Walk>(errands[position.errands].walk(*gait, *position.walk));
+  }
+  return position.walk;
+}
+
+}  // namespace mocapd
