@@ -6,6 +6,7 @@ import numpy as np
 import moves
 import puppets
 from motions import length
+from stages import character
 
 GAITS = {"walker": {"clips": ["walk", "breathe"]}}
 PACE = 1.3  # Metres a second, which is the cycle's.
@@ -27,11 +28,11 @@ def add_clips(stage):
 
 
 def in_place():
-    return moves.bvh(puppets.PERSON, [pose | {"at": (0, pose["at"][1], 0)} for pose in moves.cycle(puppets.PERSON, frames=30)])
+    return moves.bvh(puppets.PERSON, moves.cycle(puppets.PERSON, travel=(0, 0)))
 
 
 def walker(*items, name="ada", loop=False, **fields):
-    return {"name": name, "gait": "walker", "place": {"x": 0, "z": 0}, "playlist": {"loop": loop, "items": list(items)}} | fields
+    return character(*items, name=name, loop=loop, gait="walker", place={"x": 0, "z": 0}) | fields
 
 
 def mark(x, z, **fields):

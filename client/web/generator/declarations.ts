@@ -60,8 +60,10 @@ function itemOf(definition: Schema): Schema {
   properties.blend = { ...blend, title: "Blend", anyOf: blend.anyOf?.filter((form) => !form.enum) };
   properties.label = { ...member(properties, "label"), type: ["string", "null"] };
 
-  // The patterns are for keys that have no effect. `clip` was released as always there, though a mark needs none.
-  return { ...definition, properties, patternProperties: undefined, anyOf: undefined, required: ["clip"] };
+  // The schema's patterns are for keys that have no effect, so they are left out.
+  // `clip` was released as always there, though a mark needs none.
+  const { type, description } = definition;
+  return { type, description, properties, required: ["clip"], additionalProperties: false };
 }
 
 /** In the schema `null` means the same as a field that is left out, which is how the types say it. */

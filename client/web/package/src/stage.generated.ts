@@ -2,13 +2,63 @@
 
 export type Definition = Item | Place | PlaylistOptions | CharacterOptions;
 /**
+ * The seam into this item: its seconds on each side, its kind, or both. 0 is a hard cut.
+ */
+export type Blend =
+  | number
+  | {
+      /**
+       * How the two cuts are joined.
+       */
+      kind?: "offset" | "crossfade" | "cut";
+      /**
+       * How long it lasts on each side. Without this, the seam chooses.
+       */
+      seconds?: number;
+    };
+/**
+ * A point, a character or a named target.
+ */
+export type AimPoint =
+  | {
+      /**
+       * The metres along X.
+       */
+      x: number;
+      /**
+       * The metres above the floor.
+       */
+      y: number;
+      /**
+       * The metres along Z.
+       */
+      z: number;
+    }
+  | {
+      /**
+       * The character to aim at.
+       */
+      character: string;
+      /**
+       * One of its joints. By default that is its head.
+       */
+      joint?: string;
+    }
+  | {
+      /**
+       * A point that target.set moves.
+       */
+      target: string;
+    };
+
+/**
  * One cut of a clip, or a walk to a mark.
  */
-export type Item = Item1 & {
+export interface Item {
   /**
    * The clip's path below a library folder, with or without its extension.
    */
-  clip?: string;
+  clip: string;
   /**
    * Where the cut starts, in seconds of the clip's file.
    */
@@ -66,60 +116,7 @@ export type Item = Item1 & {
    */
   pace?: number;
   faced?: GroundPoint;
-};
-export type Item1 = {
-  [k: string]: unknown;
-};
-/**
- * The seam into this item: its seconds on each side, its kind, or both. 0 is a hard cut.
- */
-export type Blend =
-  | number
-  | {
-      /**
-       * How the two cuts are joined.
-       */
-      kind?: "offset" | "crossfade" | "cut";
-      /**
-       * How long it lasts on each side. Without this, the seam chooses.
-       */
-      seconds?: number;
-    };
-/**
- * A point, a character or a named target.
- */
-export type AimPoint =
-  | {
-      /**
-       * The metres along X.
-       */
-      x: number;
-      /**
-       * The metres above the floor.
-       */
-      y: number;
-      /**
-       * The metres along Z.
-       */
-      z: number;
-    }
-  | {
-      /**
-       * The character to aim at.
-       */
-      character: string;
-      /**
-       * One of its joints. By default that is its head.
-       */
-      joint?: string;
-    }
-  | {
-      /**
-       * A point that target.set moves.
-       */
-      target: string;
-    };
-
+}
 /**
  * A point on the floor.
  */
