@@ -1,21 +1,10 @@
 // What the control protocol says of marks, steering and wandering. Fields are spelled as on the wire.
-import type { Item } from "./stage.generated.js";
+import type { GroundPoint, Item, Wander } from "./stage.generated.js";
 
-/** In metres. */
-export interface GroundPoint {
-  x: number;
-  z: number;
-}
+export type { GroundPoint } from "./stage.generated.js";
 
 /** How a figure walks to a point. */
-export interface WalkOptions {
-  /** At most 64 points to pass on the way. */
-  via?: GroundPoint[];
-  /** What it faces at the end: a yaw in degrees, or a character's name. */
-  face?: number | string;
-  /** In metres a second. */
-  pace?: number;
-}
+export type WalkOptions = Pick<Item, "via" | "face" | "pace">;
 
 /** An item that walks to a point. Its `clip` is the walk cycle, and with none the character's gait walks. */
 export interface Mark extends WalkOptions, Partial<Pick<Item, "clip" | "in" | "out" | "mirror" | "label" | "hold">> {
@@ -28,8 +17,7 @@ export interface Mark extends WalkOptions, Partial<Pick<Item, "clip" | "in" | "o
 
 /** Gives `undefined` for an item that is not a mark. */
 export function asMark(item: Item): Mark | undefined {
-  const fields: Partial<Mark> = item;
-  return fields.to ? (fields as Mark) : undefined;
+  return item.to ? (item as Mark) : undefined;
 }
 
 /** Lets a mark stand wherever an item is wanted. */
@@ -37,18 +25,8 @@ export function asItem(mark: Mark): Item {
   return mark as Item;
 }
 
-export interface WanderOptions {
-  /** In metres. */
-  area: [x0: number, z0: number, x1: number, z1: number];
-  /** The least distance between pelvises, in metres. */
-  avoid?: number;
-  /** The same seed gives the same walk. */
-  seed?: number;
-  /** In metres a second. */
-  pace?: number;
-  /** What it plays between walks. */
-  idles?: Item[];
-}
+/** Where and how a character wanders. */
+export type WanderOptions = Pick<Wander, keyof Wander>;
 
 /** What moves a character in place of its playlist. */
 export type Steering = "to" | "move" | "wander";
