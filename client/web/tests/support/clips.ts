@@ -35,8 +35,29 @@ function bvh(speed: number, swings: Partial<Record<string, number>>, claimedFram
     const time = frame / 50;
     return `0 0.95 ${speed * time} ${JOINTS.map((joint) => `${(swings[joint] ?? 0) * time} 0 0`).join(" ")}\n`;
   });
+  return fileOf(rows, claimedFrames);
+}
+
+function fileOf(rows: string[], claimedFrames = rows.length): string {
   return `HIERARCHY\n${hierarchy(BODY)}MOTION\nFrames: ${claimedFrames}\nFrame Time: 0.02\n${rows.join("")}`;
 }
+
+/** A stride of 1 m each second. A foot is still for half of it, and then its knee bends as it swings forward. */
+function walkingRow(time: number): string {
+  const pitches: Partial<Record<string, number>> = {};
+  for (const [side, phase] of Object.entries({ Left: time % 1, Right: (time + 0.5) % 1 })) {
+    const ahead = Math.abs(phase - 0.5) - 0.25;
+    const bend = 30 * Math.max(0, -Math.sin(2 * Math.PI * phase));
+    const thigh = (-Math.asin(ahead / 0.84) * 180) / Math.PI - bend;
+    pitches[`${side}UpLeg`] = thigh;
+    pitches[`${side}Leg`] = 2 * bend;
+    pitches[`${side}Foot`] = -thigh - 2 * bend;
+  }
+  const height = 0.11 + Math.sqrt(0.84 ** 2 - (0.25 - (time % 0.5)) ** 2);
+  return `0 ${height} ${time} ${JOINTS.map((joint) => `0 ${pitches[joint] ?? 0} 0`).join(" ")}\n`;
+}
+
+export const WALK = fileOf(Array.from({ length: 201 }, (_, frame) => walkingRow(frame / 50)));
 
 export const MARKUP = "<img src=x onerror=alert(1)> & #1";
 
