@@ -1,5 +1,5 @@
 if(MOCAPD_BUILD_SERVER AND (MOCAPD_BUILD_TESTS OR MOCAPD_BUILD_BENCHMARKS))
-  mocapd_library(mocapd_test_clips SOURCES support/clips.cpp PUBLIC mocapd_stage)
+  mocapd_library(mocapd_test_clips SOURCES support/clips.cpp support/walking.cpp PUBLIC mocapd_stage)
   target_include_directories(mocapd_test_clips PUBLIC "${PROJECT_SOURCE_DIR}")
 endif()
 
@@ -38,7 +38,7 @@ if(MOCAPD_BUILD_TESTS)
 
   add_subdirectory(client)
   if(MOCAPD_BUILD_SERVER)
-    foreach(folder IN ITEMS motion formats timeline timecode inputs stage stream show control tools models fbx rigs e2e wire python install blender csharp godot)
+    foreach(folder IN ITEMS motion formats timeline steering timecode inputs stage stream show control tools models fbx rigs e2e wire python install blender csharp godot)
       add_subdirectory(${folder})
     endforeach()
     add_test(NAME web COMMAND ./with-packages npm test WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/client/web")

@@ -24,12 +24,16 @@ OrderedJson schema_of(std::string_view type) {
   return {{"type", type}};
 }
 
-OrderedJson schema_of(const Slot& slot) {
-  if (slot.key == nullptr) return schema_of(slot.type);
-  const OrderedJson& schema = slot.key->schema.json;
-  if (!schema.contains("$ref")) return schema;
-  const std::string reference = schema["$ref"];
-  return schema_of("#" + reference.substr(reference.rfind('/') + 1));
+OrderedJson schema_of(const Slot& slot) { return slot.key ? slot.key->schema.json : schema_of(slot.type); }
+
+/// The tables of fields refer to their definitions where a stage's schema has them.
+void refer_to_components(OrderedJson& json) {
+  if (json.contains("$ref")) {
+    const std::string reference = json["$ref"];
+    json["$ref"] = schema_of("#" + reference.substr(reference.rfind('/') + 1))["$ref"];
+  }
+  if (!json.is_structured()) return;
+  for (OrderedJson& part : json) refer_to_components(part);
 }
 
 OrderedJson describe_result(const Method& method) {
@@ -67,6 +71,7 @@ OrderedJson openrpc_document() {
        {item_list().schema, compiled_item_schema(), character_fields().schema(), cue_sheet().schema}) {
     document["components"]["schemas"].update(schema.definitions);
   }
+  refer_to_components(document);
   return document;
 }
 

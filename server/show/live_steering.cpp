@@ -33,7 +33,9 @@ void LiveSteering::set_velocity(CharacterId id, const GroundPoint& velocity) {
 bool LiveSteering::look(const std::stop_token& stop) {
   const std::shared_ptr<const Plan> plan = editor_.plan();
   const Tick tick = std::max(broadcaster_.open_tick(), plan->tick);
-  const auto [cast, now] = plan->state_at(tick).at(tick);
+  const StageState& state = plan->state_at(tick);
+  const auto [cast, now] = state.at(tick);
+  if (state.show && state.show->crowd != sought_) take_crowd(state.show->crowd);
 
   // It keeps to every beat while it can, so that a seed gives the same walks as it does in a render.
   const Seconds seconds = rate_.seconds_in(now.time);
@@ -53,6 +55,14 @@ bool LiveSteering::look(const std::stop_token& stop) {
   return !steered_.empty() || !catch_ups_.empty();
 }
 
+void LiveSteering::take_crowd(const std::shared_ptr<const CrowdAtSeek>& crowd) {
+  sought_ = crowd;
+  if (!crowd) return;
+  wandering_ = crowd->wandering;
+  beat_ = crowd->beat;
+  for (const auto& [id, walks] : crowd->walks) steered_[id].walks = walks;
+}
+
 void LiveSteering::follow(const Cast& cast) {
   wandering_.follow(cast, beat_);
   for (const CharacterId id : cast.differences(std::exchange(cast_, cast))) {
@@ -69,6 +79,8 @@ void LiveSteering::follow(const Cast& cast) {
     steered.program = character->program;
     has_news_ = true;
   }
+  // One may have come with a seek, and gone again since.
+  std::erase_if(steered_, [](const auto& entry) { return !entry.second.program; });
 }
 
 std::set<CharacterId> LiveSteering::about_to_change(const Plan& plan, Tick tick) const {

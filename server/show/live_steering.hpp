@@ -6,7 +6,7 @@
 #include "inputs/targets.hpp"
 #include "show/stage_editor.hpp"
 #include "show/walk_signal.hpp"
-#include "stage/wandering.hpp"
+#include "stage/played_stage.hpp"
 
 namespace mocapd {
 
@@ -38,6 +38,7 @@ class LiveSteering {
     std::optional<GroundPoint> velocity;  ///< That its latest walk was made for.
   };
 
+  void take_crowd(const std::shared_ptr<const CrowdAtSeek>& crowd);
   void follow(const Cast& cast);
   /// Those that a cue or a scheduled change is about to take on from wherever it believes them to be.
   std::set<CharacterId> about_to_change(const Plan& plan, Tick tick) const;
@@ -59,6 +60,7 @@ class LiveSteering {
   Cast cast_;
   std::map<CharacterId, Steered> steered_;
   std::map<CharacterId, FineTick> catch_ups_;
+  std::shared_ptr<const CrowdAtSeek> sought_;  ///< The last that was taken.
   Wandering wandering_;
   Beat beat_ = 0;  ///< The next.
   std::shared_ptr<WalkSignal> signal_ = std::make_shared<WalkSignal>();

@@ -24,6 +24,15 @@ bool is_for_lack(const InputError& error) {
          error.fault() == Fault::NotFound;
 }
 
+/// As `place_at`, but by the heading that cuts are lined up by, which even a rig of markers has.
+Place aligned_place_of(const Character& character, FineTick time) {
+  const Playback& playback = character.playback();
+  if (playback.is_suspended() || playback.steering()) return place_at(character, time);
+  const AlignmentPose alignment = playback.alignment_at(time);
+  return {alignment.position.x, alignment.position.y,
+          to_degrees(turn_between(forward_alignment(playback.timeline().rig()), alignment, Match::Heading))};
+}
+
 /// The clip whose rig a character takes from its playlist.
 LibraryClip first_clip(const Library& library, std::span<const Item> items, const std::stop_token& stop) {
   if (items[0].is_mark() && items[0].clip.empty()) {
@@ -129,7 +138,7 @@ void Draft::place(CharacterId id, std::optional<double> x, std::optional<double>
   if (!solves_blend()) return;
   alter(id, [&](Character& character) {
     const bool is_at_place = !character.program || (is_opening_ && character.place);
-    const Place now = is_at_place ? character.place.value_or(Place()) : place_at(character, time_);
+    const Place now = is_at_place ? character.place.value_or(Place()) : aligned_place_of(character, time_);
     const Place& to = character.place.emplace(Place{x.value_or(now.x), z.value_or(now.z), yaw.value_or(now.yaw)});
     if (!character.program) return;
     std::shared_ptr<const Timeline> timeline = character.playback().shared_timeline();

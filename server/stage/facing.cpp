@@ -9,14 +9,8 @@ namespace mocapd {
 Place place_at(const Character& character, FineTick time) {
   Character latest = character;
   latest.follow_live_walk(time);
-  const Program& program = *latest.program;
-  if (program.base.is_suspended() || program.base.steering()) {
-    const Placement stance = stance_beneath(program, program.layers.size(), time);
-    return {stance.shift().x, stance.shift().y, to_degrees(stance.yaw())};
-  }
-  const AlignmentPose alignment = program.base.alignment_at(time);
-  return {alignment.position.x, alignment.position.y,
-          to_degrees(turn_between(forward_alignment(program.base.timeline().rig()), alignment, Match::Heading))};
+  const Placement stance = stance_beneath(*latest.program, latest.layers().size(), time);
+  return {stance.shift().x, stance.shift().y, to_degrees(stance.yaw())};
 }
 
 void find_faced(Mark& mark, const Cast& cast, const std::string& walker, FineTick time) {

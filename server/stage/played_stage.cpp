@@ -1,20 +1,42 @@
 #include "stage/played_stage.hpp"
 
-#include "stage/wandering.hpp"
+#include "stage/replayed_walks.hpp"
 #include "support/cancellation.hpp"
 
 namespace mocapd {
 namespace {
 
+std::size_t count_wanderers(const Cast& cast) {
+  const auto wanders = [&](CharacterId id) { return cast[id].steering() == Steering::Kind::Wander; };
+  return static_cast<std::size_t>(std::ranges::count_if(cast.ids(), wanders));
+}
+
 class StagePlayer {
  public:
-  StagePlayer(const Cast& cast, const CueChain* script, TickRate rate, std::stop_token stop)
-      : script_(script), rate_(rate), stop_(std::move(stop)), wandering_(rate) {
+  /// Wanderers stand until `first_beat`. See ReplayedWalks for `most_at_once`.
+  StagePlayer(const Cast& cast, const CueChain* script, TickRate rate, std::stop_token stop, Beat first_beat = 0,
+              std::size_t most_at_once = SIZE_MAX)
+      : script_(script),
+        rate_(rate),
+        stop_(std::move(stop)),
+        walks_(played_, most_at_once),
+        wandering_(rate),
+        beat_(first_beat) {
     show(0, cast);
   }
 
-  std::shared_ptr<const PlayedStage> play(Seconds length) {
-    const FineTick end = rate_.ticks_in(length);
+  std::pair<Cast, std::shared_ptr<const CrowdAtSeek>> hand_over(FineTick time) {
+    const Cast now = cast_as_of(time);
+    const auto crowd = std::make_shared<CrowdAtSeek>(CrowdAtSeek{wandering_, beat_});
+    for (const CharacterId id : now.ids()) {
+      if (now[id].steering() != Steering::Kind::Wander) continue;
+      const Steering& steering = *now[id].playback().steering();
+      crowd->walks[id] = {steering.id, steering.walk, walks_.shared_walk_at(steering, kForever)};
+    }
+    return {now, crowd};
+  }
+
+  std::shared_ptr<const PlayedStage> play(FineTick end) {
     while (true) {
       throw_if_cancelled(stop_);
       const FineTick cue = script_ && cues_ < script_->cues().size() ? script_->cues()[cues_].time : kEndOfTime;
@@ -88,11 +110,11 @@ class StagePlayer {
   TickRate rate_;
   std::stop_token stop_;
   std::shared_ptr<PlayedStage> played_ = std::make_shared<PlayedStage>();
-  ReplayedWalks walks_{played_};
+  ReplayedWalks walks_;
   Wandering wandering_;
 
   std::size_t cues_ = 0;  ///< That have landed.
-  Beat beat_ = 0;         ///< The next.
+  Beat beat_;             ///< The next.
   FineTick catch_up_ = kEndOfTime;
   bool is_scripted_ = true;  ///< So far the cast is the script's own.
 };
@@ -101,19 +123,19 @@ class StagePlayer {
 
 std::shared_ptr<const PlayedStage> play_stage(const Cast& cast, const CueChain* script, TickRate rate, Seconds length,
                                               const std::stop_token& stop) {
-  return StagePlayer(cast, script, rate, stop).play(length);
+  return StagePlayer(cast, script, rate, stop).play(rate.ticks_in(length));
 }
 
-const std::shared_ptr<const Walk>& ReplayedWalks::shared_walk_at(const Steering& steering, Seconds seconds) {
-  const auto found = played_->wandered.find(steering.id);
-  if (found == played_->wandered.end()) return steering.walk;
-  const auto& [gait, wander, first, errands] = found->second;
-  Position& position = positions_[steering.id];
-  if (!position.walk || (position.errands > 0 && seconds < position.walk->start)) position = {first};
-  for (; position.errands < errands.size() && errands[position.errands].start <= seconds; ++position.errands) {
-    position.walk = std::make_shared<const Walk>(errands[position.errands].walk(*gait, *position.walk));
-  }
-  return position.walk;
+std::pair<Cast, std::shared_ptr<const CrowdAtSeek>> play_until(const CueChain& script, TickRate rate, FineTick time,
+                                                               const std::stop_token& stop) {
+  constexpr std::size_t kMostWalksMade = 300;
+  const std::size_t figures =
+      std::max({count_wanderers(script.start()), count_wanderers(script.cast_at(time, stop)), std::size_t{1}});
+  const Seconds unplayed = rate.seconds_in(time) - kMostSoughtWandering / static_cast<double>(figures);
+  StagePlayer player(script.start(), &script, rate, stop, static_cast<Beat>(std::max(unplayed / kBeat, 0.0)),
+                     std::max<std::size_t>(kMostWalksMade / figures, 2));
+  player.play(time);
+  return player.hand_over(time);
 }
 
 }  // namespace mocapd

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "stage/cues/cue_chain.hpp"
-#include "steering/crowd/wander.hpp"
+#include "stage/wandering.hpp"
 
 namespace mocapd {
 
@@ -31,24 +31,20 @@ struct PlayedStage {
 std::shared_ptr<const PlayedStage> play_stage(const Cast& cast, const CueChain* script, TickRate rate, Seconds length,
                                               const std::stop_token& stop = {});
 
-/// Makes the walks of a played stage as they are wanted, and keeps only the latest. Going back in time starts again.
-class ReplayedWalks : public WalkSource {
- public:
-  explicit ReplayedWalks(std::shared_ptr<const PlayedStage> played) : played_(std::move(played)) {}
-
-  const Walk* walk_at(const Steering& steering, Seconds seconds) override {
-    return shared_walk_at(steering, seconds).get();
-  }
-  const std::shared_ptr<const Walk>& shared_walk_at(const Steering& steering, Seconds seconds);
-
- private:
-  struct Position {
-    std::shared_ptr<const Walk> walk;
-    std::size_t errands = 0;  ///< That have begun.
-  };
-
-  std::shared_ptr<const PlayedStage> played_;
-  std::map<std::uint64_t, Position> positions_;
+/// What a running show needs, to go on with its crowd from a time that it has jumped to.
+struct CrowdAtSeek {
+  Wandering wandering;
+  Beat beat = 0;  ///< The next.
+  std::map<CharacterId, WalkPair> walks;
 };
+
+/// The cast that playing a script to `time` leaves, and its crowd. So that a seek stays quick, a crowd is played from
+/// the start only for as long as kMostSoughtWandering allows, and otherwise for so long before `time`. Throws
+/// Cancelled.
+std::pair<Cast, std::shared_ptr<const CrowdAtSeek>> play_until(const CueChain& script, TickRate rate, FineTick time,
+                                                               const std::stop_token& stop);
+
+/// For all the wanderers together.
+inline constexpr Seconds kMostSoughtWandering = 18'000_s;
 
 }  // namespace mocapd

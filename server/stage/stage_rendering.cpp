@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "program/evaluation.hpp"
-#include "stage/played_stage.hpp"
 #include "stage/rendering.hpp"
+#include "stage/replayed_walks.hpp"
 #include "support/text.hpp"
 
 namespace mocapd {

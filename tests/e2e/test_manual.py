@@ -8,13 +8,14 @@ import jsonschema
 import pytest
 
 import clips
+import puppets
 from control_client import contains, step
 from programs import FREE_PORTS, ROOT
 from stages import LITERAL, character, cut
 
 MANUAL = (ROOT / "docs/control.md").read_text()
 SUBJECTS = ("server|subscriber|rpc|clip|character|playlist|transport|transaction|schedule|record|events|text|show|stage"
-            "|layer|aim|target|input")
+            "|layer|aim|target|input|steer|wander")
 
 
 @pytest.fixture(scope="module")
@@ -59,10 +60,11 @@ def test_real_parameters_and_results_satisfy_the_document(stage, openrpc, real_c
     (stage.folder / "clips/empty.bvh").touch()
     shutil.copy(real_clips / "01_01.bvh", stage.folder / "clips")
     library = {"folders": ["clips"], "clips": {"north": LITERAL, "east": LITERAL}, "uploads": "uploads"}
+    stage.add_clip("walk.bvh", puppets.clips()["walk"])
     stage.serve(character(cut("north", label="idle", repeat="until_next"), cut("east", snap=0.2), loop=True),
-                {"name": "bo"}, state_dir="state", library=library)
+                {"name": "bo"}, state_dir="state", library=library, gaits={"walker": {"clips": ["walk"]}})
     stage.watch().frames(1)
-    ada, later = {"character": "ada"}, {"at_tick": 10 ** 6}
+    ada, ed, later = {"character": "ada"}, {"character": "ed-1"}, {"at_tick": 10 ** 6}
     calls = [("server.hello", {}), ("subscriber.list", {}), ("rpc.discover", {}), ("clip.list", {}),
              ("clip.info", {"clip": "north", "ranges": True}), ("clip.reload", {"clip": "east"}),
              ("clip.add", {"name": "new.bvh", "data": base64.b64encode(clips.NORTH.encode()).decode()}),
@@ -79,6 +81,11 @@ def test_real_parameters_and_results_satisfy_the_document(stage, openrpc, real_c
              ("aim.set", {"character": "di", "part": "head", "at": {"character": "ada"}}),
              ("aim.remove", {"character": "di", "part": "head"}),
              ("target.set", {"target": "ball", "x": 1, "y": 2, "z": 3}),
+             ("character.create", {"character": "ed", "count": 1, "gait": "walker", "wander": {"area": [0, 0, 3, 3]}}),
+             ("wander.set", ed | {"area": [0, 0, 4, 4], "idles": [{"clip": "walk"}]}), ("wander.remove", ed),
+             ("playlist.set", ed | {"items": [{"to": {"x": 1, "z": 0}, "face": "di"}]}), ("playlist.get", ed),
+             ("steer.to", ed | {"x": 1, "z": 2, "via": [{"x": 1, "z": 1}], "face": 90, "pace": 1}),
+             ("steer.move", ed | {"vx": 1, "vz": 0}), ("steer.release", ed),
              ("transport.pause", later), ("schedule.list", {}), ("schedule.cancel", {"id": 1}),
              ("transport.stop", ada), ("transport.seek", ada | {"time": 1}), ("transport.set", {"speed": 2}),
              ("transport.step", ada | {"ticks": -1}), ("transport.next", ada | {"when": "now"}),

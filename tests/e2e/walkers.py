@@ -20,15 +20,32 @@ def _breathe():
     return puppets.clip(pose_at, seconds=4)
 
 
+def _leg(side, phase):
+    """For 60% of a stride the flat foot is planted, so it goes back under the hip at just the body's pace."""
+    thigh, shin = (length(np.array(offset)) for name, _, offset in puppets.PERSON if name in (side + "Leg", side + "Foot"))
+    swing = np.clip((phase - 0.6) / 0.4, 0, 1)
+    ahead = PACE * (0.3 - phase + swing ** 2 * (3 - 2 * swing))
+    below = 0.8 * (thigh + shin) - 0.08 * np.sin(np.pi * swing) ** 2
+    reach = np.hypot(ahead, below)
+    hip = np.arctan2(ahead, below) + np.arccos((thigh ** 2 + reach ** 2 - shin ** 2) / (2 * thigh * reach))
+    knee = np.pi - np.arccos((thigh ** 2 + shin ** 2 - reach ** 2) / (2 * thigh * shin))
+    return {side + joint: (np.degrees(angle), 0, 0) for joint, angle in (("UpLeg", -hip), ("Leg", knee), ("Foot", hip - knee))}
+
+
+@functools.cache
+def cycle(travel=PACE):
+    """One stride, in a second. With no travel it is in place, as a game's is."""
+    def pose_at(time):
+        legs = _leg("Left", time % 1) | _leg("Right", (time + 0.5) % 1)
+        return moves.grounded(puppets.PERSON, puppets.STANDING | legs | {"at": (0, 0, travel * time)})
+
+    return puppets.clip(pose_at, seconds=1)
+
+
 def add_clips(stage):
     """`walk` and `breathe`, which `GAITS` names, and `salute`, which stands still for 2 s."""
-    for name in ("walk", "salute"):
-        stage.add_clip(name + ".bvh", puppets.clips()[name])
-    stage.add_clip("breathe.bvh", _breathe())
-
-
-def in_place():
-    return moves.bvh(puppets.PERSON, moves.cycle(puppets.PERSON, travel=(0, 0)))
+    for name, text in (("walk", cycle()), ("breathe", _breathe()), ("salute", puppets.clips()["salute"])):
+        stage.add_clip(name + ".bvh", text)
 
 
 def walker(*items, name="ada", loop=False, **fields):

@@ -164,6 +164,30 @@ TEST_CASE("the tick thread allocates nothing for layers, aims, targets and a per
   CHECK(has_had_curves);  // The performer did show.
 }
 
+TEST_CASE("the tick thread allocates nothing for marks, wanderers and a figure that is steered") {
+  SteppedShow show({.characters = 0});
+  show.make([](Draft& draft) {
+    const Playlist marks{{{.mark = {.to = GroundPoint(1, 0)}}, {.mark = {.to = GroundPoint(0, 1)}}}, true};
+    draft.create({.name = "a", .playlist = marks, .gait = "walker"});
+    draft.create({.name = "b", .gait = "walker", .wander = WanderSettings{.area = {{-3, -3}, {3, 3}}}});
+    draft.steer_along(draft.create({.name = "c", .gait = "walker"}), {1, 0});
+  });
+  Receiver& reader = show.subscribe({.options = {Format::World}});
+  show.tick();
+
+  std::size_t in_ticks = 0;
+  for (int n = 0; n < 600; ++n) {
+    show.show().steering.set_velocity(3, {std::cos(n / 50.0), std::sin(n / 50.0)});
+    show.show().do_chores();
+    const std::size_t before = allocations_so_far();
+    show.tick();
+    in_ticks += allocations_so_far() - before;
+    REQUIRE_FALSE(reader.read().empty());
+  }
+  CHECK(in_ticks == 0);
+  CHECK(show.show().editor.cast()[3].program->live_walks->newest().later->start > 9_s);  // Walks did follow.
+}
+
 TEST_CASE("the tick thread lands cues by itself, and allocates nothing for them") {
   const auto no_calls = std::make_shared<const Json>();
   const CueSheet cues = {{"one", 0.05_s, 5_s, no_calls}, {"two", 0.1_s, 5_s, no_calls}};

@@ -32,6 +32,9 @@ std::shared_ptr<const Capture> glider(double degrees_a_second = 0, double rate =
 std::filesystem::path real_clip_path(const std::string& name);
 std::shared_ptr<const Capture> real_capture(const std::string& name);
 
+/// The stretch of 01_03 that walks. It is three steps.
+inline constexpr std::pair kRealWalk(0.05_s, 2.25_s);
+
 /// Every item plays `capture`, or the one of `others` whose file name it gives.
 std::shared_ptr<const Timeline> compile(const std::shared_ptr<const Capture>& capture, const Playlist& playlist,
                                         const std::vector<std::shared_ptr<const Capture>>& others = {},

@@ -10,8 +10,9 @@ namespace mocapd::testing {
 namespace {
 
 std::shared_ptr<const Library> real_library() {
-  static const auto library =
-      std::make_shared<const Library>(LibraryConfig{.files = {{"01_01.bvh", real_clip_path("01_01")}}});
+  static const auto library = std::make_shared<const Library>(
+      LibraryConfig{.files = {{"01_01.bvh", real_clip_path("01_01")}, {"01_03.bvh", real_clip_path("01_03")}},
+                    .gaits = {{"walker", {{{"01_03", kRealWalk.first, kRealWalk.second}}}}}});
   return library;
 }
 

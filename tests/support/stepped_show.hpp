@@ -10,6 +10,7 @@
 namespace mocapd::testing {
 
 /// A real show, with real sockets and files, that is stepped by hand on the test's own thread and on a fake clock.
+/// Its library has the gait `walker`.
 class SteppedShow {
  public:
   struct Options {

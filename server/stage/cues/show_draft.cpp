@@ -5,6 +5,7 @@
 #include "program/evaluation.hpp"
 #include "program/layers/layer_edits.hpp"
 #include "stage/cues/cue_check.hpp"
+#include "stage/played_stage.hpp"
 
 namespace mocapd {
 namespace {
@@ -49,6 +50,13 @@ Cast change_live_steered(const Cast& cast, const std::function<void(Character&)>
     after.put(character);
   }
   return after;
+}
+
+/// Whether by that time more has happened to the cast than cues account for.
+bool outruns_script(const Cast& cast, FineTick time) {
+  return std::ranges::any_of(cast.ids(), [&](CharacterId id) {
+    return cast[id].steering() == Steering::Kind::Wander || when_to_catch_up(cast[id]).value_or(kEndOfTime) <= time;
+  });
 }
 
 bool look_alike(const Character& a, const Character& b, FineTick time) {
@@ -250,6 +258,19 @@ Cast ShowDraft::scripted_present() {
   return CueChain(script, opening_, standing).cast_at(time(), draft_.stop_token());
 }
 
+Cast ShowDraft::played_present() {
+  show_.crowd.reset();
+  const Cast scripted = scripted_present();
+  if (!outruns_script(opening_, time()) && !outruns_script(scripted, time())) return scripted;
+  // The walks that have followed from a steering are not those of this time, so each is begun again.
+  const Cast opening = change_live_steered(
+      opening_, [](Character& character) { character.take_playback(character.playback().carried({}), 0); });
+  Cast played;
+  std::tie(played, show_.crowd) = play_until(CueChain(*show_.script, opening, show_.cues->standing()),
+                                             draft_.context().rate, time(), draft_.stop_token());
+  return played;
+}
+
 void ShowDraft::update_script() {
   std::vector<TimedCue> cues = show_.cues->script();
   if (cues == show_.script->cues() && opening_.differences(show_.script->start()).empty()) return;
@@ -284,10 +305,7 @@ void ShowDraft::jump_to(FineTick target, std::size_t takes) {
   show_.clock.anchor_tick = tick_;
   show_.clock.anchor_time = target;
   set_cue_list(show_.cues->sought(time(), takes));
-  // The walks that have followed from a steering are not those of this time, so it is begun again.
-  Cast after = change_live_steered(scripted_present(), [&](Character& character) {
-    character.take_playback(character.playback().carried({}), time());
-  });
+  Cast after = played_present();
   for (const CharacterId id : after.differences(before)) {
     const Cast::Pointer scripted = after.find(id);
     if (const auto kept = with_performers_of(before.find(id), scripted, false, time()); kept != scripted)
@@ -312,6 +330,7 @@ void ShowDraft::settle() {
     const Cast::Pointer shown = before.find(id);
     const bool holds_pose = shown && shown->program && shown->playback().held_pose() != HeldPose::None;
     if (show_.improvised.find(id) != nullptr && (holds_pose || !edited.contains(id))) continue;
+    if (shown && shown->program && shown->program->wander && !edited.contains(id)) continue;  // No script has its walk.
     const Cast::Pointer character = with_performers_of(shown, scripted.find(id), true, time());
     if (character && shown) has_jumped = has_jumped || !look_alike(*shown, *character, time());
     if (character) after.replace_namesake(character);

@@ -63,6 +63,8 @@ class ShowDraft {
   const Cast& present() const { return show_.remaining->cast_at(time(), draft_.stop_token()); }
   /// What the opening and the cues that stand make of the present time.
   Cast scripted_present();
+  /// The same, with wanderers where playing would have brought them. It sets the show's crowd.
+  Cast played_present();
   void update_script();
 
   ShowClock& clock_for_manual_change();

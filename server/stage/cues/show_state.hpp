@@ -5,6 +5,8 @@
 
 namespace mocapd {
 
+struct CrowdAtSeek;
+
 /// A character as a direct change left it, which the opening and the cues do not account for.
 struct Improvisation {
   FineTick time;  ///< Of the change.
@@ -32,7 +34,8 @@ struct ShowState {
   /// Since the last seek. It is kept only to be saved.
   PersistentMap<CharacterId, std::shared_ptr<const Improvisation>> improvised;
   std::uint32_t seeks = 0;
-  std::uint32_t gos = 0;  ///< See Firing::go.
+  std::shared_ptr<const CrowdAtSeek> crowd;  ///< As the last of those left it, if there are wanderers.
+  std::uint32_t gos = 0;                     ///< See Firing::go.
 
   /// Has the show play on from a cast that has every cue up to `time`.
   void go_on_from(const Cast& cast, FineTick time);

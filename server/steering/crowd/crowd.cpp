@@ -7,6 +7,7 @@
 namespace mocapd {
 namespace {
 
+constexpr Seconds kLeastRest = 0.4_s;
 constexpr int kPlacesTried = 6;
 constexpr int kEscapesTried = 24;
 constexpr Beat kBetweenEscapes = 3;
@@ -37,7 +38,9 @@ void Crowd::join(Key key, std::shared_ptr<const Gait> gait, std::shared_ptr<cons
   for (Seconds time{}; time <= walk.arrival; time += Route::kStep)
     route.points.push_back(walk.waypoint_at(walk.start + time));
   Dice dice = wander->dice();
-  const Seconds restless_from = std::max(clock.at(now), walk.start) + Seconds(dice.between(0.3, 4));
+  // One that is noticed a beat or two late does just what it would have done.
+  const Seconds since = clock.at(now) < walk.start + kLeastRest ? walk.start : clock.at(now);
+  const Seconds restless_from = since + Seconds(dice.between(kLeastRest.count(), 4));
   const double sway = kWidestSwayOfWalks * gait->rig().size() + kCornerCutting;
   GroundTrack track = track_of(route, walk.start, clock, now);
   members_.insert_or_assign(key, Member{std::move(gait), std::move(wander), dice, clock, std::move(route), walk.start,
@@ -122,11 +125,12 @@ std::optional<Crowd::Option> Crowd::escape(Member& member, const Trouble& troubl
   const std::vector<Post> posts = posts_around(member);
   Errand errand = blank_errand(member);
   std::optional<Option> best;
-  double to_beat = 0.8 * trouble.total();  // A slight gain is not worth a change of mind.
+  // A slight gain is not worth a change of mind on the way.
+  double to_beat = (from_ < member.track.last() ? 0.8 : 0.999) * trouble.total();
   // The first try is to stop.
   for (int tries = 0; tries < kEscapesTried && to_beat > 0; ++tries) {
     Option option = option_for(member, errand);
-    const bool is_no_worse = option.trouble.with_members <= trouble.with_members || trouble.with_area > 0;
+    const bool is_no_worse = option.trouble.with_members <= trouble.with_members;
     if (is_no_worse && (option.trouble.with_area == 0 || trouble.with_area > 0) && option.trouble.total() < to_beat) {
       to_beat = option.trouble.total();
       best = std::move(option);
@@ -158,8 +162,8 @@ std::vector<std::pair<Crowd::Key, Errand>> Crowd::decide(Beat now, std::span<con
     if (!option) continue;
     member.has_just_walked = option->errand.mark.to.has_value();
     const bool may_idle = member.has_just_walked && !member.wander->idles.empty();
-    member.restless_from =
-        option->errand.start + option->route.duration() + Seconds(member.dice.between(0.4, may_idle ? 1.5 : 4));
+    member.restless_from = option->errand.start + option->route.duration() +
+                           Seconds(member.dice.between(kLeastRest.count(), may_idle ? 1.5 : 4));
     member.route = std::move(option->route);
     member.start = option->errand.start;
     member.track = std::move(option->track);

@@ -6,6 +6,7 @@ namespace {
 // These are metres.
 constexpr double kShortestStroll = 0.3;
 constexpr double kLongestLeg = 5;
+constexpr double kLongestWayBack = 30;  ///< At a time, for one that is outside its area.
 constexpr double kShortOfPosts = 0.03;
 
 constexpr Seconds kLongestIdle = 15_s;  ///< A stretch of a longer one is played.
@@ -52,7 +53,9 @@ Stretch open_stretch(const GroundPoint& from, double yaw, double spread, const A
 
 std::optional<Mark> choose_place(const Waypoint& from, const Area& area, std::span<const Post> posts, Dice& dice) {
   if (const GroundPoint inside = area.nearest_to(from.position); inside != from.position) {
-    return Mark{.to = area.grown_by(-kShortOfPosts).nearest_to(dice.point_in(Area{inside, inside}.grown_by(2)))};
+    const GroundPoint way =
+        area.grown_by(-kShortOfPosts).nearest_to(dice.point_in(Area{inside, inside}.grown_by(2))) - from.position;
+    return Mark{.to = from.position + way * std::min(kLongestWayBack / glm::length(way), 1.0)};
   }
   Stretch stretch = open_stretch(from.position, from.yaw, kPi, area, posts, dice);
   if (stretch.length < kShortestStroll) return std::nullopt;

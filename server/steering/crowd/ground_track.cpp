@@ -34,7 +34,8 @@ double GroundTrack::crowding(const GroundTrack& other, double distance, Beat fro
 double GroundTrack::straying(const Area& area, Beat from) const {
   const auto cost_of = [&](const GroundPoint& point) { return glm::distance(point, area.nearest_to(point)); };
   double cost = kBeatsOfStaying * cost_of(end());
-  for (Beat beat = from; beat < last(); ++beat) cost += cost_of(at(beat));
+  // A long way back must not cost more than staying out.
+  for (Beat beat = from; beat < last(); ++beat) cost += std::min(cost_of(at(beat)), 0.1);
   return cost;
 }
 

@@ -33,6 +33,8 @@ class FeatureIndex {
 
   /// It has no frame unless one costs less than `to_beat`.
   Match nearest(const Features& query, float to_beat = std::numeric_limits<float>::infinity()) const;
+  /// There must be entries. Even a query that is not a number gets one.
+  std::uint32_t nearest_frame(const Features& query) const { return nearest(query).frame.value_or(entries_[0].frame); }
 
  private:
   /// Box n has the boxes 2n + 1 and 2n + 2 within it, each with half of its entries.

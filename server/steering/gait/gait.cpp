@@ -78,6 +78,9 @@ Gait::Gait(std::shared_ptr<const Rig> shown_rig, std::span<const Cut> cuts, std:
   skeleton_ = skeleton_for_walks(rig(), clips_);
   survey_.has_stand = std::ranges::any_of(clips_, has_a_stand);
   if (!survey_.has_stand) clips_.emplace_back(rig(), make_stand(rig(), skeleton_, clips_, survey_.pace));
+  if (std::ranges::none_of(clips_, has_a_stand)) {
+    throw InputError(Fault::InvalidValue, "it never stands, and no pose can be made from its walk; add an idle to it");
+  }
   if (std::ranges::any_of(cuts, [](const Cut& cut) { return cut.clip().rate > 31; })) rate_ = 60;
 
   describe_poses();
@@ -85,7 +88,7 @@ Gait::Gait(std::shared_ptr<const Rig> shown_rig, std::span<const Cut> cuts, std:
   describe_futures();
   index_ = FeatureIndex(entries(false));
   standing_index_ = FeatureIndex(entries(true));
-  rest_ = time_at(*standing_index_.nearest(mean_of(standing_index_.entries())).frame);
+  rest_ = time_at(standing_index_.nearest_frame(mean_of(standing_index_.entries())));
 }
 
 Walk Gait::walk_to(const WalkStart& start, const Mark& mark) const {
@@ -126,7 +129,7 @@ void Gait::find_continuations() {
   const FeatureIndex poses(entries(false));
   for (const GaitClip& clip : clips_) {
     continuations_.push_back(clip.is_seamless() ? GaitTime{&clip, 0}
-                                                : time_at(*poses.nearest(features_at({&clip, clip.last()})).frame));
+                                                : time_at(poses.nearest_frame(features_at({&clip, clip.last()}))));
   }
 }
 

@@ -9,7 +9,7 @@ namespace {
 constexpr Seconds kAddedStep = 0.45_s;
 constexpr Seconds kEarliestStep = 0.9_s;  ///< Before the foot would be too far out.
 /// Each takes another solution for the whole walk.
-constexpr std::size_t kMostAddedSteps = 12;
+constexpr std::size_t kMostAddedSteps = 40;
 
 // Lengths are metres, for a leg of kStandardLeg.
 constexpr float kStepHeight = 0.045F;
@@ -37,6 +37,9 @@ class StepAdder {
     const std::size_t side = strays[1] < strays[0] ? 1 : 0;
     if (strays[side] == loose_[side].size()) return false;
     const std::size_t start = best_start(side, strays[side]);
+    checked_[side] = std::max(start + length_, strays[side] + 1);
+    // With the other foot in the air it would be a hop, which is worse than a long stride.
+    if (strays[side] != settled_ && mean_grip(1 - side, start) < 0.7) return true;
     for (std::size_t frame = start; frame < std::min(start + length_, loose_[side].size()); ++frame) {
       const auto arc =
           static_cast<float>(std::sin(kPi * static_cast<double>(frame - start) / static_cast<double>(length_)));
@@ -44,7 +47,6 @@ class StepAdder {
       foot.ankle.position.y += kStepHeight * rig_.size() * arc * arc;
       foot.state.grip *= 1 - glm::smoothstep(0.1F, 0.5F, arc);
     }
-    checked_[side] = std::max(start + length_, strays[side] + 1);
     plant(side);
     return true;
   }
@@ -75,19 +77,27 @@ class StepAdder {
     return loose_[side].size();
   }
 
-  /// As near before `needed` as it can be, while both feet would otherwise stand.
+  /// Through a step that starts in this frame.
+  double mean_grip(std::size_t side, std::size_t start) const {
+    double sum = 0;
+    for (std::size_t frame = start; frame < start + length_; ++frame) {
+      sum += loose_[side][std::min(frame, loose_[side].size() - 1)].state.grip;
+    }
+    return sum / static_cast<double>(length_);
+  }
+
+  /// As near to `needed` as it can be, while both feet would otherwise stand.
   std::size_t best_start(std::size_t side, std::size_t needed) const {
     const auto earliest = static_cast<std::size_t>(kEarliestStep / step_) + length_ / 2;
     const std::size_t first =
         std::max(needed - std::min(needed, earliest), checked_[side] - std::min(checked_[side], length_ / 4));
-    const std::size_t last = std::max(std::min(needed, settled_ - std::min(settled_, length_)), first);
+    const std::size_t last = std::max(std::min(needed + length_ / 2, settled_ - std::min(settled_, length_)), first);
     std::size_t best = first;
     double least = std::numeric_limits<double>::infinity();
     for (std::size_t start = first; start <= last; ++start) {
-      double cost = 0.15 * std::abs(static_cast<double>(start + length_ / 2) - static_cast<double>(needed));
-      for (std::size_t frame = start; frame < std::min(start + length_, loose_[side].size()); ++frame) {
-        cost += 1.3 - loose_[1 - side][frame].state.grip - 0.3 * loose_[side][frame].state.grip;
-      }
+      const double away =
+          std::abs(0.5 + (static_cast<double>(start) - static_cast<double>(needed)) / static_cast<double>(length_));
+      const double cost = 0.15 * away - mean_grip(1 - side, start) - 0.3 * mean_grip(side, start);
       if (cost < least) std::tie(best, least) = std::pair(start, cost);
     }
     return best;

@@ -78,6 +78,7 @@ class BodyMover {
     matched.time.clip->sample(rig_, frame, scratch_);
     pose.take(rig_, scratch_);
     const Waypoint captured = matched.time.clip->frame_at(frame).waypoint;
+    if (route_.idle && route_.idle->clip == matched.time.clip) return {};
     const Fit fit = fit_of(route_, time, captured, rig_.size());
 
     const std::array feet = {pose.all.positions[pose.ankle(0)], pose.all.positions[pose.ankle(1)]};

@@ -2,51 +2,15 @@
 
 #include <algorithm>
 
-#include "motion/banded_solver.hpp"
+#include "steering/walk/correction.hpp"
 
 namespace mocapd {
 namespace {
 
-// Each is against a weight of 1 on the squared acceleration of a correction.
+// See CorrectionCosts.
 constexpr double kAgainstSliding = 6e4;  ///< In 1/s^2.
 constexpr double kAgainstTwisting = 3e3;
 constexpr double kAgainstStraying = 2e3;  ///< In 1/s^4.
-
-/// What a correction should avoid in one frame.
-template <class Value>
-struct CorrectionCosts {
-  double moving = 0;  ///< On its step from the frame before being other than `step`.
-  Value step{0};
-  double away = 0;  ///< On its being other than `goal`.
-  Value goal{0};
-};
-
-/// The correction of least cost that starts at 0, at rest.
-template <class Value>
-std::vector<Value> fit_correction(std::span<const CorrectionCosts<Value>> costs, Seconds step) {
-  const std::size_t count = costs.size();
-  const double square = step.count() * step.count();
-  // The end is free, so two frames that cost nothing follow it. The solver needs two more.
-  std::vector<double> diagonal(count + 4, 6);
-  std::vector<double> next(count + 4, -4);
-  std::vector<Value> right(count + 4, Value(0));
-  diagonal[count] = 5;
-  diagonal[count + 1] = 1;
-  next[count] = -2;
-  for (std::size_t frame = 1; frame < count; ++frame) {
-    const double moving = costs[frame].moving * square;
-    const double away = costs[frame].away * square * square;
-    diagonal[frame] += moving + away;
-    diagonal[frame - 1] += moving;
-    next[frame - 1] -= moving;
-    right[frame] += costs[frame].step * moving + costs[frame].goal * away;
-    right[frame - 1] -= costs[frame].step * moving;
-  }
-  solve_banded<double, Value>(diagonal, next, right, 1, count + 1);
-  right[0] = Value(0);
-  right.resize(count);
-  return right;
-}
 
 /// `slip_at` gives how far the foot has moved since the frame before, and should not have.
 template <class Value, class Slip>
@@ -80,24 +44,6 @@ void plant_foot(const Leg& leg, Seconds step, std::span<FootFrame> frames) {
   for (std::size_t frame = 0; frame < frames.size(); ++frame) {
     frames[frame].ankle.position += Vec3(shifts[frame].x, 0, shifts[frame].y);
   }
-}
-
-std::vector<float> smooth_cover(std::span<const float> needed, Seconds step) {
-  constexpr double kToCover = 3e5;
-  constexpr double kToLetGo = 1e3;
-  constexpr int kRounds = 3;
-  std::vector<double> cover(needed.size());
-  std::vector<CorrectionCosts<double>> costs(needed.size(), {.away = kToLetGo});
-  for (int round = 0; round < kRounds; ++round) {
-    for (std::size_t frame = 0; frame < needed.size(); ++frame) {
-      const bool presses = needed[frame] > 0 && needed[frame] > cover[frame];
-      costs[frame] = {.away = presses ? kToCover : kToLetGo, .goal = std::max<double>(needed[frame], 0)};
-    }
-    cover = fit_correction<double>(costs, step);
-  }
-  std::vector<float> result(cover.size());
-  std::ranges::transform(cover, result.begin(), [](double value) { return static_cast<float>(value); });
-  return result;
 }
 
 }  // namespace mocapd

@@ -18,7 +18,4 @@ struct FootFrame {
 /// The first stays as it is, and so does its velocity.
 void plant_foot(const Leg& leg, Seconds step, std::span<FootFrame> frames);
 
-/// The smoothest curve that starts at 0 and is nowhere much below `needed`.
-std::vector<float> smooth_cover(std::span<const float> needed, Seconds step);
-
 }  // namespace mocapd

@@ -68,7 +68,7 @@ class Matcher {
   }
 
   GaitTime nearest(const FeatureIndex& index, const Features& pose, Seconds now) const {
-    return gait_.time_at(*index.nearest(query_for(pose, now)).frame);
+    return gait_.time_at(index.nearest_frame(query_for(pose, now)));
   }
 
   void jump_to(const GaitTime& time) {

@@ -5,47 +5,13 @@
 #include "motion/channel_gains.hpp"
 #include "motion/channels.hpp"
 #include "steering/walk/added_steps.hpp"
+#include "steering/walk/leg_fitting.hpp"
 
 namespace mocapd {
 namespace {
 
 constexpr Seconds kCalming = 0.6_s;   ///< After it has settled, in which the last offset dies away.
 constexpr Seconds kStanding = 1.5_s;  ///< See Walk::standing.
-
-constexpr float kFullestReach = 0.992F;  ///< Of a leg, unless the capture has it straighter.
-constexpr float kDeepestDip = 0.1F;      ///< Metres, for a leg of kStandardLeg.
-
-float reach_of(const PosedLimb& leg) { return std::max(leg.extension(), kFullestReach) * leg.full_length(); }
-
-/// How far the pelvis has to come down in each frame, for both legs to reach their ankles.
-std::vector<float> dips_for(const Rig& rig, const BodyMotion& motion, Seconds step) {
-  std::vector<float> needed(motion.poses.size(), -1);
-  for (std::size_t frame = 0; frame < needed.size(); ++frame) {
-    for (std::size_t side = 0; side < 2; ++side) {
-      const PosedLimb leg(rig.skeleton, rig.humanoid->legs[side], motion.poses[frame]);
-      const Vec3 span = leg.root() - motion.feet[side][frame].ankle.position;
-      const float length = reach_of(leg);
-      const float height = std::sqrt(std::max(length * length - span.x * span.x - span.z * span.z, 0.0F));
-      needed[frame] = std::min(std::max(needed[frame], span.y - height), kDeepestDip * rig.size());
-    }
-  }
-  return smooth_cover(needed, step);
-}
-
-/// A leg that cannot reach lifts its ankle and does not drag it, and its knee turns with its foot.
-void bring_leg(const Rig& rig, const Leg& leg, Transform ankle, Pose& pose) {
-  PosedLimb limb(rig.skeleton, leg, pose);
-  const Quat turn = yaw_rotation(yaw_between(limb.end().rotation, ankle.rotation) / 2);
-  const Vec3 span = limb.root() - ankle.position;
-  const float length = reach_of(limb);
-  const float height = std::sqrt(std::max(length * length - span.x * span.x - span.z * span.z, 0.0F));
-  ankle.position.y += std::clamp(span.y - height, 0.0F, 0.02F * rig.size());
-
-  limb.bend(limb.flexion_at(std::min(glm::distance(limb.root(), ankle.position), length)));
-  limb.point_at(ankle.position);
-  limb.swivel(turn * limb.pole());
-  limb.put_back(ankle.rotation, pose);
-}
 
 /// The gait's, with whatever more the start or an idle moves.
 Skeleton skeleton_for(const Gait& gait, const WalkStart& start, const Route& route) {
@@ -73,7 +39,7 @@ Walk make_walk(const Gait& gait, const WalkStart& start, const Route& route, std
   BodyMotion motion = move_body(gait, start, route, matched);
   const auto settled = route.stops ? static_cast<std::size_t>((route.duration() + kSettling) / step) : frames;
   plant_feet(rig, step, settled, motion.feet);
-  const std::vector<float> dips = dips_for(rig, motion, step);
+  fit_legs(rig, step, motion);
 
   const Skeleton skeleton = skeleton_for(gait, start, route);
   const auto clip = std::make_shared<Clip>(Clip{skeleton, gait.rate(), Tracks(skeleton, frames), rig.scales});
@@ -85,14 +51,11 @@ Walk make_walk(const Gait& gait, const WalkStart& start, const Route& route, std
             .mark = route.mark,
             .via_passed = route.via_passed};
   for (std::size_t frame = 0; frame < frames; ++frame) {
-    Pose& pose = motion.poses[frame];
-    shift_figure(rig, -kUp * dips[frame], pose);
     Contacts contacts = 0;
     for (std::size_t side = 0; side < 2; ++side) {
-      bring_leg(rig, rig.humanoid->legs[side], motion.feet[side][frame].ankle, pose);
       if (motion.feet[side][frame].state.grip > 0.5F) contacts |= static_cast<Contacts>(1U << side);
     }
-    clip->tracks.write(frame, frame == 0 && start.pose.size() > 0 ? start.pose : pose);
+    clip->tracks.write(frame, frame == 0 && start.pose.size() > 0 ? start.pose : motion.poses[frame]);
     take.contacts.push_back(contacts);
     walk.waypoints.push_back(route.at(clip->time_of(frame)));
     take.headings.push_back(walk.waypoints.back().yaw);

@@ -157,7 +157,7 @@ Seconds Playback::time_left_at(FineTick tick) const {
 }
 
 AlignmentPose Playback::alignment_at(FineTick tick) const {
-  if (steering_) return with_steering_as_interlude(tick).alignment_at(tick);
+  assert(!steering_);
   const TimeInRun shown = shown_at(tick);
   return shown.run.alignment_after(shown.seconds);
 }

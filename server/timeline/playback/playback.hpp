@@ -120,7 +120,7 @@ class Playback {
 
   /// How long it would take to end its pass if no item waited. One that is paused has none left.
   Seconds time_left_at(FineTick tick) const;
-  /// Where the figure is and how it is heading, beneath any pose that it holds.
+  /// Where the figure is and how it is heading, beneath any pose that it holds. It must not be steered.
   AlignmentPose alignment_at(FineTick tick) const;
 
   /// Gives the skeleton the channels that are needed to express every pose that this can show.
