@@ -108,8 +108,8 @@ void LiveSteering::follow_velocity(CharacterId id, Steered& steered, FineTick ti
   }
   const Gait& gait = *cast_[id].gait;
   const Walk& walk = *steered.walks.later;
-  // The open tick may be taken before this is published, so the new walk starts on a frame after that.
-  const Seconds played = steered.program->base.seconds_at(time.later_by(1)) - walk.start;
+  // If the open tick is taken before this is published, the new walk has hardly parted from the old by the next.
+  const Seconds played = steered.program->base.seconds_at(time) - walk.start;
   const bool has_changed = !steered.velocity || glm::distance(velocity, *steered.velocity) > kLeastChange ||
                            (velocity == GroundPoint(0) && walk.standing == 0_s);
   const bool runs_out = walk.standing == 0_s && walk.take->clip->duration() - played < kLeastLeftOfAWalk;

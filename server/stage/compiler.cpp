@@ -56,6 +56,7 @@ std::shared_ptr<const Timeline> Compiler::compile(const Library& library, Playli
 
 Staging Compiler::staging_for(const Library& library, const Playlist& playlist, const Target& target,
                               const std::stop_token& stop) {
+  if (playlist.items.empty() && target.gait) return {.planners = {target.gait}};
   if (std::ranges::none_of(playlist.items, &Item::is_mark)) return {};
   const auto planner_for = [&](const Item& item) -> std::shared_ptr<const WalkPlanner> {
     if (!item.is_mark()) return nullptr;

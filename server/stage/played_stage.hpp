@@ -45,6 +45,6 @@ std::pair<Cast, std::shared_ptr<const CrowdAtSeek>> play_until(const CueChain& s
                                                                const std::stop_token& stop);
 
 /// For all the wanderers together.
-inline constexpr Seconds kMostSoughtWandering = 18'000_s;
+inline constexpr Seconds kMostSoughtWandering = 36'000_s;
 
 }  // namespace mocapd

@@ -71,10 +71,13 @@ void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> take
 }
 
 void TimelineCompiler::stand_still() {
-  const auto take = std::make_shared<const Take>(standing_take(rig_));
-
+  Cut cut{std::make_shared<const Take>(standing_take(rig_))};
+  if (const auto& planners = timeline_.staging().planners; !planners.empty()) {
+    const Walk nowhere = planners.front()->walk_to({}, {.to = GroundPoint(0)});
+    cut = {nowhere.take, nowhere.arrival, nowhere.arrival};
+  }
   timeline_.starts_ = {0_s};
-  timeline_.first_pass_ = {Play{parts_.prepared({take})}};
+  timeline_.first_pass_ = {Play{parts_.prepared(cut)}};
 }
 
 void TimelineCompiler::check_size() const {

@@ -82,6 +82,26 @@ def test_a_clip_of_its_own_needs_no_gait_and_follows_any_other_item(stage):
     assert motion.pop() < POP
 
 
+def test_with_no_playlist_it_stands_as_its_gait_does_and_not_in_mid_stride(stage):
+    motion, _ = render(stage, walker(place={"x": 1, "z": 2, "yaw": 30}), seconds=0.1)
+    assert_stands(motion, 0, 1, 2, 30)
+    assert length(motion["LeftFoot"][0] - motion["RightFoot"][0]) < 0.25
+
+
+def test_a_calibration_pose_and_a_stoop_in_a_take_are_never_stood_in(stage):
+    def pose_at(time):
+        odd = {"LeftArm": (0, 0, 0), "RightArm": (0, 0, 0)} if time < 2.5 else {"Spine": (60, 0, 0)} if time > 6.5 else {}
+        return puppets.STANDING | odd
+
+    stage.add_clip("breathe.bvh", puppets.clip(pose_at, seconds=7.5))
+    run("mocapd", "render", "--config", stage.write(
+        {"name": "v", "count": 8, "gait": "walker", "wander": {"area": [0, 0, 9, 9]}}, gaits=GAITS),
+        "--all", stage.folder / "out", "--seconds", 8, "--units", "m")
+    for motion in map(Motion.read, (stage.folder / "out").iterdir()):
+        assert (motion["LeftHand"] - motion["Hips"])[:, 1].max() < 0.2
+        assert (motion["Head"] - motion["Hips"])[:, 1].min() > 0.45
+
+
 def test_a_gait_walks_on_another_rig(stage):
     stage.add_clip("stranger.bvh", puppets.clips()["stranger"])
     motion, (end,) = render(stage, walker(mark(2, -2, face=10), rig="stranger"))

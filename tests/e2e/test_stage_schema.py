@@ -5,6 +5,7 @@ import re
 import jsonschema
 import pytest
 
+import walkers
 from programs import ROOT, run
 from stages import character, cut
 
@@ -46,6 +47,10 @@ GOOD = [
                            {"name": "b", "items": [cut("north")], "loop": True, "weight": 0.5}], aims=[]),
     with_item(label="a", speed=100, repeat=2, hold=1, align="none", turn=-720, snap=5),
     with_item(repeat="until_next", blend={"kind": "crossfade", "seconds": 0.1}), with_item(speed=None),
+    with_character(count=2),
+    {"gaits": {"a": {"clips": ["wa*", {"clip": "walk", "in": 0}], "mirror": False}}}
+    | with_character(rig=None, gait="a", wander={"area": [0, 0, 3, 3], "seed": 1, "idles": [{"clip": "walk"}]},
+                     playlist={"items": [{"to": {"x": 1, "z": 1}, "via": [{"x": 0, "z": 1}], "face": 9, "pace": 1}]}),
     {"outputs": [UDP | {"characters": ["cy"], "format": "world", "axes": "unreal", "units": "cm", "rate_divisor": 2,
                         "joints": ["Boom"], "packed_rotations": True, "describe_every": 0.05}]},
     {"outputs": [{"type": "multicast", "host": "239.255.77.1", "port": 7710, "interface": "lo", "ttl": 0}]},
@@ -56,6 +61,8 @@ BAD = [
     {"stream": {"port": 65536}}, {"stream": {"port": 1.5}}, {"stream": {"max_datagram": 511}},
     {"control": {"token": "x"}}, {"web": {"allowed_hosts": "stage.test"}}, {"osc": {"allow": [7]}}, {"state_dir": 7},
     {"osc": {"reply": {}}}, {"show": {"timecode": {"rate": 60}}}, {"show": {"timecode": {"start": 3600}}},
+    {"gaits": {"a": {}}}, {"gaits": {"a": {"clips": []}}}, with_character(count=0), with_character(wander={}),
+    with_character(wander={"area": [0, 0, 1]}), with_character(playlist={"items": [{"to": {"x": 1}}]}),
     {"show": {"cues": [{}]}}, {"show": {"cues": [{"name": "a", "at": "12"}]}}, with_character(playlist=7),
     {"show": {"cues": [{"name": "a", "calls": [{"params": {}}]}]}},
     {"inputs": [{"name": "a"}]}, {"inputs": [{"name": "a", "type": "suit"}]},
@@ -94,6 +101,7 @@ def test_the_demo_and_every_stage_in_the_manual_are_valid(validator):
 
 @pytest.mark.parametrize("cases, good", [(GOOD, True), (BAD, False)], ids=["good", "bad"])
 def test_the_schema_and_the_server_agree(stage, validator, cases, good):
+    stage.add_clip("walk.bvh", walkers.cycle())
     (stage.folder / "token").write_text("open sesame")
     (stage.folder / "cuts.txt").write_text("play 0 stop 1")
     assert [keys for keys in cases if validator.is_valid(json.loads(stage.write(**keys).read_text())) != good] == []

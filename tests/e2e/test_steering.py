@@ -6,7 +6,7 @@ import pytest
 
 import puppets
 import walkers
-from motions import Motion, length
+from motions import Motion
 from programs import wait_until
 from senders import Sender, osc
 from walkers import GAITS, walker
@@ -42,7 +42,7 @@ def test_a_stick_over_osc_walks_the_figure_and_a_recording_holds_what_was_shown(
 def test_osc_sends_it_to_a_mark_and_releases_it(stage, message, yaw):
     events = stage.listen()
     stage.keep(Sender(stage.server.osc, lambda n: [osc(*message)] if n == 0 else []))
-    wait_until(lambda: length(np.subtract([ada(stage)[key] for key in ("x", "z", "yaw")], [1, 0, yaw])) < 0.01, "the mark")
+    wait_until(lambda: [ada(stage)[key] for key in ("x", "z", "yaw")] == pytest.approx([1, 0, yaw], abs=0.01), "a mark")
     stage.keep(Sender(stage.server.osc, lambda n: [osc("/mocapd/steer/release", "ada")] if n == 0 else []))
     events.event("steering.changed", character="ada", steering=None)
     assert ada(stage)["x"] == pytest.approx(1, abs=0.05)

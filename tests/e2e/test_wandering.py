@@ -64,7 +64,8 @@ def test_a_seed_gives_its_own_walk_every_time_and_alone_or_with_the_rest(stage):
 
 def test_idles_are_played_between_walks(stage):
     def highest_hand(**wander):
-        return max(motion["LeftHand"][:, 1].max() for motion in render(stage, visitors(2, **wander), seconds=30).values())
+        motions = render(stage, visitors(2, **wander), seconds=30)
+        return max(motion["LeftHand"][:, 1].max() for motion in motions.values())
 
     assert highest_hand(idles=[{"clip": "salute"}]) > highest_hand() + 0.3
 
@@ -125,4 +126,5 @@ def test_the_room_in_config_runs_on_the_demos_clips(demo):
     ([visitors(4096), {"name": "bo"}], "more than the limit of 4096"),
 ])
 def test_a_crowd_that_cannot_be_is_refused_once(stage, characters, words):
-    assert run("mocapd", "--config", stage.write(*characters, gaits=GAITS), "--check", status=1).stderr.count(words) == 1
+    path = stage.write(*characters, gaits=GAITS)
+    assert run("mocapd", "--config", path, "--check", status=1).stderr.count(words) == 1

@@ -22,14 +22,15 @@ def _breathe():
 
 def _leg(side, phase):
     """For 60% of a stride the flat foot is planted, so it goes back under the hip at just the body's pace."""
-    thigh, shin = (length(np.array(offset)) for name, _, offset in puppets.PERSON if name in (side + "Leg", side + "Foot"))
+    thigh, shin = (length(np.array(row[2])) for row in puppets.PERSON if row[0] in (side + "Leg", side + "Foot"))
     swing = np.clip((phase - 0.6) / 0.4, 0, 1)
     ahead = PACE * (0.3 - phase + swing ** 2 * (3 - 2 * swing))
     below = 0.8 * (thigh + shin) - 0.08 * np.sin(np.pi * swing) ** 2
     reach = np.hypot(ahead, below)
     hip = np.arctan2(ahead, below) + np.arccos((thigh ** 2 + reach ** 2 - shin ** 2) / (2 * thigh * reach))
     knee = np.pi - np.arccos((thigh ** 2 + shin ** 2 - reach ** 2) / (2 * thigh * shin))
-    return {side + joint: (np.degrees(angle), 0, 0) for joint, angle in (("UpLeg", -hip), ("Leg", knee), ("Foot", hip - knee))}
+    angles = {"UpLeg": -hip, "Leg": knee, "Foot": hip - knee}
+    return {side + joint: (np.degrees(angle), 0, 0) for joint, angle in angles.items()}
 
 
 @functools.cache

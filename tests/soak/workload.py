@@ -1,6 +1,7 @@
 """What the soak does to a server. Each task runs on a thread of its own, again and again."""
 import json
 import random
+import re
 import shutil
 import socket
 from collections import Counter
@@ -21,6 +22,8 @@ from web_client import WebControlClient, WebStreamClient, fetch
 HUMANS = ("01_01", "01_03", "Boxing_Toes")
 CLIPS = {"ada": HUMANS, "bo": HUMANS, "cy": ("north", "changing"), "guest": ("north", "changing")}
 LABELS = ("a", "b", "c")
+WALKERS = ("ada", "bo")
+AREA = [-4, -4, 4, 4]
 MOST_ITEMS = 12
 MOST_UNDESCRIBED_FRAMES = 500
 
@@ -56,8 +59,10 @@ def write_stage(folder: Path, has_show: bool) -> Iterator[Path]:
     with socket.socket(type=socket.SOCK_DGRAM) as sink:
         sink.bind(("127.0.0.1", 0))
         stage = {"tick_rate": 120, "library": {"folders": ["clips"]}, "state_dir": "state",
-                 "characters": [{"name": name, "playlist": {"loop": True, "clip": CLIPS[name][-1]}}
-                                for name in ("ada", "bo", "cy")],
+                 "characters": [{"name": name, "playlist": {"loop": True, "clip": CLIPS[name][-1]},
+                                 "gait": "walker" if name in WALKERS else None} for name in ("ada", "bo", "cy")]
+                 + [{"name": "visitor", "count": 3, "gait": "walker", "wander": {"area": AREA}}],
+                 "gaits": {"walker": {"clips": [{"clip": "01_03", "in": 0.05, "out": 2.25}]}},
                  "inputs": [{"name": "suit", "type": "vmc", "port": 0}],
                  "outputs": [{"type": "udp", "host": "127.0.0.1", "port": sink.getsockname()[1]}],
                  "show": {"timecode": {"source": "artnet", "port": 0}} if has_show else None}
@@ -82,7 +87,9 @@ class Workload:
     def attempt(self, control: ControlSession, method: str, /, **params: Json) -> Json:
         reply = control.reply_to(method, **params)
         if "error" in reply:
-            assert reply["error"]["data"]["kind"] in FAIR_REFUSALS, (method, params, reply)
+            # Another call may have moved a figure too far from a mark, or made its playlist one that cannot have any.
+            is_of_mark = re.search("the walk would take|does not go with", reply["error"]["message"])
+            assert reply["error"]["data"]["kind"] in FAIR_REFUSALS or is_of_mark, (method, params, reply)
         self.counts["refused calls" if "error" in reply else method] += 1
         return reply.get("result", {})
 
@@ -119,8 +126,28 @@ class Workload:
             step("aim.remove", part=part),
             step("character.create", rig=CLIPS[name][0]),
             step("character.remove") if name == "guest" else step("transport.play")])
+        if name in WALKERS and self.chance.random() < 0.25:
+            call = self.steering(name)
         call["params"]["character"] = name
         return call
+
+    def steering(self, name: str) -> Json:
+        pick = self.chance.choice
+
+        def point() -> Json:
+            return {"x": self.chance.uniform(-2, 2), "z": self.chance.uniform(-2, 2)}
+
+        mark = {"to": point(), "via": pick([[], [point()]]), "face": pick([None, 90, "cy"]), "label": pick(LABELS)}
+        return pick([step("playlist.set", items=pick([[mark], [self.item(name), mark]]), loop=pick([False, True])),
+                     step("steer.to", **point()), step("steer.release"), step("wander.remove"),
+                     step("wander.set", area=AREA, idles=pick([[], [self.item(name)]]))])
+
+    def move_a_stick(self) -> None:
+        with closing(self.connect()) as control:
+            for _ in range(self.chance.randint(1, 60)):
+                self.attempt(control, "steer.move", character="bo", vx=self.chance.uniform(-1, 1), vz=1)
+                self.done.wait(0.02)
+        self.done.wait(self.chance.uniform(0, 3))
 
     def edit(self) -> None:
         with closing(self.connect()) as control:
@@ -244,6 +271,6 @@ class Workload:
 
 TASKS: list[Callable[[Workload], None]] = [
     Workload.edit, Workload.edit, Workload.come_and_go, Workload.come_and_go, Workload.stall, Workload.listen,
-    Workload.change_library, Workload.cue_and_download, Workload.perform,
+    Workload.change_library, Workload.cue_and_download, Workload.perform, Workload.move_a_stick,
     lambda work: work.record("ada", None), lambda work: work.record("guest", 2)]
 SHOW_TASKS: list[Callable[[Workload], None]] = [Workload.direct, Workload.send_timecode]

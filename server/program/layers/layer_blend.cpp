@@ -22,8 +22,8 @@ void override_members(const Mask& mask, float weight, const Pose& source, Pose& 
     return;
   }
   for (const auto& [joint, neutral, source_neutral] : mask.members) {
-    // The way through the middle of a joint's range is the way that a body goes, and unlike the short arc it never
-    // changes sides.
+    // The way through the middle of a joint's range is the way that a body goes, and unlike the short arc it changes
+    // sides only if a joint passes half a turn from there.
     pose.rotations[joint] = mixed_evenly(nearest_to(neutral, pose.rotations[joint]),
                                          nearest_to(source_neutral, source.rotations[joint]), weight);
     pose.positions[joint] += (source.positions[joint] - pose.positions[joint]) * weight;

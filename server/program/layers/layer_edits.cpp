@@ -78,18 +78,19 @@ void check_room_for_layer(const Program& program) {
 
 /// Gestures and changes that come faster than they go would pile up, so the lowest is cut short.
 void thin_out_layers(Program& program, FineTick now) {
-  const auto lowest_of_too_many = [&](auto is_one) {
-    const bool has_room = static_cast<std::size_t>(std::ranges::count_if(program.layers, is_one)) <= kMostLayers;
-    const auto index = static_cast<std::size_t>(std::ranges::find_if(program.layers, is_one) - program.layers.begin());
-    return has_room ? std::nullopt : std::optional(index);
+  const auto is_gesture = [](const Layer& layer) { return layer.is_passing() && !layer.leaving; };
+  const auto is_going = [](const Layer& layer) { return layer.leaving.has_value(); };
+  const auto are_too_many = [&](auto is_one) {
+    return std::cmp_greater(std::ranges::count_if(program.layers, is_one), kMostLayers);
   };
-  if (const auto gesture =
-          lowest_of_too_many([](const Layer& layer) { return layer.is_passing() && !layer.leaving; })) {
-    start_leaving(program, *gesture, program.layers[*gesture].settings->fade_seconds(), now);
+  const auto lowest = [&](auto is_one) {
+    return static_cast<std::size_t>(std::ranges::find_if(program.layers, is_one) - program.layers.begin());
+  };
+  if (are_too_many(is_gesture)) {
+    const std::size_t gesture = lowest(is_gesture);
+    start_leaving(program, gesture, program.layers[gesture].settings->fade_seconds(), now);
   }
-  if (const auto going = lowest_of_too_many([](const Layer& layer) { return layer.leaving.has_value(); })) {
-    erase_layer(program, *going);
-  }
+  if (are_too_many(is_going)) erase_layer(program, lowest(is_going));
 }
 
 /// As near to `wanted` as can be. A clip that takes over goes beneath any performer who would, since it could not know

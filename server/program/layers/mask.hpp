@@ -37,7 +37,7 @@ struct Mask {
   JointIndex trunk = kNoJoint;  ///< Where it starts on the spine, if it has the chest but not the hips.
   Contacts feet = 0;            ///< That it moves.
 
-  /// Takes the source's range to be around this pose of it, which may be twisted far from the neutral one.
+  /// Takes the source's range to be around the pose halfway to this one of it, which may be far from the neutral one.
   void centre_on(const Pose& source);
 
   /// Whether it depends on where its source stands and faces.

@@ -5,7 +5,7 @@
 #include "program/evaluation.hpp"
 #include "program/layers/layer_edits.hpp"
 #include "stage/cues/cue_check.hpp"
-#include "stage/played_stage.hpp"
+#include "stage/cues/last_seek.hpp"
 
 namespace mocapd {
 namespace {
@@ -262,12 +262,14 @@ Cast ShowDraft::played_present() {
   show_.crowd.reset();
   const Cast scripted = scripted_present();
   if (!outruns_script(opening_, time()) && !outruns_script(scripted, time())) return scripted;
-  // The walks that have followed from a steering are not those of this time, so each is begun again.
-  const Cast opening = change_live_steered(
-      opening_, [](Character& character) { character.take_playback(character.playback().carried({}), 0); });
-  Cast played;
-  std::tie(played, show_.crowd) = play_until(CueChain(*show_.script, opening, show_.cues->standing()),
-                                             draft_.context().rate, time(), draft_.stop_token());
+  const SeekOrder order{opening_, show_.cues->standing(), show_.script->library().get(), time(), show_.seeks};
+  const auto [played, crowd] = show_.last_seek->get(order, [&] {
+    // The walks that have followed from a steering are not those of this time, so each is begun again.
+    const Cast opening = change_live_steered(
+        opening_, [](Character& character) { character.take_playback(character.playback().carried({}), 0); });
+    return play_until(CueChain(*show_.script, opening, order.cues), draft_.context().rate, time(), draft_.stop_token());
+  });
+  show_.crowd = crowd;
   return played;
 }
 

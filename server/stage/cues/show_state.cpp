@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "stage/cues/last_seek.hpp"
+
 namespace mocapd {
 
 ShowState::ShowState(CompileContext& context, std::shared_ptr<const Library> library, const Cast& opening,
@@ -9,7 +11,8 @@ ShowState::ShowState(CompileContext& context, std::shared_ptr<const Library> lib
     : clock(its_clock),
       cues(std::make_shared<const CueList>(std::move(cue_list))),
       script(std::make_shared<const CueChain>(context, std::move(library), opening, cues->script())),
-      remaining(std::make_shared<const CueChain>(*script, opening, cues->standing())) {
+      remaining(std::make_shared<const CueChain>(*script, opening, cues->standing())),
+      last_seek(std::make_shared<LastSeek>()) {
   for (const CueList::Entry& entry : cues->entries()) gos = std::max(gos, entry.firing ? entry.firing->go : 0);
 }
 

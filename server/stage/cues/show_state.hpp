@@ -6,6 +6,7 @@
 namespace mocapd {
 
 struct CrowdAtSeek;
+class LastSeek;
 
 /// A character as a direct change left it, which the opening and the cues do not account for.
 struct Improvisation {
@@ -35,6 +36,7 @@ struct ShowState {
   PersistentMap<CharacterId, std::shared_ptr<const Improvisation>> improvised;
   std::uint32_t seeks = 0;
   std::shared_ptr<const CrowdAtSeek> crowd;  ///< As the last of those left it, if there are wanderers.
+  std::shared_ptr<LastSeek> last_seek;       ///< Every version of the show has the same one.
   std::uint32_t gos = 0;                     ///< See Firing::go.
 
   /// Has the show play on from a cast that has every cue up to `time`.

@@ -9,6 +9,9 @@ namespace {
 
 constexpr Seconds kLeastRest = 0.4_s;
 constexpr int kPlacesTried = 6;
+constexpr int kPlacesTriedHemmedIn = 40;
+constexpr Seconds kPatience = 16_s;
+constexpr double kSpotRadius = 1.05;  ///< Metres.
 constexpr int kEscapesTried = 24;
 constexpr Beat kBetweenEscapes = 3;
 constexpr double kHurry = 1.3;  ///< Over its usual pace, when it has to get out of the way.
@@ -44,7 +47,7 @@ void Crowd::join(Key key, std::shared_ptr<const Gait> gait, std::shared_ptr<cons
   const double sway = kWidestSwayOfWalks * gait->rig().size() + kCornerCutting;
   GroundTrack track = track_of(route, walk.start, clock, now);
   members_.insert_or_assign(key, Member{std::move(gait), std::move(wander), dice, clock, std::move(route), walk.start,
-                                        restless_from, std::move(track), sway});
+                                        restless_from, std::move(track), sway, walk.waypoints.back().position, since});
 }
 
 void Crowd::set_clock(Key key, const Clock& clock, Beat now) {
@@ -69,6 +72,15 @@ Crowd::Trouble Crowd::trouble_of(const Member& member, const GroundTrack& track,
     trouble.with_members += track.crowding(other.track, apart + member.sway + other.sway, from_);
   }
   return trouble;
+}
+
+const Crowd::Member* Crowd::first_in_line(const Member& member) const {
+  const Member* first = nullptr;
+  for (const Member* other : hemmed_in_) {
+    const bool is_near = glm::distance(member.track.end(), other->track.end()) < other->room();
+    if (is_near && (first == nullptr || stay_of(*other) > stay_of(*first))) first = other;
+  }
+  return first;
 }
 
 std::vector<Post> Crowd::posts_around(const Member& member) const {
@@ -101,22 +113,31 @@ Crowd::Option Crowd::option_for(const Member& member, Errand errand) const {
 
 std::optional<Crowd::Option> Crowd::next_errand(Member& member) {
   Errand errand = blank_errand(member);
-  if (std::exchange(member.has_just_walked, false) && !member.wander->idles.empty() &&
+  const Member* first = first_in_line(member);
+  const bool must_move = first != nullptr;
+  if (std::exchange(member.has_just_walked, false) && !must_move && !member.wander->idles.empty() &&
       member.dice.between(0, 1) < 0.7) {
     Errand idling = errand;
     idling.idle = choose_idle(*member.wander, member.dice);
     if (Option option = option_for(member, idling); option.trouble.total() == 0) return option;
   }
-  const std::vector<Post> posts = posts_around(member);
-  for (int tries = 0; tries < kPlacesTried; ++tries) {
+  std::vector<Post> posts = posts_around(member);
+  for (const Member* other : hemmed_in_) {
+    // Nobody comes nearer to one that has waited longer.
+    const bool gives_way = other != &member && (!must_move || other == first);
+    if (gives_way) posts.push_back({other->track.end(), other->room()});
+  }
+  for (int tries = 0; tries < (must_move ? kPlacesTriedHemmedIn : kPlacesTried); ++tries) {
     const std::optional<Mark> mark = choose_place(errand.from, member.area(), posts, member.dice);
-    if (!mark) continue;
+    // Shuffling about is the last resort of one that needs to get out.
+    if (!mark || (must_move && 2 * tries < kPlacesTriedHemmedIn && glm::distance(*mark->to, member.spot) < kSpotRadius))
+      continue;
     errand.mark = *mark;
     errand.mark.pace = std::min(pace_of(*member.gait, *member.wander) * member.dice.between(0.85, 1.15),
                                 member.gait->survey().top_pace);
     if (Option option = option_for(member, errand); option.trouble.total() == 0) return option;
   }
-  member.restless_from = errand.start + Seconds(member.dice.between(0.2, 0.8));
+  member.restless_from = errand.start + Seconds(member.dice.between(0.1, must_move ? 0.3 : 0.8));
   return std::nullopt;
 }
 
@@ -154,6 +175,10 @@ std::vector<std::pair<Crowd::Key, Errand>> Crowd::decide(Beat now, std::span<con
                                                          const std::function<bool(Key)>& is_held) {
   from_ = now + kLead;
   obstacles_ = obstacles;
+  hemmed_in_.clear();
+  for (const auto& [key, member] : members_) {
+    if (member.clock.speed > 0 && stay_of(member) > kPatience) hemmed_in_.push_back(&member);
+  }
   std::vector<std::pair<Key, Errand>> errands;
   for (auto& [key, member] : members_) {
     // A walk has to begin before another can follow it.
@@ -164,6 +189,12 @@ std::vector<std::pair<Crowd::Key, Errand>> Crowd::decide(Beat now, std::span<con
     const bool may_idle = member.has_just_walked && !member.wander->idles.empty();
     member.restless_from = option->errand.start + option->route.duration() +
                            Seconds(member.dice.between(kLeastRest.count(), may_idle ? 1.5 : 4));
+    if (glm::distance(option->track.end(), member.spot) > kSpotRadius) {
+      member.spot = option->track.end();
+      member.at_spot_since = option->errand.start + option->route.duration();
+    } else if (option->errand.idle) {
+      member.at_spot_since += option->route.duration();  // It is there by choice.
+    }
     member.route = std::move(option->route);
     member.start = option->errand.start;
     member.track = std::move(option->track);

@@ -48,11 +48,15 @@ class Crowd {
     Seconds start{};  ///< Of the route. It is on the member's own clock, as is the next.
     Seconds restless_from{};
     GroundTrack track;
-    double sway = 0;  ///< The furthest that its pelvis is from its track.
+    double sway = 0;      ///< The furthest that its pelvis is from its track.
+    GroundPoint spot{0};  ///< It has been near this since `at_spot_since`, on its own clock.
+    Seconds at_spot_since{};
     Beat next_escape = 0;
     bool has_just_walked = false;
     bool may_be_misplaced = true;  ///< Its track has not been checked against the area and the other members.
 
+    /// How far the others should be from it, for it to have a way out.
+    double room() const { return 2 * (wander->settings.avoid + 2 * sway) + 0.2; }
     Area area() const { return wander->settings.area.grown_by(-sway); }
   };
 
@@ -73,6 +77,9 @@ class Crowd {
   };
 
   Trouble trouble_of(const Member& member, const GroundTrack& track, bool is_checked = false) const;
+  Seconds stay_of(const Member& member) const { return member.clock.at(from_) - member.at_spot_since; }
+  /// The one near it that has been hemmed in longest, which may be itself. That one is given room. It may be null.
+  const Member* first_in_line(const Member& member) const;
   std::vector<Post> posts_around(const Member& member) const;
   Option option_for(const Member& member, Errand errand) const;
   Errand blank_errand(const Member& member) const;
@@ -83,9 +90,10 @@ class Crowd {
   std::optional<Option> choose(Member& member);
 
   std::map<Key, Member> members_;
-  // These two are of the beat that is being decided.
+  // These are of the beat that is being decided.
   Beat from_ = 0;
   std::span<const GroundTrack* const> obstacles_;
+  std::vector<const Member*> hemmed_in_;  ///< They have found no way out for a while.
 };
 
 }  // namespace mocapd

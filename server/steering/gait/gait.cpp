@@ -161,7 +161,7 @@ std::vector<FeatureIndex::Entry> Gait::entries(bool only_standing) const {
   std::vector<FeatureIndex::Entry> all;
   for (const GaitClip& clip : clips_) {
     for (int frame = 0; frame < clip.last(); ++frame) {
-      if (!holds_around(clip, frame, only_standing ? &GaitFrame::stands : &GaitFrame::is_upright)) continue;
+      if (!holds_around(clip, frame, only_standing ? &GaitFrame::stands : &GaitFrame::is_usable)) continue;
       const auto phase = static_cast<std::uint32_t>(phase_of({&clip, static_cast<double>(frame)}));
       all.push_back({features_[phase], phase});
     }

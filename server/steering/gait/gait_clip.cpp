@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "steering/gait/usable_frames.hpp"
+
 namespace mocapd {
 namespace {
 
@@ -13,35 +15,14 @@ constexpr Seconds kLongestCycle = 4_s;
 // Lengths are metres and speeds metres a second, for a leg of kStandardLeg.
 constexpr float kCycleGap = 0.2F;      ///< Between a foot's two ends. A cycle may leave out its closing frame.
 constexpr float kSeamlessGap = 0.01F;  ///< The same for one that does not.
-constexpr double kStandingEffort = 0.08;
-
-/// What is measured of each captured pose, in the world.
-struct Measures {
-  Vec3 pelvis{0};
-  double yaw = 0;  ///< Of the hips. It counts whole turns.
-  std::array<Transform, 2> ankles;
-
-  Vec3 from_hips(std::size_t side) const { return yaw_rotation(-yaw) * (ankles[side].position - pelvis); }
-};
-
-std::vector<Measures> measure(const Rig& rig, const Cut& cut, std::size_t steps) {
-  std::vector<Measures> all;
-  Pose pose(rig.skeleton.size());
-  for (std::size_t frame = 0; frame <= steps; ++frame) {
-    cut.clip().sample(between(cut.in, cut.out, static_cast<double>(frame) / static_cast<double>(steps)), pose);
-    const auto world = [&](JointIndex joint) { return world_transform(rig.skeleton, pose, joint); };
-    const double before = all.empty() ? 0 : all.back().yaw;
-    all.push_back({world(rig.pelvis).position,
-                   before + wrap_angle(yaw_between(rig.forward, world(rig.girdle).rotation) - before),
-                   {world(rig.humanoid->legs[0].end), world(rig.humanoid->legs[1].end)}});
-  }
-  return all;
-}
 
 /// How far the feet are at the end from where they were at the start, as the hips see them.
-float gap_between_ends(const std::vector<Measures>& all) {
+float gap_between_ends(const std::vector<CapturedFrame>& all) {
   const auto gap = [&](std::size_t side) {
-    return glm::distance(all.front().from_hips(side), all.back().from_hips(side));
+    const auto from_hips = [&](const CapturedFrame& frame) {
+      return yaw_rotation(-frame.yaw) * (frame.ankles[side].position - frame.pelvis);
+    };
+    return glm::distance(from_hips(all.front()), from_hips(all.back()));
   };
   return std::max({gap(0), gap(1), static_cast<float>(std::abs(all.front().yaw - all.back().yaw))});
 }
@@ -95,13 +76,13 @@ double turn_onto_travel(const GroundPoint& velocity, double yaw, double size) {
          (1 - glm::smoothstep(to_radians(20), to_radians(40), std::abs(askew)));
 }
 
-std::vector<GaitFrame> follow_hips(const std::vector<Measures>& all, bool is_cycle, Seconds step, double size) {
+std::vector<GaitFrame> follow_hips(const std::vector<CapturedFrame>& all, bool is_cycle, Seconds step, double size) {
   Series<GroundPoint> pelvis{{}, is_cycle};
-  for (const Measures& measures : all) pelvis.values.push_back(ground_of(measures.pelvis));
+  for (const CapturedFrame& frame : all) pelvis.values.push_back(ground_of(frame.pelvis));
   const Series<GroundPoint> path = pelvis.smoothed();
 
   Series<double> yaws{{}, is_cycle};
-  for (const Measures& measures : all) yaws.values.push_back(measures.yaw);
+  for (const CapturedFrame& frame : all) yaws.values.push_back(frame.yaw);
   yaws = yaws.smoothed();
   for (int index = 0; double& yaw : yaws.values) yaw += turn_onto_travel(path.rate_at(index++, step), yaw, size);
 
@@ -132,48 +113,11 @@ FootState state_of(const Rig& rig, const Take& take, std::size_t side, const Ank
           .turn_rate = static_cast<float>(yaw_between(ankle.before.rotation, ankle.after.rotation)) / ankle.seconds};
 }
 
-bool is_upright(const Rig& rig, const Take& take, const Measures& measures, float pace) {
-  const auto level = [&](std::size_t side) { return level_of(rig.humanoid->legs[side], measures.ankles[side]); };
-  const float lowest = std::min(level(0), level(1));
-  const float leap = lowest - std::min(take.toe_heights[0], take.toe_heights[1]);
-  return measures.pelvis.y - lowest > 0.6F * rig.humanoid->leg_length() && leap < (0.12F + 0.08F * pace) * rig.size();
-}
-
-/// A runner's feet are in the air together too, but they are then far apart or passing each other.
-bool is_hopping(const Measures& before, const Measures& after, float seconds, float size) {
-  const auto velocity = [&](std::size_t side) {
-    return (after.ankles[side].position - before.ankles[side].position) / seconds;
-  };
-  const float slower = std::min(glm::length(velocity(0)), glm::length(velocity(1)));
-  return slower > 0.8F * size && glm::distance(velocity(0), velocity(1)) < slower / 2 &&
-         glm::distance(after.ankles[0].position, after.ankles[1].position) < 0.35F * size;
-}
-
-/// Getting down to a crouch or ready for a leap is no more locomotion than those are, nor is getting over them.
-void leave_out_approaches(std::vector<GaitFrame>& frames) {
-  constexpr std::size_t kBefore = 18;
-  constexpr std::size_t kAfter = 12;
-  std::vector<std::size_t> others;
-  for (std::size_t index = 0; index < frames.size(); ++index) {
-    if (!frames[index].is_upright) others.push_back(index);
-  }
-  for (const std::size_t other : others) {
-    for (std::size_t index = other - std::min(other, kBefore); index < std::min(other + kAfter, frames.size());
-         ++index) {
-      frames[index].is_upright = frames[index].stands = false;
-    }
-  }
-}
-
 }  // namespace
 
 double effort_of(const Waypoint& waypoint, double size) {
   constexpr double kSwingOfFeet = 0.3;  // Metres that they have to go for each radian that the body turns.
   return glm::length(waypoint.velocity) / size + kSwingOfFeet * std::abs(waypoint.turn_rate);
-}
-
-float level_of(const Leg& leg, const Transform& ankle) {
-  return std::min((ankle * leg.toe).y, ankle.position.y - leg.ankle_rise);
 }
 
 GaitClip::GaitClip(const Rig& rig, const Cut& cut) : cut_{cut.take, cut.in_motion(cut.in), cut.out} {
@@ -182,7 +126,7 @@ GaitClip::GaitClip(const Rig& rig, const Cut& cut) : cut_{cut.take, cut.in_motio
   const auto steps = static_cast<std::size_t>(std::max(std::round(length.count() * kFramesASecond), 2.0));
   step_ = length / static_cast<double>(steps);
 
-  const std::vector<Measures> all = measure(rig, cut_, steps);
+  const std::vector<CapturedFrame> all = measure_frames(rig, cut_, steps);
   const float gap = gap_between_ends(all) / rig.size();
   is_seamless_ = gap < kSeamlessGap;
   frames_ = follow_hips(all, is_seamless_ || (length < kLongestCycle && gap < kCycleGap), step_, rig.size());
@@ -197,12 +141,8 @@ GaitClip::GaitClip(const Rig& rig, const Cut& cut) : cut_{cut.take, cut.in_motio
       const AnkleMotion ankle{all[before].ankles[side], all[index].ankles[side], all[after].ankles[side], seconds};
       frame.feet[side] = state_of(rig, *cut_.take, side, ankle, pace);
     }
-    frame.is_upright =
-        is_upright(rig, *cut_.take, all[index], pace) && !is_hopping(all[before], all[after], seconds, rig.size());
-    frame.stands = frame.is_upright && effort_of(frame.waypoint, rig.size()) < kStandingEffort &&
-                   std::min(frame.feet[0].grip, frame.feet[1].grip) > 0.9F;
   }
-  leave_out_approaches(frames_);
+  find_usable_frames(rig, *cut_.take, all, step_, frames_);
 }
 
 double GaitClip::within(double frame) const {

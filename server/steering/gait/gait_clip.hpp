@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "timeline/cut.hpp"
+#include "steering/gait/captured_frames.hpp"
 #include "timeline/marks/walk.hpp"
 
 namespace mocapd {
@@ -22,8 +22,8 @@ struct FootState {
 struct GaitFrame {
   Waypoint waypoint;
   std::array<FootState, 2> feet;
-  bool is_upright = false;  ///< It is on its feet, and neither crouching nor leaping.
-  bool stands = false;      ///< It is upright and at rest, with both feet planted.
+  bool is_usable = false;  ///< It is locomotion or standing. See find_usable_frames.
+  bool stands = false;     ///< It is usable and at rest, with both feet planted.
 };
 
 /// How much stepping it takes to move so, in metres a second for a leg of kStandardLeg.
@@ -55,8 +55,5 @@ class GaitClip {
   std::vector<GaitFrame> frames_;
   bool is_seamless_ = false;
 };
-
-/// The height of the ball of a foot, or where that would be if the foot were flat on its heel, whichever is lower.
-float level_of(const Leg& leg, const Transform& ankle);
 
 }  // namespace mocapd

@@ -24,7 +24,7 @@ double forward_speed(const GaitFrame& frame) {
 }
 
 bool goes_forwards(const GaitFrame& frame, double size) {
-  return frame.is_upright &&
+  return frame.is_usable &&
          forward_speed(frame) > std::max(kSlowestWalk * size, 0.8 * glm::length(frame.waypoint.velocity));
 }
 
@@ -57,7 +57,7 @@ void note_changes(const GaitClip& clip, double size, GaitSurvey& survey) {
     const GaitFrame& from = frames[index];
     const GaitFrame& middle = frames[std::min(index + kFramesOfAChange / 2, frames.size() - 1)];
     const GaitFrame& to = frames[std::min(index + kFramesOfAChange, frames.size() - 1)];
-    if (!from.is_upright || !middle.is_upright || !to.is_upright) continue;
+    if (!from.is_usable || !middle.is_usable || !to.is_usable) continue;
     const double turn = to.waypoint.yaw - from.waypoint.yaw;
     const bool keeps_going = !is_slow(from) && !is_slow(middle) && !is_slow(to);
     survey.has_start |= is_slow(from) && walks(to);
@@ -73,7 +73,7 @@ void note_changes(const GaitClip& clip, double size, GaitSurvey& survey) {
 bool is_in_place(const GaitClip& clip, double size) {
   const std::vector<GaitFrame>& frames = clip.frames();
   const auto sliding = std::ranges::count_if(frames, [&](const GaitFrame& frame) {
-    return frame.is_upright && frame.feet[0].grip + frame.feet[1].grip < 0.2F &&
+    return frame.is_usable && frame.feet[0].grip + frame.feet[1].grip < 0.2F &&
            glm::length(frame.waypoint.velocity) < kSlowestWalk * size;
   });
   return 2 * static_cast<std::size_t>(sliding) > frames.size();

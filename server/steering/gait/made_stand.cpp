@@ -4,6 +4,7 @@ namespace mocapd {
 namespace {
 
 constexpr float kStandingExtension = 0.99F;  ///< Of a leg's full length.
+constexpr float kMostRise = 0.08F;           ///< Metres, for a leg of kStandardLeg. A figure that creeps stands low.
 
 Pose mean_pose(const Rig& rig, std::span<const GaitClip> clips, double pace) {
   Pose mean = rest_pose(rig.skeleton);
@@ -13,7 +14,7 @@ Pose mean_pose(const Rig& rig, std::span<const GaitClip> clips, double pace) {
     for (std::size_t frame = 0; frame + 1 < clip.frames().size(); ++frame) {
       const GaitFrame& moment = clip.frames()[frame];
       const double unlike = 4 * (glm::length(moment.waypoint.velocity) / pace - 1);
-      const float say = (moment.is_upright ? static_cast<float>(std::exp(-unlike * unlike)) : 0) + 1e-9F;
+      const float say = (moment.is_usable ? static_cast<float>(std::exp(-unlike * unlike)) : 0) + 1e-9F;
       total += say;
       clip.sample(rig, static_cast<double>(frame), pose);
       for (JointIndex joint = 0; joint < pose.size(); ++joint)
@@ -42,7 +43,7 @@ Cut make_stand(const Rig& rig, const Skeleton& skeleton, std::span<const GaitCli
     const float length = kStandingExtension * PosedLimb(rig.skeleton, leg, pose).full_length();
     rise += (ankles[side].position.y + length - hip.y) / 2;
   }
-  shift_figure(rig, kUp * rise, pose);
+  shift_figure(rig, kUp * std::min(rise, kMostRise * rig.size()), pose);
   for (std::size_t side = 0; side < 2; ++side) reach(rig.skeleton, body.legs[side], ankles[side], pose);
 
   const auto clip = std::make_shared<Clip>(Clip{skeleton, 1, Tracks(skeleton, 1), rig.scales});

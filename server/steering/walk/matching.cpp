@@ -94,7 +94,7 @@ class Matcher {
 
     const Features& playing = gait_.features_at(time_);
     const Features query = query_for(playing, now);
-    const bool must_leave = !time_.clip->frame_at(time_.frame + 4).is_upright;
+    const bool must_leave = !time_.clip->frame_at(time_.frame + 4).is_usable;
     const float to_beat = kShareToBeat * squared_distance(query, playing) - kCostOfAJump;
     const FeatureIndex::Match best = must_leave ? gait_.index().nearest(query) : gait_.index().nearest(query, to_beat);
     if (!best.frame) return;
@@ -147,7 +147,7 @@ Fit fit_of(const Route& route, Seconds now, const Waypoint& captured, double siz
     wanted_effort += share * effort_of(route.at(now + later), size);
   }
   const double effort = (wanted_effort + kSlight / 2) / (effort_of(captured, size) + kSlight / 2);
-  const double tempo = std::clamp(std::sqrt(effort), 0.85, 1.25);
+  const double tempo = std::clamp(std::sqrt(effort), 0.85, 1.18);
   return {tempo, static_cast<float>(std::clamp(speed / tempo, -0.6, 1.25)),
           static_cast<float>(glm::smoothstep(-0.15, 1.0, effort))};
 }

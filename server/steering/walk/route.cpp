@@ -21,7 +21,7 @@ struct Agility {
 };
 
 constexpr Agility kAtEase{3.2, 5, to_radians(140), 7, 0.1};
-constexpr Agility kUnderControl{5.2, 7, to_radians(200), 15, 0.3};
+constexpr Agility kUnderControl{5.5, 7, to_radians(200), 15, 0.45};
 
 /// A mark that is nearer than this is stepped to without turning towards it. It is metres, for a leg of kStandardLeg.
 constexpr double kSidestep = 0.45;
