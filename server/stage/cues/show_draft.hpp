@@ -61,6 +61,8 @@ class ShowDraft {
 
  private:
   const Cast& present() const { return show_.remaining->cast_at(time(), draft_.stop_token()); }
+  /// A cue cannot find out for itself where figures have been steered to.
+  Cast present_with_live_walks() const;
   /// What the opening and the cues that stand make of the present time.
   Cast scripted_present();
   /// The same, with wanderers where playing would have brought them. It sets the show's crowd.

@@ -18,10 +18,11 @@ struct Agility {
   double fastest_turn = 0;   ///< Radians a second.
   double sharpest_turn = 0;  ///< Radians a second, a second.
   double sidling = 0;        ///< The share of its pace at which it sets off before it has turned.
+  double eagerness = 1;      ///< How much more quickly it gets going from a stand.
 };
 
 constexpr Agility kAtEase{3.2, 5, to_radians(140), 7, 0.1};
-constexpr Agility kUnderControl{5.5, 7, to_radians(200), 15, 0.45};
+constexpr Agility kUnderControl{4.8, 6, to_radians(165), 10, 0.55, 1.7};
 
 /// A mark that is nearer than this is stepped to without turning towards it. It is metres, for a leg of kStandardLeg.
 constexpr double kSidestep = 0.45;
@@ -57,7 +58,9 @@ Waypoint step_towards(Waypoint point, const GroundPoint& velocity, const Agility
 
   const double share = std::lerp(agility.sidling, 1.0, glm::smoothstep(-0.3, 0.85, std::cos(turn)));
   const GroundPoint before = point.velocity;
-  spring_towards(velocity * share, agility.of_velocity, point.velocity, point.acceleration);
+  const bool sets_off = glm::length(velocity) > glm::length(before);
+  const double haste = sets_off ? std::lerp(agility.eagerness, 1.0, glm::smoothstep(0.1, 0.6, glm::length(before))) : 1;
+  spring_towards(velocity * share, agility.of_velocity * haste, point.velocity, point.acceleration);
   point.position += (before + point.velocity) * (kStepSeconds / 2);
   return point;
 }
