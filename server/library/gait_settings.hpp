@@ -17,10 +17,14 @@ struct GaitSettings {
     std::string clip;  ///< A `*` in it matches any run of characters.
     std::optional<Seconds> in;
     std::optional<Seconds> out;
+
+    bool operator==(const Part&) const = default;
   };
 
   std::vector<Part> clips;
   bool mirror = true;
+
+  bool operator==(const GaitSettings&) const = default;
 };
 
 class Library;

@@ -154,6 +154,8 @@ class Draft {
 
   /// Moves its items on to the library's versions of their clips. If this throws, the draft is still good.
   void refresh_clips(CharacterId id);
+  /// The same for its gait and its idles alone.
+  void refresh_gait(CharacterId id);
 
   /// Plays `item` once before the playlist resumes, and returns its id. The character must have a rig.
   ItemId interrupt(CharacterId id, Item item, std::optional<Seconds> blend);
@@ -228,7 +230,6 @@ class Draft {
   std::shared_ptr<const Gait> find_gait(const Character& character) const;
   std::shared_ptr<const Wander> make_wander(const Character& character, const WanderSettings& settings);
   void give_wander(Character& character, std::shared_ptr<const Wander> wander);
-  void refresh_gait(CharacterId id);
 
   void change_program(CharacterId id, const std::function<void(Program&)>& change);
   std::shared_ptr<const Timeline> compile_layer(const Character& character, const LayerSettings& settings,

@@ -65,7 +65,9 @@ auto shared_from(Map& map, std::mutex& mutex, const typename Map::key_type& key,
   auto made = make();
   lock.lock();
   std::erase_if(map, [](const auto& entry) { return entry.second.expired(); });
-  return map.try_emplace(key, made).first->second.lock();
+  if (auto known = map[key].lock()) return known;  // Another thread was quicker.
+  map[key] = made;
+  return made;
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "stage/played_stage.hpp"
 
+#include <utility>
+
 #include "stage/replayed_walks.hpp"
 #include "support/cancellation.hpp"
 
@@ -124,6 +126,20 @@ class StagePlayer {
 std::shared_ptr<const PlayedStage> play_stage(const Cast& cast, const CueChain* script, TickRate rate, Seconds length,
                                               const std::stop_token& stop) {
   return StagePlayer(cast, script, rate, stop).play(rate.ticks_in(length));
+}
+
+std::set<CharacterId> unscripted_by(const CueChain& script, FineTick time, const std::stop_token& stop) {
+  std::set<CharacterId> ids;
+  Cast before;
+  for (std::size_t count = 0; count <= script.count_until(time); ++count) {
+    const Cast& cast = script.cast_after(count, stop);
+    for (const CharacterId id : cast.differences(std::exchange(before, cast))) {
+      const Cast::Pointer character = cast.find(id);
+      if (!character || !character->program) continue;
+      if (character->program->wander || when_to_catch_up(*character).value_or(kEndOfTime) <= time) ids.insert(id);
+    }
+  }
+  return ids;
 }
 
 std::pair<Cast, std::shared_ptr<const CrowdAtSeek>> play_until(const CueChain& script, TickRate rate, FineTick time,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "stage/cues/cue_chain.hpp"
 #include "stage/wandering.hpp"
@@ -30,6 +31,10 @@ struct PlayedStage {
 /// `script` is null for a stage that has no show, and otherwise starts with `cast`. Throws Cancelled.
 std::shared_ptr<const PlayedStage> play_stage(const Cast& cast, const CueChain* script, TickRate rate, Seconds length,
                                               const std::stop_token& stop = {});
+
+/// Those to whom more has happened by `time` than the cues account for, as it has to any that has wandered. Only
+/// playing tells where they are. Throws Cancelled.
+std::set<CharacterId> unscripted_by(const CueChain& script, FineTick time, const std::stop_token& stop);
 
 /// What a running show needs, to go on with its crowd from a time that it has jumped to.
 struct CrowdAtSeek {

@@ -45,8 +45,14 @@ void follow_layers_and_aims(Draft& draft, CharacterId id, const CharacterSetting
   }
 }
 
+bool is_gait_edited(const std::string& gait, const Library& before, const Library& after) {
+  const auto old = before.config().gaits.find(gait);
+  const auto now = after.config().gaits.find(gait);
+  return old != before.config().gaits.end() && (now == after.config().gaits.end() || now->second != old->second);
+}
+
 void follow_character(Draft& draft, const CharacterSettings* before, const CharacterSettings& after,
-                      Draft::Since since) {
+                      const Library& old_library, Draft::Since since) {
   const Character* on_stage = draft.cast().named(after.name);
   if (on_stage == nullptr) {
     if (!has_same_settings(before, &after)) draft.create(after, since);
@@ -55,7 +61,9 @@ void follow_character(Draft& draft, const CharacterSettings* before, const Chara
 
   const CharacterId id = on_stage->id;
   const bool is_moved = before != nullptr && before->place != after.place;
-  if (before == nullptr || !has_same_body(*before, after) ||
+  // New marks may be too fast for the old gait, and old ones for the new, so neither can be changed first.
+  const bool has_new_gait = is_gait_edited(after.gait, old_library, draft.library());
+  if (before == nullptr || !has_same_body(*before, after) || (has_new_gait && !has_same_motion(*before, after)) ||
       (since == Draft::Since::TickZero && (is_moved || !has_same_motion(*before, after)))) {
     draft.remove(id);
     draft.create(after, since);
@@ -70,6 +78,15 @@ void follow_character(Draft& draft, const CharacterSettings* before, const Chara
   if (after.place && is_moved && !after.wander) draft.place(id, after.place->x, after.place->z, after.place->yaw);
 }
 
+void make_anew(Draft& draft, const Character& character, Draft::Since since) {
+  CharacterSettings settings = character.settings(*character.playlist);
+  draft.remove(character.id);
+  for (Item& item : settings.playlist.items) {
+    if (draft.library().has(item.clip)) item.capture.reset();
+  }
+  draft.create(std::move(settings), since);
+}
+
 /// A character keeps its rig when the rig's file changes, but not when the stage file says other things of it.
 void follow_rig(Draft& draft, const Character& character, const Library& before, Draft::Since since) {
   const Library& library = draft.library();
@@ -77,14 +94,13 @@ void follow_rig(Draft& draft, const Character& character, const Library& before,
   if (!before.has(name) || !library.has(name)) return;
   if (library.settings_of(name) == before.settings_of(name)) return;
   const std::shared_ptr<const Capture> capture = library.load_all({name}, {}).front().capture;
-  if (!capture || capture->rig == character.body->rig) return;
+  if (capture && capture->rig != character.body->rig) make_anew(draft, character, since);
+}
 
-  CharacterSettings settings = character.settings(*character.playlist);
-  draft.remove(character.id);
-  for (Item& item : settings.playlist.items) {
-    if (library.has(item.clip)) item.capture.reset();
-  }
-  draft.create(std::move(settings), since);
+void follow_gait(Draft& draft, const Character& character, const Library& before, Draft::Since since) {
+  if (!is_gait_edited(character.gait_name, before, draft.library())) return;
+  if (since == Draft::Since::TickZero) return make_anew(draft, character, since);
+  draft.refresh_gait(character.id);
 }
 
 }  // namespace
@@ -113,10 +129,13 @@ void follow_stage_file(Draft& draft, std::span<const CharacterSettings> before,
   for (std::size_t index = 0; index < after.size(); ++index) {
     const CharacterSettings& settings = after[index];
     under_index("characters", index,
-                [&] { follow_character(draft, settings_named(before, settings.name), settings, since); });
+                [&] { follow_character(draft, settings_named(before, settings.name), settings, old_library, since); });
   }
   for (const Cast cast = draft.cast(); const CharacterId id : cast.ids()) {
     follow_rig(draft, cast[id], old_library, since);
+  }
+  for (const Cast cast = draft.cast(); const CharacterId id : cast.ids()) {
+    follow_gait(draft, cast[id], old_library, since);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "config/cue_json.hpp"
+#include "stage/played_stage.hpp"
 #include "store/restore.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
@@ -70,6 +71,7 @@ class ShowRestorer {
     show.follows_timecode = saved_["chase"].boolean();
     // What was improvised went on from the characters that the stage file had then.
     if (to_json(*state_.stage_file) == to_json(*stage_.characters())) improvise_again(show);
+    wander_again(show, opening);
     return {opening, show};
   }
 
@@ -156,6 +158,21 @@ class ShowRestorer {
     }
     show.go_on_from(cast, change.time);
     show.improvised.set(id, std::make_shared<const Improvisation>(std::move(change)));
+  }
+
+  /// No walk of a wanderer is saved, so those that were not improvised with are put where a seek would put them.
+  void wander_again(ShowState& show, const Cast& opening) const {
+    const FineTick time = std::max(show.clock.time_at(0), show.changed_at);
+    const CueChain script(*show.script, opening, show.cues->standing());
+    const std::set<CharacterId> unscripted = unscripted_by(script, time, {});
+    if (unscripted.empty()) return;
+    const auto [played, crowd] = play_until(script, stage_.rate(), time, {});
+    Cast cast = show.remaining->cast_at(time);
+    for (const CharacterId id : unscripted) {
+      if (played.find(id) && cast.find(id) && show.improvised.find(id) == nullptr) cast.put(played.find(id));
+    }
+    show.go_on_from(cast, time);
+    show.crowd = crowd;
   }
 
   const Stage& stage_;

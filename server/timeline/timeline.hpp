@@ -144,8 +144,9 @@ class Timeline {
 
   /// Of a loop, whose first walk starts from elsewhere once it has gone round. That one leads into itself.
   const std::shared_ptr<const Timeline>& later_passes() const { return marks_.later_passes; }
-  /// The same with another walk for one play, which has to end as the old one does. Throws InputError.
-  std::shared_ptr<const Timeline> rerouted(std::size_t play, const WalkStart& start, const Mark& mark) const;
+  /// The same with another walk and hold for one play. The walk has to end as the old one does. Throws InputError.
+  std::shared_ptr<const Timeline> rerouted(std::size_t play, const WalkStart& start, const Mark& mark,
+                                           Seconds hold) const;
 
  private:
   friend class TimelineCompiler;

@@ -21,7 +21,7 @@ class TimelineCompiler {
   void compile(std::span<const std::shared_ptr<const Take>> takes);
 
   /// In a copy of a timeline. See Timeline::rerouted.
-  void replace_walk(std::size_t play, const WalkStart& start, const Mark& mark);
+  void replace_walk(std::size_t play, const WalkStart& start, const Mark& mark, Seconds hold);
 
  private:
   using Play = Timeline::Play;

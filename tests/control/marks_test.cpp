@@ -41,6 +41,27 @@ TEST_CASE("a mark is reached after any live change") {
   CHECK(stage.pop() < kLargestPop);
 }
 
+TEST_CASE("a change while a mark is held does not start the hold again") {
+  const auto change = GENERATE(
+      as<std::string>(), R"({"method": "character.place", "params": {"z": 0.01}})",
+      R"({"method": "transport.cut", "params": {"clip": "01_01", "in": 16, "out": 17}})",
+      R"({"method": "playlist.edit", "params": {"ops": [{"op": "update", "id": "turn", "item": {"turn": 70}}]}})");
+  CAPTURE(change);
+  WalkingStage stage;
+  Json held = mark_at(1, 0, 90);
+  held["hold"] = 20;
+  stage.create("ada", {{"playlist", {{"items", {turn_item(), held}}}}});
+  stage.play(stage.call("playlist.get")["duration"].get<double>() - 6);
+  Json call = Json::parse(change);
+  call["params"]["character"] = "ada";
+  stage.call(call["method"], call["params"]);
+  stage.play(5.5);
+  CHECK(stage.listed()["state"] == "playing");
+  stage.play(6);  // It may have to step back on to the mark.
+  CHECK(stage.listed()["state"] == "finished");
+  check_stands_at(stage, {1, 0}, 90);
+}
+
 TEST_CASE("a figure that is moved, or restarted, goes on to its mark") {
   WalkingStage stage;
   stage.create("ada", {{"playlist", {{"items", {mark_at(3, 1, 120), mark_at(2, 2, -90)}}}}});

@@ -61,6 +61,48 @@ TEST_CASE("playing, stopping and seeking all have wanderers where a render does"
   play_and_compare(0.1);
 }
 
+TEST_CASE("in a paused show, an edit and a restart leave those who have wandered where they are") {
+  WalkingStage stage(true);
+  stage.call("show.stop");
+  stage.create("v", four_in_a_room());
+  stage.create("ada", {{"place", {{"x", 20}}}});
+  const auto cue = [](const char* name, double at, const char* method, const Json& parameters) {
+    return Json{{"name", name}, {"at", at}, {"calls", {{{"method", method}, {"params", parameters}}}}};
+  };
+  stage.call("show.set", {{"cues", {cue("rest", 9, "wander.remove", {{"character", "v-2"}})}}});
+  stage.call("show.seek", {{"time", 14}});
+  stage.play(0.1);
+  const std::array places = {stage.pelvis("v-1"), stage.pelvis("v-2")};
+
+  const std::string change = GENERATE("v-1", "ada", "restart");
+  CAPTURE(change);
+  if (change == "restart") stage.restart();
+  if (change != "restart")
+    stage.call("aim.set", {{"character", change}, {"part", "head"}, {"at", {{"x", 0}, {"y", 1}, {"z", 9}}}});
+  stage.play(0.2);
+  CHECK(glm::distance(stage.pelvis("v-1"), places[0]) < 0.02);
+  CHECK(glm::distance(stage.pelvis("v-2"), places[1]) < 0.02);
+  stage.forget();
+  stage.call("show.play");
+  stage.play(10);
+  CHECK(glm::distance(stage.pelvis("v-1"), places[0]) > 0.1);
+  CHECK(stage.pop() < kLargestPop);
+}
+
+TEST_CASE("a seek finds a figure where it was left by wandering that cues began and ended") {
+  WalkingStage stage(true);
+  stage.call("show.stop");
+  stage.create("ada");
+  const Json roam = {{"method", "wander.set"}, {"params", {{"character", "ada"}, {"area", {2, 2, 4, 4}}}}};
+  const Json rest = {{"method", "wander.remove"}, {"params", {{"character", "ada"}}}};
+  stage.call("show.set",
+             {{"cues",
+               {{{"name", "roam"}, {"at", 1}, {"calls", {roam}}}, {{"name", "rest"}, {"at", 12}, {"calls", {rest}}}}}});
+  stage.call("show.seek", {{"time", 15}});
+  stage.play(0.1);
+  CHECK(std::min(stage.pelvis().x, stage.pelvis().y) > 2);
+}
+
 TEST_CASE("wanderers get out of the way of a target, and stay out of it") {
   WalkingStage stage;
   stage.create("v", four_in_a_room());

@@ -1,6 +1,7 @@
 """Items that walk to a mark, with one cycle and one idle, as the stage file and a render have them."""
 import json
 import re
+import signal
 
 import numpy as np
 import pytest
@@ -90,8 +91,9 @@ def test_with_no_playlist_it_stands_as_its_gait_does_and_not_in_mid_stride(stage
 
 def test_a_calibration_pose_and_a_stoop_in_a_take_are_never_stood_in(stage):
     def pose_at(time):
-        odd = {"LeftArm": (0, 0, 0), "RightArm": (0, 0, 0)} if time < 2.5 else {"Spine": (60, 0, 0)} if time > 6.5 else {}
-        return puppets.STANDING | odd
+        if time < 2.5:
+            return puppets.STANDING | {"LeftArm": (0, 0, 0), "RightArm": (0, 0, 0)}
+        return puppets.STANDING | ({"Spine": (60, 0, 0)} if time > 6.5 else {})
 
     stage.add_clip("breathe.bvh", puppets.clip(pose_at, seconds=7.5))
     run("mocapd", "render", "--config", stage.write(
@@ -152,6 +154,21 @@ def test_marks_come_back_from_playlist_get_a_saved_playlist_and_an_export(stage)
     stage.path.write_text(json.dumps(stage.control.call("stage.export")["stage"]))
     stage.restart()
     assert written() == items
+
+
+@pytest.mark.parametrize("keys", [{}, {"epoch": 1_700_000_000}])
+def test_a_reload_plans_the_walks_again_with_an_edited_gait(stage, keys):
+    def duration():
+        return stage.control.call("playlist.get", character="ada")["duration"]
+
+    stage.add_clip("hurry.bvh", re.sub(r"(?<=Frame Time: )\S+", lambda time: str(float(time[0]) / 1.25),
+                                       walkers.cycle()))
+    stage.serve(walker(mark(0, 30)), gaits=GAITS, **keys)
+    before = duration()
+    stage.write(walker(mark(0, 30)), gaits={"walker": {"clips": ["hurry", "breathe"]}}, **keys)
+    stage.server.process.send_signal(signal.SIGHUP)
+    stage.server.wait_for_log("reloaded")
+    assert before - duration() == pytest.approx(30 / walkers.PACE - 30 / (1.25 * walkers.PACE), abs=0.5)
 
 
 def test_check_says_what_a_gait_lacks(stage):

@@ -63,10 +63,10 @@ class ShowDraft {
   const Cast& present() const { return show_.remaining->cast_at(time(), draft_.stop_token()); }
   /// A cue cannot find out for itself where figures have been steered to.
   Cast present_with_live_walks() const;
-  /// What the opening and the cues that stand make of the present time.
-  Cast scripted_present();
-  /// The same, with wanderers where playing would have brought them. It sets the show's crowd.
-  Cast played_present();
+  /// A chain from the opening that has, up to the present time, just the cues that stand.
+  std::shared_ptr<const CueChain> standing_script();
+  /// What that makes of the present, with wanderers where playing would have brought them. It sets the show's crowd.
+  Cast played_present(const CueChain& script);
   void update_script();
 
   ShowClock& clock_for_manual_change();

@@ -52,13 +52,6 @@ Cast change_live_steered(const Cast& cast, const std::function<void(Character&)>
   return after;
 }
 
-/// Whether by that time more has happened to the cast than cues account for.
-bool outruns_script(const Cast& cast, FineTick time) {
-  return std::ranges::any_of(cast.ids(), [&](CharacterId id) {
-    return cast[id].steering() == Steering::Kind::Wander || when_to_catch_up(cast[id]).value_or(kEndOfTime) <= time;
-  });
-}
-
 bool look_alike(const Character& a, const Character& b, FineTick time) {
   if (!a.program || !b.program || a.program->rig != b.program->rig) return a.program == b.program;
   if (!std::ranges::equal(a.aims(), b.aims(), {}, &Aim::settings, &Aim::settings)) return false;
@@ -90,7 +83,7 @@ Cast ShowDraft::present_with_live_walks() const {
   return change_live_steered(present(), [&](Character& character) { character.follow_live_walk(time()); });
 }
 
-Cast ShowDraft::scripted_present() {
+std::shared_ptr<const CueChain> ShowDraft::standing_script() {
   update_script();
   const std::vector<TimedCue> standing = show_.cues->standing();
   const CueChain& script = *show_.script;
@@ -98,15 +91,14 @@ Cast ShowDraft::scripted_present() {
   // The script's own work is kept, but it will not do if a cue that it expects by now still waits.
   if (count <= standing.size() &&
       std::ranges::equal(std::span(standing).first(count), std::span(script.cues()).first(count))) {
-    return script.cast_after(count, draft_.stop_token());
+    return show_.script;
   }
-  return CueChain(script, opening_, standing).cast_at(time(), draft_.stop_token());
+  return std::make_shared<const CueChain>(script, opening_, standing);
 }
 
-Cast ShowDraft::played_present() {
+Cast ShowDraft::played_present(const CueChain& script) {
   show_.crowd.reset();
-  const Cast scripted = scripted_present();
-  if (!outruns_script(opening_, time()) && !outruns_script(scripted, time())) return scripted;
+  if (unscripted_by(script, time(), draft_.stop_token()).empty()) return script.cast_at(time(), draft_.stop_token());
   const SeekOrder order{opening_, show_.cues->standing(), show_.script->library().get(), time(), show_.seeks};
   const auto [played, crowd] = show_.last_seek->get(order, [&] {
     // The walks that have followed from a steering are not those of this time, so each is begun again.
@@ -123,7 +115,7 @@ void ShowDraft::jump_to(FineTick target, std::size_t takes) {
   show_.clock.anchor_tick = tick_;
   show_.clock.anchor_time = target;
   set_cue_list(show_.cues->sought(time(), takes));
-  Cast after = played_present();
+  Cast after = played_present(*standing_script());
   for (const CharacterId id : after.differences(before)) {
     const Cast::Pointer scripted = after.find(id);
     if (const auto kept = with_performers_of(before.find(id), scripted, false, time()); kept != scripted)
@@ -140,15 +132,19 @@ void ShowDraft::jump_to(FineTick target, std::size_t takes) {
 void ShowDraft::settle() {
   if (!unsettled_) return;
   const std::set<CharacterId> edited = *std::exchange(unsettled_, std::nullopt);
-  const Cast before = present();
-  const Cast scripted = scripted_present();
+  const std::shared_ptr<const CueChain> script = standing_script();
+  // A crowd is slow to play through, so it is left as it is unless one of it was edited.
+  const std::set<CharacterId> unscripted = unscripted_by(*script, time(), draft_.stop_token());
+  const bool replays = std::ranges::any_of(edited, [&](CharacterId id) { return unscripted.contains(id); });
+  const Cast before = replays ? present_with_live_walks() : present();
+  const Cast scripted = replays ? played_present(*script) : script->cast_at(time(), draft_.stop_token());
   Cast after = before;
   bool has_jumped = false;
   for (const CharacterId id : scripted.differences(before)) {
     const Cast::Pointer shown = before.find(id);
     const bool holds_pose = shown && shown->program && shown->playback().held_pose() != HeldPose::None;
     if (show_.improvised.find(id) != nullptr && (holds_pose || !edited.contains(id))) continue;
-    if (shown && shown->program && shown->program->wander && !edited.contains(id)) continue;  // No script has its walk.
+    if (!replays && unscripted.contains(id)) continue;
     const Cast::Pointer character = with_performers_of(shown, scripted.find(id), true, time());
     if (character && shown) has_jumped = has_jumped || !look_alike(*shown, *character, time());
     if (character) after.replace_namesake(character);

@@ -57,9 +57,14 @@ std::optional<std::pair<Seconds, Run>> Run::next_reroute(const Timeline& planned
     run.blend_from({*this, seconds - 10 * kBoundarySlack, true}, kUsualLiveBlend);
     return sequel(run);
   }
-  const Mark mark = time < from_ ? timeline_->walk_of(play)->mark_from(from_ - time) : planned.walk_of(play)->mark;
+  // What has been walked and held already is not done again.
+  const Timeline& source = time < from_ ? *timeline_ : planned;
+  const Seconds played = std::max(from_ - time, 0_s);
+  const Mark mark = time < from_ ? source.walk_of(play)->mark_from(played) : source.walk_of(play)->mark;
+  const Cut& cut = *source.play(play).cut;
+  const Seconds hold = std::clamp(cut.duration() - played, 0_s, cut.hold);
   try {
-    return sequel(Run(planned.rerouted(play, walk_start_after(seconds), mark), position));
+    return sequel(Run(planned.rerouted(play, walk_start_after(seconds), mark, hold), position));
   } catch (const InputError&) {
     return std::nullopt;  // It is now too far from the mark to walk there, so it plays what was planned where it is.
   }

@@ -39,9 +39,10 @@ WalkStart Timeline::start_after(const Play& play) const {
   return walk_start_between(rig(), figure_at(end - kStep), figure_at(end), kStep);
 }
 
-std::shared_ptr<const Timeline> Timeline::rerouted(std::size_t play, const WalkStart& start, const Mark& mark) const {
+std::shared_ptr<const Timeline> Timeline::rerouted(std::size_t play, const WalkStart& start, const Mark& mark,
+                                                   Seconds hold) const {
   const std::shared_ptr<Timeline> timeline(new Timeline(*this));
-  TimelineCompiler(*timeline, parts_, {}).replace_walk(play, start, mark);
+  TimelineCompiler(*timeline, parts_, {}).replace_walk(play, start, mark, hold);
   return timeline;
 }
 
@@ -97,18 +98,19 @@ void TimelineCompiler::plan_later_passes() {
   const std::shared_ptr<Timeline> later(new Timeline(timeline_));
   later->marks_.closes_loop = true;
   under_index("items", timeline_.first_pass_[first].item, [&] {
-    TimelineCompiler(*later, timeline_.parts_, stop_).replace_walk(first, timeline_.start_after(before), mark);
+    TimelineCompiler(*later, timeline_.parts_, stop_)
+        .replace_walk(first, timeline_.start_after(before), mark, timeline_.first_pass_[first].cut->hold);
   });
   timeline_.marks_.later_passes = later;
 }
 
-void TimelineCompiler::replace_walk(std::size_t play, const WalkStart& start, const Mark& mark) {
+void TimelineCompiler::replace_walk(std::size_t play, const WalkStart& start, const Mark& mark, Seconds hold) {
   Timeline::Marks& marks = timeline_.marks_;
   const std::size_t item = timeline_.first_pass_[play].item;
   marks.rerouted_play = play;
   marks.walks[item] = std::make_shared<const Walk>(marks.staging.planners[item]->walk_to(start, mark));
   const Walk& walk = *marks.walks[item];
-  const PreparedCut* cut = parts_.prepared(cut_of(walk, playlist_.items[item].hold));
+  const PreparedCut* cut = parts_.prepared(cut_of(walk, hold));
 
   TimedItem& timed = timeline_.items_[item];
   const Seconds longer = cut->duration() - std::exchange(timed.duration, cut->duration());

@@ -36,11 +36,15 @@ TimeInPlay in_new_walk(const Timeline& before, TimeInPlay position, const Timeli
   const TimedPlay old_play = before.play(position.play);
   const Walk* old = before.walk_of(position.play);
   const Walk* walk = after.walk_of(play);
-  const bool is_same_mark =
-      before.playlist().items[old_play.item].mark == after.playlist().items[after.play(play).item].mark;
-  if (!is_same_mark) return {position.pass, play};
-  if (position.seconds + kBoundarySlack >= old_play.cut->duration())
-    return start_of_play(after, play + 1, position.pass);
+  const Item& old_item = before.playlist().items[old_play.item];
+  if (old_item.mark != after.playlist().items[after.play(play).item].mark) return {position.pass, play};
+  const Seconds left = old_play.cut->duration() - position.seconds;
+  if (left <= kBoundarySlack) return start_of_play(after, play + 1, position.pass);
+  if (left < old_item.hold) {  // It has arrived, and has been held for a while.
+    const Seconds seconds = walk->arrival + old_item.hold - left;
+    if (seconds >= after.play(play).cut->duration()) return start_of_play(after, play + 1, position.pass);
+    return {position.pass, play, seconds};
+  }
   const std::size_t passed = walk->mark.via.size() - old->mark_from(position.seconds).via.size();
   return {position.pass, play, passed == 0 ? 0_s : walk->via_passed[passed - 1] + 0.001_s};
 }
