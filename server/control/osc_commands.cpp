@@ -152,7 +152,8 @@ std::optional<OscCall> call_for(const OscMessage& message, const Cast& cast) {
   // A name may come before the numbers of a place or a velocity, as a target's does.
   std::vector<Argument> arguments = message.arguments;
   const auto* name = arguments.empty() ? nullptr : std::get_if<std::string>(arguments.data());
-  if (command.method.starts_with("steer.") && !command.parameters[0].key.empty() && name && !parse_number(*name)) {
+  const bool takes_numbers = command.method.starts_with("steer.") && !command.parameters[0].key.empty();
+  if (takes_numbers && name != nullptr && !parse_number(*name)) {
     call.parameters["character"] = *name;
     arguments.erase(arguments.begin());
   }

@@ -85,7 +85,7 @@ std::shared_ptr<const Gait> GaitCache::named(const std::string& name, const Targ
           throw InputError(Fault::Limit, fmt::format("the gait has more than the limit of {} clips", kMostGaitClips));
         }
         const std::shared_ptr<const Capture> capture = library.find(clip, target.stop).capture;
-        for (std::size_t mirrored = 0; mirrored < (settings.mirror ? 2 : 1); ++mirrored) {
+        for (std::size_t mirrored = 0; mirrored < (settings.mirror ? 2U : 1U); ++mirrored) {
           const auto take = takes_.get(capture, target.rig, mirrored == 1, target.fingers, library.budget());
           cuts[mirrored].push_back(make_cut(take, part.in, part.out));
         }

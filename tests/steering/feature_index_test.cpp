@@ -18,6 +18,7 @@ TEST_CASE("the index finds what looking at every entry does") {
     return features;
   };
   std::vector<FeatureIndex::Entry> entries;
+  entries.reserve(count);
   for (std::uint32_t frame = 0; frame < count; ++frame) entries.push_back({draw(), frame});
   const FeatureIndex index(entries);
 
