@@ -88,7 +88,7 @@ def test_the_show_resumes_at_the_start_of_the_playing_item_where_that_stood(stag
     stage.restart(how)
     assert [stage.control.call("playlist.get", character=name) for name in ("ada", "cy")] == playlists
     del cy["playhead"]
-    assert contains(stage.control.status()["characters"], [ada | {"playhead": 2, "pose": None}, cy])
+    assert contains(stage.control.status()["characters"], [ada | {"playhead": 2, "z": 3.5, "pose": None}, cy])
     assert_near(positions_of(stage.watch(characters=["ada"]).next_of("Frame")), crane_pose(3, 3.5, 0, 30))
     assert stage.watch(characters=["cy"]).next_of("Frame").description.joints[1].name == b"Arm"
     assert stage.control.call("character.create", character="di")["id"] > gone
