@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from brokers import Broker, Watch
 from metrics import scrape
@@ -38,18 +39,28 @@ def edit_both(stages, *command):
     return tick
 
 
-def common_frames(clients, last, tolerance=0, items_too=True):
-    """The frames that both servers sent up to this tick, which must be the same."""
+def sign_free(values):
+    """Each position, and then the matrix of its rotation, which a quaternion shares with its negative."""
+    rows = np.reshape(values, (-1, 7))
+    return np.hstack([rows[:, :3], Rotation.from_quat(rows[:, 3:]).as_matrix().reshape(-1, 9)]).ravel()
+
+
+def common_frames(clients, last, is_placed_anew=False, items_too=True):
+    """The frames that both servers sent up to this tick, which must be the same.
+
+    Saved state has a figure's place in floats, and its yaw without the whole turns that give a quaternion its sign.
+    """
     def numbers(frame):
         item = frame.item if items_too else 0
-        return [frame.playhead, frame.passIndex, item, *np.broadcast_to(origin_of(frame), 3), *frame.values]
+        values = sign_free(frame.values) if is_placed_anew else frame.values
+        return [frame.playhead, frame.passIndex, item, *np.broadcast_to(origin_of(frame), 3), *values]
 
     ours, theirs = ({frame.tick: frame for frame in client.frames_to(last)} for client in clients)
     ticks = sorted(ours.keys() & theirs.keys())
     assert len(ticks) >= 5
     for tick in ticks:
         assert ours[tick].timeNs == theirs[tick].timeNs
-        assert_near(numbers(ours[tick]), numbers(theirs[tick]), tolerance)
+        assert_near(numbers(ours[tick]), numbers(theirs[tick]), 1e-5 if is_placed_anew else 0)
     return [ours[tick] for tick in ticks]
 
 
@@ -79,7 +90,7 @@ def test_a_server_that_restarts_with_its_state_has_the_poses_of_the_one_that_ran
     edit = edit_both((stage, other), "playlist", "set", "east:0-0.3", "north:1-1.4", "--loop")
     steady.frames_to(edit + (LIVE_BLEND + 0.5) * RATE)  # A blend that is under way is not kept.
     other.restart(signal.SIGKILL)
-    frames = common_frames((steady, other.watch()), other.tick_in(1.5), tolerance=1e-5)  # It is placed anew, in floats.
+    frames = common_frames((steady, other.watch()), other.tick_in(1.5), is_placed_anew=True)
     assert {frame.item for frame in frames} == {3, 4}
 
 

@@ -111,6 +111,7 @@ def test_each_line_of_a_json_log_is_an_object_whatever_it_quotes(stage):
     (stage.folder / "clips" / 'é"\\\n.bvh').write_text(clips.BROKEN)
     start = time.time()
     server = stage.start("--config", stage.write(standing()), "--log-format", "json")
+    server.wait_for_log("half")  # A clip that nobody plays is examined after the start.
     server.stop()
     entries = [json.loads(line) for line in server.log.splitlines()]
     assert all(entry.keys() == {"time", "level", "message"} for entry in entries)
