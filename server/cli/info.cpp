@@ -171,7 +171,7 @@ void run_info(const InfoOptions& options) {
   ClipFile file = read_clip_file(options.clip, {options.ranges, options.settings.animation});
   const Survey survey = survey_clip(file, options.settings);
   OrderedJson report = report_on(options.clip, file, survey);
-  if (options.ranges) report["ranges"] = report_ranges(file);
+  if (options.ranges) report["ranges"] = report_ranges(file, survey);
   if (options.json) return fmt::print("{}\n", to_text(report, 2));
   print_summary(report);
   print_model(report);

@@ -54,7 +54,7 @@ OrderedJson describe_clip(Session& session, const Field& parameters) {
     const Survey survey = survey_clip(file, library->settings_of(name));
     const auto [index, take] = library->index().require(name);
     report.update(report_on(library->index().recipes()[index].file + (take.empty() ? "" : "#" + take), file, survey));
-    if (ranges) report["ranges"] = report_ranges(file);
+    if (ranges) report["ranges"] = report_ranges(file, survey);
     return report;
   });
 }

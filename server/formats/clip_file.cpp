@@ -15,7 +15,7 @@ namespace mocapd {
 namespace {
 
 /// For a format that has no angles of its own: those of the channels that its joints were given.
-void measure_ranges(ClipFile& file) {
+void work_out_angles(ClipFile& file) {
   const Clip& clip = file.clip;
   const ChannelLayout layout(clip.skeleton);
   std::vector<float> rows(clip.frames() * layout.width());
@@ -25,7 +25,7 @@ void measure_ranges(ClipFile& file) {
   std::size_t column = 0;
   for (JointIndex joint = 0; joint < clip.skeleton.size(); ++joint) {
     for (const Channel channel : clip.skeleton[joint].channels) {
-      if (is_rotation(channel)) file.ranges.push_back(measure_range(joint, channel, rows, layout.width(), column));
+      if (is_rotation(channel)) file.angles.emplace_back(joint, channel, rows, layout.width(), column);
       ++column;
     }
   }
@@ -111,7 +111,7 @@ ClipFile read_clip_file(const std::filesystem::path& path, const ReadOptions& op
   ClipFile file = binary ? binary->read_bytes(path, bytes.view(), options)
                          : read_clip({path.string(), text_of_file(bytes.view(), storage)}, options);
   put_first(file, options.animation, path.string());
-  if (options.ranges && binary != nullptr) measure_ranges(file);
+  if (options.ranges && binary != nullptr) work_out_angles(file);
   return file;
 }
 
@@ -143,24 +143,6 @@ ClipFile with_format(ClipFile file, const std::string& format) {
   file.format = format;
   for (ClipFile& other : file.other_animations) other.format = format;
   return file;
-}
-
-ChannelRange measure_range(JointIndex joint, Channel channel, std::span<const float> rows, std::size_t width,
-                           std::size_t column) {
-  ChannelRange range{joint, channel, rows[column], rows[column]};
-  double unwrapped = rows[column];
-  double least = unwrapped;
-  double most = unwrapped;
-  for (std::size_t at = width + column; at < rows.size(); at += width) {
-    range.low = std::min(range.low, rows[at]);
-    range.high = std::max(range.high, rows[at]);
-    const double step = double{rows[at]} - rows[at - width];
-    unwrapped += std::abs(step) > 180 ? std::remainder(step, 360) : step;
-    least = std::min(least, unwrapped);
-    most = std::max(most, unwrapped);
-  }
-  range.unwrapped = static_cast<float>(most - least);
-  return range;
 }
 
 }  // namespace mocapd

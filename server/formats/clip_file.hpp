@@ -6,25 +6,17 @@
 #include <string>
 #include <vector>
 
+#include "formats/channel_angles.hpp"
 #include "motion/clip_space.hpp"
 #include "rig/mapping/humanoid_map.hpp"
 #include "support/text_file.hpp"
 
 namespace mocapd {
 
-/// The least and greatest value of one of a file's own rotation channels, in degrees.
-struct ChannelRange {
-  JointIndex joint = 0;
-  Channel channel = Channel::Xrotation;
-  float low = 0;
-  float high = 0;
-  float unwrapped = 0;  ///< The width of the range once jumps of a whole turn are taken out.
-};
-
 struct Gtf;
 
 struct ReadOptions {
-  bool ranges = false;    ///< Fill in ClipFile::ranges.
+  bool ranges = false;    ///< Fill in ClipFile::angles, from which ranges of motion are measured.
   std::string animation;  ///< The one to put first, of a file that has several.
   std::stop_token stop;   ///< Ends an import, which then throws Cancelled.
 };
@@ -37,7 +29,7 @@ struct ClipFile {
   std::optional<SignedAxis> up;           ///< The same.
   BoneOverrides vrm_bones;                ///< The humanoid table of a VRM or VRMA file.
   std::vector<std::string> warnings;
-  std::vector<ChannelRange> ranges;
+  std::vector<ChannelAngles> angles;
   bool is_cut_short = false;       ///< It has fewer frames than it says, as a file that is being copied does.
   std::size_t claimed_frames = 0;  ///< As a BVH file's header says.
 
@@ -64,9 +56,5 @@ std::string no_such_animation(const std::string& file, const std::string& animat
 
 /// For readers: the file, with this as the format of all its animations.
 ClipFile with_format(ClipFile file, const std::string& format);
-
-/// For readers: the range of one column of a table.
-ChannelRange measure_range(JointIndex joint, Channel channel, std::span<const float> rows, std::size_t width,
-                           std::size_t column);
 
 }  // namespace mocapd

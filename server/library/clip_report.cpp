@@ -145,8 +145,11 @@ OrderedJson report_on(const std::filesystem::path& path, const ClipFile& file, c
   return report;
 }
 
-OrderedJson report_ranges(const ClipFile& file) {
+OrderedJson report_ranges(const ClipFile& file, const Survey& survey) {
   const Skeleton& skeleton = file.clip.skeleton;
+  std::vector<ChannelRange> ranges;
+  ranges.reserve(file.angles.size());
+  for (const ChannelAngles& angles : file.angles) ranges.push_back(angles.range_from(survey.first_frame));
   const auto channel_json = [&](const ChannelRange& range) -> OrderedJson {
     return {{"joint", skeleton[range.joint].name},
             {"channel", name_of(range.channel)},
@@ -156,7 +159,7 @@ OrderedJson report_ranges(const ClipFile& file) {
             {"unwrapped", shortest(range.unwrapped)}};
   };
   std::map<JointIndex, JointRange> by_joint;
-  for (const ChannelRange& range : file.ranges) {
+  for (const ChannelRange& range : ranges) {
     JointRange& sum = by_joint.try_emplace(range.joint, JointRange{range.joint}).first->second;
     sum.raw += range.high - range.low;
     sum.unwrapped += range.unwrapped;
@@ -179,8 +182,8 @@ OrderedJson report_ranges(const ClipFile& file) {
   const auto raw_width = [](const ChannelRange& range) { return range.high - range.low; };
   report["widest_joint"] = {{"raw", joint_json(*std::ranges::max_element(ranked, {}, &JointRange::raw))},
                             {"unwrapped", joint_json(ranked[0])}};
-  report["widest_channel"] = {{"raw", channel_json(std::ranges::max(file.ranges, {}, raw_width))},
-                              {"unwrapped", channel_json(std::ranges::max(file.ranges, {}, &ChannelRange::unwrapped))}};
+  report["widest_channel"] = {{"raw", channel_json(std::ranges::max(ranges, {}, raw_width))},
+                              {"unwrapped", channel_json(std::ranges::max(ranges, {}, &ChannelRange::unwrapped))}};
   return report;
 }
 

@@ -214,10 +214,12 @@ TEST_CASE("a file that is read in parts, on all cores, keeps every row in its pl
 TEST_CASE("a range is given raw and unwrapped") {
   const std::string text = "ROOT a { OFFSET 0 0 0 CHANNELS 2 Xposition Yrotation } MOTION Frames: 3 Frame Time: 1\n";
   const ClipFile file = clip_from(text + "0 160\n500 175\n0 -170", {.ranges = true});
-  REQUIRE(file.ranges.size() == 1);
-  CHECK(file.ranges[0].low == -170);
-  CHECK(file.ranges[0].high == 175);
-  CHECK(file.ranges[0].unwrapped == 30);
+  REQUIRE(file.angles.size() == 1);
+  const ChannelRange range = file.angles[0].range_from(0);
+  CHECK(range.low == -170);
+  CHECK(range.high == 175);
+  CHECK(range.unwrapped == 30);
+  CHECK(file.angles[0].range_from(1).unwrapped == 15);
 }
 
 }  // namespace mocapd::test

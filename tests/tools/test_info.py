@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -61,6 +62,18 @@ def test_ranges_tell_a_wrap_from_real_motion(mocapd):
         "joint": "Chest", "channel": "Zrotation", "min": -170, "max": 170, "raw": 340, "unwrapped": 40}
     text = mocapd("info", clip, "--ranges").stdout
     assert "Widest joint, unwrapped: Head, 70.0\nWidest channel, unwrapped: Head Yrotation, 60.0\n" in text
+
+
+def test_ranges_leave_out_a_leading_t_pose(mocapd):
+    rows = np.loadtxt(JUMPS.read_text().split("Frame Time:")[1].splitlines()[1:])
+    for setting, first in ("yes", 1), ("no", 0):
+        report = mocapd.info(JUMPS, "--ranges", "--leading-t-pose", setting)
+        assert report["detected"]["first_frame"] == first
+        columns = [(joint["name"], channel) for joint in report["joints"] for channel in joint["channels"]]
+        for joint in report["ranges"]["joints"]:
+            for channel in joint["channels"]:
+                angles = rows[first:, columns.index((joint["joint"], channel["channel"]))]
+                assert (channel["min"], channel["max"]) == approx((angles.min(), angles.max()), abs=1e-3)
 
 
 def test_bva_shows_its_recovered_tree_and_its_own_ranges(mocapd):

@@ -87,8 +87,8 @@ class BvaReader {
                          recovered.unattached, loose_.segments.size(), in_quotes(file.clip.skeleton[0].name)));
     }
     add_end_sites(file);
-    for (ChannelRange& range : ranges_) range.joint = *file.clip.skeleton.find(loose_.segments[range.joint].name);
-    file.ranges = std::move(ranges_);
+    for (ChannelAngles& angles : angles_) angles.joint = *file.clip.skeleton.find(loose_.segments[angles.joint].name);
+    file.angles = std::move(angles_);
     file.warnings = scanner_.take_warnings();
     file.is_cut_short = scanner_.is_cut_short();
     return file;
@@ -133,8 +133,8 @@ class BvaReader {
       segment.scales.emplace_back(cell(6), cell(7), cell(8));
     }
     for (int axis = 0; options_.ranges && axis < 3; ++axis) {
-      ranges_.push_back(measure_range(loose_.segments.size(), rotation_channel(axis), rows, kWidth,
-                                      labels.column_of[3 + static_cast<std::size_t>(axis)]));
+      angles_.emplace_back(loose_.segments.size(), rotation_channel(axis), rows, kWidth,
+                           labels.column_of[3 + static_cast<std::size_t>(axis)]);
     }
   }
 
@@ -176,7 +176,7 @@ class BvaReader {
   LooseSegments loose_;
   Labels first_labels_;
   std::vector<std::size_t> starts_;
-  std::vector<ChannelRange> ranges_;
+  std::vector<ChannelAngles> angles_;
 };
 
 }  // namespace

@@ -62,7 +62,7 @@ ClipFile read_bvh(const Source& source, const ReadOptions& options) {
 
   for (std::size_t column = 0; options.ranges && !rows.empty() && column < width; ++column) {
     const auto& [joint, channel] = hierarchy.columns[column];
-    if (is_angle[column]) file.ranges.push_back(measure_range(joint, *channel, rows, width, column));
+    if (is_angle[column]) file.angles.emplace_back(joint, *channel, rows, width, column);
   }
   file.warnings = scanner.take_warnings();
   file.is_cut_short = rows.empty() || scanner.is_cut_short();
