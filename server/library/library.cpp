@@ -100,7 +100,7 @@ void Library::take_over(const Library& earlier, const Arrivals& arrivals) {
   }
   for (std::size_t index = 0; index < earlier.entries_.size(); ++index) {
     const std::string& file = earlier.index_.recipes()[index].file;
-    if (!index_.find_file(file) && was_usable(earlier.entries_[index])) {
+    if (!index_.find_file(file)) {
       changes_.push_back({ClipChange::Kind::Removed, earlier.index_.name_of(index), "", file});
     }
   }

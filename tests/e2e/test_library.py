@@ -63,6 +63,14 @@ def test_a_deleted_file_plays_on_and_can_be_edited_until_it_is_removed(stage, li
     assert stage.control.refusal("playlist.set", items=[cut("take")]) == "unknown_clip"
 
 
+def test_a_bad_file_that_is_deleted_is_announced_too(stage, listener):
+    replace(stage, "bad.bvh", "HIERARCHY")
+    listener.event("clip.changed", clip="bad", change="failed")
+    (stage.folder / "clips/bad.bvh").unlink()
+    listener.event("clip.changed", clip="bad", change="removed")
+    assert not skipped(stage)
+
+
 def test_reload_reads_a_named_clip_that_seems_unchanged(stage, listener):
     assert stage.control.call("clip.reload") == {"added": [], "changed": [], "removed": [], "failed": []}
     assert stage.control.call("clip.reload", clip="take")["changed"] == ["take"]
