@@ -55,6 +55,11 @@ OrderedJson remove_character(Draft& draft, const Field& parameters, const SavedP
   return OrderedJson::object();
 }
 
+OrderedJson set_character(Draft& draft, const Field& parameters, const SavedPlaylists&) {
+  draft.set_gait(one_rigged_character(draft.cast(), parameters).id, parameters["gait"].name());
+  return OrderedJson::object();
+}
+
 OrderedJson place_character(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   const CharacterId id = one_character(draft.cast(), parameters).id;
   Place place;
@@ -75,8 +80,8 @@ std::vector<Method> character_methods() {
        list_characters,
        {},
        {{"characters", "object[]",
-         "Each with name, id, rig, state, playhead, pass, duration, speed, item, label, waiting, pose, revision, "
-         "layers, aims, place, x, z, yaw, gait, steering and wander.",
+         "Each with name, id, rig, state, playhead, pass, duration, speed, item, label, waiting, pose, cut_in, "
+         "revision, layers, aims, place, x, z, yaw, gait, steering and wander.",
          true}}},
       {"character.create",
        "Puts a new character on the stage.",
@@ -91,6 +96,10 @@ std::vector<Method> character_methods() {
        "Takes a character off the stage.",
        remove_character,
        {{"character", "string", "Its name.", true}}},
+      {"character.set",
+       "Gives a character a gait, or another one.",
+       set_character,
+       {kCharacter, {"gait", "string", "Which of the stage's gaits it walks with.", true}}},
       {"character.place", "Moves a figure, with a jump. What is left out stays.", place_character,
        slots_around({kCharacter}, place_fields().keys())},
   };

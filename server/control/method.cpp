@@ -24,7 +24,7 @@ void add_what_every_change_has(Method& method) {
                         {"late_ticks", "integer", "How long after at_tick it landed."},
                         {"dropped", "integer[]", "The scheduled changes that can no longer follow it."},
                         {"dry_run", "boolean", "Nothing was changed."},
-                        {"saved", "boolean", "False if the state could not be saved."}});
+                        {"saved", "boolean", "False if there is no state_dir, or the state could not be written."}});
 }
 
 std::vector<Method> make_table() {

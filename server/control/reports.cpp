@@ -2,6 +2,7 @@
 
 #include "config/character_json.hpp"
 #include "config/layer_json.hpp"
+#include "config/playlist_json.hpp"
 #include "config/steering_json.hpp"
 
 namespace mocapd {
@@ -17,6 +18,13 @@ OrderedJson or_null(const std::string& text) { return text.empty() ? OrderedJson
 
 OrderedJson name_of_steering(std::optional<Steering::Kind> steering) {
   return steering ? OrderedJson(kSteeringNames.at(static_cast<std::size_t>(*steering))) : OrderedJson();
+}
+
+OrderedJson report_cut_in(const std::optional<InterludePoint>& point) {
+  if (!point) return {};
+  OrderedJson json = item_fields().write(point->item);
+  json["played"] = point->seconds.count();
+  return json;
 }
 
 OrderedJson with_any_error(OrderedJson json, const std::string& error) {
@@ -127,6 +135,7 @@ OrderedJson report(const CharacterStatus& status) {
           {"label", or_null(status.label)},
           {"waiting", status.waiting},
           {"pose", or_null(pose)},
+          {"cut_in", report_cut_in(status.cut_in)},
           {"revision", status.revision},
           {"layers", std::move(layers)},
           {"aims", std::move(aims)},

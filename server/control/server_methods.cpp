@@ -19,6 +19,19 @@ OrderedJson hello(Session& session, const Field& parameters) {
   return {{"name", "mocapd"}, {"version", MOCAPD_VERSION}, {"run_id", run_id_of(session.show())}};
 }
 
+OrderedJson folders_of(const StageConfig& config, const LibraryConfig& library) {
+  const auto absolute = [](const std::optional<std::filesystem::path>& path) {
+    return path ? OrderedJson(std::filesystem::absolute(*path).lexically_normal().string()) : OrderedJson();
+  };
+  OrderedJson clips = OrderedJson::array();
+  for (const std::filesystem::path& folder : library.folders) clips.push_back(absolute(folder));
+  return {{"library", std::move(clips)},
+          {"uploads", absolute(library.uploads)},
+          {"state", absolute(config.state_dir)},
+          {"playlists", absolute(config.playlists_dir)},
+          {"recordings", absolute(config.recordings_dir)}};
+}
+
 OrderedJson status(Session& session, const Field&) {
   Show& show = session.show();
   const TickStats& stats = show.broadcaster.stats();
@@ -31,6 +44,9 @@ OrderedJson status(Session& session, const Field&) {
   for (const RecordingStatus& recording : show.recorder.list()) {
     recordings.push_back({{"character", recording.character}, {"name", recording.name}, {"frames", recording.frames}});
   }
+  const std::shared_ptr<const Library> library = show.editor.library();
+  OrderedJson gaits = OrderedJson::array();
+  for (const auto& [name, gait] : library->config().gaits) gaits.push_back(name);
   const auto [shown_tick, state] = show.editor.state();
   OrderedJson json = {{"version", MOCAPD_VERSION},
                       {"run_id", run_id_of(show)},
@@ -45,6 +61,9 @@ OrderedJson status(Session& session, const Field&) {
                       {"dropped_frames", stats.dropped_frames()},
                       {"scheduled", plan->schedule.size() - plan->count_until(tick)},
                       {"recordings", std::move(recordings)},
+                      {"saved", show.editor.is_saving()},
+                      {"folders", folders_of(show.config(), library->config())},
+                      {"gaits", std::move(gaits)},
                       {"characters", report(status_of(state.at(shown_tick)))}};
   if (state.show) json["show"] = report(show, *state.show, shown_tick);
   return json;
@@ -95,6 +114,10 @@ std::vector<Method> server_methods() {
         {"dropped_frames", "integer", "Those that subscribers were too slow to take.", true},
         {"scheduled", "integer", "How many changes wait for their ticks.", true},
         {"recordings", "object[]", "Each with character, name and frames.", true},
+        {"saved", "boolean", "False if there is no state_dir, or the last change could not be written.", true},
+        {"folders", "object", "The library's list of them, and uploads, state, playlists and recordings or null.",
+         true},
+        {"gaits", "string[]", "The names of the stage's gaits.", true},
         kCharacters,
         {"show", "object", "If the stage has one: what show.get gives, but for the cues."}}},
       {"subscriber.list",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <mutex>
 
@@ -33,6 +34,9 @@ class StageEditor {
   CueRunner cue_runner() const { return context_.run_cue; }
   /// As it was last read, but for its characters.
   std::shared_ptr<const StageConfig> stage_file() const;
+
+  /// False if there is no `state_dir`, or if the last change could not be written there.
+  bool is_saving() const { return store_.keeps_state() && !has_failed_to_save_; }
 
   std::shared_ptr<const Library> library() const;
   void set_library(std::shared_ptr<const Library> library);
@@ -76,7 +80,7 @@ class StageEditor {
   /// `first` is an attempt on the current plan.
   PlanDraft publish(PlanDraft first, const Step& step, Tick margin);
   bool try_publish(const PlanDraft& draft, Broadcaster::Publication& publication);
-  /// False if it failed, and was not required.
+  /// False if there is nowhere to save it, or if that failed and was not required.
   bool save(const Plan& plan, Saving saving);
 
   CompileContext& context_;
@@ -84,6 +88,7 @@ class StageEditor {
   Broadcaster& broadcaster_;
   Events& events_;
   bool has_epoch_;
+  std::atomic<bool> has_failed_to_save_ = false;
 
   FairMutex turn_;  ///< To change the plan, or to use the store or the rosters.
   RosterCache rosters_;

@@ -20,6 +20,7 @@ CharacterStatus status_of(const Character& character, const ProgramTime& time) {
   status.speed = playback.speed();
   status.waiting = now.waiting;
   status.pose = playback.held_pose();
+  status.cut_in = playback.timed_interlude_at(time.time);
   status.stands = place_at(character, time.time);
   status.steering = character.steering();
   status.wander = character.program->wander;

@@ -28,6 +28,7 @@ struct CharacterStatus {
   std::string label;
   bool waiting = false;
   HeldPose pose = HeldPose::None;
+  std::optional<InterludePoint> cut_in;
   std::vector<std::shared_ptr<const LayerSettings>> layers;  ///< Not those that are going, as for the aims.
   std::vector<AimSettings> aims;
 

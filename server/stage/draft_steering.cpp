@@ -104,15 +104,22 @@ void Draft::give_wander(Character& character, std::shared_ptr<const Wander> wand
 }
 
 void Draft::refresh_gait(CharacterId id) {
+  if (cast_[id].gait) set_gait(id, cast_[id].gait_name);
+}
+
+void Draft::set_gait(CharacterId id, const std::string& name) {
   const Character& old = cast_[id];
-  if (!old.gait) return;
-  const std::shared_ptr<const Gait> gait = find_gait(old);
+  Character walker = old;
+  walker.gait_name = name;
+  walker.gait = find_gait(walker);
   const std::shared_ptr<const Wander> wander =
-      old.program->wander ? make_wander(old, old.program->wander->settings) : nullptr;
+      old.program->wander ? make_wander(walker, old.program->wander->settings) : nullptr;
   // The same captures give the very same gait and idles.
-  if (gait == old.gait && (!wander || wander->idles == old.program->wander->idles)) return;
+  const bool has_same_idles = !wander || wander->idles == old.program->wander->idles;
+  if (name == old.gait_name && walker.gait == old.gait && has_same_idles) return;
   alter(id, [&](Character& character) {
-    character.gait = gait;
+    character.gait_name = walker.gait_name;
+    character.gait = walker.gait;
     if (wander) give_wander(character, wander);
     if (character.playback().timeline().has_marks())
       give_playlist(character, *character.playlist, Start::FromSameMoment);

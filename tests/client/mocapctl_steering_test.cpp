@@ -28,6 +28,8 @@ TEST_CASE("Wandering makes its calls") {
   CHECK(call_for({"wander", "set", "--idle", "a", "0", "1", "2", "3", "--idle", "b:1-", "--avoid", "1", "--seed", "7",
                   "--pace", "0.5"}) == R"(wander.set {"area":[0.0,1.0,2.0,3.0],"avoid":1.0,"seed":7,"pace":0.5,)"
                                        R"("idles":[{"clip":"a"},{"clip":"b","in":1.0}]})");
+  CHECK(call_for({"character", "set", "ada", "--gait", "calm"}) ==
+        R"(character.set {"character":"ada","gait":"calm"})");
   CHECK(call_for({"wander", "remove", "--character", "ada"}) == R"(wander.remove {"character":"ada"})");
   CHECK(call_for({"character", "create", "guest", "--gait", "calm", "--count", "3", "--wander", "-4,-2,4,2", "--seed",
                   "7", "--idle", "a"}) == R"(character.create {"character":"guest","gait":"calm","count":3,)"

@@ -83,6 +83,7 @@ def test_real_parameters_and_results_satisfy_the_document(stage, openrpc, real_c
              ("target.set", {"target": "ball", "x": 1, "y": 2, "z": 3}),
              ("character.create", {"character": "ed", "count": 1, "gait": "walker", "wander": {"area": [0, 0, 3, 3]}}),
              ("wander.set", ed | {"area": [0, 0, 4, 4], "idles": [{"clip": "walk"}]}), ("wander.remove", ed),
+             ("character.set", ed | {"gait": "walker"}),
              ("playlist.set", ed | {"items": [{"to": {"x": 1, "z": 0}, "face": "di"}]}), ("playlist.get", ed),
              ("steer.to", ed | {"x": 1, "z": 2, "via": [{"x": 1, "z": 1}], "face": 90, "pace": 1}),
              ("steer.move", ed | {"vx": 1, "vz": 0}), ("steer.release", ed),

@@ -138,7 +138,12 @@ def test_fresh_starts_from_the_stage_file_and_keeps_the_old_state(stage, state):
 
 @pytest.mark.parametrize("keys", [{}, {"state_dir": "state"}], ids=str)
 def test_a_server_that_saves_nothing_says_so(stage, keys):
-    stage.serve(ADA, **keys).stop()
+    stage.serve(ADA, **keys)
+    status = stage.control.status()
+    assert status["saved"] == stage.control.call("transport.pause").get("saved", True) == bool(keys)
+    assert status["folders"]["library"] == [str(stage.folder / "clips")]
+    assert status["folders"]["recordings"] == (str(stage.folder / "state/recordings") if keys else None)
+    stage.server.stop()
     assert ("warning: nothing is saved" in stage.server.log) == (not keys)
 
 
@@ -199,10 +204,11 @@ def test_a_full_disk_refuses_edits_but_not_the_transport(stage):
     assert control.refusal("character.create", character="bo") == "storage"
     assert control.call("transport.play")["saved"] is False and control.character()["state"] == "playing"
     assert {path: path.read_bytes() for path in good} == good
-    assert control.items("clip") == ["north"] * 400
+    assert control.items("clip") == ["north"] * 400 and not control.status()["saved"]
 
     stage.limit_files(None)
     assert control.call("playlist.set", items=[cut("east", label="room")]).get("saved", True)
+    assert control.status()["saved"]
     stage.restart()
     assert labels(stage) == ["room"]
 

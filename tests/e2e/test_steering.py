@@ -73,3 +73,14 @@ def test_what_cannot_be_steered_is_refused_and_nothing_changes(stage):
     assert refusal("steer.to", character="ada", x=1, z=1, face="cy") == "unknown_character"
     assert stage.control.call("steer.to", character="ada", x=0, z=4, dry_run=True)["duration"] > 4 / walkers.PACE
     assert ada(stage)["steering"] is None
+
+
+def test_a_gait_that_is_given_later_walks_and_outlasts_a_crash(stage):
+    assert stage.control.status()["gaits"] == list(GAITS)
+    assert stage.control.refusal("character.set", character="bo", gait="skipper") == "not_configured"
+    stage.control.call("character.set", character="bo", gait="walker")
+    stage.control.call("playlist.set", character="bo", items=[walkers.mark(-4, 1)])
+    stage.restart()
+    wait_until(lambda: stage.control.character("bo")["state"] == "finished", "the end of the walk")
+    bo = stage.control.character("bo")
+    assert (bo["gait"], bo["x"], bo["z"]) == ("walker", pytest.approx(-4, abs=0.01), pytest.approx(1, abs=0.01))

@@ -109,3 +109,13 @@ def test_a_command_acts_on_one_character_or_on_all_at_one_tick(stage):
     for client, start in ((ada, 0), (bo, 10)):
         frame = client.frame_from(tick + 2)
         assert frame.playhead == approx(start + (frame.tick - tick) / 60)
+
+
+def test_the_list_says_which_clip_is_cut_in_and_how_far_it_has_played(stage):
+    stage.serve(character(cut("north"), autoplay=False))
+    assert stage.control.character()["cut_in"] is None
+    stage.control.call("transport.cut", clip="east", speed=2, **{"in": 0.5})
+    stage.control.call("transport.step", ticks=1)
+    cut_in = stage.control.character()["cut_in"]
+    assert [cut_in[key] for key in ("clip", "in", "speed", "played")] == ["east", 0.5, 2, approx(1 / 60)]
+    assert cut_in["out"] == stage.control.call("clip.info", clip="east")["duration"]

@@ -147,6 +147,8 @@ std::vector<CallCommand> make_call_commands() {
                  {"--idle", "/wander/idles", type::cuts, idle_help}} + place + playlist,
        shape::new_character},
       {"character remove", "character.remove", "Take a character off the stage", stage_change, {character}},
+      {"character set", "character.set", "Give a character a gait", stage_change,
+       {character, {"--gait", "/gait", type::name, "Which of the stage's gaits it walks with"}}},
       {"character place", "character.place", "Move a figure, keeping what is left out", stage_change,
        Arguments{character} + place},
 

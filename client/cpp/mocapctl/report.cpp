@@ -240,7 +240,7 @@ std::string change_report(const Json& result) {
   if (!field(result, "characters").empty()) text += "; new characters: " + cell(result, "characters");
   if (!field(result, "ids").empty()) text += "; new items: " + cell(result, "ids");
   if (!field(result, "dropped").empty()) text += "; it drops the scheduled changes " + cell(result, "dropped");
-  if (field(result, "saved") == false) text += "; the state could not be saved";
+  if (field(result, "saved") == false) text += "; not saved";
   return text + '\n';
 }
 

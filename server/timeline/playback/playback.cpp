@@ -148,6 +148,15 @@ std::optional<InterludePoint> Playback::interlude_point_at(FineTick tick) const 
                         run_.blend_seconds() > 0_s ? run_.blend_seconds() : kUsualLiveBlend};
 }
 
+std::optional<InterludePoint> Playback::timed_interlude_at(FineTick tick) const {
+  std::optional<InterludePoint> point = interlude_point_at(tick);
+  if (!point || !interlude_) return std::nullopt;
+  const TimedItem& timed = interlude_->timeline()->items().front();
+  point->item.in = timed.in;
+  point->item.out = timed.out;
+  return point;
+}
+
 Seconds Playback::time_left_at(FineTick tick) const {
   if (paused_) return 0_s;
   if (steering_) return std::max(steering_->walk->start + steering_->walk->arrival - seconds_at(tick), 0_s) / speed_;

@@ -116,6 +116,8 @@ class Playback {
   std::vector<GroundPoint> path_at(FineTick tick, std::span<const Seconds> playheads) const;
   ResumePoint resume_point_at(FineTick tick) const;
   std::optional<InterludePoint> interlude_point_at(FineTick tick) const;
+  /// The same, with both ends of the item as they play, even those that were left to its clip.
+  std::optional<InterludePoint> timed_interlude_at(FineTick tick) const;
   std::optional<SteeringPoint> steering_point_at(FineTick tick) const;
 
   /// How long it would take to end its pass if no item waited. One that is paused has none left.

@@ -73,6 +73,7 @@ export interface Methods {
     { id: number; revision: number; characters?: string[] }
   >;
   "character.remove": Change<Required<Who>>;
+  "character.set": Change<Who & { gait: string }>;
   "character.place": Change<Who & Place>;
   "playlist.get": Query<Who, Playlist>;
   "playlist.path": Query<Who, PlaylistPath>;

@@ -71,6 +71,8 @@ export interface CharacterState extends TransportState {
   gait?: string | null;
   steering?: Steering | null;
   wander?: WanderOptions | null;
+  /** The clip that `transport.cut` is playing in place of the playlist, and the seconds for which it has played. */
+  cut_in?: (Item & { played: number }) | null;
 }
 
 export interface SubscriberState {
@@ -136,6 +138,11 @@ export interface ServerStatus {
   recordings: { character: string; name: string; frames: number }[];
   characters: CharacterState[];
   show?: ShowState;
+  /** Whether changes are being kept. An older server gives neither this nor the fields below. */
+  saved?: boolean;
+  gaits?: string[];
+  /** On the server's machine. One that is null is not configured, so what needs it is refused. */
+  folders?: { library: string[] } & Record<"state" | "uploads" | "playlists" | "recordings", string | null>;
 }
 
 interface ClipFacts {
