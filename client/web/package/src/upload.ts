@@ -1,5 +1,5 @@
 import { MocapdError } from "./error.js";
-import { request, type DownloadOptions } from "./http.js";
+import { request, type DownloadOptions, type Upload } from "./http.js";
 import type { AddedFile } from "./stage.js";
 
 /** Adds a file to the library. `name` has its extension. One that exists is a `conflict`, unless `replace`. */
@@ -7,10 +7,10 @@ export async function uploadClip(
   server: DownloadOptions,
   name: string,
   contents: Blob | ArrayBuffer | Uint8Array,
-  { replace = false }: { replace?: boolean } = {},
+  { replace = false, onProgress }: { replace?: boolean } & Pick<Upload, "onProgress"> = {},
 ): Promise<AddedFile> {
   const query = { name, ...(replace && { replace: "true" }) };
-  const answer = await request(server, "clip", query, new Blob([contents as BlobPart]));
+  const answer = await request(server, "clip", query, { body: new Blob([contents as BlobPart]), onProgress });
   try {
     return JSON.parse(new TextDecoder().decode(answer)) as AddedFile;
   } catch {
