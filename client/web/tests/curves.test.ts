@@ -1,16 +1,14 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { Pose, type Description } from "mocapd";
 import { Figure, Model } from "mocapd/three";
 import { Bone, BufferAttribute, BufferGeometry, Group, Skeleton, SkinnedMesh } from "three";
-import { launch, Tab } from "./support/browser.js";
+import { Tab } from "./support/browser.js";
 import { eventually, eventuallyEqual } from "./support/checks.js";
 import { JOINTS } from "./support/clips.js";
 import { greenPatch, isGreen } from "./support/model.js";
+import { browser } from "./support/pages.js";
 import { Server } from "./support/server.js";
-
-const browser = await launch();
-after(() => browser.close());
 
 function describedWith(...curves: string[]): Description {
   const joint = { name: "Hips", parent: -1, bone: [0, 1, 0], box: { low: [0, 0, 0], high: [1, 1, 1] } };

@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { launch, Tab, widthOf } from "./support/browser.js";
+import { test } from "node:test";
+import { Tab, widthOf } from "./support/browser.js";
 import { assertNear, eventually, eventuallyEqual } from "./support/checks.js";
 import { CLIPS, glidingHand, JOINTS, MARKUP, ROOTED } from "./support/clips.js";
+import { browser } from "./support/pages.js";
 import { Server } from "./support/server.js";
-
-const browser = await launch();
-after(() => browser.close());
 
 const HAND = JOINTS.indexOf("LeftHand");
 

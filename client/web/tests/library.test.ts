@@ -1,17 +1,15 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ControlClient, fetchClip, uploadClip } from "mocapd";
 import type { Page, WebSocketRoute } from "playwright-core";
-import { launch, Tab } from "./support/browser.js";
+import { Tab } from "./support/browser.js";
 import { eventually, eventuallyEqual, present } from "./support/checks.js";
 import { CLIPS } from "./support/clips.js";
+import { browser, open } from "./support/pages.js";
 import { Server } from "./support/server.js";
-
-const browser = await launch();
-after(() => browser.close());
 
 const UPLOADING = { stage: { library: { folders: ["clips"], uploads: "clips" } }, token: "open-sesame-1234567" };
 
@@ -56,7 +54,7 @@ test("the page adds files that are chosen or dropped, shows refusals, and asks b
       for (const [name, text] of entries) transfer.items.add(new File([text], name));
       return transfer;
     }, Object.entries(files));
-    await library.dispatchEvent("drop", { dataTransfer });
+    await tab.page.getByRole("region", { name: "Stage" }).dispatchEvent("drop", { dataTransfer });
   };
 
   const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.button("Add file").click()]);
@@ -76,6 +74,42 @@ test("the page adds files that are chosen or dropped, shows refusals, and asks b
   await tab.button("Replace it").click();
   await library.getByText("Replaced walk.bvh.").waitFor();
   assert.equal(stored(server, "walk.bvh"), CLIPS.stand);
+});
+
+test("an upload shows how far it has got, and can be cancelled", async (t) => {
+  const { server, tab } = await open(t, { stage: UPLOADING.stage });
+  const network = await tab.page.context().newCDPSession(tab.page);
+  await network.send("Network.enable");
+  await network.send("Network.emulateNetworkConditions", {
+    offline: false,
+    latency: 0,
+    downloadThroughput: -1,
+    uploadThroughput: 200_000,
+  });
+  const buffer = Buffer.from(CLIPS.glide.padEnd(20e6));
+  await tab.page.locator("input[type=file]").setInputFiles({ name: "long.bvh", mimeType: "text/plain", buffer });
+  const sent = () => tab.page.getByRole("progressbar").evaluate((bar: HTMLProgressElement) => bar.value);
+  await eventually(async () => assert((await sent()) > 0));
+  assert((await sent()) < 1);
+  await tab.button("Cancel").click();
+  await eventuallyEqual(() => tab.alerts(), ["long.bvh: it was cancelled"]);
+  assert(!existsSync(join(server.folder, "clips", "long.bvh")));
+});
+
+test("an empty library says how to fill it", async (t) => {
+  for (const [uploads, advice] of [
+    ["empty", /Drop some anywhere/],
+    [undefined, /name a folder as library.uploads/],
+  ] as const) {
+    const server = await Server.start(t);
+    await server.stop();
+    mkdirSync(join(server.folder, "empty"));
+    await server.run({ library: { folders: ["empty"], uploads }, characters: [] });
+    const tab = await Tab.open(t, browser, server.url);
+    const library = tab.page.getByRole("region", { name: "Library" });
+    await library.getByText(`copy them into ${join(server.folder, "empty")}`).waitFor();
+    assert.match(await library.innerText(), advice);
+  }
 });
 
 /** Stands between the page and the server. It counts the page's calls, and adds clips and pending files to the list. */

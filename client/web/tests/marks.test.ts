@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { asItem, asMark } from "mocapd";
-import { launch, Tab } from "./support/browser.js";
+import { Tab } from "./support/browser.js";
 import { eventuallyEqual } from "./support/checks.js";
 import { WALK } from "./support/clips.js";
+import { browser } from "./support/pages.js";
 import { Server } from "./support/server.js";
-
-const browser = await launch();
-after(() => browser.close());
 
 test("a mark with no clip is shown, and keeps its route through edits and their undoing", async (t) => {
   const route = { to: { x: 1.5, z: 0 }, via: [{ x: 1, z: 1 }], face: "bo", pace: 1 };
@@ -29,7 +27,7 @@ test("a mark with no clip is shown, and keeps its route through edits and their 
   assert.equal(await mark.locator(".handle").count(), 0);
   await mark.dblclick();
   const form = tab.page.getByRole("group", { name: "Selected cut" });
-  await eventuallyEqual(() => form.locator("label").allTextContents(), ["Label", "Hold"]);
+  await eventuallyEqual(() => form.locator("label").allTextContents(), ["Label", "Face", "Pace", "Hold"]);
   await tab.button("Compare").click();
 
   await tab.box("Label").fill("door");

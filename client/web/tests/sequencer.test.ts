@@ -1,30 +1,14 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { after, test, type TestContext } from "node:test";
-import { launch, Tab, widthOf } from "./support/browser.js";
+import { test } from "node:test";
+import { Tab, widthOf } from "./support/browser.js";
 import { assertNear, eventually, eventuallyEqual, present } from "./support/checks.js";
+import { browser, open } from "./support/pages.js";
 import { ADA, Server } from "./support/server.js";
-
-const browser = await launch();
-after(() => browser.close());
-
-async function open(t: TestContext) {
-  const server = await Server.start(t);
-  const tab = await Tab.open(t, browser, server.url);
-  await eventuallyEqual(() => tab.cuts().count(), 3);
-  return { server, tab };
-}
 
 /** Waits until the server and the page both have the cuts in this order. */
 async function orderIs(server: Server, tab: Tab, labels: string[]): Promise<void> {
-  await eventuallyEqual(async () => (await server.items()).map(({ label, clip }) => label ?? clip), labels);
+  await eventuallyEqual(() => server.labels(), labels);
   await eventuallyEqual(() => tab.cuts().locator("b").allInnerTexts(), labels);
-}
-
-function chooseFile(tab: Tab, buffer: Buffer): Promise<void> {
-  return tab.page
-    .getByLabel("File", { exact: true })
-    .setInputFiles({ name: "cuts.txt", mimeType: "text/plain", buffer });
 }
 
 test("the mouse reorders, trims, adds and seeks, and each edit can be undone", async (t) => {
@@ -145,9 +129,7 @@ test("a playlist is built and played with the keyboard alone", async (t) => {
   await tab.page.getByPlaceholder("Search 3 clips").waitFor();
   await tab.press("/", "g", "l", "Enter");
   await tab.button("Pause the clip").waitFor();
-  await tab.press("a");
-  await tabTo("Time in the clip");
-  await tab.press("Home", "PageUp", "i", "PageUp", "ArrowRight", "o", "a");
+  await tab.press("ArrowDown", "Enter", "a", "Home", "PageUp", "i", "PageUp", "ArrowRight", "o", "a");
   const ranges = async () => (await server.items()).map((item) => `${item.in?.toFixed(2)} ${item.out?.toFixed(2)}`);
   await eventuallyEqual(ranges, ["0.00 4.00", "1.00 2.02"]);
   await eventuallyEqual(() => tab.cuts().last().getAttribute("aria-selected"), "true");
@@ -200,58 +182,6 @@ test("two pages stay in step, and a refusal loses nothing that was typed", async
   await orderIs(server, other, ["half typed", "third"]);
   assert.equal((await server.items())[0].out, 3.5);
   await eventuallyEqual(() => tab.page.getByRole("alert").count(), 0);
-});
-
-test("a resequence file is imported, and the result downloaded", async (t) => {
-  const { server, tab } = await open(t);
-  await tab.button("Import").click();
-  const text = "play 3\nstop 4\nplay 0.5\nstop 61\n";
-  await chooseFile(tab, Buffer.from(`\ufeff${text}`, "utf16le"));
-  await eventuallyEqual(() => tab.box("Cuts, in seconds").inputValue(), text);
-  await tab.button("Replace the playlist").click();
-  assert.match(await tab.page.getByRole("alert").innerText(), /4: stop 61 is past the end/);
-  assert.equal(await tab.box("Cuts, in seconds").inputValue(), text);
-  await tab.box("Cuts, in seconds").fill(text.replace("61", "1"));
-  await tab.button("Replace the playlist").click();
-  await eventuallyEqual(
-    async () => (await server.items()).map((item) => [item.in, item.out]),
-    [
-      [3, 4],
-      [0.5, 1],
-    ],
-  );
-
-  for (const [format, start] of [
-    ["BVH", /^HIERARCHY/],
-    ["BVA", /^Segment:/],
-  ] as const) {
-    const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.button(format).click()]);
-    const saved = readFileSync(await download.path(), "utf8");
-    assert.equal(download.suggestedFilename(), `ada.${format.toLowerCase()}`);
-    assert.match(saved, start);
-    assert.match(saved, /^Frames:\s+9[01]\s/m); // 1.5 s at 60 Hz.
-  }
-  await tab.button("Undo").click();
-  await orderIs(server, tab, ["first", "second", "third"]);
-});
-
-test("an imported file may be in Windows-1252", async (t) => {
-  const { tab } = await open(t);
-  await tab.button("Import").click();
-  await chooseFile(tab, Buffer.from("# \x93caf\xe9\x94\nplay 3\nstop 4\n", "latin1"));
-  await eventuallyEqual(() => tab.box("Cuts, in seconds").inputValue(), "# “café”\nplay 3\nstop 4\n");
-});
-
-test("a file that the server cannot decode is not read, and the dialog says why", async (t) => {
-  const { server, tab } = await open(t);
-  await tab.button("Import").click();
-  await tab.box("Cuts, in seconds").fill("play 1");
-  await server.stop();
-  await eventually(async () => {
-    await chooseFile(tab, Buffer.from("play 3\nstop 4\n"));
-    assert.match(await tab.page.getByRole("dialog").getByRole("alert").innerText(), /not connected to the server/);
-  });
-  assert.equal(await tab.box("Cuts, in seconds").inputValue(), "play 1");
 });
 
 test("a character is added to an empty stage, cut to a previewed clip, and removed", async (t) => {

@@ -1,24 +1,12 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { launch, Tab } from "./support/browser.js";
-import { assertNear, eventually, eventuallyEqual, present } from "./support/checks.js";
+import { test } from "node:test";
+import { Tab } from "./support/browser.js";
+import { assertNear, eventually, eventuallyEqual } from "./support/checks.js";
 import { glidingHand, JOINTS } from "./support/clips.js";
+import { assertDrawnAsStreamed } from "./support/drawn.js";
 import { greenPatch, isGreen } from "./support/model.js";
+import { browser } from "./support/pages.js";
 import { ADA, GLIDER, Server } from "./support/server.js";
-
-const browser = await launch();
-after(() => browser.close());
-
-async function assertDrawnAsStreamed(tab: Tab, server: Server, look: string): Promise<void> {
-  await eventually(async () => {
-    const [{ figures }, { characters }] = [await tab.drawing(), await server.call("character.list")];
-    assert.deepEqual(figures.map(({ name }) => name).sort(), characters.map(({ name }) => name).sort());
-    for (const figure of figures) {
-      assert.equal(figure.look, look);
-      assertNear(figure.joints.flat(), (await server.worldPositions(figure.name)).flat());
-    }
-  });
-}
 
 test("joints are drawn where the stream has them, in the body and in the bones", async (t) => {
   const bo = { ...ADA, name: "bo", place: { x: 2, z: -1, yaw: 70 } };
@@ -81,7 +69,7 @@ test("the marks come and go, and the keys and the mouse move the camera", async 
   const moves = [
     () => tab.press("Shift+ArrowLeft"),
     () => tab.press("+"),
-    () => tab.drag(tab.page.getByRole("application"), 60),
+    () => tab.dragBetween({ x: 320, y: 200 }, { x: 380, y: 200 }),
   ];
   for (const move of moves) {
     await move();
@@ -102,41 +90,4 @@ test("the camera follows a figure, however far away", async (t) => {
     assertNear(joints[0], [50_000, 0.95, -700]);
     assertNear([pixels[0].x, pixels[0].y], [home.x, home.y], 3);
   });
-});
-
-test("the page shows the connection, and recovers from a restart", async (t) => {
-  const server = await Server.start(t);
-  const tab = await Tab.open(t, browser, await server.lastingUrl(t));
-  const header = () => tab.page.getByRole("banner").innerText();
-  await eventually(async () => assert.match(await header(), /Connected[^]*60 Hz[^]*\d (µs|ms)[^]*Subscribers\s+1/));
-  await tab.cuts().first().click();
-
-  await server.stop();
-  await eventually(async () => assert.match(await header(), /Reconnecting/));
-  await tab.button("Mirror").click();
-  assert.match(await tab.page.getByRole("alert").innerText(), /not connected/);
-
-  // The same name and revision as before, but another playlist.
-  await server.run({ tick_rate: 240, characters: [{ ...GLIDER, place: { x: 3, yaw: 90 } }] });
-  await eventually(async () => assert.match(await header(), /Connected[^]*240 Hz/));
-  await eventuallyEqual(() => tab.cuts().count(), 1);
-  await tab.button("Bones").click();
-  await assertDrawnAsStreamed(tab, server, "bones");
-  await tab.button("Play the show").click();
-  await eventually(async () => assert((await tab.figure()).joints[0][0] > 3.1));
-  assert.equal(present((await server.items())[0]).mirror, false);
-});
-
-test("the page asks for the token, and remembers it", async (t) => {
-  const server = await Server.start(t, { token: "open-sesame-1234567" });
-  const tab = await Tab.open(t, browser, server.url);
-  await tab.page.getByLabel("Token").fill("wrong");
-  await tab.press("Enter");
-  assert.match(await tab.page.getByRole("alert").innerText(), /refused that token/);
-  await tab.page.getByLabel("Token").fill("open-sesame-1234567");
-  await tab.press("Enter");
-  await eventuallyEqual(() => tab.cuts().count(), 3);
-  await tab.page.reload();
-  await tab.preview("stand");
-  await eventually(() => Promise.all([tab.figure("stage"), tab.figure("preview")]));
 });

@@ -1,6 +1,8 @@
 import { signal } from "@preact/signals";
-import type { EditOp, Item, Playlist, PlaylistOptions } from "mocapd";
-import { restoringOps, restoringOptions } from "./items.js";
+import { MocapdError, type EditOp, type Item, type Playlist, type PlaylistOptions, type Result } from "mocapd";
+import { renumbered, restoringOps, restoringOptions } from "./items.js";
+import { RefusalWithOffer } from "./notices.js";
+import { reasonOf } from "./reasons.js";
 import type { Session } from "./session.js";
 import type { Show } from "./show.js";
 
@@ -11,10 +13,8 @@ interface History extends Record<Direction, Playlist[]> {
   revision: number;
 }
 
-interface Target {
-  character: string;
-  if_revision: number;
-}
+type Edited = Result<"playlist.edit">;
+type Send = (target: { character: string; if_revision: number }, current: Playlist) => Promise<Edited>;
 
 const UNDO_DEPTH = 100;
 
@@ -34,13 +34,16 @@ export class Editor {
     });
   }
 
-  async edit(character: string, ops: EditOp[], options: PlaylistOptions = {}): Promise<void> {
-    await this.#record(character, (target) => this.session.call("playlist.edit", { ...target, ops, ...options }));
+  edit(character: string, ops: EditOp[], options: PlaylistOptions = {}): Promise<Edited> {
+    const send = (more: PlaylistOptions = {}) =>
+      this.#record(character, (target) => this.session.call("playlist.edit", { ...target, ops, ...options, ...more }));
+    return "within" in options ? send() : offeringRoom(send);
   }
 
-  async append(character: string, item: Item): Promise<void> {
-    await this.edit(character, [{ op: "insert", item }]);
-    this.show.select(character, this.show.playlists.value.get(character)?.items.at(-1)?.id);
+  /** Puts an item in front of the one with the id `before`, or else last, and selects it. */
+  async insert(character: string, item: Item, before?: number): Promise<void> {
+    const { ids } = await this.edit(character, [{ op: "insert", item, before }]);
+    this.show.selection.value = { character, item: ids[0] };
   }
 
   /** Moves the selected item one place earlier (-1) or later (1). */
@@ -58,10 +61,23 @@ export class Editor {
     if (playlist && item) await this.edit(playlist.character, [{ op: "remove", id: item.id }]);
   }
 
-  async importSequence(character: string, clip: string, text: string): Promise<void> {
-    await this.#record(character, (target) =>
-      this.session.call("playlist.set", { ...target, clip, sequence_text: text }),
+  /** It replaces the cuts, and keeps the playlist's options. */
+  importSequence(character: string, clip: string, text: string): Promise<Edited> {
+    return offeringRoom((more) =>
+      this.#record(character, (target, current) =>
+        this.session.call("playlist.set", {
+          ...target,
+          clip,
+          sequence_text: text,
+          ...restoringOptions(current),
+          ...more,
+        }),
+      ),
     );
+  }
+
+  load(character: string, name: string): Promise<Edited> {
+    return this.#record(character, (target) => this.session.call("playlist.load", { ...target, name }));
   }
 
   /** For the selected character. */
@@ -72,37 +88,46 @@ export class Editor {
 
   async revert(direction: Direction): Promise<void> {
     const character = this.show.character.value?.name ?? "";
-    await this.show.change(async () => {
+    await this.show.change(async (call) => {
       const current = this.show.playlists.value.get(character);
       const history = current && this.#historyOf(current);
       const wanted = history?.[direction].at(-1);
       if (!current || !history || !wanted) return;
-      const { revision } = await this.session.call("playlist.edit", {
+      const ops = restoringOps(current, wanted);
+      const result = await call("playlist.edit", {
         character,
         if_revision: current.revision,
-        ops: restoringOps(current, wanted),
+        ops,
         ...restoringOptions(wanted),
       });
-      const [from, to] = [history[direction].slice(0, -1), [...history[opposite(direction)], current]];
-      this.#keep(
-        current,
-        direction === "undo" ? { revision, undo: from, redo: to } : { revision, undo: to, redo: from },
+
+      // An item that comes back has a new id. The other steps must know it by that, or they would replace it.
+      const restored = wanted.items.filter(({ id }) => !current.items.some((item) => item.id === id));
+      const newIds = new Map(restored.map(({ id }, index) => [id, result.ids[index]]));
+      const [from, to] = [history[direction].slice(0, -1), [...history[opposite(direction)], current]].map((steps) =>
+        steps.map((step) => renumbered(step, newIds)),
       );
+      const [undo, redo] = direction === "undo" ? [from, to] : [to, from];
+      this.#keep(current, { revision: result.revision, undo, redo });
+      const selected = newIds.get(this.show.selection.value.item ?? 0);
+      if (selected !== undefined) this.show.selection.value = { character, item: selected };
+      return result;
     });
   }
 
-  #record(character: string, send: (target: Target) => Promise<{ revision: number }>): Promise<void> {
+  #record(character: string, send: Send): Promise<Edited> {
     return this.show.change(async () => {
       const current = this.show.playlists.value.get(character);
       if (!current) throw new Error(`${character} has left the stage`);
       const { undo } = this.#historyOf(current);
-      const { revision } = await send({ character, if_revision: current.revision });
-      this.#keep(current, { revision, undo: [...undo, current].slice(-UNDO_DEPTH), redo: [] });
+      const result = await send({ character, if_revision: current.revision }, current);
+      this.#keep(current, { revision: result.revision, undo: [...undo, current].slice(-UNDO_DEPTH), redo: [] });
+      return result;
     });
   }
 
   #idOf({ character }: Playlist): number {
-    return this.show.characters.value.find(({ name }) => name === character)?.id ?? 0;
+    return this.show.named(character)?.id ?? 0;
   }
 
   #historyOf(playlist: Playlist): History {
@@ -118,4 +143,17 @@ export class Editor {
 
 function opposite(direction: Direction): Direction {
   return direction === "undo" ? "redo" : "undo";
+}
+
+/** If only the playlist's `within` stands in the way of an edit, its refusal offers to widen or end that. */
+async function offeringRoom(send: (more?: PlaylistOptions) => Promise<Edited>): Promise<Edited> {
+  try {
+    return await send();
+  } catch (error) {
+    if (!(error instanceof MocapdError) || error.data.path !== "within") throw error;
+    const needed = /at least ([\d.]+) m/.exec(error.message)?.[1];
+    const within = needed === undefined ? 0 : Math.ceil(10 * Number(needed)) / 10;
+    const label = within > 0 ? `Allow ${within} m` : "Turn Within off";
+    throw new RefusalWithOffer(reasonOf(error), { label, run: () => send({ within }) });
+  }
 }

@@ -21,7 +21,7 @@ export function clipOf(item: Item): string | undefined {
   return (asMark(item) ?? item).clip;
 }
 
-export function playedRange(item: PlaylistItem): Range {
+export function playedRange(item: Item & Pick<PlaylistItem, "snapped">): Range {
   return item.snapped ?? { in: item.in ?? 0, out: item.out ?? 0 };
 }
 
@@ -31,11 +31,17 @@ export function playsOf(item: Item): number {
 }
 
 /** The moment of its clip that an item shows at a playhead. */
-export function clipTime(item: PlaylistItem, playhead: number): number {
+export function clipTime(item: Item & Pick<PlaylistItem, "start" | "snapped">, playhead: number): number {
   const range = playedRange(item);
   const length = range.out - range.in;
   const played = Math.max(0, playhead - item.start) * (item.speed ?? 1);
   return played >= length * playsOf(item) ? range.out : range.in + (played % length);
+}
+
+/** The item that an `update` with this change would leave. */
+export function changed(item: Item, change: ItemChange): Item {
+  const fields = Object.entries(change).map(([field, value]) => [field, value ?? undefined] as const);
+  return { ...item, ...Object.fromEntries(fields) };
 }
 
 function fieldsOf(item: Item): ItemChange {
@@ -76,4 +82,10 @@ export function restoringOps(current: Pick<Playlist, "items">, wanted: Pick<Play
 /** The options of an edit that restores those of `wanted`. An edit keeps a `within` that is left out, and 0 ends it. */
 export function restoringOptions(wanted: PlaylistOptions): PlaylistOptions {
   return { ...Object.fromEntries(PLAYLIST_OPTIONS.map((name) => [name, wanted[name]])), within: wanted.within ?? 0 };
+}
+
+/** The playlist, with each item that `newIds` has under its new id. */
+export function renumbered(playlist: Playlist, newIds: ReadonlyMap<number, number>): Playlist {
+  if (!playlist.items.some(({ id }) => newIds.has(id))) return playlist;
+  return { ...playlist, items: playlist.items.map((item) => ({ ...item, id: newIds.get(item.id) ?? item.id })) };
 }

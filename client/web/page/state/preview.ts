@@ -1,9 +1,11 @@
 import { batch, computed, signal } from "@preact/signals";
-import { asMark, fetchClip, type ClipInfo, type Item, type Track } from "mocapd";
+import { fetchClip, MocapdError, type ClipInfo, type Item, type Track } from "mocapd";
 import { loadModel, type Model } from "mocapd/three";
-import { clipTime, playedRange, type Range } from "./items.js";
+import type { Range } from "./items.js";
 import type { Library } from "./library.js";
-import { reasonOf, type Session } from "./session.js";
+import { Original } from "./original.js";
+import { reasonOf } from "./reasons.js";
+import type { Session } from "./session.js";
 import type { Show } from "./show.js";
 import { ignore, RecentCache } from "./tasks.js";
 
@@ -12,6 +14,8 @@ export interface LoadedClip {
   track: Track;
   /** The track has one in so many of the file's frames. */
   rateDivisor: number;
+  /** The first of the track's frames that follows any leading T-pose. */
+  firstFrame: number;
   /** Undefined if the server gives none. */
   model: Promise<Model | void>;
   channels(): Promise<Track>;
@@ -27,6 +31,8 @@ export class Preview {
   readonly name = signal<string | undefined>(undefined);
   readonly clip = signal<LoadedClip | undefined>(undefined);
   readonly error = signal<string | undefined>(undefined);
+  /** What has become of the file since it was opened, or why a comparison has nothing to show. */
+  readonly remark = signal<string | undefined>(undefined);
   readonly time = signal(0);
   readonly range = signal<Range>({ in: 0, out: 0 });
   readonly playing = signal(false);
@@ -34,35 +40,43 @@ export class Preview {
   readonly joint = signal<number | undefined>(undefined);
   /** It shows the capture that the selected character is playing, at the same moment. */
   readonly comparing = signal(false);
+  readonly isOpen = computed(() => this.name.value !== undefined || this.comparing.value);
   readonly frameIndex = computed(() => this.clip.value?.track.indexAt(this.time.value) ?? 0);
   readonly #clips = new RecentCache(KEPT_CLIPS, (name) => this.#load(name));
+  readonly #original: Original;
+  /** What `open` asked for, until the clip has come. That may be after an outage. */
+  #opening: { range: Range | undefined } | undefined;
 
   constructor(
     private readonly session: Session,
     private readonly library: Library,
-    private readonly show: Show,
+    show: Show,
   ) {
+    this.#original = new Original(session, show);
     library.changes.subscribe(({ clips }) => {
       this.#clips.clear();
       const [name, info] = [this.name.peek(), this.clip.peek()?.info];
-      const untouched = info && clips !== "any" && !isAmong(info, clips);
-      if (name !== undefined && !untouched) void this.#show(name);
+      if (name === undefined || (info && clips !== "any" && !isAmong(info, clips))) return;
+      if (info && clips !== "any") this.remark.value = "The file has changed, and this is its new version.";
+      void this.#show(name);
+    });
+    session.connected.subscribe((connected) => {
+      const name = this.name.peek();
+      if (connected && name !== undefined && !this.clip.peek()) void this.#show(name);
     });
   }
 
   /** Plays a range, or the whole take. */
   open(name: string, range?: Range): void {
     this.comparing.value = false;
-    void this.#show(name, ({ info }) => {
-      this.range.value = range ?? wholeTake(info);
-      this.time.value = this.range.value.in;
-      this.playing.value = true;
-      this.restPose.value = false;
-    });
+    this.remark.value = undefined;
+    this.#opening = { range };
+    void this.#show(name);
   }
 
   compare(): void {
     batch(() => {
+      this.#opening = undefined;
       this.comparing.value = true;
       this.playing.value = this.restPose.value = false;
     });
@@ -70,7 +84,7 @@ export class Preview {
 
   close(): void {
     batch(() => {
-      this.name.value = this.clip.value = this.error.value = this.joint.value = undefined;
+      this.name.value = this.clip.value = this.error.value = this.remark.value = this.joint.value = undefined;
       this.comparing.value = this.playing.value = false;
     });
   }
@@ -84,6 +98,7 @@ export class Preview {
   /** Pauses on the frame nearest to `time`. */
   scrub(time: number): void {
     batch(() => {
+      if (this.comparing.value) this.remark.value = undefined;
       this.comparing.value = this.playing.value = this.restPose.value = false;
       this.time.value = this.#nearestFrameTime(time);
     });
@@ -132,37 +147,47 @@ export class Preview {
   }
 
   #followShow(nowMs: number): void {
-    const playlist = this.show.playlist.value;
-    const frame = playlist && this.show.frameOf(playlist.character, nowMs);
-    const item = playlist?.items.find(({ id }) => id === frame?.item);
-    if (!frame || !item || asMark(item)) return; // A mark does not play through one range of a clip.
-    if (item.clip !== this.name.value) void this.#show(item.clip);
-    const range = playedRange(item);
+    const moment = this.#original.at(nowMs);
+    if (moment === undefined) return;
+    this.remark.value = typeof moment === "string" ? moment : undefined;
+    if (typeof moment === "string") return void (this.name.value = this.clip.value = this.error.value = undefined);
+    if (moment.clip !== this.name.value) void this.#show(moment.clip);
+    const { range, time } = moment;
     if (range.in !== this.range.value.in || range.out !== this.range.value.out) this.range.value = range;
-    // A frame stands for the tick that began a moment ago, and the figure on the stage has moved on since.
-    const since = frame.state === "playing" ? this.session.stream.displayTime(nowMs) - frame.time : 0;
-    const speed = this.session.connected.value ? (this.show.character.value?.speed ?? 1) : 0;
-    this.time.value = clipTime(item, frame.playhead + Math.max(since, 0) * speed);
+    this.time.value = time;
   }
 
-  async #show(name: string, shown?: (clip: LoadedClip) => void): Promise<void> {
+  async #show(name: string): Promise<void> {
     batch(() => {
-      if (name !== this.name.value) this.clip.value = this.joint.value = undefined;
+      if (name !== this.name.peek()) this.clip.value = this.joint.value = undefined;
       this.name.value = name;
       this.error.value = undefined;
     });
     try {
       const clip = await this.#clips.get(name);
-      if (name !== this.name.value) return;
-      batch(() => {
-        if (clip.info.joints.length <= (this.joint.value ?? 0)) this.joint.value = undefined;
-        if (this.range.value.out > clip.info.duration) this.range.value = wholeTake(clip.info);
-        this.clip.value = clip;
-        shown?.(clip);
-      });
+      if (name === this.name.value) batch(() => this.#take(clip));
     } catch (error) {
-      if (name === this.name.value) this.error.value = reasonOf(error);
+      const isOutage = error instanceof MocapdError && error.kind === "disconnected";
+      if (name !== this.name.value || (isOutage && this.clip.value)) return;
+      batch(() => {
+        this.error.value = reasonOf(error);
+        this.clip.value = this.remark.value = undefined;
+      });
     }
+  }
+
+  #take(clip: LoadedClip): void {
+    const [before, whole, range] = [this.clip.value, wholeTake(clip.info), this.range.value];
+    const wasWhole = before && JSON.stringify(range) === JSON.stringify(wholeTake(before.info));
+    if (clip.info.joints.length <= (this.joint.value ?? 0)) this.joint.value = undefined;
+    if (wasWhole || range.out > whole.out) this.range.value = whole;
+    this.clip.value = clip;
+    if (!this.#opening) return;
+    this.range.value = this.#opening.range ?? whole;
+    this.time.value = this.range.value.in;
+    this.playing.value = true;
+    this.restPose.value = false;
+    this.#opening = undefined;
   }
 
   async #load(name: string): Promise<LoadedClip> {
@@ -173,7 +198,8 @@ export class Preview {
     const track = await fetchClip(server, name, { rateDivisor });
     const channels = new RecentCache(1, () => fetchClip(server, name, { format: "channels", rateDivisor }));
     const model = loadModel(server, { clip: name }).catch(ignore);
-    return { info, track, rateDivisor, model, channels: () => channels.get(name) };
+    const firstFrame = Math.ceil((info.detected.first_frame ?? 0) / rateDivisor);
+    return { info, track, rateDivisor, firstFrame, model, channels: () => channels.get(name) };
   }
 }
 

@@ -1,9 +1,12 @@
 import { batch, computed, signal } from "@preact/signals";
 import { ControlClient, MocapdError, Subscriber, type ServerOptions, type ServerStatus } from "mocapd";
+import { Notices } from "./notices.js";
 import { coalesce, ignore } from "./tasks.js";
 
-const NOT_CONNECTED = "not connected to the server";
 const STATUS_MS = 1000;
+/** Silence is counted in looks and not in seconds, so that a page which was busy does not blame the server. */
+const LOOK_MS = 250;
+const MAX_SILENT_LOOKS = 6;
 /** Frames a second. A faster stream is thinned, since the display could not show it. */
 const FASTEST_STREAM = 120;
 
@@ -11,65 +14,81 @@ const FASTEST_STREAM = 120;
 export class Session {
   readonly control: ControlClient;
   readonly stream: Subscriber;
+  readonly notices = new Notices();
+  /** The latest that came. It stays while the server is lost, so that the page keeps its layout. */
   readonly status = signal<ServerStatus | undefined>(undefined);
-  /** The latest refusal that no form shows. */
-  readonly notice = signal<string | undefined>(undefined);
-  readonly #links = signal({ control: "connecting", stream: "connecting" });
   readonly fault = signal<MocapdError | undefined>(undefined);
-  readonly connected = computed(() => Object.values(this.#links.value).every((state) => state === "connected"));
+  /** The sockets are open, but nothing is coming. */
+  readonly silent = signal(false);
+  readonly #linked = signal(false);
+  readonly connected = computed(() => this.#linked.value && !this.silent.value);
   readonly needsToken = signal(false);
-  readonly #poller: ReturnType<typeof setInterval>;
+  readonly #timers: ReturnType<typeof setInterval>[];
+  #silentLooks = 0;
 
   constructor(readonly server: ServerOptions) {
     this.control = new ControlClient({ ...server, events: true });
     this.stream = new Subscriber(server);
     this.control.on("status", () => this.#linkChanged());
     this.stream.on("status", () => this.#linkChanged());
+    this.stream.on("frame", () => this.#heard());
     this.stream.on("welcome", ({ tickRate, options }) => {
       const rateDivisor = Math.ceil(tickRate / FASTEST_STREAM);
       if (rateDivisor !== options.rateDivisor) this.stream.subscribe({ rateDivisor });
     });
-    this.#poller = setInterval(() => void this.#poll(), STATUS_MS);
+    this.connected.subscribe((connected) => connected && this.notices.clear());
+    this.#timers = [setInterval(() => void this.poll(), STATUS_MS), setInterval(() => this.#look(), LOOK_MS)];
   }
 
   /** Fails at once while the server is lost, or a command would take effect long after it was given. */
   readonly call: ControlClient["call"] = (method, ...params) =>
-    this.control.status.state === "connected"
+    this.control.status.state === "connected" && !this.silent.peek()
       ? this.control.call(method, ...params)
-      : Promise.reject(new MocapdError("disconnected", NOT_CONNECTED));
+      : Promise.reject(new MocapdError("disconnected", "not connected to the server"));
 
-  /** Shows the reason if `action` fails. */
+  /** Shows the reason if `action` fails. If it works, what was shown before it began goes. */
   async attempt(action: Promise<unknown>): Promise<void> {
+    const before = this.notices.current.peek();
     try {
       await action;
-      this.notice.value = undefined;
+      if (this.notices.current.peek() === before) this.notices.clear();
     } catch (error) {
-      this.notice.value = reasonOf(error);
+      this.notices.refuse(error);
     }
   }
 
   close(): void {
-    clearInterval(this.#poller);
+    for (const timer of this.#timers) clearInterval(timer);
     this.control.close();
     this.stream.close();
   }
 
-  readonly #poll = coalesce(async () => {
-    this.status.value = (await this.call("server.status").catch(ignore)) ?? undefined;
+  /** Brings `status` up to date. That happens each second in any case. */
+  readonly poll = coalesce(async () => {
+    if (this.control.status.state !== "connected") return;
+    const status = await this.control.call("server.status").catch(ignore);
+    if (!status) return;
+    this.#heard();
+    this.status.value = status;
   });
 
-  #linkChanged(): void {
-    const [control, stream] = [this.control.status, this.stream.status];
-    batch(() => {
-      this.#links.value = { control: control.state, stream: stream.state };
-      if (this.notice.value === NOT_CONNECTED && this.connected.value) this.notice.value = undefined;
-      this.fault.value = control.error ?? stream.error;
-      if ([control, stream].some(({ error }) => error?.kind === "unauthorized")) this.needsToken.value = true;
-    });
-    void this.#poll();
+  #heard(): void {
+    this.#silentLooks = 0;
+    this.silent.value = false;
   }
-}
 
-export function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  #look(): void {
+    if (this.#linked.value && ++this.#silentLooks > MAX_SILENT_LOOKS) this.silent.value = true;
+  }
+
+  #linkChanged(): void {
+    const links = [this.control.status, this.stream.status];
+    batch(() => {
+      this.#linked.value = links.every(({ state }) => state === "connected");
+      if (this.#linked.value) this.#heard();
+      this.fault.value = links.find(({ error }) => error)?.error;
+      if (links.some(({ error }) => error?.kind === "unauthorized")) this.needsToken.value = true;
+    });
+    void this.poll();
+  }
 }

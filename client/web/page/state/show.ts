@@ -1,50 +1,66 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { CharacterState, Frame, Playlist } from "mocapd";
+import type { ChangeResult, CharacterState, Frame, Playlist } from "mocapd";
 import { CLIP_CHANGES_MS } from "./library.js";
 import type { Session } from "./session.js";
 import { coalesce, ignore, paced, Queue } from "./tasks.js";
 
-/** The characters and their playlists as the server has them, which of them is selected, and the transport. */
+/** The rest between the refreshes that events cause. A crowd starts hundreds of items a second. */
+const EVENTS_MS = 100;
+
+/** What becomes of an edit that cues have left fitting only one part of a show. */
+const PARTLY_APPLIED = {
+  opening: "A cue has replaced what this changes, so it shows only before that cue.",
+  present: "This changes what a cue made, so it lasts only until the next seek. To keep it, edit the cue.",
+};
+
+/** The characters and their playlists as the server has them, and which of them is selected. */
 export class Show {
   readonly characters = signal<readonly CharacterState[]>([]);
   readonly playlists = signal<ReadonlyMap<string, Playlist>>(new Map());
-  readonly #selection = signal<{ character?: string; item?: number }>({});
-  readonly character = computed(() => {
-    const all = this.characters.value;
-    return all.find(({ name }) => name === this.#selection.value.character) ?? all.at(0);
-  });
+  /** What it names may have gone. */
+  readonly selection = signal<{ character?: string; item?: number }>({});
+  readonly character = computed(() => this.named(this.selection.value.character) ?? this.characters.value.at(0));
   readonly playlist = computed(() => this.playlists.value.get(this.character.value?.name ?? ""));
-  readonly item = computed(() => this.playlist.value?.items.find(({ id }) => id === this.#selection.value.item));
-  readonly playing = computed(() => this.characters.value.some(({ state }) => state === "playing"));
+  readonly item = computed(() => this.playlist.value?.items.find(({ id }) => id === this.selection.value.item));
   readonly #commands = new Queue();
   /** Revisions do not tell of a restart, of a seek past cues, or of a clip whose length has changed. */
   #distrustRevisions = false;
-  #wantedSeek = { character: "", time: 0 };
 
   constructor(private readonly session: Session) {
     const changed = (distrustRevisions: boolean) => {
       this.#distrustRevisions ||= distrustRevisions;
       return this.refresh().catch(ignore);
     };
+    const characterChanged = paced(EVENTS_MS, () => changed(false));
     const clipsChanged = paced(CLIP_CHANGES_MS, () => changed(true));
     session.control.on("snapshot", () => void changed(true));
+    session.silent.subscribe((silent) => !silent && void changed(true));
     session.control.on("show", ({ type }) => type === "show.changed" && void changed(true));
-    // The page shows no layers or aims, so a fader that changes them all the time must not make it ask again.
+    // A fader may change a layer all the time, and the event has all that is needed.
+    session.control.on("layers", ({ character, layers, aims }) => {
+      this.characters.value = this.characters.value.map((each) =>
+        each.name === character ? { ...each, layers, aims } : each,
+      );
+    });
     session.control.on("event", (event) => {
       if (event.type === "clip.changed") clipsChanged();
-      else if ("character" in event && !("layers" in event)) void changed(false);
+      else if ("character" in event && !("layers" in event)) characterChanged();
+    });
+    session.status.subscribe((status) => {
+      if (String(status?.characters.map(setUpOf)) !== String(this.characters.peek().map(setUpOf))) characterChanged();
     });
   }
 
   readonly refresh = coalesce(async () => {
-    const known = this.#distrustRevisions ? undefined : this.playlists.value;
+    const known = this.#distrustRevisions ? undefined : this.playlists.peek();
     this.#distrustRevisions = false;
+    const setUps = new Set(this.characters.peek().map(setUpOf));
     const { characters } = await this.session.call("character.list");
     const playlists = await Promise.all(
-      characters.map(async ({ name, id, revision }) => {
-        const playlist = known?.get(name);
-        const current = playlist?.revision === revision && this.characters.value.some((old) => old.id === id);
-        return current ? playlist : this.session.call("playlist.get", { character: name });
+      characters.map(async (character) => {
+        const playlist = known?.get(character.name);
+        const current = playlist?.revision === character.revision && setUps.has(setUpOf(character));
+        return current ? playlist : this.session.call("playlist.get", { character: character.name });
       }),
     );
     batch(() => {
@@ -53,8 +69,15 @@ export class Show {
     });
   });
 
+  named(character: string | undefined): CharacterState | undefined {
+    return this.characters.value.find(({ name }) => name === character);
+  }
+
   select(character: string, item?: number): void {
-    this.#selection.value = { character, item };
+    const before = this.selection.value;
+    if (before.character === character && before.item === item) return;
+    this.session.notices.clear();
+    this.selection.value = { character, item };
   }
 
   /** The frame on display. */
@@ -64,33 +87,26 @@ export class Show {
   }
 
   /** Runs a change after those before it, and with the stage as they left it. */
-  change<T>(action: () => Promise<T>): Promise<T> {
-    return this.#commands.run(() => action().finally(() => this.refresh().catch(ignore)));
-  }
-
-  /** As `change`, and shows the reason if it is refused. */
-  command(action: (call: Session["call"]) => Promise<unknown>): void {
-    void this.session.attempt(this.change(() => action(this.session.call)));
-  }
-
-  /** Without `character`, it acts on all. */
-  togglePlay(character?: string): void {
-    this.command((call) => {
-      const chosen = this.characters.value.filter(({ name }) => character === undefined || name === character);
-      const playing = chosen.some(({ state }) => state === "playing");
-      return call(playing ? "transport.pause" : "transport.play", { character });
+  change<T extends object | void>(action: (call: Session["call"]) => Promise<T>): Promise<T> {
+    return this.#commands.run(async () => {
+      try {
+        const result = await action(this.session.call);
+        const only = (result as Partial<ChangeResult> | undefined)?.only;
+        if (only) this.session.notices.show({ text: PARTLY_APPLIED[only] });
+        return result;
+      } finally {
+        await this.refresh().catch(ignore);
+      }
     });
   }
 
-  step(ticks: number): void {
-    this.command((call) => call("transport.step", { ticks }));
+  /** As `change`, and shows the reason if it is refused. */
+  command(action: (call: Session["call"]) => Promise<object | void>): void {
+    void this.session.attempt(this.change(action));
   }
+}
 
-  /** A drag asks for more seeks than the server need make: only the latest waits its turn. */
-  seek(character: string, time: number): void {
-    this.#wantedSeek = { character, time };
-    void this.session.attempt(this.#seek());
-  }
-
-  readonly #seek = coalesce(async () => void (await this.session.call("transport.seek", this.#wantedSeek)));
+/** What no event tells of. Marks are walked anew when any of it changes. */
+function setUpOf({ id, place, gait, wander }: CharacterState): string {
+  return JSON.stringify([id, place, gait, wander]);
 }

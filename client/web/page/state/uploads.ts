@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
-import { MocapdError, uploadClip, type ServerOptions } from "mocapd";
-import { reasonOf } from "./session.js";
+import { MocapdError, uploadClip } from "mocapd";
+import { reasonOf } from "./reasons.js";
+import type { Session } from "./session.js";
 import { Queue } from "./tasks.js";
 
 /** What became of a file. A `conflict` waits for the user to say whether to replace the one that is there. */
@@ -19,10 +20,13 @@ export interface Conflict {
 export class Uploads {
   /** The first is being sent. */
   readonly waiting = signal<readonly File[]>([]);
+  /** The fraction of that one which has gone. */
+  readonly progress = signal(0);
   readonly outcomes = signal<readonly Outcome[]>([]);
   readonly #queue = new Queue();
+  #cancelled = new AbortController();
 
-  constructor(private readonly server: ServerOptions) {}
+  constructor(private readonly session: Session) {}
 
   add(files: readonly File[]): void {
     if (this.waiting.value.length === 0) this.outcomes.value = this.outcomes.value.filter(isQuestion);
@@ -34,23 +38,34 @@ export class Uploads {
     this.#enqueue(conflict.file, true);
   }
 
+  /** Gives up on every file that is waiting. */
+  cancel(): void {
+    this.#cancelled.abort(new Error("it was cancelled"));
+    this.#cancelled = new AbortController();
+  }
+
   dismiss(outcomes: readonly Outcome[]): void {
     this.outcomes.value = this.outcomes.value.filter((outcome) => !outcomes.includes(outcome));
   }
 
   #enqueue(file: File, replace: boolean): void {
     this.waiting.value = [...this.waiting.value, file];
+    const { signal } = this.#cancelled;
     void this.#queue.run(async () => {
-      const outcome = await this.#send(file, replace);
+      this.progress.value = 0;
+      const outcome = await this.#send(file, replace, signal);
       this.outcomes.value = [...this.outcomes.value, outcome];
       this.waiting.value = this.waiting.value.slice(1);
     });
   }
 
-  async #send(file: File, replace: boolean): Promise<Outcome> {
+  async #send(file: File, replace: boolean, signal: AbortSignal): Promise<Outcome> {
     try {
       await checkReadable(file);
-      const { replaced, warnings } = await uploadClip(this.server, file.name, file, { replace });
+      const { replaced, warnings } = await uploadClip({ ...this.session.server, signal }, file.name, file, {
+        replace,
+        onProgress: (fraction) => (this.progress.value = fraction),
+      });
       return { file, kind: "added", replaced, warnings };
     } catch (error) {
       const mayAsk = !replace && error instanceof MocapdError && error.kind === "conflict";

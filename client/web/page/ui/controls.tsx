@@ -89,6 +89,8 @@ interface ListProps<Row> {
   rows: readonly Row[];
   /** -1 for none. */
   selected: number;
+  /** A row to bring into view whenever it is another one, as the selected row is. */
+  revealed?: number;
   onSelect: (row: Row, index: number) => void;
   /** Makes it a tree. A root has level 1. */
   levelOf?: (index: number) => number;
@@ -96,15 +98,17 @@ interface ListProps<Row> {
 }
 
 /** One stop for Tab, within which the arrows select. */
-export function List<Row>({ label, rows, selected, onSelect, levelOf, children }: ListProps<Row>) {
+export function List<Row>({ label, rows, selected, revealed = -1, onSelect, levelOf, children }: ListProps<Row>) {
   const id = useId();
   const list = useRef<HTMLUListElement>(null);
-  useLayoutEffect(() => {
-    const [box, row] = [list.current, list.current?.children.item(selected)];
+  const reveal = (index: number) => {
+    const [box, row] = [list.current, list.current?.children.item(index)];
     if (!box || !(row instanceof HTMLElement)) return;
     // Not `scrollIntoView`, which would scroll the page away from the view that was clicked.
     box.scrollTop = clamp(box.scrollTop, row.offsetTop + row.offsetHeight - box.clientHeight, row.offsetTop);
-  }, [selected]);
+  };
+  useLayoutEffect(() => reveal(selected), [selected]);
+  useLayoutEffect(() => reveal(revealed), [revealed]);
   return (
     <ul
       ref={list}
@@ -140,5 +144,33 @@ export function Refusal({ reason }: { reason: string | undefined }) {
       <Icon name="warning" />
       <span>{reason}</span>
     </p>
+  );
+}
+
+interface ChoiceProps<Value> {
+  label: string;
+  value: Value;
+  /** Each value, with the text that stands for it. */
+  options: readonly (readonly [Value, string])[];
+  hint?: string;
+  onChange: (value: Value) => void;
+}
+
+/** It goes on showing `value` until that changes, so that a refused choice does not look as if it held. */
+export function Choice<Value extends string>({ label, value, options, hint, onChange }: ChoiceProps<Value>) {
+  const changed = (select: HTMLSelectElement) => {
+    const chosen = select.value as Value;
+    select.value = value;
+    onChange(chosen);
+  };
+  return (
+    <label class="box choice" title={hint}>
+      {label}
+      <select aria-label={label} value={value} onChange={({ currentTarget }) => changed(currentTarget)}>
+        {options.map(([option, text]) => (
+          <option value={option}>{text}</option>
+        ))}
+      </select>
+    </label>
   );
 }

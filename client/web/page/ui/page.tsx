@@ -1,29 +1,39 @@
 import { useLayoutEffect } from "preact/hooks";
-import type { Pane } from "../state/app.js";
+import type { PhoneTab, Region } from "../state/app.js";
 import { Button, classes, Refusal } from "./controls.js";
-import { Dialogs } from "./dialogs.js";
+import { CuePanel } from "./cues/cue-panel.js";
 import { Header } from "./header.js";
 import { useApp } from "./hooks.js";
-import { Inspector } from "./inspector.js";
-import { LibraryPanel } from "./library-panel.js";
+import { InputsPanel } from "./inputs-panel.js";
+import { Inspector } from "./library/inspector.js";
+import { LibraryPanel } from "./library/library-panel.js";
+import { FileDrop } from "./library/uploads.js";
 import { DisplayBar, PreviewPane, StagePane } from "./panes.js";
-import { Sequencer } from "./sequencer.js";
 import { listenForShortcuts } from "./shortcuts.js";
+import { Sequencer } from "./timeline/sequencer.js";
+
+const PHONE_TABS: Record<PhoneTab, string> = { show: "Show", timeline: "Timeline", library: "Library" };
 
 export function Page() {
   const app = useApp();
-  const previewing = app.preview.name.value !== undefined;
+  const previewing = app.preview.isOpen.value;
+  const [hasCues, hasInputs] = [app.cues.clock.value !== undefined, app.inputs.list.value.length > 0];
   useLayoutEffect(() => listenForShortcuts(app), [app]);
   const touched = ({ target }: Event) => {
-    const pane = (target as Element).closest<HTMLElement>("[data-pane]")?.dataset.pane;
-    if (pane) app.touched.value = pane as Pane;
+    const region = (target as Element).closest<HTMLElement>("[data-pane]")?.dataset.pane;
+    if (region) app.touched.value = region as Region;
   };
   return (
-    <div class={classes({ page: true, previewing })} onPointerDownCapture={touched} onFocusIn={touched}>
+    <div
+      class={classes({ page: true, previewing, directed: hasCues || hasInputs })}
+      data-tab={app.phoneTab.value}
+      onPointerDownCapture={touched}
+      onFocusIn={touched}
+    >
       <Header />
-      <aside data-pane="preview">
+      <aside class="clips" data-pane="preview">
         <LibraryPanel />
-        {previewing && <Inspector />}
+        {app.preview.name.value !== undefined && <Inspector />}
       </aside>
       <main>
         <DisplayBar />
@@ -34,18 +44,37 @@ export function Page() {
         </div>
         <Sequencer />
       </main>
-      <Dialogs />
+      {(hasCues || hasInputs) && (
+        <aside class="direction" data-pane="cues">
+          {hasCues && <CuePanel />}
+          {hasInputs && <InputsPanel />}
+        </aside>
+      )}
+      <nav class="tabs">
+        {(Object.entries(PHONE_TABS) as [PhoneTab, string][]).map(([tab, label]) => (
+          <Button label={label} pressed={app.phoneTab.value === tab} onClick={() => (app.phoneTab.value = tab)} />
+        ))}
+      </nav>
+      <FileDrop />
+      {app.dialog.value}
     </div>
   );
 }
 
 function Notice() {
-  const { notice } = useApp().session;
-  if (notice.value === undefined) return null;
+  const { session } = useApp();
+  const notice = session.notices.current.value;
+  if (!notice) return null;
+  const { text, good, offer } = notice;
+  const accept = (run: () => Promise<unknown>) => {
+    session.notices.clear();
+    void session.attempt(run());
+  };
   return (
-    <div class="notice">
-      <Refusal reason={notice.value} />
-      <Button iconOnly icon="close" label="Dismiss" onClick={() => (notice.value = undefined)} />
+    <div class={classes({ notice: true, good })}>
+      {good ? <p role="status">{text}</p> : <Refusal reason={text} />}
+      {offer && <Button primary label={offer.label} onClick={() => accept(offer.run)} />}
+      <Button iconOnly icon="close" label="Dismiss" onClick={() => session.notices.clear()} />
     </div>
   );
 }

@@ -5,6 +5,7 @@ import { PreviewView } from "../view/preview-view.js";
 import { StageView } from "../view/stage-view.js";
 import type { View } from "../view/view.js";
 import { Button, classes, Refusal } from "./controls.js";
+import { FloorTools } from "./floor/floor-tools.js";
 import { useApp, useEveryFrame } from "./hooks.js";
 import { PreviewControls } from "./preview-controls.js";
 import { LOOKS, TOGGLES } from "./shortcuts.js";
@@ -17,10 +18,8 @@ export function DisplayBar() {
     display.follow.value = true;
     preview.compare();
   };
-  // The preview's pane drives the comparison once it is open, and it opens on the first clip that is compared.
-  useEveryFrame((nowMs) => preview.name.value === undefined && preview.advance(nowMs, 0));
   return (
-    <div class="toolbar" role="group" aria-label="Display">
+    <div class="toolbar display" role="group" aria-label="Display">
       <div class="group">
         {(Object.entries(LOOKS) as [Look, string][]).map(([look, label]) => (
           <Button label={label} pressed={display.look.value === look} onClick={() => (display.look.value = look)} />
@@ -42,7 +41,7 @@ export function DisplayBar() {
         label="Compare"
         hint="Show the original capture beside the selected character"
         pressed={preview.comparing.value}
-        disabled={!preview.comparing.value && !app.show.playlist.value?.items.length}
+        disabled={!preview.comparing.value && !app.show.character.value?.rig}
         onClick={compare}
       />
     </div>
@@ -52,7 +51,7 @@ export function DisplayBar() {
 export function StagePane() {
   const app = useApp();
   const offline = !app.session.connected.value;
-  const inUse = app.preview.name.value !== undefined && app.active === "stage";
+  const inUse = app.preview.isOpen.value && app.active === "stage";
   return (
     <section class={classes({ pane: true, offline, "in-use": inUse })} data-pane="stage" aria-label="Stage">
       <Canvas pane="stage" View={StageView} />
@@ -61,13 +60,14 @@ export function StagePane() {
         <span>{offline ? "offline" : app.preview.comparing.value ? "resequenced" : "live"}</span>
         <ResetButton pane="stage" />
       </div>
+      <FloorTools />
     </section>
   );
 }
 
 export function PreviewPane() {
   const app = useApp();
-  const { name, clip, error, comparing } = app.preview;
+  const { name, clip, error, remark, comparing } = app.preview;
   return (
     <section
       class={classes({ pane: true, "in-use": app.active === "preview" })}
@@ -81,7 +81,15 @@ export function PreviewPane() {
         <ResetButton pane="preview" />
         <Button iconOnly icon="close" label="Close the preview" onClick={() => app.preview.close()} />
       </div>
-      {!clip.value && <div class="cover">{error.value ? <Refusal reason={error.value} /> : "Loading…"}</div>}
+      {clip.value ? (
+        remark.value && (
+          <p class="remark" role="status">
+            {remark.value}
+          </p>
+        )
+      ) : (
+        <div class="cover">{error.value ? <Refusal reason={error.value} /> : (remark.value ?? "Loading…")}</div>
+      )}
       <PreviewControls />
     </section>
   );

@@ -1,5 +1,7 @@
 import type { Look } from "mocapd/three";
-import type { App } from "../state/app.js";
+import { h } from "preact";
+import type { App, Region } from "../state/app.js";
+import { Help } from "./dialogs/help.js";
 
 interface Shortcut {
   /** As `nameOf` gives them. */
@@ -7,6 +9,8 @@ interface Shortcut {
   /** What the help shows in place of the keys. */
   shown?: string;
   does: string;
+  /** One that changes the live show works only from the part of the page that shows what it changes. */
+  region?: Region;
   run(app: App, key: string): void;
 }
 
@@ -31,8 +35,8 @@ const TURNS: Record<string, [around: number, up: number]> = {
 
 export const SHORTCUTS: Record<string, Shortcut[]> = {
   Playing: [
-    { keys: ["Space"], does: "Play or pause", run: (app) => app.transport.togglePlay() },
-    { keys: ["←", "→"], does: "Step back or on", run: (app, key) => app.transport.step(key === "←" ? -1 : 1) },
+    { keys: ["Space"], does: "Play or pause", run: (app) => app.driven.togglePlay() },
+    { keys: ["←", "→"], does: "Step back or on", run: (app, key) => app.driven.step(key === "←" ? -1 : 1) },
   ],
   Editing: [
     {
@@ -41,15 +45,17 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
       run: () => document.querySelector<HTMLElement>("[type=search]")?.focus(),
     },
     { keys: ["I", "O"], does: "Mark in or out", run: (app, key) => app.preview.mark(key === "I" ? "in" : "out") },
-    { keys: ["A"], does: "Add the marked range", run: (app) => app.addCut() },
+    { keys: ["A"], does: "Add the marked range", region: "preview", run: (app) => app.addCut() },
     {
       keys: ["[", "]"],
       does: "Move the cut earlier or later",
+      region: "stage",
       run: ({ session, editor }, key) => void session.attempt(editor.shift(key === "[" ? -1 : 1)),
     },
     {
       keys: ["Delete"],
       does: "Remove the cut",
+      region: "stage",
       run: ({ session, editor }) => void session.attempt(editor.removeSelected()),
     },
     {
@@ -57,7 +63,8 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
       does: "Undo or redo",
       run: ({ session, editor }, key) => void session.attempt(editor.revert(key === "Ctrl+Z" ? "undo" : "redo")),
     },
-    { keys: ["?"], does: "This help", run: (app) => (app.dialog.value = "help") },
+    { keys: ["Escape"], does: "Put down the floor's tool", run: (app) => app.floor.choose(undefined) },
+    { keys: ["?"], does: "This help", run: (app) => (app.dialog.value = h(Help, {})) },
   ],
   Viewing: [
     {
@@ -119,12 +126,14 @@ export function listenForShortcuts(app: App): () => void {
     const target = event.target as Element;
     const key = nameOf(event);
     tabbed ||= event.key === "Tab";
-    if (event.defaultPrevented || target.closest("input, textarea, select, dialog")) return;
+    // A box with nothing typed in it has nothing of its own to undo.
+    const undoes = /^Ctrl\+.*Z$/.test(key) && target.matches("input.settled, select");
+    if (event.defaultPrevented || target.closest(undoes ? "dialog" : "input, textarea, select, dialog")) return;
     if (key === "Space" && tabbed && target.closest("button, summary")) return;
     const shortcut = Object.values(SHORTCUTS)
       .flat()
       .find(({ keys }) => keys.includes(key));
-    if (!shortcut) return;
+    if (!shortcut || (shortcut.region && shortcut.region !== app.touched.value)) return;
     event.preventDefault();
     if (!event.repeat || REPEATING.test(key)) shortcut.run(app, key);
   };

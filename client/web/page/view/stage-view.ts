@@ -5,20 +5,25 @@ import { Box3, Vector3 } from "three";
 import { characterColor, CLIP_COLOR, seamGrade } from "../palette.js";
 import type { App } from "../state/app.js";
 import { coalesce, ignore } from "../state/tasks.js";
-import { Marks } from "./marks.js";
+import { FloorGestures } from "./floor-gestures.js";
+import { FloorShapes } from "./floor-shapes.js";
+import { Overlay } from "./overlay.js";
 import { Trail } from "./trail.js";
 import { View } from "./view.js";
-import type { Tag } from "./viewport.js";
+import type { Pixel, Tag } from "./viewport.js";
 
 /** With more characters than this, only the selected one has its name and its path drawn. */
 const CROWD = 8;
 /** Metres around a figure within which a reset view takes in its path. */
 const FRAMED_PATH = 4;
-const PICK_PX = 40;
+/** A click within this of a figure selects it. */
+const CLICK_PX = 40;
+/** A press takes hold of a figure within so many metres of a joint, or pixels if that is more. */
+const GRIP = { metres: 0.2, pixels: 10 };
 
 interface Actor {
   name: string;
-  marks: Marks;
+  overlay: Overlay;
   trail: Trail;
   frame?: Frame;
   /** The rig that was asked about. */
@@ -32,6 +37,8 @@ interface Actor {
 export class StageView extends View {
   readonly #cast: Cast;
   readonly #actors = new Map<string, Actor>();
+  readonly #shapes = new FloorShapes();
+  readonly #gestures: FloorGestures;
   readonly #selected = computed(() => this.app.show.character.value?.name ?? "");
   /** Until the user takes the camera, it is set afresh whenever this changes. */
   #framedFor = "";
@@ -42,8 +49,15 @@ export class StageView extends View {
       models: app.session.server,
       onFigure: (figure) => this.#enter(figure),
     });
-    this.viewport.stage.add(this.#cast);
-    this.redrawOn(this.#selected);
+    this.#gestures = new FloorGestures(app, this.viewport, host, {
+      named: (character) => this.#actors.get(character)?.overlay,
+      at: (pixel) =>
+        this.#nearest(pixel, (overlay) =>
+          Math.max(GRIP.metres * this.viewport.pixelsAMetreAt(overlay.centre()), GRIP.pixels),
+        ),
+    });
+    this.viewport.stage.add(this.#cast, this.#shapes);
+    this.redrawOn(app.show.character, app.show.playlist, app.show.item, app.floor.destination);
   }
 
   override update(nowMs: number, elapsed: number): void {
@@ -51,16 +65,21 @@ export class StageView extends View {
     for (const actor of this.#actors.values()) this.#track(actor, nowMs);
     this.#frameAtFirst();
     const followed = this.app.display.follow.value ? this.#actors.get(this.#selected.value) : undefined;
-    if (followed) this.viewport.follow(followed.marks.centre(), elapsed);
-    this.viewport.draw(() => [...this.#actors.values()].flatMap((actor) => this.#prepare(actor)));
+    if (followed && !this.#gestures.isDragging) {
+      this.viewport.follow(followed.overlay.centre(), followed.overlay.bounds().max.y, elapsed);
+    }
+    this.viewport.draw(() => {
+      this.#shapes.set(this.#gestures.shapes());
+      return [...this.#actors.values()].flatMap((actor) => this.#prepare(actor));
+    });
   }
 
   override reset(): void {
     const followed = this.app.display.follow.value ? this.#actors.get(this.#selected.value) : undefined;
     const box = new Box3();
-    for (const { marks, trail } of followed ? [followed] : this.#actors.values()) {
-      box.union(marks.bounds());
-      const root = marks.centre();
+    for (const { overlay, trail } of followed ? [followed] : this.#actors.values()) {
+      box.union(overlay.bounds());
+      const root = overlay.centre();
       const nearby = followed ? [] : trail.points.filter((point) => point.distanceTo(root) < FRAMED_PATH);
       for (const point of nearby) box.expandByPoint(point);
     }
@@ -68,16 +87,25 @@ export class StageView extends View {
   }
 
   override dispose(): void {
+    this.#gestures.dispose();
+    this.#shapes.dispose();
     this.#cast.dispose();
     super.dispose();
   }
 
   protected override clicked(x: number, y: number): void {
-    const [nearest] = [...this.#actors.values()]
-      .map(({ name, marks }) => ({ name, pixels: marks.nearestJoint(this.viewport, x, y).pixels }))
-      .filter(({ pixels }) => pixels < PICK_PX)
-      .sort((a, b) => a.pixels - b.pixels);
-    if (nearest && nearest.name !== this.#selected.value) this.app.show.select(nearest.name);
+    if (this.#gestures.clicked({ x, y })) return void (this.viewport.steered = true);
+    const nearest = this.#nearest({ x, y }, () => CLICK_PX);
+    if (nearest !== undefined && nearest !== this.#selected.value) this.app.show.select(nearest);
+  }
+
+  /** The character with the joint that is drawn nearest to a pixel, of those that are within their `reach` of it. */
+  #nearest({ x, y }: Pixel, reach: (overlay: Overlay) => number): string | undefined {
+    return [...this.#actors.values()]
+      .map(({ name, overlay }) => ({ name, overlay, pixels: overlay.nearestJoint(this.viewport, x, y).pixels }))
+      .filter(({ overlay, pixels }) => pixels < reach(overlay))
+      .sort((a, b) => a.pixels - b.pixels)
+      .at(0)?.name;
   }
 
   #enter(figure: Figure): void {
@@ -85,14 +113,14 @@ export class StageView extends View {
     figure.color = characterColor(character);
     const actor: Actor = {
       name,
-      marks: new Marks(figure),
+      overlay: new Overlay(figure),
       trail: new Trail(figure.color, 0.55),
       trace: coalesce(() => this.#trace(actor)),
     };
     figure.add(actor.trail);
     figure.addEventListener("removed", () => {
       this.#actors.delete(name);
-      actor.marks.dispose();
+      actor.overlay.dispose();
       actor.trail.dispose();
     });
     this.#actors.set(name, actor);
@@ -117,8 +145,8 @@ export class StageView extends View {
       actor.rig = show.characters.value.find(({ name }) => name === actor.name)?.rig ?? undefined;
       if (actor.rig !== undefined) {
         library.info(actor.rig).then((rig) => {
-          actor.marks.learn(rig);
-          if (actor.marks.pelvis > 0 && !this.viewport.steered) this.reset();
+          actor.overlay.learn(rig);
+          if (actor.overlay.pelvis > 0 && !this.viewport.steered) this.reset();
           this.viewport.invalidate();
         }, ignore);
       }
@@ -146,9 +174,9 @@ export class StageView extends View {
   }
 
   #frameAtFirst(): void {
-    if (this.#actors.size === 0) return;
+    if (this.#actors.size === 0 || this.app.show.characters.value.length === 0) return;
     const { follow } = this.app.display;
-    if (this.#framedFor === "" && this.app.session.stream.characters.size === 1) follow.value = true;
+    if (this.#framedFor === "" && this.app.show.characters.value.length === 1) follow.value = true;
     const traced = [...this.#actors.values()].filter(({ trail }) => trail.points.length > 0).length;
     const cast = `${this.#actors.size} ${traced} ${follow.value} ${this.viewport.aspect}`;
     if (cast !== this.#framedFor && !this.viewport.steered) this.reset();
@@ -157,12 +185,12 @@ export class StageView extends View {
 
   #prepare(actor: Actor): Tag[] {
     const { display } = this.app;
-    const { name, marks, trail, frame } = actor;
-    marks.update(display, frame?.contacts);
+    const { name, overlay, trail, frame } = actor;
+    overlay.update(display, frame?.contacts);
     trail.visible = display.path.value && this.#isProminent(actor);
     if (!this.#isProminent(actor)) return [];
-    const overhead = marks.centre().setY(marks.bounds().max.y + 0.15);
-    const joints = display.names.value && name === this.#selected.value ? marks.jointTags() : [];
+    const overhead = overlay.centre().setY(overlay.bounds().max.y + 0.15);
+    const joints = display.names.value && name === this.#selected.value ? overlay.jointTags() : [];
     return [{ text: name, kind: "character", at: overhead }, ...joints];
   }
 }

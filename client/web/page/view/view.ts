@@ -20,6 +20,10 @@ export abstract class View implements Camera {
   abstract reset(): void;
   protected abstract clicked(x: number, y: number): void;
 
+  get viewpoint(): Camera["viewpoint"] {
+    return this.viewport.viewpoint;
+  }
+
   orbit(around: number, up: number): void {
     this.viewport.orbit(around, up);
   }

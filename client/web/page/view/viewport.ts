@@ -1,10 +1,29 @@
-import { Group, MathUtils, PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer, type Box3 } from "three";
+import {
+  Group,
+  MathUtils,
+  PerspectiveCamera,
+  Plane,
+  Raycaster,
+  Scene,
+  Sphere,
+  Vector2,
+  Vector3,
+  WebGLRenderer,
+  type Box3,
+} from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import type { Camera } from "../state/app.js";
 import { Ground, onGrid } from "./ground.js";
 import { Labels, type Label } from "./labels.js";
 
 /** A label at a point of the stage. */
 export type Tag = Pick<Label, "text" | "kind"> & { at: Vector3 };
+
+/** Pixels from a view's top left. */
+export interface Pixel {
+  x: number;
+  y: number;
+}
 
 const HOME_DIRECTION = new Vector3(0.45, 0.36, 1).normalize();
 /** Seconds in which the camera makes up most of its way to a figure. */
@@ -14,6 +33,8 @@ const FOLLOW_REACH = 3;
 /** Metres from the scene's centre at which the stage is moved back there, since skinning works in 32 bits. */
 const RECENTRE_AT = 100;
 const CLICK_SLOP_PX = 4;
+/** Metres from the camera. Near the horizon a pixel is a long way, so the floor counts as ending here. */
+const FURTHEST_FLOOR = 200;
 
 /** A canvas with a camera on the ground, which draws only when something has changed. */
 export class Viewport {
@@ -30,6 +51,8 @@ export class Viewport {
   readonly #resizes = new ResizeObserver(() => this.#resize());
   #size = { width: 1, height: 1 };
   #stale = true;
+  /** The height of what was framed, and the metres by which the camera has risen since to keep up with it. */
+  #framed = { top: 0, risen: 0 };
 
   /** `clicked` gets pixels from the top left. */
   constructor(
@@ -58,6 +81,11 @@ export class Viewport {
 
   get aspect(): number {
     return this.#camera.aspect;
+  }
+
+  get viewpoint(): Camera["viewpoint"] {
+    const { x, y, z } = this.#camera.position.clone().sub(this.stage.position);
+    return { x, y, z, yaw: this.#controls.getAzimuthalAngle() + Math.PI };
   }
 
   invalidate(): void {
@@ -89,27 +117,55 @@ export class Viewport {
     this.#controls.target.copy(center).add(this.stage.position);
     this.#camera.position.copy(this.#controls.target).addScaledVector(HOME_DIRECTION, distance);
     this.#controls.update();
+    this.#framed = { top: box.max.y, risen: 0 };
     this.steered = false;
     this.invalidate();
   }
 
-  /** Eases along the ground towards a point, and keeps the angle, height and distance. */
-  follow(point: Vector3, elapsed: number): void {
-    const gap = point.clone().add(this.stage.position).sub(this.#controls.target).setY(0);
-    if (gap.length() < 0.002) return;
-    this.#move(gap.length() > FOLLOW_REACH ? gap : gap.multiplyScalar(1 - Math.exp(-elapsed / FOLLOW_LAG)));
+  /** Comes to `distance` metres from a point, and keeps its angle. */
+  closeIn(point: Vector3, distance: number): void {
+    const away = this.#camera.position.clone().sub(this.#controls.target).setLength(distance);
+    this.#controls.target.copy(point).add(this.stage.position);
+    this.#camera.position.copy(this.#controls.target).add(away);
+    this.#controls.update();
+    this.invalidate();
+  }
+
+  /** Keeps to a figure along the ground, and rises when its `top` goes above what was framed, as a climber's does. */
+  follow(centre: Vector3, top: number, elapsed: number): void {
+    const gap = centre.clone().add(this.stage.position).sub(this.#controls.target);
+    gap.y = Math.max(top - this.#framed.top, 0) - this.#framed.risen;
+    this.#framed.risen += this.#ease(gap, elapsed).y;
+  }
+
+  /** Keeps a point in the middle of the view. */
+  keepTo(point: Vector3, elapsed: number): void {
+    this.#ease(point.clone().add(this.stage.position).sub(this.#controls.target), 2 * elapsed);
+  }
+
+  /** The point of the floor that is drawn at a pixel, unless that is sky. */
+  floorAt({ x, y }: Pixel): Vector3 | undefined {
+    const caster = new Raycaster();
+    caster.setFromCamera(new Vector2((2 * x) / this.#size.width - 1, 1 - (2 * y) / this.#size.height), this.#camera);
+    const point = caster.ray.intersectPlane(new Plane(new Vector3(0, 1, 0)), new Vector3());
+    return point && point.distanceTo(caster.ray.origin) < FURTHEST_FLOOR ? point.sub(this.stage.position) : undefined;
   }
 
   /** Where a point of the stage is drawn, in pixels, if it is in view. */
-  project(point: Vector3): { x: number; y: number } | undefined {
+  project(point: Vector3): Pixel | undefined {
     const { x, y, z } = point.clone().add(this.stage.position).project(this.#camera);
     if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1) return undefined;
     return { x: ((1 + x) / 2) * this.#size.width, y: ((1 - y) / 2) * this.#size.height };
   }
 
+  pixelsAMetreAt(point: Vector3): number {
+    const distance = point.clone().add(this.stage.position).distanceTo(this.#camera.position);
+    return this.#size.height / (2 * distance * Math.tan(MathUtils.degToRad(this.#camera.fov / 2)));
+  }
+
   /** Does nothing unless the view is stale. `prepare` brings the scene up to date, and gives its labels. */
   draw(prepare: () => Tag[]): void {
-    if (!this.#stale) return;
+    if (!this.#stale || this.#size.width === 1) return; // It is hidden, as on another tab of a phone.
     const tags = prepare();
     const { target } = this.#controls;
     if (Math.hypot(target.x, target.z) > RECENTRE_AT) {
@@ -134,6 +190,13 @@ export class Viewport {
     this.#renderer.dispose();
     this.#renderer.forceContextLoss();
     this.host.replaceChildren();
+  }
+
+  /** Moves by a part of `gap`, and gives that part. */
+  #ease(gap: Vector3, elapsed: number): Vector3 {
+    if (gap.length() < 0.002) return new Vector3();
+    this.#move(gap.length() > FOLLOW_REACH ? gap : gap.multiplyScalar(1 - Math.exp(-elapsed / FOLLOW_LAG)));
+    return gap;
   }
 
   #move(by: Vector3): void {

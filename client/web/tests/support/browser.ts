@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from "playwright-core";
+import { Matrix4, Vector3 } from "three";
 import { eventually, PATIENCE_MS, present } from "./checks.js";
 import type { Drawing, DrawnFigure } from "./probe.js";
 import type { Scope } from "./server.js";
@@ -20,7 +21,19 @@ export function launch(): Promise<Browser> {
   return chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader", "--disable-quic"] });
 }
 
-interface TabOptions extends BrowserContextOptions {
+/** Takes the page from a folder that `build.mjs` wrote, so that a change to it is tried without linking the server. */
+function serveFrom(folder: string, page: Page): Promise<unknown> {
+  return page.route("**/page.{js,css}", (route) =>
+    route.fulfill({ path: join(folder, basename(route.request().url())) }),
+  );
+}
+
+interface Pixel {
+  x: number;
+  y: number;
+}
+
+export interface TabOptions extends BrowserContextOptions {
   /** Runs before the page loads. */
   prepare?: (page: Page) => unknown;
 }
@@ -49,6 +62,7 @@ export class Tab {
       if (/^http/.test(request.url()) && !request.url().startsWith(url)) faults.push(`fetched ${request.url()}`);
     });
     await page.addInitScript(bundle(new URL("probe.ts", import.meta.url)));
+    if (process.env.MOCAPD_PAGE) await serveFrom(process.env.MOCAPD_PAGE, page);
     await prepare?.(page);
     await page.goto(url);
     return new Tab(page);
@@ -74,8 +88,14 @@ export class Tab {
     });
   }
 
+  /** Where a point of the stage's floor is on the page. */
+  async floorPixel(x: number, z: number): Promise<Pixel> {
+    const pixel = new Vector3(x, 0, z).applyMatrix4(new Matrix4().fromArray((await this.drawing()).toPixels));
+    return { x: pixel.x, y: pixel.y };
+  }
+
   /** The red, green and blue that are on the screen at a point of the page. */
-  async colorAt({ x, y }: { x: number; y: number }): Promise<number[]> {
+  async colorAt({ x, y }: Pixel): Promise<number[]> {
     const picture = await this.page.screenshot({ clip: { x: x - 1, y: y - 1, width: 2, height: 2 } });
     return this.page.evaluate(
       async (bytes) => {
@@ -112,14 +132,41 @@ export class Tab {
 
   /** With the mouse, from the middle of an element. */
   async drag(element: Locator, dx: number): Promise<void> {
-    const { x, y, width, height } = present(await element.boundingBox());
-    await this.page.mouse.move(x + width / 2, y + height / 2);
+    const { x, y } = await middleOf(element);
+    await this.dragBetween({ x, y }, { x: x + dx, y });
+  }
+
+  /** `meanwhile` runs before the button is let go. */
+  async dragBetween(from: Pixel, to: Pixel, meanwhile?: () => Promise<unknown>): Promise<void> {
+    await this.page.mouse.move(from.x, from.y);
     await this.page.mouse.down();
-    await this.page.mouse.move(x + width / 2 + dx, y + height / 2, { steps: 2 });
+    await this.page.mouse.move(to.x, to.y, { steps: 2 });
+    await meanwhile?.();
     await this.page.mouse.up();
+  }
+
+  async type(box: string, text: string): Promise<void> {
+    await this.box(box).fill(text);
+    await this.press("Enter");
+  }
+
+  /** Presses a button of the menu. */
+  async more(name: string): Promise<void> {
+    await this.button("More").click();
+    await this.page.locator(".menu").getByRole("button", { name }).click();
+  }
+
+  /** The texts of all refusals that are on show. */
+  alerts(): Promise<string[]> {
+    return this.page.getByRole("alert").allInnerTexts();
   }
 }
 
 export async function widthOf(element: Locator): Promise<number> {
   return present(await element.boundingBox()).width;
+}
+
+export async function middleOf(element: Locator): Promise<Pixel> {
+  const { x, y, width, height } = present(await element.boundingBox());
+  return { x: x + width / 2, y: y + height / 2 };
 }

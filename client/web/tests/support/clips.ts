@@ -59,6 +59,23 @@ function walkingRow(time: number): string {
 
 export const WALK = fileOf(Array.from({ length: 201 }, (_, frame) => walkingRow(frame / 50)));
 
+/** It rises by 0.75 m each second. */
+export const CLIMB = fileOf(
+  Array.from({ length: 201 }, (_, frame) => `0 ${0.95 + 0.015 * frame} 0${" 0 0 0".repeat(JOINTS.length)}\n`),
+);
+
+/** No humanoid can play it. */
+export const STICK =
+  "HIERARCHY\nROOT Stick\n{\nOFFSET 0 0 0\nCHANNELS 1 Yrotation\nEnd Site\n{\nOFFSET 0 1 0\n}\n}\nMOTION\nFrames: 2\nFrame Time: 1\n0\n10\n";
+
+/** A T-pose, and then the arms hang at 80 degrees while the left one rises by 10 degrees a second. */
+export const AFTER_T_POSE = fileOf(
+  Array.from({ length: 201 }, (_, frame) => {
+    const angles: Partial<Record<string, number>> = frame === 0 ? {} : { LeftArm: -80 + (frame - 1) / 5, RightArm: 80 };
+    return `0 0.95 0 ${JOINTS.map((joint) => `${angles[joint] ?? 0} 0 0`).join(" ")}\n`;
+  }),
+);
+
 export const MARKUP = "<img src=x onerror=alert(1)> & #1";
 
 /** A glide under a root that stays where it is. */

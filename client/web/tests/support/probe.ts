@@ -1,6 +1,16 @@
 // Runs in the page, before its own script. It watches what three.js draws, through the hook that is there for its
 // developer tools, so the page needs no test code and a test sees only what was really rendered.
-import type { Camera, InstancedMesh, Material, Mesh, Object3D, Scene, SkinnedMesh, WebGLRenderer } from "three";
+import type {
+  Camera,
+  InstancedMesh,
+  Material,
+  Mesh,
+  Object3D,
+  Scene,
+  SkinnedMesh,
+  Vector3,
+  WebGLRenderer,
+} from "three";
 
 export interface DrawnFigure {
   name: string;
@@ -18,6 +28,12 @@ export interface Drawing {
   figures: DrawnFigure[];
   /** The names of all that is visible. */
   names: string[];
+  /** The rings, marks and areas on the floor, each with its middle and its size along X and Z. */
+  shapes: { name: string; at: number[]; size: number[] }[];
+  /** The X and Z at which each path ends. */
+  pathEnds: number[][];
+  /** From the scene to the page's pixels, as a 4 by 4 matrix in columns. */
+  toPixels: number[];
 }
 
 declare global {
@@ -62,14 +78,28 @@ function describe(figure: Object3D, camera: Camera, canvas: HTMLCanvasElement): 
 function record({ domElement }: WebGLRenderer, scene: Scene, camera: Camera): void {
   const pane = domElement.closest<HTMLElement>("[data-pane]")?.dataset.pane ?? "";
   const before = drawings[pane];
+  const { left, top, width, height } = domElement.getBoundingClientRect();
   const drawing: Drawing = {
     renders: (before?.renders ?? 0) + 1,
     camera: camera.position.toArray(),
     figures: [],
     names: [],
+    shapes: [],
+    pathEnds: [],
+    toPixels: camera.matrixWorld
+      .clone()
+      .set(width / 2, 0, 0, left + width / 2, 0, -height / 2, 0, top + height / 2, 0, 0, 1, 0, 0, 0, 0, 1)
+      .multiply(camera.projectionMatrix)
+      .multiply(camera.matrixWorldInverse)
+      .toArray(),
   };
   scene.traverseVisible((object) => {
     drawing.names.push(object.name);
+    const { name, position, scale } = object;
+    if (/^(ring|mark|via|destination|area)$/.test(name))
+      drawing.shapes.push({ name, at: [position.x, position.z], size: [scale.x, scale.z] });
+    const end = name === "path" ? (object as Object3D & { points: Vector3[] }).points.at(-1) : undefined;
+    if (end) drawing.pathEnds.push([end.x, end.z]);
     if ("jointMatrices" in object) drawing.figures.push(describe(object, camera, domElement));
   });
   const [was, is] = [before?.figures.at(0), drawing.figures.at(0)];

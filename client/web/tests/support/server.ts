@@ -10,6 +10,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import type { Method, Params, Result, ServerOptions } from "mocapd";
 import { WebSocket } from "ws";
+import { present } from "./checks.js";
 import { CLIPS } from "./clips.js";
 
 export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
@@ -111,6 +112,13 @@ export class Server {
     this.#process = undefined;
   }
 
+  /** Runs `action` while the server is frozen, with its sockets open. */
+  async whileFrozen(action: () => Promise<void>): Promise<void> {
+    const pid = present(this.#process?.pid);
+    process.kill(pid, "SIGSTOP");
+    await action().finally(() => process.kill(pid, "SIGCONT"));
+  }
+
   /** Over the control port. */
   async call<M extends Method>(method: M, params?: Params<M>): Promise<Result<M>> {
     const [host, port] = this.#addresses.control.split(":");
@@ -131,6 +139,10 @@ export class Server {
 
   async items(character = "ada") {
     return (await this.call("playlist.get", { character })).items;
+  }
+
+  async labels(character = "ada") {
+    return (await this.items(character)).map(({ label, clip }) => label ?? clip);
   }
 
   async state(character = "ada") {

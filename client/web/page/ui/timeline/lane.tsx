@@ -1,11 +1,11 @@
 import { asMark, type EditOp, type Mark, type Playlist, type PlaylistItem } from "mocapd";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { seamGrade } from "../palette.js";
-import { clipOf, playedRange, playsOf, type Range } from "../state/items.js";
-import { classes, rowForKey } from "./controls.js";
-import { useApp } from "./hooks.js";
-import { clamp, drag } from "./pointer.js";
-import { counted, rounded } from "./text.js";
+import { seamGrade } from "../../palette.js";
+import { clipOf, playedRange, playsOf, type Range } from "../../state/items.js";
+import { classes, rowForKey } from "../controls.js";
+import { useApp } from "../hooks.js";
+import { clamp, drag } from "../pointer.js";
+import { counted, rounded } from "../text.js";
 
 export interface Scale {
   /** For a second. */
@@ -104,6 +104,7 @@ export function Lane({ playlist, scale }: { playlist: Playlist; scale: Scale }) 
             onDblClick={() => inspect(item)}
           >
             <b>{item.label ?? name}</b>
+            <small>{item.label ?? (mark ? "mark" : shown.range.in.toFixed(1))}</small>
             <span>{mark && item.label ? `${name} · ${summary}` : summary}</span>
             {!mark &&
               (["in", "out"] as const).map((end) => (
@@ -183,7 +184,8 @@ function trimming(item: PlaylistItem, end: keyof Range, clipDuration = Infinity)
     const moved = (time - played[end]) * stretch;
     const [start, duration] =
       end === "in" ? [item.start + moved, item.duration - moved] : [item.start, item.duration + moved];
-    const op: EditOp = { op: "update", id: item.id, item: { ...range, snap: null } };
+    // The other end is left to the server where it can be, since it may have changed during the drag.
+    const op: EditOp = { op: "update", id: item.id, item: item.snap ? { ...range, snap: null } : { [end]: time } };
     return { ghost: { id: item.id, start, duration, range }, op: moved === 0 ? undefined : op };
   };
 }

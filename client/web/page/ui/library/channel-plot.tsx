@@ -1,17 +1,13 @@
-import type { Channel, Track } from "mocapd";
-import { useEffect, useMemo, useState } from "preact/hooks";
-import { AXIS_COLORS } from "../palette.js";
-import type { LoadedClip } from "../state/preview.js";
-import { reasonOf } from "../state/session.js";
-import { Refusal } from "./controls.js";
-import { useApp } from "./hooks.js";
-import { scrub } from "./pointer.js";
-import { fixed } from "./text.js";
-
-interface Curve {
-  channel: Channel;
-  values: number[];
-}
+import type { Channel } from "mocapd";
+import { useMemo } from "preact/hooks";
+import { AXIS_COLORS } from "../../palette.js";
+import { curvesOf, extentOf, type Curve } from "../../state/channels.js";
+import type { LoadedClip } from "../../state/preview.js";
+import { Refusal } from "../controls.js";
+import { useApp } from "../hooks.js";
+import { scrub } from "../pointer.js";
+import { fixed } from "../text.js";
+import { useChannels } from "./use-channels.js";
 
 const KINDS = [
   { name: "Position", suffix: "position", unit: " m", decimals: 2 },
@@ -21,41 +17,33 @@ const KINDS = [
 const WIDTH = 300;
 const HEIGHT = 100;
 
-/** The channels of the chosen joint over the whole clip. */
+/** The channels of the chosen joint over the whole clip. A leading T-pose may be off the scale. */
 export function ChannelPlot({ clip }: { clip: LoadedClip }) {
   const joint = useApp().preview.joint.value;
-  const [loaded, setLoaded] = useState<{ clip: LoadedClip; track?: Track; error?: string }>();
-  const wanted = joint !== undefined;
-  useEffect(() => {
-    let current = true;
-    if (wanted) {
-      clip.channels().then(
-        (track) => current && setLoaded({ clip, track }),
-        (error) => current && setLoaded({ clip, error: reasonOf(error) }),
-      );
-    }
-    return () => void (current = false);
-  }, [clip, wanted]);
-  const { track, error } = loaded?.clip === clip ? loaded : { track: undefined, error: undefined };
-  const curves = useMemo(() => (track && wanted ? curvesOf(track, joint) : undefined), [track, joint, wanted]);
+  if (joint === undefined) return <p class="hint">Click a joint, here or in the view, to plot its channels.</p>;
+  return <Plots clip={clip} joint={joint} />;
+}
 
-  if (!wanted) return <p class="hint">Click a joint, here or in the view, to plot its channels.</p>;
+function Plots({ clip, joint }: { clip: LoadedClip; joint: number }) {
+  const { track, error } = useChannels(clip);
+  const curves = useMemo(() => track && curvesOf(track, joint), [track, joint]);
   return (
     <figure class="plots" aria-label={`Channels of ${clip.track.description.joints[joint].name}`}>
       <Refusal reason={error} />
       {curves?.length === 0 && <p class="empty">This joint has no channels.</p>}
-      {curves && KINDS.map((kind) => <Plot kind={kind} all={curves} duration={clip.info.duration} />)}
+      {curves && KINDS.map((kind) => <Plot kind={kind} all={curves} clip={clip} />)}
     </figure>
   );
 }
 
-function Plot({ kind, all, duration }: { kind: (typeof KINDS)[number]; all: Curve[]; duration: number }) {
+function Plot({ kind, all, clip }: { kind: (typeof KINDS)[number]; all: Curve[]; clip: LoadedClip }) {
+  const { duration } = clip.info;
   const { preview } = useApp();
   const curves = all.filter(({ channel }) => channel.endsWith(kind.suffix));
   if (curves.length === 0) return null;
   curves.sort((a, b) => a.channel.localeCompare(b.channel));
-  const low = Math.min(...curves.map(({ values }) => values.reduce((a, b) => Math.min(a, b))));
-  const high = Math.max(...curves.map(({ values }) => values.reduce((a, b) => Math.max(a, b))));
+  const extents = curves.flatMap((curve) => extentOf(curve, clip.firstFrame));
+  const [low, high] = [Math.min(...extents), Math.max(...extents)];
   const yOf = (value: number) => HEIGHT * (high > low ? 0.96 - (0.92 * (value - low)) / (high - low) : 0.5);
   return (
     <div class="plot">
@@ -94,14 +82,6 @@ function Cursor({ duration }: { duration: number }) {
 
 function colorOf(channel: Channel): string {
   return AXIS_COLORS[channel[0] as keyof typeof AXIS_COLORS];
-}
-
-function curvesOf({ description: { joints }, frames }: Track, joint: number): Curve[] {
-  const first = joints.slice(0, joint).reduce((sum, { channels }) => sum + channels.length, 0);
-  return joints[joint].channels.map((channel, index) => ({
-    channel,
-    values: frames.map(({ values }) => values[first + index]),
-  }));
 }
 
 /** Keeps the lowest and highest value of each column, so that a glitch of one frame is still seen. */

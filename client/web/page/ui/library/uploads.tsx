@@ -1,8 +1,9 @@
-import { useRef, useState } from "preact/hooks";
-import { isQuestion, type Conflict } from "../state/uploads.js";
-import { Button, Refusal } from "./controls.js";
-import { useApp } from "./hooks.js";
-import { aboutFile, counted } from "./text.js";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ignore } from "../../state/tasks.js";
+import { isQuestion, type Conflict } from "../../state/uploads.js";
+import { Button, Refusal } from "../controls.js";
+import { useApp } from "../hooks.js";
+import { aboutFile, counted } from "../text.js";
 
 export function AddFileButton() {
   const { uploads } = useApp();
@@ -17,7 +18,7 @@ export function AddFileButton() {
         iconOnly
         icon="upload"
         label="Add file"
-        hint="Add a file to the library, or drop files here"
+        hint="Add a file to the library, or drop files on the page"
         onClick={() => chooser.current?.click()}
       />
       <input ref={chooser} type="file" multiple hidden onChange={({ currentTarget }) => chosen(currentTarget)} />
@@ -25,26 +26,31 @@ export function AddFileButton() {
   );
 }
 
-/** The `handlers` make an element take dropped files. `hovering` is true while some are held over it. */
-export function useFileDrop() {
-  const { uploads } = useApp();
+/** Takes the files that are dropped anywhere. A browser would otherwise leave the page to open them. */
+export function FileDrop() {
+  const { uploads, phoneTab } = useApp();
   const [hovering, setHovering] = useState(false);
-  const holdsFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files");
-  const handlers = {
-    onDragOver: (event: DragEvent) => {
-      if (!holdsFiles(event)) return;
-      event.preventDefault();
-      setHovering(true);
-    },
-    onDragLeave: () => setHovering(false),
-    onDrop: (event: DragEvent) => {
-      if (!holdsFiles(event)) return;
-      event.preventDefault();
-      setHovering(false);
-      uploads.add([...(event.dataTransfer?.files ?? [])]);
-    },
-  };
-  return { hovering, handlers };
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const listen = (type: "dragover" | "dragleave" | "drop", react: (files: File[]) => void) => {
+      const listener = (event: DragEvent) => {
+        const isForChooser = event.target instanceof Element && event.target.matches("input[type=file]");
+        if (!event.dataTransfer?.types.includes("Files") || (isForChooser && type !== "dragleave")) return;
+        event.preventDefault();
+        setHovering(type === "dragover");
+        react([...event.dataTransfer.files]);
+      };
+      addEventListener(type, listener, { signal: listening.signal });
+    };
+    listen("dragover", ignore);
+    listen("dragleave", ignore);
+    listen("drop", (files) => {
+      uploads.add(files);
+      phoneTab.value = "library";
+    });
+    return () => listening.abort();
+  }, [uploads, phoneTab]);
+  return hovering ? <div class="dropping">Drop clips and avatars to add them to the library</div> : null;
 }
 
 export function UploadReport() {
@@ -57,12 +63,7 @@ export function UploadReport() {
   return (
     <div class="uploads" role="group" aria-label="Added files">
       <div>
-        {waiting.length > 0 && (
-          <p role="status">
-            Adding {waiting[0].name}
-            {waiting.length > 1 && `, with ${counted(waiting.length - 1, "file")} to follow`}…
-          </p>
-        )}
+        {waiting.length > 0 && <Progress files={waiting} />}
         {outcomes.filter(isQuestion).map((conflict) => (
           <Question conflict={conflict} />
         ))}
@@ -77,6 +78,21 @@ export function UploadReport() {
         ))}
       </div>
       {settled.length > 0 && <Button iconOnly icon="close" label="Clear" onClick={() => uploads.dismiss(settled)} />}
+    </div>
+  );
+}
+
+function Progress({ files: [{ name }, ...later] }: { files: readonly File[] }) {
+  const { uploads } = useApp();
+  const sent = uploads.progress.value;
+  return (
+    <div class="question">
+      <p role="status">
+        {sent < 1 ? "Adding" : "Reading"} {name}
+        {later.length > 0 && `, with ${counted(later.length, "file")} to follow`}…
+      </p>
+      <progress aria-label={`Sent of ${name}`} value={sent} />
+      <Button label="Cancel" onClick={() => uploads.cancel()} />
     </div>
   );
 }

@@ -1,11 +1,12 @@
-import type { ClipInfo, JointRange } from "mocapd";
+import type { ClipInfo } from "mocapd";
 import { useMemo, useState } from "preact/hooks";
-import type { LoadedClip } from "../state/preview.js";
+import type { LoadedClip } from "../../state/preview.js";
 import { ChannelPlot } from "./channel-plot.js";
-import { Button, List } from "./controls.js";
-import { useApp } from "./hooks.js";
+import { Button, List } from "../controls.js";
+import { useApp } from "../hooks.js";
 import { Warnings } from "./library-panel.js";
-import { counted, fixed, rounded } from "./text.js";
+import { RangeTable } from "./range-table.js";
+import { counted, fixed, rounded } from "../text.js";
 
 const TABS = ["Joints", "Ranges", "Curves", "Warnings"] as const;
 
@@ -32,7 +33,7 @@ export function Inspector() {
         ))}
       </div>
       {clip && tab === "Joints" && <JointTree clip={clip} />}
-      {clip && tab === "Ranges" && <RangeTable info={clip.info} />}
+      {clip && tab === "Ranges" && <RangeTable clip={clip} />}
       {clip && tab === "Curves" && <CurveList clip={clip} />}
       {clip &&
         tab === "Warnings" &&
@@ -91,63 +92,5 @@ function JointTree({ clip }: { clip: LoadedClip }) {
     >
       {({ index }) => <span class="name">{clip.track.description.joints[index].name}</span>}
     </List>
-  );
-}
-
-const aboutAxis = (axis: string) => (range: JointRange) =>
-  range.channels.find(({ channel }) => channel === `${axis}rotation`)?.unwrapped ?? 0;
-
-const COLUMNS: { name: string; hint: string; of: (range: JointRange) => number | string }[] = [
-  { name: "Joint", hint: "The joint's name", of: ({ joint }) => joint },
-  ...["X", "Y", "Z"].map((axis) => ({ name: axis, hint: `Degrees about ${axis}`, of: aboutAxis(axis) })),
-  { name: "Sum", hint: "Degrees, over all axes", of: ({ unwrapped }) => unwrapped },
-  { name: "Raw", hint: "The sum as the file stores the angles, where 179 to -179 is 358", of: ({ raw }) => raw },
-];
-
-function RangeTable({ info }: { info: ClipInfo }) {
-  const { joint } = useApp().preview;
-  const [{ column, descending }, setOrder] = useState({ column: COLUMNS[4], descending: true });
-  const rows = [...(info.ranges?.joints ?? [])].sort((first, second) => {
-    const [a, b] = descending ? [column.of(second), column.of(first)] : [column.of(first), column.of(second)];
-    return typeof a === "string" ? a.localeCompare(String(b), undefined, { numeric: true }) : a - Number(b);
-  });
-  if (rows.length === 0) return <p class="empty">Nothing rotates in this clip.</p>;
-  return (
-    <div class="ranges">
-      <table>
-        <caption>Ranges of motion, in degrees</caption>
-        <thead>
-          <tr>
-            {COLUMNS.map((each, index) => (
-              <th aria-sort={each !== column ? undefined : descending ? "descending" : "ascending"}>
-                <Button
-                  label={each.name}
-                  hint={each.hint}
-                  onClick={() => setOrder({ column: each, descending: each === column ? !descending : index > 0 })}
-                />
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((range) => {
-            const index = info.joints.findIndex(({ name }) => name === range.joint);
-            return (
-              <tr
-                class={index === joint.value ? "selected" : undefined}
-                onClick={() => (joint.value = Math.max(index, 0))}
-              >
-                <th scope="row" title={range.joint}>
-                  {range.joint}
-                </th>
-                {COLUMNS.slice(1).map(({ of }) => (
-                  <td>{Math.round(Number(of(range)))}</td>
-                ))}
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
-    </div>
   );
 }

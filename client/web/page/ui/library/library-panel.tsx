@@ -1,9 +1,9 @@
-import { useMemo, useState } from "preact/hooks";
-import { classes, List } from "./controls.js";
-import { useApp } from "./hooks.js";
-import { Icon } from "./icons.js";
-import { aboutFile, counted } from "./text.js";
-import { AddFileButton, UploadReport, useFileDrop } from "./uploads.js";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { List } from "../controls.js";
+import { useApp } from "../hooks.js";
+import { Icon } from "../icons.js";
+import { aboutFile, counted } from "../text.js";
+import { AddFileButton, UploadReport } from "./uploads.js";
 
 const MAX_ROWS = 300;
 
@@ -12,7 +12,7 @@ export function LibraryPanel() {
   const [search, setSearch] = useState("");
   const listing = library.listing.value;
   const pending = listing?.pending?.length ?? 0;
-  const drop = useFileDrop();
+  const searchBox = useRef<HTMLInputElement>(null);
   const found = useMemo(() => {
     const words = search.toLowerCase().split(/\s+/);
     return listing?.clips.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word))) ?? [];
@@ -22,27 +22,35 @@ export function LibraryPanel() {
     touched.value = "preview";
     preview.open(name);
   };
-  const leaveSearch = (event: KeyboardEvent) => {
+  const pressedInSearch = (event: KeyboardEvent) => {
     if ((event.key !== "Enter" && event.key !== "ArrowDown") || rows.length === 0) return;
     event.preventDefault();
     open(rows[0].name);
-    (event.target as Element).closest("section")?.querySelector("ul")?.focus();
+    if (event.key === "Enter") searchBox.current?.select();
+    else searchBox.current?.closest("section")?.querySelector("ul")?.focus();
+  };
+  // Whatever is typed in the library is a search, and never a shortcut that would change the live show.
+  const pressed = (event: KeyboardEvent) => {
+    if (event.target === searchBox.current) return pressedInSearch(event);
+    if (event.key === "Enter" && (event.target as Element).matches(".list")) {
+      document.querySelector<HTMLElement>(".scrubber")?.focus();
+    }
+    if (event.ctrlKey || event.metaKey || !/^([^ /?]|Backspace)$/u.test(event.key)) return;
+    event.stopPropagation();
+    searchBox.current?.focus();
+    if (event.key !== "Backspace") searchBox.current?.select();
   };
   return (
-    <section
-      class={classes({ panel: true, library: true, dropping: drop.hovering })}
-      aria-label="Library"
-      {...drop.handlers}
-    >
+    <section class="panel library" aria-label="Library" onKeyDown={pressed}>
       <div class="toolbar">
         <h2>Library</h2>
         <input
+          ref={searchBox}
           type="search"
           aria-label="Search the library"
           placeholder={listing ? `Search ${counted(listing.clips.length, "clip")}` : "Search"}
           value={search}
           onInput={(event) => setSearch(event.currentTarget.value)}
-          onKeyDown={leaveSearch}
         />
         <AddFileButton />
       </div>
@@ -72,9 +80,10 @@ export function LibraryPanel() {
           Reading {counted(pending, "more file")}…
         </p>
       )}
-      {listing && found.length === 0 && pending === 0 && (
-        <p class="hint">{search ? "No clip matches." : "The library is empty."}</p>
-      )}
+      {listing &&
+        found.length === 0 &&
+        pending === 0 &&
+        (listing.clips.length > 0 ? <p class="hint">No clip matches.</p> : <HowToFill />)}
       {found.length > rows.length && <p class="hint">Search to see the other {found.length - rows.length}.</p>}
       {listing && listing.skipped.length > 0 && (
         <details>
@@ -86,6 +95,22 @@ export function LibraryPanel() {
         <p class="hint">Choose a clip to preview it. Then mark a range, and add it to a character's playlist.</p>
       )}
     </section>
+  );
+}
+
+function HowToFill() {
+  const { library = [], uploads } = useApp().session.status.value?.folders ?? {};
+  const [folder] = library;
+  return (
+    <div class="hint how-to-fill">
+      <p>The library is empty. It takes motion and avatars as BVH, BVA, FBX, glTF, VRM and VRMA files.</p>
+      <p>
+        {uploads
+          ? "Drop some anywhere on this page, or press the arrow above."
+          : "To drop files on this page, name a folder as library.uploads in the stage file."}
+      </p>
+      {folder && <p>You can also copy them into {folder} on the server.</p>}
+    </div>
   );
 }
 

@@ -22,9 +22,11 @@ const RING_MATERIAL = new MeshBasicMaterial({ color: "#e6fff1", transparent: tru
 const AXES_MATERIAL = new LineBasicMaterial({ vertexColors: true, depthTest: false, transparent: true });
 
 /** What is drawn on and around a figure: its joints' axes and names, and a ring under each foot that is down. */
-export class Marks extends Group {
+export class Overlay extends Group {
   /** Some rigs have a root above it, which stays behind when the figure walks away. */
   pelvis = 0;
+  /** The left one and the right one, if it is a humanoid. */
+  #thighs: number[] = [];
   readonly #axes: LineSegments;
   readonly #axisLength: number;
   readonly #feet = (["Left", "Right"] as const).map((side) => ({
@@ -56,12 +58,20 @@ export class Marks extends Group {
         .map((bone) => rig.joints.findIndex(({ name }) => name === rig.humanoid.map[bone]))
         .filter((joint) => joint >= 0 && joint < this.figure.bones.length);
     this.pelvis = jointsOf("Hips").at(0) ?? 0;
+    this.#thighs = jointsOf("LeftUpperLeg", "RightUpperLeg");
     for (const foot of this.#feet) foot.joints = jointsOf(`${foot.side}Foot`, `${foot.side}Toes`);
   }
 
   /** Where the figure is. */
   centre(): Vector3 {
     return this.jointPosition(this.pelvis);
+  }
+
+  /** The way that its hips face, in radians from +Z towards +X. Only a humanoid has one. */
+  heading(): number | undefined {
+    if (this.#thighs.length < 2) return undefined;
+    const leftwards = this.jointPosition(this.#thighs[0]).sub(this.jointPosition(this.#thighs[1]));
+    return Math.atan2(-leftwards.z, leftwards.x);
   }
 
   jointPosition(joint: number): Vector3 {

@@ -1,0 +1,48 @@
+// Arithmetic on the floor, in metres and degrees. A yaw of 0 faces +Z, and one of 90 faces +X.
+import type { CharacterState, GroundPoint, Place } from "mocapd";
+
+export type Stance = Required<Place>;
+
+/** Between the places that are tried for a new character. */
+const SPACING = 1.5;
+/** The least that a new character keeps from every other. */
+const CLEARANCE = 1.2;
+
+/** The free place that is nearest to the middle of the stage, away from where others stand and where they start. */
+export function freePlace(characters: readonly CharacterState[]): Stance {
+  const taken = characters.flatMap((character) => [stanceOf(character) ?? [], character.place ?? []].flat());
+  for (let ring = 0; ; ++ring) {
+    const steps = Array.from({ length: 2 * ring + 1 }, (_, index) => SPACING * (ring - index));
+    const [free] = steps
+      .flatMap((z) => steps.map((x) => ({ x, z, yaw: 0 })))
+      .filter((place) => taken.every((other) => distance(place, other) >= CLEARANCE))
+      .sort((a, b) => Math.hypot(a.x, a.z) - Math.hypot(b.x, b.z) || Math.abs(a.z) - Math.abs(b.z));
+    if (free) return free;
+  }
+}
+
+/** Where it stands now. One with no rig stands nowhere. */
+export function stanceOf({ x, z, yaw }: CharacterState): Stance | undefined {
+  return typeof x === "number" && typeof z === "number" && typeof yaw === "number" ? { x, z, yaw } : undefined;
+}
+
+export function distance(a: GroundPoint, b: GroundPoint): number {
+  return Math.hypot(a.x - b.x, a.z - b.z);
+}
+
+export function yawTowards(from: GroundPoint, to: GroundPoint): number {
+  return (Math.atan2(to.x - from.x, to.z - from.z) * 180) / Math.PI;
+}
+
+/** Where `stance` goes when the whole floor is turned and shifted so that `from` comes to `to`. */
+export function carried(stance: Stance, from: Stance, to: Stance): Stance {
+  const turn = to.yaw - from.yaw;
+  const [sin, cos] = [Math.sin((turn * Math.PI) / 180), Math.cos((turn * Math.PI) / 180)];
+  const [x, z] = [stance.x - from.x, stance.z - from.z];
+  return { x: to.x + x * cos + z * sin, z: to.z - x * sin + z * cos, yaw: stance.yaw + turn };
+}
+
+/** To the centimetre, since a pointer gives no more and the figures end up in people's files. */
+export function tidy({ x, z }: GroundPoint): GroundPoint {
+  return { x: Math.round(100 * x) / 100 + 0, z: Math.round(100 * z) / 100 + 0 };
+}

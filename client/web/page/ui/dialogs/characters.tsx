@@ -1,0 +1,36 @@
+import type { CharacterState } from "mocapd";
+import { useState } from "preact/hooks";
+import { freePlace } from "../../state/places.js";
+import { useApp } from "../hooks.js";
+import { ClipBox, useLikelyClip } from "./clip-box.js";
+import { Dialog } from "./dialog.js";
+import { TextField } from "./text-field.js";
+
+export function AddCharacter() {
+  const { show } = useApp();
+  const [name, setName] = useState("");
+  const [rig, setRig] = useLikelyClip();
+  const add = async () => {
+    const character = name.trim();
+    await show.refresh(); // For where everyone is by now.
+    await show.change((call) => call("character.create", { character, rig, place: freePlace(show.characters.value) }));
+    show.select(character);
+  };
+  return (
+    <Dialog title="Add a character" action={{ label: "Add", run: add }}>
+      <TextField required label="Name" value={name} onInput={setName} />
+      <ClipBox label="Avatar, or clip whose skeleton it has" clip={rig} onInput={setRig} />
+    </Dialog>
+  );
+}
+
+export function RemoveCharacter({ character: { name, id } }: { character: CharacterState }) {
+  const { show } = useApp();
+  const isThere = show.named(name)?.id === id; // Another may have taken its name meanwhile.
+  const run = () => show.change((call) => call("character.remove", { character: name }));
+  return (
+    <Dialog title={`Remove ${name}?`} action={{ label: "Remove", disabled: !isThere, run }}>
+      <p>{isThere ? "It leaves the stage with its playlist. This cannot be undone." : "It has left the stage."}</p>
+    </Dialog>
+  );
+}
