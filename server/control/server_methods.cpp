@@ -61,7 +61,7 @@ OrderedJson status(Session& session, const Field&) {
                       {"dropped_frames", stats.dropped_frames()},
                       {"scheduled", plan->schedule.size() - plan->count_until(tick)},
                       {"recordings", std::move(recordings)},
-                      {"saved", show.editor.is_saving()},
+                      {"saved", show.editor.is_saved()},
                       {"folders", folders_of(show.config(), library->config())},
                       {"gaits", std::move(gaits)},
                       {"characters", report(status_of(state.at(shown_tick)))}};
@@ -114,7 +114,7 @@ std::vector<Method> server_methods() {
         {"dropped_frames", "integer", "Those that subscribers were too slow to take.", true},
         {"scheduled", "integer", "How many changes wait for their ticks.", true},
         {"recordings", "object[]", "Each with character, name and frames.", true},
-        {"saved", "boolean", "False if there is no state_dir, or the last change could not be written.", true},
+        {"saved", "boolean", "False if there is no state_dir, or the state cannot be written.", true},
         {"folders", "object", "The library's list of them, and uploads, state, playlists and recordings or null.",
          true},
         {"gaits", "string[]", "The names of the stage's gaits.", true},

@@ -207,10 +207,8 @@ bool StageEditor::save(const Plan& plan, Saving saving) {
   if (saving == Saving::Skipped) return true;
   try {
     store_.save(plan, plan.tick, {}, true);
-    has_failed_to_save_ = false;
     return store_.keeps_state();
   } catch (const StorageError& error) {
-    has_failed_to_save_ = true;
     log::error("the state is not saved: {}", error.what());
     if (saving == Saving::Required) throw;
     return false;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <deque>
 #include <mutex>
 
@@ -35,8 +34,7 @@ class StageEditor {
   /// As it was last read, but for its characters.
   std::shared_ptr<const StageConfig> stage_file() const;
 
-  /// False if there is no `state_dir`, or if the last change could not be written there.
-  bool is_saving() const { return store_.keeps_state() && !has_failed_to_save_; }
+  bool is_saved() const { return store_.is_up_to_date(); }
 
   std::shared_ptr<const Library> library() const;
   void set_library(std::shared_ptr<const Library> library);
@@ -88,7 +86,6 @@ class StageEditor {
   Broadcaster& broadcaster_;
   Events& events_;
   bool has_epoch_;
-  std::atomic<bool> has_failed_to_save_ = false;
 
   FairMutex turn_;  ///< To change the plan, or to use the store or the rosters.
   RosterCache rosters_;

@@ -156,7 +156,8 @@ class Draft {
   void refresh_clips(CharacterId id);
   /// The same for its gait and its idles alone.
   void refresh_gait(CharacterId id);
-  /// Its marks and its wandering are planned again. The character must have a rig.
+  /// Its marks and its wandering are planned again. The character must have a rig. With no name it loses its gait, and
+  /// must not be steered.
   void set_gait(CharacterId id, const std::string& name);
 
   /// Plays `item` once before the playlist resumes, and returns its id. The character must have a rig.

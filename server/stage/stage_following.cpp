@@ -99,6 +99,10 @@ void follow_rig(Draft& draft, const Character& character, const Library& before,
 
 void follow_gait(Draft& draft, const Character& character, const Library& before, Draft::Since since) {
   if (!is_gait_edited(character.gait_name, before, draft.library())) return;
+  // One that was given its gait on the stage can do without it, unless it has marks to walk to or is walking.
+  if (!draft.library().config().gaits.contains(character.gait_name) && !character.steering()) {
+    return draft.set_gait(character.id, "");
+  }
   if (since == Draft::Since::TickZero) return make_anew(draft, character, since);
   draft.refresh_gait(character.id);
 }

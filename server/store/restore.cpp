@@ -95,6 +95,7 @@ class Restorer {
   void resume(SavedCharacter character, const CharacterSettings* moved) {
     if (moved != nullptr) character.settings.place = moved->place;
     find_clips(character);
+    find_gait(character);
     character.held = HeldPose::None;
     character.interlude.reset();  // Its clip may have gone, which must not cost the playlist.
     if (!keeps_time_) {
@@ -129,6 +130,17 @@ class Restorer {
     log::error("the rig of {}, {}, has gone, so it takes its first item's", in_quotes(settings.name),
                in_quotes(*settings.rig));
     settings.rig.reset();
+    result_.has_lost_some = true;
+  }
+
+  /// A gait that has gone costs it its steering and its wandering, but not a playlist that can do without.
+  void find_gait(SavedCharacter& character) {
+    CharacterSettings& settings = character.settings;
+    if (settings.gait.empty() || stage_.library()->config().gaits.contains(settings.gait)) return;
+    log::error("the gait of {}, {}, has gone, so it has none", in_quotes(settings.name), in_quotes(settings.gait));
+    settings.gait.clear();
+    settings.wander.reset();
+    character.steering.reset();
     result_.has_lost_some = true;
   }
 

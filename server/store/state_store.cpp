@@ -67,7 +67,16 @@ LiveState StateStore::live_state(const Plan& plan, Tick tick) const {
 void StateStore::save(const Plan& plan, Tick tick, std::span<const CharacterId> moved_on, bool sync) {
   if (!folder_) return;
   found_.reset();
-  LiveState state = live_state(plan, tick);
+  try {
+    write_state(live_state(plan, tick), moved_on, sync);
+    has_failed_ = false;
+  } catch (const StorageError&) {
+    has_failed_ = true;
+    throw;
+  }
+}
+
+void StateStore::write_state(LiveState state, std::span<const CharacterId> moved_on, bool sync) {
   if (journal_ && journal_->is_usable()) {
     if (const auto record = record_between(saved_, state, moved_on, context_.rate)) journal_->append(*record, sync);
   } else {

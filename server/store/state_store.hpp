@@ -30,6 +30,8 @@ class StateStore {
   StateStore(const Stage& stage, const SavedClock& clock, Start start);
 
   bool keeps_state() const { return folder_.has_value(); }
+  /// Whether it keeps state, and the last save worked. Any thread may ask.
+  bool is_up_to_date() const { return keeps_state() && !has_failed_; }
 
   /// What the show opens with, but for the schedule. It can be taken once.
   Plan take_opening() { return std::move(opening_); }
@@ -62,6 +64,7 @@ class StateStore {
 
  private:
   LiveState live_state(const Plan& plan, Tick tick) const;
+  void write_state(LiveState state, std::span<const CharacterId> moved_on, bool sync);
 
   const CompileContext& context_;
   SavedClock clock_;
@@ -69,6 +72,7 @@ class StateStore {
   std::optional<SavedState> found_;  ///< Until the first save.
   Plan opening_;
   bool has_kept_old_state_ = false;
+  std::atomic<bool> has_failed_ = false;
 
   LiveState saved_;
   std::shared_ptr<Journal> journal_;  ///< Null unless the disk has `saved_`, and this is its last journal.

@@ -79,8 +79,22 @@ def test_a_gait_that_is_given_later_walks_and_outlasts_a_crash(stage):
     assert stage.control.status()["gaits"] == list(GAITS)
     assert stage.control.refusal("character.set", character="bo", gait="skipper") == "not_configured"
     stage.control.call("character.set", character="bo", gait="walker")
-    stage.control.call("playlist.set", character="bo", items=[walkers.mark(-4, 1)])
+    stage.control.call("playlist.set", character="bo", items=[walkers.mark(-4, 1)], loop=False)
     stage.restart()
     wait_until(lambda: stage.control.character("bo")["state"] == "finished", "the end of the walk")
     bo = stage.control.character("bo")
     assert (bo["gait"], bo["x"], bo["z"]) == ("walker", pytest.approx(-4, abs=0.01), pytest.approx(1, abs=0.01))
+
+
+@pytest.mark.parametrize("how", ["reload", "restart"])
+def test_a_character_keeps_its_playlist_when_the_gait_that_it_was_given_is_renamed(stage, how):
+    stage.control.call("character.set", character="bo", gait="walker")
+    stage.control.call("playlist.set", character="bo", items=[{"clip": "salute", "label": "mine"}])
+    stage.write(puppets.puppet("bo", "salute", x=-5), gaits={"stroller": GAITS["walker"]}, osc={"port": 0},
+                state_dir="state")
+    if how == "reload":
+        stage.server.process.send_signal(signal.SIGHUP)
+    else:
+        stage.restart()
+    wait_until(lambda: stage.control.character("bo")["gait"] is None, "the loss of the gait")
+    assert stage.control.items("label", character="bo") == ["mine"]
