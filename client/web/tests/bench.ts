@@ -7,7 +7,7 @@ import type { CrowdTimes } from "./support/crowd.js";
 import { ROOT, Server } from "./support/server.js";
 
 const LOADS = 5;
-const CROWD = 50;
+const CROWD = 500;
 
 const cleanUps: (() => unknown)[] = [];
 const scope = { after: (cleanUp: () => unknown) => void cleanUps.push(cleanUp) };
@@ -54,7 +54,7 @@ try {
   await page.addScriptTag({ content: bundle(new URL("support/crowd.ts", import.meta.url)) });
   const times: CrowdTimes = await page.evaluate((count) => globalThis.timeCrowd(count), CROWD);
   for (const [look, samples] of Object.entries(times)) {
-    report(`Decoding and posing ${CROWD} characters of 31 joints as ${look}, a frame`, samples, "under 4 ms");
+    report(`Decoding and posing ${CROWD} characters of 31 joints as ${look}, a frame`, samples, "under 16 ms");
   }
 } finally {
   for (const cleanUp of cleanUps) await cleanUp();

@@ -56,7 +56,7 @@ export class Overlay extends Group {
     const jointsOf = (...bones: string[]) =>
       bones
         .map((bone) => rig.joints.findIndex(({ name }) => name === rig.humanoid.map[bone]))
-        .filter((joint) => joint >= 0 && joint < this.figure.bones.length);
+        .filter((joint) => joint >= 0 && joint < this.figure.jointMatrices.length);
     this.pelvis = jointsOf("Hips").at(0) ?? 0;
     this.#thighs = jointsOf("LeftUpperLeg", "RightUpperLeg");
     for (const foot of this.#feet) foot.joints = jointsOf(`${foot.side}Foot`, `${foot.side}Toes`);
@@ -93,7 +93,7 @@ export class Overlay extends Group {
   /** The joint that is drawn nearest to a pixel. */
   nearestJoint(viewport: Viewport, x: number, y: number): { joint: number; pixels: number } {
     let nearest = { joint: 0, pixels: Infinity };
-    this.figure.bones.forEach((_, joint) => {
+    this.figure.jointMatrices.forEach((_, joint) => {
       const place = viewport.project(this.jointPosition(joint));
       const pixels = place ? Math.hypot(place.x - x, place.y - y) : Infinity;
       // Of joints in one place it takes the last, which is the one that has a bone.

@@ -46,6 +46,7 @@ export class StageView extends View {
   constructor(app: App, host: HTMLElement) {
     super(app, host);
     this.#cast = new Cast(app.session.stream, {
+      bones: false,
       models: app.session.server,
       onFigure: (figure) => this.#enter(figure),
     });

@@ -35,7 +35,7 @@ async function until(what: string, done: () => boolean): Promise<void> {
 globalThis.timeCrowd = async (count) => {
   const server = { url: location.origin, WebSocket: HeldSocket };
   const subscriber = new Subscriber(server);
-  const cast = new Cast(subscriber, { models: server });
+  const cast = new Cast(subscriber, { models: server, bones: false });
   await until(
     "the models",
     () => (cast.update(), [...cast.figures.values()].filter(({ model }) => model).length === count),

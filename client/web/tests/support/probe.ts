@@ -43,6 +43,18 @@ declare global {
   var firstMotionMs: number | undefined;
 }
 
+/** Where the matrices that go to the graphics card put each joint of the skin, in the world. */
+function skinnedJoints({ skeleton, position, matrixWorld, bindMatrixInverse }: SkinnedMesh): Vector3[] {
+  return skeleton.boneInverses.map((inverse, joint) =>
+    position
+      .clone()
+      .setFromMatrixPosition(inverse.clone().invert())
+      .applyMatrix4(inverse.clone().fromArray(skeleton.boneMatrices ?? [], 16 * joint))
+      .applyMatrix4(bindMatrixInverse)
+      .applyMatrix4(matrixWorld),
+  );
+}
+
 function describe(figure: Object3D, camera: Camera, canvas: HTMLCanvasElement): DrawnFigure {
   const meshes: Mesh[] = [];
   figure.traverseVisible((object) => {
@@ -53,9 +65,7 @@ function describe(figure: Object3D, camera: Camera, canvas: HTMLCanvasElement): 
   const instances = mesh as InstancedMesh;
   const points =
     look === "body"
-      ? (mesh as SkinnedMesh).skeleton.bones.map((bone) =>
-          mesh.position.clone().setFromMatrixPosition(bone.matrixWorld),
-        )
+      ? skinnedJoints(mesh as SkinnedMesh)
       : Array.from({ length: instances.count }, (_, index) =>
           mesh.position
             .clone()

@@ -1,10 +1,10 @@
 import { Group } from "three";
 import type { ServerOptions } from "../link.js";
 import type { Subscriber } from "../subscriber.js";
-import { Figure } from "./figure.js";
+import { Figure, type FigureOptions } from "./figure.js";
 import { loadModel } from "./model.js";
 
-export interface CastOptions {
+export interface CastOptions extends FigureOptions {
   /** Where to fetch each character's body. They are in metres and Y up, with all joints, so subscribe likewise. */
   models?: ServerOptions;
   /** Called for each new figure, before it is first drawn. */
@@ -39,7 +39,7 @@ export class Cast extends Group {
     for (const [name, track] of characters) {
       const pose = track.poseAt(time);
       if (!pose) continue;
-      const figure = this.#figures.get(name) ?? this.#enter(new Figure(track.description));
+      const figure = this.#figures.get(name) ?? this.#enter(new Figure(track.description, this.options));
       if (figure.setPose(pose)) this.#changed = true;
     }
     const changed = this.#changed;

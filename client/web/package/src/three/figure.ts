@@ -1,11 +1,17 @@
 import { Bone, Group, Matrix4, MeshStandardMaterial, type Color, type ColorRepresentation } from "three";
 import type { Description } from "../messages.js";
 import { Pose } from "../pose.js";
+import { chainJoints } from "./matrices.js";
 import type { Model, Morph } from "./model.js";
 import { Shapes } from "./shapes.js";
 
 /** `body` shows bones while the figure has no model. */
 export type Look = "body" | "bones" | "boxes";
+
+export interface FigureOptions {
+  /** With `false`, `bones` is empty, and a model from the server is posed without its own. That is much quicker. */
+  bones?: boolean;
+}
 
 /** One character or clip in a three.js scene. Its description must have the format `local` or `channels`. */
 export class Figure extends Group {
@@ -15,22 +21,28 @@ export class Figure extends Group {
   readonly jointMatrices: readonly Matrix4[];
   readonly #material = new MeshStandardMaterial({ color: 0xc9d1db, roughness: 0.6 });
   readonly #shapes: Record<"bones" | "boxes", Shapes>;
+  readonly #parents: Int16Array;
   readonly #shown: Float64Array;
   readonly #shownCurves: Float64Array;
   #model: Model | undefined;
   #morphs: Morph[] = [];
   #look: Look = "body";
 
-  constructor(readonly description: Description) {
+  constructor(
+    readonly description: Description,
+    { bones = true }: FigureOptions = {},
+  ) {
     super();
-    this.name = description.name;
-    this.bones = description.joints.map(({ name }) => Object.assign(new Bone(), { name, matrixAutoUpdate: false }));
-    description.joints.forEach(({ parent }, joint) => (parent < 0 ? this : this.bones[parent]).add(this.bones[joint]));
-    this.jointMatrices = this.bones.map(() => new Matrix4());
-    this.#shown = new Float64Array(7 * this.bones.length);
+    const { name, joints } = description;
+    this.name = name;
+    this.#parents = Int16Array.from(joints, ({ parent }) => parent);
+    this.bones = bones ? joints.map(({ name }) => Object.assign(new Bone(), { name, matrixAutoUpdate: false })) : [];
+    this.bones.forEach((bone, joint) => (this.bones[this.#parents[joint]] ?? this).add(bone));
+    this.jointMatrices = joints.map(() => new Matrix4());
+    this.#shown = new Float64Array(7 * joints.length);
     this.#shownCurves = new Float64Array(description.curves?.length ?? 0);
     this.#shapes = {
-      bones: Shapes.bones(description, this.bones, this.#material),
+      bones: Shapes.bones(description, this.#material),
       boxes: Shapes.boxes(description, this.#material),
     };
     this.add(this.#shapes.bones, this.#shapes.boxes);
@@ -72,8 +84,9 @@ export class Figure extends Group {
 
   /** The figure owns its model, and disposes of the one that it had. */
   set model(model: Model | undefined) {
-    if (model && model.bones.length !== this.bones.length) {
-      throw new RangeError(`the model has ${model.bones.length} joints, but ${this.name} has ${this.bones.length}`);
+    const count = this.#parents.length;
+    if (model && model.bones.length !== count) {
+      throw new RangeError(`the model has ${model.bones.length} joints, but ${this.name} has ${count}`);
     }
     if (model === this.#model) return;
     this.#model?.scene.removeFromParent();
@@ -81,6 +94,7 @@ export class Figure extends Group {
     this.#model = model;
     this.#morphs = model?.morphsFor(this.description.curves ?? []) ?? [];
     if (model) this.add(model.scene);
+    if (this.bones.length === 0) model?.followDirectly(this.jointMatrices);
     for (const bone of model?.bones ?? []) bone.matrixAutoUpdate = false;
     this.#dress();
   }
@@ -94,13 +108,11 @@ export class Figure extends Group {
 
     this.#shown.set(values);
     this.#shownCurves.set(curves);
-    this.description.joints.forEach(({ parent }, joint) => {
-      const bone = this.bones[joint];
+    chainJoints(this.jointMatrices, this.#parents, values);
+    this.bones.forEach((bone, joint) => {
       bone.position.fromArray(values, 7 * joint);
       bone.quaternion.fromArray(values, 7 * joint + 3);
       bone.updateMatrix();
-      if (parent < 0) this.jointMatrices[joint].copy(bone.matrix);
-      else this.jointMatrices[joint].multiplyMatrices(this.jointMatrices[parent], bone.matrix);
     });
     this.#follow();
     return true;
@@ -141,9 +153,13 @@ export class Figure extends Group {
   /** Moves only what is drawn. */
   #follow(): void {
     const look = this.#drawnLook;
-    if (look !== "body") return this.#shapes[look].follow(this.jointMatrices);
-    this.#model?.bones.forEach((bone, joint) => {
-      bone.matrix.compose(this.bones[joint].position, this.bones[joint].quaternion, bone.scale);
+    if (look !== "body") return this.#shapes[look].follow(this.jointMatrices, this.#shown);
+    const model = this.#model;
+    if (!model) return;
+    if (this.bones.length === 0) model.scene.position.setFromMatrixPosition(this.jointMatrices[0]);
+    this.bones.forEach(({ position, quaternion }, joint) => {
+      const bone = model.bones[joint];
+      bone.matrix.compose(position, quaternion, bone.scale);
       bone.matrixWorldNeedsUpdate = true;
     });
     for (const { influences, target, curve } of this.#morphs) influences[target] = this.#shownCurves[curve];

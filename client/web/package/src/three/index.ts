@@ -1,3 +1,3 @@
 export { Cast, type CastOptions } from "./cast.js";
-export { Figure, type Look } from "./figure.js";
+export { Figure, type FigureOptions, type Look } from "./figure.js";
 export { loadModel, Model, type Morph } from "./model.js";

@@ -1,8 +1,18 @@
-import { Mesh, SkinnedMesh, Texture, type Bone, type Material, type Object3D } from "three";
+import {
+  DetachedBindMode,
+  Mesh,
+  SkinnedMesh,
+  Texture,
+  type Bone,
+  type Material,
+  type Matrix4,
+  type Object3D,
+} from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { fetchModel } from "../downloads.js";
 import { MocapdError } from "../error.js";
 import type { DownloadOptions } from "../http.js";
+import { DirectSkeleton } from "./direct-skeleton.js";
 
 const RETRY_MS = [250, 1000, 4000];
 
@@ -36,6 +46,18 @@ export class Model {
   /** Reads a .glb file. */
   static async parse(bytes: ArrayBuffer): Promise<Model> {
     return new Model((await new GLTFLoader().parseAsync(bytes, "")).scene);
+  }
+
+  /** Takes its bones out of the scene, and has its skin follow `joints`, which are in the space of the scene's parent. */
+  followDirectly(joints: readonly Matrix4[]): void {
+    let skeleton: DirectSkeleton | undefined;
+    for (const mesh of this.#meshes) {
+      if (!(mesh instanceof SkinnedMesh)) continue;
+      mesh.skeleton.dispose();
+      mesh.skeleton = skeleton ??= new DirectSkeleton(mesh.skeleton, joints, this.scene.position);
+      mesh.bindMode = DetachedBindMode;
+    }
+    for (const root of this.bones.filter(({ parent }) => !this.bones.includes(parent as Bone))) root.removeFromParent();
   }
 
   /** Each morph target that has the name of one of `curves`. Several may have the same name, even in one mesh. */

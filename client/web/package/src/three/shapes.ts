@@ -9,43 +9,39 @@ import {
   SphereGeometry,
   Vector2,
   Vector3,
-  type Bone,
   type BufferGeometry,
   type Material,
 } from "three";
 import type { Description } from "../messages.js";
+import { placeOnJoints } from "./matrices.js";
 
 /** A piece of a stick figure, which moves with one joint. */
 interface Piece {
   joint: number;
   /** In the joint's frame. */
-  placement: () => Matrix4;
+  placement: Matrix4;
 }
 
 const UP = new Vector3(0, 1, 0);
 const ZERO = new Vector3();
-const scratch = new Matrix4();
 
 /** Many pieces of one shape, drawn in one call. */
 class Pieces extends InstancedMesh {
-  constructor(
-    geometry: BufferGeometry,
-    material: Material,
-    private readonly pieces: Piece[],
-  ) {
+  readonly placements: Float32Array;
+  readonly #owners: Int16Array;
+
+  constructor(geometry: BufferGeometry, material: Material, pieces: Piece[]) {
     super(geometry, material, pieces.length);
+    this.placements = Float32Array.from(pieces.flatMap(({ placement }) => placement.elements));
+    this.#owners = Int16Array.from(pieces, ({ joint }) => joint);
     this.castShadow = true;
     this.frustumCulled = false;
     this.instanceMatrix.setUsage(DynamicDrawUsage);
   }
 
-  /** Instances count from the first joint, so that 32 bits hold them exactly however far the figure has walked. */
   follow(joints: readonly Matrix4[]): void {
-    const { x, y, z } = this.position.setFromMatrixPosition(joints[0]);
-    this.pieces.forEach(({ joint, placement }, index) => {
-      const { elements } = scratch.multiplyMatrices(joints[joint], placement());
-      this.setMatrixAt(index, scratch.setPosition(elements[12] - x, elements[13] - y, elements[14] - z));
-    });
+    const origin = this.position.setFromMatrixPosition(joints[0]);
+    placeOnJoints(this.instanceMatrix.array as Float32Array, this.placements, this.#owners, joints, origin);
     this.instanceMatrix.needsUpdate = true;
     this.boundingSphere = null; // A ray works it out again.
   }
@@ -53,30 +49,44 @@ class Pieces extends InstancedMesh {
 
 /** A figure drawn from its description alone. */
 export class Shapes extends Group {
-  private constructor(private readonly parts: Pieces[]) {
+  private constructor(
+    private readonly parts: Pieces[],
+    private readonly refit?: (pose: Float64Array) => void,
+  ) {
     super();
     this.add(...parts);
   }
 
   /** A ball at each joint, and a tapered bone to each of its children or to its tip. */
-  static bones({ joints }: Description, bones: readonly Bone[], material: Material): Shapes {
+  static bones({ joints }: Description, material: Material): Shapes {
     const longest = Math.max(...joints.map(({ bone }) => Math.hypot(...bone)));
     const parents = new Set(joints.map(({ parent }) => parent));
-    const links: Piece[] = [];
+    const children = Int16Array.from(joints.keys()).filter((joint) => joints[joint].parent >= 0);
+    const links = Array.from(children, (child) => ({ joint: joints[child].parent, placement: new Matrix4() }));
     const balls: Piece[] = [];
-    joints.forEach(({ parent, bone }, joint) => {
-      const length = Math.hypot(...bone);
-      if (parent >= 0) links.push({ joint: parent, placement: reaching(bones[joint].position, longest) });
+    joints.forEach(({ bone }, joint) => {
       if (!parents.has(joint)) links.push({ joint, placement: reaching(new Vector3(...bone), longest) });
-      const radius = Math.max(0.02 * longest, Math.min(0.15 * length, 0.05 * longest));
-      const ball = new Matrix4().makeScale(radius, radius, radius);
-      balls.push({ joint, placement: () => ball });
+      const radius = Math.max(0.02 * longest, Math.min(0.15 * Math.hypot(...bone), 0.05 * longest));
+      balls.push({ joint, placement: new Matrix4().makeScale(radius, radius, radius) });
     });
     const taper = new LatheGeometry([new Vector2(0, 0), new Vector2(1, 0.18), new Vector2(0, 1)], 4).toNonIndexed();
     taper.computeVertexNormals();
     const ballPieces = new Pieces(new SphereGeometry(1, 10, 6), material, balls);
     ballPieces.name = "joints";
-    return new Shapes([new Pieces(taper, material, links), ballPieces]);
+    const linkPieces = new Pieces(taper, material, links);
+
+    // The end of a bone moves if its joint has position channels.
+    const ends = new Float64Array(3 * children.length).fill(NaN);
+    const refit = (pose: Float64Array) => {
+      for (let link = 0; link < children.length; ++link) {
+        const at = 7 * children[link];
+        const end = 3 * link;
+        if (ends[end] === pose[at] && ends[end + 1] === pose[at + 1] && ends[end + 2] === pose[at + 2]) continue;
+        ends.set(pose.subarray(at, at + 3), end);
+        linkPieces.placements.set(reaching(new Vector3().fromArray(ends, end), longest).elements, 16 * link);
+      }
+    };
+    return new Shapes([linkPieces, ballPieces], refit);
   }
 
   static boxes({ joints }: Description, material: Material): Shapes {
@@ -84,13 +94,14 @@ export class Shapes extends Group {
       const [low, high] = [new Vector3(...box.low), new Vector3(...box.high)];
       const size = high.clone().sub(low).max(new Vector3().setScalar(1e-6));
       const placement = new Matrix4().makeScale(size.x, size.y, size.z).setPosition(low.lerp(high, 0.5));
-      return { joint, placement: () => placement };
+      return { joint, placement };
     });
     return new Shapes([new Pieces(new BoxGeometry(), material, pieces)]);
   }
 
-  /** `joints` are in the figure's space. */
-  follow(joints: readonly Matrix4[]): void {
+  /** `joints` are in the figure's space, and `pose` has the local transforms that they came from. */
+  follow(joints: readonly Matrix4[], pose: Float64Array): void {
+    this.refit?.(pose);
     for (const part of this.parts) part.follow(joints);
   }
 
@@ -103,19 +114,10 @@ export class Shapes extends Group {
   }
 }
 
-/** Stretches a bone from the origin to `end`, which moves if its joint has position channels. */
-function reaching(end: Vector3, longest: number): () => Matrix4 {
-  const placement = new Matrix4();
-  const placedFor = new Vector3(NaN);
-  return () => {
-    if (placedFor.equals(end)) return placement;
-    const length = Math.max(placedFor.copy(end).length(), 1e-6);
-    const width = Math.min(0.16 * length, 0.09 * longest);
-    const direction = end.lengthSq() > 0 ? end.clone().normalize() : UP;
-    return placement.compose(
-      ZERO,
-      new Quaternion().setFromUnitVectors(UP, direction),
-      new Vector3(width, length, width),
-    );
-  };
+/** Stretches a bone from the origin to `end`. */
+function reaching(end: Vector3, longest: number): Matrix4 {
+  const length = Math.max(end.length(), 1e-6);
+  const width = Math.min(0.16 * length, 0.09 * longest);
+  const turn = new Quaternion().setFromUnitVectors(UP, end.lengthSq() > 0 ? end.clone().normalize() : UP);
+  return new Matrix4().compose(ZERO, turn, new Vector3(width, length, width));
 }
