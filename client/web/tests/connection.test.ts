@@ -43,6 +43,22 @@ test("the page asks for the token, which may be any text, and remembers it", asy
   await eventually(() => Promise.all([tab.figure("stage"), tab.figure("preview")]));
 });
 
+test("text that was being typed when the server restarted is kept, and is not sent unasked", async (t) => {
+  const server = await Server.start(t);
+  const tab = await Tab.open(t, browser, await server.lastingUrl(t));
+  await tab.cuts().first().click();
+  await tab.box("Label").fill("overture");
+  await server.stop();
+  await server.run();
+  await tab.page.getByText("The server has restarted").waitFor();
+  await tab.page.getByText("Connected").waitFor();
+  await tab.type("Hold", "1");
+  await eventuallyEqual(async () => (await server.items())[0].hold, 1);
+  assert.equal((await server.labels())[0], "first");
+  await tab.box("Label").press("Enter");
+  await eventuallyEqual(async () => (await server.labels())[0], "overture");
+});
+
 test("a frozen server reads as not responding after 1.75 s, and is sent nothing meanwhile", async (t) => {
   const { server, tab } = await open(t, undefined, { prepare: (page) => page.clock.install() });
   const status = tab.page.getByRole("banner").getByRole("status");

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Cue } from "mocapd";
+import type { Page } from "playwright-core";
 import { ACTION_KINDS, actionOf, callOf } from "../page/state/cue-actions.js";
 import { labelAt } from "../page/state/timecode.js";
 import { widthOf, type Tab } from "./support/browser.js";
@@ -95,13 +96,20 @@ test("a cue is edited, moved, removed and put back, and no other page's edit is 
   await rowOf(tab, "theirs").click();
   await tab.button("Move the cue up").click();
   await eventuallyEqual(() => namesOn(server), ["top", "again", "theirs", "out"]);
+  await tab.cuts().first().click();
+  await tab.button("Mirror").click();
   await rowOf(tab, "again").click();
-  await tab.press("Delete");
+  await tab.press("Delete", "Control+z");
   await tab.button("Remove the cue").click();
   await eventuallyEqual(() => namesOn(server), ["top", "theirs", "out"]);
-  await tab.button("Put it back").click();
+  await tab.button("Undo that").waitFor();
+  await tab.press("Control+z");
   await eventuallyEqual(() => namesOn(server), ["top", "again", "theirs", "out"]);
   assert.deepEqual((await server.call("show.get")).cues[1].calls, CUES[1].calls);
+  assert.deepEqual(
+    (await server.items()).map(({ mirror }) => mirror),
+    [true, false, false],
+  );
 });
 
 test("a cue that an edit has broken says why, and does not lock the list", async (t) => {
@@ -113,6 +121,38 @@ test("a cue that an edit has broken says why, and does not lock the list", async
   await tab.button("Move the cue up").click();
   await tab.button("Remove what is broken").click();
   await eventuallyEqual(() => namesOn(server), ["top", "out"]);
+});
+
+test("Go does not wait behind the library", async (t) => {
+  // A connection's calls run in order, so nothing gets past a list that never comes.
+  const stall = (page: Page) =>
+    page.routeWebSocket("**/control", (socket) => {
+      const server = socket.connectToServer();
+      let stalled = false;
+      socket.onMessage((line) => (stalled ||= line.includes("clip.list")) || server.send(line));
+    });
+  const { server, tab } = await open(t, SHOW, { prepare: stall });
+  await tab.button("Go").getByText("again").click();
+  await eventuallyEqual(async () => (await server.call("show.get")).next, "out");
+});
+
+test("an edit to what a cue made says that it will not last, and its undo does not reach the opening", async (t) => {
+  const calls = [{ method: "playlist.set", params: { character: "ada", items: [{ clip: "stand" }] } }];
+  const { server, tab } = await open(t, {
+    stage: { characters, show: { autoplay: false, cues: [{ name: "swap", calls }] } },
+  });
+  await tab.button("Go").click();
+  await eventuallyEqual(() => tab.cuts().count(), 1);
+  await tab.button("Import").click();
+  await tab.page.getByText("This also replaces the one that ada opens with").waitFor();
+  await tab.button("Cancel").click();
+  await tab.cuts().click();
+  await tab.button("Mirror").click();
+  await tab.page.getByText("it lasts only until the next seek").waitFor();
+  await tab.button("Stop the show").click();
+  await eventuallyEqual(() => tab.cuts().count(), 3);
+  assert(await tab.button("Undo").isDisabled());
+  assert.deepEqual(await server.labels(), ["first", "second", "third"]);
 });
 
 test("a call goes through a cue's form unchanged, whether or not the form knows it", () => {

@@ -52,7 +52,7 @@ test("a figure is dragged to a place, turned by its ring, and put back", async (
   await dragFigure(tab, 1, [1, 1]);
   await standsAt(server, [1, 1], "bo");
   await eventually(async () => assertNear(await shapesOf(tab, "ring"), [1, 1], 0.06));
-  await tab.button("Put back").click();
+  await tab.button("Undo that").click();
   await standsAt(server, [2, 0], "bo");
   await eventually(async () => assertNear(await shapesOf(tab, "ring"), [2, 0], 0.01));
 
@@ -63,14 +63,14 @@ test("a figure is dragged to a place, turned by its ring, and put back", async (
 });
 
 test("in a paused show, a figure that has walked on lands where it is dropped", async (t) => {
-  const glider = standing("ada", -2, { place: { x: -2, z: -1, yaw: 0 }, playlist: { clip: "glide" } });
+  const glider = standing("ada", -2, { place: undefined, playlist: { clip: "glide" } });
   const { server, tab } = await openFloor(t, { characters: [glider, PAIR[1]], show: { autoplay: false } });
   await server.call("show.seek", { time: 1.5 });
-  await eventually(async () => assertNear(await shapesOf(tab, "ring"), [-2, 0.5], 0.01));
-  await dragFigure(tab, 0, [0, 1]);
-  await standsAt(server, [0, 1]);
+  await eventually(async () => assertNear(await shapesOf(tab, "ring"), [0, 1.5], 0.01));
+  await dragFigure(tab, 0, [1, 1]);
+  await standsAt(server, [1, 1]);
   await server.call("show.stop");
-  await standsAt(server, [0, -0.5]);
+  await standsAt(server, [1, -0.5]);
 });
 
 test("a click on the floor sends a figure there, with the stage's gait if it has none", async (t) => {
@@ -165,6 +165,12 @@ test("an area that is drawn has the figure wander, and keeps its other settings"
   });
   await tab.button("Stop wandering").click();
   await eventuallyEqual(async () => (await server.state()).wander, null);
+  await tab.button("Undo that").click();
+  await eventuallyEqual(async () => (await server.state()).wander?.seed, 7);
+
+  await tab.button("Steer").click();
+  await server.call("character.remove", { character: "ada" });
+  await eventuallyEqual(() => tab.button("Steer").getAttribute("aria-pressed"), "false");
 });
 
 test("a new character stands clear of the others", async (t) => {

@@ -28,7 +28,7 @@ test("a layer is added from the marked range, masked, faded, removed and put bac
   const before = (await server.state()).layers;
   await tab.button("Remove the layer stand").click();
   await lane.waitFor({ state: "detached" });
-  await tab.button("Put it back").click();
+  await tab.button("Undo that").click();
   await eventuallyEqual(async () => (await server.state()).layers, before);
 });
 

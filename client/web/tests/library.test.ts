@@ -121,8 +121,8 @@ class LargeLibrary {
   intercept(page: Page): Promise<unknown> {
     return page.routeWebSocket("**/control", (socket) => {
       const server = socket.connectToServer();
-      this.#socket = socket;
       socket.onMessage((line) => {
+        if (line.includes("events.subscribe")) this.#socket = socket;
         this.calls.push((JSON.parse(String(line)) as { method: string }).method);
         server.send(line);
       });

@@ -26,6 +26,18 @@ test("Play after Pause resumes those that were playing, and nobody else", async 
   await tab.button("Play the show").click();
   await eventuallyEqual(states, ["playing", "finished", "paused"]);
 
+  await tab.press("ArrowRight");
+  await tab.button("Play the show").waitFor();
+  await tab.press("Space");
+  await eventuallyEqual(async () => (await states())[0], "playing");
+  assert.equal((await server.state("bo")).playhead, 0.1);
+  await tab.button("Pause the show").click();
+  await tab.button("Play the show").waitFor();
+  await tab.page.getByRole("slider", { name: "Playhead" }).press("Home");
+  await eventuallyEqual(async () => (await server.state("bo")).playhead, 0);
+  assert.deepEqual(await states(), ["paused", "paused", "paused"]);
+  await server.call("transport.seek", { character: "bo", time: 0.1 });
+
   for (const character of ["ada", "cy"]) await server.call("character.remove", { character });
   await tab.button("Play the show").click();
   await eventuallyEqual(states, ["playing"]);

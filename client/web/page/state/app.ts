@@ -8,6 +8,7 @@ import { Editor } from "./editor.js";
 import { Floor } from "./floor.js";
 import { Inputs } from "./inputs.js";
 import { Library } from "./library.js";
+import type { Offer } from "./notices.js";
 import { Preview } from "./preview.js";
 import { Session } from "./session.js";
 import { Show } from "./show.js";
@@ -64,6 +65,7 @@ export class App {
 
   constructor(server: ServerOptions) {
     this.session = new Session(server);
+    this.session.runId.subscribe(() => this.drafts.holdAll("The server has restarted. Press Enter to send this."));
     this.library = new Library(this.session);
     this.uploads = new Uploads(this.session);
     this.show = new Show(this.session);
@@ -83,6 +85,19 @@ export class App {
   /** What Space and the arrows drive. */
   get driven(): Transport | Preview {
     return this.active === "preview" && !this.preview.comparing.value ? this.preview : this.transport;
+  }
+
+  /** What the banner offers to put back was the last thing done, so it is undone first. */
+  revert(direction: "undo" | "redo"): void {
+    const { notices } = this.session;
+    const { good, offer } = notices.current.value ?? {};
+    if (direction === "undo" && good && offer) return this.accept(offer);
+    if (this.touched.value !== "cues") void this.session.attempt(this.editor.revert(direction));
+  }
+
+  accept(offer: Offer): void {
+    this.session.notices.clear();
+    void this.session.attempt(offer.run());
   }
 
   addCut(): void {

@@ -14,6 +14,7 @@ export class Cues {
   readonly clock = signal<Result<"show.get"> | undefined>(undefined);
   readonly list = computed(() => this.clock.value?.cues ?? []);
   readonly #edits = new Queue();
+  #isGoing = false;
 
   constructor(private readonly session: Session) {
     const changed = paced(EVENTS_MS, this.refresh);
@@ -45,10 +46,19 @@ export class Cues {
     return result;
   }
 
-  /** It does not wait behind the page's edits. */
+  /** A second press before the server has answered the first is not for the next cue. */
   async go(): Promise<void> {
-    const { cue, error } = await this.run(this.session.call("show.go"));
+    if (this.#isGoing) return;
+    this.#isGoing = true;
+    const { cue, error } = await this.run(this.session.call("show.go").finally(() => (this.#isGoing = false)));
     if (error !== undefined) throw new Error(`The cue "${cue}" changed nothing: ${withoutPath(error)}`);
+  }
+
+  /** Whether a cue that has fired has given the character another playlist than it opens with. */
+  hasChangedPlaylistOf(character: string): boolean {
+    const changes = ({ method, params }: { method: string; params?: { character?: string } }) =>
+      method.startsWith("playlist.") && (params?.character ?? character) === character;
+    return this.list.value.some(({ fired, calls }) => fired && calls?.some(changes));
   }
 
   goTo(cue: string): Promise<unknown> {
@@ -79,8 +89,8 @@ export class Cues {
   async remove(cue: CueState): Promise<void> {
     const index = this.list.value.indexOf(cue);
     await this.#edit((list) => without(list, cue.name));
-    const offer = { label: "Put it back", run: () => this.#edit((list) => inserted(list, cue, index)) };
-    this.session.notices.show({ text: `The cue "${cue.name}" was removed.`, good: true, offer });
+    const putBack = () => this.#edit((list) => inserted(list, cue, index));
+    this.session.notices.offerUndo(`The cue "${cue.name}" was removed.`, putBack);
   }
 
   /** The server takes only a whole list, so `change` is made to the very latest, which has others' edits. */

@@ -27,6 +27,18 @@ export class Drafts {
     if (this.of(key)) this.#set(key, undefined);
   }
 
+  /** Keeps a text from being sent until the user says so. Gives it, unless it was held already or is on its way. */
+  hold(key: string, refusal: string): Draft | undefined {
+    const draft = this.#drafts.peek().get(key);
+    if (!draft || draft.refusal !== undefined || this.#sending.has(draft)) return undefined;
+    this.#set(key, { text: draft.text, refusal });
+    return draft;
+  }
+
+  holdAll(refusal: string): void {
+    for (const key of this.#drafts.peek().keys()) this.hold(key, refusal);
+  }
+
   /** Gives a box's text to `commit`, and rejects as that does. What is typed meanwhile is kept. */
   async send(key: string, commit: (text: string) => Promise<unknown>): Promise<void> {
     const draft = this.of(key);

@@ -11,6 +11,8 @@ type Direction = "undo" | "redo";
 interface History extends Record<Direction, Playlist[]> {
   /** What this page's last change made. Any other revision is someone else's work, which an undo would wipe out. */
   revision: number;
+  /** What that change was made to, which the page shows until the refresh that follows it. */
+  madeTo?: Playlist;
 }
 
 type Edited = Result<"playlist.edit">;
@@ -22,16 +24,12 @@ const UNDO_DEPTH = 100;
 export class Editor {
   /** By the character's id. */
   readonly #histories = signal<ReadonlyMap<number, History>>(new Map());
-  #runId: string | undefined;
 
   constructor(
     private readonly session: Session,
     private readonly show: Show,
   ) {
-    session.stream.on("welcome", () => {
-      if (session.stream.welcome?.runId !== this.#runId) this.#histories.value = new Map();
-      this.#runId = session.stream.welcome?.runId;
-    });
+    session.runId.subscribe(() => (this.#histories.value = new Map()));
   }
 
   edit(character: string, ops: EditOp[], options: PlaylistOptions = {}): Promise<Edited> {
@@ -132,12 +130,12 @@ export class Editor {
 
   #historyOf(playlist: Playlist): History {
     const history = this.#histories.value.get(this.#idOf(playlist));
-    // It is ahead of the playlist from an edit's reply until the refresh that follows.
-    return history && history.revision >= playlist.revision ? history : { revision: 0, undo: [], redo: [] };
+    const isCurrent = history?.revision === playlist.revision || history?.madeTo === playlist;
+    return history && isCurrent ? history : { revision: 0, undo: [], redo: [] };
   }
 
   #keep(playlist: Playlist, history: History): void {
-    this.#histories.value = new Map(this.#histories.value).set(this.#idOf(playlist), history);
+    this.#histories.value = new Map(this.#histories.value).set(this.#idOf(playlist), { ...history, madeTo: playlist });
   }
 }
 

@@ -31,7 +31,18 @@ export class Floor {
     private readonly cues: Cues,
     private readonly editor: Editor,
     private readonly preview: Preview,
-  ) {}
+  ) {
+    // When the selected character leaves, another is selected, and is not to be steered in its place.
+    let selected: string | undefined;
+    show.character.subscribe((character) => {
+      if (!show.named(selected)) this.choose(undefined);
+      selected = character?.name;
+    });
+    session.control.on("show", () => (this.destination.value = undefined));
+    session.control.on("steering", ({ character, steering }) => {
+      if (character === this.destination.value?.character && steering !== "to") this.destination.value = undefined;
+    });
+  }
 
   choose(tool: Tool | undefined): void {
     this.#tool.value = tool;
@@ -40,20 +51,17 @@ export class Floor {
   /** Moves or turns a figure as it is shown now. */
   place(character: string, change: Place): void {
     this.show.command(async (call) => {
+      // A show that stands is played again from its opening, so the opening has to move as the figure should.
+      const replays = this.cues.clock.value?.state === "paused";
+      if (replays && !this.show.named(character)?.place) await call("character.place", { character });
       await this.show.refresh();
       const before = this.show.named(character);
       const now = before && stanceOf(before);
       if (!before || !now) return;
-      // A show that stands is played again from its opening, so the opening has to move as the figure should.
-      const replays = this.cues.clock.value?.state === "paused" && before.place;
-      const place = replays ? carried(replays, now, { ...now, ...change }) : change;
+      const place = replays && before.place ? carried(before.place, now, { ...now, ...change }) : change;
       const result = await call("character.place", { character, ...place });
       const run = () => this.show.change(() => call("character.place", { character, ...(before.place ?? now) }));
-      this.session.notices.show({
-        text: `${character} has a new place.`,
-        good: true,
-        offer: { label: "Put back", run },
-      });
+      this.session.notices.offerUndo(`${character} has a new place.`, run);
       return result;
     });
   }
@@ -101,8 +109,14 @@ export class Floor {
 
   /** Ends whatever has taken the character from its playlist. */
   release(character: string): void {
-    const wanders = this.show.named(character)?.steering === "wander";
-    this.show.command((call) => call(wanders ? "wander.remove" : "steer.release", { character }));
+    const { steering, wander } = this.show.named(character) ?? {};
+    this.show.command(async (call) => {
+      if (steering !== "wander" || !wander) return call("steer.release", { character });
+      const result = await call("wander.remove", { character });
+      const run = () => this.show.change(() => call("wander.set", { character, ...wander }));
+      this.session.notices.offerUndo(`${character} no longer wanders.`, run);
+      return result;
+    });
   }
 
   readonly #sendVelocity = coalesce(async () => {

@@ -21,11 +21,12 @@ export class Library {
   #pendingTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly session: Session) {
-    this.#infos = new RecentCache(32, (clip) => session.call("clip.info", { clip, ranges: true }));
+    this.#infos = new RecentCache(32, (clip) => session.read("clip.info", { clip, ranges: true }));
     session.control.on("snapshot", () => {
       this.#unannounced = "any";
       this.#refresh();
     });
+    session.silent.subscribe((silent) => !silent && this.#refresh());
     session.control.on("event", (event) => {
       if (event.type !== "clip.changed") return;
       if (this.#unannounced !== "any") this.#unannounced.add(event.clip);
@@ -44,7 +45,7 @@ export class Library {
 
   readonly #refresh = paced(CLIP_CHANGES_MS, async () => {
     clearTimeout(this.#pendingTimer);
-    const listing = await this.session.call("clip.list");
+    const listing = await this.session.read("clip.list");
     if (listing.pending?.length) this.#pendingTimer = setTimeout(this.#refresh, PENDING_MS);
     batch(() => {
       this.listing.value = listing;

@@ -42,6 +42,11 @@ export class Notices {
     this.#timer = setTimeout(() => this.clear(), notice.offer ? OFFERED_MS : SHOWN_MS);
   }
 
+  /** For a change that Undo, which is a playlist's, does not cover. */
+  offerUndo(text: string, run: Offer["run"]): void {
+    this.show({ text, good: true, offer: { label: "Undo that", run } });
+  }
+
   refuse(error: unknown): void {
     this.show(noticeOf(error));
   }

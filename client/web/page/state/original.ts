@@ -28,7 +28,7 @@ export class Original {
   at(nowMs: number): ClipMoment | string | undefined {
     const [character, playlist] = [this.show.character.value, this.show.playlist.value];
     const frame = character && this.show.frameOf(character.name, nowMs);
-    if (!character || !frame?.item) return "Nothing is playing.";
+    if (!character || !frame || !(frame.item || character.steering)) return "Nothing is playing.";
     const item = playlist?.items.find(({ id }) => id === frame.item);
     if (character.steering || (item && asMark(item))) return `${character.name} is walking, which has no one original.`;
 

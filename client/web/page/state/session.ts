@@ -17,22 +17,28 @@ export class Session {
   readonly notices = new Notices();
   /** The latest that came. It stays while the server is lost, so that the page keeps its layout. */
   readonly status = signal<ServerStatus | undefined>(undefined);
+  /** It changes when the server restarts, after which an id may name something else. */
+  readonly runId = signal<string | undefined>(undefined);
   readonly fault = signal<MocapdError | undefined>(undefined);
   /** The sockets are open, but nothing is coming. */
   readonly silent = signal(false);
   readonly #linked = signal(false);
   readonly connected = computed(() => this.#linked.value && !this.silent.value);
   readonly needsToken = signal(false);
+  /** A connection's calls run in order, so those that read files have their own, and never hold up a Go. */
+  readonly #reader: ControlClient;
   readonly #timers: ReturnType<typeof setInterval>[];
   #silentLooks = 0;
 
   constructor(readonly server: ServerOptions) {
     this.control = new ControlClient({ ...server, events: true });
+    this.#reader = new ControlClient(server);
     this.stream = new Subscriber(server);
     this.control.on("status", () => this.#linkChanged());
     this.stream.on("status", () => this.#linkChanged());
     this.stream.on("frame", () => this.#heard());
     this.stream.on("welcome", ({ tickRate, options }) => {
+      this.runId.value = this.stream.welcome?.runId;
       const rateDivisor = Math.ceil(tickRate / FASTEST_STREAM);
       if (rateDivisor !== options.rateDivisor) this.stream.subscribe({ rateDivisor });
     });
@@ -40,11 +46,9 @@ export class Session {
     this.#timers = [setInterval(() => void this.poll(), STATUS_MS), setInterval(() => this.#look(), LOOK_MS)];
   }
 
-  /** Fails at once while the server is lost, or a command would take effect long after it was given. */
-  readonly call: ControlClient["call"] = (method, ...params) =>
-    this.control.status.state === "connected" && !this.silent.peek()
-      ? this.control.call(method, ...params)
-      : Promise.reject(new MocapdError("disconnected", "not connected to the server"));
+  readonly call = this.#callerOf(() => this.control);
+  /** For a query that may take seconds. */
+  readonly read = this.#callerOf(() => this.#reader);
 
   /** Shows the reason if `action` fails. If it works, what was shown before it began goes. */
   async attempt(action: Promise<unknown>): Promise<void> {
@@ -60,6 +64,7 @@ export class Session {
   close(): void {
     for (const timer of this.#timers) clearInterval(timer);
     this.control.close();
+    this.#reader.close();
     this.stream.close();
   }
 
@@ -71,6 +76,14 @@ export class Session {
     this.#heard();
     this.status.value = status;
   });
+
+  /** Its calls fail at once while the server is lost, or a command would take effect long after it was given. */
+  #callerOf(client: () => ControlClient): ControlClient["call"] {
+    return (method, ...params) =>
+      this.control.status.state === "connected" && !this.silent.peek()
+        ? client().call(method, ...params)
+        : Promise.reject(new MocapdError("disconnected", "not connected to the server"));
+  }
 
   #heard(): void {
     this.#silentLooks = 0;

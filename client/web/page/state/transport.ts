@@ -66,14 +66,29 @@ export class Transport {
         const own = wraps ? time % duration : Math.max(Math.min(time, duration - BEFORE_THE_END), 0);
         return { method: "transport.seek", params: { character, time: own } };
       });
-    if (calls.length > 0) await this.session.call("transaction.apply", { calls });
+    if (calls.length > 0)
+      await this.session.call("transaction.apply", { calls: [...this.#holdingFinished(character), ...calls] });
   });
+
+  /** One that has finished was never paused, so a seek would set it off alone on a stage that stands. */
+  #holdingFinished(character: string | undefined): Call[] {
+    const finished = this.show.characters.value.filter(
+      ({ name, state, rig }) => state === "finished" && rig !== null && name === (character ?? name),
+    );
+    if (this.playing.value) return [];
+    if (this.#interrupted.size > 0) for (const { id } of finished) this.#interrupted.add(id);
+    return finished.map(({ name }) => ({ method: "transport.pause", params: { character: name } }));
+  }
 
   /** Those that have finished start again only when there is nobody to resume. */
   #toResume(all: readonly CharacterState[]): CharacterState[] {
-    const paused = all.filter(({ state }) => state === "paused");
+    const paused = all.filter((character) => character.state === "paused" && !this.#isAtEnd(character));
     const interrupted = paused.filter(({ id }) => this.#interrupted.has(id));
     return [interrupted, paused].find((some) => some.length > 0) ?? all.filter(({ rig }) => rig !== null);
+  }
+
+  #isAtEnd({ name, playhead, duration, steering, cut_in }: CharacterState): boolean {
+    return duration > 0 && playhead >= duration && !steering && !cut_in && !this.show.playlists.value.get(name)?.loop;
   }
 }
 

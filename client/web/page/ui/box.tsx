@@ -26,7 +26,7 @@ export function Box(props: BoxProps) {
 }
 
 function KeyedBox({ draftKey, label, value, commit, context = value, hint, placeholder, kind = "number" }: BoxProps) {
-  const { drafts, session } = useApp();
+  const { drafts, session, show } = useApp();
   const draft = drafts.of(draftKey);
   const shown = useRef({ context, mounted: true });
   const send = () => {
@@ -43,14 +43,16 @@ function KeyedBox({ draftKey, label, value, commit, context = value, hint, place
     if (context !== shown.current.context && draft?.refusal !== undefined) drafts.discard(draftKey);
     shown.current.context = context;
   }, [context]);
-  useLayoutEffect(
-    // A click elsewhere may take the box away before it has seen the focus leave.
-    () => () => {
+  useLayoutEffect(() => {
+    const selection = show.selection.peek();
+    return () => {
       shown.current.mounted = false;
-      leave.current();
-    },
-    [],
-  );
+      // A click on something else takes the box away before it has seen the focus leave.
+      if (show.selection.peek() !== selection) return void leave.current();
+      const left = drafts.hold(draftKey, "Press Enter to send this.");
+      if (left) session.notices.show({ text: `"${left.text}" was not sent, since ${label} no longer applies.` });
+    };
+  }, []);
 
   return (
     <label class={classes({ box: true, [kind]: true })} title={hint}>

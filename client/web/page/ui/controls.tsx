@@ -158,15 +158,24 @@ interface ChoiceProps<Value> {
 
 /** It goes on showing `value` until that changes, so that a refused choice does not look as if it held. */
 export function Choice<Value extends string>({ label, value, options, hint, onChange }: ChoiceProps<Value>) {
+  const byPointer = useRef(false);
   const changed = (select: HTMLSelectElement) => {
     const chosen = select.value as Value;
     select.value = value;
+    // With the focus left here, the page's keys would choose again.
+    if (byPointer.current && !select.form) select.blur();
     onChange(chosen);
   };
   return (
     <label class="box choice" title={hint}>
       {label}
-      <select aria-label={label} value={value} onChange={({ currentTarget }) => changed(currentTarget)}>
+      <select
+        aria-label={label}
+        value={value}
+        onPointerDown={() => (byPointer.current = true)}
+        onBlur={() => (byPointer.current = false)}
+        onChange={({ currentTarget }) => changed(currentTarget)}
+      >
         {options.map(([option, text]) => (
           <option value={option}>{text}</option>
         ))}

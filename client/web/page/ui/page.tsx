@@ -23,6 +23,10 @@ export function Page() {
     const region = (target as Element).closest<HTMLElement>("[data-pane]")?.dataset.pane;
     if (region) app.touched.value = region as Region;
   };
+  const turnTo = (tab: PhoneTab) => {
+    app.floor.choose(undefined); // The tab may not show it.
+    app.phoneTab.value = tab;
+  };
   return (
     <div
       class={classes({ page: true, previewing, directed: hasCues || hasInputs })}
@@ -52,7 +56,7 @@ export function Page() {
       )}
       <nav class="tabs">
         {(Object.entries(PHONE_TABS) as [PhoneTab, string][]).map(([tab, label]) => (
-          <Button label={label} pressed={app.phoneTab.value === tab} onClick={() => (app.phoneTab.value = tab)} />
+          <Button label={label} pressed={app.phoneTab.value === tab} onClick={() => turnTo(tab)} />
         ))}
       </nav>
       <FileDrop />
@@ -62,18 +66,15 @@ export function Page() {
 }
 
 function Notice() {
-  const { session } = useApp();
+  const app = useApp();
+  const { session } = app;
   const notice = session.notices.current.value;
   if (!notice) return null;
   const { text, good, offer } = notice;
-  const accept = (run: () => Promise<unknown>) => {
-    session.notices.clear();
-    void session.attempt(run());
-  };
   return (
     <div class={classes({ notice: true, good })}>
       {good ? <p role="status">{text}</p> : <Refusal reason={text} />}
-      {offer && <Button primary label={offer.label} onClick={() => accept(offer.run)} />}
+      {offer && <Button primary label={offer.label} onClick={() => app.accept(offer)} />}
       <Button iconOnly icon="close" label="Dismiss" onClick={() => session.notices.clear()} />
     </div>
   );

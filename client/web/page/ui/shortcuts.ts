@@ -61,7 +61,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     {
       keys: ["Ctrl+Z", "Ctrl+Shift+Z"],
       does: "Undo or redo",
-      run: ({ session, editor }, key) => void session.attempt(editor.revert(key === "Ctrl+Z" ? "undo" : "redo")),
+      run: (app, key) => app.revert(key === "Ctrl+Z" ? "undo" : "redo"),
     },
     { keys: ["Escape"], does: "Put down the floor's tool", run: (app) => app.floor.choose(undefined) },
     { keys: ["?"], does: "This help", run: (app) => (app.dialog.value = h(Help, {})) },

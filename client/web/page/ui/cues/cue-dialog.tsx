@@ -52,6 +52,9 @@ export function CueDialog({ cue }: { cue?: CueState }) {
           onClick={() => setActions([...actions, newAction(ACTION_KINDS[0], character)])}
         />
       </div>
+      {cue?.fired && cue.at === undefined && name.trim() !== cue.name && (
+        <Refusal reason="This cue has been fired. Under a new name it waits again, and Go would fire it next." />
+      )}
       {!cues.clock.value && (
         <Refusal reason="The first cue starts a show: every character goes back to its start, and the clock runs." />
       )}

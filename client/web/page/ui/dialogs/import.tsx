@@ -5,6 +5,7 @@ import { Refusal } from "../controls.js";
 import { useApp } from "../hooks.js";
 import { ClipBox, useLikelyClip } from "./clip-box.js";
 import { Dialog } from "./dialog.js";
+import { OpeningWarning } from "./opening-warning.js";
 
 /** With its quoting, a larger one might not fit in a call. */
 const MAX_SEQUENCE_BYTES = 1 << 20;
@@ -52,6 +53,7 @@ export function Import({ character }: { character: string }) {
           onInput={(event) => typed(event.currentTarget.value)}
         />
       </label>
+      <OpeningWarning character={character} />
     </Dialog>
   );
 }

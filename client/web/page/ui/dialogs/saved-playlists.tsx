@@ -3,6 +3,7 @@ import { reasonOf } from "../../state/reasons.js";
 import { Choice, Refusal } from "../controls.js";
 import { useApp } from "../hooks.js";
 import { Dialog } from "./dialog.js";
+import { OpeningWarning } from "./opening-warning.js";
 import { TextField } from "./text-field.js";
 
 /** The names of the server's saved playlists, or why there can be none. */
@@ -50,9 +51,8 @@ export function LoadPlaylist({ character }: { character: string }) {
       {names && name !== undefined && (
         <Choice label="Saved playlist" value={name} options={names.map((each) => [each, each])} onChange={choose} />
       )}
-      <p>
-        {names?.length === 0 ? "None has been saved yet." : "It plays at once, from its start. Undo takes it back."}
-      </p>
+      <p>{names?.length === 0 ? "None has been saved yet." : "It plays at once, from its start."}</p>
+      <OpeningWarning character={character} />
       <Refusal reason={reason} />
     </Dialog>
   );

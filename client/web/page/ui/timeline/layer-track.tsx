@@ -30,8 +30,7 @@ export function LayerTrack({ character, layer }: LayerProps) {
   const remove = () =>
     show.command(async (call) => {
       const result = await call("layer.remove", { character, layer: name });
-      const offer = { label: "Put it back", run: () => set(options) };
-      session.notices.show({ text: `The layer "${name}" was removed.`, good: true, offer });
+      session.notices.offerUndo(`The layer "${name}" was removed.`, () => set(options));
       return result;
     });
   const joints = Array.isArray(layer.mask) ? layer.mask.join(", ") : undefined;
