@@ -10,7 +10,7 @@ export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mocapd/bin
 compile = cmake --preset $(1) --log-level=NOTICE $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1)
 
 .PHONY: all run test test-peers test-clients test-fresh test-newest test-arm sanitize sanitize-build tsan tsan-build
-.PHONY: soak fuzz bench lint format schemas clips clean
+.PHONY: test-firefox soak fuzz bench lint format schemas clips clean
 .NOTPARALLEL:
 
 all:
@@ -33,6 +33,10 @@ test-peers test-clients: clips
 	@scripts/install-packages build page demo test $(@:test-%=%)
 	@$(call compile,test)
 	ctest --preset test --label-regex $(@:test-%=%)
+
+test-firefox: all
+	@scripts/install-packages firefox
+	MOCAPD_BROWSER=firefox xvfb-run --auto-servernum --server-args='-screen 0 1600x1200x24' client/web/with-packages npm test
 
 test-fresh:
 	@scripts/install-packages fresh

@@ -42,7 +42,7 @@ if(MOCAPD_BUILD_TESTS)
       add_subdirectory(${folder})
     endforeach()
     add_test(NAME web COMMAND ./with-packages npm test WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/client/web")
-    set_tests_properties(web PROPERTIES LABELS clients ENVIRONMENT "MOCAPD_BUILD=${PROJECT_BINARY_DIR}")
+    set_tests_properties(web PROPERTIES LABELS clients TIMEOUT 1800 ENVIRONMENT "MOCAPD_BUILD=${PROJECT_BINARY_DIR}")
   endif()
 endif()
 

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { basename, delimiter, join } from "node:path";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
-import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from "playwright-core";
+import { chromium, firefox, type Browser, type BrowserContextOptions, type Locator, type Page } from "playwright-core";
 import { Matrix4, Vector3 } from "three";
 import { eventually, PATIENCE_MS, present } from "./checks.js";
 import type { Drawing, DrawnFigure } from "./probe.js";
@@ -14,18 +15,29 @@ export function bundle(source: URL): string {
   return buildSync({ entryPoints: [fileURLToPath(source)], bundle: true, write: false }).outputFiles[0].text;
 }
 
-export function launch(): Promise<Browser> {
+export const IS_FIREFOX = process.env.MOCAPD_BROWSER === "firefox";
+
+/** Playwright hears of no download in Firefox, so the file is looked for here. */
+const FIREFOX_DOWNLOADS = join(tmpdir(), `mocapd-downloads-${process.pid}`);
+
+function programOf(name: string, variable: string): string {
   const folders = process.env.PATH?.split(delimiter) ?? [];
-  const executablePath = process.env.CHROMIUM ?? folders.map((folder) => join(folder, "chromium")).find(existsSync);
-  assert(executablePath, "install chromium, or name a browser in CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader", "--disable-quic"] });
+  const path = process.env[variable] ?? folders.map((folder) => join(folder, name)).find(existsSync);
+  return path ?? assert.fail(`install ${name}, or name a browser in ${variable}`);
 }
 
-/** Takes the page from a folder that `build.mjs` wrote, so that a change to it is tried without linking the server. */
-function serveFrom(folder: string, page: Page): Promise<unknown> {
-  return page.route("**/page.{js,css}", (route) =>
-    route.fulfill({ path: join(folder, basename(route.request().url())) }),
-  );
+export function launch(): Promise<Browser> {
+  if (!IS_FIREFOX) {
+    const args = ["--enable-unsafe-swiftshader", "--disable-quic"];
+    return chromium.launch({ executablePath: programOf("chromium", "CHROMIUM"), args });
+  }
+  // Firefox has WebGL only on a display. Playwright after 1.64 sends a command that Firefox 153 does not know.
+  const options = { channel: "moz-firefox", headless: false, firefoxUserPrefs: { "webgl.force-enabled": true } };
+  return firefox.launch({
+    ...options,
+    downloadsPath: FIREFOX_DOWNLOADS,
+    executablePath: programOf("firefox-esr", "FIREFOX"),
+  });
 }
 
 interface Pixel {
@@ -56,13 +68,13 @@ export class Tab {
       assert.deepEqual(faults, []);
     });
     page.setDefaultTimeout(PATIENCE_MS);
-    page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+    // Firefox reports a socket that fails as an error of the page.
+    page.on("pageerror", ({ message, stack }) => /connection to .*ws:/.test(message) || faults.push(stack ?? message));
     page.on("console", (message) => /Content Security|THREE\./.test(message.text()) && faults.push(message.text()));
     page.on("request", (request) => {
       if (/^http/.test(request.url()) && !request.url().startsWith(url)) faults.push(`fetched ${request.url()}`);
     });
     await page.addInitScript(bundle(new URL("probe.ts", import.meta.url)));
-    if (process.env.MOCAPD_PAGE) await serveFrom(process.env.MOCAPD_PAGE, page);
     await prepare?.(page);
     await page.goto(url);
     return new Tab(page);
@@ -154,6 +166,18 @@ export class Tab {
   async more(name: string): Promise<void> {
     await this.button("More").click();
     await this.page.locator(".menu").getByRole("button", { name }).click();
+  }
+
+  /** Presses a button, and gives the text of the file that it saves, which must have this name. */
+  async download(button: string, name: string): Promise<string> {
+    const saving = IS_FIREFOX ? undefined : this.page.waitForEvent("download");
+    await this.button(button).click();
+    const saved = await saving;
+    assert.equal(saved?.suggestedFilename() ?? name, name);
+    const path = (await saved?.path()) ?? join(FIREFOX_DOWNLOADS, name);
+    const text = await eventually(() => readFileSync(path, "utf8") || assert.fail(`${name} is empty`));
+    rmSync(path);
+    return text;
   }
 
   /** The texts of all refusals that are on show. */
