@@ -67,6 +67,12 @@ def test_characters(stage, mocapctl):
     assert [line.split()[0] for line in mocapctl("character", "list").stdout.splitlines()] == ["name", "ada", "di"]
 
 
+def test_it_says_that_nothing_is_saved(stage):
+    control = stage.serve(cued()).options
+    assert "edits end when the server stops" in run("mocapctl", *control, "status").stdout
+    assert run("mocapctl", *control, "pause").stdout.endswith("; not saved\n")
+
+
 def test_clip_info_and_reload(stage, mocapctl):
     rows = [line.split() for line in mocapctl("clip", "info", "north", "--ranges").stdout.splitlines()]
     assert ["frames", "21"] in rows and ["Boom", "60", "60"] in rows

@@ -49,12 +49,19 @@ try {
   await server.run(stageOf(CROWD));
   const browser = await launch();
   scope.after(() => browser.close());
-  const page = await browser.newPage({ bypassCSP: true });
-  await page.goto(`${server.url}page.css`); // A document of the server's origin in which nothing else runs.
-  await page.addScriptTag({ content: bundle(new URL("support/crowd.ts", import.meta.url)) });
-  const times: CrowdTimes = await page.evaluate((count) => globalThis.timeCrowd(count), CROWD);
-  for (const [look, samples] of Object.entries(times)) {
-    report(`Decoding and posing ${CROWD} characters of 31 joints as ${look}, a frame`, samples, "under 16 ms");
+  for (const bones of [false, true]) {
+    const page = await browser.newPage({ bypassCSP: true });
+    await page.goto(`${server.url}page.css`); // A document of the server's origin in which nothing else runs.
+    await page.addScriptTag({ content: bundle(new URL("support/crowd.ts", import.meta.url)) });
+    const times: CrowdTimes = await page.evaluate(({ count, bones }) => globalThis.timeCrowd(count, bones), {
+      count: CROWD,
+      bones,
+    });
+    for (const [look, samples] of Object.entries(times)) {
+      const aim = bones ? "none, since this is the baseline with three.js bones" : "under 16 ms";
+      report(`Decoding and posing ${CROWD} characters of 31 joints as ${look}, a frame`, samples, aim);
+    }
+    await page.close();
   }
 } finally {
   for (const cleanUp of cleanUps) await cleanUp();

@@ -39,9 +39,7 @@ test("a resequence file is imported, and the result downloaded", async (t) => {
     ["BVH", /^HIERARCHY/],
     ["BVA", /^Segment:/],
   ] as const) {
-    const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.button(format).click()]);
-    const saved = readFileSync(await download.path(), "utf8");
-    assert.equal(download.suggestedFilename(), `ada.${format.toLowerCase()}`);
+    const saved = await tab.download(format, `ada.${format.toLowerCase()}`);
     assert.match(saved, start);
     assert.match(saved, /^Frames:\s+9[01]\s/m); // 1.5 s at 60 Hz.
   }
@@ -100,8 +98,7 @@ test("a server that saves nothing says so, and its stage file has the edits", as
   await tab.cuts().first().click();
   await tab.type("Label", "overture");
   await eventuallyEqual(() => server.labels(), ["overture", "second", "third"]);
-  const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.button("Stage file").click()]);
-  const stage = JSON.parse(readFileSync(await download.path(), "utf8")) as object;
+  const stage = JSON.parse(await tab.download("Stage file", "stage.json")) as object;
 
   await server.stop();
   await server.run({ ...stage, ...SAVING.stage });

@@ -173,6 +173,18 @@ test("an area that is drawn has the figure wander, and keeps its other settings"
   await eventuallyEqual(() => tab.button("Steer").getAttribute("aria-pressed"), "false");
 });
 
+test("a new character leaves room for a giant", async (t) => {
+  const library = { folders: ["clips"], clips: { stand: { units: "m" }, glide: { units: 4 } } };
+  const giant = standing("ada", 0, { autoplay: false, playlist: { clip: "glide" } });
+  const { server, tab } = await open(t, { stage: { library, characters: [giant] } });
+  await tab.button("Add a character").click();
+  await tab.page.getByLabel("Avatar").fill("stand");
+  await tab.type("Name", "bo");
+  await tab.button("bo").waitFor();
+  const { x, z } = await server.state("bo");
+  assert(Math.hypot(present(x), present(z)) > 2.5, "the giant is 7 m tall");
+});
+
 test("a new character stands clear of the others", async (t) => {
   const characters = [standing("ada", 0), standing("bo", 3), standing("cy", 1.4)];
   const { server, tab } = await open(t, { stage: { characters } });

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ControlClient, fetchClip, uploadClip } from "mocapd";
 import type { Page, WebSocketRoute } from "playwright-core";
-import { Tab } from "./support/browser.js";
+import { IS_FIREFOX, Tab } from "./support/browser.js";
 import { eventually, eventuallyEqual, present } from "./support/checks.js";
 import { CLIPS } from "./support/clips.js";
 import { browser, open } from "./support/pages.js";
@@ -76,25 +76,29 @@ test("the page adds files that are chosen or dropped, shows refusals, and asks b
   assert.equal(stored(server, "walk.bvh"), CLIPS.stand);
 });
 
-test("an upload shows how far it has got, and can be cancelled", async (t) => {
-  const { server, tab } = await open(t, { stage: UPLOADING.stage });
-  const network = await tab.page.context().newCDPSession(tab.page);
-  await network.send("Network.enable");
-  await network.send("Network.emulateNetworkConditions", {
-    offline: false,
-    latency: 0,
-    downloadThroughput: -1,
-    uploadThroughput: 200_000,
-  });
-  const buffer = Buffer.from(CLIPS.glide.padEnd(20e6));
-  await tab.page.locator("input[type=file]").setInputFiles({ name: "long.bvh", mimeType: "text/plain", buffer });
-  const sent = () => tab.page.getByRole("progressbar").evaluate((bar: HTMLProgressElement) => bar.value);
-  await eventually(async () => assert((await sent()) > 0));
-  assert((await sent()) < 1);
-  await tab.button("Cancel").click();
-  await eventuallyEqual(() => tab.alerts(), ["long.bvh: it was cancelled"]);
-  assert(!existsSync(join(server.folder, "clips", "long.bvh")));
-});
+test(
+  "an upload shows how far it has got, and can be cancelled",
+  { skip: IS_FIREFOX && "it cannot be slowed" },
+  async (t) => {
+    const { server, tab } = await open(t, { stage: UPLOADING.stage });
+    const network = await tab.page.context().newCDPSession(tab.page);
+    await network.send("Network.enable");
+    await network.send("Network.emulateNetworkConditions", {
+      offline: false,
+      latency: 0,
+      downloadThroughput: -1,
+      uploadThroughput: 200_000,
+    });
+    const buffer = Buffer.from(CLIPS.glide.padEnd(20e6));
+    await tab.page.locator("input[type=file]").setInputFiles({ name: "long.bvh", mimeType: "text/plain", buffer });
+    const sent = () => tab.page.getByRole("progressbar").evaluate((bar: HTMLProgressElement) => bar.value);
+    await eventually(async () => assert((await sent()) > 0));
+    assert((await sent()) < 1);
+    await tab.button("Cancel").click();
+    await eventuallyEqual(() => tab.alerts(), ["long.bvh: it was cancelled"]);
+    assert(!existsSync(join(server.folder, "clips", "long.bvh")));
+  },
+);
 
 test("an empty library says how to fill it", async (t) => {
   for (const [uploads, advice] of [

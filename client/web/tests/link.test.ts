@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { setImmediate } from "node:timers/promises";
+import { signal } from "@preact/signals";
 import { ControlClient, Subscriber, type ServerOptions } from "mocapd";
 import type { Session } from "../page/state/session.js";
 import { Show } from "../page/state/show.js";
@@ -99,7 +100,7 @@ test("events about layers and inputs have their own names, and make the page ask
   const { sockets, options } = scripted(t);
   const control = new ControlClient(options);
   const call = t.mock.fn(() => new Promise(() => {}));
-  new Show({ control, call } as unknown as Session);
+  new Show({ control, call, whenBack() {}, status: signal(undefined) } as unknown as Session);
   const heard: unknown[] = [];
   control.on("event", ({ seq }) => heard.push(seq));
   control.on("layers", ({ character }) => heard.push(character));

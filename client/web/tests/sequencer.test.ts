@@ -20,7 +20,7 @@ test("the mouse reorders, trims, adds and seeks, and each edit can be undone", a
   const trimmed = tab.cuts().first();
   for (const [end, seconds, expected] of [
     ["in", 0.5, [1.5, 3]],
-    ["out", 9, [1.5, 4]],
+    ["out", 1.6, [1.5, 4]],
   ] as const) {
     await tab.drag(trimmed.locator(`.handle.${end}`), seconds * (await widthOf(tab.cuts().last())));
     await eventually(async () => {
@@ -177,6 +177,8 @@ test("two pages stay in step, and a refusal loses nothing that was typed", async
   assert.deepEqual([await tab.box("Out").inputValue(), await tab.box("Label").inputValue()], ["41", "half typed"]);
   assert(await tab.button("Undo").isDisabled(), "an undo would wipe out the other page's edit");
 
+  await tab.page.bringToFront();
+  await tab.box("Label").click();
   await tab.box("Out").fill("3.5");
   await tab.press("Enter");
   await orderIs(server, other, ["half typed", "third"]);

@@ -184,6 +184,8 @@ export interface ClipInfo extends ClipFacts {
   detected: {
     units: string | null;
     metres_per_unit: number;
+    /** In the file's units. */
+    height?: number;
     up: string;
     leading_t_pose: boolean;
     first_frame?: number;

@@ -18,7 +18,7 @@ export class Cues {
 
   constructor(private readonly session: Session) {
     const changed = paced(EVENTS_MS, this.refresh);
-    session.control.on("snapshot", changed);
+    session.whenBack(changed);
     session.control.on("show", changed);
     // An edit may break a cue, or mend one.
     session.control.on("event", ({ type }) => /^(playlist\.changed|character|clip)/.test(type) && changed());

@@ -152,6 +152,7 @@ async function offeringRoom(send: (more?: PlaylistOptions) => Promise<Edited>): 
     const needed = /at least ([\d.]+) m/.exec(error.message)?.[1];
     const within = needed === undefined ? 0 : Math.ceil(10 * Number(needed)) / 10;
     const label = within > 0 ? `Allow ${within} m` : "Turn Within off";
-    throw new RefusalWithOffer(reasonOf(error), { label, run: () => send({ within }) });
+    const reason = error.message.includes('"to"') ? "A loop with a mark cannot also have Within." : reasonOf(error);
+    throw new RefusalWithOffer(reason, { label, run: () => send({ within }) });
   }
 }

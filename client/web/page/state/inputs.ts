@@ -13,7 +13,7 @@ export class Inputs {
     private readonly show: Show,
   ) {
     const refresh = () => void this.#refresh().catch(ignore);
-    session.control.on("snapshot", refresh);
+    session.whenBack(refresh);
     session.control.on("input", refresh);
     // No event tells of a rate or a refusal. Inputs come and go only with a restart.
     session.status.subscribe(() => this.list.peek().length > 0 && refresh());

@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import type { ClipInfo, Result } from "mocapd";
 import type { Session } from "./session.js";
-import { paced, RecentCache } from "./tasks.js";
+import { ignore, paced, RecentCache } from "./tasks.js";
 
 /** The rest between the refreshes that changed clips cause. Copying a folder in brings hundreds of events. */
 export const CLIP_CHANGES_MS = 500;
@@ -22,11 +22,10 @@ export class Library {
 
   constructor(private readonly session: Session) {
     this.#infos = new RecentCache(32, (clip) => session.read("clip.info", { clip, ranges: true }));
-    session.control.on("snapshot", () => {
+    session.whenBack(() => {
       this.#unannounced = "any";
       this.#refresh();
     });
-    session.silent.subscribe((silent) => !silent && this.#refresh());
     session.control.on("event", (event) => {
       if (event.type !== "clip.changed") return;
       if (this.#unannounced !== "any") this.#unannounced.add(event.clip);
@@ -36,6 +35,16 @@ export class Library {
 
   info(clip: string): Promise<ClipInfo> {
     return this.#infos.get(clip);
+  }
+
+  /** In metres, for each clip that can be read. */
+  async heightsOf(clips: Iterable<string>): Promise<Map<string, number>> {
+    const heights = new Map<string, number>();
+    for (const clip of new Set(clips)) {
+      const detected = (await this.info(clip).catch(ignore))?.detected;
+      if (detected?.height) heights.set(clip, detected.height * detected.metres_per_unit);
+    }
+    return heights;
   }
 
   /** A playlist may name a clip with its extension or without. */

@@ -3,19 +3,28 @@ import type { CharacterState, GroundPoint, Place } from "mocapd";
 
 export type Stance = Required<Place>;
 
-/** Between the places that are tried for a new character. */
-const SPACING = 1.5;
-/** The least that a new character keeps from every other. */
-const CLEARANCE = 1.2;
+/** The room that a figure needs around it, as a share of its height, and at the least. */
+const ROOM = { ofHeight: 1 / 3, least: 0.6 };
 
-/** The free place that is nearest to the middle of the stage, away from where others stand and where they start. */
-export function freePlace(characters: readonly CharacterState[]): Stance {
-  const taken = characters.flatMap((character) => [stanceOf(character) ?? [], character.place ?? []].flat());
+/**
+ * The place nearest to the middle of the stage where a figure of a rig is clear of where others stand and start.
+ * `heights` are by rig.
+ */
+export function freePlace(
+  rig: string,
+  others: readonly CharacterState[],
+  heights: ReadonlyMap<string, number>,
+): Stance {
+  const roomFor = (of: string | null) => Math.max(ROOM.ofHeight * (heights.get(of ?? "") ?? 0), ROOM.least);
+  const taken = others.flatMap((other) =>
+    [stanceOf(other) ?? [], other.place ?? []].flat().map((at) => ({ at, gap: roomFor(rig) + roomFor(other.rig) })),
+  );
+  const spacing = 2.5 * roomFor(rig);
   for (let ring = 0; ; ++ring) {
-    const steps = Array.from({ length: 2 * ring + 1 }, (_, index) => SPACING * (ring - index));
+    const steps = Array.from({ length: 2 * ring + 1 }, (_, index) => spacing * (ring - index));
     const [free] = steps
       .flatMap((z) => steps.map((x) => ({ x, z, yaw: 0 })))
-      .filter((place) => taken.every((other) => distance(place, other) >= CLEARANCE))
+      .filter((place) => taken.every(({ at, gap }) => distance(place, at) >= gap))
       .sort((a, b) => Math.hypot(a.x, a.z) - Math.hypot(b.x, b.z) || Math.abs(a.z) - Math.abs(b.z));
     if (free) return free;
   }

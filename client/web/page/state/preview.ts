@@ -60,10 +60,6 @@ export class Preview {
       if (info && clips !== "any") this.remark.value = "The file has changed, and this is its new version.";
       void this.#show(name);
     });
-    session.connected.subscribe((connected) => {
-      const name = this.name.peek();
-      if (connected && name !== undefined && !this.clip.peek()) void this.#show(name);
-    });
   }
 
   /** Plays a range, or the whole take. */

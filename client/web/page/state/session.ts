@@ -50,6 +50,16 @@ export class Session {
   /** For a query that may take seconds. */
   readonly read = this.#callerOf(() => this.#reader);
 
+  /** Calls `catchUp` on each new connection and after each silence, since calls that were made meanwhile failed. */
+  whenBack(catchUp: () => void): void {
+    this.control.on("snapshot", catchUp);
+    let wasSilent = false;
+    this.silent.subscribe((silent) => {
+      if (wasSilent) catchUp();
+      wasSilent = silent;
+    });
+  }
+
   /** Shows the reason if `action` fails. If it works, what was shown before it began goes. */
   async attempt(action: Promise<unknown>): Promise<void> {
     const before = this.notices.current.peek();

@@ -33,8 +33,7 @@ export class Show {
     };
     const characterChanged = paced(EVENTS_MS, () => changed(false));
     const clipsChanged = paced(CLIP_CHANGES_MS, () => changed(true));
-    session.control.on("snapshot", () => void changed(true));
-    session.silent.subscribe((silent) => !silent && void changed(true));
+    session.whenBack(() => void changed(true));
     session.control.on("show", ({ type }) => type === "show.changed" && void changed(true));
     // A fader may change a layer all the time, and the event has all that is needed.
     session.control.on("layers", ({ character, layers, aims }) => {
@@ -47,7 +46,8 @@ export class Show {
       else if ("character" in event && !("layers" in event)) characterChanged();
     });
     session.status.subscribe((status) => {
-      if (String(status?.characters.map(setUpOf)) !== String(this.characters.peek().map(setUpOf))) characterChanged();
+      const [theirs, ours] = [status?.characters, this.characters.peek()].map((all) => all?.map(setUpOf).join());
+      if (status && theirs !== ours) characterChanged();
     });
   }
 

@@ -65,7 +65,8 @@ function KeyedBox({ draftKey, label, value, commit, context = value, hint, place
         aria-invalid={draft?.refusal !== undefined}
         value={draft?.text ?? value}
         onInput={(event) => drafts.type(draftKey, event.currentTarget.value)}
-        onBlur={() => document.hasFocus() && leave.current()}
+        // A box keeps the focus when only its window loses it, and what is half typed should then wait.
+        onBlur={({ currentTarget }) => document.activeElement !== currentTarget && leave.current()}
         onKeyDown={(event) => {
           if (event.key === "Enter" && !event.isComposing) send();
           if (event.key === "Escape") drafts.discard(draftKey);

@@ -7,7 +7,7 @@ import { SkinnedMesh } from "three";
 export type CrowdTimes = Partial<Record<Look, number[]>>;
 
 declare global {
-  var timeCrowd: (count: number) => Promise<CrowdTimes>;
+  var timeCrowd: (count: number, bones: boolean) => Promise<CrowdTimes>;
 }
 
 const FRAMES = 300;
@@ -32,10 +32,10 @@ async function until(what: string, done: () => boolean): Promise<void> {
   }
 }
 
-globalThis.timeCrowd = async (count) => {
+globalThis.timeCrowd = async (count, bones) => {
   const server = { url: location.origin, WebSocket: HeldSocket };
   const subscriber = new Subscriber(server);
-  const cast = new Cast(subscriber, { models: server, bones: false });
+  const cast = new Cast(subscriber, { models: server, bones });
   await until(
     "the models",
     () => (cast.update(), [...cast.figures.values()].filter(({ model }) => model).length === count),

@@ -7,13 +7,15 @@ import { Dialog } from "./dialog.js";
 import { TextField } from "./text-field.js";
 
 export function AddCharacter() {
-  const { show } = useApp();
+  const { show, library } = useApp();
   const [name, setName] = useState("");
   const [rig, setRig] = useLikelyClip();
   const add = async () => {
     const character = name.trim();
+    const heights = await library.heightsOf([rig, ...show.characters.value.flatMap((other) => other.rig ?? [])]);
     await show.refresh(); // For where everyone is by now.
-    await show.change((call) => call("character.create", { character, rig, place: freePlace(show.characters.value) }));
+    const place = freePlace(rig, show.characters.value, heights);
+    await show.change((call) => call("character.create", { character, rig, place }));
     show.select(character);
   };
   return (
