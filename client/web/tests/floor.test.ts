@@ -108,22 +108,32 @@ test("a mark is added and dragged, and the path follows it", async (t) => {
 
 test("the keys and a gamepad steer a figure, as the camera sees it", async (t) => {
   const { server, tab } = await openFloor(t);
-  /** Holds a push until the figure has gone half a metre, and gives that way's cosine to one on the screen. */
-  const heads = async (push: () => Promise<unknown>, release: () => Promise<unknown>, way: [number, number]) => {
-    const place = async () => {
-      const { x, z } = await server.state();
-      return [present(x), present(z)] as const;
-    };
-    const from = await place();
-    await push();
-    const to = await eventually(async () => {
+  const place = async () => {
+    const { x, z } = await server.state();
+    return [present(x), present(z)] as const;
+  };
+  const aMetreFrom = (from: readonly number[]) =>
+    eventually(async () => {
       const now = await place();
       assert(Math.hypot(now[0] - from[0], now[1] - from[1]) > 1);
       return now;
     });
+  /** Once the figure has turned, it goes that way on the screen. It stops when the push ends. */
+  const heads = async (push: () => Promise<unknown>, release: () => Promise<unknown>, way: [number, number]) => {
+    const start = await place();
+    await push();
+    const from = await aMetreFrom(start);
+    const to = await aMetreFrom(from);
     await release();
     const [a, b] = [await tab.floorPixel(...from), await tab.floorPixel(...to)];
-    assert((b.x - a.x) * way[0] + (b.y - a.y) * way[1] > 0.6 * Math.hypot(b.x - a.x, b.y - a.y));
+    const along = ((b.x - a.x) * way[0] + (b.y - a.y) * way[1]) / Math.hypot(b.x - a.x, b.y - a.y);
+    assert(along > 0.6, `the cosine to ${String(way)} is ${along}`);
+    await eventually(async () => {
+      const before = await place();
+      await tab.page.waitForTimeout(200);
+      assertNear(await place(), before, 0.002);
+    });
+    await server.call("character.place", { character: "ada", x: 0, z: 0 });
   };
   await tab.button("Steer").click();
   await heads(
@@ -144,12 +154,6 @@ test("the keys and a gamepad steer a figure, as the camera sees it", async (t) =
     [0, -1],
   );
   assert.equal(await tab.button("Wireframe").getAttribute("aria-pressed"), "false");
-  await eventually(async () => {
-    const { x, z } = await server.state();
-    await tab.page.waitForTimeout(200);
-    const later = await server.state();
-    assertNear([present(later.x), present(later.z)], [present(x), present(z)], 0.002);
-  });
 });
 
 test("an area that is drawn has the figure wander, and keeps its other settings", async (t) => {

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Locator } from "playwright-core";
-import { Tab } from "./support/browser.js";
+import { IS_FIREFOX, Tab } from "./support/browser.js";
 import { eventuallyEqual, present } from "./support/checks.js";
 import { browser, open } from "./support/pages.js";
 import { ADA, GLIDER, Server } from "./support/server.js";
 
 const cues = ["one", "two", "three"].map((name) => ({ name, calls: [{ method: "transport.next" }] }));
 const SHOW = { stage: { characters: [{ ...ADA, autoplay: true }], show: { autoplay: false, cues } } };
+
+/** Playwright's tap does nothing in Firefox. */
+const tap = (element: Locator) => (IS_FIREFOX ? element.click() : element.tap());
 
 /** The whole of it is on the screen with no scrolling, and it is at least so tall. */
 async function assertInView(tab: Tab, element: Locator, leastHeight: number): Promise<void> {
@@ -30,18 +33,18 @@ for (const [width, height] of [
     const { place } = await server.state();
     const [hips] = (await tab.still()).figures[0].pixels;
     await tab.dragBetween(hips, { x: hips.x + 60, y: hips.y });
-    await tab.button("Go").tap();
+    await tap(tab.button("Go"));
     await eventuallyEqual(async () => (await server.state()).label, "second");
     assert.deepEqual((await server.state()).place, place);
 
-    await tab.button("Library").tap();
+    await tap(tab.button("Library"));
     const clip = tab.page.getByRole("listbox", { name: "Clips" }).getByText("glide");
     await assertInView(tab, clip, 16);
     assert(await clip.evaluate((name) => name.scrollWidth <= name.clientWidth));
-    await clip.tap();
+    await tap(clip);
     await assertInView(tab, tab.page.getByRole("application", { name: "View of the preview" }), 140);
-    await tab.button("Add to ada").tap();
-    await tab.button("Timeline").tap();
+    await tap(tab.button("Add to ada"));
+    await tap(tab.button("Timeline"));
     await eventuallyEqual(() => tab.cuts().count(), 4);
     await assertInView(tab, stage, 100);
     assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), width);
