@@ -46,6 +46,20 @@ for (const [name, lose] of Object.entries(LOSSES)) {
   });
 }
 
+test("Ctrl+Z takes back the latest change, and not what an older banner offered", async (t) => {
+  const { server, tab } = await open(t);
+  await server.call("layer.set", { layer: "wave", clip: "stand", loop: true, mask: "arms" });
+  await tab.cuts().first().click();
+  await tab.button("Remove the layer wave").click();
+  await tab.button("Undo that").waitFor();
+  await tab.type("Label", "overture");
+  await labelsAre(server, tab, ["overture", "second", "third"]);
+  await tab.page.locator("input.draft").waitFor({ state: "detached" });
+  await tab.press("Control+z");
+  await labelsAre(server, tab, ["first", "second", "third"]);
+  assert.deepEqual((await server.state()).layers, []);
+});
+
 test("Ctrl+Z in a box undoes the edit that it made, and shows what the server plays", async (t) => {
   const { server, tab } = await open(t);
   const speeds = async () => [(await server.items())[0].speed, await tab.box("Speed").inputValue()];

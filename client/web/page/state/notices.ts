@@ -51,6 +51,13 @@ export class Notices {
     this.show(noticeOf(error));
   }
 
+  /** If `action` works, what was shown before it began is out of date. It rejects as `action` does. */
+  async clearAfter(action: Promise<unknown>): Promise<void> {
+    const before = this.current.peek();
+    await action;
+    if (this.current.peek() === before) this.clear();
+  }
+
   clear(): void {
     clearTimeout(this.#timer);
     this.current.value = undefined;

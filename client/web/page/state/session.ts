@@ -60,15 +60,9 @@ export class Session {
     });
   }
 
-  /** Shows the reason if `action` fails. If it works, what was shown before it began goes. */
-  async attempt(action: Promise<unknown>): Promise<void> {
-    const before = this.notices.current.peek();
-    try {
-      await action;
-      if (this.notices.current.peek() === before) this.notices.clear();
-    } catch (error) {
-      this.notices.refuse(error);
-    }
+  /** Shows the reason if `action` fails. */
+  attempt(action: Promise<unknown>): Promise<void> {
+    return this.notices.clearAfter(action).catch((error) => this.notices.refuse(error));
   }
 
   close(): void {

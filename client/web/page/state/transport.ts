@@ -29,6 +29,7 @@ export class Transport {
       const all = this.show.characters.value;
       const pausing = all.some(isPlaying);
       const chosen = pausing ? all.filter(isPlaying) : this.#toResume(all);
+      if (chosen.length === 0) return;
       const method = pausing ? "transport.pause" : "transport.play";
       await call("transaction.apply", { calls: chosen.map(({ name }) => ({ method, params: { character: name } })) });
       this.#interrupted = new Set(pausing ? chosen.map(({ id }) => id) : []);

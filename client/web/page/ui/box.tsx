@@ -31,10 +31,12 @@ function KeyedBox({ draftKey, label, value, commit, context = value, hint, place
   const shown = useRef({ context, mounted: true });
   const send = () => {
     const text = drafts.of(draftKey)?.text;
-    drafts.send(draftKey, commit).catch((error) => {
-      if (error instanceof RefusalWithOffer) session.notices.refuse(error);
-      else if (!shown.current.mounted) session.notices.show({ text: `"${text}" was not taken. ${reasonOf(error)}` });
-    });
+    drafts
+      .send(draftKey, (typed) => session.notices.clearAfter(commit(typed)))
+      .catch((error) => {
+        if (error instanceof RefusalWithOffer) session.notices.refuse(error);
+        else if (!shown.current.mounted) session.notices.show({ text: `"${text}" was not taken. ${reasonOf(error)}` });
+      });
   };
   const leave = useRef(send);
   leave.current = () => drafts.of(draftKey)?.refusal === undefined && send();

@@ -28,7 +28,8 @@ export function Dialog({ title, action, children }: DialogProps) {
   const attempt = (run: () => Promise<unknown>) => {
     if (busy) return;
     setBusy(true);
-    void run()
+    void session.notices
+      .clearAfter(run())
       .then(close, (error) => (dialog.value === own ? setRefusal(noticeOf(error)) : session.notices.refuse(error)))
       .finally(() => setBusy(false));
   };
