@@ -63,7 +63,7 @@ test("a frozen server reads as not responding after 1.75 s, and is sent nothing 
   const { server, tab } = await open(t, undefined, { prepare: (page) => page.clock.install() });
   const status = tab.page.getByRole("banner").getByRole("status");
   await tab.cuts().first().click();
-  await tab.page.clock.pauseAt(await tab.page.evaluate(() => Date.now() + 1000));
+  await tab.page.clock.pauseAt(await tab.page.evaluate(() => Date.now() + 5000));
   await server.whileFrozen(async () => {
     await tab.page.waitForTimeout(500); // For the frames that were on their way.
     await tab.page.clock.runFor(1750);

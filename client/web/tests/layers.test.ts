@@ -40,6 +40,8 @@ test("a figure is told what to look at", async (t) => {
   await eventuallyEqual(target, { character: "bo" });
   await eventuallyEqual(() => choice.inputValue(), "character bo");
 
+  await eventually(() => tab.figure());
+  await tab.page.getByRole("application").press("-"); // The camera is then the user's, and holds still.
   const { camera } = await tab.still();
   await choice.selectOption("Where the camera is");
   await eventually(async () => assertNear(Object.values(present(await target())) as number[], camera, 0.01));

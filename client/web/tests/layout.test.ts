@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Locator } from "playwright-core";
 import { IS_FIREFOX, Tab } from "./support/browser.js";
-import { eventuallyEqual, present } from "./support/checks.js";
+import { eventually, eventuallyEqual, present } from "./support/checks.js";
 import { browser, open } from "./support/pages.js";
 import { ADA, GLIDER, Server } from "./support/server.js";
 
@@ -31,6 +31,7 @@ for (const [width, height] of [
     await assertInView(tab, tab.page.getByRole("option", { name: "three" }), 40);
     await assertInView(tab, tab.button("Play the show"), 32);
     const { place } = await server.state();
+    await eventually(() => tab.figure());
     const [hips] = (await tab.still()).figures[0].pixels;
     await tab.dragBetween(hips, { x: hips.x + 60, y: hips.y });
     await tap(tab.button("Go"));

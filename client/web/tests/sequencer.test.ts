@@ -182,7 +182,7 @@ test("two pages stay in step, and a refusal loses nothing that was typed", async
   await tab.box("Out").fill("3.5");
   await tab.press("Enter");
   await orderIs(server, other, ["half typed", "third"]);
-  assert.equal((await server.items())[0].out, 3.5);
+  await eventuallyEqual(async () => (await server.items())[0].out, 3.5);
   await eventuallyEqual(() => tab.page.getByRole("alert").count(), 0);
 });
 

@@ -67,6 +67,7 @@ test("keys in the library search it, and change nothing on the stage", async (t)
   const { server, tab } = await open(t);
   const search = tab.page.getByRole("searchbox");
   await tab.cuts().first().click();
+  await tab.page.getByPlaceholder("Search 3 clips").waitFor();
   await tab.press("/", "g", "Enter");
   await tab.button("Pause the clip").waitFor();
   await tab.page.keyboard.type("walk");

@@ -26,8 +26,9 @@ export class Transport {
   togglePlay(): void {
     this.show.command(async (call) => {
       if (this.cues.clock.value) return this.cues.run(call(this.playing.value ? "show.pause" : "show.play"));
+      const pausing = this.playing.value;
+      await this.show.refresh(); // Someone may just have finished, or left.
       const all = this.show.characters.value;
-      const pausing = all.some(isPlaying);
       const chosen = pausing ? all.filter(isPlaying) : this.#toResume(all);
       if (chosen.length === 0) return;
       const method = pausing ? "transport.pause" : "transport.play";

@@ -20,7 +20,7 @@ const CUE_STEP = 10;
 
 /** A ruler, and the tracks of each character. At zoom 1 the longest playlist fits, and so do the cues. */
 export function Timeline({ zoom }: { zoom: number }) {
-  const { show, dialog, session } = useApp();
+  const { show, cues, dialog, session } = useApp();
   const scroller = useRef<HTMLDivElement>(null);
   const width = useWidth(scroller);
   const headPx = width < NARROW_PX ? HEAD_PX.narrow : HEAD_PX.wide;
@@ -56,7 +56,7 @@ export function Timeline({ zoom }: { zoom: number }) {
   return (
     <div
       ref={scroller}
-      class={classes({ timeline: true, "with-cues": session.status.value?.show })}
+      class={classes({ timeline: true, "with-cues": cues.clock.value })}
       style={{ "--head": `${headPx}px`, "--margin": `${MARGIN_PX}px`, "--length": `${Math.floor(span * pixels)}px` }}
       onScroll={({ currentTarget: { scrollLeft, scrollTop } }) => {
         setScrolledPx(viewPx * Math.round(scrollLeft / viewPx));
