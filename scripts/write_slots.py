@@ -4,11 +4,8 @@ FlatBuffers without flatc's code. With --check it changes nothing, and fails if 
 
     scripts/write_slots.py [--check]
 """
-import json
 import re
-import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -27,14 +24,20 @@ def pascal(name: str) -> str:
 
 
 def read_schema() -> Names:
-    """The members of the union as `Body`, and the fields of each table as `FrameSlot` and so on."""
-    schema = ROOT / "schemas/stream.fbs"
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["flatc", "--jsonschema", "-o", folder, schema], check=True)
-        definitions = json.loads(Path(folder, "stream.schema.json").read_text())["definitions"]
-    names = {"Body": [snake(member) for member in definitions["mocapd_wire_Body"]["enum"]]}
-    for table in re.findall(r"^table (\w+)", schema.read_text(), re.M):  # flatc's output does not tell them from structs.
-        names[f"{table}Slot"] = list(definitions[f"mocapd_wire_{table}"]["properties"])
+    """The members of the union as `Body`, and the fields of each table as `FrameSlot` and so on.
+
+    flatc 2.0 cannot write this schema as JSON, since it has an optional scalar, so the declarations are read here.
+    """
+    schema = re.sub(r"//.*", "", (ROOT / "schemas/stream.fbs").read_text())
+    if re.search(r"\bid *:", schema):
+        sys.exit("a field with an explicit id is not supported: slots follow the order of the fields")
+    names = {union: ["none", *map(snake, re.findall(r"\w+", members))]
+             for union, members in re.findall(r"\bunion (\w+) {(.*?)}", schema, re.S)}
+    unions = set(names)
+    for table, fields in re.findall(r"\btable (\w+) {(.*?)}", schema, re.S):
+        slots = names[f"{table}Slot"] = []
+        for field, kind in re.findall(r"(\w+): *\[?(\w+)[^;]*;", fields):
+            slots += [f"{field}_type", field] if kind in unions else [field]
     return names
 
 
