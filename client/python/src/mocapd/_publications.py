@@ -1,4 +1,4 @@
-"""Encodes a publisher's messages. The slots and the types' numbers are those of schemas/stream.fbs."""
+"""Encodes a publisher's messages."""
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
@@ -8,6 +8,7 @@ from ._description import Axes, Joint, Options
 from ._flatbuffer import Field, Scalar, Struct, Vector, floats
 from ._requests import message, options_table
 from ._skeleton import Skeleton
+from ._slots import Body, DescriptionSlot, FragmentSlot, FrameSlot, JointSlot
 
 # In bytes. The rest of a datagram is room for a fragment's own fields.
 MAX_DATAGRAM_SIZE = 1200
@@ -32,35 +33,62 @@ def _transforms(pose: Pose) -> Vector:
 
 def _joint(joint: Joint) -> dict[int, Field]:
     table: dict[int, Field] = {
-        0: joint.name, 1: Scalar("i", joint.parent), 2: Struct(floats(joint.offset)), 4: _CHANNELS,
-        5: Struct(floats(joint.bone)), 6: Struct(floats((*joint.box.low, *joint.box.high)))}
+        JointSlot.NAME: joint.name,
+        JointSlot.PARENT: Scalar("i", joint.parent),
+        JointSlot.OFFSET: Struct(floats(joint.offset)),
+        JointSlot.CHANNELS: _CHANNELS,
+        JointSlot.BONE: Struct(floats(joint.bone)),
+        JointSlot.BOX: Struct(floats((*joint.box.low, *joint.box.high))),
+    }
     if joint.end_site is not None:
-        table[3] = Struct(floats(joint.end_site))
+        table[JointSlot.END_SITE] = Struct(floats(joint.end_site))
     return table
 
 
 def description(name: str, skeleton: Skeleton, run_id: int) -> bytes:
     body: dict[int, Field] = {
-        0: _ID, 1: _ID, 2: name, 3: _ID, 4: options_table(Options("local", skeleton.axes, skeleton.metres_per_unit)),
-        5: Scalar("d", _NOMINAL_TICK_RATE), 6: Scalar("d", skeleton.metres_per_unit),
-        7: Scalar("B", get_args(Axes).index(skeleton.axes)), 10: [_joint(joint) for joint in skeleton.joints],
-        11: _transforms((joint.offset, _NO_ROTATION) for joint in skeleton.joints)}
+        DescriptionSlot.VIEW: _ID,
+        DescriptionSlot.CHARACTER: _ID,
+        DescriptionSlot.NAME: name,
+        DescriptionSlot.REVISION: _ID,
+        DescriptionSlot.OPTIONS: options_table(Options("local", skeleton.axes, skeleton.metres_per_unit)),
+        DescriptionSlot.TICK_RATE: Scalar("d", _NOMINAL_TICK_RATE),
+        DescriptionSlot.METRES_PER_UNIT: Scalar("d", skeleton.metres_per_unit),
+        DescriptionSlot.AXES: Scalar("B", get_args(Axes).index(skeleton.axes)),
+        DescriptionSlot.JOINTS: [_joint(joint) for joint in skeleton.joints],
+        DescriptionSlot.REST_POSE: _transforms((joint.offset, _NO_ROTATION) for joint in skeleton.joints),
+    }
     if skeleton.t_pose:
-        body[12] = _transforms(skeleton.t_pose)
+        body[DescriptionSlot.T_POSE] = _transforms(skeleton.t_pose)
     if skeleton.curves:
-        body[15] = list(skeleton.curves)
+        body[DescriptionSlot.CURVES] = list(skeleton.curves)
     if skeleton.humanoid:
-        body[16] = list(skeleton.humanoid)
-    return message(7, body, run_id)
+        body[DescriptionSlot.HUMANOID] = list(skeleton.humanoid)
+    return message(Body.DESCRIPTION, body, run_id)
 
 
 def frame(pose: Pose, curves: Sequence[float], tick: int, time_ns: int, run_id: int) -> bytes:
     values = _numbers(pose)
-    body: dict[int, Field] = {0: _ID, 1: _ID, 2: _ID, 3: Scalar("Q", tick), 4: Scalar("q", time_ns),
-                              13: Vector(len(values), floats(values))}
+    body: dict[int, Field] = {
+        FrameSlot.VIEW: _ID,
+        FrameSlot.CHARACTER: _ID,
+        FrameSlot.REVISION: _ID,
+        FrameSlot.TICK: Scalar("Q", tick),
+        FrameSlot.TIME_NS: Scalar("q", time_ns),
+        FrameSlot.VALUES: Vector(len(values), floats(values)),
+    }
     if len(curves):
-        body[15] = Vector(len(curves), floats(curves))
-    return message(8, body, run_id)
+        body[FrameSlot.CURVES] = Vector(len(curves), floats(curves))
+    return message(Body.FRAME, body, run_id)
+
+
+def _fragment(message_id: int, index: int, count: int, piece: bytes) -> dict[int, Field]:
+    return {
+        FragmentSlot.MESSAGE_ID: Scalar("Q", message_id),
+        FragmentSlot.INDEX: Scalar("H", index),
+        FragmentSlot.COUNT: Scalar("H", count),
+        FragmentSlot.BYTES: piece,
+    }
 
 
 def datagrams(whole: bytes, message_id: int, run_id: int) -> list[bytes]:
@@ -68,5 +96,5 @@ def datagrams(whole: bytes, message_id: int, run_id: int) -> list[bytes]:
     if len(whole) <= MAX_DATAGRAM_SIZE:
         return [whole]
     pieces = [whole[start:start + _FRAGMENT_PAYLOAD_SIZE] for start in range(0, len(whole), _FRAGMENT_PAYLOAD_SIZE)]
-    return [message(9, {0: Scalar("Q", message_id), 1: Scalar("H", index), 2: Scalar("H", len(pieces)), 3: piece},
-                    run_id) for index, piece in enumerate(pieces)]
+    return [message(Body.FRAGMENT, _fragment(message_id, index, len(pieces), piece), run_id)
+            for index, piece in enumerate(pieces)]

@@ -1,4 +1,4 @@
-"""Encodes a client's messages. The slots and the types' numbers are those of schemas/stream.fbs."""
+"""Encodes a client's messages."""
 from __future__ import annotations
 
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from typing import get_args
 
 from ._description import Axes, Format, Options, check_choice, check_unit
 from ._flatbuffer import Field, Scalar, build
+from ._slots import Body, DescribeSlot, MessageSlot, OptionsSlot, PingSlot, SubscribeSlot, UnsubscribeSlot
 
 MAX_REQUEST_SIZE = 16 << 10
 _PADDING = bytes(64)  # A server answers no datagram that is shorter than its Challenge.
@@ -33,33 +34,46 @@ class Subscription:
 
 
 def message(type: int, body: dict[int, Field], run_id: int = 0) -> bytes:
-    return build({0: Scalar("B", type), 1: body, 2: Scalar("Q", run_id)})
+    return build({
+        MessageSlot.BODY_TYPE: Scalar("B", type),
+        MessageSlot.BODY: body,
+        MessageSlot.RUN_ID: Scalar("Q", run_id),
+    })
 
 
 def options_table(options: Options) -> dict[int, Field]:
-    return {0: Scalar("B", get_args(Format).index(options.format)), 1: Scalar("B", get_args(Axes).index(options.axes)),
-            2: Scalar("d", options.metres_per_unit), 3: Scalar("H", options.rate_divisor),
-            5: Scalar("?", options.packed_rotations)}
+    return {
+        OptionsSlot.FORMAT: Scalar("B", get_args(Format).index(options.format)),
+        OptionsSlot.AXES: Scalar("B", get_args(Axes).index(options.axes)),
+        OptionsSlot.METRES_PER_UNIT: Scalar("d", options.metres_per_unit),
+        OptionsSlot.RATE_DIVISOR: Scalar("H", options.rate_divisor),
+        OptionsSlot.PACKED_ROTATIONS: Scalar("?", options.packed_rotations),
+    }
 
 
 def subscribe(subscription: Subscription, cookie: int) -> bytes:
     options = options_table(subscription.options)
-    options[4] = subscription.joints
-    body: dict[int, Field] = {0: subscription.characters, 1: options, 2: Scalar("Q", cookie), 3: _PADDING}
+    options[OptionsSlot.JOINTS] = subscription.joints
+    body: dict[int, Field] = {
+        SubscribeSlot.CHARACTERS: subscription.characters,
+        SubscribeSlot.OPTIONS: options,
+        SubscribeSlot.COOKIE: Scalar("Q", cookie),
+        SubscribeSlot.PADDING: _PADDING,
+    }
     if subscription.token is not None:
-        body[4] = subscription.token
+        body[SubscribeSlot.TOKEN] = subscription.token
     if subscription.allow_absent:
-        body[5] = Scalar("?", True)
-    return message(1, body)
+        body[SubscribeSlot.ALLOW_ABSENT] = Scalar("?", True)
+    return message(Body.SUBSCRIBE, body)
 
 
 def unsubscribe(cookie: int) -> bytes:
-    return message(2, {0: Scalar("Q", cookie)})
+    return message(Body.UNSUBSCRIBE, {UnsubscribeSlot.COOKIE: Scalar("Q", cookie)})
 
 
 def describe(view: int, cookie: int) -> bytes:
-    return message(3, {0: Scalar("I", view), 1: Scalar("Q", cookie)})
+    return message(Body.DESCRIBE, {DescribeSlot.VIEW: Scalar("I", view), DescribeSlot.COOKIE: Scalar("Q", cookie)})
 
 
 def ping() -> bytes:
-    return message(4, {0: Scalar("q", 0)})
+    return message(Body.PING, {PingSlot.CLIENT_TIME_NS: Scalar("q", 0)})
