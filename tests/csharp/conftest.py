@@ -14,7 +14,7 @@ class Mono(Engine):
     mirror = np.array([-1, 1, 1])  # Unity's axes.
     coordinate = np.float64
     unread = {"Welcome": ("tick_rate", "lapse_ms", "epoch_unix_ns"), "Error": ("code",),
-              "Pong": ("client_time_ns", "received_ns", "sent_ns"), "Description": ("humanoid",)}
+              "Pong": ("client_time_ns", "received_ns", "sent_ns")}
 
     def __init__(self, folder, *arguments):
         super().__init__(*arguments)

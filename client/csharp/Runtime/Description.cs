@@ -64,6 +64,12 @@ namespace Mocapd {
     /// <summary>The names of the curves, such as the weights of morph targets. Empty if there are none.</summary>
     public IReadOnlyList<string> Curves { get; internal set; }
 
+    /// <summary>
+    /// For each joint, its humanoid bone, such as LeftUpperArm, or "". It has the user's overrides from the stage file.
+    /// Empty if the rig is no humanoid, or if the server is older than this field.
+    /// </summary>
+    public IReadOnlyList<string> Humanoid { get; internal set; }
+
     /// <summary>The index of a joint, or -1.</summary>
     public int IndexOf(string jointName) {
       for (int joint = 0; joint < Joints.Count; joint++) {
@@ -76,6 +82,14 @@ namespace Mocapd {
     public int IndexOfCurve(string curveName) {
       for (int curve = 0; curve < Curves.Count; curve++) {
         if (Curves[curve] == curveName) return curve;
+      }
+      return -1;
+    }
+
+    /// <summary>The index of the joint that is a humanoid bone, such as LeftUpperArm, or -1.</summary>
+    public int IndexOfHumanoidBone(string boneName) {
+      for (int joint = 0; joint < Humanoid.Count; joint++) {
+        if (Humanoid[joint] == boneName && boneName != "") return joint;
       }
       return -1;
     }

@@ -33,6 +33,7 @@ static class Plain {
     ["joints"] = Each(rig.Joints, Of), ["rest_pose"] = Each(rig.RestPose, Of), ["t_pose"] = Each(rig.TPose, Of),
     ["epoch_unix_ns"] = rig.EpochUnixNs.ToString(), ["model"] = rig.Model,
     ["curves"] = rig.Curves.Count > 0 ? Each(rig.Curves, name => name) : null,
+    ["humanoid"] = rig.Humanoid.Count > 0 ? Each(rig.Humanoid, name => name) : null,
   };
 
   static Json FieldsOf(object content) {

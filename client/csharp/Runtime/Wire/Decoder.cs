@@ -1,125 +1,149 @@
-using System;
 using static Mocapd.StreamException;
 
 namespace Mocapd.Wire {
-  /// <summary>Reads the server's messages. The numbers of the fields follow schemas/stream.fbs.</summary>
+  /// <summary>Reads the server's messages, which schemas/stream.fbs defines.</summary>
   static class Decoder {
     const int MaxJoints = 8192;
+    const int OffsetSize = 4, Vec3Size = 12, TransformSize = 28;  // Bytes.
 
     /// <summary>Throws <see cref="StreamException"/>, and nothing else, whatever the bytes are.</summary>
     public static Message Decode(byte[] bytes, int length) {
       Table root = new MessageBytes(bytes, length).Root();
-      var message = new Message { Type = (Body)root.Byte(0), RunId = root.ULong(2) };
+      var message = new Message { Type = (Body)root.Byte(MessageSlot.BodyType), RunId = root.ULong(MessageSlot.RunId) };
       message.Content = ReadContent(root, message);
       return message;
     }
 
     static object ReadContent(Table root, Message message) {
       switch (message.Type) {
-        case Body.Frame: return ReadFrame(root.Child(1));
-        case Body.Description: return ReadDescription(root.Child(1), message.RunId);
-        case Body.Fragment: return ReadFragment(root.Child(1));
-        case Body.Challenge: return new Challenge { Cookie = root.Child(1).ULong(0) };
-        case Body.Welcome: return ReadWelcome(root.Child(1));
-        case Body.Error: return new Refusal { Message = root.Child(1).String(1) };
-        case Body.Farewell:
-          return new Farewell { Characters = root.Child(1).Vector(0, 4, (bytes, at) => (uint)bytes.Unsigned(at, 4)) };
+        case Body.Frame: return ReadFrame(BodyOf(root));
+        case Body.Description: return ReadDescription(BodyOf(root), message.RunId);
+        case Body.Fragment: return ReadFragment(BodyOf(root));
+        case Body.Challenge: return new Challenge { Cookie = BodyOf(root).ULong(ChallengeSlot.Cookie) };
+        case Body.Welcome: return ReadWelcome(BodyOf(root));
+        case Body.Error: return new Refusal { Message = BodyOf(root).String(ErrorSlot.Message) };
+        case Body.Farewell: return ReadFarewell(BodyOf(root));
         default: return null;
       }
     }
 
+    static Table BodyOf(Table root) => root.Child(MessageSlot.Body);
+
     static Fragment ReadFragment(Table table) {
-      Require(table.UShort(1) < table.UShort(2), "a fragment's index is not below its count");
+      ushort index = table.UShort(FragmentSlot.Index), count = table.UShort(FragmentSlot.Count);
+      Require(index < count, "a fragment's index is not below its count");
       return new Fragment {
-        MessageId = table.ULong(0),
-        Index = table.UShort(1),
-        Count = table.UShort(2),
-        Bytes = table.Vector(3, 1, (bytes, at) => (byte)bytes.Unsigned(at, 1)),
+        MessageId = table.ULong(FragmentSlot.MessageId),
+        Index = index,
+        Count = count,
+        Bytes = table.Vector(FragmentSlot.Bytes, sizeof(byte), (bytes, at) => (byte)bytes.Unsigned(at, sizeof(byte))),
       };
     }
 
     static Welcome ReadWelcome(Table table) => new Welcome {
-      ServerVersion = table.OptionalString(0),
-      Options = table.Has(2) ? ReadOptions(table.Child(2)) : new StreamOptions { Format = FrameFormat.Segments },
+      ServerVersion = table.OptionalString(WelcomeSlot.ServerVersion),
+      Options = table.Has(WelcomeSlot.Options)
+          ? ReadOptions(table.Child(WelcomeSlot.Options))
+          : new StreamOptions { Format = FrameFormat.Segments },
+    };
+
+    static Farewell ReadFarewell(Table table) => new Farewell {
+      Characters =
+          table.Vector(FarewellSlot.Characters, sizeof(uint), (bytes, at) => (uint)bytes.Unsigned(at, sizeof(uint))),
     };
 
     static StreamOptions ReadOptions(Table table) => new StreamOptions {
-      Format = (FrameFormat)Known(table.Byte(0), (byte)FrameFormat.World, "the format is unknown"),
-      Axes = ReadAxes(table.Byte(1)),
-      MetresPerUnit = Positive(table.Double(2, 1)),
-      RateDivisor = table.UShort(3, 1),
-      PackedRotations = table.Byte(5) != 0,
+      Format = (FrameFormat)Known(table.Byte(OptionsSlot.Format), (byte)FrameFormat.World, "the format is unknown"),
+      Axes = ReadAxes(table.Byte(OptionsSlot.Axes)),
+      MetresPerUnit = Positive(table.Double(OptionsSlot.MetresPerUnit, fallback: 1)),
+      RateDivisor = table.UShort(OptionsSlot.RateDivisor, fallback: 1),
+      PackedRotations = table.Byte(OptionsSlot.PackedRotations) != 0,
     };
 
     static Description ReadDescription(Table table, ulong runId) {
-      RigJoint[] joints = table.Vector(10, 4, (bytes, at) => ReadJoint(new Table(bytes, bytes.Follow(at))), MaxJoints);
+      RigJoint[] joints = ReadJoints(table);
+      JointPose[] restPose = table.Vector(DescriptionSlot.RestPose, TransformSize, ReadTransform);
+      JointPose[] tPose = table.OptionalVector(DescriptionSlot.TPose, TransformSize, ReadTransform);
+      Require(restPose.Length == joints.Length && (tPose.Length == 0 || tPose.Length == joints.Length),
+              "a pose does not have one transform for each joint");
+      string[] humanoid = ReadNames(table, DescriptionSlot.Humanoid);
+      Require(humanoid.Length == 0 || humanoid.Length == joints.Length,
+              "the humanoid bones are not one for each joint");
+      return new Description {
+        RunId = runId,
+        View = table.UInt(DescriptionSlot.View),
+        Character = table.UInt(DescriptionSlot.Character),
+        Name = table.String(DescriptionSlot.Name),
+        Revision = table.UInt(DescriptionSlot.Revision),
+        Options = ReadOptions(table.Child(DescriptionSlot.Options)),
+        TickRate = Positive(table.Double(DescriptionSlot.TickRate)),
+        MetresPerUnit = Positive(table.Double(DescriptionSlot.MetresPerUnit, fallback: 1)),
+        Axes = ReadAxes(table.Byte(DescriptionSlot.Axes)),
+        ScaleMeaning = (ScaleMeaning)table.Byte(DescriptionSlot.ScaleMeaning),
+        ScaleLabel = table.OptionalString(DescriptionSlot.ScaleLabel),
+        Joints = joints,
+        RestPose = restPose,
+        TPose = tPose.Length > 0 ? tPose : null,
+        EpochUnixNs = table.Long(DescriptionSlot.EpochUnixNs),
+        Model = table.OptionalString(DescriptionSlot.Model),
+        Curves = ReadNames(table, DescriptionSlot.Curves),
+        Humanoid = humanoid,
+      };
+    }
+
+    static RigJoint[] ReadJoints(Table description) {
+      RigJoint[] joints = description.Vector(
+          DescriptionSlot.Joints, OffsetSize, (bytes, at) => ReadJoint(new Table(bytes, bytes.Follow(at))), MaxJoints);
       Require(joints.Length > 0, "a description has no joints");
       for (int index = 0; index < joints.Length; index++) {
         Require(joints[index].Parent >= -1 && joints[index].Parent < index, "a joint's parent does not come before it");
       }
-      JointPose[] restPose = ReadPose(table, 11), tPose = table.Has(12) ? ReadPose(table, 12) : null;
-      if (tPose?.Length == 0) tPose = null;
-      Require(restPose.Length == joints.Length && (tPose ?? restPose).Length == joints.Length,
-              "a pose does not have one transform for each joint");
-      return new Description {
-        RunId = runId,
-        View = table.UInt(0),
-        Character = table.UInt(1),
-        Name = table.String(2),
-        Revision = table.UInt(3),
-        Options = ReadOptions(table.Child(4)),
-        TickRate = Positive(table.Double(5)),
-        MetresPerUnit = Positive(table.Double(6, 1)),
-        Axes = ReadAxes(table.Byte(7)),
-        ScaleMeaning = (ScaleMeaning)table.Byte(8),
-        ScaleLabel = table.OptionalString(9),
-        Joints = joints,
-        RestPose = restPose,
-        TPose = tPose,
-        EpochUnixNs = table.Long(13),
-        Model = table.OptionalString(14),
-        Curves =
-            table.Has(15) ? table.Vector(15, 4, (bytes, at) => bytes.String(bytes.Follow(at))) : Array.Empty<string>(),
-      };
+      return joints;
     }
 
     static RigJoint ReadJoint(Table table) => new RigJoint {
-      Name = table.String(0),
-      Parent = table.Int(1, -1),
-      Offset = table.Bytes.Vec3(table.At(2)),
-      EndSite = table.Has(3) ? table.Bytes.Vec3(table.At(3)) : (Vec3?)null,
-      Channels = table.Vector(4, 1, (bytes, at) =>
-          (Channel)Known((byte)bytes.Unsigned(at, 1), (byte)Channel.Zrotation, "a channel is unknown")),
-      Bone = table.Bytes.Vec3(table.At(5)),
-      BoxLow = table.Bytes.Vec3(table.At(6)),
-      BoxHigh = table.Bytes.Vec3(table.At(6) + 12),
+      Name = table.String(JointSlot.Name),
+      Parent = table.Int(JointSlot.Parent, fallback: -1),
+      Offset = table.Bytes.Vec3(table.At(JointSlot.Offset)),
+      EndSite = table.Has(JointSlot.EndSite) ? table.Bytes.Vec3(table.At(JointSlot.EndSite)) : (Vec3?)null,
+      Channels = table.Vector(JointSlot.Channels, sizeof(byte), ReadChannel),
+      Bone = table.Bytes.Vec3(table.At(JointSlot.Bone)),
+      BoxLow = table.Bytes.Vec3(table.At(JointSlot.Box)),
+      BoxHigh = table.Bytes.Vec3(table.At(JointSlot.Box) + Vec3Size),
     };
 
-    static JointPose[] ReadPose(Table table, int field) => table.Vector(field, 28, (bytes, at) => {
-      Vec3 vector = bytes.Vec3(at + 12);
-      return new JointPose(bytes.Vec3(at), new Quat(vector.X, vector.Y, vector.Z, bytes.Float(at + 24)).Normalized);
-    });
+    static Channel ReadChannel(MessageBytes bytes, long at) =>
+        (Channel)Known((byte)bytes.Unsigned(at, sizeof(byte)), (byte)Channel.Zrotation, "a channel is unknown");
+
+    static JointPose ReadTransform(MessageBytes bytes, long at) {
+      Vec3 vector = bytes.Vec3(at + Vec3Size);
+      var rotation = new Quat(vector.X, vector.Y, vector.Z, bytes.Float(at + 2 * Vec3Size));
+      return new JointPose(bytes.Vec3(at), rotation.Normalized);
+    }
+
+    static string[] ReadNames(Table table, int slot) =>
+        table.OptionalVector(slot, OffsetSize, (bytes, at) => bytes.String(bytes.Follow(at)));
 
     static Frame ReadFrame(Table table) => new Frame {
-      View = table.UInt(0),
-      Character = table.UInt(1),
-      Revision = table.UInt(2),
-      Tick = table.ULong(3),
-      TimeNs = table.Long(4),
-      Playhead = table.Double(5),
-      Pass = table.ULong(6),
-      Item = table.ULong(7),
-      State = (PlayState)table.Byte(8),
-      Contacts = (Contacts)table.Byte(9),
-      Jump = table.Byte(10) != 0,
-      JumpCount = table.UInt(11),
-      OriginX = table.Has(12) ? table.Bytes.Double(table.At(12)) : 0,
-      OriginZ = table.Has(12) ? table.Bytes.Double(table.At(12) + 8) : 0,
-      Values = table.Vector(13, 4, (bytes, at) => bytes.Float(at)),
-      PackedRotations =
-          table.Has(14) ? table.Vector(14, 2, (bytes, at) => (ushort)bytes.Unsigned(at, 2)) : Array.Empty<ushort>(),
-      Curves = table.Has(15) ? table.Vector(15, 4, (bytes, at) => bytes.Float(at)) : Array.Empty<float>(),
-      ShowTime = table.Has(16) ? table.Double(16) : (double?)null,
+      View = table.UInt(FrameSlot.View),
+      Character = table.UInt(FrameSlot.Character),
+      Revision = table.UInt(FrameSlot.Revision),
+      Tick = table.ULong(FrameSlot.Tick),
+      TimeNs = table.Long(FrameSlot.TimeNs),
+      Playhead = table.Double(FrameSlot.Playhead),
+      Pass = table.ULong(FrameSlot.PassIndex),
+      Item = table.ULong(FrameSlot.Item),
+      State = (PlayState)table.Byte(FrameSlot.State),
+      Contacts = (Contacts)table.Byte(FrameSlot.Contacts),
+      Jump = table.Byte(FrameSlot.Jump) != 0,
+      JumpCount = table.UInt(FrameSlot.JumpCount),
+      OriginX = table.Has(FrameSlot.Origin) ? table.Bytes.Double(table.At(FrameSlot.Origin)) : 0,
+      OriginZ = table.Has(FrameSlot.Origin) ? table.Bytes.Double(table.At(FrameSlot.Origin) + sizeof(double)) : 0,
+      Values = table.Vector(FrameSlot.Values, sizeof(float), (bytes, at) => bytes.Float(at)),
+      PackedRotations = table.OptionalVector(
+          FrameSlot.Rotations, sizeof(ushort), (bytes, at) => (ushort)bytes.Unsigned(at, sizeof(ushort))),
+      Curves = table.OptionalVector(FrameSlot.Curves, sizeof(float), (bytes, at) => bytes.Float(at)),
+      ShowTime = table.Has(FrameSlot.ShowTime) ? table.Double(FrameSlot.ShowTime) : (double?)null,
     };
 
     static Axes ReadAxes(byte value) => (Axes)Known(value, (byte)Axes.Blender, "the axes are unknown");

@@ -1,10 +1,4 @@
 namespace Mocapd.Wire {
-  /// <summary>The schema's union.</summary>
-  enum Body : byte {
-    None, Subscribe, Unsubscribe, Describe, Ping, Challenge, Welcome, Description, Frame, Fragment, Pong, Error,
-    Farewell,
-  }
-
   sealed class Message {
     public Body Type;
     public ulong RunId;

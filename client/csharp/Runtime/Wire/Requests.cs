@@ -11,35 +11,51 @@ namespace Mocapd.Wire {
 
     readonly List<byte> bytes = new List<byte>();
 
-    public static byte[] Ping() => new Requests().Message(Body.Ping, new object[0]);
-
-    public static byte[] Describe(uint view, ulong cookie) =>
-        new Requests().Message(Body.Describe, new object[] { (long)view, unchecked((long)cookie) });
-
-    /// <summary>It is always longer than a challenge, so it needs no padding.</summary>
-    public static byte[] Subscribe(Subscription subscription, ulong cookie) {
-      StreamOptions options = subscription.Options;
-      object[] optionFields = {
-        (long)options.Format, (long)options.Axes, BitConverter.DoubleToInt64Bits(options.MetresPerUnit),
-        (long)options.RateDivisor, options.Joints, options.PackedRotations ? 1L : 0L,
-      };
-      string token = string.IsNullOrEmpty(subscription.Token) ? null : subscription.Token;
-      object[] fields = {
-        subscription.Characters, optionFields, unchecked((long)cookie), null, token, subscription.AllowAbsent ? 1L : 0L,
-      };
-      return new Requests().Message(Body.Subscribe, fields);
+    /// <summary>A table's values by slot. One that is null or is not there is an absent field.</summary>
+    sealed class Fields : Dictionary<int, object> {
+      public object[] InOrder() {
+        var values = new object[Count == 0 ? 0 : Keys.Max() + 1];
+        foreach (KeyValuePair<int, object> entry in this) values[entry.Key] = entry.Value;
+        return values;
+      }
     }
 
-    byte[] Message(Body type, object[] fields) {
+    public static byte[] Ping() => new Requests().Message(Body.Ping, new Fields());
+
+    public static byte[] Describe(uint view, ulong cookie) => new Requests().Message(Body.Describe, new Fields {
+      [DescribeSlot.View] = (long)view,
+      [DescribeSlot.Cookie] = unchecked((long)cookie),
+    });
+
+    /// <summary>It is always longer than a challenge, so it needs no padding.</summary>
+    public static byte[] Subscribe(Subscription subscription, ulong cookie) =>
+        new Requests().Message(Body.Subscribe, new Fields {
+          [SubscribeSlot.Characters] = subscription.Characters,
+          [SubscribeSlot.Options] = FieldsOf(subscription.Options),
+          [SubscribeSlot.Cookie] = unchecked((long)cookie),
+          [SubscribeSlot.Token] = string.IsNullOrEmpty(subscription.Token) ? null : subscription.Token,
+          [SubscribeSlot.AllowAbsent] = subscription.AllowAbsent ? 1L : 0L,
+        });
+
+    static Fields FieldsOf(StreamOptions options) => new Fields {
+      [OptionsSlot.Format] = (long)options.Format,
+      [OptionsSlot.Axes] = (long)options.Axes,
+      [OptionsSlot.MetresPerUnit] = BitConverter.DoubleToInt64Bits(options.MetresPerUnit),
+      [OptionsSlot.RateDivisor] = (long)options.RateDivisor,
+      [OptionsSlot.Joints] = options.Joints,
+      [OptionsSlot.PackedRotations] = options.PackedRotations ? 1L : 0L,
+    };
+
+    byte[] Message(Body type, Fields body) {
       Append(0, 8);
       bytes.AddRange(Encoding.ASCII.GetBytes("MCPD"));
-      Fill(MessageBytes.PrefixSize, new object[] { (long)type, fields });
+      Fill(MessageBytes.PrefixSize, new Fields { [MessageSlot.BodyType] = (long)type, [MessageSlot.Body] = body });
       Set(0, bytes.Count - MessageBytes.PrefixSize, 4);
       if (bytes.Count > MaxSize) throw new ArgumentException("the names and the token take more than 16 KiB");
       return bytes.ToArray();
     }
 
-    /// <summary>A long is a scalar's bits, and an array of objects a table, in which null is an absent field.</summary>
+    /// <summary>Writes one field or element. A long holds the bits of any scalar.</summary>
     void Fill(int slot, object value) {
       if (value is long) {
         Set(slot, (long)value, SlotSize);
@@ -48,7 +64,7 @@ namespace Mocapd.Wire {
       } else if (value is string[]) {
         Set(slot, AppendStrings((string[])value) - slot, 4);
       } else if (value != null) {
-        Set(slot, AppendTable((object[])value) - slot, 4);
+        Set(slot, AppendTable(((Fields)value).InOrder()) - slot, 4);
       }
     }
 

@@ -70,7 +70,7 @@ namespace Mocapd.Wire {
     }
   }
 
-  /// <summary>A FlatBuffers table. A field is named by its place in the schema, from 0.</summary>
+  /// <summary>A FlatBuffers table. A field is named by its slot, as Slots.cs gives it.</summary>
   struct Table {
     public readonly MessageBytes Bytes;
     readonly long start, vtable;
@@ -113,6 +113,9 @@ namespace Mocapd.Wire {
       for (int index = 0; index < count; index++) elements[index] = read(Bytes, at + 4 + index * elementSize);
       return elements;
     }
+
+    public T[] OptionalVector<T>(int field, int elementSize, Func<MessageBytes, long, T> read) =>
+        Has(field) ? Vector(field, elementSize, read) : Array.Empty<T>();
 
     int OffsetOf(int field) => field < fieldCount ? (int)Bytes.Unsigned(vtable + 4 + 2 * field, 2) : 0;
 
