@@ -1,6 +1,5 @@
 import {
   AXES,
-  BODIES,
   CHANNELS,
   ERROR_CODES,
   FILE_IDENTIFIER,
@@ -15,6 +14,19 @@ import {
   type Transform,
   type Vec3,
 } from "./messages.js";
+import {
+  Body,
+  DescriptionSlot,
+  ErrorSlot,
+  FarewellSlot,
+  FragmentSlot,
+  FrameSlot,
+  JointSlot,
+  MessageSlot,
+  OptionsSlot,
+  PongSlot,
+  WelcomeSlot,
+} from "./slots.generated.js";
 import { malformed, Table } from "./table.js";
 
 const MAX_MESSAGE_BYTES = 4 << 20;
@@ -29,8 +41,9 @@ export function decodeMessage(bytes: Uint8Array): Message {
   if (data.getUint32(0, true) !== bytes.length - 4) malformed("its size is not what its prefix says");
   try {
     const message = Table.at(data, 4);
-    const body = message.table(1);
-    return { runId: runIdText(message.int64(2)), body: body && readBody(BODIES[message.uint8(0)], body) };
+    const body = message.table(MessageSlot.body);
+    const runId = runIdText(message.int64(MessageSlot.runId));
+    return { runId, body: body && readBody(message.uint8(MessageSlot.bodyType), body) };
   } catch (error) {
     if (error instanceof RangeError) malformed("it points outside itself");
     throw error;
@@ -54,28 +67,42 @@ function runIdText(id: bigint): string {
   return lastRun.text;
 }
 
-function readBody(type: (typeof BODIES)[number] | undefined, table: Table): Message["body"] {
+function readBody(type: number, table: Table): Message["body"] {
   switch (type) {
-    case "frame":
+    case Body.frame:
       return readFrame(table);
-    case "description":
+    case Body.description:
       return readDescription(table);
-    case "welcome":
+    case Body.welcome:
       return {
-        type,
-        serverVersion: table.string(0) ?? "",
-        tickRate: table.float64(1),
-        options: readOptions(table.table(2)),
-        epochUnixNs: table.int64(4),
+        type: "welcome",
+        serverVersion: table.string(WelcomeSlot.serverVersion) ?? "",
+        tickRate: table.float64(WelcomeSlot.tickRate),
+        options: readOptions(table.table(WelcomeSlot.options)),
+        epochUnixNs: table.int64(WelcomeSlot.epochUnixNs),
       };
-    case "pong":
-      return { type, clientTimeNs: table.int64(0), receivedNs: table.int64(1), sentNs: table.int64(2) };
-    case "error":
-      return { type, code: ERROR_CODES[table.uint16(0)] ?? "unspecified", message: table.string(1) ?? "" };
-    case "farewell":
-      return { type, characters: table.list(0, 4, (data, at) => data.getUint32(at, true)) ?? [] };
-    case "fragment":
-      if (table.uint16(1) >= table.uint16(2)) malformed("its fragment is beyond the last");
+    case Body.pong:
+      return {
+        type: "pong",
+        clientTimeNs: table.int64(PongSlot.clientTimeNs),
+        receivedNs: table.int64(PongSlot.receivedNs),
+        sentNs: table.int64(PongSlot.sentNs),
+      };
+    case Body.error:
+      return {
+        type: "error",
+        code: ERROR_CODES[table.uint16(ErrorSlot.code)] ?? "unspecified",
+        message: table.string(ErrorSlot.message) ?? "",
+      };
+    case Body.farewell:
+      return {
+        type: "farewell",
+        characters: table.list(FarewellSlot.characters, 4, (data, at) => data.getUint32(at, true)) ?? [],
+      };
+    case Body.fragment:
+      if (table.uint16(FragmentSlot.index) >= table.uint16(FragmentSlot.count)) {
+        malformed("its fragment is beyond the last");
+      }
       return undefined;
     default:
       return undefined;
@@ -84,11 +111,11 @@ function readBody(type: (typeof BODIES)[number] | undefined, table: Table): Mess
 
 function readOptions(table: Table | undefined): StreamOptions {
   return {
-    format: FORMATS[table?.uint8(0) ?? 0] ?? malformed("its format is unknown"),
-    axes: AXES[table?.uint8(1) ?? 0] ?? malformed("its axes are unknown"),
-    metresPerUnit: table?.float64(2, 1) ?? 1,
-    rateDivisor: table?.uint16(3, 1) ?? 1,
-    packedRotations: Boolean(table?.uint8(5)),
+    format: FORMATS[table?.uint8(OptionsSlot.format) ?? 0] ?? malformed("its format is unknown"),
+    axes: AXES[table?.uint8(OptionsSlot.axes) ?? 0] ?? malformed("its axes are unknown"),
+    metresPerUnit: table?.float64(OptionsSlot.metresPerUnit, 1) ?? 1,
+    rateDivisor: table?.uint16(OptionsSlot.rateDivisor, 1) ?? 1,
+    packedRotations: Boolean(table?.uint8(OptionsSlot.packedRotations)),
   };
 }
 
@@ -100,47 +127,52 @@ function readTransform(data: DataView, at: number): Transform {
   return { position: readVec3(data, at), rotation: [...readVec3(data, at + 12), data.getFloat32(at + 24, true)] };
 }
 
+function readBox(data: DataView, at: number): Joint["box"] {
+  return { low: readVec3(data, at), high: readVec3(data, at + 12) };
+}
+
 function readJoint(table: Table, index: number): Joint {
   const incomplete = () => malformed(`joint ${index} is incomplete`);
-  const parent = table.int32(1, -1);
+  const parent = table.int32(JointSlot.parent, -1);
   if (parent < -1 || parent >= index) malformed(`joint ${index} does not come after its parent`);
   return {
-    name: table.string(0) ?? incomplete(),
+    name: table.string(JointSlot.name) ?? incomplete(),
     parent,
-    offset: table.struct(2, readVec3) ?? incomplete(),
-    endSite: table.struct(3, readVec3),
-    channels: table.list(4, 1, (data, at) => CHANNELS[data.getUint8(at)] ?? incomplete()) ?? incomplete(),
-    bone: table.struct(5, readVec3) ?? incomplete(),
-    box: table.struct(6, (data, at) => ({ low: readVec3(data, at), high: readVec3(data, at + 12) })) ?? incomplete(),
+    offset: table.struct(JointSlot.offset, readVec3) ?? incomplete(),
+    endSite: table.struct(JointSlot.endSite, readVec3),
+    channels:
+      table.list(JointSlot.channels, 1, (data, at) => CHANNELS[data.getUint8(at)] ?? incomplete()) ?? incomplete(),
+    bone: table.struct(JointSlot.bone, readVec3) ?? incomplete(),
+    box: table.struct(JointSlot.box, readBox) ?? incomplete(),
   };
 }
 
 function readDescription(table: Table): Description {
-  const joints = table.list(10, 4, (data, at) => Table.at(data, at)) ?? [];
+  const joints = table.list(DescriptionSlot.joints, 4, (data, at) => Table.at(data, at)) ?? [];
   if (joints.length === 0 || joints.length > MAX_JOINTS) malformed(`it describes ${joints.length} joints`);
-  const restPose = table.list(11, 28, readTransform) ?? [];
-  const tPose = table.list(12, 28, readTransform);
+  const restPose = table.list(DescriptionSlot.restPose, 28, readTransform) ?? [];
+  const tPose = table.list(DescriptionSlot.tPose, 28, readTransform);
   if (restPose.length !== joints.length || (tPose && tPose.length !== joints.length)) {
     malformed("its poses do not fit its joints");
   }
   return {
     type: "description",
-    view: table.uint32(0),
-    character: table.uint32(1),
-    name: table.string(2) ?? malformed("its character has no name"),
-    revision: table.uint32(3),
-    options: readOptions(table.table(4)),
-    tickRate: table.float64(5),
-    metresPerUnit: table.float64(6, 1),
-    axes: AXES[table.uint8(7)] ?? malformed("its axes are unknown"),
-    scaleMeaning: SCALE_MEANINGS[table.uint8(8)],
-    scaleLabel: table.string(9),
+    view: table.uint32(DescriptionSlot.view),
+    character: table.uint32(DescriptionSlot.character),
+    name: table.string(DescriptionSlot.name) ?? malformed("its character has no name"),
+    revision: table.uint32(DescriptionSlot.revision),
+    options: readOptions(table.table(DescriptionSlot.options)),
+    tickRate: table.float64(DescriptionSlot.tickRate),
+    metresPerUnit: table.float64(DescriptionSlot.metresPerUnit, 1),
+    axes: AXES[table.uint8(DescriptionSlot.axes)] ?? malformed("its axes are unknown"),
+    scaleMeaning: SCALE_MEANINGS[table.uint8(DescriptionSlot.scaleMeaning)],
+    scaleLabel: table.string(DescriptionSlot.scaleLabel),
     joints: joints.map(readJoint),
     restPose,
     tPose,
-    epochUnixNs: table.int64(13),
-    model: table.string(14),
-    curves: table.strings(15),
+    epochUnixNs: table.int64(DescriptionSlot.epochUnixNs),
+    model: table.string(DescriptionSlot.model),
+    curves: table.strings(DescriptionSlot.curves),
   };
 }
 
@@ -149,29 +181,29 @@ function readOrigin(data: DataView, at: number): [number, number] {
 }
 
 function readFrame(table: Table): Frame {
-  const values = table.floats(13) ?? malformed("its frame has no values");
-  const words = table.list(14, 2, (data, at) => data.getUint16(at, true));
-  const contacts = table.uint8(9);
-  const origin = table.struct(12, readOrigin) ?? [0, 0];
-  const curves = table.floats(15);
+  const values = table.floats(FrameSlot.values) ?? malformed("its frame has no values");
+  const words = table.list(FrameSlot.rotations, 2, (data, at) => data.getUint16(at, true));
+  const contacts = table.uint8(FrameSlot.contacts);
+  const origin = table.struct(FrameSlot.origin, readOrigin) ?? [0, 0];
+  const curves = table.floats(FrameSlot.curves);
   const sum = origin[0] + origin[1] + sumOf(values) + (curves ? sumOf(curves) : 0);
   if (!Number.isFinite(sum)) malformed("its frame has a value that is not finite");
-  const showTime = table.struct(16, (data, at) => data.getFloat64(at, true));
+  const showTime = table.struct(FrameSlot.showTime, (data, at) => data.getFloat64(at, true));
   if (!Number.isFinite(showTime ?? 0)) malformed("its frame has a show time that is not finite");
   return {
     type: "frame",
-    view: table.uint32(0),
-    character: table.uint32(1),
-    revision: table.uint32(2),
-    tick: table.number64(3),
-    time: table.number64(4) / 1e9,
-    playhead: table.float64(5),
-    pass: table.number64(6),
-    item: table.number64(7),
-    state: PLAY_STATES[table.uint8(8)],
+    view: table.uint32(FrameSlot.view),
+    character: table.uint32(FrameSlot.character),
+    revision: table.uint32(FrameSlot.revision),
+    tick: table.number64(FrameSlot.tick),
+    time: table.number64(FrameSlot.timeNs) / 1e9,
+    playhead: table.float64(FrameSlot.playhead),
+    pass: table.number64(FrameSlot.passIndex),
+    item: table.number64(FrameSlot.item),
+    state: PLAY_STATES[table.uint8(FrameSlot.state)],
     contacts: { leftFoot: (contacts & 1) !== 0, rightFoot: (contacts & 2) !== 0 },
-    jump: table.uint8(10) !== 0,
-    jumpCount: table.uint32(11),
+    jump: table.uint8(FrameSlot.jump) !== 0,
+    jumpCount: table.uint32(FrameSlot.jumpCount),
     origin,
     values: words?.length ? unpack(values, words) : values,
     curves,

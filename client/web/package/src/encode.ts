@@ -1,5 +1,6 @@
 import { Builder } from "flatbuffers";
-import { AXES, BODIES, FILE_IDENTIFIER, FORMATS, type Subscription } from "./messages.js";
+import { AXES, FILE_IDENTIFIER, FORMATS, type Subscription } from "./messages.js";
+import { Body, DescribeSlot, MessageSlot, OptionsSlot, PingSlot, SubscribeSlot } from "./slots.generated.js";
 
 /** Throws a RangeError for options that the message cannot hold. The server judges the rest. */
 export function encodeSubscribe(subscription: Subscription, token?: string, allowAbsent = false): Uint8Array {
@@ -12,34 +13,34 @@ export function encodeSubscribe(subscription: Subscription, token?: string, allo
   const joints = addNames(builder, subscription.joints ?? []);
   const secret = builder.createString(token);
 
-  builder.startObject(6);
-  builder.addFieldInt8(0, enumValue("format", FORMATS, format), 0);
-  builder.addFieldInt8(1, enumValue("axes", AXES, axes), 0);
-  builder.addFieldFloat64(2, metresPerUnit, 1);
-  builder.addFieldInt16(3, rateDivisor, 1);
-  builder.addFieldOffset(4, joints, 0);
-  builder.addFieldInt8(5, subscription.packedRotations ? 1 : 0, 0);
+  startTable(builder, OptionsSlot);
+  builder.addFieldInt8(OptionsSlot.format, enumValue("format", FORMATS, format), 0);
+  builder.addFieldInt8(OptionsSlot.axes, enumValue("axes", AXES, axes), 0);
+  builder.addFieldFloat64(OptionsSlot.metresPerUnit, metresPerUnit, 1);
+  builder.addFieldInt16(OptionsSlot.rateDivisor, rateDivisor, 1);
+  builder.addFieldOffset(OptionsSlot.joints, joints, 0);
+  builder.addFieldInt8(OptionsSlot.packedRotations, subscription.packedRotations ? 1 : 0, 0);
   const options = builder.endObject();
 
-  builder.startObject(6);
-  builder.addFieldOffset(0, characters, 0);
-  builder.addFieldOffset(1, options, 0);
-  builder.addFieldOffset(4, secret, 0);
-  builder.addFieldInt8(5, allowAbsent ? 1 : 0, 0);
-  return finish(builder, "subscribe");
+  startTable(builder, SubscribeSlot);
+  builder.addFieldOffset(SubscribeSlot.characters, characters, 0);
+  builder.addFieldOffset(SubscribeSlot.options, options, 0);
+  builder.addFieldOffset(SubscribeSlot.token, secret, 0);
+  builder.addFieldInt8(SubscribeSlot.allowAbsent, allowAbsent ? 1 : 0, 0);
+  return finish(builder, Body.subscribe);
 }
 
 export function encodeDescribe(view: number): Uint8Array {
   const builder = new Builder(64);
-  builder.startObject(2);
-  builder.addFieldInt32(0, view, 0);
-  return finish(builder, "describe");
+  startTable(builder, DescribeSlot);
+  builder.addFieldInt32(DescribeSlot.view, view, 0);
+  return finish(builder, Body.describe);
 }
 
 export function encodePing(): Uint8Array {
   const builder = new Builder(64);
-  builder.startObject(2);
-  return finish(builder, "ping");
+  startTable(builder, PingSlot);
+  return finish(builder, Body.ping);
 }
 
 function enumValue(option: string, names: readonly string[], name: string): number {
@@ -54,12 +55,16 @@ function addNames(builder: Builder, names: readonly string[]): number {
   return builder.endVector();
 }
 
+function startTable(builder: Builder, slots: Record<string, number>): void {
+  builder.startObject(Object.keys(slots).length);
+}
+
 /** Ends the open table, and makes it the body of a message. */
-function finish(builder: Builder, type: (typeof BODIES)[number]): Uint8Array {
+function finish(builder: Builder, type: (typeof Body)[keyof typeof Body]): Uint8Array {
   const body = builder.endObject();
-  builder.startObject(3);
-  builder.addFieldInt8(0, BODIES.indexOf(type), 0);
-  builder.addFieldOffset(1, body, 0);
+  startTable(builder, MessageSlot);
+  builder.addFieldInt8(MessageSlot.bodyType, type, 0);
+  builder.addFieldOffset(MessageSlot.body, body, 0);
   builder.finishSizePrefixed(builder.endObject(), FILE_IDENTIFIER);
   return builder.asUint8Array();
 }

@@ -14,6 +14,7 @@ export const ERROR_CODES = [
   "unauthorized",
   "unknown_joint",
 ] as const;
+/** Only its type is in use, which programs may name. The numbers of the messages are in `slots.generated.ts`. */
 export const BODIES = [
   "none",
   "subscribe",
