@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Tab } from "./support/browser.js";
 import { assertNear, eventually, eventuallyEqual } from "./support/checks.js";
-import { glidingHand, JOINTS } from "./support/clips.js";
+import { glidingHand, JOINTS, ROOTED } from "./support/clips.js";
 import { assertDrawnAsStreamed } from "./support/drawn.js";
 import { greenPatch, isGreen } from "./support/model.js";
 import { browser } from "./support/pages.js";
@@ -89,5 +89,19 @@ test("the camera follows a figure, however far away", async (t) => {
     const { joints, pixels } = await tab.figure();
     assertNear(joints[0], [50_000, 0.95, -700]);
     assertNear([pixels[0].x, pixels[0].y], [home.x, home.y], 3);
+  });
+});
+
+test("the camera follows the pelvis that the stream names, whatever its joint is called", async (t) => {
+  const ada = { ...GLIDER, playlist: { clip: "rooted" }, rename: { Hips: "bassin", World: "Hips" } };
+  const server = await Server.start(t, { stage: { characters: [ada] }, files: { "rooted.bvh": ROOTED } });
+  const tab = await Tab.open(t, browser, server.url);
+  await eventually(() => tab.figure());
+  const [, home] = (await tab.still()).figures[0].pixels;
+  await server.call("transport.seek", { time: 3.5 });
+  await eventually(async () => {
+    const { joints, pixels } = await tab.figure();
+    assertNear(joints[1], [0, 0.95, 3.5]);
+    assertNear([pixels[1].x, pixels[1].y], [home.x, home.y], 3);
   });
 });

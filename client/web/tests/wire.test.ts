@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { Builder } from "flatbuffers";
 import { decodeMessage, decodeMessages, MocapdError, Pose, Track, type Description, type Frame } from "mocapd";
 import { Matrix4, Quaternion, Vector3 } from "three";
+import { DescriptionSlot, MessageSlot } from "../package/src/slots.generated.js";
 import { Table } from "../package/src/table.js";
 import { assertNear, assertSameRotation, present } from "./support/checks.js";
 import { ROOT } from "./support/server.js";
@@ -116,14 +117,41 @@ for (const { name, bytes, json } of cases<{ good_messages: number }>("malformed"
   });
 }
 
+function recorded(name: string): Uint8Array {
+  return present(cases("valid").find((each) => each.name === name)).bytes;
+}
+
+function humanoidIn(bytes: Uint8Array): string[] | undefined {
+  const bodies = [...decodeMessages(bytes)].map(({ body }) => body);
+  return present(bodies.find((body) => body?.type === "description")).humanoid;
+}
+
+/** The recording `humanoid`, with its list of five bones cut short. */
+function withBoneCount(count: number): Uint8Array {
+  const bytes = recorded("humanoid");
+  const data = new DataView(bytes.buffer);
+  const afterWelcome = 4 + data.getUint32(0, true);
+  const description = present(Table.at(data, afterWelcome + 4).table(MessageSlot.body));
+  const list = present(description.struct(DescriptionSlot.humanoid, (_, at) => at + data.getUint32(at, true)));
+  data.setUint32(list, count, true);
+  return bytes;
+}
+
+test("a description has a humanoid bone for each joint, or none at all", () => {
+  assert.deepEqual(humanoidIn(recorded("humanoid")), ["Hips", "Spine", "", "LeftUpperLeg", ""]);
+  assert.equal(humanoidIn(recorded("local")), undefined);
+  assert.equal(humanoidIn(withBoneCount(0)), undefined);
+  assert.throws(() => humanoidIn(withBoneCount(4)), { kind: "malformed", message: /not one for each joint/ });
+});
+
 test("reads messages that are not aligned in memory", () => {
-  const { bytes } = present(cases("valid").find(({ name }) => name === "local"));
+  const bytes = recorded("local");
   assert.deepEqual([...decodeMessages(Uint8Array.of(0, ...bytes).subarray(1))], [...decodeMessages(bytes)]);
 });
 
-for (const recording of ["every_field", "curves"]) {
+for (const recording of ["every_field", "curves", "humanoid"]) {
   test(`a damaged byte anywhere in ${recording} is either read or refused as malformed`, () => {
-    const { bytes } = present(cases("valid").find(({ name }) => name === recording));
+    const bytes = recorded(recording);
     let refused = 0;
     for (let start = 0, end; start < bytes.length; start = end) {
       end = start + 4 + new DataView(bytes.buffer).getUint32(start, true);

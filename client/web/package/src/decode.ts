@@ -147,6 +147,13 @@ function readJoint(table: Table, index: number): Joint {
   };
 }
 
+function readHumanoid(description: Table, jointCount: number): string[] | undefined {
+  const bones = description.strings(DescriptionSlot.humanoid);
+  if (!bones?.length) return undefined;
+  if (bones.length !== jointCount) malformed("its humanoid bones are not one for each joint");
+  return bones;
+}
+
 function readDescription(table: Table): Description {
   const joints = table.list(DescriptionSlot.joints, 4, (data, at) => Table.at(data, at)) ?? [];
   if (joints.length === 0 || joints.length > MAX_JOINTS) malformed(`it describes ${joints.length} joints`);
@@ -173,6 +180,7 @@ function readDescription(table: Table): Description {
     epochUnixNs: table.int64(DescriptionSlot.epochUnixNs),
     model: table.string(DescriptionSlot.model),
     curves: table.strings(DescriptionSlot.curves),
+    humanoid: readHumanoid(table, joints.length),
   };
 }
 

@@ -110,6 +110,8 @@ export interface Description {
   model: string | undefined;
   /** The names of the character's curves, such as the weights of its morph targets. Undefined if it has none. */
   curves?: string[];
+  /** For each joint, its humanoid bone, such as `LeftUpperArm`, or "". Undefined unless the rig is a humanoid. */
+  humanoid?: string[];
 }
 
 export interface Frame {

@@ -1,4 +1,4 @@
-import type { ClipInfo, Frame } from "mocapd";
+import type { Description, Frame } from "mocapd";
 import type { Figure } from "mocapd/three";
 import {
   Box3,
@@ -21,23 +21,33 @@ const RING = new RingGeometry(0.105, 0.13, 32).rotateX(-Math.PI / 2);
 const RING_MATERIAL = new MeshBasicMaterial({ color: "#e6fff1", transparent: true, opacity: 0.75 });
 const AXES_MATERIAL = new LineBasicMaterial({ vertexColors: true, depthTest: false, transparent: true });
 
+/** The joints of those of the humanoid `bones` that the rig has. */
+function jointsOf({ humanoid = [] }: Description, ...bones: string[]): number[] {
+  return bones.map((bone) => humanoid.indexOf(bone)).filter((joint) => joint >= 0);
+}
+
 /** What is drawn on and around a figure: its joints' axes and names, and a ring under each foot that is down. */
 export class Overlay extends Group {
   /** Some rigs have a root above it, which stays behind when the figure walks away. */
-  pelvis = 0;
+  readonly pelvis: number;
   /** The left one and the right one, if it is a humanoid. */
-  #thighs: number[] = [];
+  readonly #thighs: number[];
   readonly #axes: LineSegments;
   readonly #axisLength: number;
-  readonly #feet = (["Left", "Right"] as const).map((side) => ({
-    side,
-    joints: [] as number[],
-    ring: Object.assign(new Mesh(RING, RING_MATERIAL), { name: `${side} contact`, visible: false }),
-  }));
+  readonly #feet: { side: "Left" | "Right"; joints: number[]; ring: Mesh }[];
 
   constructor(readonly figure: Figure) {
     super();
-    const { joints } = figure.description;
+    const { description } = figure;
+    this.pelvis = jointsOf(description, "Hips").at(0) ?? 0;
+    this.#thighs = jointsOf(description, "LeftUpperLeg", "RightUpperLeg");
+    this.#feet = (["Left", "Right"] as const).map((side) => ({
+      side,
+      joints: jointsOf(description, `${side}Foot`, `${side}Toes`),
+      ring: Object.assign(new Mesh(RING, RING_MATERIAL), { name: `${side} contact`, visible: false }),
+    }));
+
+    const { joints } = description;
     const colors = Object.values(AXIS_COLORS).flatMap((hex) => [new Color(hex), new Color(hex)]);
     const geometry = new BufferGeometry()
       .setAttribute("position", new BufferAttribute(new Float32Array(18 * joints.length), 3))
@@ -49,17 +59,6 @@ export class Overlay extends Group {
     this.#axisLength = 0.17 * Math.max(...joints.map(({ bone }) => Math.hypot(...bone)));
     this.add(this.#axes, ...this.#feet.map(({ ring }) => ring));
     figure.add(this);
-  }
-
-  /** `rig` tells which joints are the pelvis and the feet: by index, since a character may have renamed them. */
-  learn(rig: ClipInfo): void {
-    const jointsOf = (...bones: string[]) =>
-      bones
-        .map((bone) => rig.joints.findIndex(({ name }) => name === rig.humanoid.map[bone]))
-        .filter((joint) => joint >= 0 && joint < this.figure.jointMatrices.length);
-    this.pelvis = jointsOf("Hips").at(0) ?? 0;
-    this.#thighs = jointsOf("LeftUpperLeg", "RightUpperLeg");
-    for (const foot of this.#feet) foot.joints = jointsOf(`${foot.side}Foot`, `${foot.side}Toes`);
   }
 
   /** Where the figure is. */

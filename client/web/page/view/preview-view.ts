@@ -95,7 +95,6 @@ export class PreviewView extends View {
     const figure = new Figure(clip.track.description);
     const overlay = new Overlay(figure);
     figure.color = CLIP_COLOR;
-    overlay.learn(clip.info);
     this.viewport.stage.add(figure);
     const height = overlay.bounds().getSize(new Vector3()).y;
     this.#shown = { clip, overlay, rest: standingRestPose(overlay), height, framed: false };

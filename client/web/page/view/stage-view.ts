@@ -26,8 +26,6 @@ interface Actor {
   overlay: Overlay;
   trail: Trail;
   frame?: Frame;
-  /** The rig that was asked about. */
-  rig?: string;
   /** What the trail was fetched for. */
   traced?: { playlist: Playlist; place: string };
   trace(): Promise<void>;
@@ -133,24 +131,13 @@ export class StageView extends View {
 
   /** Takes the actor's frame, and fetches what it now lacks. */
   #track(actor: Actor, nowMs: number): void {
-    const { show, library, display } = this.app;
+    const { show, display } = this.app;
     const [before, frame] = [actor.frame?.contacts, show.frameOf(actor.name, nowMs)];
     const playlist = show.playlists.value.get(actor.name);
     actor.frame = frame;
     if (!frame || !playlist) return;
     if (before?.leftFoot !== frame.contacts.leftFoot || before.rightFoot !== frame.contacts.rightFoot) {
       this.viewport.invalidate();
-    }
-
-    if (actor.rig === undefined) {
-      actor.rig = show.characters.value.find(({ name }) => name === actor.name)?.rig ?? undefined;
-      if (actor.rig !== undefined) {
-        library.info(actor.rig).then((rig) => {
-          actor.overlay.learn(rig);
-          if (actor.overlay.pelvis > 0 && !this.viewport.steered) this.reset();
-          this.viewport.invalidate();
-        }, ignore);
-      }
     }
 
     // A loop, a jump or a cut puts the playlist somewhere else on the stage.
