@@ -2,10 +2,11 @@
 
     dockerfile.py WORK COMMAND...
 
-WORK holds `base`, which stands for the Debian image, and `context`. COMMAND then runs in the last stage's root, offline
-and as its user, and is given the health check as one word and then the words that a container would start with.
+WORK holds `base`, which stands for the Debian image, and `checkout`. COMMAND then runs in the last stage's root,
+offline and as its user, and is given the health check as one word and then the words that a container would start with.
 """
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -26,6 +27,27 @@ def instructions(text: str) -> Iterator[tuple[str, str]]:
     for line in filter(None, lines.replace("\\\n", "").splitlines()):
         name, _, rest = line.partition(" ")
         yield name, rest
+
+
+def ignore_pattern(line: str) -> str:
+    """A line of .dockerignore as a regular expression. It must be a plain path, or one after `**/`."""
+    path = line.removeprefix("**/")
+    if not re.fullmatch(r"[\w./-]+", path) or {"", ".", ".."} & set(path.split("/")):
+        sys.exit(f"This pattern cannot be followed: {line}")
+    return ("" if path == line else "(.*/)?") + re.escape(path)
+
+
+def copy_context(checkout: Path, context: Path) -> None:
+    """Copies what the classic builder is sent. It reads no ignore file but the one at the top of the checkout."""
+    file = checkout / ".dockerignore"
+    lines = file.read_text().splitlines() if file.exists() else []
+    patterns = [ignore_pattern(line.strip()) for line in lines if line.strip() and not line.startswith("#")]
+
+    def ignored(folder: str, names: list[str]) -> list[str]:
+        paths = (Path(folder, name).relative_to(checkout) for name in names)
+        return [path.name for path in paths if any(re.fullmatch(pattern, str(path)) for pattern in patterns)]
+
+    shutil.copytree(checkout, context, symlinks=True, ignore=ignored)
 
 
 @dataclass
@@ -53,6 +75,8 @@ class Stage:
 
 def build(work: Path) -> Stage:
     context = work / "context"
+    roots("remove", context)
+    copy_context(work / "checkout", context)
     stages: dict[str, Stage] = {}
     for name, rest in instructions((context / "docker/Dockerfile").read_text()):
         print(name, rest, flush=True)

@@ -6,11 +6,15 @@ import subprocess
 
 import pytest
 
+from dockerfile import copy_context
 from programs import ROOT, Server, wait_until
 from shell import CLIP, LOOPBACK_PORTS, needs, output_of
 
 DOCKER = ROOT / "docker"
 TOKEN = {"MOCAPD_CONTROL_TOKEN": "rehearsal"}
+# What building, testing and running leave in a checkout.
+LEFTOVERS = {".git/HEAD", "build/CMakeCache.txt", "docker/.env", "config/clips/01_01.bvh", "config/state/state.json",
+             "CMakeUserPresets.json", "client/web/node_modules/three/package.json", "tests/e2e/__pycache__/clips.pyc"}
 
 
 @pytest.fixture
@@ -22,6 +26,39 @@ def stage(tmp_path):
         text = text.replace(folder, str(here))
     (tmp_path / "stage.json").write_text(text)
     return tmp_path / "stage.json"
+
+
+def sent_to_the_builder(folder, files, ignore_file):
+    """Which of `files` reach the classic builder from a checkout that has them."""
+    for file in files:
+        (folder / "checkout" / file).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "checkout" / file).touch()
+    (folder / "checkout/.dockerignore").write_text(ignore_file)
+    copy_context(folder / "checkout", folder / "context")
+    return {file for file in files if (folder / "context" / file).exists()}
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="only Git can tell which files are sources")
+def test_the_builder_gets_every_source_and_nothing_else(tmp_path):
+    sources = set(output_of("git", "ls-files", "-z", cwd=ROOT).split("\0")[:-1])
+    assert {"CMakeLists.txt", "docker/stage/stage.json", "client/web/build.mjs"} <= sources
+    assert sent_to_the_builder(tmp_path, sources | LEFTOVERS, (ROOT / ".dockerignore").read_text()) == sources
+
+
+def test_buildkit_has_no_ignore_file_of_its_own():
+    assert list(DOCKER.glob("*.dockerignore")) == []
+
+
+def test_a_pattern_starts_at_the_top_unless_it_has_two_stars(tmp_path):
+    kept = {"web/build/a", "builder", "web/a.env", "web/no_cache"}
+    files = kept | {"build/deep/a", "web/.env", "cache/a", "web/deep/cache/a"}
+    assert sent_to_the_builder(tmp_path, files, "# builder\n\nbuild\n web/.env \n**/cache\n") == kept
+
+
+@pytest.mark.parametrize("pattern", ["!build/keep", "*.env", "build/**", "../build"])
+def test_a_pattern_that_is_not_plain_is_refused(tmp_path, pattern):
+    with pytest.raises(SystemExit, match="cannot be followed"):
+        sent_to_the_builder(tmp_path, {"a"}, pattern)
 
 
 def test_the_health_check_follows_the_server(stage):
