@@ -1,13 +1,17 @@
 """The files in docker/, as far as they can be checked with no engine. `fresh` follows the Dockerfile."""
 import http.client
 import json
+import os
 import re
+import shlex
+import shutil
+import signal
 import subprocess
 
 import pytest
 
 from dockerfile import copy_context
-from programs import ROOT, Server, wait_until
+from programs import ROOT, Server, address_text, run, wait_until
 from shell import CLIP, LOOPBACK_PORTS, needs, output_of
 
 DOCKER = ROOT / "docker"
@@ -69,6 +73,35 @@ def test_the_health_check_follows_the_server(stage):
         _, port = server.web
         wait_until(is_healthy, "health")
     assert not is_healthy()
+
+
+@pytest.mark.parametrize("init", [[], pytest.param(["tini", "--"], marks=needs("tini"))], ids=["alone", "under init"])
+def test_the_manuals_command_reloads_the_stage(stage, tmp_path, init):
+    # Process 1 must be the test's own, so the command runs nowhere but in the server's namespace.
+    namespace = ["unshare", "--map-root-user", "--pid", "--kill-child"]
+    if subprocess.run([*namespace, "true"]).returncode != 0:
+        pytest.skip("process namespaces cannot be made here")
+    [command] = re.findall(r"docker compose exec mocapd (.*)", (ROOT / "docs/install.md").read_text())
+    assert f"docker compose exec mocapd {command}\n" in stage.read_text()
+
+    # The image has no procps, so the command gets no program but the shell.
+    programs = tmp_path / "bin"
+    programs.mkdir()
+    (programs / "sh").symlink_to(shutil.which("sh"))
+    cue = tmp_path / "cue"
+    os.mkfifo(cue)
+    script = f'(read _ <{shlex.quote(str(cue))}; PATH={shlex.quote(str(programs))} {command}) & exec "$@"'
+    launcher = [*namespace, "sh", "-c", script, "sh", *init]
+
+    with Server("mocapd", "--config", stage, *LOOPBACK_PORTS, env=TOKEN, launcher=launcher) as server:
+        try:
+            stage.write_text(stage.read_text().replace('"ada"', '"understudy"'))
+            cue.write_text("\n")
+            server.wait_for_log("reloaded ")
+            status = run("mocapctl", "--control", address_text(server.control), "status", env=TOKEN)
+            assert "understudy" in status.stdout
+        finally:
+            server.stop(signal.SIGKILL)  # unshare ignores SIGTERM.
 
 
 def test_the_stage_answers_to_the_name_that_prometheus_uses(stage):
