@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from programs import ROOT, run
+from programs import BIN, ROOT, run
 from shell import BUILD, CLIP, needs, output_of
 
 UNIT = "lib/systemd/system/mocapd.service"
@@ -38,6 +38,20 @@ def test_the_unit_is_valid_and_hardened(prefix, tmp_path):
     unit.write_text((prefix / UNIT).read_text().replace("ExecStart=", f"ExecStart={prefix}/bin/"))
     assert "mocapd" not in output_of("systemd-analyze", "verify", "--man=no", unit)
     output_of("systemd-analyze", "security", "--offline=yes", "--threshold=20", unit)  # An exposure of 2.0 in 10.
+
+
+@needs("systemd-analyze")
+def test_the_unit_waits_for_the_network_and_the_time_and_never_gives_up(tmp_path):
+    text = (ROOT / "packaging/mocapd.service").read_text()
+    unit = tmp_path / "mocapd.service"
+    unit.write_text(text.replace("ExecStart=", f"ExecStart={BIN}/"))
+    # At this level it prints the unit as systemd has understood it.
+    loaded = output_of("systemd-analyze", "verify", "--man=no", unit, env={"SYSTEMD_LOG_LEVEL": "debug"})
+    settings = set(re.findall(r"^\t\t(\w+): (\S+)", loaded, re.MULTILINE))
+    assert settings >= {("Wants", "network-online.target"), ("After", "network-online.target"),
+                        ("After", "time-sync.target"), ("Restart", "always"), ("RestartSec", "2s")}
+    # It does not print the start limit, which counts only in the first section.
+    assert "StartLimitIntervalSec=0" in text.partition("[Service]")[0].splitlines()
 
 
 @needs("dpkg-shlibdeps")
