@@ -1,27 +1,12 @@
 """The avatars and animations that three-vrm is tried with: generated ones, and the corpus's."""
-import numpy as np
 import pytest
 
-from vrm_figures import OPTIONAL, body, vrm, vrma
+import test_vrm
+from vrm_figures import body, vrm
 from workshop import SHARED
 
-KEYS = np.arange(11) / 10
-
-AVATARS = {
-    "version_1": vrm(body()),
-    "version_0": vrm(body(legs=0.8), version=0),
-    "rest_rotations": vrm(body(legs=1.2), seed=2),
-    "child": vrm(body(legs=0.4, arms=0.5)),
-    "bent_limbs": vrm(body(bend=0.08), version=0),
-    "no_upper_chest": vrm(body(without=["upperChest"]), seed=6),
-    "fewest_bones": vrm(body(without=OPTIONAL)),
-}
-ANIMATIONS = {
-    "plain": vrma(body(), KEYS),
-    "rest_rotations": vrma(body(legs=1.1, bend=0.03), KEYS, seed=1),
-    "fewest_bones": vrma(body(without=OPTIONAL), KEYS, seed=3),
-    "one_arm": vrma(body(), KEYS, seed=4, moving=["rightUpperArm"], velocity=None),
-}
+AVATARS = test_vrm.AVATARS | {"no_upper_chest": vrm(body(without=["upperChest"]), seed=6)}
+ANIMATIONS = test_vrm.ANIMATIONS
 REAL_AVATARS = ["expressions.vrm", "uv_animation.vrm"]
 REAL_ANIMATIONS = ["test.vrma"]
 

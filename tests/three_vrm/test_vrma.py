@@ -34,7 +34,7 @@ def test_bones(play, avatar, animation):
                             dict(zip(written.joint_names, joints[:, :3, :3])))
 
 
-@pytest.mark.parametrize("avatar", ["version_0", "version_1", "rest_rotations"])
+@pytest.mark.parametrize("avatar", ["alike", "version_0", "rest_rotations"])
 @pytest.mark.parametrize("animation", ["rest_rotations", *REAL_ANIMATIONS])
 def test_expressions_and_the_face_that_they_move(play, avatar, animation):
     written, poses = play(avatar, animation)
