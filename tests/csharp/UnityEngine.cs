@@ -44,8 +44,13 @@ namespace UnityEngine {
     }
 
     public Transform transform { get; }
-    public static GameObject CreatePrimitive(PrimitiveType type) => new GameObject(type.ToString());
     public T GetComponent<T>() => Components.OfType<T>().FirstOrDefault();
+
+    public static GameObject CreatePrimitive(PrimitiveType type) {
+      var primitive = new GameObject(type.ToString());
+      primitive.AddComponent<MeshRenderer>().sharedMaterial = Player.MakeMaterial("Default-Material");
+      return primitive;
+    }
 
     public T AddComponent<T>() where T : Component, new() {
       var component = new T { gameObject = this };
@@ -138,13 +143,27 @@ namespace UnityEngine {
     public void SetBlendShapeWeight(int index, float value) => weights[index] = value;
   }
 
+  /// <summary>Scripts cannot make or copy one here, so code that could leak a material does not compile.</summary>
+  public sealed class Material : Object {
+    internal Material() { }
+  }
+
+  public sealed class MeshRenderer : Component {
+    public Material sharedMaterial { get; set; }
+  }
+
+  public static class Resources {
+    public static T Load<T>(string path) where T : Object =>
+        Player.ResourceAssets.OfType<T>().FirstOrDefault(asset => asset.name == path);
+  }
+
   public class MonoBehaviour : Component { }
   public class Collider : Component { }
 
   public enum HumanBodyBones {
     Hips, LeftUpperLeg, RightUpperLeg, LeftLowerLeg, RightLowerLeg, LeftFoot, RightFoot, Spine, Chest, Neck, Head,
     LeftShoulder, RightShoulder, LeftUpperArm, RightUpperArm, LeftLowerArm, RightLowerArm, LeftHand, RightHand,
-    LeftToes, RightToes, LastBone,
+    LeftToes, RightToes, UpperChest, LastBone,
   }
 
   public class Animator : Component {
@@ -177,6 +196,11 @@ namespace UnityEngine {
 
 /// <summary>What the editor and the player do, and scripts cannot.</summary>
 public static class Player {
+  /// <summary>What the build took from Resources folders.</summary>
+  public static readonly List<UnityEngine.Object> ResourceAssets = new List<UnityEngine.Object>();
+
+  public static UnityEngine.Material MakeMaterial(string name) => new UnityEngine.Material { name = name };
+
   public static void Send(UnityEngine.MonoBehaviour script, string message) =>
       script.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic)?.Invoke(script, null);
 

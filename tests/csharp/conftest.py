@@ -1,4 +1,4 @@
-import subprocess
+import shutil
 
 import numpy as np
 import pytest
@@ -6,26 +6,31 @@ import pytest
 from fixtures import generated_code, real_clips, stage, transport  # noqa: F401
 from probes import Engine
 from programs import ROOT
+from toolchains import PACKAGE, RUNTIME, DotNet, Mono
 
-PACKAGE, HERE = ROOT / "client/csharp", ROOT / "tests/csharp"
+HERE = ROOT / "tests/csharp"
 
 
-class Mono(Engine):
+def pytest_addoption(parser):
+    parser.addoption("--dotnet", action="store_true", help="compile and run with current .NET, in place of Mono")
+
+
+class CSharp(Engine):
     mirror = np.array([-1, 1, 1])  # Unity's axes.
     coordinate = np.float64
     unread = {"Welcome": ("tick_rate", "lapse_ms", "epoch_unix_ns"), "Error": ("code",),
               "Pong": ("client_time_ns", "received_ns", "sent_ns")}
 
-    def __init__(self, folder, *arguments):
+    def __init__(self, toolchain, *arguments):
         super().__init__(*arguments)
-        self._folder = folder
+        self._toolchain = toolchain
 
     def command(self, verb, task):
-        return ["mono", "--debug", self._folder / ("Scene.exe" if verb == "Figure" else "Library.exe"), verb, task]
+        return [*self._toolchain.command("Scene" if verb == "Figure" else "Library"), verb, task]
 
     @staticmethod
     def assert_no_fault(log):
-        assert "Unhandled Exception" not in log, log
+        assert "unhandled exception" not in log.lower(), log
 
     @staticmethod
     def children_of_mannequin(joints):
@@ -33,25 +38,23 @@ class Mono(Engine):
 
 
 @pytest.fixture(scope="session")
-def assemblies(tmp_path_factory):
-    """Compiles the package as Unity divides it, so that the library cannot lean on the engine."""
-    folder = tmp_path_factory.mktemp("assemblies")
+def toolchain(pytestconfig, tmp_path_factory):
+    """It has compiled the package as Unity divides it, so that the library cannot lean on the engine."""
+    if pytestconfig.getoption("dotnet") and not shutil.which("dotnet"):
+        pytest.skip("dotnet is absent: run tests/engines/install dotnet")
+    tools = (DotNet if pytestconfig.getoption("dotnet") else Mono)(tmp_path_factory.mktemp("assemblies"))
 
-    def build(name, sources, *references):
-        subprocess.run(["mcs", "-debug", "-warn:4", "-warnaserror", f"-out:{name}",
-                        "-target:" + ("library" if name.endswith(".dll") else "exe"),
-                        *(f"-reference:{reference}.dll" for reference in references), *sources], cwd=folder, check=True)
+    def probe(*names):
+        return [HERE / f"probe/{name}.cs" for name in names]
 
-    runtime = sorted(PACKAGE.glob("Runtime/**/*.cs"))
-    build("Mocapd.dll", runtime)
-    build("UnityEngine.dll", [HERE / "UnityEngine.cs"], "System.Numerics")
-    build("Mocapd.Unity.dll", PACKAGE.glob("Unity/*.cs"), "Mocapd", "UnityEngine")
-    build("Scene.exe", [HERE / f"probe/{name}.cs" for name in ("Scene", "Report")],
-          "Mocapd", "Mocapd.Unity", "UnityEngine")
-    build("Library.exe", runtime + [HERE / f"probe/{name}.cs" for name in ("Library", "Plain", "Report")])
-    return folder
+    tools.build_package()
+    tools.build("UnityEngine", [HERE / "UnityEngine.cs"], "System.Numerics")
+    tools.build("Mocapd.Unity", PACKAGE.glob("Unity/*.cs"), "Mocapd", "UnityEngine")
+    tools.build("Scene", probe("Scene", "Report"), "Mocapd", "Mocapd.Unity", "UnityEngine", is_program=True)
+    tools.build("Library", RUNTIME + probe("Library", "Plain", "Report"), is_program=True)
+    return tools
 
 
 @pytest.fixture
-def engine(assemblies, stage):  # noqa: F811
-    return Mono(assemblies, stage)
+def engine(toolchain, stage):  # noqa: F811
+    return CSharp(toolchain, stage)

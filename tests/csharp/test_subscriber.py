@@ -1,5 +1,9 @@
 """The subscriber on its own: every option, both transports, and a bad network."""
+import os
 import random
+import socket
+import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -121,3 +125,27 @@ def test_an_impossible_subscription_throws_at_once(engine, stage, task, complain
     probe = subscribe(engine, stage.keep(Canned(b"")).address, **task)
     assert probe.process.wait() != 0
     assert "ArgumentException" in probe.log and complaint in probe.log
+
+
+def processor_seconds(process):
+    user, system = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def test_waiting_for_an_absent_udp_server_does_not_keep_a_core_busy(engine, stage):
+    absent = stage.keep(UdpRelay())
+    absent.socket.connect(absent.address)  # So that the port refuses every other sender.
+    probe = subscribe(engine, absent.address, transport="udp")
+    assert "is mocapd running?" in probe.until_fault("Unreachable")
+    lines, start, used = len(probe.seen), time.monotonic(), processor_seconds(probe.process)
+    probe.until(lambda _: len(probe.seen) > lines + 100)
+    assert processor_seconds(probe.process) - used < 0.25 * (time.monotonic() - start)
+
+
+def test_a_connection_that_is_given_up_leaves_no_exception_unobserved(engine, stage):
+    busy = stage.keep(Canned(b""))
+    busy.socket.listen(0)
+    stage.keep(socket.create_connection(busy.address))  # It fills the backlog, so that no other is answered.
+    result, = engine.run("GiveUp", {"port": busy.address[1], "timeout": 0.1})
+    assert "timed out" in result["status"]
+    assert result["unobserved"] == 0

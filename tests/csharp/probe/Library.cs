@@ -37,6 +37,12 @@ static class Library {
     }
   }
 
+  public static void FindBones(Json task) => Read(task["recording"], (message, _) => {
+    var rig = message.Content as Description;
+    if (rig == null) return;
+    Print(new Json { ["joints"] = Each(task["bones"].Items, bone => rig.IndexOfHumanoidBone((string)bone)) });
+  });
+
   public static void FindRoles(Json task) {
     foreach (Json rig in task.Items) {
       var tree = new Hierarchy(rig["names"].Items.Select(n => (string)n), rig["parents"].Items.Select(p => (int)p));
@@ -63,6 +69,23 @@ static class Library {
         Print(line);
       }
     }
+  }
+
+  /// <summary>Waits for a fault, and then counts the failed tasks that the collector finds unobserved.</summary>
+  public static void GiveUp(Json task) {
+    int unobserved = 0;
+    TaskScheduler.UnobservedTaskException += (sender, error) => Interlocked.Increment(ref unobserved);
+    string status;
+    using (var subscriber = new Subscriber(SubscriptionOf(task))) {
+      while (subscriber.Status.Fault == Fault.None) Thread.Sleep(10);
+      status = subscriber.Status.Message;
+    }
+    for (int round = 0; round < 10; round++) {
+      Thread.Sleep(20);
+      GC.Collect();
+      GC.WaitForPendingFinalizers();
+    }
+    Print(new Json { ["status"] = status, ["unobserved"] = unobserved });
   }
 
   /// <summary>The calls are all made at once. At a null, it waits for them and then for a line on its input.</summary>

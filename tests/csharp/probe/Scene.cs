@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Threading;
 using Mocapd;
@@ -17,9 +18,13 @@ static class Scene {
         : (MocapdReceiver)MakeAvatar(task, root, bones);
     Configure(receiver, task["settings"]);
     var mannequin = receiver as MocapdMannequin;
+    foreach (Json name in task["settings"]["resources"]?.Items ?? new Json[0]) {
+      Player.ResourceAssets.Add(Player.MakeMaterial((string)name));
+    }
     Player.Send(receiver, "Awake");
     Player.Send(receiver, "OnEnable");
     for (int updates = 0; updates < 20000; updates++) {
+      if (task["settings"]["material_file"] != null) ChooseMaterial(mannequin, task["settings"]["material_file"]);
       Player.Send(receiver, "LateUpdate");
       Print(Describe(receiver, mannequin?.Joints ?? bones));
       Thread.Sleep(10);
@@ -34,6 +39,12 @@ static class Scene {
     receiver.interpolate = (bool)(settings["interpolate"] ?? true);
     receiver.rateDivisor = (int)(settings["rate_divisor"] ?? 1);
     receiver.packedRotations = (bool)(settings["packed_rotations"] ?? false);
+  }
+
+  /// <summary>The file holds a material's name, or nothing, and the test changes it while the scene plays.</summary>
+  static void ChooseMaterial(MocapdMannequin mannequin, Json file) {
+    string name = File.ReadAllText((string)file);
+    if (name != mannequin.material?.name) mannequin.material = name == "" ? null : Player.MakeMaterial(name);
   }
 
   static MocapdAvatar MakeAvatar(Json task, Transform root, List<Transform> bones) {
@@ -101,6 +112,7 @@ static class Scene {
     line["names"] = Each(bones, bone => bone.name);
     line["curves"] = ByName(frame.Description, receiver.Curves);
     line["shapes"] = Each(receiver.GetComponentsInChildren<SkinnedMeshRenderer>(true), WeightsOf);
+    line["materials"] = Each(receiver.GetComponentsInChildren<MeshRenderer>(true), box => box.sharedMaterial?.name);
     return WithPose(line, bones.Select(bone => new JointPose(bone.position.ToMocapd(), bone.rotation.ToMocapd())));
   }
 }

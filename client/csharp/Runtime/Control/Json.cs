@@ -7,11 +7,15 @@ using System.Text;
 namespace Mocapd {
   /// <summary>
   /// A JSON value. <c>new Json { ["time"] = 2 }</c> is an object, and a cast reads a string, a number or a boolean.
-  /// JSON's null, and a member that is absent, are C#'s null.
+  /// JSON's null, and a member that is absent, are C#'s null. Godot has a Json too, so there use
+  /// <see cref="MocapdJson"/>.
   /// </summary>
   public sealed class Json {
     // A dictionary, a list, a string, a bool, a long or a double.
     readonly object value;
+
+    /// <summary>Kept so that a value is the same object each time that it is converted.</summary>
+    internal MocapdJson Wrapper;
 
     /// <summary>An empty object.</summary>
     public Json() : this(new Dictionary<string, Json>()) { }

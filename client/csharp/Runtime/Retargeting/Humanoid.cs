@@ -1,15 +1,21 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Text.RegularExpressions;
 
 namespace Mocapd {
   /// <summary>
-  /// Which part of a hierarchy plays which role, such as LeftUpperArm. Hands, feet and the head are found by name, and
-  /// the rest by where they lie between those, since LeftShoulder is a collar in one rig and an upper arm in another.
+  /// Which part of a hierarchy plays which role, such as LeftUpperArm. A stream's description says so. For a model,
+  /// hands, feet and the head are found by name, and the rest by where they lie between those, since LeftShoulder is a
+  /// collar in one rig and an upper arm in another.
   /// </summary>
   sealed class Humanoid {
     public static readonly string[] Sides = { "Left", "Right" };
+    public static readonly string[][] Limbs = {
+      new[] { "UpperLeg", "LowerLeg", "Foot" }, new[] { "UpperArm", "LowerArm", "Hand" },
+    };
 
+    static readonly string[] SpineRoles = { "Spine", "Chest", "UpperChest" };
     static readonly string[] Landmarks = { "LeftFoot", "RightFoot", "LeftHand", "RightHand", "Head" };
     static readonly string[] Knuckles = { "Proximal", "Intermediate", "Distal" };
     static readonly Dictionary<string, string> Fingers = new Dictionary<string, string> {
@@ -30,7 +36,10 @@ namespace Mocapd {
 
     public IEnumerable<string> Roles => roles.Keys;
 
-    /// <summary>From above the hips to where the arms part.</summary>
+    /// <summary>Without the spine's and the neck's, which mean other places in chains of other lengths.</summary>
+    public IEnumerable<string> FixedRoles => Roles.Except(SpineRoles).Where(role => role != "Neck");
+
+    /// <summary>From above the hips to the top of the chest.</summary>
     public List<int> Spine { get; private set; }
 
     /// <summary>From above the spine to the head.</summary>
@@ -45,6 +54,19 @@ namespace Mocapd {
       return humanoid.Complete() ? humanoid : null;
     }
 
+    /// <summary>Takes each joint's role, or "", and guesses nothing. Null if the hips or a limb are left out.</summary>
+    public static Humanoid FromMap(Hierarchy tree, IReadOnlyList<string> map) {
+      var humanoid = new Humanoid(tree, new Dictionary<string, int>());
+      for (int index = 0; index < map.Count; index++) {
+        if (map[index] != "") humanoid.Fill(map[index], new[] { index });
+      }
+      IEnumerable<string> limbRoles = Sides.SelectMany(side => Limbs.SelectMany(limb => limb), string.Concat);
+      if (humanoid["Hips"] < 0 || limbRoles.Any(role => humanoid[role] < 0)) return null;
+      humanoid.Spine = humanoid.ChainThrough(humanoid["Hips"], SpineRoles);
+      humanoid.Neck = humanoid.ChainThrough(humanoid.Spine.DefaultIfEmpty(humanoid["Hips"]).Last(), "Neck", "Head");
+      return humanoid;
+    }
+
     /// <summary>The hand, foot or head that a name speaks of, or null.</summary>
     public static string LandmarkOf(string name) {
       string words = Filler.Replace(Hierarchy.Split(name), "");
@@ -53,6 +75,16 @@ namespace Mocapd {
       string limb = part.Groups["foot"].Success ? "Foot" : part.Groups["hand"].Success ? "Hand" : null;
       if (limb == null) return side.Success ? null : "Head";
       return side.Success ? Sides[side.Value[0] == 'l' ? 0 : 1] + limb : null;
+    }
+
+    /// <summary>The way down from below <c>top</c>. It steps over any gap, since a rig may be in pieces.</summary>
+    List<int> ChainThrough(int top, params string[] stops) {
+      var chain = new List<int>();
+      foreach (int stop in stops.Select(role => this[role]).Where(index => index >= 0)) {
+        chain.AddRange(tree.Chain(top, stop).DefaultIfEmpty(stop));
+        top = stop;
+      }
+      return chain;
     }
 
     bool Complete() {
@@ -66,8 +98,7 @@ namespace Mocapd {
       if (tree.Fork(pelvis, chest) < 0) return false;
       Fill("Hips", new[] { tree.Fork(pelvis, chest) });
       Fill("Head", tree.Below(chest).Where(index => IsNamed(index, "neck")).Reverse());  // Some rigs end there.
-      Spine = tree.Chain(this["Hips"], chest);
-      Neck = tree.Chain(chest, this["Head"]);
+      DivideTrunk(chest);
       foreach (string side in Sides) {
         if (!FillLimb(pelvis, side + "UpperLeg", side + "LowerLeg", side + "Foot")) return false;
         if (!FillLimb(chest, side + "UpperArm", side + "LowerArm", side + "Hand")) return false;
@@ -77,6 +108,13 @@ namespace Mocapd {
         FillFingers(side);
       }
       return true;
+    }
+
+    /// <summary>3ds Max hangs the arms from the neck, which the server's map does not count as spine.</summary>
+    void DivideTrunk(int armsFork) {
+      Spine = tree.Chain(this["Hips"], armsFork);
+      if (Spine.Count > 1 && (armsFork == this["Neck"] || IsNamed(armsFork, "neck"))) Spine.Remove(armsFork);
+      Neck = tree.Chain(Spine.DefaultIfEmpty(armsFork).Last(), this["Head"]);
     }
 
     bool FillLimb(int trunk, string upper, string lower, string end) {
@@ -106,7 +144,8 @@ namespace Mocapd {
 
     bool IsNamed(int index, string pattern) => Regex.IsMatch(tree.Words[index], pattern);
 
-    bool IsHelper(int index) => IsNamed(index, "twist|roll") || tree.Names[index].StartsWith("__");
+    bool IsHelper(int index) =>
+        IsNamed(index, "twist|roll") || tree.Names[index].StartsWith("__", StringComparison.Ordinal);
 
     /// <summary>As upperarm02 is of upperarm01.</summary>
     bool IsLaterPart(List<int> chain, int place) => place > 0 && StemOf(chain[place]) == StemOf(chain[place - 1]);

@@ -17,10 +17,6 @@ namespace Mocapd {
   public sealed class Retargeter {
     const double ExactTolerance = 0.002;  // Of the model's size.
 
-    static readonly string[][] Limbs = {
-      new[] { "UpperLeg", "LowerLeg", "Foot" }, new[] { "UpperArm", "LowerArm", "Hand" },
-    };
-
     readonly IReadOnlyList<ModelBone> bones;
     readonly Hierarchy rig, model;
     readonly Vec3 up;
@@ -46,8 +42,11 @@ namespace Mocapd {
 
       FitByName(InWorld(description, description.RestPose));
       if (Fit != Fit.Exact && description.TPose != null) {
-        Humanoid source = Humanoid.Find(rig, KnownJoints());
-        Humanoid target = source == null ? null : Humanoid.Find(model, KnownBones(source));
+        // Only a server that is older than the map sends a T-pose without one.
+        Humanoid source = description.Humanoid.Count > 0
+            ? Humanoid.FromMap(rig, description.Humanoid)
+            : Humanoid.Find(rig, KnownJoints());
+        Humanoid target = source == null ? null : FindModelsHumanoid(source);
         if (target != null) FitHumanoid(source, target, InWorld(description, description.TPose));
       }
       if (!Driven().Any()) {
@@ -99,7 +98,7 @@ namespace Mocapd {
     void FitHumanoid(Humanoid source, Humanoid target, JointPose[] tPose) {
       Fit = Fit.Humanoid;
       Pair(Spread(target.Spine, source.Spine).Concat(Spread(target.Neck, source.Neck))
-               .Concat(target.Roles.Select(role => Tuple.Create(target[role], source[role]))));
+               .Concat(target.FixedRoles.Select(role => Tuple.Create(target[role], source[role]))));
       Func<string, Vec3> inRig = role => tPose[source[role]].Position;
       Func<string, Vec3> inModel = role => bones[target[role]].Rest.Position;
 
@@ -127,7 +126,7 @@ namespace Mocapd {
         foreach (int bone in model.Below(target[role]).Concat(new[] { target[role] })) turns[bone] = turn;
       };
       foreach (string side in Humanoid.Sides) {
-        foreach (string[] limb in Limbs) {
+        foreach (string[] limb in Humanoid.Limbs) {
           for (int link = 0; link < 2; link++) {
             string start = side + limb[link], end = side + limb[link + 1];
             Quat turn = turns[target[start]];
@@ -169,6 +168,18 @@ namespace Mocapd {
         if (role != null) known[role] = ChosenJoint(bone);
       }
       return known;
+    }
+
+    /// <summary>If nothing else tells the bones' roles, each takes that of the joint with its name.</summary>
+    Humanoid FindModelsHumanoid(Humanoid source) {
+      Dictionary<string, int> known = KnownBones(source);
+      Humanoid found = Humanoid.Find(model, known);
+      if (found != null) return found;
+      foreach (string role in source.Roles.Except(known.Keys).ToArray()) {
+        int namesake = model.Find(rig.Names[source[role]]);
+        if (namesake >= 0) known[role] = namesake;
+      }
+      return Humanoid.Find(model, known);
     }
 
     Dictionary<string, int> KnownBones(Humanoid source) {

@@ -28,9 +28,15 @@ namespace Mocapd.Wire {
       while (true) {
         bool isLastLook = Subscriber.Now >= deadline;
         cancel.ThrowIfCancellationRequested();
-        if (Socket.Poll(PollMicroseconds, SelectMode.SelectRead)) return true;
+        if (Socket.Poll(PollMicroseconds, SelectMode.SelectRead) || WasRefused()) return true;
         if (isLastLook) return false;
       }
     }
+
+    /// <summary>
+    /// Mono calls a socket readable when its datagram was refused. .NET only stops waiting, so the loop would spin.
+    /// In both, the next read throws the error.
+    /// </summary>
+    bool WasRefused() => Socket.SocketType == SocketType.Dgram && Socket.Poll(0, SelectMode.SelectError);
   }
 }

@@ -3,6 +3,7 @@ using System.Linq;
 using System.Net;
 using System.Net.Sockets;
 using System.Threading;
+using System.Threading.Tasks;
 
 namespace Mocapd.Wire {
   /// <summary>A host and a port.</summary>
@@ -27,11 +28,7 @@ namespace Mocapd.Wire {
               ? new Socket(address.AddressFamily, SocketType.Dgram, ProtocolType.Udp)
               : new Socket(address.AddressFamily, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
           socket.SendTimeout = (int)timeout.TotalMilliseconds;
-          IAsyncResult attempt = socket.BeginConnect(address, port, null, null);
-          if (WaitHandle.WaitAny(new[] { attempt.AsyncWaitHandle, cancel.WaitHandle }, timeout) != 0) {
-            throw new SocketException((int)SocketError.TimedOut);
-          }
-          socket.EndConnect(attempt);
+          WaitFor(socket.ConnectAsync(address, port), timeout, cancel);
           return socket;
         } catch (SocketException error) {
           socket?.Close();
@@ -47,6 +44,15 @@ namespace Mocapd.Wire {
     }
 
     public override string ToString() => host.Contains(":") ? $"[{host}]:{port}" : $"{host}:{port}";
+
+    static void WaitFor(Task attempt, TimeSpan timeout, CancellationToken cancel) {
+      // An attempt that is given up fails later, and .NET would report that to the program as unobserved.
+      attempt.ContinueWith(ended => ended.Exception, TaskScheduler.Default);
+      if (WaitHandle.WaitAny(new[] { ((IAsyncResult)attempt).AsyncWaitHandle, cancel.WaitHandle }, timeout) != 0) {
+        throw new SocketException((int)SocketError.TimedOut);
+      }
+      attempt.GetAwaiter().GetResult();
+    }
 
     IPAddress[] Resolve() {
       if (IPAddress.TryParse(host, out IPAddress numeric)) return new[] { numeric };
