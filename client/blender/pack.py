@@ -12,6 +12,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("zip", type=Path)
     files = {f"{name}/{path.name}": path for name, folder in FOLDERS.items() for path in folder.glob("*.py")}
+    # Blender 4.2 and later see the manifest and install an extension. Earlier versions ignore it.
+    files["mocapd_blender/blender_manifest.toml"] = FOLDERS["mocapd_blender"] / "blender_manifest.toml"
     files["mocapd_blender/LICENSE"] = ROOT / "LICENSE"
     with zipfile.ZipFile(parser.parse_args().zip, "w") as archive:
         for name, path in sorted(files.items()):

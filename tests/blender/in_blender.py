@@ -1,4 +1,8 @@
-"""Runs inside Blender. It installs the add-on from its zip, then runs the code that a test sends, a line at a time."""
+"""Runs inside Blender. It enables the add-on, then runs the code that a test sends, a line at a time.
+
+Its arguments are the zip to install, or `installed` for an extension, and the descriptor of a socket.
+"""
+import importlib
 import json
 import socket
 import sys
@@ -6,12 +10,20 @@ import time
 import traceback
 
 import bpy
+import numpy
 
 zip_path, channel = sys.argv[sys.argv.index("--") + 1:]
-bpy.ops.preferences.addon_install(filepath=zip_path)
-bpy.ops.preferences.addon_enable(module="mocapd_blender")
-
-import mocapd_blender  # noqa: E402
+if zip_path == "installed":
+    MODULE = "bl_ext.user_default.mocapd_blender"
+    repositories = bpy.context.preferences.extensions.repos
+    # With no remote repository, Blender has nothing to fetch when a test allows online access.
+    while remote := next((each for each in repositories if each.use_remote_url), None):
+        repositories.remove(remote)
+else:
+    MODULE = "mocapd_blender"
+    bpy.ops.preferences.addon_install(filepath=zip_path)
+bpy.ops.preferences.addon_enable(module=MODULE)
+mocapd_blender = importlib.import_module(MODULE)
 
 
 def connect(address, **settings):
@@ -53,6 +65,47 @@ def curves(name):
              "values": [key.co.y for key in curve.keyframe_points],
              "kinds": list({key.interpolation for key in curve.keyframe_points})}
             for curve in bpy.data.objects[name].animation_data.action.fcurves]
+
+
+def import_avatar(path, **options):
+    """With Blender's own importers. The armature is renamed `hero`."""
+    numpy.bool = bool  # Blender 3.4's glTF add-on uses this name, which Debian's numpy no longer has.
+    (bpy.ops.import_scene.fbx if path.endswith(".fbx") else bpy.ops.import_scene.gltf)(filepath=path, **options)
+    armature, = (each for each in bpy.context.scene.objects if each.type == "ARMATURE")
+    armature.name = "hero"
+
+
+def hero():
+    return bpy.data.objects["hero"]
+
+
+def pick(character="ada", armature="hero"):
+    avatar = bpy.context.scene.mocapd.avatars.add()
+    avatar.character, avatar.armature = character, bpy.data.objects[armature]
+    return avatar
+
+
+def links():
+    return {link.name: link.bone for link in bpy.context.scene.mocapd.avatars[0].links if link.bone}
+
+
+def note_ticks():
+    """From now on, `ticks` gets the tick of each frame that the add-on takes."""
+    global subscriber, ticks
+    subscriber, ticks = mocapd_blender.live.link.subscriber, []
+
+    def poll():
+        frames = type(subscriber).poll(subscriber)
+        ticks.extend(frame.tick for frame in frames)
+        return frames
+
+    subscriber.poll = poll
+
+
+def world_matrices():
+    """Of the hero's bones."""
+    bpy.context.view_layer.update()
+    return {bone.name: rows(hero().matrix_world @ bone.matrix) for bone in hero().pose.bones}
 
 
 with socket.socket(fileno=int(channel)) as connection, connection.makefile("rw") as lines:

@@ -19,12 +19,13 @@ def test_it_runs_from_the_zip_alone_and_has_the_servers_version(blender):
     assert blender.get("mocapd_blender.mocapd.__file__").startswith(str(blender.zip.parent))
     assert not blender.get("'mocapd' in sys.modules")
     version = re.search(r"project\(mocapd VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
-    assert blender.get("'%d.%d.%d' % mocapd_blender.bl_info['version']") == version
+    blender.run("import addon_utils")
+    assert blender.get("'%d.%d.%d' % addon_utils.module_bl_info(mocapd_blender)['version']") == version
 
 
 @pytest.mark.parametrize("ending", ["bpy.ops.wm.read_homefile(use_empty=True)",
-                                    "bpy.ops.preferences.addon_disable(module='mocapd_blender'); "
-                                    "bpy.ops.preferences.addon_enable(module='mocapd_blender')"])
+                                    "bpy.ops.preferences.addon_disable(module=MODULE); "
+                                    "bpy.ops.preferences.addon_enable(module=MODULE)"])
 def test_another_file_or_disabling_it_disconnects(blender, stage, ending):
     blender.connect(stage.serve(ADA).stream)
     blender.until_status("Connected")

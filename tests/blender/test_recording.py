@@ -1,12 +1,9 @@
 """A recording plays back as the clip that was streamed."""
-import re
-
 import numpy as np
 import pytest
 
 import clips
 import poses
-from programs import ROOT, address_text
 from remote import MILLIMETRE, in_blender_axes
 from stages import character, cut
 
@@ -109,8 +106,7 @@ def test_a_file_that_is_saved_at_once_has_the_whole_take(blender, stage, spinnin
 
 
 def test_the_manuals_script_records(blender, spinning):
-    script = re.search(r"```python\n(.*?)```", (ROOT / "docs/blender.md").read_text(), re.DOTALL)[1]
-    blender.run(script.replace("127.0.0.1:7700", address_text(spinning.stream)))
+    blender.run_from_manual("start_recording", spinning.stream)
     assert blender.get("curves('ada')")[0]["frames"][-1] >= 48
 
 

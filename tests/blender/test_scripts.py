@@ -5,15 +5,6 @@ import pytest
 
 import session_player
 
-NOTE_TICKS = """
-subscriber, ticks = mocapd_blender.live.link.subscriber, []
-def poll(take=subscriber.poll):
-    frames = take()
-    ticks.extend(frame.tick for frame in frames)
-    return frames
-subscriber.poll = poll
-"""
-
 
 @pytest.mark.parametrize("name, transport", session_player.cases("tcp", "udp"))
 def test_a_scripted_session(blender, name, transport):
@@ -25,7 +16,7 @@ def test_a_scripted_session(blender, name, transport):
 
     def start(address, _timeout):
         blender.connect(address, transport=transport.upper())
-        blender.run(NOTE_TICKS)
+        blender.run("note_ticks()")
         return read_state
 
     session_player.play(name, transport, start)

@@ -26,12 +26,14 @@ def register() -> None:
         options={"SKIP_SAVE"})
     bpy.app.handlers.load_pre.append(live.abandon)
     bpy.app.handlers.save_pre.append(live.finish_writing)
+    bpy.app.handlers.save_pre.append(live.restore_avatars)
 
 
 def unregister() -> None:
     live.abandon()
     bpy.app.handlers.load_pre.remove(live.abandon)
     bpy.app.handlers.save_pre.remove(live.finish_writing)
+    bpy.app.handlers.save_pre.remove(live.restore_avatars)
     del bpy.types.WindowManager.mocapd_token, bpy.types.Scene.mocapd
     for cls in reversed(interface.CLASSES):
         bpy.utils.unregister_class(cls)

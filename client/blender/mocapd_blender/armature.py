@@ -9,8 +9,8 @@ import bpy
 from mathutils import Matrix, Vector
 
 from .client import mocapd
-from .puppet import (CHARACTER_KEY, JOINT_KEY, RIG_KEY, CannotBuild, Curve, Part, Puppet, Values, find_tagged, matrix,
-                     quaternion, rig_signature, short_name)
+from .puppet import (CHARACTER_KEY, JOINT_KEY, RIG_KEY, BuiltPuppet, CannotBuild, Curve, Part, Values, find_tagged,
+                     matrix, quaternion, rig_signature, short_name)
 
 REST_KEY = "mocapd_rest"  # On a bone: its joint's rotation in the rest position, as a quaternion.
 CURVES_KEY = "mocapd_curves"  # On an armature: the names of the properties that its rig drives.
@@ -18,7 +18,7 @@ MAX_PROPERTY_NAME = 63  # Bytes.
 LEAST_BONE_LENGTH = 0.01  # Metres. Blender deletes a bone that has no length.
 
 
-class ArmaturePuppet(Puppet):
+class ArmaturePuppet(BuiltPuppet):
     def __init__(self, armature: Any, description: mocapd.Description) -> None:
         """Raises KeyError if a joint has no bone."""
         by_joint = {bone.get(JOINT_KEY): bone for bone in reversed(armature.data.bones)}

@@ -3,7 +3,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import mocapd
+    from mocapd._network import parse_address
 else:
     from . import mocapd
+    from .mocapd._network import parse_address
 
-__all__ = ["mocapd"]
+__all__ = ["mocapd", "parse_address"]

@@ -3,13 +3,13 @@ import textwrap
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import CollectionProperty, EnumProperty, StringProperty
 
-from . import live
+from . import avatar_interface, live
 from .live import link
 
 TRANSPORTS = [("TCP", "TCP", "Loses nothing on a good network"), ("UDP", "UDP", "Never waits for a lost packet")]
-TARGETS = [("ARMATURE", "Armature", "Build an armature for each character, and pose it"),
+TARGETS = [("ARMATURE", "Armature", "Pose each character's avatar, or else an armature that is built for it"),
            ("OBJECTS", "Objects", "Move the objects that are named after the joints, or else boxes"),
            ("SCALED_OBJECTS", "Scaled Objects", "Move the objects that are named after the joints, and scale them")]
 LETTER_WIDTH = 7  # Pixels, at a scale of 1.
@@ -21,6 +21,7 @@ class Settings(bpy.types.PropertyGroup):
         "transport": EnumProperty(name="Transport", items=TRANSPORTS),
         "character": StringProperty(name="Character", description="A character's name, or nothing for all of them"),
         "target": EnumProperty(name="Drive", items=TARGETS),
+        "avatars": CollectionProperty(type=avatar_interface.Avatar),
     }
 
 
@@ -104,4 +105,5 @@ class Panel(bpy.types.Panel):
                 status.label(text=piece, translate=False)
 
 
-CLASSES = (Settings, Connect, Disconnect, StartRecording, StopRecording, Panel)
+CLASSES = (*avatar_interface.CLASSES, Settings, Connect, Disconnect, StartRecording, StopRecording, Panel,
+           avatar_interface.AvatarsPanel)

@@ -5,17 +5,20 @@ again by custom properties, which also survive a change of name.
 """
 from __future__ import annotations
 
+import math
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from mathutils import Matrix, Quaternion
+import bpy
+from mathutils import Euler, Matrix, Quaternion, Vector
 
 from .client import mocapd
 
 CHARACTER_KEY, JOINT_KEY, RIG_KEY = "mocapd_character", "mocapd_joint", "mocapd_rig"
+TAKE_KEY = "mocapd_take"  # On an action that the add-on recorded.
 MAX_CHARACTERS = 64
 
 Values = dict[str, Sequence[float]]  # For one part, by property: location, rotation_quaternion and perhaps scale.
@@ -28,45 +31,88 @@ class CannotBuild(Exception):
 class Part(NamedTuple):
     """What one joint drives."""
 
-    joint: int
+    joint: int  # It is -1 for an avatar's bone, which may follow several joints or none.
     target: Any  # A pose bone or an object.
     owner: Any  # The object that holds its animation.
 
 
 class Curve(NamedTuple):
-    """The custom property that one of the character's curves drives."""
+    """The custom property or the shape key that one of the character's curves drives."""
 
     place: int  # In a frame's `curves`.
     name: str
-    owner: Any  # The object that has the property.
+    owner: Any  # The object that has the property, or a mesh's `shape_keys`.
+
+    @property
+    def is_shape_key(self) -> bool:
+        return isinstance(self.owner, bpy.types.Key)
 
 
 class Puppet(ABC):
     parts: list[Part]
     curves: Sequence[Curve] = ()
-
-    @classmethod
-    @abstractmethod
-    def find(cls, description: mocapd.Description) -> Puppet | None:
-        """The puppet that the scene has for this character, if it fits the rig."""
-
-    @classmethod
-    @abstractmethod
-    def build(cls, description: mocapd.Description) -> Puppet:
-        """Makes the puppet, or changes it to fit."""
+    keeps_rotation_modes = False  # Otherwise each part's becomes Quaternion.
 
     @abstractmethod
     def values(self, frame: mocapd.Frame) -> list[Values]:
         """For each of `parts`."""
 
+    def notes(self) -> list[str]:
+        """Lines for the panel."""
+        return []
+
     def show(self, frame: mocapd.Frame) -> None:
         for part, values in zip(self.parts, self.values(frame)):
-            if part.target.rotation_mode != "QUATERNION":
+            if part.target.rotation_mode != "QUATERNION" and not self.keeps_rotation_modes:
                 part.target.rotation_mode = "QUATERNION"
             for name, value in values.items():
+                if name == "rotation_quaternion":
+                    name, value = in_rotation_mode(part.target.rotation_mode, value)
                 setattr(part.target, name, value)
         for curve in self.curves:
-            curve.owner[curve.name] = frame.curves[curve.place]
+            if curve.is_shape_key:
+                curve.owner.key_blocks[curve.name].value = frame.curves[curve.place]
+            else:
+                curve.owner[curve.name] = frame.curves[curve.place]
+
+
+class BuiltPuppet(Puppet):
+    """One that the add-on makes for itself."""
+
+    @classmethod
+    @abstractmethod
+    def find(cls, description: mocapd.Description) -> BuiltPuppet | None:
+        """The puppet that the scene has for this character, if it fits the rig."""
+
+    @classmethod
+    @abstractmethod
+    def build(cls, description: mocapd.Description) -> BuiltPuppet:
+        """Makes the puppet, or changes it to fit."""
+
+
+def in_rotation_mode(mode: str, quaternions: Sequence[float]) -> tuple[str, Sequence[float]]:
+    """The property that a rotation mode reads, and a run of rotations as its values, with the components interleaved.
+
+    Each is as near as it can be to the one before, so that a curve between them does not spin.
+    """
+    if mode == "QUATERNION":
+        return "rotation_quaternion", quaternions
+    values: list[float] = []
+    for start in range(0, len(quaternions), 4):
+        rotation = Quaternion(quaternions[start:start + 4])
+        if mode == "AXIS_ANGLE":
+            values += _axis_angle(rotation, Vector(values[-3:] or (0, 0, 0)), values[-4] if values else 0)
+        else:
+            values += rotation.to_euler(mode, Euler(values[-3:] or (0, 0, 0), mode))
+    return "rotation_axis_angle" if mode == "AXIS_ANGLE" else "rotation_euler", values
+
+
+def _axis_angle(rotation: Any, last_axis: Any, last_angle: float) -> list[float]:
+    axis = Vector(rotation[1:])
+    angle = 2 * math.atan2(axis.length, rotation.w)
+    if axis.dot(last_axis) < 0:
+        axis, angle = -axis, -angle
+    return [last_angle + math.remainder(angle - last_angle, math.tau), *(axis.normalized() if any(axis) else (0, 1, 0))]
 
 
 def quaternion(rotation: mocapd.Quat) -> Any:

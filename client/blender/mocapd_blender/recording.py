@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,12 +11,14 @@ import bpy
 from mathutils import Quaternion
 
 from .client import mocapd
-from .puppet import Curve, Puppet, Values, rig_signature
+from .puppet import TAKE_KEY, Curve, Part, Puppet, Values, in_rotation_mode, rig_signature
 
 MAX_POSES = 1_000_000  # Of one joint on one frame. Each becomes about 500 bytes of keyframes.
 CURVES_IN_A_POSE = 7  # A joint's pose is seven keys, and a curve's value is one.
 MAX_GAP = 1.0  # Seconds without a frame, beyond which no keys are made up to bridge it.
 LINEAR = 1  # The number of that value of Keyframe.interpolation.
+
+Started = set[tuple[str, str]]  # The kind and the name of each owner that has its new action.
 
 
 class RecordingEnded(Exception):
@@ -43,10 +45,11 @@ class Track:
 
 @dataclass
 class CurveTrack:
-    """The keys of one custom property."""
+    """The keys of one custom property or shape key."""
 
-    owner: str  # An object's name.
+    owner: str  # The name of an object, or of a mesh's `shape_keys`.
     name: str
+    is_shape_key: bool
     frames: array[float] = field(default_factory=lambda: array("f"))
     values: array[float] = field(default_factory=lambda: array("f"))
 
@@ -57,8 +60,8 @@ class Recording:
         self._rate = scene.render.fps / scene.render.fps_base
         self._start: mocapd.Frame | None = None
         self._previous: dict[str, mocapd.Frame] = {}  # By character.
-        self._tracks: dict[tuple[str, int], Track] = {}  # By character and joint.
-        self._curve_tracks: dict[tuple[str, str], CurveTrack] = {}  # By character and curve.
+        self._tracks: dict[tuple[str, str | None], Track] = {}  # By owner and bone.
+        self._curve_tracks: dict[tuple[str, str, bool], CurveTrack] = {}  # By their first three fields.
         self._poses = 0
 
     @property
@@ -92,28 +95,32 @@ class Recording:
             self.last_frame = max(self.last_frame, number)
             share = 1 if number == now else (number - then) / (now - then) * (before.jump_count == frame.jump_count)
             for part, old, new in zip(puppet.parts, older, newer):
-                if (description.name, part.joint) not in self._tracks:
-                    bone = None if part.target == part.owner else part.target.name
-                    self._tracks[description.name, part.joint] = Track(part.owner.name, bone)
-                self._tracks[description.name, part.joint].add(number, _between(old, new, share))
+                self._track(part).add(number, _between(old, new, share))
             for curve in puppet.curves:
-                self._add_curve_key(description.name, curve, number,
-                                    _mix(before.curves[curve.place], frame.curves[curve.place], share))
+                self._add_curve_key(curve, number, _mix(before.curves[curve.place], frame.curves[curve.place], share))
 
     def write(self) -> Iterator[None]:
         """Gives each object a new action. It yields after each track, and holds none of Blender's data meanwhile."""
-        started: set[str] = set()
+        started: Started = set()
         while self._tracks:
             _write_track(self._tracks.pop(next(iter(self._tracks))), started)
             yield
         while self._curve_tracks:
-            _write_curve_track(self._curve_tracks.pop(next(iter(self._curve_tracks))), started)
+            track = self._curve_tracks.pop(next(iter(self._curve_tracks)))
+            (_write_shape_key_track if track.is_shape_key else _write_curve_track)(track, started)
             yield
 
-    def _add_curve_key(self, character: str, curve: Curve, frame: int, value: float) -> None:
-        if (character, curve.name) not in self._curve_tracks:
-            self._curve_tracks[character, curve.name] = CurveTrack(curve.owner.name, curve.name)
-        track = self._curve_tracks[character, curve.name]
+    def _track(self, part: Part) -> Track:
+        key = part.owner.name, None if part.target == part.owner else part.target.name
+        if key not in self._tracks:
+            self._tracks[key] = Track(*key)
+        return self._tracks[key]
+
+    def _add_curve_key(self, curve: Curve, frame: int, value: float) -> None:
+        key = curve.owner.name, curve.name, curve.is_shape_key
+        if key not in self._curve_tracks:
+            self._curve_tracks[key] = CurveTrack(*key)
+        track = self._curve_tracks[key]
         track.frames.append(frame)
         track.values.append(value)
 
@@ -127,14 +134,16 @@ def _between(old: Values, new: Values, share: float) -> Values:
             else [_mix(a, b, share) for a, b in zip(old[name], value)] for name, value in new.items()}
 
 
-def _write_track(track: Track, started: set[str]) -> None:
+def _write_track(track: Track, started: Started) -> None:
     owner = bpy.data.objects.get(track.owner)
     target = owner.pose.bones.get(track.bone) if owner and track.bone else owner
     if not target:
         return  # The user has removed it.
     animation = _animation_for_take(owner, started)
-    for name, values in track.values.items():
-        # Blender makes the action and its curves, since how they are tied to an object depends on its version.
+    channels: Values = dict(track.values)
+    name, rotations = in_rotation_mode(target.rotation_mode, channels.pop("rotation_quaternion"))
+    for name, values in (channels | {name: rotations}).items():
+        # Blender makes the curves, and the action's slot where it has those, since the way depends on its version.
         target.keyframe_insert(name, frame=track.frames[0], group=track.bone or "Object Transforms")
         width = len(getattr(target, name))
         for component in range(width):
@@ -142,7 +151,7 @@ def _write_track(track: Track, started: set[str]) -> None:
             _fill(curve, track.frames, values[component::width])
 
 
-def _write_curve_track(track: CurveTrack, started: set[str]) -> None:
+def _write_curve_track(track: CurveTrack, started: Started) -> None:
     owner = bpy.data.objects.get(track.owner)
     if not owner or not isinstance(owner.get(track.name), float):
         return  # The user has removed it.
@@ -151,26 +160,39 @@ def _write_curve_track(track: CurveTrack, started: set[str]) -> None:
     _fill(_curves(animation).find(path), track.frames, track.values)
 
 
-def _animation_for_take(owner: Any, started: set[str]) -> Any:
-    """An object's animation data. The first time in a take, its earlier action is put aside."""
-    animation = owner.animation_data_create()
-    if owner.name not in started:
-        started.add(owner.name)
+def _write_shape_key_track(track: CurveTrack, started: Started) -> None:
+    owner = bpy.data.shape_keys.get(track.owner)
+    block = owner.key_blocks.get(track.name) if owner else None
+    if not block:
+        return  # The user has removed it.
+    animation = _animation_for_take(owner, started)
+    block.keyframe_insert("value", frame=track.frames[0])
+    _fill(_curves(animation).find(block.path_from_id("value")), track.frames, track.values)
+
+
+def _animation_for_take(owner: Any, started: Started) -> Any:
+    """An owner's animation data. The first time in a take, a new action takes the place of its earlier one."""
+    animation, key = owner.animation_data_create(), (type(owner).__name__, owner.name)
+    if key not in started:
+        started.add(key)
+        animation.use_tweak_mode = False  # The action cannot be changed while an NLA strip is being edited.
         if animation.action:
             animation.action.use_fake_user = True  # Or an earlier take would be lost when the file is saved.
-            animation.action = None
+        # Left to itself, Blender 4.4 may add a slot to the action of a related object or mesh.
+        animation.action = bpy.data.actions.new(f"{owner.name}Action")
+        animation.action[TAKE_KEY] = True
     return animation
 
 
 def _curves(animation: Any) -> Any:
-    if hasattr(animation.action, "fcurves"):
-        return animation.action.fcurves
-    return animation.action.layers[0].strips[0].channelbag(animation.action_slot).fcurves  # Since Blender 5.
+    if slot := getattr(animation, "action_slot", None):  # Since Blender 4.4.
+        return animation.action.layers[0].strips[0].channelbag(slot).fcurves
+    return animation.action.fcurves
 
 
-def _fill(curve: Any, frames: array[float], values: array[float]) -> None:
+def _fill(curve: Any, frames: array[float], values: Sequence[float]) -> None:
     points = array("f", bytes(8 * len(values)))
-    points[0::2], points[1::2] = frames, values
+    points[0::2], points[1::2] = frames, array("f", values)
     curve.keyframe_points.add(len(values) - len(curve.keyframe_points))
     curve.keyframe_points.foreach_set("co", points)
     curve.keyframe_points.foreach_set("interpolation", [LINEAR] * len(values))

@@ -7,15 +7,15 @@ from typing import Any
 import bpy
 
 from .client import mocapd
-from .puppet import (CHARACTER_KEY, JOINT_KEY, RIG_KEY, Part, Puppet, Values, find_tagged, quaternion, rig_signature,
-                     short_name)
+from .puppet import (CHARACTER_KEY, JOINT_KEY, RIG_KEY, BuiltPuppet, Part, Values, find_tagged, quaternion,
+                     rig_signature, short_name)
 
 BOX_KEY = "mocapd_box"  # On an object that the add-on made, and may reshape or remove.
 # Of the corners in the order of itertools.product, anticlockwise from outside.
 BOX_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 
 
-class SegmentsPuppet(Puppet):
+class SegmentsPuppet(BuiltPuppet):
     scales = False
 
     def __init__(self, collection: Any, description: mocapd.Description) -> None:
