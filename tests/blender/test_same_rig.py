@@ -16,6 +16,14 @@ for number, bone in enumerate(edited):
         bone.parent.tail, bone.use_connect = bone.head, True
     bone.roll = number
 """
+LINK_FROM_A_SAVED_FILE = """
+bpy.ops.wm.save_as_mainfile(filepath=path)
+bpy.ops.wm.read_homefile(use_empty=True)
+with bpy.data.libraries.load(path, link=True) as (_, linked):
+    linked.objects = ["hero"]
+bpy.context.scene.collection.objects.link(hero())
+pick()
+"""
 VARY_CHANNELS = """
 for number, bone in enumerate(hero().pose.bones):
     bone.rotation_mode = ["XYZ", "AXIS_ANGLE", "ZXY", "QUATERNION"][number % 4]
@@ -120,6 +128,16 @@ def test_the_choice_is_saved_and_survives_undo_and_renaming(blender, stage):
     blender.until_status("ada drives renamed by name")
     blender.run("bpy.ops.mocapd.disconnect(); bpy.data.objects['renamed'].name = 'hero'")
     assert blender.get(STATE) == before
+
+
+def test_a_linked_armature_is_driven_through_an_override(blender, stage):
+    avatars.load(blender, stage)
+    blender.run(f"path = {str(stage.folder / 'library.blend')!r}" + LINK_FROM_A_SAVED_FILE)
+    frame = stage.frame_at(avatars.connect(blender, stage, rig="hero"), 5)
+    blender.until_status("Make a library override of hero")
+    blender.run("bpy.context.scene.mocapd.avatars[0].armature = hero().override_create()\n"
+                "bpy.context.scene.collection.objects.link(bpy.context.scene.mocapd.avatars[0].armature)")
+    assert avatars.until_on_joints(blender, frame)
 
 
 def test_the_panel_says_what_is_in_the_way(blender, stage):

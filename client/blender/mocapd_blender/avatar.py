@@ -92,7 +92,7 @@ def _check_usable(avatar: Any) -> None:
         raise CannotBuild(f"{armature.name} is not an armature")
     if armature.library:
         raise CannotBuild(f"Make a library override of {armature.name} to move it")
-    if bpy.context.scene.objects.get(armature.name) != armature:
+    if armature not in bpy.context.scene.objects.values():  # Not by name, which an override shares with its source.
         raise CannotBuild(f"{armature.name} is not in this scene")
     if armature.mode == "EDIT":
         raise CannotBuild(f"Leave Edit Mode to move {armature.name}")
