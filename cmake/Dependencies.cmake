@@ -58,6 +58,12 @@ endif()
 mocapd_find(nlohmann_json nlohmann-json3-dev)
 mocapd_import(nats nats/nats.h nats)
 mocapd_want(MOCAPD_WITH_NATS nats_FOUND NATS libnats-dev)
+mocapd_import(ssl openssl/ssl.h ssl)
+mocapd_import(crypto openssl/crypto.h crypto)
+mocapd_want(MOCAPD_WITH_NATS ssl_FOUND NATS libssl-dev)
+if(MOCAPD_WITH_NATS)
+  target_link_libraries(deps::nats INTERFACE deps::ssl deps::crypto)  # For common/tls_deadline.hpp.
+endif()
 
 if(MOCAPD_BUILD_SERVER)
   mocapd_find(glm libglm-dev)

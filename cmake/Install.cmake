@@ -29,7 +29,7 @@ function(mocapd_install_client)
   set(client_has_nats FALSE)
   if(build_links MATCHES "deps::nats")
     set(client_has_nats TRUE)
-    list(APPEND system_libraries nats)
+    list(APPEND system_libraries nats ssl crypto)
   endif()
   set_property(TARGET mocapd_client PROPERTY INTERFACE_LINK_LIBRARIES
                "$<BUILD_INTERFACE:${build_links}>" "$<INSTALL_INTERFACE:${install_links}>")

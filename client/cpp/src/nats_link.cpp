@@ -3,12 +3,17 @@
 
 #include "link.hpp"
 #include "nats_mailbox.hpp"
+#include "tls_deadline.hpp"
 
 namespace mocapd::client {
 namespace {
 
 constexpr std::size_t max_brokers = 16;
 constexpr std::chrono::milliseconds longest_connect{2000};  // To each broker. Nothing can interrupt it.
+
+std::chrono::milliseconds patience_for(const SubscriberOptions& options) {
+  return std::min(options.timeout, longest_connect);
+}
 
 std::string explain(natsStatus status) {
   const char* const last = nats_GetLastError(nullptr);
@@ -86,7 +91,7 @@ NatsOwner<natsOptions> library_options(const SubscriberOptions& wanted) {
   set_brokers(options, wanted.nats.urls);
   set_identity(options, wanted.nats);
   set_tls(options, wanted.nats);
-  const auto patience = std::min(wanted.timeout, longest_connect).count();
+  const auto patience = patience_for(wanted).count();
   natsOptions_SetName(options, "mocapd client");
   natsOptions_SetTimeout(options, patience);
   natsOptions_SetWriteDeadline(options, patience);
@@ -143,7 +148,10 @@ std::string names_of(const std::vector<std::string>& urls) {
 class NatsLink final : public Link {
  public:
   explicit NatsLink(const SubscriberOptions& options)
-      : name_(names_of(options.nats.urls)), subjects_(subjects_for(options)), options_(library_options(options)) {}
+      : name_(names_of(options.nats.urls)),
+        subjects_(subjects_for(options)),
+        patience_(patience_for(options)),
+        options_(library_options(options)) {}
 
   std::string name() const override { return name_; }
 
@@ -152,7 +160,12 @@ class NatsLink final : public Link {
     natsOptions_SetErrorHandler(options_.get(), NatsMailbox::on_error, ticket);
     natsOptions_SetClosedCB(options_.get(), NatsMailbox::on_closed, ticket);
     natsConnection* connection = nullptr;
+    const TlsDeadline handshake(patience_);
     const natsStatus status = natsConnection_Connect(&connection, options_.get());
+    if (status == NATS_SSL_ERROR && handshake.has_passed()) {
+      throw Failure(Fault::Unreachable,
+                    "the TLS handshake did not end within " + std::to_string(patience_.count()) + " ms");
+    }
     if (status != NATS_OK) throw Failure(fault_in_connecting(status), explain(status));
     connection_.reset(connection);
 
@@ -199,6 +212,7 @@ class NatsLink final : public Link {
 
   std::string name_;
   std::vector<std::string> subjects_;
+  std::chrono::milliseconds patience_;
   NatsOwner<natsOptions> options_;
   NatsMailbox mailbox_;
   NatsOwner<natsConnection> connection_;
