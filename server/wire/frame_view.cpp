@@ -1,9 +1,7 @@
 #include "wire/frame_view.hpp"
 
 #include <bit>
-#include <cstring>
 
-#include "motion/kernels.hpp"
 #include "wire/description_encoder.hpp"
 #include "wire/packed_rotation.hpp"
 
@@ -16,38 +14,13 @@ constexpr std::size_t kFrameOverhead = 240;
 /// The builder keeps its notes on a table's fields at the other end of its buffer.
 constexpr std::size_t kBuilderNotes = 256;
 
-/// A position, three angles and a scale.
-constexpr std::size_t kSegmentValues = 9;
-
 static_assert(std::endian::native == std::endian::little, "values are written straight into the message");
-
-std::size_t count_values(const ViewOptions& options, std::size_t joints, const ChannelLayout& channels) {
-  if (options.format == Format::Channels) return channels.width();
-  if (options.format == Format::Segments) return joints * kSegmentValues;
-  return joints * (options.packed_rotations ? 3 : 7);
-}
 
 auto write_packed_rotations(flatbuffers::FlatBufferBuilder& builder, const Pose& pose) {
   std::uint16_t* words = nullptr;
   const auto vector = builder.CreateUninitializedVector(3 * pose.size(), &words);
   for (const Quat& rotation : pose.rotations) words = std::ranges::copy(pack_rotation(rotation), words).out;
   return vector;
-}
-
-void write_transforms(const Pose& pose, float* values) {
-  for (JointIndex joint = 0; joint < pose.size(); ++joint) {
-    const Vec3& p = pose.positions[joint];
-    const Quat& q = pose.rotations[joint];
-    for (const float value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w}) *values++ = value;
-  }
-}
-
-void write_segments(const Pose& world, std::span<const Vec3> scales, float* values) {
-  for (JointIndex joint = 0; joint < world.size(); ++joint) {
-    std::memcpy(values + kSegmentValues * joint, &world.positions[joint], sizeof(Vec3));
-    std::memcpy(values + kSegmentValues * joint + 6, &scales[joint], sizeof(Vec3));
-  }
-  kernels::zxy_degrees(world.rotations, values + 3, kSegmentValues);
 }
 
 /// A view's description has the number 0, and its frames count from 1.
@@ -58,17 +31,12 @@ std::uint64_t message_id(ViewId view, std::uint32_t number) { return std::uint64
 FrameView::FrameView(const Subject& subject, const ViewOptions& options, const StreamContext& context)
     : View(subject, options.rate_divisor),
       revision_(subject.revision),
-      format_(options.format),
       packs_rotations_(options.packed_rotations),
       context_(context),
-      projection_(subject.body->skeleton, options),
-      channels_(projection_.skeleton()),
-      value_count_(count_values(options, projection_.skeleton().size(), channels_)),
+      values_(subject.body->skeleton, options),
       curve_count_(subject.body->curve_names().size()),
       curves_(*subject.body),
-      projected_(projection_.skeleton().size()),
-      scales_(projected_.size()),
-      description_bytes_(encode_description(subject, projection_, options, context)),
+      description_bytes_(encode_description(subject, values_.projection(), options, context)),
       description_datagrams_(context.max_datagram, context.run_id),
       builder_(FrameView::most_frame_bytes() + kBuilderNotes),
       frame_datagrams_(context.max_datagram, context.run_id),
@@ -80,45 +48,23 @@ FrameView::FrameView(const Subject& subject, const ViewOptions& options, const S
 }
 
 std::size_t FrameView::most_frame_bytes() const {
-  const std::size_t packed = packs_rotations_ ? 3 * sizeof(std::uint16_t) * projected_.size() : 0;
-  return (value_count_ + curve_count_) * sizeof(float) + packed + kFrameOverhead;
-}
-
-const Pose& FrameView::pose_of(PoseWorkspace& workspace) {
-  const Pose& local = workspace.figure().pose;
-  const bool in_world = format_ == Format::Segments || format_ == Format::World;
-  if (projection_.is_identity()) return in_world ? workspace.world() : local;
-  if (in_world) {
-    projection_.world(workspace.world(), projected_);
-  } else {
-    projection_.local(local, projection_.skips_parents() ? workspace.world() : local, projected_);
-  }
-  return projected_;
-}
-
-void FrameView::write_values(const Pose& pose, const Figure& figure, float* values) {
-  if (format_ == Format::Channels) return channels_.wrapped_row(pose, {values, value_count_});
-  if (format_ == Format::Segments) {
-    if (!projection_.is_identity()) projection_.scales(figure.scales, scales_);
-    return write_segments(pose, projection_.is_identity() ? figure.scales : scales_, values);
-  }
-  if (!packs_rotations_) return write_transforms(pose, values);
-  std::memcpy(values, pose.positions.data(), value_count_ * sizeof(float));
+  const std::size_t packed = packs_rotations_ ? 3 * sizeof(std::uint16_t) * values_.joints() : 0;
+  return (values_.count() + curve_count_) * sizeof(float) + packed + kFrameOverhead;
 }
 
 View::Encoded FrameView::encode(PoseWorkspace& workspace, Tick tick, bool as_datagrams) {
   static_assert(static_cast<int>(wire::PlayState::Finished) == static_cast<int>(PlayState::Finished));
   const Figure& figure = workspace.figure();
-  const Pose& pose = pose_of(workspace);
+  const Pose& pose = values_.pose_of(workspace);
   builder_.Clear();
   float* first_value = nullptr;
-  const auto values = builder_.CreateUninitializedVector(value_count_, &first_value);
-  write_values(pose, figure, first_value);
+  const auto values = builder_.CreateUninitializedVector(values_.count(), &first_value);
+  values_.write(pose, figure, first_value);
   const auto rotations = packs_rotations_ ? write_packed_rotations(builder_, pose) : 0;
   const auto curves = curve_count_ > 0 ? builder_.CreateVector(curves_(figure).data(), curve_count_) : 0;
 
   const PlaybackStatus& status = workspace.status();
-  const GroundPoint ground = projection_.origin(figure.origin);
+  const GroundPoint ground = values_.projection().origin(figure.origin);
   const wire::Origin origin(ground.x, ground.y);
   jumps_ = workspace.jumps();
   flatbuffers::Optional<double> show_time;

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "engine/view.hpp"
-#include "motion/channels.hpp"
 #include "program/curve_reader.hpp"
 #include "wire/datagrams.hpp"
-#include "wire/projection.hpp"
+#include "wire/frame_values.hpp"
 
 namespace mocapd {
 
@@ -20,20 +19,13 @@ class FrameView : public View {
 
  private:
   Encoded encode(PoseWorkspace& workspace, Tick tick, bool as_datagrams) override;
-  const Pose& pose_of(PoseWorkspace& workspace);
-  void write_values(const Pose& pose, const Figure& figure, float* values);
 
   std::uint32_t revision_;
-  Format format_;
   bool packs_rotations_;
   StreamContext context_;
-  Projection projection_;
-  ChannelLayout channels_;
-  std::size_t value_count_;
+  FrameValues values_;
   std::size_t curve_count_;
   CurveReader curves_;
-  Pose projected_;
-  std::vector<Vec3> scales_;
 
   std::vector<std::uint8_t> description_bytes_;
   Datagrams description_datagrams_;

@@ -30,6 +30,8 @@ class Projection {
   void local(const Pose& local, const Pose& world, Pose& out) const;
   void scales(std::span<const Vec3> scales, std::span<Vec3> out) const;
   GroundPoint origin(const GroundPoint& origin) const;
+  /// The same as a shift, for a protocol that has no origin of its own.
+  Vec3 shift_to(const GroundPoint& origin) const { return (*this)(Vec3(origin.x, 0, origin.y)); }
 
  private:
   Vec3 operator()(const Vec3& point) const { return axes_ * point * per_metre_; }
