@@ -61,6 +61,8 @@ mocapd_program(mocapd SOURCES cli/main.cpp PRIVATE mocapd_cli)
 
 target_include_directories(mocapd_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(mocapd_support PUBLIC MOCAPD_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(mocapd_outputs PRIVATE
+  MOCAPD_VERSION_NUMBERS=${PROJECT_VERSION_MAJOR},${PROJECT_VERSION_MINOR},${PROJECT_VERSION_PATCH})
 # Boost 1.74's coroutines, which the server does not use, do not compile with GCC 12.
 target_compile_definitions(mocapd_net PUBLIC BOOST_ASIO_NO_DEPRECATED BOOST_ASIO_DISABLE_CO_AWAIT)
 target_compile_definitions(mocapd_motion PUBLIC $<$<CONFIG:Release>:GLM_FORCE_INLINE>)  # GCC leaves hot operators as calls.

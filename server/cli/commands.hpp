@@ -33,6 +33,7 @@ struct PlayOptions {
   Ports ports;
   std::optional<Address> vmc;
   std::optional<Address> vmc_in;
+  std::optional<std::filesystem::path> rig;
 };
 
 struct InfoOptions {

@@ -138,6 +138,7 @@ CLI::App& declare(CLI::App& app, PlayOptions& options) {
   CLI::App& command = *app.add_subcommand("play", "Loop clips on one character, with no stage file");
   add_clips(command, options.clips, -1, "The clips to play in turn: " + files_that_are(&FileFormat::is_readable));
   add(command, "--sequence", "FILE", options.sequence, as_is, "A resequence file that cuts the one clip");
+  add(command, "--rig", "FILE", options.rig, as_is, "An avatar or another clip, on whose skeleton the clips play");
   add(command, "--rate,--tick-rate", "HZ", options.tick_rate, number_from(kSlowestTickRate, kFastestTickRate),
       "Ticks a second (60)");
   add_stage_settings(command, options.settings);

@@ -38,6 +38,16 @@ Json document_for(const StageConfig& config) {
   return document;
 }
 
+/// Returns the name that it has there.
+std::string add_file(LibraryConfig& library, const std::filesystem::path& path, const ClipSettings& settings) {
+  // Two folders may each have a file of this name.
+  std::string name = decode_text(path.filename().string());
+  if (library.files.contains(name) && library.files[name] != path) name = decode_text(path.generic_string());
+  library.files[name] = path;
+  library.clips[name] = settings;
+  return name;
+}
+
 StageConfig stage_for(const PlayOptions& options) {
   if (options.sequence && options.clips.size() > 1) {
     throw InputError(Fault::InvalidValue, "a resequence file cuts one clip, and several are given");
@@ -46,15 +56,9 @@ StageConfig stage_for(const PlayOptions& options) {
   CharacterConfig& character = config.characters.emplace_back();
   character.settings.name = printable(options.clips[0].stem().string());
   character.settings.playlist.loop = true;
+  if (options.rig) character.settings.rig = add_file(config.library, *options.rig, {});
   for (const std::filesystem::path& path : options.clips) {
-    // Two folders may each have a file of this name.
-    std::string name = decode_text(path.filename().string());
-    if (config.library.files.contains(name) && config.library.files[name] != path) {
-      name = decode_text(path.generic_string());
-    }
-    config.library.files[name] = path;
-    config.library.clips[name] = options.settings;
-    character.settings.playlist.items.push_back({.clip = name});
+    character.settings.playlist.items.push_back({.clip = add_file(config.library, path, options.settings)});
   }
   if (options.sequence) character.sequence = {character.settings.playlist.items[0].clip, *options.sequence};
   if (options.vmc && options.vmc->port == 0) throw InputError(Fault::InvalidValue, "--vmc needs the receiver's port");

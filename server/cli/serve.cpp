@@ -66,7 +66,7 @@ class Server {
         stream_token_(stream_token(config)),
         show_(std::move(stage), options.fresh ? StateStore::Start::Fresh : StateStore::Start::Resume),
         services_(show_, control_token_),
-        outputs_(show_.broadcaster),
+        outputs_(show_.broadcaster, config),
         stream_(io_, config.stream.address,
                 {show_.broadcaster, stream_token_ ? std::vector{*stream_token_} : std::vector<std::string>()}),
         control_(io_, config.control.address, services_),
@@ -145,7 +145,7 @@ class Server {
         const StageConfig config = with_ports(loaded.config(), ports_);
         if (control_token(config) != control_token_) waiting.emplace_back("the control token");
         if (stream_token(config) != stream_token_) waiting.emplace_back("the stream token");
-        check_outputs(loaded.config(), loaded.opening_cast());
+        check_outputs(loaded.config(), loaded.opening_cast(), AbsentAddresses::AreAwaited);
         outputs_.prepare(loaded.config().outputs);
       });
       outputs_.commit();
@@ -188,7 +188,7 @@ void serve(Stage stage, const ServeOptions& options) {
   allow_many_sockets();
   keep_heap_small();
   const StageConfig config = with_ports(stage.config(), options.ports);
-  check_outputs(config, stage.opening_cast());
+  check_outputs(config, stage.opening_cast(), AbsentAddresses::AreAwaited);
   const log::Live live_log;
   Server(std::move(stage), config, options).run(options.config);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The entries of a stage file's `outputs`. docs/outputs.md, vmc.md and nats.md give the meaning of each field.
+// The entries of a stage file's `outputs`. docs/outputs.md and the pages that it names give the meaning of each field.
 
 #include <filesystem>
 #include <optional>
@@ -27,6 +27,7 @@ struct UdpOutputConfig {
 
 struct VmcOutputConfig {
   enum class Travel { Hips, Root };
+  enum class Rotations { Normalized, Raw };
 
   Address address{.port = 39539};
   std::string character;
@@ -34,9 +35,39 @@ struct VmcOutputConfig {
   Travel travel = Travel::Hips;
   double yaw = 0;  ///< Degrees.
   double scale = 1;
-  bool upper_chest = false;
+  std::optional<bool> upper_chest;
+  Rotations rotations = Rotations::Normalized;
+  bool capitalize_curves = false;
 
   bool operator==(const VmcOutputConfig&) const = default;
+};
+
+struct OscOutputConfig {
+  Address address;
+  std::string prefix = "/mocapd";
+  std::set<std::string> characters;
+  ViewOptions options;
+
+  bool operator==(const OscOutputConfig&) const = default;
+};
+
+struct NatNetOutputConfig {
+  enum class Space { Global, Local };
+
+  Address address{.port = 1510};  ///< Where commands are taken.
+  std::uint16_t data_port = 1511;
+  std::vector<std::string> allow;
+  bool is_multicast = false;
+  std::string group = "239.255.42.99";
+  std::string interface;
+  int ttl = 1;
+  std::set<std::string> characters;
+  ViewOptions options{.format = Format::World};
+  bool has_skeletons = true;
+  bool has_rigid_bodies = true;
+  Space skeleton_space = Space::Global;
+
+  bool operator==(const NatNetOutputConfig&) const = default;
 };
 
 struct NatsOutputConfig {
@@ -64,6 +95,7 @@ struct NatsOutputConfig {
   bool operator==(const NatsOutputConfig&) const = default;
 };
 
-using OutputConfig = std::variant<UdpOutputConfig, VmcOutputConfig, NatsOutputConfig>;
+using OutputConfig =
+    std::variant<UdpOutputConfig, VmcOutputConfig, OscOutputConfig, NatNetOutputConfig, NatsOutputConfig>;
 
 }  // namespace mocapd

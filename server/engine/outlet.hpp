@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ using Feeds = std::vector<std::shared_ptr<Feed>>;
 /// What the tick thread lends to each outlet in turn.
 struct Sending {
   Tick tick;
+  std::optional<FineTick> show_time;  ///< Absent if the stage has no show.
   const Clock& clock;
   UdpBatch& datagrams;
   TickStats& stats;

@@ -51,7 +51,7 @@ void TickLoop::step() {
   if (catching_up_) return;
 
   stats_.last_sent.store(next_, std::memory_order_release);  // First, so that no client has a later tick than this.
-  send(*broadcast.routing);
+  send(broadcast);
   stats_.lateness.record(now - deadline);
   stats_.work.record(preparation_ + (clock_.now() - now));
   ++next_;
@@ -85,8 +85,10 @@ void TickLoop::prepare(const Broadcast& broadcast, Tick tick) {
   }
 }
 
-void TickLoop::send(const Routing& routing) {
-  const Sending sending{next_, clock_, udp_, stats_};
+void TickLoop::send(const Broadcast& broadcast) {
+  const Routing& routing = *broadcast.routing;
+  const std::optional<ShowClock>& show = broadcast.tick_plan->step_at(next_).clock;
+  const Sending sending{next_, show ? std::optional(show->time_at(next_)) : std::nullopt, clock_, udp_, stats_};
   for (const auto& [outlet, feeds] : routing.datagram_routes) outlet->send(*feeds, sending);
   udp_.flush();
   for (const auto& [outlet, feeds] : routing.other_routes) outlet->send(*feeds, sending);

@@ -30,7 +30,7 @@ class TickLoop {
   void idle();
   void skip_to_present();
   void prepare(const Broadcast& broadcast, Tick tick);
-  void send(const Routing& routing);
+  void send(const Broadcast& broadcast);
 
   TickRate rate_;
   Clock& clock_;

@@ -42,10 +42,10 @@ class DurationHistogram {
 };
 
 /// The first three carry subscribers, and the rest are outputs.
-enum class Transport : std::uint8_t { Tcp, Udp, WebSocket, FixedUdp, Multicast, Vmc, Nats };
+enum class Transport : std::uint8_t { Tcp, Udp, WebSocket, FixedUdp, Multicast, Vmc, Nats, Osc, NatNet };
 
-inline constexpr std::array<std::string_view, 7> kTransportNames = {"tcp",       "udp", "websocket", "fixed_udp",
-                                                                    "multicast", "vmc", "nats"};
+inline constexpr std::array<std::string_view, 9> kTransportNames = {
+    "tcp", "udp", "websocket", "fixed_udp", "multicast", "vmc", "nats", "osc", "natnet"};
 
 constexpr std::string_view name_of(Transport transport) {
   return kTransportNames.at(static_cast<std::size_t>(transport));
@@ -56,6 +56,7 @@ struct Traffic {
   Tally frames;
   Tally bytes;
   Tally dropped_frames;
+  Tally refused_messages;  ///< By a broker. The frames among them count as dropped too.
 };
 
 /// The tick thread writes these, and any thread may read them.

@@ -38,6 +38,7 @@ struct Joint {
 };
 
 struct Model;
+struct NodeRest;
 
 /// The body that came with a skeleton, and how the skeleton's space has changed since.
 struct Skin {
@@ -45,6 +46,7 @@ struct Skin {
   Quat turn = kNoRotation;
   float scale = 1;
   std::vector<JointIndex> joints;  ///< The skeleton's joint for each of the model's. Empty if they are in one order.
+  std::shared_ptr<const std::vector<NodeRest>> vrm_nodes;  ///< For each joint of the file. Only a VRM avatar has them.
 
   JointIndex joint_for(std::size_t in_model) const { return joints.empty() ? in_model : joints[in_model]; }
 };

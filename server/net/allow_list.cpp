@@ -21,7 +21,7 @@ AllowList::AllowList(const Address& listening, std::vector<std::string> entries,
   if (entries.empty()) {
     if (asio::io_context io; !resolve(io, listening, section).address().is_loopback()) {
       throw InputError(Fault::InvalidValue, "is needed, since other machines could reach " + in_quotes(listening.host),
-                       section + ".allow");
+                       join_path(section, "allow"));
     }
     entries = {"127.0.0.0/8", "::1"};
   }
@@ -37,7 +37,7 @@ AllowList::AllowList(const Address& listening, std::vector<std::string> entries,
     if (failure || parsed.ec != std::errc() || parsed.ptr != end || bits > width) {
       throw InputError(Fault::InvalidValue,
                        "expected an address or a network such as 10.0.0.0/24, but found " + in_quotes(entry),
-                       index_path(section + ".allow", networks_.size()));
+                       index_path(join_path(section, "allow"), networks_.size()));
     }
     networks_.push_back({as_ipv6(address), bits + 128 - width});
   }

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "support/error.hpp"
+#include "net/absent_address.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 
@@ -37,7 +37,8 @@ asio::ip::udp::socket open_udp_port(asio::io_context& io, const Address& address
     socket.bind(endpoint);
     return socket;
   } catch (const NetException& error) {
-    throw port_error(section, wanted, error.code());
+    if (error.code() != boost::system::errc::address_not_available) throw port_error(section, wanted, error.code());
+    throw AbsentAddress(port_error(section, wanted, error.code()).what(), "");
   }
 }
 
@@ -81,9 +82,10 @@ std::runtime_error port_error(const std::string& section, const tcp::endpoint& e
     return std::runtime_error(
         fmt::format("the {} port cannot be opened on {}: {}", section, address, failure.message()));
   }
+  const bool has_option = section == "stream" || section == "control" || section == "web";
   return std::runtime_error(fmt::format(
       "the {0} port {1} is already in use; stop the program that has it, or choose another with {0}.port{2}", section,
-      address, section == "osc" ? "" : " or --" + section));
+      address, has_option ? " or --" + section : ""));
 }
 
 tcp::endpoint resolve(asio::io_context& io, const Address& address, const std::string& section) {
@@ -92,9 +94,8 @@ tcp::endpoint resolve(asio::io_context& io, const Address& address, const std::s
   if (!failure) return {numeric, address.port};
   const auto found = tcp::resolver(io).resolve(address.host, "0", tcp::resolver::numeric_service, failure);
   if (failure) {
-    throw InputError(Fault::InvalidValue,
-                     fmt::format("{} is not a known host: {}", in_quotes(address.host), failure.message()),
-                     join_path(section, "host"));
+    throw AbsentAddress(fmt::format("{} is not a known host: {}", in_quotes(address.host), failure.message()),
+                        join_path(section, "host"));
   }
   // Clients default to 127.0.0.1, so a name that has both kinds of address gets the IPv4 one.
   const auto v4 =

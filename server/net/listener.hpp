@@ -21,13 +21,13 @@ std::string to_string(const asio::ip::address& host, std::uint16_t port);
 std::runtime_error port_error(const std::string& section, const asio::ip::tcp::endpoint& endpoint,
                               const NetError& failure);
 
-/// Throws InputError if the host is not known.
+/// Throws AbsentAddress if the host is not known.
 asio::ip::tcp::endpoint resolve(asio::io_context& io, const Address& address, const std::string& section);
 
 /// Other programs on this machine may listen on a shared port too, and each gets what is broadcast to it.
 enum class PortSharing { Exclusive, Shared };
 
-/// Throws as `resolve` does, or the result of port_error.
+/// Throws AbsentAddress if the host is not known or is not this machine, or else the result of port_error.
 asio::ip::udp::socket open_udp_port(asio::io_context& io, const Address& address, const std::string& section,
                                     PortSharing sharing);
 

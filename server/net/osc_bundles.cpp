@@ -1,6 +1,7 @@
 #include "net/osc_bundles.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -20,23 +21,24 @@ void write_word(std::uint8_t* place, std::uint32_t word) {
 
 }  // namespace
 
-OscBundles::Floats OscBundles::add(const char* address, const std::string& name, std::size_t floats) {
+OscBundles::Words OscBundles::add(const char* address, const std::string& name, std::size_t floats) {
   lo_message message = lo_message_new();
   if (!name.empty()) lo_message_add_string(message, name.c_str());
   for (std::size_t n = 0; n < floats; ++n) lo_message_add_float(message, 0);
   return append(address, message).last(floats * sizeof(float));
 }
 
-void OscBundles::add_integer(const char* address, std::int32_t value) {
+OscBundles::Words OscBundles::add_integer(const char* address, std::int32_t value) {
   lo_message message = lo_message_new();
   lo_message_add_int32(message, value);
-  append(address, message);
+  return append(address, message).last(sizeof value);
 }
 
 std::span<std::uint8_t> OscBundles::append(const char* address, void* message) {
   std::size_t size = lo_message_length(message, address);
   if (bundles_.empty() || datagrams_.back().size() + 4 + size > kMostBundleBytes) {
-    std::ranges::copy(kBundleHead, bundles_.emplace_back().begin());
+    bundles_.emplace_back(std::max(kMostBundleBytes, kBundleHead.size() + 4 + size));
+    std::ranges::copy(kBundleHead, bundles_.back().begin());
     datagrams_.emplace_back(bundles_.back().data(), kBundleHead.size());
   }
   const std::span<std::uint8_t> element = std::span(bundles_.back()).subspan(datagrams_.back().size(), 4 + size);
@@ -47,8 +49,12 @@ std::span<std::uint8_t> OscBundles::append(const char* address, void* message) {
   return element;
 }
 
-void OscBundles::write(Floats place, std::span<const float> values) {
+void OscBundles::write(Words place, std::span<const float> values) {
   for (std::size_t n = 0; n < values.size(); ++n) write_word(&place[4 * n], std::bit_cast<std::uint32_t>(values[n]));
+}
+
+void OscBundles::write_integer(Words place, std::int32_t value) {
+  write_word(place.data(), static_cast<std::uint32_t>(value));
 }
 
 }  // namespace mocapd

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <deque>
 #include <span>
 #include <string>
@@ -10,21 +9,23 @@
 
 namespace mocapd {
 
-/// OSC messages that are laid out once, in flat bundles that each fit a datagram, and whose floats are then rewritten
+/// OSC messages that are laid out once, in flat bundles that each fit a datagram, and whose numbers are then rewritten
 /// for every frame.
 class OscBundles {
  public:
-  /// Where a message's floats are.
-  using Floats = std::span<std::uint8_t>;
+  /// Where a message's numbers are.
+  using Words = std::span<std::uint8_t>;
 
+  /// Only a message that is larger by itself makes a larger bundle.
   static constexpr std::size_t kMostBundleBytes = 1400;
 
   /// A message with `name`, unless that is empty, and then so many floats.
-  Floats add(const char* address, const std::string& name, std::size_t floats);
-  void add_integer(const char* address, std::int32_t value);
+  Words add(const char* address, const std::string& name, std::size_t floats);
+  Words add_integer(const char* address, std::int32_t value);
 
-  /// Real-time safe.
-  static void write(Floats place, std::span<const float> values);
+  // Both are real-time safe.
+  static void write(Words place, std::span<const float> values);
+  static void write_integer(Words place, std::int32_t value);
 
   std::span<const Bytes> datagrams() const { return datagrams_; }
 
@@ -32,7 +33,7 @@ class OscBundles {
   /// Frees the message, and returns where its bytes went.
   std::span<std::uint8_t> append(const char* address, void* message);
 
-  std::deque<std::array<std::uint8_t, kMostBundleBytes>> bundles_;
+  std::deque<std::vector<std::uint8_t>> bundles_;  ///< Each has its full size from the start.
   std::vector<Bytes> datagrams_;
 };
 

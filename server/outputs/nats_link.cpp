@@ -1,6 +1,7 @@
 #include "outputs/nats_link.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -11,6 +12,7 @@
 #include "support/secret.hpp"
 #include "support/text.hpp"
 #include "support/worker_pool.hpp"
+#include "tls_deadline.hpp"
 
 namespace mocapd {
 namespace {
@@ -18,6 +20,7 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr milliseconds kTimeToConnect(1000);
+constexpr milliseconds kTimeToShakeHands(2000);
 constexpr milliseconds kRestFromConnecting(200);
 constexpr milliseconds kTimeBetweenPings(50);
 constexpr milliseconds kTimeToPong(400);  ///< Longer than any way round the world.
@@ -70,6 +73,44 @@ void set_credentials(natsOptions* options, const NatsOutputConfig& config) {
   }
 }
 
+/// The library's error handler can run after its connection has gone, so it is given nothing, and looks here.
+struct ReceiptsByConnection {
+  std::mutex mutex;
+  std::map<const natsConnection*, std::shared_ptr<NatsReceipts>> all;
+};
+
+/// Never destroyed, since the library's threads run on while the program exits.
+ReceiptsByConnection& receipts_by_connection() {
+  static auto* const instance = new ReceiptsByConnection;
+  return *instance;
+}
+
+/// The broker's words are: Permissions Violation for Publish to "SUBJECT"
+std::optional<std::string> refused_subject(std::string_view words) {
+  constexpr std::string_view kBefore = "Publish to \"";
+  const std::size_t start = words.find(kBefore);
+  if (start == std::string_view::npos) return std::nullopt;
+  words.remove_prefix(start + kBefore.size());
+  return std::string(words.substr(0, words.find('"')));
+}
+
+void on_broker_error(natsConnection* connection, natsSubscription*, natsStatus status, void*) {
+  if (status != NATS_NOT_PERMITTED) return log::warning("NATS: {}", natsStatus_GetText(status));
+  const char* const last = nats_GetLastError(nullptr);
+  const std::string words = last != nullptr ? last : natsStatus_GetText(status);
+  const std::optional<std::string> subject = refused_subject(words);
+  if (subject && subject->starts_with("_INBOX.")) {
+    log::warning(R"(NATS refuses a description that was asked for; let the server publish to "_INBOX.>": {})", words);
+  } else {
+    log::warning("NATS refuses: {}", words);
+  }
+  if (!subject) return;
+  ReceiptsByConnection& receipts = receipts_by_connection();
+  const std::scoped_lock lock(receipts.mutex);
+  const auto found = receipts.all.find(connection);
+  if (found != receipts.all.end()) found->second->note_refusal(*subject, std::chrono::steady_clock::now());
+}
+
 /// Throws InputError.
 Owned<natsOptions> options_for(const NatsOutputConfig& config) {
   natsOptions* options = nullptr;
@@ -89,12 +130,7 @@ Owned<natsOptions> options_for(const NatsOutputConfig& config) {
   natsOptions_SetWriteDeadline(options, kTimeToConnect.count());
   natsOptions_SetSendAsap(options, true);
   natsOptions_SetAllowReconnect(options, false);  // Its own would keep frames meanwhile, and send them stale.
-  natsOptions_SetErrorHandler(
-      options,
-      [](natsConnection*, natsSubscription*, natsStatus status, void*) {
-        log::warning("NATS: {}", natsStatus_GetText(status));
-      },
-      nullptr);
+  natsOptions_SetErrorHandler(options, on_broker_error, nullptr);
   set_credentials(options, config);
   return owner;
 }
@@ -102,14 +138,35 @@ Owned<natsOptions> options_for(const NatsOutputConfig& config) {
 }  // namespace
 
 struct NatsLink::Connection {
+  explicit Connection(std::shared_ptr<NatsReceipts> kept) : receipts(std::move(kept)) {}
+
+  ~Connection() {
+    const std::scoped_lock lock(receipts_by_connection().mutex);
+    receipts_by_connection().all.erase(handle.get());
+  }
+
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  std::shared_ptr<NatsReceipts> receipts;
   Owned<natsConnection> handle{nullptr, natsConnection_Destroy};
   Owned<natsSubscription> requests{nullptr, natsSubscription_Destroy};
 
   /// Reads the secrets and certificates anew, since they may have been rotated. Throws InputError.
   void open(const NatsOutputConfig& config, const std::string& subjects) {
     natsConnection* connection = nullptr;
-    require(natsConnection_Connect(&connection, options_for(config).get()), "");
+    const TlsDeadline handshake(kTimeToShakeHands);
+    const natsStatus status = natsConnection_Connect(&connection, options_for(config).get());
+    if (status == NATS_SSL_ERROR && handshake.has_passed()) {
+      throw InputError(Fault::InvalidValue,
+                       fmt::format("the TLS handshake did not end within {} ms", kTimeToShakeHands.count()));
+    }
+    require(status, "");
     handle.reset(connection);
+    {
+      const std::scoped_lock lock(receipts_by_connection().mutex);
+      receipts_by_connection().all[connection] = receipts;
+    }
     natsSubscription* subscription = nullptr;
     require(natsConnection_SubscribeSync(&subscription, connection, subjects.c_str()), "");
     requests.reset(subscription);
@@ -124,8 +181,25 @@ struct NatsLink::Connection {
       const Owned<natsMsg> owner(request, natsMsg_Destroy);
       const std::vector<std::uint8_t> reply = respond(natsMsg_GetSubject(request));
       if (reply.empty() || natsMsg_GetReply(request) == nullptr) continue;
+      if (!fits(natsMsg_GetSubject(request), reply, false)) continue;
       natsConnection_Publish(handle.get(), natsMsg_GetReply(request), reply.data(), static_cast<int>(reply.size()));
     }
+  }
+
+  /// A message that is larger than the broker said that it takes is counted as refused.
+  bool fits(std::string_view subject, Bytes message, bool is_frame) const {
+    const std::int64_t most = natsConnection_GetMaxPayload(handle.get());
+    if (std::cmp_less_equal(message.size(), most)) return true;
+    log::warning("NATS refuses {} on {}: Maximum Payload Exceeded, since its max_payload is {} bytes",
+                 is_frame ? "a frame" : fmt::format("a description of {} bytes", message.size()), subject, most);
+    receipts->note_unsent(is_frame, true);
+    return false;
+  }
+
+  /// What the broker or the library last said was wrong.
+  std::string last_error() const {
+    const char* words = nullptr;
+    return natsConnection_GetLastError(handle.get(), &words) == NATS_OK ? "it does not answer" : words;
   }
 };
 
@@ -141,7 +215,7 @@ void NatsLink::start(std::string requests, Responder respond) {
       std::jthread([this, requests = std::move(requests), respond = std::move(respond)](const std::stop_token& stop) {
         work_in_background("mocapd-broker", 0);
         for (std::string last_failure; !stop.stop_requested(); std::this_thread::sleep_for(kRestFromConnecting)) {
-          const auto connection = std::make_shared<Connection>();
+          const auto connection = std::make_shared<Connection>(receipts_);
           try {
             connection->open(config_, requests);
           } catch (const InputError& error) {
@@ -154,7 +228,7 @@ void NatsLink::start(std::string requests, Responder respond) {
           log::info("publishing on NATS at {}", name_);
           serve(stop, connection, respond);
           if (stop.stop_requested()) return;
-          log::warning("NATS at {} is lost", name_);
+          log::warning("NATS at {} is lost: {}", name_, connection->last_error());
         }
       });
 }
@@ -166,9 +240,12 @@ void NatsLink::serve(const std::stop_token& stop, const std::shared_ptr<Connecti
   for (int missed = 0; !stop.stop_requested() && missed < kMostMissedPongs && !natsConnection_IsClosed(handle);) {
     missed = natsConnection_FlushTimeout(handle, kTimeToPong.count()) == NATS_OK ? 0 : missed + 1;
     set_ready(missed == 0 ? connection : nullptr);
-    if (missed == 0) connection->answer_requests(kTimeBetweenPings, respond);
+    if (missed > 0) continue;
+    receipts_->note_pong(std::chrono::steady_clock::now());
+    connection->answer_requests(kTimeBetweenPings, respond);
   }
   set_ready(nullptr);
+  receipts_->note_loss();
 }
 
 void NatsLink::set_ready(std::shared_ptr<Connection> connection) {
@@ -176,12 +253,15 @@ void NatsLink::set_ready(std::shared_ptr<Connection> connection) {
   ready_.swap(connection);
 }
 
-bool NatsLink::publish(const std::string& subject, Bytes message) {
+void NatsLink::publish(const std::string& subject, Bytes message, bool is_frame) {
   std::unique_lock lock(mutex_);
   const std::shared_ptr<Connection> connection = ready_;
   lock.unlock();
-  return connection && natsConnection_Publish(connection->handle.get(), subject.c_str(), message.data(),
-                                              static_cast<int>(message.size())) == NATS_OK;
+  if (!connection) return receipts_->note_unsent(is_frame, false);
+  if (!connection->fits(subject, message, is_frame)) return;
+  if (!receipts_->begin_publishing(subject, message.size(), is_frame, std::chrono::steady_clock::now())) return;
+  // It fails only with its connection, and the frame is then counted with the loss.
+  natsConnection_Publish(connection->handle.get(), subject.c_str(), message.data(), static_cast<int>(message.size()));
 }
 
 }  // namespace mocapd

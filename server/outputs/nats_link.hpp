@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "config/output_config.hpp"
+#include "outputs/nats_receipts.hpp"
 #include "wire/wire.hpp"
 
 namespace mocapd {
@@ -29,8 +30,12 @@ class NatsLink {
   /// Connects in the background, and answers requests on the subjects that match `requests`.
   void start(std::string requests, Responder respond);
 
-  /// False if the broker is absent or behind. It can block for a moment, so it is not for the tick thread.
-  bool publish(const std::string& subject, Bytes message);
+  /// The message is dropped if the broker is absent or behind, or refuses it.
+  /// It can block for a moment, so it is not for the tick thread.
+  void publish(const std::string& subject, Bytes message, bool is_frame);
+
+  /// What has become of the messages since the last call.
+  NatsReceipts::Counts take_counts() { return receipts_->take_counts(); }
 
  private:
   struct Connection;
@@ -40,6 +45,7 @@ class NatsLink {
 
   std::string name_;
   NatsOutputConfig config_;
+  std::shared_ptr<NatsReceipts> receipts_ = std::make_shared<NatsReceipts>();
   std::mutex mutex_;
   std::shared_ptr<Connection> ready_;  ///< Null unless the broker has just answered.
   std::jthread thread_;

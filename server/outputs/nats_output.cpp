@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::size_t kRingBytes = std::size_t{8} << 20U;
 constexpr std::chrono::milliseconds kFreshFor(100);
+constexpr int kCountEveryMs = 500;  ///< When no frame wakes the publisher.
 constexpr std::string_view kDescribeSuffix = ".describe";
 
 /// What the tick thread and the publisher share.
@@ -35,6 +36,7 @@ struct Handover {
   std::atomic<std::size_t> published = 0;
   std::atomic<std::size_t> published_bytes = 0;
   std::atomic<std::size_t> dropped = 0;
+  std::atomic<std::size_t> refused = 0;
 
   struct Topic {
     std::string subject;
@@ -81,6 +83,7 @@ class NatsOutlet : public Outlet {
     count(&Traffic::frames, handover.published.exchange(0), sending.stats);
     count(&Traffic::bytes, handover.published_bytes.exchange(0), sending.stats);
     count(&Traffic::dropped_frames, dropped, sending.stats);
+    count(&Traffic::refused_messages, handover.refused.exchange(0), sending.stats);
   }
 
  private:
@@ -107,12 +110,17 @@ class Publisher {
     work_in_background("mocapd-nats", 0);
     const std::stop_callback wake(stop, [this] { handover_->wake_publisher(); });
     for (pollfd wakeup{handover_->wakeup.number(), POLLIN, 0}; !stop.stop_requested();) {
-      ::poll(&wakeup, 1, -1);
+      ::poll(&wakeup, 1, kCountEveryMs);
       eventfd_t wakeups = 0;
       ::eventfd_read(wakeup.fd, &wakeups);
       handover_->ring.drain([this](const Handover::Note& note, Bytes message) {
         note.is_description ? describe(message) : publish(note, message);
       });
+      const NatsReceipts::Counts counts = link_.take_counts();
+      handover_->published += counts.frames;
+      handover_->published_bytes += counts.bytes;
+      handover_->dropped += counts.dropped_frames;
+      handover_->refused += counts.refused_messages;
     }
   }
 
@@ -125,7 +133,7 @@ class Publisher {
       handover_->topics.erase(std::exchange(handover_->views[subject], description.view()));
       handover_->topics[description.view()] = {subject, description.character(), copy_of(message)};
     }
-    link_.publish(subject, message);
+    link_.publish(subject, message, false);
   }
 
   void publish(const Handover::Note& note, Bytes message) {
@@ -133,13 +141,11 @@ class Publisher {
     const auto topic = handover_->topics.find(note.view);
     subject_ = topic == handover_->topics.end() ? std::string_view() : topic->second.subject;
     lock.unlock();
-    if (subject_.empty() || std::chrono::steady_clock::now() - note.made > kFreshFor ||
-        !link_.publish(subject_, message)) {
+    if (subject_.empty() || std::chrono::steady_clock::now() - note.made > kFreshFor) {
       ++handover_->dropped;
-      return;
+    } else {
+      link_.publish(subject_, message, true);
     }
-    ++handover_->published;
-    handover_->published_bytes += message.size();
   }
 
   std::string prefix_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "outputs/outputs.hpp"
+#include "outputs/output.hpp"
 
 namespace mocapd {
 

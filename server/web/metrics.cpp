@@ -79,6 +79,7 @@ HttpResponse metrics(ControlServices& services) {
   out.add_traffic("frames_total", "Frames that were sent.", stats, &Traffic::frames);
   out.add_traffic("sent_bytes_total", "Bytes that were sent.", stats, &Traffic::bytes);
   out.add_traffic("dropped_frames_total", "Frames that there was no room for.", stats, &Traffic::dropped_frames);
+  out.add_traffic("refused_messages_total", "Messages that a broker refused.", stats, &Traffic::refused_messages);
 
   out.begin("control_errors_total", "counter", "Control requests that were refused.");
   auto errors = services.errors();

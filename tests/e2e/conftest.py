@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("control_client", "motions", "programs", "stages", "stream_client", "threads",
-                               "vmc_receiver", "wire")
+pytest.register_assert_rewrite("control_client", "motions", "natnet_client", "programs", "stages", "stream_client",
+                               "threads", "vmc_receiver", "wire")
 
 import wire  # noqa: E402
 from namespaces import joined_namespaces  # noqa: E402

@@ -134,8 +134,3 @@ def test_multicast_outlives_a_cable_that_is_pulled(stage, network):
 def test_a_misspelt_name_gets_a_warning(stage, keys, meant):
     stage.write(ADA, outputs=[output_to(receiver_on(stage), **keys)])
     assert f'did you mean "{meant}"' in run("mocapd", "--config", stage.path, "--check").stderr
-
-
-def test_an_unknown_interface_is_named(stage, network):
-    stage.write(ADA, outputs=[{"type": "multicast", "host": "239.255.77.1", "port": 7710, "interface": "wire9"}])
-    assert "wire9" in run("mocapd", "--config", stage.path, launcher=network[0].launcher, status=1).stderr

@@ -54,6 +54,9 @@ GOOD = [
     {"outputs": [UDP | {"characters": ["cy"], "format": "world", "axes": "unreal", "units": "cm", "rate_divisor": 2,
                         "joints": ["Boom"], "packed_rotations": True, "describe_every": 0.05}]},
     {"outputs": [{"type": "multicast", "host": "239.255.77.1", "port": 7710, "interface": "lo", "ttl": 0}]},
+    {"outputs": [{"type": "osc", "port": 7000, "prefix": "/a/b", "format": "world", "axes": "unity", "units": "cm"}]},
+    {"outputs": [{"type": "natnet"}, {"type": "natnet", "port": 0, "data_port": 0, "multicast": True, "ttl": 0, "up": "z",
+                                      "skeleton_space": "local", "rigid_bodies": False, "allow": ["127.0.0.1"]}]},
 ]
 
 BAD = [
@@ -79,6 +82,9 @@ BAD = [
     {"outputs": [{"type": "udp"}]}, {"outputs": [UDP | {"type": "tcp"}]}, {"outputs": [UDP | {"ttl": 1}]},
     {"outputs": [UDP | {"axes": "maya"}]}, {"outputs": [UDP | {"describe_every": 61}]},
     {"outputs": [UDP | {"rate_divisor": 0}]}, {"outputs": [UDP | {"port": 0}]}, {"outputs": [UDP] * 257},
+    {"outputs": [{"type": "osc"}]}, {"outputs": [{"type": "osc", "port": 7000, "format": "channels"}]},
+    {"outputs": [{"type": "natnet", "up": ""}]}, {"outputs": [{"type": "natnet", "units": "cm"}]},
+    {"outputs": [{"type": "vmc", "rotations": "world"}]},
 ]
 
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import bvh
-from poses import assert_near, names_of, transforms_of, world_pose
+from poses import assert_near, names_of, standing, transforms_of, world_pose
 from programs import FREE_PORTS, ROOT, address_text, run
 from rendering import info
 from stages import character, cut
@@ -14,6 +14,7 @@ CORPUS = ROOT.parent / "shared/corpus"
 RIGS = ["01_01.bvh", "Boxing_Toes.bvh", "cmu/02_01_walk.bvh", "biovision/example1.bvh",
         "bandai-namco/dataset-1_walk_normal_001.bvh"]
 UNITY = np.diag([-1, 1, 1])
+TRUNK = ["Spine", "Chest", "UpperChest", "Neck"]
 
 
 @pytest.fixture
@@ -29,32 +30,42 @@ def serve(stage, receiver, path, **keys):
     return receiver.frame()[1]
 
 
-@pytest.mark.parametrize("rig", RIGS)
-def test_a_receiver_rebuilds_the_figure_of_our_own_stream(stage, receiver, real_clips, rig):
+def played(stage, receiver, real_clips, rig, **keys):
+    """What is sent, the joint that each bone is, and the stream's frame."""
     path = (CORPUS if "/" in rig else real_clips) / rig
     if not path.exists():
         pytest.skip("../shared/corpus is absent")
-    sent, frame = serve(stage, receiver, path, upper_chest=True), stage.watch().next_of("Frame")
+    sent, frame = serve(stage, receiver, path, **keys), stage.watch().next_of("Frame")
+    names = names_of(frame.description)
+    return sent, {bone: names.index(joint) for bone, joint in info(path)["humanoid"]["map"].items()}, frame
+
+
+@pytest.mark.parametrize("rig", RIGS)
+def test_a_receiver_rebuilds_the_figure_of_our_own_stream(stage, receiver, real_clips, rig):
+    sent, joints, frame = played(stage, receiver, real_clips, rig, upper_chest=True)
     description, (positions, rotations) = frame.description, world_pose(frame)
-    joints = {bone: names_of(description).index(joint) for bone, joint in info(path)["humanoid"]["map"].items()}
-    assert sent.keys() == {"root", *joints} and not receiver.blends
+    assert sent.keys() == {"root", *joints, *TRUNK} and not receiver.blends
     assert_near(sent["root"], [0, 0, 0, 0, 0, 0, 1])
 
     parents = [joint.parent for joint in description.joints]
     t_positions, t_rotations = bvh.to_world(parents, *transforms_of(description.tPose))
     turns = rotations @ t_rotations.transpose(0, 2, 1)
+    # A joint that lies on the bone above it is sent in another place.
+    moved = {joint for bone, joint in joints.items() if bone != "Hips" and any(
+        np.linalg.norm(t_positions[joint] - t_positions[other]) < 0.015 for other in joints.values() if other < joint)}
     # A receiver cannot bend a joint that is no bone, such as CMU's second neck, so what hangs from one is a little off.
     loose = set()
     for joint, parent in enumerate(parents):
-        extra = parent > 0 and parent not in joints.values()
+        extra = parent > 0 and (parent not in joints.values() or parent in moved)
         if parent in loose or extra and abs(turns[parent] - turns[parents[parent]]).max() > 1e-4:
             loose.add(joint)
 
     shown, held = rebuilt(sent), rebuilt(sent, held=True)
     for bone, joint in joints.items():
-        assert_near(shown[bone][0], UNITY @ positions[joint], 0.03 if joint in loose else 1e-3)
         assert_near(shown[bone][1], UNITY @ turns[joint] @ UNITY, 1e-3)
-        assert_near(held[bone][0] - held["Hips"][0], UNITY @ (t_positions[joint] - t_positions[joints["Hips"]]))
+        if joint not in moved:
+            assert_near(shown[bone][0], UNITY @ positions[joint], 0.03 if joint in loose else 1e-3)
+            assert_near(held[bone][0] - held["Hips"][0], UNITY @ (t_positions[joint] - t_positions[joints["Hips"]]))
 
     # In Unity a figure that faces +Z has its left at -X, and a T-pose has level arms.
     for side, sign in (("Left", -1), ("Right", 1)):
@@ -63,16 +74,32 @@ def test_a_receiver_rebuilds_the_figure_of_our_own_stream(stage, receiver, real_
         assert sign * (held[side + "UpperLeg"][0] - held["Hips"][0])[0] > 0
 
 
+@pytest.mark.parametrize("rig", RIGS)
+def test_no_bone_of_an_avatar_collapses_or_counts_twice(stage, receiver, real_clips, rig):
+    sent, joints, frame = played(stage, receiver, real_clips, rig)
+    for bone in sent.keys() - {"root", "Hips"}:
+        assert np.linalg.norm(sent[bone][:3]) > (0.02 if bone in TRUNK else 0.003), bone
+    held = rebuilt(sent, held=True, own_offsets=dict.fromkeys(TRUNK, [0, 0.12, 0]))
+    heights = [held[bone][0][1] for bone in ("Hips", *TRUNK, "Head")]
+    assert heights == sorted(heights)
+    t_pose = standing(frame.description, "tPose")
+    for bone in ("Head", "LeftHand", "RightFoot"):
+        assert_near(held[bone][0] - held["Hips"][0], UNITY @ (t_pose[joints[bone]] - t_pose[joints["Hips"]]))
+
+
 def test_the_options(stage, receiver, real_clips):
     def shown_with(**keys):
         other = stage.keep(Receiver())
         sent = serve(stage, other, real_clips / "01_01.bvh", **keys)
         return sent, rebuilt(sent)
 
-    (_, whole), (_, plain) = shown_with(upper_chest=True), shown_with()
-    assert whole.keys() - plain.keys() == {"UpperChest"}
-    assert_near(plain["Chest"][1], whole["UpperChest"][1])
-    assert_near(plain["LeftHand"][1], whole["LeftHand"][1])
+    (_, whole), (_, without), (sent, plain) = shown_with(upper_chest=True), shown_with(upper_chest=False), shown_with()
+    assert whole.keys() == plain.keys() == without.keys() | {"UpperChest"} != without.keys()
+    assert_near(sent["UpperChest"][3:], [0, 0, 0, 1])
+    for folded in (plain, without):
+        assert_near(folded["Chest"][1], whole["UpperChest"][1])
+        assert_near(folded["LeftHand"][1], whole["LeftHand"][1])
+    assert_near(without["LeftHand"][0], plain["LeftHand"][0])
 
     sent, moved = shown_with(travel="root", yaw=90, scale=2)
     assert_near([sent["Hips"][0], sent["Hips"][2], sent["root"][1]], 0)
@@ -108,6 +135,14 @@ def test_curves_are_blend_values_and_presets_have_their_vrm_0_names(stage, recei
     expected = {sent: expression_weight(name, 0.5)
                 for sent, name in (("Joy", "happy"), ("Blink_L", "blinkLeft"), ("Smirk", "Smirk"))}
     assert dict(value[2] for value in values) == pytest.approx(expected | {"mouth": 0, "lids": 0}, abs=1e-5)
+
+
+def test_curves_can_be_sent_with_a_capital(stage, receiver):
+    (stage.folder / "clips/avatar.vrm").write_bytes(vrm(body()).glb())
+    stage.serve(character(rig="avatar"),
+                outputs=[{"type": "vmc", "port": receiver.socket.getsockname()[1], "capitalize_curves": True}])
+    receiver.frame()
+    assert {values[0] for _, _, values in receiver.blends[:-1]} == {"Joy", "Blink_L", "Smirk", "Mouth", "Lids"}
 
 
 @pytest.mark.parametrize("make", [named_bones, vrm], ids=["by_names", "by_table"])

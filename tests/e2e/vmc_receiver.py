@@ -51,8 +51,12 @@ class Receiver:
         return time[2][0], {values[0]: np.array(values[1:]) for _, _, values in (root, *bones)}
 
 
-def rebuilt(sent, held=False):
-    """Each bone's world position and rotation. `held` leaves the rotations out, which must give a T-pose."""
+def rebuilt(sent, held=False, own_offsets={}):
+    """Each bone's world position and rotation. `held` leaves the rotations out, which must give a T-pose.
+
+    `own_offsets` are of bones that the avatar has whether or not they are sent.
+    """
+    sent = {bone: np.array([*offset, 0, 0, 0, 1]) for bone, offset in own_offsets.items()} | sent
     world = {}
     for name in ["root", *filter(sent.__contains__, PARENTS)]:
         parent = PARENTS.get(name)

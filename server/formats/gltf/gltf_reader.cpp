@@ -45,7 +45,7 @@ ClipFile read_gltf(const std::filesystem::path& path, std::string_view bytes, st
     document.fail(fmt::format("it has more animations than the limit of {}", kMostAnimations));
   }
   const GltfRig rig(document);
-  const Skin skin{read_gltf_model(document, rig)};
+  const Skin skin{.model = read_gltf_model(document, rig), .vrm_nodes = rig.vrm_nodes()};
 
   std::vector<ClipFile> files;
   std::set<std::string> names;

@@ -5,6 +5,7 @@
 
 #include "formats/limits.hpp"
 #include "motion/channels.hpp"
+#include "motion/node_rest.hpp"
 #include "support/text.hpp"
 #include "trim.hpp"
 
@@ -179,6 +180,23 @@ BoneOverrides GltfRig::humanoid() const {
   for (const Bone& bone : all_bones()) table[bone.name()] = "";
   for (const auto& [bone, node] : vrm_.bones) table[bone] = skeleton_[joint_of_[static_cast<std::size_t>(node)]].name;
   return table;
+}
+
+std::shared_ptr<const std::vector<NodeRest>> GltfRig::vrm_nodes() const {
+  if (vrm_.bones.empty() || vrm_.is_animation) return nullptr;
+  // Engines turn each node's own axes along with a VRM 0 figure, so a node that has no rotation still has none.
+  glm::dmat4 own_axes(1);
+  if (vrm_.faces_minus_z) own_axes[0][0] = own_axes[2][2] = -1;
+  const auto frame_of = [&](std::size_t node) {
+    return node == kNoJoint ? glm::dmat4(1) : nodes_.rest_in_world()[node] * own_axes;
+  };
+  std::vector<NodeRest> rests;
+  rests.reserve(node_of_.size());
+  for (const std::size_t node : node_of_) {
+    const glm::dmat4 parent = frame_of(nodes_.parent(node));
+    rests.push_back({Quat(rotation_of(frame_of(node))), Quat(rotation_of(parent)), glm::inverse(parent)});
+  }
+  return std::make_shared<const std::vector<NodeRest>>(std::move(rests));
 }
 
 GltfRig::MovingParts GltfRig::moving_parts(const std::vector<bool>& is_moved, std::vector<bool> is_scaled) const {

@@ -27,6 +27,9 @@ class GltfRig {
   /// A VRM file's table, in which a bone that it lacks has no name. Empty for any other file.
   BoneOverrides humanoid() const;
 
+  /// For each joint. Null unless the file is a VRM avatar.
+  std::shared_ptr<const std::vector<NodeRest>> vrm_nodes() const;
+
   /// The joint that a node is, or else the nearest above it. kNoJoint if there is none.
   JointIndex joint_over(std::size_t node) const;
   bool is_joint(std::size_t node) const { return joint_of_[node] != kNoJoint; }

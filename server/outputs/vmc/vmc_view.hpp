@@ -5,6 +5,9 @@
 
 namespace mocapd {
 
+/// Throws InputError, with the key at fault as its path, unless the rig can be sent with these settings.
+void check_vmc_rig(const Rig& rig, const VmcOutputConfig& config);
+
 /// Shows humanoids in the Virtual Motion Capture protocol, as docs/vmc.md describes it.
 class VmcViewMaker : public ViewMaker {
  public:
