@@ -1,0 +1,134 @@
+extends RefCounted
+## Puts a rig's poses on a skeleton whose bones have other axes, other lengths or another rest pose.
+
+const Description := preload("../stream/description.gd")
+const Hierarchy := preload("hierarchy.gd")
+const Humanoid := preload("humanoid.gd")
+const HumanoidStance := preload("humanoid_stance.gd")
+const Link := preload("link.gd")
+const Pairing := preload("pairing.gd")
+const Turns := preload("turns.gd")
+
+## Takes a point of the rig's stage to the skeleton's, which is larger if the skeleton is.
+var travel := Transform3D.IDENTITY
+
+var _pairing: Pairing
+var _model: Hierarchy
+var _joint_of: Dictionary[int, int]
+# By bone, with each carrier before those that it carries.
+var _links: Dictionary[int, Link] = {}
+
+
+func _init(description: Description, pairing: Pairing) -> void:
+	_pairing = pairing
+	_model = pairing.model
+	_joint_of = pairing.joint_of
+	if pairing.fit == Pairing.Fit.HUMANOID:
+		_link_humanoids(description.to_world(description.t_pose))
+	elif pairing.fit != Pairing.Fit.NONE:
+		travel = Transform3D.IDENTITY.scaled(Vector3.ONE * pairing.measure_scale(_joint_of))
+		if pairing.fit == Pairing.Fit.EXACT:
+			_link_same_build(description)
+		else:
+			_link_names()
+
+
+## [param pose] has each joint on the stage. Bones that follow no joint keep their poses.
+func apply(pose: Array[Transform3D], skeleton: Skeleton3D, to_skeleton: Transform3D) -> void:
+	for bone in _links:
+		_links[bone].place(pose, travel)
+	for bone in _model.order:
+		if _links.has(bone):
+			skeleton.set_bone_global_pose(bone, to_skeleton * _links[bone].placed)
+
+
+# `turn` takes the bone from its rest into the pose `stance`.
+func _link(bone: int, stance: Array[Transform3D], turn: Basis) -> Link:
+	var joint := _joint_of[bone]
+	_links[bone] = Link.new(bone, joint, stance[joint].basis, turn * _model.rest[bone].basis)
+	return _links[bone]
+
+
+func _link_names() -> void:
+	for bone in _model.order:
+		if _joint_of.has(bone):
+			var link := _link(bone, _pairing.rig.rest, Basis.IDENTITY)
+			var above := _model.find_ancestor(bone, _joint_of)
+			if above >= 0:
+				link.hang_from(_links[above], _model.rest)
+
+
+func _link_same_build(description: Description) -> void:
+	var first: int = _joint_of.keys()[0]
+	var turn := _align(Basis.IDENTITY, first, _joint_of.keys(), _pairing.rig.rest)
+	if _rests_as_rig(first, turn):
+		for bone in _joint_of:
+			_link(bone, _pairing.rig.rest, turn)
+	elif _pairing.bones and description.model.is_empty():
+		# A rig with no model can rest as no body does, which says less of a limb's twist than its T-pose.
+		var t_pose := description.to_world(description.t_pose)
+		_link_reposed(t_pose, HumanoidStance.new(_pairing, t_pose).facing, _pairing.bones["Hips"])
+	else:
+		_link_reposed(_pairing.rig.rest, _find_facing_at_rest(), -1)
+
+
+func _find_facing_at_rest() -> Basis:
+	if _pairing.bones.is_empty():
+		return Basis.IDENTITY
+	var trunk := ["LeftUpperLeg", "RightUpperLeg", "LeftUpperArm", "RightUpperArm"]
+	var corners := trunk.map(func(role: String) -> int: return _pairing.bones[role])
+	return _align(Basis.IDENTITY, _pairing.bones["Hips"], corners, _pairing.rig.rest)
+
+
+# Whether the skeleton's rest is the rig's, once it is turned about the bone `first` and scaled.
+func _rests_as_rig(first: int, turn: Basis) -> bool:
+	var allowance := _pairing.get_allowance(_joint_of)
+	for bone in _joint_of:
+		var in_rig := travel.basis * _pairing.rig.get_span(_joint_of[first], _joint_of[bone])
+		if in_rig.distance_to(turn * _model.get_span(first, bone)) > allowance:
+			return false
+	return true
+
+
+# Turns each bone so that its children lie as they do in `stance`. A T-pose moves the hips, so they do not count.
+func _link_reposed(stance: Array[Transform3D], facing: Basis, hips: int) -> void:
+	var above: Dictionary[int, int] = {}
+	for bone in _joint_of:
+		above[bone] = _model.find_ancestor(bone, _joint_of)
+	var turns: Dictionary[int, Basis] = {-1: facing}
+	for bone in _model.order:
+		if _joint_of.has(bone):
+			var children := above.keys().filter(func(child: int) -> bool: return above[child] == bone and child != hips)
+			turns[bone] = _align(turns[above[bone]], bone, children, stance)
+			_link(bone, stance, turns[bone])
+
+
+func _align(start: Basis, pivot: int, others: Array, stance: Array[Transform3D]) -> Basis:
+	var in_model: Array[Vector3] = []
+	var in_rig: Array[Vector3] = []
+	for bone: int in others:
+		in_model.append(_model.get_span(pivot, bone))
+		in_rig.append(stance[_joint_of[bone]].origin - stance[_joint_of[pivot]].origin)
+	return Turns.align(start, in_model, in_rig)
+
+
+# It goes by the profile's tree, so a limb that hangs from a control in the skeleton still moves with the body.
+func _link_humanoids(t_pose: Array[Transform3D]) -> void:
+	var bones := _pairing.bones
+	var comparison := HumanoidStance.new(_pairing, t_pose)
+	var roles: Array[String] = []
+	roles.assign(bones.keys().filter(func(role: String) -> bool: return _joint_of.has(bones[role])))
+	var parents := Humanoid.find_parents(roles)
+	var turns: Dictionary[String, Basis] = {"": comparison.facing}
+	for role in parents:
+		var children := roles.filter(func(child: String) -> bool: return parents[child] == role)
+		turns[role] = comparison.find_turn(role, turns[parents[role]], children)
+		var link := _link(bones[role], t_pose, turns[role])
+		if parents[role]:
+			link.hang_from(_links[bones[parents[role]]], _model.rest)
+
+	# Rigs put their hips at any height, so it is the tops of the legs that are lined up.
+	var hips := _links[bones["Hips"]]
+	hips.anchors = Vector2i(_pairing.joints["LeftUpperLeg"], _pairing.joints["RightUpperLeg"])
+	hips.offset = t_pose[hips.joint].basis.inverse() * comparison.find_hips_from_legs()
+	travel = comparison.find_travel()

@@ -1,0 +1,101 @@
+"""Serves a real capture on some rig, and measures how far an avatar in Godot is from the stream."""
+import json
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+import poses
+from figure_checks import METRES_PER_UNIT
+from programs import ROOT, run
+from stages import character, cut
+
+CORPUS = Path(os.environ.get("MOCAPD_CORPUS", ROOT.parent / "shared/corpus"))
+MILLIMETRE = 1e-3
+THUMB_IN_GODOT = {"ThumbProximal": "ThumbMetacarpal", "ThumbIntermediate": "ThumbProximal"}
+LIMBS = [(side + start, side + end) for side in ("Left", "Right") for start, end in
+         [("UpperLeg", "LowerLeg"), ("LowerLeg", "Foot"), ("UpperArm", "LowerArm"), ("LowerArm", "Hand")]]
+
+
+def from_corpus(name):
+    if not (CORPUS / name).exists():
+        pytest.skip("../shared/corpus is absent")
+    return (CORPUS / name).read_bytes()
+
+
+def in_godot(bone):
+    """The role in SkeletonProfileHumanoid of one of the server's humanoid bones."""
+    return next((bone.replace(old, new) for old, new in THUMB_IN_GODOT.items() if old in bone), bone)
+
+
+def roles_in(path):
+    """The node of each role, as the server reads the file."""
+    report = json.loads(run("mocapd", "info", "--json", path).stdout)
+    return {in_godot(bone): joint for bone, joint in report["humanoid"]["map"].items()}
+
+
+def roles_on_stream(description):
+    """The index of each role's joint."""
+    return {in_godot(bone.decode()): joint for joint, bone in enumerate(description.humanoid) if bone}
+
+
+def serve_capture(stage, real_clips, clip="01_01", rig=None, **settings):
+    """Holds the capture paused, on the file `rig` if there is one. Returns the stream's address."""
+    stage.add_clip(f"{clip}.bvh", (real_clips / f"{clip}.bvh").read_text(), units=METRES_PER_UNIT[clip], **settings)
+    fields = {}
+    if rig:
+        shutil.copy(rig, stage.folder / "clips")
+        fields = {"rig": rig.stem}
+    return stage.serve(character(cut(clip), autoplay=False, **fields)).stream
+
+
+def moments(stage, probe):
+    """The probe's line, and the frame that an independent client gets, at several times."""
+    watcher = stage.watch()
+    for time in (2.5, 10.3, 17.5):
+        frame = stage.frame_at(watcher, time)
+        yield probe.until_tick(frame.tick), frame
+
+
+def bone_positions(line):
+    return dict(zip(line["names"], np.array(line["world_positions"])))
+
+
+def assert_on_the_stream(stage, probe, renamed={}, facing=np.eye(3), is_skinned=True):
+    """Every joint has its bone within 1 mm, and turns its skin as the stream does. `renamed` has bones by joint.
+
+    The rig's rest pose has no rotations, so a joint's rotation is that of its skin from the file's, after `facing`.
+    """
+    for line, frame in moments(stage, probe):
+        assert line["fit"] == "EXACT"
+        bones = [renamed.get(name, name) for name in poses.names_of(frame.description)]
+        positions, rotations = poses.world_pose(frame)
+        misses = np.linalg.norm([bone_positions(line)[bone] for bone in bones] - positions, axis=1)
+        print(f"The farthest of {len(bones)} bones is {1000 * misses.max():.4f} mm from its joint.")
+        assert misses.max() < MILLIMETRE
+        assert bool(line["skinning"]) == is_skinned
+        wanted = dict(zip(bones, Rotation.from_matrix(rotations @ facing)))
+        degrees = {bone: np.degrees((Rotation.from_quat(turn) * wanted[bone].inv()).magnitude())
+                   for bone, turn in line["skinning"].items()}
+        assert {bone: miss for bone, miss in degrees.items() if miss > 0.1} == {}
+
+
+def assert_limbs_follow(stage, probe, bones, rest, limbs=LIMBS):
+    """`bones` has the avatar's bone for each role, and `rest` has each bone's place at rest."""
+    for line, frame in moments(stage, probe):
+        assert line["fit"] == "HUMANOID"
+        joints, streamed, shown = roles_on_stream(frame.description), poses.positions_of(frame), bone_positions(line)
+        wanted = np.array([streamed[joints[end]] - streamed[joints[start]] for start, end in limbs])
+        spans = np.array([shown[bones[end]] - shown[bones[start]] for start, end in limbs])
+        own = np.linalg.norm([rest[bones[end]] - rest[bones[start]] for start, end in limbs], axis=1)
+        in_rig = np.linalg.norm(wanted, axis=1)
+        poses.assert_near(spans, wanted * (own / in_rig)[:, None], MILLIMETRE / 2)
+
+        legs, tops = [0, 1, 4, 5], ["LeftUpperLeg", "RightUpperLeg"]
+        pelvis = np.mean([shown[bones[role]] for role in tops], axis=0)
+        travel = np.mean([streamed[joints[role]] for role in tops], axis=0) * own[legs].sum() / in_rig[legs].sum()
+        poses.assert_near(pelvis[[0, 2]], travel[[0, 2]], MILLIMETRE)
+        poses.assert_near(pelvis[1], travel[1], 0.1)  # Heels of another height lift it.

@@ -1,0 +1,116 @@
+"""The driver, on skeletons with arbitrary bone axes below an armature that is turned and in centimetres."""
+import re
+
+import numpy as np
+import pytest
+
+import bvh
+import models
+import poses
+from avatars import MILLIMETRE, assert_limbs_follow, bone_positions, moments, roles_on_stream, serve_capture
+from figure_checks import METRES_PER_UNIT, PoseChecks, RealClip
+from poses import assert_near
+from probes import node
+from skeletons import bvh_of, person
+from stages import character, cut
+
+GAME_BONES = {"Hips": "pelvis", "Spine": "spine_01", "Chest": "spine_02", "UpperChest": "spine_04", "Neck": "neck_01",
+              "Head": "head"} | {side + role: f"{name}_{side[0].lower()}" for side in ("Left", "Right")
+                                 for role, name in models.GAME_LIMBS.items()}
+
+
+def rest_of(model):
+    return dict(zip(model.names, model.positions))
+
+
+@pytest.mark.parametrize("rig", METRES_PER_UNIT)
+class TestRealRigs:
+    @pytest.fixture
+    def clip(self, stage, real_clips, rig):
+        return RealClip(stage, real_clips, rig)
+
+    def test_a_model_of_the_rig_is_exact_at_any_size_and_wherever_it_stands(self, engine, clip):
+        model = models.at_rest(clip.file.joints, 1.5 * clip.scale)
+        turn, shift = bvh.rotation_about("Y", 70) @ bvh.rotation_about("X", 10), [3, 1, -2]
+        probe = engine.figure(clip.address, model, place=node("Figure", shift, turn, scale=2))
+        for line, positions, rotations in clip.moments(probe):
+            assert line["fit"] == "EXACT"
+            assert_near(engine.pose_of(line)[0], 3 * positions @ turn.T + shift, MILLIMETRE / 2)
+            assert_near(engine.pose_of(line)[1], turn @ rotations @ model.rotations, 1e-3)
+
+    def test_a_game_character_follows_by_its_bone_map(self, engine, clip, rig):
+        probe = engine.figure(clip.address, models.game_character(), roles=GAME_BONES)
+        PoseChecks.assert_limbs_follow(engine, clip, rig, probe)
+
+    @pytest.mark.parametrize("stance", [("Y", 180), ("X", 90)], ids=["backwards", "z_up"])
+    def test_a_model_in_an_a_pose_has_the_rigs_twist_however_it_stands(self, engine, stage, clip, stance):
+        t_positions, t_rotations = clip.t_pose()
+        joints = roles_on_stream(stage.watch().frames(1)[0].description)
+        model = models.Model([f"bone{index}" for index in range(len(clip.names))],
+                             [joint.parent for joint in clip.file.joints], t_positions * [1.3, 1, 1])
+        in_t_pose, bones = model.rotations.copy(), {role: f"bone{joint}" for role, joint in joints.items()}
+        model.turn(bones["LeftUpperArm"], bvh.rotation_about("Z", -50))
+        model.turn(bones["RightUpperArm"], bvh.rotation_about("Z", 50))
+        model.turn(bones["Hips"], bvh.rotation_about(*stance))
+        # Widening the model has turned its thumbs and its hips a little.
+        parts = [joint for role, joint in joints.items() if "Thumb" not in role]
+        for line, _, rotations in clip.moments(engine.figure(clip.address, model, roles=bones)):
+            assert line["fit"] == "HUMANOID"
+            wanted = rotations @ t_rotations.transpose(0, 2, 1) @ in_t_pose
+            assert_near(engine.pose_of(line)[1][parts], wanted[parts], 0.01)
+
+
+def test_bones_with_the_profiles_names_need_no_bone_map(engine, stage, real_clips):
+    model = models.game_character()
+    roles = {bone: role for role, bone in GAME_BONES.items()}
+    model.names = [roles.get(name, name) for name in model.names]
+    probe = engine.figure(serve_capture(stage, real_clips), model)
+    assert_limbs_follow(stage, probe, {role: role for role in GAME_BONES}, rest_of(model))
+
+
+def test_bones_with_the_rigs_names_take_their_roles_from_the_stream(engine, stage, real_clips):
+    model = models.at_rest(bvh.read(real_clips / "01_01.bvh").joints, np.array([0.07, 0.04, 0.05]))
+    probe = engine.figure(serve_capture(stage, real_clips), model)
+    joints = roles_on_stream(stage.watch().frames(1)[0].description)
+    assert_limbs_follow(stage, probe, {role: model.names[joint] for role, joint in joints.items()}, rest_of(model))
+
+
+def test_limbs_that_hang_from_controls_move_with_the_body(engine, stage, real_clips):
+    model = models.game_character()
+    for bone in ("foot_l", "thigh_r", "clavicle_l"):
+        model.parents[model.names.index(bone)] = model.names.index("root")
+    probe = engine.figure(serve_capture(stage, real_clips), model, roles=GAME_BONES)
+    assert_limbs_follow(stage, probe, GAME_BONES, rest_of(model))
+
+
+def test_the_stage_files_humanoid_override_reaches_the_driver(engine, stage):
+    """No name tells of a part, so the rig is a humanoid only by the override."""
+    rows = person()
+    aliases = {name: f"knot{index}" for index, (name, _, _) in enumerate(rows) if name}
+    text = bvh_of([(aliases.get(name), aliases.get(parent), offset) for name, parent, offset in rows], 4, 6)
+    ends = {end: aliases[end] for end in ("LeftFoot", "RightFoot", "LeftHand", "RightHand", "Head")}
+    stage.add_clip("knots.bvh", text, humanoid=ends)
+    model = models.game_character()
+    probe = engine.figure(stage.serve(character(cut("knots"), autoplay=False)).stream, model, roles=GAME_BONES)
+    assert_limbs_follow(stage, probe, GAME_BONES, rest_of(model))
+    for line, frame in moments(stage, probe):
+        joints = dict(zip(poses.names_of(frame.description), poses.positions_of(frame)))
+        forearm = joints[aliases["LeftHand"]] - joints[aliases["LeftForeArm"]]
+        shown = bone_positions(line)["hand_l"] - bone_positions(line)["lowerarm_l"]
+        assert_near(shown / np.linalg.norm(shown), forearm / np.linalg.norm(forearm), 1e-3)
+
+
+def test_missing_bones_are_named_once_and_nothing_moves(engine, stage, real_clips):
+    model = models.game_character()
+    roles = {role: bone for role, bone in GAME_BONES.items() if role != "RightFoot"} | {"LeftHand": "paw"}
+    probe = engine.figure(serve_capture(stage, real_clips), model, roles=roles)
+    line = probe.until_tick(probe.until_tick(0)["tick"] + 10)
+    assert (line["fit"], line["missing"]) == ("NONE", ["LeftHand", "RightFoot"])
+    assert_near(line["world_positions"], model.positions)
+    assert len(re.findall("lacks the humanoid bones LeftHand, RightFoot", probe.log)) == 1
+
+
+def test_an_optional_bone_that_the_skeleton_lacks_is_named(engine, stage, real_clips):
+    probe = engine.figure(serve_capture(stage, real_clips), models.game_character(), roles=GAME_BONES | {"Neck": "nek"})
+    assert probe.until_tick(0)["fit"] == "HUMANOID"
+    assert 'the BoneMap gives "nek" for Neck' in probe.log
