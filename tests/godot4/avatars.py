@@ -19,6 +19,17 @@ THUMB_IN_GODOT = {"ThumbProximal": "ThumbMetacarpal", "ThumbIntermediate": "Thum
 LIMBS = [(side + start, side + end) for side in ("Left", "Right") for start, end in
          [("UpperLeg", "LowerLeg"), ("LowerLeg", "Foot"), ("UpperArm", "LowerArm"), ("LowerArm", "Hand")]]
 
+BONE_MAP = """[gd_resource type="BoneMap" format=3]
+[sub_resource type="SkeletonProfileHumanoid" id="profile"]
+[resource]
+profile = SubResource("profile")
+"""
+
+
+def write_bone_map(path, bones):
+    path.write_text(BONE_MAP + "".join(f'bone_map/{role} = &"{bone}"\n' for role, bone in bones.items()))
+    return path
+
 
 def from_corpus(name):
     if not (CORPUS / name).exists():
@@ -64,23 +75,23 @@ def bone_positions(line):
     return dict(zip(line["names"], np.array(line["world_positions"])))
 
 
-def assert_on_the_stream(stage, probe, renamed={}, facing=np.eye(3), is_skinned=True):
-    """Every joint has its bone within 1 mm, and turns its skin as the stream does. `renamed` has bones by joint.
+def assert_on_the_stream(stage, probe, renamed={}, skin_facing=None):
+    """Every joint has its bone within 1 mm. `renamed` has bones by joint.
 
-    The rig's rest pose has no rotations, so a joint's rotation is that of its skin from the file's, after `facing`.
+    `skin_facing` is for a skin that is bound in the rig's rest pose, and turns it to face as the rig does. That pose
+    has no rotations, so each bone must then turn its skin by its joint's rotation.
     """
     for line, frame in moments(stage, probe):
         assert line["fit"] == "EXACT"
-        bones = [renamed.get(name, name) for name in poses.names_of(frame.description)]
+        bones = [renamed.get(name, name.replace(":", "_")) for name in poses.names_of(frame.description)]
         positions, rotations = poses.world_pose(frame)
         misses = np.linalg.norm([bone_positions(line)[bone] for bone in bones] - positions, axis=1)
         print(f"The farthest of {len(bones)} bones is {1000 * misses.max():.4f} mm from its joint.")
         assert misses.max() < MILLIMETRE
-        assert bool(line["skinning"]) == is_skinned
-        wanted = dict(zip(bones, Rotation.from_matrix(rotations @ facing)))
-        degrees = {bone: np.degrees((Rotation.from_quat(turn) * wanted[bone].inv()).magnitude())
-                   for bone, turn in line["skinning"].items()}
-        assert {bone: miss for bone, miss in degrees.items() if miss > 0.1} == {}
+        if skin_facing is not None:
+            wanted = dict(zip(bones, Rotation.from_matrix(rotations) * skin_facing))
+            turns = [Rotation.from_quat(turn) * wanted[bone].inv() for bone, turn in line["skinning"].items()]
+            assert np.degrees(max(turn.magnitude() for turn in turns)) < 0.1
 
 
 def assert_limbs_follow(stage, probe, bones, rest, limbs=LIMBS):

@@ -1,6 +1,7 @@
 """glTF and VRM files that the add-on reads at run time, against a real server."""
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 import figures
 import plain
@@ -9,6 +10,7 @@ from avatars import (LIMBS, assert_limbs_follow, assert_on_the_stream, bone_posi
                      serve_capture)
 from gltf import Gltf
 from poses import assert_near
+from programs import ROOT
 from skeletons import bvh_of, person
 from stages import character, cut
 from vrm_figures import EXPRESSIONS, body, expression_weight, vrm, vrma
@@ -53,9 +55,8 @@ def rest_of(path):
 def test_an_avatar_that_is_the_rig_is_within_a_millimetre_of_the_stream(engine, stage, real_clips, name):
     path = write(stage.folder, name)
     probe = engine.avatar(serve_capture(stage, real_clips, rig=path), file=str(path))
-    assert_on_the_stream(stage, probe, {node: node.replace(":", "_") for node in rest_of(path)},
-                         vrm_figures.HALF_TURN.as_matrix() if name == "zero.vrm" else np.eye(3),
-                         is_skinned="skins" in Gltf.read(path).json)
+    facing = vrm_figures.HALF_TURN if name == "zero.vrm" else Rotation.identity()
+    assert_on_the_stream(stage, probe, skin_facing=facing if "skins" in Gltf.read(path).json else None)
 
 
 @pytest.mark.parametrize("name, clip", zip([name for name in FILES if name != "mixamo.glb"],
@@ -63,16 +64,16 @@ def test_an_avatar_that_is_the_rig_is_within_a_millimetre_of_the_stream(engine, 
 def test_an_avatar_points_its_limbs_as_another_rig_does(engine, stage, real_clips, name, clip):
     path = write(stage.folder, name)
     bones = roles_in(path)
-    probe = engine.avatar(serve_capture(stage, real_clips, clip), {} if path.suffix == ".vrm" else bones, file=str(path))
+    address = serve_capture(stage, real_clips, clip)
+    probe = engine.avatar(address, {} if path.suffix == ".vrm" else bones, file=str(path))
     assert_limbs_follow(stage, probe, bones, rest_of(path))
 
 
 @pytest.mark.parametrize("name", ["one.vrm", "zero.vrm", "unreal_names.glb"])
-def test_each_bone_of_a_thumb_follows_its_own_joint(engine, stage, real_clips, name):
-    rig = write(stage.folder, "hands.bvh", bvh_of(person(fingers=True), frames=4, frame_time=6).encode())
+def test_each_bone_of_a_thumb_follows_its_own_joint(engine, stage, name):
     path = write(stage.folder, name)
     bones = roles_in(path)
-    stage.add_clip("hands.bvh", rig.read_text())
+    stage.add_clip("hands.bvh", bvh_of(person(fingers=True), frames=4, frame_time=6))
     address = stage.serve(character(cut("hands"), autoplay=False)).stream
     thumbs = [(f"{side}Thumb{start}", f"{side}Thumb{end}") for side in ("Left", "Right")
               for start, end in [("Metacarpal", "Proximal"), ("Proximal", "Distal")]]
@@ -137,8 +138,13 @@ def test_a_damaged_vrm_table_is_reported_and_the_rest_is_used(engine, stage, rea
     assert 'the expression "happy" names a morph target that is not there' in probe.log
 
 
-@pytest.mark.parametrize("data, complaint", [(None, "it cannot be opened"), (b"", "Godot cannot read it as glTF"),
-                                             (b"no model at all", "Godot cannot read it as glTF")])
+@pytest.mark.parametrize("data, complaint", [
+    (None, "it cannot be opened"),
+    (b"", "Godot cannot read it as glTF"),
+    (b"no model at all", "Godot cannot read it as glTF"),
+    ((ROOT / "tests/models/packed_files/draco.glb").read_bytes(),
+     "Godot cannot read it as glTF: it requires the extension KHR_draco_mesh_compression"),
+], ids=["absent", "empty", "text", "draco"])
 def test_a_file_that_cannot_be_read_is_named(engine, stage, data, complaint):
     engine.expected_errors = "^ERROR"  # Godot's own reader complains too.
     path = stage.folder / "absent.vrm" if data is None else write(stage.folder, "bad.vrm", data)

@@ -4,7 +4,7 @@ import pytest
 
 import figures
 import poses
-from avatars import serve_capture
+from avatars import roles_in, serve_capture, write_bone_map
 from programs import FREE_PORTS, copy_of_demo, wait_until
 from projects import Godot, copy_project
 from stages import character, cut
@@ -58,6 +58,14 @@ def test_the_users_avatar_takes_the_place_of_the_mannequin(play, stage, real_cli
     (stage.folder / "mine.vrm").write_bytes(vrm(body(), version=0).glb())
     serve_capture(stage, real_clips)
     until_avatar(play(f"--avatar={stage.folder / 'mine.vrm'}"), "HUMANOID")
+
+
+def test_a_gltf_avatar_follows_by_a_saved_bone_map(play, stage, real_clips):
+    path = stage.folder / "mine.glb"
+    path.write_bytes(figures.avatar(arm_drop=30).glb())
+    bone_map = write_bone_map(stage.folder / "map.tres", roles_in(path))
+    serve_capture(stage, real_clips, "Boxing_Toes")
+    until_avatar(play(f"--avatar={path}", f"--bone-map={bone_map}"), "HUMANOID")
 
 
 def test_a_characters_own_model_comes_from_the_web_port(play, stage, real_clips):

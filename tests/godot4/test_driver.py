@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 import bvh
+import face
 import models
 import poses
-from avatars import MILLIMETRE, assert_limbs_follow, bone_positions, moments, roles_on_stream, serve_capture
+from avatars import (MILLIMETRE, assert_limbs_follow, assert_on_the_stream, bone_positions, moments, roles_on_stream,
+                     serve_capture)
 from figure_checks import METRES_PER_UNIT, PoseChecks, RealClip
 from poses import assert_near
 from probes import node
@@ -42,20 +44,21 @@ class TestRealRigs:
         probe = engine.figure(clip.address, models.game_character(), roles=GAME_BONES)
         PoseChecks.assert_limbs_follow(engine, clip, rig, probe)
 
+    @pytest.mark.parametrize("width, fit", [(1, "EXACT"), (1.3, "HUMANOID")])
     @pytest.mark.parametrize("stance", [("Y", 180), ("X", 90)], ids=["backwards", "z_up"])
-    def test_a_model_in_an_a_pose_has_the_rigs_twist_however_it_stands(self, engine, stage, clip, stance):
+    def test_a_model_in_an_a_pose_has_the_rigs_twist_however_it_stands(self, engine, stage, clip, stance, width, fit):
         t_positions, t_rotations = clip.t_pose()
         joints = roles_on_stream(stage.watch().frames(1)[0].description)
         model = models.Model([f"bone{index}" for index in range(len(clip.names))],
-                             [joint.parent for joint in clip.file.joints], t_positions * [1.3, 1, 1])
+                             [joint.parent for joint in clip.file.joints], t_positions * [width, 1, 1])
         in_t_pose, bones = model.rotations.copy(), {role: f"bone{joint}" for role, joint in joints.items()}
         model.turn(bones["LeftUpperArm"], bvh.rotation_about("Z", -50))
         model.turn(bones["RightUpperArm"], bvh.rotation_about("Z", 50))
         model.turn(bones["Hips"], bvh.rotation_about(*stance))
-        # Widening the model has turned its thumbs and its hips a little.
+        # Widening the model has turned its thumbs a little.
         parts = [joint for role, joint in joints.items() if "Thumb" not in role]
         for line, _, rotations in clip.moments(engine.figure(clip.address, model, roles=bones)):
-            assert line["fit"] == "HUMANOID"
+            assert line["fit"] == fit
             wanted = rotations @ t_rotations.transpose(0, 2, 1) @ in_t_pose
             assert_near(engine.pose_of(line)[1][parts], wanted[parts], 0.01)
 
@@ -81,6 +84,14 @@ def test_limbs_that_hang_from_controls_move_with_the_body(engine, stage, real_cl
         model.parents[model.names.index(bone)] = model.names.index("root")
     probe = engine.figure(serve_capture(stage, real_clips), model, roles=GAME_BONES)
     assert_limbs_follow(stage, probe, GAME_BONES, rest_of(model))
+
+
+def test_a_control_that_has_slid_does_not_spoil_an_exact_fit(engine, stage):
+    stage.add_clip("puppet.bvh", bvh_of([*person(), ("Pole", "Hips", [0.1, -0.4, 0.9])], 4, 6))
+    model = models.at_rest(bvh.read(stage.folder / "clips/puppet.bvh").joints)
+    model.positions[model.names.index("Pole")] += [0.5, 0, 0.3]
+    probe = engine.figure(stage.serve(character(cut("puppet"), autoplay=False)).stream, model)
+    assert_on_the_stream(stage, probe)
 
 
 def test_the_stage_files_humanoid_override_reaches_the_driver(engine, stage):
@@ -114,3 +125,25 @@ def test_an_optional_bone_that_the_skeleton_lacks_is_named(engine, stage, real_c
     probe = engine.figure(serve_capture(stage, real_clips), models.game_character(), roles=GAME_BONES | {"Neck": "nek"})
     assert probe.until_tick(0)["fit"] == "HUMANOID"
     assert 'the BoneMap gives "nek" for Neck' in probe.log
+
+
+def test_a_driver_with_half_its_influence_goes_half_way(engine, stage):
+    model = models.Model(["Base", "Boom", "Hook"], [-1, 0, 1], [[0, 0, 0], [0, 0.5, 0], [0.4, 0.5, 0]])
+    address = stage.serve(character(cut("east"), autoplay=False)).stream
+    armature, bones = model.nodes()
+    line = engine.avatar(address, armature=armature, bones=bones, meshes=[], influence=0.5).until_tick(0)
+    assert_near(line["world_positions"][0], [2.5, 0.5, 3.5])
+
+
+def test_a_driver_that_stops_gives_back_the_bones_and_the_blend_shapes(engine, stage):
+    model = models.Model(["Base", "Boom"], [-1, 0], [[0, 0, 0], [0, 1, 0]])
+    address = stage.serve(face.character_on(stage, autoplay=False)).stream
+    stage.frame_at(stage.watch(), 2)
+    armature, bones = model.nodes()
+    probe = engine.avatar(address, armature=armature, bones=bones, meshes=[{"shapes": {"jawOpen": 0.125}}], stops=True)
+    driven = probe.until_tick(0)
+    assert_near(driven["world_positions"], model.positions + [0, 0, 2])
+    assert driven["shapes"] == [{"jawOpen": pytest.approx(face.weights(2)["jawOpen"])}]
+    stopped = probe.until(lambda line: line.get("is_active") is False)
+    assert_near(stopped["world_positions"], model.positions)
+    assert stopped["shapes"] == [{"jawOpen": 0.125}]

@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 
 import clips
-import models
 import poses
 import session_player
 from figure_checks import METRES_PER_UNIT, PoseChecks, RealClip, SceneChecks
@@ -69,11 +68,3 @@ def test_names_that_godot_refuses_still_get_their_bones(engine, stage):
     line = engine.figure(stage.serve(character(cut("odd"), autoplay=False)).stream).until_tick(0)
     assert line["names"] == ["a_b", "a_b_", "a_b__"]
     assert_near(line["world_positions"], clips.crane_pose(5, 7, 90, -30))
-
-
-def test_a_driver_with_half_its_influence_goes_half_way(engine, stage):
-    model = models.Model(["Base", "Boom", "Hook"], [-1, 0, 1], [[0, 0, 0], [0, 0.5, 0], [0.4, 0.5, 0]])
-    host, port = stage.serve(character(cut("east"), autoplay=False)).stream
-    armature, bones = model.nodes()
-    line = engine.avatar((host, port), armature=armature, bones=bones, meshes=[], influence=0.5).until_tick(0)
-    assert_near(line["world_positions"][0], [2.5, 0.5, 3.5])

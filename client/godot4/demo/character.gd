@@ -17,6 +17,7 @@ var _download_problem := ""
 
 
 func _ready() -> void:
+	name = character
 	_download.body_size_limit = MAX_MODEL_SIZE
 	_download.download_chunk_size = 4 << 20
 	_download.request_completed.connect(_on_downloaded)
@@ -25,10 +26,12 @@ func _ready() -> void:
 	posed.connect(_on_posed)
 
 
-func show_avatar(path: String) -> void:
+func show_avatar(path: String, bone_map: BoneMap) -> void:
 	_has_users_avatar = true
 	_drop_avatar()
-	_add_avatar().load_file(path)
+	_add_avatar()
+	avatar.bone_map = bone_map
+	avatar.load_file(path)
 
 
 func describe() -> String:
@@ -37,13 +40,12 @@ func describe() -> String:
 	var problem := _download_problem
 	if avatar:
 		problem = avatar.driver.problem if avatar.driver else avatar.error
-	return "%s at %.2f s. %s" % [character, frame.playhead, problem]
+	return "%s at %.2f s%s" % [character, frame.playhead, ": " + problem if problem else ""]
 
 
-func _add_avatar() -> Avatar:
+func _add_avatar() -> void:
 	avatar = Avatar.new()
-	add_child(avatar)
-	return avatar
+	add_child(avatar, true)
 
 
 func _drop_avatar() -> void:
@@ -68,12 +70,15 @@ func _on_rig_changed(description: Description) -> void:
 
 func _on_downloaded(result: int, code: int, _headers: PackedStringArray, body: PackedByteArray) -> void:
 	if result != HTTPRequest.RESULT_SUCCESS:
-		_download_problem = "Its model cannot be had from the web port %d." % web_port
+		_download_problem = "its model cannot be had from the web port %d" % web_port
 	elif code != HTTPClient.RESPONSE_OK:
-		_download_problem = "The web port refused its model with the status %d." % code
+		_download_problem = "the web port refused its model with the status %d" % code
 	else:
-		_add_avatar().load_buffer(body)
+		_add_avatar()
+		avatar.load_buffer(body)
 
 
 func _on_posed(_frame: Frame) -> void:
 	show_mannequin = avatar == null or avatar.driver == null or avatar.driver.fit == Avatar.Driver.Fit.NONE
+	if avatar:
+		avatar.visible = not show_mannequin

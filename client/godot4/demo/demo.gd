@@ -9,9 +9,16 @@ const MAX_CHARACTERS := 32
 const NO_CONTROL := "Start a server with `make run`, or with `mocapd --config config/stage.json`."
 
 var _settings: Dictionary[String, String] = {
-	"host": "127.0.0.1", "port": "7700", "control-port": "7701", "web-port": "7702", "avatar": "", "character": "",
+	"host": "127.0.0.1",
+	"port": "7700",
+	"control-port": "7701",
+	"web-port": "7702",
+	"character": "",
+	"avatar": "",
+	"bone-map": "",
 }
 var _characters: Dictionary[String, Character] = {}
+var _bone_map: BoneMap
 var _message := "Connecting."
 
 @onready var _control: ControlClient = $Control
@@ -20,6 +27,8 @@ var _message := "Connecting."
 
 func _ready() -> void:
 	_read_arguments()
+	if _settings["bone-map"]:
+		_bone_map = ResourceLoader.load(_settings["bone-map"], "BoneMap")
 	_control.host = _settings["host"]
 	_control.port = _settings["control-port"].to_int()
 	_control.token = OS.get_environment("MOCAPD_CONTROL_TOKEN")
@@ -59,7 +68,7 @@ func _add_character(character_name: String) -> void:
 	_characters[character_name] = character
 	add_child(character)
 	if _settings["avatar"]:
-		character.show_avatar(_settings["avatar"])
+		character.show_avatar(_settings["avatar"], _bone_map)
 
 
 func _remove_character(character_name: String) -> void:
@@ -69,7 +78,7 @@ func _remove_character(character_name: String) -> void:
 
 
 func _on_events_started(snapshot: Dictionary) -> void:
-	_message = "Drop a .vrm or .glb file here to see it move."
+	_message = "Drop a .vrm file here to see it move."
 	var listed: Array = snapshot["characters"]
 	var names := listed.map(func(character: Dictionary) -> String: return character["name"])
 	for shown: String in _characters.keys():
@@ -98,5 +107,6 @@ func _on_button_pressed(method: String) -> void:
 
 func _on_files_dropped(files: PackedStringArray) -> void:
 	_settings["avatar"] = files[0]
+	_bone_map = null
 	for character_name in _characters:
-		_characters[character_name].show_avatar(files[0])
+		_characters[character_name].show_avatar(files[0], null)

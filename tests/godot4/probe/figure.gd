@@ -39,6 +39,9 @@ func _process(_delta: float) -> void:
 			"curves": _figure.curves,
 			"shapes": _meshes.map(_describe_shapes),
 		})
+	if task.get("stops") and line.has("tick"):
+		line.is_active = _driver.active
+		_driver.active = false
 	print_line(line)
 
 

@@ -1,5 +1,5 @@
 extends SceneTree
-## Runs the add-on for the tests. Its last two arguments are a verb, such as Judge for judge.gd, and a file of JSON.
+## Runs the add-on for the tests. Its last two arguments are a verb, such as Judge for judge.gd, and a JSON file.
 
 ## It ends by itself after so many seconds, in case its test was killed.
 const LIFETIME := 300.0

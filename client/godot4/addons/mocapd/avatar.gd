@@ -43,10 +43,7 @@ func _process(_delta: float) -> void:
 		if _next_read.is_null():
 			_show(finished)
 	if _thread == null and not _next_read.is_null():
-		_thread = Thread.new()
-		_thread.start(_next_read)
-		_source = _next_source
-		_next_read = Callable()
+		_start_reading()
 
 
 func _notification(what: int) -> void:
@@ -68,6 +65,19 @@ func load_file(path: String) -> void:
 func load_buffer(bytes: PackedByteArray) -> void:
 	_next_read = Model.from_buffer.bind(bytes)
 	_next_source = "the model"
+
+
+func _start_reading() -> void:
+	var read := _next_read
+	_next_read = Callable()
+	_source = _next_source
+	if DisplayServer.get_name() == "headless":
+		# The stand-in for a renderer is not safe to call from another thread.
+		var finished: Model = read.call()
+		_show(finished)
+	else:
+		_thread = Thread.new()
+		_thread.start(read)
 
 
 func _show(next: Model) -> void:

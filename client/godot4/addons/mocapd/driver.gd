@@ -12,7 +12,6 @@ const AvatarExpression := preload("avatar/expression.gd")
 const BlendShapes := preload("avatar/blend_shapes.gd")
 const Description := preload("stream/description.gd")
 const Figure := preload("figure.gd")
-const Hierarchy := preload("avatar/hierarchy.gd")
 const Pairing := preload("avatar/pairing.gd")
 const Retargeter := preload("avatar/retargeter.gd")
 const Fit := Pairing.Fit
@@ -62,7 +61,6 @@ func _exit_tree() -> void:
 	refit()
 
 
-# Godot gives the bones back by itself when a modifier stops, but not the blend shapes.
 func _process(_delta: float) -> void:
 	if not active or influence == 0.0 or not _has_pose():
 		refit()
@@ -87,10 +85,14 @@ func _process_modification() -> void:
 
 ## Fits the skeleton again before the next pose. Call it after you change its rests, its meshes or the bone map's bones.
 func refit() -> void:
-	if _blend_shapes:
-		_blend_shapes.release()
-	_blend_shapes = null
+	if _description == null:
+		return
 	_description = null
+	_blend_shapes.release()
+	# Godot goes on drawing a modifier's last pose until some bone is set.
+	var skeleton := get_skeleton()
+	if skeleton and skeleton.get_bone_count() > 0:
+		skeleton.set_bone_pose_position(0, skeleton.get_bone_pose_position(0))
 
 
 func _has_pose() -> bool:
@@ -108,10 +110,10 @@ func _fit_to(skeleton: Skeleton3D, to_stage: Transform3D) -> void:
 	_description = figure.frame.description
 	_scale = to_stage.basis.get_scale()
 	_skeleton_version = skeleton.get_version()
-	var pairing := Pairing.new(_description, Hierarchy.of_skeleton(skeleton, to_stage), bone_map)
-	_retargeter = Retargeter.new(_description, pairing)
+	_retargeter = Retargeter.fit(_description, skeleton, to_stage, bone_map)
 	var meshes := mesh_root if is_instance_valid(mesh_root) else skeleton
 	_blend_shapes = BlendShapes.new(meshes, _description.curves, expressions)
+	var pairing := _retargeter.pairing
 	if pairing.problem and pairing.problem != problem:
 		push_warning("mocapd: %s: %s" % [skeleton.get_path(), pairing.problem.strip_escapes()])
 	fit = pairing.fit

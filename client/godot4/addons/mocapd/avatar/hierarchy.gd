@@ -21,13 +21,15 @@ static func of_rig(description: Description) -> Hierarchy:
 	return rig
 
 
-static func of_skeleton(skeleton: Skeleton3D, to_stage: Transform3D) -> Hierarchy:
+## With [param as_posed], the skeleton's present pose counts as its rest.
+static func of_skeleton(skeleton: Skeleton3D, to_stage: Transform3D, as_posed: bool) -> Hierarchy:
 	var model := Hierarchy.new()
 	model.order = skeleton.get_parentless_bones()
 	for bone in skeleton.get_bone_count():
 		model.names.append(skeleton.get_bone_name(bone))
 		model.parents.append(skeleton.get_bone_parent(bone))
-		model.rest.append(to_stage * skeleton.get_bone_global_rest(bone))
+		var placed := skeleton.get_bone_global_pose(bone) if as_posed else skeleton.get_bone_global_rest(bone)
+		model.rest.append(to_stage * placed)
 		model.order.append_array(skeleton.get_bone_children(model.order[bone]))
 	return model
 

@@ -52,7 +52,7 @@ func _read(bytes: PackedByteArray, folder: String, every_node_is_a_bone := false
 	state.create_animations = false
 	var status := document.append_from_buffer(bytes, folder, state) if bytes else ERR_FILE_EOF
 	if status != OK:
-		error = "Godot cannot read it as glTF: " + error_string(status)
+		error = "Godot cannot read it as glTF: " + _explain(status, state)
 		return
 	_name_blend_shapes(state)
 	var vrm := Vrm.new(state)
@@ -64,6 +64,13 @@ func _read(bytes: PackedByteArray, folder: String, every_node_is_a_bone := false
 	else:
 		# Godot makes bones only of a skin's joints, and a humanoid's bones need have no skin.
 		_read(bytes, folder, true)
+
+
+static func _explain(status: Error, state: GLTFState) -> String:
+	for extension: Variant in Json.array(state.json, "extensionsRequired"):
+		if str(extension) not in GLTFDocument.get_supported_gltf_extensions():
+			return "it requires the extension " + str(extension).strip_escapes()
+	return error_string(status)
 
 
 # Returns -1 unless one skeleton has all of the humanoid's bones.

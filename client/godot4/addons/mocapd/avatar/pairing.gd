@@ -16,8 +16,8 @@ const Description := preload("../stream/description.gd")
 const Hierarchy := preload("hierarchy.gd")
 const Humanoid := preload("humanoid.gd")
 
-## How far two skeletons may differ and still be the same, as a share of their size.
-const TOLERANCE := 0.001
+## How far two skeletons may differ and still be the same, as a share of the mean length of a bone.
+const TOLERANCE := 0.005
 
 var fit := Fit.NONE
 ## What the user should know, or an empty string.
@@ -26,6 +26,10 @@ var problem := ""
 var missing_bones := PackedStringArray()
 ## The joint of each bone that is driven.
 var joint_of: Dictionary[int, int] = {}
+## The skeleton's size over the rig's, unless the fit is HUMANOID.
+var scale := 1.0
+## How far a bone may be from where the rig has it, for the two to count as the same.
+var allowance := 0.0
 
 var rig: Hierarchy
 var model: Hierarchy
@@ -45,7 +49,8 @@ func _init(description: Description, skeleton: Hierarchy, bone_map: BoneMap) -> 
 		joints = rig_map
 		bones = model_map
 
-	if by_name.size() == rig.names.size() and _is_same_build(by_name):
+	# The builds are compared in any case, since a fit by names needs the scale too.
+	if _is_same_build(by_name) and by_name.size() == rig.names.size():
 		_choose(Fit.EXACT, by_name)
 	elif bones:
 		_choose_between_humanoids()
@@ -60,20 +65,9 @@ func _init(description: Description, skeleton: Hierarchy, bone_map: BoneMap) -> 
 		problem += 'and no bone has the name of one of its joints, such as "%s"' % rig.names[0]
 
 
-## Returns the skeleton's size over the rig's, by the distances between these paired bones.
-func measure_scale(pairs: Dictionary[int, int]) -> float:
-	var total := Vector2.ZERO
-	for lengths in _measure_lengths(pairs):
-		total += lengths
-	return total.x / total.y if total.x > 0.0 and total.y > 0.0 else 1.0
-
-
-## Returns how far a bone may be from where the rig has it, for the two to count as the same.
-func get_allowance(pairs: Dictionary[int, int]) -> float:
-	var bounds := AABB(model.rest[pairs.keys()[0]].origin, Vector3.ZERO)
-	for bone in pairs:
-		bounds = bounds.expand(model.rest[bone].origin)
-	return TOLERANCE * bounds.get_longest_axis_size()
+## Whether [param in_model] is as long as [param in_rig] at this [member scale].
+func is_as_long(in_model: Vector3, in_rig: Vector3) -> bool:
+	return absf(in_model.length() - scale * in_rig.length()) <= allowance
 
 
 func _choose(chosen: Fit, pairs: Dictionary[int, int]) -> void:
@@ -150,22 +144,30 @@ static func _add_if_free(pairs: Dictionary[int, int], bone: int, joint: int) -> 
 	return is_free
 
 
-# Whether every bone is as long as the rig's, at one scale.
+# Sets `scale` and `allowance`, and returns whether every bone of the body is then as long as the rig's.
 func _is_same_build(pairs: Dictionary[int, int]) -> bool:
-	var scale := measure_scale(pairs)
-	var allowance := get_allowance(pairs)
-	for lengths in _measure_lengths(pairs):
-		if absf(lengths.x - scale * lengths.y) > allowance:
-			return false
-	return true
-
-
-# Returns the distance from each bone to the paired one above it: as x in the skeleton, and as y in the rig.
-func _measure_lengths(pairs: Dictionary[int, int]) -> Array[Vector2]:
-	var lengths: Array[Vector2] = []
-	for bone in pairs:
+	var in_model: Array[Vector3] = []
+	var in_rig: Array[Vector3] = []
+	var total := Vector2.ZERO
+	for bone in _find_body(pairs):
 		var above := model.find_ancestor(bone, pairs)
 		if above >= 0:
-			var in_rig := rig.get_span(pairs[above], pairs[bone])
-			lengths.append(Vector2(model.get_span(above, bone).length(), in_rig.length()))
-	return lengths
+			in_model.append(model.get_span(above, bone))
+			in_rig.append(rig.get_span(pairs[above], pairs[bone]))
+			total += Vector2(in_model[-1].length(), in_rig[-1].length())
+	scale = total.x / total.y if total.x > 0.0 and total.y > 0.0 else 1.0
+	allowance = TOLERANCE * total.x / maxi(in_model.size(), 1)
+	return range(in_model.size()).all(func(index: int) -> bool: return is_as_long(in_model[index], in_rig[index]))
+
+
+# Returns the paired bones from a humanoid's hips to its other roles, since controls may slide. Any other has them all.
+func _find_body(pairs: Dictionary[int, int]) -> PackedInt32Array:
+	if bones.is_empty():
+		return PackedInt32Array(pairs.keys())
+	var body := PackedInt32Array()
+	for bone: int in bones.values():
+		while bone >= 0 and bone != bones["Hips"] and bone not in body:
+			if pairs.has(bone):
+				body.append(bone)
+			bone = model.parents[bone]
+	return body

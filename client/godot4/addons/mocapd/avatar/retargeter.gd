@@ -7,36 +7,50 @@ const Humanoid := preload("humanoid.gd")
 const HumanoidStance := preload("humanoid_stance.gd")
 const Link := preload("link.gd")
 const Pairing := preload("pairing.gd")
+const Retargeter := preload("retargeter.gd")
 const Turns := preload("turns.gd")
 
-## Takes a point of the rig's stage to the skeleton's, which is larger if the skeleton is.
-var travel := Transform3D.IDENTITY
+var pairing: Pairing
 
-var _pairing: Pairing
+# Takes a point of the rig's stage to the skeleton's, which is larger if the skeleton is.
+var _travel := Transform3D.IDENTITY
 var _model: Hierarchy
 var _joint_of: Dictionary[int, int]
 # By bone, with each carrier before those that it carries.
 var _links: Dictionary[int, Link] = {}
+var _is_rest_shared := false
 
 
-func _init(description: Description, pairing: Pairing) -> void:
-	_pairing = pairing
+func _init(description: Description, chosen: Pairing) -> void:
+	pairing = chosen
 	_model = pairing.model
 	_joint_of = pairing.joint_of
 	if pairing.fit == Pairing.Fit.HUMANOID:
 		_link_humanoids(description.to_world(description.t_pose))
 	elif pairing.fit != Pairing.Fit.NONE:
-		travel = Transform3D.IDENTITY.scaled(Vector3.ONE * pairing.measure_scale(_joint_of))
+		_travel = Transform3D.IDENTITY.scaled(Vector3.ONE * pairing.scale)
 		if pairing.fit == Pairing.Fit.EXACT:
 			_link_same_build(description)
 		else:
 			_link_names()
 
 
+## [param to_stage] takes the skeleton's space to the stage's.
+static func fit(description: Description, skeleton: Skeleton3D, to_stage: Transform3D, bone_map: BoneMap) -> Retargeter:
+	var tries: Array[Retargeter] = []
+	# Where a file has both, Godot's rest is its bind pose, and the server's is the pose that the skeleton starts in.
+	for as_posed: bool in [false, true]:
+		var model := Hierarchy.of_skeleton(skeleton, to_stage, as_posed)
+		tries.append(new(description, Pairing.new(description, model, bone_map)))
+		if tries[-1]._is_rest_shared:
+			return tries[-1]
+	return tries[0]
+
+
 ## [param pose] has each joint on the stage. Bones that follow no joint keep their poses.
 func apply(pose: Array[Transform3D], skeleton: Skeleton3D, to_skeleton: Transform3D) -> void:
 	for bone in _links:
-		_links[bone].place(pose, travel)
+		_links[bone].place(pose, _travel)
 	for bone in _model.order:
 		if _links.has(bone):
 			skeleton.set_bone_global_pose(bone, to_skeleton * _links[bone].placed)
@@ -52,7 +66,7 @@ func _link(bone: int, stance: Array[Transform3D], turn: Basis) -> Link:
 func _link_names() -> void:
 	for bone in _model.order:
 		if _joint_of.has(bone):
-			var link := _link(bone, _pairing.rig.rest, Basis.IDENTITY)
+			var link := _link(bone, pairing.rig.rest, Basis.IDENTITY)
 			var above := _model.find_ancestor(bone, _joint_of)
 			if above >= 0:
 				link.hang_from(_links[above], _model.rest)
@@ -60,62 +74,57 @@ func _link_names() -> void:
 
 func _link_same_build(description: Description) -> void:
 	var first: int = _joint_of.keys()[0]
-	var turn := _align(Basis.IDENTITY, first, _joint_of.keys(), _pairing.rig.rest)
-	if _rests_as_rig(first, turn):
+	var turn := _align(Basis.IDENTITY, first, _joint_of.keys(), pairing.rig.rest)
+	_is_rest_shared = _rests_as_rig(first, turn)
+	if _is_rest_shared:
 		for bone in _joint_of:
-			_link(bone, _pairing.rig.rest, turn)
-	elif _pairing.bones and description.model.is_empty():
-		# A rig with no model can rest as no body does, which says less of a limb's twist than its T-pose.
-		var t_pose := description.to_world(description.t_pose)
-		_link_reposed(t_pose, HumanoidStance.new(_pairing, t_pose).facing, _pairing.bones["Hips"])
+			_link(bone, pairing.rig.rest, turn)
+	elif pairing.bones.is_empty():
+		_link_reposed(pairing.rig.rest, Basis.IDENTITY)
 	else:
-		_link_reposed(_pairing.rig.rest, _find_facing_at_rest(), -1)
-
-
-func _find_facing_at_rest() -> Basis:
-	if _pairing.bones.is_empty():
-		return Basis.IDENTITY
-	var trunk := ["LeftUpperLeg", "RightUpperLeg", "LeftUpperArm", "RightUpperArm"]
-	var corners := trunk.map(func(role: String) -> int: return _pairing.bones[role])
-	return _align(Basis.IDENTITY, _pairing.bones["Hips"], corners, _pairing.rig.rest)
+		# A rig with no model can rest as no body does, which says less of a limb's twist than its T-pose.
+		var stance := pairing.rig.rest if description.model else description.to_world(description.t_pose)
+		_link_reposed(stance, HumanoidStance.new(pairing, stance).facing)
 
 
 # Whether the skeleton's rest is the rig's, once it is turned about the bone `first` and scaled.
 func _rests_as_rig(first: int, turn: Basis) -> bool:
-	var allowance := _pairing.get_allowance(_joint_of)
 	for bone in _joint_of:
-		var in_rig := travel.basis * _pairing.rig.get_span(_joint_of[first], _joint_of[bone])
-		if in_rig.distance_to(turn * _model.get_span(first, bone)) > allowance:
+		var in_rig := _travel.basis * pairing.rig.get_span(_joint_of[first], _joint_of[bone])
+		if in_rig.distance_to(turn * _model.get_span(first, bone)) > pairing.allowance:
 			return false
 	return true
 
 
-# Turns each bone so that its children lie as they do in `stance`. A T-pose moves the hips, so they do not count.
-func _link_reposed(stance: Array[Transform3D], facing: Basis, hips: int) -> void:
+# Turns each bone so that its children lie as they do in `stance`.
+func _link_reposed(stance: Array[Transform3D], facing: Basis) -> void:
 	var above: Dictionary[int, int] = {}
 	for bone in _joint_of:
 		above[bone] = _model.find_ancestor(bone, _joint_of)
 	var turns: Dictionary[int, Basis] = {-1: facing}
 	for bone in _model.order:
 		if _joint_of.has(bone):
-			var children := above.keys().filter(func(child: int) -> bool: return above[child] == bone and child != hips)
+			var children := above.keys().filter(func(child: int) -> bool: return above[child] == bone)
 			turns[bone] = _align(turns[above[bone]], bone, children, stance)
 			_link(bone, stance, turns[bone])
 
 
+# A bone at another distance has slid, as a control may, and says nothing of how the pivot has turned.
 func _align(start: Basis, pivot: int, others: Array, stance: Array[Transform3D]) -> Basis:
 	var in_model: Array[Vector3] = []
 	var in_rig: Array[Vector3] = []
 	for bone: int in others:
-		in_model.append(_model.get_span(pivot, bone))
-		in_rig.append(stance[_joint_of[bone]].origin - stance[_joint_of[pivot]].origin)
+		var span := stance[_joint_of[bone]].origin - stance[_joint_of[pivot]].origin
+		if pairing.is_as_long(_model.get_span(pivot, bone), span):
+			in_model.append(_model.get_span(pivot, bone))
+			in_rig.append(span)
 	return Turns.align(start, in_model, in_rig)
 
 
 # It goes by the profile's tree, so a limb that hangs from a control in the skeleton still moves with the body.
 func _link_humanoids(t_pose: Array[Transform3D]) -> void:
-	var bones := _pairing.bones
-	var comparison := HumanoidStance.new(_pairing, t_pose)
+	var bones := pairing.bones
+	var comparison := HumanoidStance.new(pairing, t_pose)
 	var roles: Array[String] = []
 	roles.assign(bones.keys().filter(func(role: String) -> bool: return _joint_of.has(bones[role])))
 	var parents := Humanoid.find_parents(roles)
@@ -129,6 +138,6 @@ func _link_humanoids(t_pose: Array[Transform3D]) -> void:
 
 	# Rigs put their hips at any height, so it is the tops of the legs that are lined up.
 	var hips := _links[bones["Hips"]]
-	hips.anchors = Vector2i(_pairing.joints["LeftUpperLeg"], _pairing.joints["RightUpperLeg"])
+	hips.anchors = Vector2i(pairing.joints["LeftUpperLeg"], pairing.joints["RightUpperLeg"])
 	hips.offset = t_pose[hips.joint].basis.inverse() * comparison.find_hips_from_legs()
-	travel = comparison.find_travel()
+	_travel = comparison.find_travel()
