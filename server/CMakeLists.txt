@@ -27,7 +27,7 @@ else()
   set(no_importer "^importer/")
 endif()
 if(NOT MOCAPD_WITH_NATS)
-  set(no_nats "^outputs/nats_")
+  set(no_nats "^outputs/nats_(link|output)")
 endif()
 
 mocapd_layer(support PUBLIC mocapd_common fmt::fmt

@@ -37,6 +37,7 @@ struct VmcOutputConfig {
   double scale = 1;
   std::optional<bool> upper_chest;
   Rotations rotations = Rotations::Normalized;
+  bool all_bones = false;
   bool capitalize_curves = false;
 
   bool operator==(const VmcOutputConfig&) const = default;

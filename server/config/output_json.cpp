@@ -123,6 +123,8 @@ FieldTable<VmcOutputConfig> vmc_fields() {
       .add("upper_chest", &Output::upper_chest, boolean(), "Whether the receiver's avatar has an UpperChest.")
       .add("rotations", &Output::rotations, choice<Output::Rotations>(kRotationsNames),
            "Whether bones turn from a T-pose with no rotations, or are the nodes of the VRM that is the rig.")
+      .add("all_bones", &Output::all_bones, boolean(),
+           "Whether fingers and toes that the rig lacks are sent too, for a receiver that would collapse them.")
       .add("capitalize_curves", &Output::capitalize_curves, boolean(),
            "Whether the name of each curve starts with a capital, as in EyeBlinkLeft.");
 }

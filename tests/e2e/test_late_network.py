@@ -50,7 +50,8 @@ def test_natnet_waits_for_its_address(stage, network):
 def test_an_output_waits_for_its_host_name(stage, network, type):
     near, far = network
     (hosts := stage.folder / "hosts").write_text("")
-    with_own_hosts = [*near.launcher, "unshare", "--mount", "sh", "-c", 'mount --bind "$0" /etc/hosts && exec "$@"', hosts]
+    with_own_hosts = [*near.launcher, "unshare", "--mount",
+                      "sh", "-c", 'mount --bind "$0" /etc/hosts && exec "$@"', hosts]
     stage.write(ADA, outputs=[{"type": type, "host": "desk.invalid", "port": 7710}])
     late = receiver_in(stage, far)
     with Server("mocapd", "--config", stage.path, launcher=with_own_hosts) as server:

@@ -82,7 +82,8 @@ def test_a_moving_capture_far_from_the_origin_is_that_of_the_stream(stage, real_
 
 
 def test_some_joints_of_some_characters_keep_their_ids(stage):
-    client = serve(stage, ADA, ADA | {"name": "bo"}, characters=["bo"], joints=["Hook"], skeletons=False, rate_divisor=3)
+    client = serve(stage, ADA, ADA | {"name": "bo"}, characters=["bo"], joints=["Hook"], skeletons=False,
+                   rate_divisor=3)
     client.connect()
     described, frames = client.describe(), [client.frame() for _ in range(8)]
     assert (list(described.bodies), described.skeletons) == (["bo_Hook"], {})

@@ -26,9 +26,12 @@ def wait_for_count(server, name, least):
 
 
 def serve_as_user(stage, may_publish, *characters):
-    """Anyone else who connects may do anything."""
+    """It may subscribe, and anyone else who connects may do, what docs/nats.md says."""
     (stage.folder / "secret").write_text("sesame")
-    users = [{"user": "stage", "password": "sesame", "permissions": {"publish": may_publish}}, {"user": "guest"}]
+    users = [{"user": "stage", "password": "sesame",
+              "permissions": {"publish": may_publish, "subscribe": ["mocapd.*.*.describe"]}},
+             {"user": "guest",
+              "permissions": {"publish": ["mocapd.*.*.describe"], "subscribe": ["mocapd.>", "_INBOX.>"]}}]
     broker = Broker(stage, authorization={"users": users}, no_auth_user="guest").start()
     return broker, stage.serve(*characters, outputs=[broker.output(user="stage", password_file="secret")])
 

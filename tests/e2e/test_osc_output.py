@@ -45,7 +45,8 @@ def test_each_joint_has_an_address_and_its_segment_in_the_world(stage, receiver)
 
 @pytest.mark.parametrize("keys, options", [
     ({}, {"format": "Segments"}),
-    ({"format": "world", "axes": "unreal", "units": "cm"}, {"format": "World", "axes": "Unreal", "metresPerUnit": 0.01})])
+    ({"format": "world", "axes": "unreal", "units": "cm"},
+     {"format": "World", "axes": "Unreal", "metresPerUnit": 0.01})])
 def test_a_capture_far_from_the_origin_is_that_of_the_stream(stage, receiver, real_clips, keys, options):
     stage.serve(character({"clip": "01_01", "in": 4}, autoplay=False, place={"x": 900, "z": -700, "yaw": 50}),
                 library={"folders": [str(real_clips)]}, outputs=[receiver.output | keys])

@@ -55,8 +55,9 @@ GOOD = [
                         "joints": ["Boom"], "packed_rotations": True, "describe_every": 0.05}]},
     {"outputs": [{"type": "multicast", "host": "239.255.77.1", "port": 7710, "interface": "lo", "ttl": 0}]},
     {"outputs": [{"type": "osc", "port": 7000, "prefix": "/a/b", "format": "world", "axes": "unity", "units": "cm"}]},
-    {"outputs": [{"type": "natnet"}, {"type": "natnet", "port": 0, "data_port": 0, "multicast": True, "ttl": 0, "up": "z",
-                                      "skeleton_space": "local", "rigid_bodies": False, "allow": ["127.0.0.1"]}]},
+    {"outputs": [{"type": "natnet"}, {"type": "natnet", "port": 0, "data_port": 0, "multicast": True, "ttl": 0,
+                                      "up": "z", "skeleton_space": "local", "rigid_bodies": False,
+                                      "allow": ["127.0.0.1"]}]},
 ]
 
 BAD = [

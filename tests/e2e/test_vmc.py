@@ -7,7 +7,7 @@ from poses import assert_near, names_of, standing, transforms_of, world_pose
 from programs import FREE_PORTS, ROOT, address_text, run
 from rendering import info
 from stages import character, cut
-from vmc_receiver import Receiver, rebuilt
+from vmc_receiver import PARENTS, Receiver, rebuilt
 from vrm_figures import THUMB, body, expression_weight, named_bones, vrm, vrma
 
 CORPUS = ROOT.parent / "shared/corpus"
@@ -50,9 +50,11 @@ def test_a_receiver_rebuilds_the_figure_of_our_own_stream(stage, receiver, real_
     parents = [joint.parent for joint in description.joints]
     t_positions, t_rotations = bvh.to_world(parents, *transforms_of(description.tPose))
     turns = rotations @ t_rotations.transpose(0, 2, 1)
-    # A joint that lies on the bone above it is sent in another place.
+    # A joint that lies on the bone above it, or a finger that starts at the wrist, is sent in another place.
     moved = {joint for bone, joint in joints.items() if bone != "Hips" and any(
         np.linalg.norm(t_positions[joint] - t_positions[other]) < 0.015 for other in joints.values() if other < joint)}
+    moved |= {joint for bone, joint in joints.items() if bone.endswith("IndexProximal")
+              and np.linalg.norm(t_positions[joint] - t_positions[joints[PARENTS[bone]]]) < 0.045}
     # A receiver cannot bend a joint that is no bone, such as CMU's second neck, so what hangs from one is a little off.
     loose = set()
     for joint, parent in enumerate(parents):
@@ -85,6 +87,17 @@ def test_no_bone_of_an_avatar_collapses_or_counts_twice(stage, receiver, real_cl
     t_pose = standing(frame.description, "tPose")
     for bone in ("Head", "LeftHand", "RightFoot"):
         assert_near(held[bone][0] - held["Hips"][0], UNITY @ (t_pose[joints[bone]] - t_pose[joints["Hips"]]))
+
+
+def test_all_bones_gives_a_capture_whole_hands(stage, receiver, real_clips):
+    sent, joints, _ = played(stage, receiver, real_clips, "01_01.bvh", all_bones=True)
+    assert sent.keys() == {"root", *PARENTS} - {"Jaw", "LeftEye", "RightEye"}
+    for bone in sent.keys() - {"root", *joints}:
+        assert_near(sent[bone][3:], [0, 0, 0, 1])
+    held = rebuilt(sent, held=True)
+    for finger in ("Index", "Middle", "Ring", "Little"):
+        reach = [(held[f"Right{finger}{part}"][0] - held["RightHand"][0])[0] for part in ("Proximal", "Distal")]
+        assert 0.06 < reach[0] < 0.11 and 0.11 < reach[1] < 0.18
 
 
 def test_the_options(stage, receiver, real_clips):

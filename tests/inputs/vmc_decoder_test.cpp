@@ -1,4 +1,4 @@
-#include "outputs/vmc_view.hpp"
+#include "outputs/vmc/vmc_view.hpp"
 #include "tests/inputs/decoding.hpp"
 #include "tests/inputs/performer.hpp"
 

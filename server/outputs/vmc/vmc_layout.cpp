@@ -8,7 +8,11 @@ namespace mocapd {
 namespace {
 
 /// A bone that is nearer to its parent than this share of the standard body's distance has no place of its own.
-constexpr float kLeastShareOfStandard = 0.1F;
+/// Captures with no fingers often have one joint for them all, just past the wrist.
+float least_share_of_standard(const Bone& bone) {
+  const bool ends_palm = standard_parent(bone).part == Part::Hand && bone.part != finger_part(0, 0);
+  return ends_palm ? 0.5F : 0.1F;
+}
 
 /// The next bone along the trunk, a limb or a finger.
 std::optional<Bone> next_in_line(const Bone& bone) {
@@ -24,6 +28,7 @@ class BoneLayouts {
         map_(rig.humanoid->map),
         is_avatar_(is_vrm_avatar(rig)),
         t_pose_(to_world(rig.skeleton, is_avatar_ ? rest_pose(rig.skeleton) : rig.humanoid->t_pose)),
+        sends_all_(config.all_bones),
         sends_upper_chest_(config.upper_chest.value_or(true)),
         folds_upper_chest_(!config.upper_chest.value_or(is_avatar_) && map_(Part::UpperChest) != kNoJoint) {
     for (const Bone& bone : all_bones()) {
@@ -41,7 +46,7 @@ class BoneLayouts {
     if (bone.part == Part::UpperChest && !sends_upper_chest_) return false;
     if (joint_of(bone) != kNoJoint) return true;
     if (is_avatar_) return false;
-    if (bone.part <= Part::UpperChest) return true;
+    if (sends_all_ || bone.part <= Part::UpperChest) return true;
     for (auto later = next_in_line(bone); later; later = next_in_line(*later)) {
       if (joint_of(*later) != kNoJoint) return true;
     }
@@ -74,7 +79,7 @@ class BoneLayouts {
     if (joint_of(bone) == kNoJoint) return false;
     const float standard = rig_.size() * glm::distance(standard_position(bone), standard_position(above.bone));
     const auto is_apart_from = [&](const Vec3& place) {
-      return glm::distance(t_pose_.positions[joint_of(bone)], place) > kLeastShareOfStandard * standard;
+      return glm::distance(t_pose_.positions[joint_of(bone)], place) > least_share_of_standard(bone) * standard;
     };
     // The bone above may have been moved off the joint that this one is on.
     return is_apart_from(above.position) && is_apart_from(t_pose_.positions[above.joint]);
@@ -96,6 +101,7 @@ class BoneLayouts {
   const HumanoidMap& map_;
   bool is_avatar_;
   Pose t_pose_;  ///< In the world. An avatar's is its file's own, whose bends a receiver keeps.
+  bool sends_all_;
   bool sends_upper_chest_;
   bool folds_upper_chest_;  ///< Its turn goes into the chest, so an avatar that lacks it still leans as far.
   std::vector<VmcBoneLayout> bones_;
