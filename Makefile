@@ -10,7 +10,7 @@ export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mocapd/bin
 compile = cmake --preset $(1) --log-level=NOTICE $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1)
 
 .PHONY: all run test test-peers test-clients test-fresh test-newest test-arm sanitize sanitize-build tsan tsan-build
-.PHONY: test-firefox soak fuzz bench lint format schemas clips clean
+.PHONY: test-engines test-firefox soak fuzz bench lint format schemas clips clean
 .NOTPARALLEL:
 
 all:
@@ -26,13 +26,20 @@ test:
 	@scripts/install-packages build page demo test
 	@$(MAKE) --no-print-directory clips
 	@$(call compile,test)
-	ctest --preset test --label-exclude 'peers|clients'
+	ctest --preset test --label-exclude 'peers|clients|engines'
 
 # test-peers opens what mocapd writes in other programs. test-clients runs the clients that need an engine or a browser.
 test-peers test-clients: clips
 	@scripts/install-packages build page demo test $(@:test-%=%)
 	@$(call compile,test)
 	ctest --preset test --label-regex $(@:test-%=%)
+
+# Engines and receivers that Debian 12 lacks. They cannot all be pinned, so this is not a part of .ci/run.
+test-engines: clips
+	@scripts/install-packages build page demo test
+	@tests/engines/install godot4 blender4 dotnet
+	@$(call compile,test)
+	ctest --preset test --label-regex engines --verbose
 
 test-firefox: all
 	@scripts/install-packages firefox
@@ -55,7 +62,7 @@ sanitize-build tsan-build:
 	@$(call compile,$(@:%-build=%))
 
 sanitize tsan: %: %-build clips
-	ctest --preset $@ --label-exclude 'peers|clients'
+	ctest --preset $@ --label-exclude 'peers|clients|engines'
 
 soak: clips
 	@scripts/install-packages build page demo test clang
@@ -85,6 +92,7 @@ format:
 
 schemas: all
 	scripts/write_schemas.py build/bin
+	scripts/write_slots.py
 	client/web/with-packages npm run --silent generate
 
 clips: $(CLIPS)

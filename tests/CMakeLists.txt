@@ -38,7 +38,7 @@ if(MOCAPD_BUILD_TESTS)
 
   add_subdirectory(client)
   if(MOCAPD_BUILD_SERVER)
-    foreach(folder IN ITEMS motion formats timeline steering timecode inputs stage stream show control tools models fbx rigs e2e wire python install blender csharp godot)
+    foreach(folder IN ITEMS motion formats timeline steering timecode inputs stage stream show control tools models fbx rigs e2e wire python install blender csharp godot godot4 three_vrm)
       add_subdirectory(${folder})
     endforeach()
     add_test(NAME web COMMAND ./with-packages npm test WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/client/web")
