@@ -19,12 +19,12 @@ constexpr std::array<std::uint8_t, 4> kNatNetVersion = {3, 1, 0, 0};
 
 }  // namespace
 
-NatNetPort::NatNetPort(const Address& address, AllowList allowed, const std::string& section,
-                       const NatNetDataChannel& data, std::shared_ptr<NatNetHandover> handover, const Clock& clock)
+NatNetPort::NatNetPort(const Address& address, AllowList allowed, const std::string& section, NatNetDataChannel data,
+                       std::shared_ptr<NatNetHandover> handover, const Clock& clock)
     : socket_(open_udp_port(io_, address, section, PortSharing::Exclusive)),
       name_(to_string(socket_.local_endpoint().address(), socket_.local_endpoint().port())),
       allowed_(std::move(allowed)),
-      data_(data),
+      data_(std::move(data)),
       handover_(std::move(handover)),
       clock_(clock) {
   socket_.non_blocking(true);

@@ -21,7 +21,7 @@ struct NatNetDataChannel {
 class NatNetPort {
  public:
   /// `section` names the output in a message. The clock must outlive it. Throws as open_udp_port does.
-  NatNetPort(const Address& address, AllowList allowed, const std::string& section, const NatNetDataChannel& data,
+  NatNetPort(const Address& address, AllowList allowed, const std::string& section, NatNetDataChannel data,
              std::shared_ptr<NatNetHandover> handover, const Clock& clock);
   ~NatNetPort() { io_.stop(); }
 
