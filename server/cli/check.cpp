@@ -117,7 +117,7 @@ void run_check(const ServeOptions& options) {
   if (config.osc) AllowList(config.osc->address, config.osc->allow, "osc");
   if (config.timecode()) check_timecode_input(*config.timecode());
   check_inputs(config.inputs);
-  check_outputs(config, stage.opening_cast(), AbsentAddresses::AreErrors);
+  check_outputs(config, stage.opening_cast());
 
   const std::size_t skipped = count_skipped(*stage.library());
   fmt::print("{} is ready to serve at {} Hz. Clips: {} loaded, {} skipped.\n", printable(options.config.string()),

@@ -145,7 +145,7 @@ class Server {
         const StageConfig config = with_ports(loaded.config(), ports_);
         if (control_token(config) != control_token_) waiting.emplace_back("the control token");
         if (stream_token(config) != stream_token_) waiting.emplace_back("the stream token");
-        check_outputs(loaded.config(), loaded.opening_cast(), AbsentAddresses::AreAwaited);
+        check_outputs_fit(loaded.config(), loaded.opening_cast());
         outputs_.prepare(loaded.config().outputs);
       });
       outputs_.commit();
@@ -153,6 +153,7 @@ class Server {
       if (!waiting.empty()) log::warning("the changes to {} wait for a restart", list_of(waiting));
       log::info("reloaded {}", file.string());
     } catch (const std::exception& error) {
+      outputs_.abandon();
       log::error("the stage is not reloaded, and the show goes on as it was: {}", error.what());
     }
   }
@@ -188,7 +189,7 @@ void serve(Stage stage, const ServeOptions& options) {
   allow_many_sockets();
   keep_heap_small();
   const StageConfig config = with_ports(stage.config(), options.ports);
-  check_outputs(config, stage.opening_cast(), AbsentAddresses::AreAwaited);
+  check_outputs_fit(config, stage.opening_cast());
   const log::Live live_log;
   Server(std::move(stage), config, options).run(options.config);
 }

@@ -236,6 +236,25 @@ FieldTable<NatsOutputConfig> nats_fields() {
 
 }  // namespace
 
+void check_outputs_differ(const Field& list, std::span<const OutputConfig> outputs) {
+  const std::vector<Field> fields = list.elements(outputs.size());
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    const auto* one = std::get_if<NatNetOutputConfig>(&outputs[index]);
+    for (std::size_t earlier = 0; one != nullptr && earlier < index; ++earlier) {
+      const auto* other = std::get_if<NatNetOutputConfig>(&outputs[earlier]);
+      if (other == nullptr) continue;
+      const std::string taken = "is taken by " + index_path("outputs", earlier);
+      if (one->address.port != 0 && one->address == other->address) fields[index]["port"].fail(taken);
+      const auto channel = [](const NatNetOutputConfig& of) {
+        return std::tie(of.is_multicast, of.address.host, of.interface, of.group, of.data_port);
+      };
+      if (one->is_multicast && one->data_port != 0 && channel(*one) == channel(*other)) {
+        fields[index]["data_port"].fail(taken + ", in the same group");
+      }
+    }
+  }
+}
+
 ValueType<OutputConfig> output_type() {
   const auto udp = udp_fields(false).type().with({{"description", "Sends the stream's datagrams to a fixed address."}});
   const auto multicast = udp_fields(true).type().with({{"description", "Sends the stream's datagrams to a group."}});

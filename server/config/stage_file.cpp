@@ -173,6 +173,7 @@ std::set<std::string> names_of_characters(const Field& list, std::vector<Charact
 
 void finish_stage(const Field& root, StageConfig& config) {
   check_inputs_differ(root["inputs"], config.inputs);
+  check_outputs_differ(root["outputs"], config.outputs);
   const std::set<std::string> names = names_of_characters(root["characters"], config.characters);
   if (const Address& control = config.control.address; control.port != 0 && control == config.stream.address) {
     root["control"]["port"].fail(fmt::format("{} is the stream's port too", control.port));

@@ -11,6 +11,7 @@ namespace mocapd {
 struct NodeRest {
   Quat rotation = kNoRotation;         ///< In the world.
   Quat parent_rotation = kNoRotation;  ///< The same, of the node above, which need not be a joint.
+  Vec3 translation{0};                 ///< In that node's frame.
   glm::mat4 world_to_parent{1};        ///< Takes a point into that node's frame, with its scale.
 };
 

@@ -28,7 +28,7 @@ void tune(tcp::socket& socket) {
 }  // namespace
 
 asio::ip::udp::socket open_udp_port(asio::io_context& io, const Address& address, const std::string& section,
-                                    PortSharing sharing) {
+                                    PortSharing sharing, const char* key) {
   const asio::ip::tcp::endpoint wanted = resolve(io, address, section);
   const asio::ip::udp::endpoint endpoint(wanted.address(), wanted.port());
   try {
@@ -37,8 +37,10 @@ asio::ip::udp::socket open_udp_port(asio::io_context& io, const Address& address
     socket.bind(endpoint);
     return socket;
   } catch (const NetException& error) {
-    if (error.code() != boost::system::errc::address_not_available) throw port_error(section, wanted, error.code());
-    throw AbsentAddress(port_error(section, wanted, error.code()).what(), "");
+    if (error.code() == boost::system::errc::address_not_available) {
+      throw AbsentAddress(port_error(section, wanted, error.code()).what(), "");
+    }
+    throw port_error(section, wanted, error.code(), key);
   }
 }
 
@@ -76,16 +78,17 @@ std::string to_string(const asio::ip::address& host, std::uint16_t port) {
   return host.is_v6() ? fmt::format("[{}]:{}", host.to_string(), port) : fmt::format("{}:{}", host.to_string(), port);
 }
 
-std::runtime_error port_error(const std::string& section, const tcp::endpoint& endpoint, const NetError& failure) {
+std::runtime_error port_error(const std::string& section, const tcp::endpoint& endpoint, const NetError& failure,
+                              const char* key) {
   const std::string address = to_string(endpoint.address(), endpoint.port());
   if (failure != asio::error::address_in_use) {
     return std::runtime_error(
         fmt::format("the {} port cannot be opened on {}: {}", section, address, failure.message()));
   }
   const bool has_option = section == "stream" || section == "control" || section == "web";
-  return std::runtime_error(fmt::format(
-      "the {0} port {1} is already in use; stop the program that has it, or choose another with {0}.port{2}", section,
-      address, has_option ? " or --" + section : ""));
+  return std::runtime_error(
+      fmt::format("the {0} port {1} is already in use; stop the program that has it, or choose another with {0}.{2}{3}",
+                  section, address, key, has_option ? " or --" + section : ""));
 }
 
 tcp::endpoint resolve(asio::io_context& io, const Address& address, const std::string& section) {

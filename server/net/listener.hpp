@@ -17,9 +17,9 @@ namespace mocapd {
 /// HOST:PORT, with brackets around an IPv6 host.
 std::string to_string(const asio::ip::address& host, std::uint16_t port);
 
-/// The error for a port that cannot be opened. `section` is the part of the stage file that names it.
+/// The error for a port that cannot be opened. `section` is the part of the stage file that names it, by `key`.
 std::runtime_error port_error(const std::string& section, const asio::ip::tcp::endpoint& endpoint,
-                              const NetError& failure);
+                              const NetError& failure, const char* key = "port");
 
 /// Throws AbsentAddress if the host is not known.
 asio::ip::tcp::endpoint resolve(asio::io_context& io, const Address& address, const std::string& section);
@@ -29,7 +29,7 @@ enum class PortSharing { Exclusive, Shared };
 
 /// Throws AbsentAddress if the host is not known or is not this machine, or else the result of port_error.
 asio::ip::udp::socket open_udp_port(asio::io_context& io, const Address& address, const std::string& section,
-                                    PortSharing sharing);
+                                    PortSharing sharing, const char* key = "port");
 
 /// Says why, if the socket will take it at once, and closes it.
 void turn_away(asio::ip::tcp::socket socket, asio::const_buffer reason);

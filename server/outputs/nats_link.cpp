@@ -85,21 +85,28 @@ ReceiptsByConnection& receipts_by_connection() {
   return *instance;
 }
 
+struct RefusedSubject {
+  std::string text;
+  bool is_whole = true;  ///< The library keeps only the first 255 bytes of the broker's words.
+};
+
 /// The broker's words are: Permissions Violation for Publish to "SUBJECT"
-std::optional<std::string> refused_subject(std::string_view words) {
+std::optional<RefusedSubject> refused_subject(std::string_view words) {
   constexpr std::string_view kBefore = "Publish to \"";
   const std::size_t start = words.find(kBefore);
   if (start == std::string_view::npos) return std::nullopt;
   words.remove_prefix(start + kBefore.size());
-  return std::string(words.substr(0, words.find('"')));
+  const std::size_t end = words.find('"');
+  if (end != std::string_view::npos) return RefusedSubject{std::string(words.substr(0, end))};
+  return RefusedSubject{std::string(words.substr(0, words.find_last_not_of('.') + 1)), false};  // Dots mark the cut.
 }
 
 void on_broker_error(natsConnection* connection, natsSubscription*, natsStatus status, void*) {
   if (status != NATS_NOT_PERMITTED) return log::warning("NATS: {}", natsStatus_GetText(status));
   const char* const last = nats_GetLastError(nullptr);
   const std::string words = last != nullptr ? last : natsStatus_GetText(status);
-  const std::optional<std::string> subject = refused_subject(words);
-  if (subject && subject->starts_with("_INBOX.")) {
+  const std::optional<RefusedSubject> subject = refused_subject(words);
+  if (subject && subject->text.starts_with("_INBOX.")) {
     log::warning(R"(NATS refuses a description that was asked for; let the server publish to "_INBOX.>": {})", words);
   } else {
     log::warning("NATS refuses: {}", words);
@@ -108,7 +115,8 @@ void on_broker_error(natsConnection* connection, natsSubscription*, natsStatus s
   ReceiptsByConnection& receipts = receipts_by_connection();
   const std::scoped_lock lock(receipts.mutex);
   const auto found = receipts.all.find(connection);
-  if (found != receipts.all.end()) found->second->note_refusal(*subject, std::chrono::steady_clock::now());
+  if (found == receipts.all.end()) return;
+  found->second->note_refusal(subject->text, subject->is_whole, std::chrono::steady_clock::now());
 }
 
 /// Throws InputError.
@@ -196,10 +204,13 @@ struct NatsLink::Connection {
     return false;
   }
 
-  /// What the broker or the library last said was wrong.
-  std::string last_error() const {
+  /// In the words of the broker or the library, if they have any.
+  std::string why_lost() const {
+    if (!natsConnection_IsClosed(handle.get())) return "it does not answer";
     const char* words = nullptr;
-    return natsConnection_GetLastError(handle.get(), &words) == NATS_OK ? "it does not answer" : words;
+    const natsStatus status = natsConnection_GetLastError(handle.get(), &words);
+    // A refusal closes nothing, so that one is from earlier.
+    return status == NATS_OK || status == NATS_NOT_PERMITTED ? "the connection was closed" : words;
   }
 };
 
@@ -228,7 +239,7 @@ void NatsLink::start(std::string requests, Responder respond) {
           log::info("publishing on NATS at {}", name_);
           serve(stop, connection, respond);
           if (stop.stop_requested()) return;
-          log::warning("NATS at {} is lost: {}", name_, connection->last_error());
+          log::warning("NATS at {} is lost: {}", name_, connection->why_lost());
         }
       });
 }

@@ -25,13 +25,14 @@ void NatsReceipts::note_unsent(bool is_frame, bool was_refused) {
   settled_.refused_messages += was_refused ? 1 : 0;
 }
 
-void NatsReceipts::note_refusal(const std::string& subject, Time now) {
+void NatsReceipts::note_refusal(const std::string& subject, bool is_whole, Time now) {
   const std::scoped_lock lock(mutex_);
   ++settled_.refused_messages;
-  const auto known = subjects_.find(subject);
-  if (known == subjects_.end()) return;
-  known->second.rests_until = now + kRestAfterRefusal;
-  drop(known->second);
+  for (auto known = subjects_.lower_bound(subject); known != subjects_.end(); ++known) {
+    if (is_whole ? known->first != subject : !known->first.starts_with(subject)) break;
+    known->second.rests_until = now + kRestAfterRefusal;
+    drop(known->second);
+  }
 }
 
 void NatsReceipts::note_pong(Time now) {

@@ -32,7 +32,8 @@ class NatsReceipts {
   /// A message that was not handed over at all.
   void note_unsent(bool is_frame, bool was_refused);
   /// The broker will not take messages on this subject. It may be one that `begin_publishing` was not told of.
-  void note_refusal(const std::string& subject, Time now);
+  /// Unless it `is_whole`, this goes for every subject that starts with it.
+  void note_refusal(const std::string& subject, bool is_whole, Time now);
   void note_pong(Time now);
   /// The frames that are still in doubt count as dropped.
   void note_loss();

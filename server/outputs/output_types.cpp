@@ -41,7 +41,6 @@ Output open_one(const NatNetOutputConfig& config, const OutputContext& context) 
 void check_one(const UdpOutputConfig& config) { open_udp_outlet(Transport::FixedUdp, config, 0); }
 void check_one(const VmcOutputConfig& config) { check_one(UdpOutputConfig{config.address}); }
 void check_one(const OscOutputConfig& config) { check_one(UdpOutputConfig{config.address}); }
-void check_one(const NatNetOutputConfig& config) { check_natnet_output(config); }
 
 #ifdef MOCAPD_WITH_NATS
 void check_one(const NatsOutputConfig& config) { check_nats_output(config); }
@@ -88,12 +87,27 @@ void check_fit_of(const VmcOutputConfig& config, const Cast& cast) {
 
 }  // namespace
 
+Address* address_of(OutputConfig& config) {
+  const auto find = [](auto& one) -> Address* {
+    if constexpr (requires { one.address; }) return &one.address;
+    return nullptr;
+  };
+  return std::visit(find, config);
+}
+
 Output open_output(const OutputConfig& config, const OutputContext& context) {
   return std::visit([&](const auto& one) { return open_one(one, context); }, config);
 }
 
-void check_opening(const OutputConfig& config) {
-  std::visit([](const auto& one) { check_one(one); }, config);
+void check_opening(const OutputConfig& config, const std::string& section) {
+  const auto check = [&]<class Config>(const Config& one) {
+    if constexpr (std::is_same_v<Config, NatNetOutputConfig>) {
+      check_natnet_output(one, section);
+    } else {
+      check_one(one);
+    }
+  };
+  std::visit(check, config);
 }
 
 void check_fit(const OutputConfig& config, const Cast& cast) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <list>
 
 #include "outputs/output.hpp"
@@ -22,22 +23,31 @@ class Outputs {
   /// Starts what was prepared, and closes what is no longer wanted. The rest are not disturbed.
   void commit();
 
+  /// Closes what was prepared, if it is not to be committed after all.
+  void abandon();
+
  private:
+  /// What becomes of a failure to open. An address that is absent is always awaited.
+  enum class Failures { AreThrown, AreAwaited };
+
   struct Entry {
     OutputConfig config;
-    std::size_t index = 0;         ///< In the stage file.
-    std::optional<Output> output;  ///< Absent while it waits.
-    std::string problem;           ///< Why it waits, as last logged.
+    std::size_t index = 0;            ///< In the stage file.
+    std::optional<Output> output;     ///< Absent while it waits.
+    std::string problem;              ///< Why it waits, as last logged.
+    std::future<std::string> lookup;  ///< Of its host, while that is under way.
     std::vector<SubscriberId> members;
     bool is_wanted = true;
   };
 
   // The callers of these have the mutex.
 
-  /// Leaves it waiting if its address is absent.
-  void open(Entry& entry);
-  void start(Entry& entry);
-  void retry(Entry& entry);
+  void retry();
+  void open_all(std::list<Entry>& entries, Failures failures);
+  /// Leaves it waiting if its address is absent, or has not been found by the deadline.
+  void open(Entry& entry, std::chrono::steady_clock::time_point deadline);
+  /// Subscribes those that are open and have not been started.
+  void start_all(std::list<Entry>& entries);
   bool is_port_being_freed(const OutputConfig& config) const;
 
   Broadcaster& broadcaster_;
@@ -48,10 +58,10 @@ class Outputs {
   std::optional<Repeater> retries_;  ///< From the first time that one waits.
 };
 
-/// What a host name or an interface that this machine lacks now counts as.
-enum class AbsentAddresses { AreErrors, AreAwaited };
+/// Throws InputError, with the entry's path, for a character that an output cannot show.
+void check_outputs_fit(const StageConfig& config, const Cast& cast);
 
-/// Checks what can be checked of the outputs without sending anything. Throws as Outputs::prepare does.
-void check_outputs(const StageConfig& config, const Cast& cast, AbsentAddresses absent);
+/// The same, and for whatever would keep an output from opening now. It sends nothing.
+void check_outputs(const StageConfig& config, const Cast& cast);
 
 }  // namespace mocapd

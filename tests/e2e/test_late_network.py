@@ -46,16 +46,30 @@ def test_natnet_waits_for_its_address(stage, network):
         assert client.connect() and client.frame(lambda frame: frame.bodies)
 
 
+def with_own_file(namespace, own, replaced):
+    """A launcher for a program that sees one file in place of another."""
+    return [*namespace.launcher, "unshare", "--mount", "sh", "-c", f'mount --bind "$0" {replaced} && exec "$@"', own]
+
+
+def test_a_name_server_that_does_not_answer_holds_up_neither_the_start_nor_the_stop(stage, network):
+    near, _ = network
+    (settings := stage.folder / "resolv.conf").write_text("nameserver 127.0.0.1\noptions timeout:30 attempts:5\n")
+    name_server, prompt = receiver_in(stage, near, 53), receiver_in(stage, near, 7711)
+    stage.write(ADA, outputs=[{"type": "osc", "host": "desk.invalid", "port": 7710},
+                              {"type": "udp", "host": "127.0.0.1", "port": 7711}])
+    with Server("mocapd", "--config", stage.path, launcher=with_own_file(near, settings, "/etc/resolv.conf")) as server:
+        assert b"desk" in name_server.socket.recv(2000) and prompt.frames(1)
+        assert '"desk.invalid" is still being looked up' in server.log
+
+
 @pytest.mark.parametrize("type", ["udp", "osc"])
 def test_an_output_waits_for_its_host_name(stage, network, type):
     near, far = network
     (hosts := stage.folder / "hosts").write_text("")
-    with_own_hosts = [*near.launcher, "unshare", "--mount",
-                      "sh", "-c", 'mount --bind "$0" /etc/hosts && exec "$@"', hosts]
     stage.write(ADA, outputs=[{"type": type, "host": "desk.invalid", "port": 7710}])
     late = receiver_in(stage, far)
-    with Server("mocapd", "--config", stage.path, launcher=with_own_hosts) as server:
-        server.wait_for_log(r'an output waits.*outputs\[0\].host: "desk.invalid" is not a known host')
+    with Server("mocapd", "--config", stage.path, launcher=with_own_file(near, hosts, "/etc/hosts")) as server:
+        server.wait_for_log(r'an output waits.*outputs\[0\].host: "desk.invalid" is')
         hosts.write_text("192.0.2.2 desk.invalid\n")
         assert late.socket.recvfrom(2000)[1][0] == "192.0.2.1"
 

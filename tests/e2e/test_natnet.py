@@ -170,14 +170,43 @@ def test_characters_that_do_not_fit_in_a_datagram_are_counted_and_logged(stage):
     assert scrape(stage.server)["dropped_frames_total{transport=natnet}"] > 0
 
 
+def reload(stage, *outputs):
+    stage.write(ADA, outputs=outputs)
+    stage.server.process.send_signal(signal.SIGHUP)
+
+
 def test_a_reload_can_change_an_output_that_keeps_its_ports(stage):
     ports = {"port": free_port(), "data_port": free_port()}
     client = serve(stage, ADA, **ports)
+    client.connect()
     run("mocapd", "--config", stage.path, "--check")
-    stage.write(ADA, outputs=[output(joints=["Boom"], **ports)])
-    stage.server.process.send_signal(signal.SIGHUP)
+    reload(stage, output(joints=["Boom"], **ports))
     stage.server.wait_for_log("reloaded /")
+    client.send(natnet.KEEP_ALIVE)
+    assert client.frame(lambda frame: list(frame.bodies) == [1002]).flags == 2
     assert list(client.describe().bodies) == ["ada_Boom"]
+
+
+def test_a_reload_to_a_data_port_that_is_taken_changes_nothing(stage):
+    client = serve(stage, ADA, port=(port := free_port()))
+    client.connect()
+    with socket.socket(type=socket.SOCK_DGRAM) as holder:
+        holder.bind(("127.0.0.1", 0))
+        reload(stage, output(port=port, data_port=holder.getsockname()[1]))
+        stage.server.wait_for_log(r"not reloaded.*choose another with outputs\[0\].data_port")
+    tick = stage.tick_in(0.2)
+    assert client.frame(lambda frame: frame.number > tick).bodies
+
+
+def test_the_descriptions_do_not_wait_for_a_first_frame_that_is_far_off(stage):
+    client = serve(stage, ADA, rate_divisor=65521, stage_keys={"epoch": "2025-01-01T00:00:00Z"})
+    assert list(client.describe().skeletons) == ["ada"]
+
+
+@pytest.mark.parametrize("keys, path", [({"port": 1510}, "port"), ({"port": 1520}, "data_port")], ids=str)
+def test_two_outputs_cannot_share_a_port_or_a_group(stage, keys, path):
+    stage.write(ADA, outputs=[{"type": "natnet", "multicast": True}, {"type": "natnet", "multicast": True} | keys])
+    assert f"outputs[1].{path}: is taken by" in run("mocapd", "--config", stage.path, "--check", status=1).stderr
 
 
 def test_a_port_that_is_taken_is_named(stage):
@@ -190,7 +219,8 @@ def test_a_port_that_is_taken_is_named(stage):
 @pytest.mark.parametrize("keys, path", [
     ({"host": "0.0.0.0"}, "allow"), ({"allow": ["nobody"]}, "allow[0]"), ({"ttl": 3}, "ttl"),
     ({"multicast": True, "group": "127.0.0.9"}, "group"), ({"skeletons": False, "rigid_bodies": False}, "rigid_bodies"),
-    ({"port": 1511, "data_port": 1511}, "data_port"), ({"up": "x"}, "up")], ids=str)
+    ({"port": 1511, "data_port": 1511}, "data_port"), ({"up": "x"}, "up"),
+    ({"multicast": True, "interface": "lo"}, "interface")], ids=str)
 def test_settings_that_cannot_work_are_refused(stage, keys, path):
     stage.write(ADA, outputs=[output(**keys)])
     assert f"outputs[0].{path}" in run("mocapd", "--config", stage.path, "--check", status=1).stderr

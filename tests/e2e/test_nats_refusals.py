@@ -36,9 +36,10 @@ def serve_as_user(stage, may_publish, *characters):
     return broker, stage.serve(*characters, outputs=[broker.output(user="stage", password_file="secret")])
 
 
-def test_frames_that_are_not_permitted_never_count_as_sent(stage):
-    _, server = serve_as_user(stage, ["news"], ADA)
-    server.wait_for_log('warning.*Permissions Violation for Publish to "mocapd.ada.world"')
+@pytest.mark.parametrize("name, logged", [("ada", 'ada.world"'), ("é" * 60, "%C3%A9")], ids=["short", "cut_short"])
+def test_frames_that_are_not_permitted_never_count_as_sent(stage, name, logged):
+    _, server = serve_as_user(stage, ["news"], ADA | {"name": name})
+    server.wait_for_log('warning.*Permissions Violation for Publish to "mocapd.' + logged)
     wait_for_count(server, "refused_messages", 150)  # That is more than two of its pauses.
     after = counts(server)
     assert after["frames"] == after["sent_bytes"] == 0 and after["dropped_frames"] >= 149

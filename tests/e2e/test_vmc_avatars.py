@@ -19,12 +19,12 @@ def unity_name(bone):
     return bone[0].upper() + bone[1:]
 
 
-def played_on(stage, real_clips, model, **keys):
+def played_on(stage, real_clips, model, settings={}, **keys):
     """What is sent, and the stream's position and rotation for each joint, in Unity's axes."""
     receiver = stage.keep(Receiver())
     (stage.folder / "clips/avatar.vrm").write_bytes(model.glb())
     stage.serve(character({"clip": "01_01", "in": 9}, rig="avatar", autoplay=False, place={"x": 2, "z": -3, "yaw": 50}),
-                library={"folders": ["clips", str(real_clips)]},
+                library={"folders": ["clips", str(real_clips)], "clips": {"avatar": settings}},
                 outputs=[{"type": "vmc", "port": receiver.socket.getsockname()[1]} | keys])
     frame = stage.watch().next_of("Frame")
     return receiver.frame()[1], {name: (UNITY @ position, UNITY @ rotation @ UNITY)
@@ -84,6 +84,15 @@ def test_raw_rotations_move_the_files_own_nodes_as_the_stream(stage, real_clips,
         if bone != "hips":
             assert_near(sent[unity_name(bone)][:3], mirror @ model.named(name)["translation"], 1e-5)
         assert_near(posed[name][:3, :3] @ np.linalg.inv(at_rest[name][:3, :3]), stream[name][1])
+        assert_near(posed[name][:3, 3], stream[name][0], 1e-3)
+
+
+@pytest.mark.parametrize("settings", [{"floor": 0.3}, {"units": 1.2}, {"up": "z"}], ids=str)
+def test_raw_rotations_follow_the_settings_of_the_avatars_file(stage, real_clips, settings):
+    model = vrm(BENT, seed=7)
+    sent, stream = played_on(stage, real_clips, model, settings, rotations="raw")
+    posed = imported(model, UNITY, sent)
+    for name in map(node_name, BENT):
         assert_near(posed[name][:3, 3], stream[name][0], 1e-3)
 
 

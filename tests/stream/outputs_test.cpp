@@ -64,9 +64,9 @@ TEST_CASE("a frame counts as published after three pongs, and a description neve
 
 TEST_CASE("a refusal drops its subject's frames, and rests that subject for a second") {
   NatsReceipts receipts;
-  for (const char* subject : {"a", "a", "b"}) receipts.begin_publishing(subject, 100, true, kPublished);
+  for (const char* subject : {"a", "a", "ab"}) receipts.begin_publishing(subject, 100, true, kPublished);
   receipts.note_pong(kPublished);
-  for (int refusal = 0; refusal < 2; ++refusal) receipts.note_refusal("a", kPublished);
+  for (int refusal = 0; refusal < 2; ++refusal) receipts.note_refusal("a", true, kPublished);
   for (int pong = 0; pong < 4; ++pong) receipts.note_pong(kPublished);
   CHECK_FALSE(receipts.begin_publishing("a", 100, true, kPublished + 999ms));
   const NatsReceipts::Counts counts = receipts.take_counts();

@@ -194,7 +194,9 @@ std::shared_ptr<const std::vector<NodeRest>> GltfRig::vrm_nodes() const {
   rests.reserve(node_of_.size());
   for (const std::size_t node : node_of_) {
     const glm::dmat4 parent = frame_of(nodes_.parent(node));
-    rests.push_back({Quat(rotation_of(frame_of(node))), Quat(rotation_of(parent)), glm::inverse(parent)});
+    const glm::dmat4 to_parent = glm::inverse(parent);
+    const glm::dmat4 own = frame_of(node);
+    rests.push_back({Quat(rotation_of(own)), Quat(rotation_of(parent)), Vec3(to_parent * own[3]), to_parent});
   }
   return std::make_shared<const std::vector<NodeRest>>(std::move(rests));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace mocapd {
 namespace {
@@ -47,20 +48,25 @@ NatNetOutlet::NatNetOutlet(std::string address, std::shared_ptr<NatNetHandover> 
 }
 
 void NatNetOutlet::send(const Feeds& feeds, const Sending& sending) {
-  if (sending.tick % timing_.rate_divisor != 0) return;
-  const std::size_t left_out = choose_views(feeds);
+  const bool is_due = sending.tick % timing_.rate_divisor == 0;
+  if (!is_due) {
+    // The first frame may be far off, and clients ask for the descriptions as soon as they connect.
+    if (!has_handed_over_) hand_over(choose_views(feeds, is_due));
+    return;
+  }
+  const std::size_t left_out = choose_views(feeds, is_due);
   write_frame(sending, hand_over(left_out));
   for (const UdpPeer& destination : destinations_) sending.datagrams.add(*this, destination, {&datagram_, 1}, true);
   count(&Traffic::dropped_frames, left_out * destinations_.size(), sending.stats);
 }
 
-std::size_t NatNetOutlet::choose_views(const Feeds& feeds) {
+std::size_t NatNetOutlet::choose_views(const Feeds& feeds, bool is_due) {
   views_.clear();
   std::size_t left_out = 0;
   std::size_t frame_room = kRoomForEntries;
   std::size_t description_room = kRoomForEntries;
   for (const std::shared_ptr<Feed>& feed : feeds) {
-    if (!feed->view->has_frame()) continue;
+    if (is_due && !feed->view->has_frame()) continue;
     const auto& view = static_cast<const NatNetView&>(*feed->view);  // NOLINT(*-static-cast-downcast)
     const std::size_t description_bytes = view.descriptions().writer.bytes().size();
     if (view.most_frame_bytes() > frame_room || description_bytes > description_room) {
@@ -78,9 +84,10 @@ bool NatNetOutlet::hand_over(std::size_t left_out) {
   const std::unique_lock lock(handover_->mutex, std::try_to_lock);
   if (!lock) return false;  // The next tick will do.
   destinations_.assign(handover_->destinations.begin(), handover_->destinations.end());
-  handover_->has_ticked = true;
+  has_handed_over_ = handover_->has_ticked = true;
   handover_->left_out = left_out;
-  if (std::ranges::equal(views_, described_, {}, &View::id)) return false;
+  const bool has_returning_client = std::exchange(handover_->has_returning_client, false);
+  if (std::ranges::equal(views_, described_, {}, &View::id)) return has_returning_client;
 
   described_.clear();
   for (const NatNetView* view : views_) described_.push_back(view->id());

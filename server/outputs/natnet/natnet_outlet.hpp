@@ -16,7 +16,8 @@ struct NatNetHandover {
   std::vector<UdpPeer> destinations;            ///< The unicast clients, or the group.
   NatNetWriter descriptions{kMostNatNetBytes};  ///< A whole message, of the characters that the frames have.
   bool has_ticked = false;
-  std::size_t left_out = 0;  ///< How many characters did not fit.
+  bool has_returning_client = false;  ///< It was sent frames before a reload or a restart, so its descriptions are old.
+  std::size_t left_out = 0;           ///< How many characters did not fit.
 };
 
 /// Joins the characters into one NatNet frame a tick. All of its feeds are of NatNetViews.
@@ -36,9 +37,9 @@ class NatNetOutlet : public Outlet {
   void send(const Feeds& feeds, const Sending& sending) override;
 
  private:
-  /// Takes the characters that have a frame, as far as a datagram has room, and returns how many it had none for.
-  std::size_t choose_views(const Feeds& feeds);
-  /// True if the descriptions have just changed.
+  /// Takes the characters that are shown, as far as a datagram has room, and returns how many it had none for.
+  std::size_t choose_views(const Feeds& feeds, bool is_due);
+  /// True if clients should ask for the descriptions again.
   bool hand_over(std::size_t left_out);
   void write_frame(const Sending& sending, bool has_new_descriptions);
   void write_timecode(Seconds time);
@@ -48,6 +49,7 @@ class NatNetOutlet : public Outlet {
   std::shared_ptr<const void> owner_;
   std::vector<const NatNetView*> views_;  ///< Of this tick.
   std::vector<ViewId> described_;
+  bool has_handed_over_ = false;
   std::vector<UdpPeer> destinations_;
   NatNetWriter frame_{kMostNatNetBytes};
   Bytes datagram_;  ///< It lasts until the batch is sent.

@@ -25,23 +25,24 @@ asio::ip::address_v4 group_of(const NatNetOutputConfig& config, const asio::ip::
                      in_quotes(config.group) + " is not an IPv4 multicast group, such as 239.255.42.99", "group");
   }
   if (!host.is_v4()) throw InputError(Fault::InvalidValue, "NatNet's multicast needs an IPv4 address", "host");
+  if (host.is_loopback() && !config.interface.empty()) {
+    throw InputError(Fault::InvalidValue, "needs a host that is not on loopback, such as 0.0.0.0", "interface");
+  }
   return group;
 }
 
-NatNetDataSocket open_data_socket(const NatNetOutputConfig& config, std::uint16_t port, const std::string& section) {
+NatNetDataSocket open_data_socket(const NatNetOutputConfig& config, const std::string& section) {
   asio::io_context io;
   NatNetDataSocket data{resolve(io, config.address, "").address()};
+  if (config.is_multicast) data.channel.group = group_of(config, data.host);
   // Multicast clients on this machine listen on the same port.
-  auto socket = open_udp_port(io, {data.host.to_string(), port}, section, PortSharing::Shared);
+  auto socket = open_udp_port(io, {data.host.to_string(), config.data_port}, section, PortSharing::Shared, "data_port");
   data.channel.port = socket.local_endpoint().port();
   data.descriptor = std::make_shared<Descriptor>(socket.release());
   data.channel.socket = data.descriptor->number();
   set_up_sending(data.channel.socket);
-  if (config.is_multicast) {
-    data.channel.group = group_of(config, data.host);
-    // With no interface named, the system sends from the one that has the socket's address.
-    set_up_multicast(data.channel.socket, false, config.interface, config.ttl);
-  }
+  // With no interface named, the system sends from the one that has the socket's address.
+  if (config.is_multicast) set_up_multicast(data.channel.socket, false, config.interface, config.ttl);
   return data;
 }
 
@@ -49,7 +50,7 @@ NatNetDataSocket open_data_socket(const NatNetOutputConfig& config, std::uint16_
 
 Output open_natnet_output(const NatNetOutputConfig& config, const OutputContext& context) {
   AllowList allowed(config.address, config.allow, "");
-  const NatNetDataSocket data = open_data_socket(config, config.data_port, context.section);
+  const NatNetDataSocket data = open_data_socket(config, context.section);
   const auto handover = std::make_shared<NatNetHandover>();
   if (data.channel.group) {
     const asio::ip::udp::endpoint group(*data.channel.group, data.channel.port);
@@ -67,9 +68,9 @@ Output open_natnet_output(const NatNetOutputConfig& config, const OutputContext&
   return {{{outlet, {config.characters, config.options, std::make_shared<NatNetViewMaker>(config)}}}, port};
 }
 
-void check_natnet_output(const NatNetOutputConfig& config) {
+void check_natnet_output(const NatNetOutputConfig& config, const std::string& section) {
   const AllowList allowed(config.address, config.allow, "");
-  open_data_socket(config, 0, "NatNet");
+  open_data_socket(config, section);
 }
 
 }  // namespace mocapd

@@ -71,7 +71,7 @@ void NatNetPort::take(Bytes datagram) {
   // The answer goes first, since a client cannot read frames until it knows the version.
   answer(message, datagram.subspan(NatNetWriter::kHeadBytes));
   if (message == NatNetMessage::Connect || message == NatNetMessage::KeepAlive || clients_.contains(sender_)) {
-    keep_client();
+    keep_client(message);
   }
 }
 
@@ -118,21 +118,22 @@ void NatNetPort::write_server_info() {
   reply_.add_bytes(data_.group.value_or(asio::ip::address_v4()).to_bytes());
 }
 
-void NatNetPort::keep_client() {
+void NatNetPort::keep_client(NatNetMessage message) {
   if (data_.group) return;
   if (clients_.size() >= NatNetHandover::kMostClients && !clients_.contains(sender_)) {
     return log::warning("NatNet on {} sends no frames to {}: it has its limit of {} clients", name_,
                         sender_.address().to_string(), NatNetHandover::kMostClients);
   }
-  if (clients_.insert_or_assign(sender_, clock_.now()).second) publish_clients();
+  if (clients_.insert_or_assign(sender_, clock_.now()).second) publish_clients(message == NatNetMessage::KeepAlive);
 }
 
-void NatNetPort::publish_clients() {
+void NatNetPort::publish_clients(bool has_returning_client) {
   std::vector<UdpPeer> peers;
   peers.reserve(clients_.size());
   for (const auto& [client, heard] : clients_) peers.emplace_back(data_.socket, client.data(), client.size());
   const std::scoped_lock lock(handover_->mutex);
   handover_->destinations.swap(peers);
+  handover_->has_returning_client |= has_returning_client;
 }
 
 void NatNetPort::check_every_second() {

@@ -38,8 +38,8 @@ class NatNetPort {
   void take(Bytes datagram);
   void answer(NatNetMessage message, Bytes payload);
   void write_server_info();
-  void keep_client();
-  void publish_clients();
+  void keep_client(NatNetMessage message);
+  void publish_clients(bool has_returning_client = false);
   void check_every_second();
 
   asio::io_context io_;

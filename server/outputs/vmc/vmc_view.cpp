@@ -61,18 +61,19 @@ class VmcView : public View {
 
     /// The rotation that is sent, for a turn from the bone above.
     Quat local(const Quat& turn) const { return glm::conjugate(node.parent_rotation) * turn * node.rotation; }
-    /// A point of the world in the frame of the node above, when the figure is `scale` times as large as its file.
-    Vec3 in_parent(const Vec3& point, float scale) const { return node.world_to_parent * glm::vec4(point, scale); }
   };
 
   void add_bones(const Rig& rig, const VmcOutputConfig& config) {
     const bool is_raw = config.rotations == VmcOutputConfig::Rotations::Raw;
-    const float file_scale = scale_ * rig.skeleton.skin.scale;
+    const Skin& skin = rig.skeleton.skin;
     for (const VmcBoneLayout& layout : lay_out_vmc_bones(rig, config)) {
       SentBone& sent = bones_.emplace_back(SentBone{layout, bundles_.add("/VMC/Ext/Bone/Pos", layout.bone.name(), 7)});
       if (is_raw) {
-        sent.node = (*rig.skeleton.skin.vrm_nodes)[rig.humanoid->map(layout.bone.part, layout.bone.side)];
-        sent.offset = sent.in_parent(layout.position * scale_, file_scale);
+        sent.node = (*skin.vrm_nodes)[rig.humanoid->map(layout.bone.part, layout.bone.side)];
+        sent.offset = sent.node.translation * skin.scale * scale_;
+        // A clip's `up` turns the figure, but not what the receiver has above its hips.
+        sent.node.rotation = skin.turn * sent.node.rotation;
+        if (layout.bone.part != Part::Hips) sent.node.parent_rotation = skin.turn * sent.node.parent_rotation;
       } else {
         sent.offset = (layout.position - bones_[layout.parent].position) * scale_;
       }
@@ -92,7 +93,8 @@ class VmcView : public View {
     const Vec3 position = turn_ * (world.positions[hips.joint] + Vec3(origin.x, 0, origin.y)) * scale_;
     const Vec3 root = travels_on_root_ ? across(position, kUp) : Vec3(0);
     write_transform(root_, root, kNoRotation);
-    write_transform(hips.place, hips.in_parent(position - root, 1), hips.local(turn_ * hips.rotation));
+    write_transform(hips.place, hips.node.world_to_parent * glm::vec4(position - root, 1),
+                    hips.local(turn_ * hips.rotation));
 
     const std::span<const float> values = curve_reader_(workspace.figure());
     for (std::size_t curve = 0; curve < curves_.size(); ++curve)
