@@ -58,9 +58,12 @@ def test_a_scaled_armature_keeps_its_size_and_an_origin_places_it(blender, stage
     blender.run("hero().scale *= 2")
     before = avatars.until_on_joints(blender, frame, scale=2)
     blender.until_status("by name, at 2 times the size")
+    fit = "id(mocapd_blender.live.link.fits._known['ada'][-1])"
+    found = blender.get(fit)
     blender.run("bpy.ops.object.empty_add(location=(5, 0, 1), rotation=(0, 0, numpy.pi / 2))\n"
                 "bpy.context.scene.mocapd.avatars[0].origin = bpy.context.object")
     assert blender.until_heads("hero", before, [[5 - y, x, z + 1] for x, y, z in (b["head"] for b in before.values())])
+    assert blender.get(fit) == found, "a turn must not repeat the search for the pose"
 
 
 def test_a_root_carries_hips_that_are_connected_to_it(blender, stage):

@@ -54,6 +54,18 @@ def test_curves_move_the_keys_of_meshes_that_the_armature_deforms_or_parents(ble
     assert blender.get("update()").endswith("\nNo shape key for tongueOut")
 
 
+def test_a_character_that_leaves_is_reported_and_one_with_no_face_leaves_the_artists(blender, stage):
+    server = serve_face(blender, stage, ["jawOpen"], autoplay=False)
+    blender.run("bpy.data.shape_keys[0].key_blocks['jawOpen'].value = 0.125")
+    blender.connect(server.stream)
+    stage.control.call("transport.seek", time=1)
+    until_weights(blender, {"Face": face.weights(1, ["jawOpen"])})
+    stage.control.call("character.remove", character="ada")
+    blender.until_status('No character called "ada"')
+    stage.control.call("character.create", character="ada", rig="north")
+    until_weights(blender, {"Face": {"jawOpen": 0.125}})
+
+
 def test_morph_targets_with_no_names_are_found(blender, stage):
     model = figures.add_face(figures.gltf_tube(), {"first": [0.3, 0.3], "second": [0.6, 0.6]}, [0, 1], "Top")
     del model.json["meshes"][-1]["extras"]

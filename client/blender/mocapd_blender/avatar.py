@@ -24,18 +24,20 @@ class Fits:
     """Each character's fit, or why it has none. One is worked out again only when what it came from has changed."""
 
     def __init__(self) -> None:
-        self._known: dict[str, tuple[object, Fit | str]] = {}
+        self._known: dict[str, tuple[object, Any, Fit | str]] = {}
 
     def get(self, description: mocapd.Description, armature: Any, links: Mapping[str, str], axes: Any) -> Fit:
         """`axes` are the armature's, in the stream's world. Raises CannotBuild."""
         # Baked animation keys a scale of 1 with rounding errors, which are no change.
         scales = [round(scale, 4) for scale in _floats(armature.pose.bones, "scale", 3)]
         rest = armature.data.bones.keys(), _floats(armature.data.bones, "matrix_local", 16)
-        inputs = description, links, [tuple(row) for row in axes], rest, scales
-        known_inputs, fit = self._known.get(description.name, (None, ""))
-        if inputs != known_inputs:
+        stretch = [float(f"{length:.4g}") for length in axes.to_scale()]  # It is negative for a mirror image.
+        inputs = description, links, stretch, rest, scales
+        known_inputs, known_axes, fit = self._known.get(description.name, (None, None, ""))
+        # A fit by name is slow to find, and holds however the armature is turned.
+        if inputs != known_inputs or (axes != known_axes and not isinstance(fit, SameRig)):
             fit = _fit(description, armature, links, axes)
-            self._known[description.name] = inputs, fit
+            self._known[description.name] = inputs, axes, fit
         if isinstance(fit, str):
             raise CannotBuild(f"{description.name} cannot drive {armature.name}: {fit}")
         return fit
@@ -108,6 +110,8 @@ def _fit(description: mocapd.Description, armature: Any, links: Mapping[str, str
         return {bone: axes.to_4x4() @ matrix for bone, matrix in matrices.items()}
 
     originals.restore_pose(armature)
+    for mesh in shape_keys.meshes_of(armature):  # The last rig may have had curves that this one lacks.
+        originals.restore_shape_keys(mesh.shape_keys)
     rest = in_world(posing.rest_matrices(armature))
     pose = posing.pose_matrices(armature, {bone.name: bone.matrix_basis for bone in armature.pose.bones})
     try:

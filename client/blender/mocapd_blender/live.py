@@ -132,6 +132,9 @@ def update() -> float | None:
         puppets = _show(frames, deadline)
         if link.recording:
             _record(link.recording, frames, puppets)
+    elif link.subscriber and link.subscriber.is_subscribed and not link.subscriber.descriptions:
+        link.notes = []
+        _avatars()  # No frame will come to say that their characters have gone.
     if link.writing:
         for _ in link.writing:
             if time.perf_counter() > deadline:

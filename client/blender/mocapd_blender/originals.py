@@ -30,13 +30,17 @@ def restore_pose(armature: Any) -> None:
             setattr(bone, name, value)
 
 
+def restore_shape_keys(shape_keys: Any) -> None:
+    for name, value in shape_keys.pop(ORIGINAL_KEY, {}).items():
+        if name in shape_keys.key_blocks:
+            shape_keys.key_blocks[name].value = value
+
+
 def restore_all() -> None:
     for armature in _armatures():
         restore_pose(armature)
     for shape_keys in bpy.data.shape_keys:
-        for name, value in shape_keys.pop(ORIGINAL_KEY, {}).items():
-            if name in shape_keys.key_blocks:
-                shape_keys.key_blocks[name].value = value
+        restore_shape_keys(shape_keys)
 
 
 def forget_all() -> None:

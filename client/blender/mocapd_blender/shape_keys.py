@@ -16,7 +16,7 @@ def match(armature: Any, curves: Sequence[str]) -> list[Curve]:
     places = {name.lower(): place for place, name in enumerate(curves)}
     exact_places = {name: place for place, name in enumerate(curves)}
     matches = []
-    for mesh in _meshes(armature) if curves else ():
+    for mesh in meshes_of(armature) if curves else ():
         for block in mesh.shape_keys.key_blocks[1:]:  # The first is the basis.
             found = (exact_places.get(name, places.get(name.lower())) for name in _curve_names(mesh.name, block.name))
             if (place := next((place for place in found if place is not None), None)) is not None:
@@ -31,7 +31,7 @@ def _curve_names(mesh: str, key: str) -> list[str]:
     return [key, key.partition(".")[2] or key]  # Maya's `blendShape1.smile` is `smile`.
 
 
-def _meshes(armature: Any) -> list[Any]:
+def meshes_of(armature: Any) -> list[Any]:
     """Those that have shape keys, each once. One that is linked from another file cannot be changed."""
     return list(dict.fromkeys(each.data for each in bpy.context.scene.objects
                               if each.type == "MESH" and each.data.shape_keys and not each.data.library
