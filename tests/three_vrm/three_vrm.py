@@ -20,6 +20,10 @@ class ThreeVrm:
     def play(self, avatar, animation, times):
         return self._run("play_vrma.js", avatar=str(avatar), animation=str(animation), times=list(times))
 
+    def receive(self, avatar, bones, frames):
+        """`frames` have VMC's seven numbers for the root and each bone. `bones` is `normalized` or `raw`."""
+        return self._run("receive_vmc.js", avatar=str(avatar), bones=bones, frames=frames)
+
     def _run(self, program, **task):
         result = subprocess.run(["node", self._folder / program], input=json.dumps(task), capture_output=True,
                                 text=True, timeout=TIMEOUT)

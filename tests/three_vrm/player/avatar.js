@@ -18,43 +18,49 @@ export async function loadGltf(path) {
 
 /** A VRM of either version, facing +Z. Moving the group moves the figure. */
 export class Avatar extends Group {
-  /** Each humanoid bone's node, its name in the file, and what undoes its rotation in the world at rest. */
-  #bones;
+  #rawBones;
+  #normalizedBones;
 
   constructor({ parser, userData: { vrm } }) {
     super();
     this.vrm = vrm;
     VRMUtils.rotateVRM0(vrm);
     this.add(vrm.scene);
-    const body = Object.entries(vrm.humanoid.rawHumanBones).filter(([bone]) => !FACE_BONES.includes(bone));
-    this.#bones = body.map(([, { node }]) => ({
-      node,
-      name: parser.json.nodes[parser.associations.get(node).nodes].name,
-      fromRest: node.getWorldQuaternion(new Quaternion()).invert(),
-    }));
+    const { rawHumanBones, normalizedHumanBones } = vrm.humanoid;
+    const bones = Object.keys(rawHumanBones).filter((bone) => !FACE_BONES.includes(bone));
+    // The loader alters nodes' names, so they are taken from the file.
+    const nameOf = (bone) => parser.json.nodes[parser.associations.get(rawHumanBones[bone].node).nodes].name;
+    this.#rawBones = bones.map((bone) => atRest(nameOf(bone), rawHumanBones[bone].node));
+    this.#normalizedBones = bones.map((bone) => atRest(nameOf(bone), normalizedHumanBones[bone].node));
   }
 
   /**
-   * `bones` has each one's `position` and `turn` from rest in the world, by its node's name. `expressions` has each
-   * one's weight, and `vertices` the skins' points in the world. The gaze, constraints and springs are not applied,
-   * since mocapd leaves them out.
+   * `bones` has each raw bone's `position` and `turn` from rest in the world, by its node's name, and `normalizedBones`
+   * likewise. `expressions` has each one's weight, and `vertices` the skins' points in the world. The gaze, constraints
+   * and springs are not applied, since mocapd leaves them out.
    */
   pose() {
     this.vrm.humanoid.update();
     this.vrm.expressionManager?.update();
     this.updateMatrixWorld(true);
-    const bones = this.#bones.map(({ node, name, fromRest }) => {
-      const position = node.getWorldPosition(new Vector3()).toArray();
-      const turn = node.getWorldQuaternion(new Quaternion()).multiply(fromRest).toArray();
-      return [name, { position, turn }];
-    });
     const expressions = this.vrm.expressionManager?.expressions ?? [];
     return {
-      bones: Object.fromEntries(bones),
+      bones: Object.fromEntries(this.#rawBones.map(placeOf)),
+      normalizedBones: Object.fromEntries(this.#normalizedBones.map(placeOf)),
       expressions: Object.fromEntries(expressions.map(({ expressionName, weight }) => [expressionName, weight])),
       vertices: this.getObjectsByProperty("isSkinnedMesh", true).flatMap(verticesOf),
     };
   }
+}
+
+function atRest(name, node) {
+  return { name, node, fromRest: node.getWorldQuaternion(new Quaternion()).invert() };
+}
+
+function placeOf({ name, node, fromRest }) {
+  const position = node.getWorldPosition(new Vector3()).toArray();
+  const turn = node.getWorldQuaternion(new Quaternion()).multiply(fromRest).toArray();
+  return [name, { position, turn }];
 }
 
 function verticesOf(mesh) {
