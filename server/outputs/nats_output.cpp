@@ -68,7 +68,7 @@ class NatsOutlet : public Outlet {
   void send(const Feeds& feeds, const Sending& sending) override {
     Handover& handover = *handover_;
     const auto now = std::chrono::steady_clock::now();
-    std::size_t dropped = handover.dropped.exchange(0);
+    std::size_t dropped = 0;
     bool has_any = false;
     for (const std::shared_ptr<Feed>& feed : feeds) {
       const View& view = *feed->view;
@@ -82,8 +82,10 @@ class NatsOutlet : public Outlet {
     if (has_any) handover.wake_publisher();
     count(&Traffic::frames, handover.published.exchange(0), sending.stats);
     count(&Traffic::bytes, handover.published_bytes.exchange(0), sending.stats);
-    count(&Traffic::dropped_frames, dropped, sending.stats);
-    count(&Traffic::refused_messages, handover.refused.exchange(0), sending.stats);
+    // In this order, and the publisher's the other way round, a refused frame is never missing from the dropped ones.
+    const std::size_t refused = handover.refused.exchange(0);
+    count(&Traffic::dropped_frames, dropped + handover.dropped.exchange(0), sending.stats);
+    count(&Traffic::refused_messages, refused, sending.stats);
   }
 
  private:
