@@ -1,6 +1,10 @@
 """The control client."""
+import json
+import socket
+
 import pytest
 
+from programs import TIMEOUT
 from stages import character, cut
 from stand_ins import Canned, TcpRelay
 
@@ -38,6 +42,16 @@ def test_a_whole_number_from_a_result_can_be_sent_back(engine, stage):
     step = ["transport.pause", {"at_tick": 10**7}, "schedule.cancel", {"id": "scheduled"}]
     assert errors_of(engine, server.control, step) == [""]
     assert stage.control.status()["scheduled"] == 0
+
+
+def test_control_characters_arrive_as_they_were_sent(engine, stage):
+    text = "".join(map(chr, range(1, 32))) + "\x7f \\v \\\v \\\\v"
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(TIMEOUT)
+        start(engine, server.getsockname(), ["echo", {text: [text]}])
+        with server.accept()[0] as client, client.makefile("rb") as lines:
+            client.settimeout(TIMEOUT)
+            assert json.loads(lines.readline())["params"] == {text: [text]}
 
 
 def test_a_large_call_and_a_large_reply_arrive_whole(engine, stage):

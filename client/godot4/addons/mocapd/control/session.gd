@@ -40,7 +40,7 @@ func send(reply: Reply, params: Dictionary, timeout: float) -> void:
 	_last_id += 1
 	_calls.append(Call.new(_last_id, reply, timeout))
 	var request := {"jsonrpc": "2.0", "id": _last_id, "method": reply.method, "params": params}
-	_connection.send((JSON.stringify(request, "", false, true) + "\n").to_utf8_buffer())
+	_connection.send((Json.write(request) + "\n").to_utf8_buffer())
 
 
 func is_idle() -> bool:
