@@ -38,6 +38,14 @@ def lengths(vectors):
     return np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
+def t_pose_of(description):
+    """World positions and rotation matrices."""
+    turns = [[*poses.vector(joint.rotation), joint.rotation.w] for joint in description.tPose]
+    return bvh.to_world([joint.parent for joint in description.joints],
+                        [poses.vector(joint.position) for joint in description.tPose],
+                        poses.Rotation.from_quat(turns).as_matrix())
+
+
 class RealClip:
     """Serves a real capture, paused, and knows from the file where its joints are."""
 
@@ -56,11 +64,7 @@ class RealClip:
             yield line, positions * self.scale, rotations
 
     def t_pose(self):
-        description = self._stage.watch().frames(1)[0].description
-        turns = [[*poses.vector(joint.rotation), joint.rotation.w] for joint in description.tPose]
-        return bvh.to_world([joint.parent for joint in self.file.joints],
-                            [poses.vector(joint.position) for joint in description.tPose],
-                            poses.Rotation.from_quat(turns).as_matrix())
+        return t_pose_of(self._stage.watch().frames(1)[0].description)
 
 
 @pytest.mark.parametrize("rig", METRES_PER_UNIT)
@@ -125,13 +129,16 @@ class PoseChecks:
         model = models.game_character()
         own, _ = limb_bones("game", model.names, model.positions)
         t_positions, _ = clip.t_pose()
-        toes = clip.names.index("Left" + LIMBS[rig][0].split()[-1]) + 1
+        ankles = [clip.names.index(side + LIMBS[rig][0].split()[-1]) for side in ("Left", "Right")]
+        toes = ankles[0] + 1
         for line, positions, _ in clip.moments(probe):
             wanted, wanted_pelvis = limb_bones(rig, clip.names, positions)
             shown, pelvis = limb_bones("game", model.names, engine.pose_of(line)[0])
             assert_near(shown, wanted / lengths(wanted) * lengths(own), MILLIMETRE / 2)
             scale = lengths(own[:4]).sum() / lengths(wanted[:4]).sum()
             higher_heel = 0.07 - scale * (t_positions[toes - 1] - t_positions[toes])[1] if has_toes else 0
+            if engine.finds_soles:
+                higher_heel = 0.09 - scale * t_positions[ankles, 1].mean()
             assert_near(pelvis, scale * wanted_pelvis + [0, higher_heel, 0], MILLIMETRE / 2)
             assert_near(engine.pose_of(line)[0][model.names.index("ik_foot_l")], [0.17, 0.09, 0])
 

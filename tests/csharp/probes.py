@@ -82,6 +82,7 @@ def same_name(a, b):
 class Engine:
     """The tests speak in the server's axes. `mirror` turns those into the engine's, and back."""
     mirror = np.ones(3)
+    finds_soles = False  # Whether a humanoid's height comes from its origin, and not from its toe joints.
 
     def __init__(self, stage):
         self._stage = stage

@@ -5,6 +5,7 @@ import re
 import clips
 import models
 from figure_checks import PoseChecks, SceneChecks
+from fit_checks import FitChecks
 from programs import run
 from stages import character, cut
 from toolchains import PACKAGE
@@ -16,6 +17,10 @@ class TestPoses(PoseChecks):
         roles = {side + role: aliases[f"{bone}_{side[0].lower()}"] for side in ("Left", "Right")
                  for role, bone in models.GAME_LIMBS.items()}
         self.assert_limbs_follow(engine, clip, rig, engine.figure(clip.address, model, roles=roles))
+
+
+class TestFits(FitChecks):
+    pass
 
 
 class TestScenes(SceneChecks):

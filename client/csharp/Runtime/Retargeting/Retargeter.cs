@@ -9,13 +9,15 @@ namespace Mocapd {
     Exact,
     /// <summary>Both are humanoids. Limbs point as the rig's do, and keep the model's own lengths.</summary>
     Humanoid,
-    /// <summary>Bones turn from their rest as the joints with their names do from theirs.</summary>
+    /// <summary>Bones turn and slide from their rest as the joints with their names do from theirs.</summary>
     Names,
   }
 
   /// <summary>Puts a rig's poses on a model whose bones have other names, axes, lengths or another rest pose.</summary>
   public sealed class Retargeter {
     const double ExactTolerance = 0.002;  // Of the model's size.
+    const double HighestAnkle = 0.4;  // Above the floor, as a share of a leg's length.
+    const double LowestToe = 0.02;  // Below the floor, as a share of a leg's length.
 
     readonly IReadOnlyList<ModelBone> bones;
     readonly Hierarchy rig, model;
@@ -24,6 +26,7 @@ namespace Mocapd {
     readonly Quat[] corrections;  // From a joint's rotation to its bone's.
     readonly int[][] anchors;  // For a bone that moves, the joints whose middle it follows.
     readonly Vec3[] fromAnchor;  // In the frame of the bone's joint.
+    readonly Mount[] mounts;  // For a bone that moves with another, in a fit by names.
     double lift;  // Makes up for feet of another height.
 
     /// <exception cref="ArgumentException">Nothing can be paired, or a bone's joint is not there.</exception>
@@ -39,8 +42,9 @@ namespace Mocapd {
       corrections = new Quat[bones.Count];
       anchors = new int[bones.Count][];
       fromAnchor = new Vec3[bones.Count];
+      mounts = new Mount[bones.Count];
 
-      FitByName(InWorld(description, description.RestPose));
+      FitByName(description);
       if (Fit != Fit.Exact && description.TPose != null) {
         // Only a server that is older than the map sends a T-pose without one.
         Humanoid source = description.Humanoid.Count > 0
@@ -64,19 +68,25 @@ namespace Mocapd {
     public int JointOf(int bone) => jointOf[bone];
 
     /// <summary>Whether a bone takes a position too. The others stay where their parents carry them.</summary>
-    public bool Moves(int bone) => anchors[bone] != null;
+    public bool Moves(int bone) => anchors[bone] != null || mounts[bone] != null;
 
     /// <summary>For a bone that follows a joint: its rotation in the model's space.</summary>
     public Quat RotationOf(int bone, JointPose[] worldPose) => worldPose[jointOf[bone]].Rotation * corrections[bone];
 
     /// <summary>For a bone that moves: its position in the model's space.</summary>
     public Vec3 PositionOf(int bone, JointPose[] worldPose) {
+      Mount mount = mounts[bone];
+      if (mount != null) {
+        return PositionOf(mount.Carrier, worldPose) + RotationOf(mount.Carrier, worldPose) * mount.Offset +
+               mount.Displacement(worldPose) * Scale;
+      }
       var sum = new Vec3();
       foreach (int joint in anchors[bone]) sum += worldPose[joint].Position;
       return sum * (Scale / anchors[bone].Length) + up * lift + worldPose[jointOf[bone]].Rotation * fromAnchor[bone];
     }
 
-    void FitByName(JointPose[] rest) {
+    void FitByName(Description description) {
+      JointPose[] rest = InWorld(description, description.RestPose);
       Pair(Enumerable.Range(0, rig.Count).Select(joint => Tuple.Create(model.Find(rig.Names[joint]), joint)));
       int[] driven = Driven().ToArray();
       if (driven.Length == 0) return;
@@ -89,11 +99,18 @@ namespace Mocapd {
       Fit = isExact ? Fit.Exact : Fit.Names;
       foreach (int bone in driven) {
         corrections[bone] = rest[jointOf[bone]].Rotation.Inverse * bones[bone].Rest.Rotation;
-        if (isExact || model.Chain(-1, bone).Count(link => jointOf[link] >= 0) == 1) {
-          anchors[bone] = new[] { jointOf[bone] };
-        }
+        int[] above = model.Chain(-1, bone).Where(link => link != bone && jointOf[link] >= 0).ToArray();
+        if (isExact || above.Length == 0) anchors[bone] = new[] { jointOf[bone] };
+        else mounts[bone] = MountOn(above.Last(), bone, description);
       }
     }
+
+    Mount MountOn(int carrier, int bone, Description description) => new Mount {
+      Carrier = carrier,
+      Offset = bones[carrier].Rest.Rotation.Inverse * (bones[bone].Rest.Position - bones[carrier].Rest.Position),
+      Sliders = rig.Chain(jointOf[carrier], jointOf[bone]),
+      Rig = description,
+    };
 
     void FitHumanoid(Humanoid source, Humanoid target, JointPose[] tPose) {
       Fit = Fit.Humanoid;
@@ -113,10 +130,21 @@ namespace Mocapd {
       int hips = target["Hips"];
       Scale = Ratio(LegLength(inModel), LegLength(inRig));
       Array.Clear(anchors, 0, anchors.Length);
+      Array.Clear(mounts, 0, mounts.Length);
       anchors[hips] = new[] { source["LeftUpperLeg"], source["RightUpperLeg"] };
       Vec3 pelvis = (inModel("LeftUpperLeg") + inModel("RightUpperLeg")) * 0.5;
       fromAnchor[hips] = tPose[jointOf[hips]].Rotation.Inverse * (facing * (inModel("Hips") - pelvis));
-      if (source["LeftToes"] >= 0 && target["LeftToes"] >= 0) lift = AnkleHeight(inModel) - Scale * AnkleHeight(inRig);
+      if (StandsOnOrigin(inModel, target["LeftToes"] >= 0 ? "LeftToes" : "LeftFoot")) {
+        lift = AnkleHeight(inModel) - Scale * AnkleHeight(inRig);
+      } else if (source["LeftToes"] >= 0 && target["LeftToes"] >= 0) {
+        lift = AnkleAboveToes(inModel) - Scale * AnkleAboveToes(inRig);
+      }
+    }
+
+    /// <summary>If so, the model shows how high its ankles are above its soles, which its toe joints do not.</summary>
+    bool StandsOnOrigin(Func<string, Vec3> inModel, string lowestRole) {
+      double leg = LegLength(inModel) / 2;
+      return Vec3.Dot(inModel(lowestRole), up) >= -LowestToe * leg && AnkleHeight(inModel) < HighestAnkle * leg;
     }
 
     /// <summary>How each bone turns from the model's rest, such as an A-pose, into the rig's T-pose.</summary>
@@ -197,7 +225,9 @@ namespace Mocapd {
     Quat TurnAboutUp(Vec3 from, Vec3 to) =>
         Quat.About(up, Math.Atan2(Vec3.Dot(Vec3.Cross(from, to), up), Vec3.Dot(from.Across(up), to)));
 
-    double AnkleHeight(Func<string, Vec3> at) => Vec3.Dot(at("LeftFoot") - at("LeftToes"), up);
+    double AnkleHeight(Func<string, Vec3> at) => Vec3.Dot(at("LeftFoot") + at("RightFoot"), up) / 2;
+
+    double AnkleAboveToes(Func<string, Vec3> at) => Vec3.Dot(at("LeftFoot") - at("LeftToes"), up);
 
     static double LegLength(Func<string, Vec3> at) => Humanoid.Sides.Sum(side =>
         (at(side + "UpperLeg") - at(side + "LowerLeg")).Length + (at(side + "LowerLeg") - at(side + "Foot")).Length);
@@ -208,6 +238,24 @@ namespace Mocapd {
       JointPose[] pose = localPose.ToArray();
       description.ToWorld(pose);
       return pose;
+    }
+
+    /// <summary>Where a bone sits on the nearest bone above it that follows a joint.</summary>
+    sealed class Mount {
+      public int Carrier;
+      public Vec3 Offset;  // At rest, in the carrier's frame.
+      public List<int> Sliders;  // The joints below the carrier's, down to the bone's own.
+      public Description Rig;
+
+      /// <summary>How far those joints have slid from their rest offsets, in the world.</summary>
+      public Vec3 Displacement(JointPose[] worldPose) {
+        var sum = new Vec3();
+        foreach (int joint in Sliders) {
+          JointPose parent = worldPose[Rig.Joints[joint].Parent];
+          sum += worldPose[joint].Position - parent.Position - parent.Rotation * Rig.RestPose[joint].Position;
+        }
+        return sum;
+      }
     }
   }
 }
