@@ -9,13 +9,14 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import poses
-from figure_checks import METRES_PER_UNIT
+from figure_checks import METRES_PER_UNIT, t_pose_of
 from programs import ROOT, run
 from stages import character, cut
 
 CORPUS = Path(os.environ.get("MOCAPD_CORPUS", ROOT.parent / "shared/corpus"))
 MILLIMETRE = 1e-3
 THUMB_IN_GODOT = {"ThumbProximal": "ThumbMetacarpal", "ThumbIntermediate": "ThumbProximal"}
+FEET = ["LeftFoot", "RightFoot"]
 LIMBS = [(side + start, side + end) for side in ("Left", "Right") for start, end in
          [("UpperLeg", "LowerLeg"), ("LowerLeg", "Foot"), ("UpperArm", "LowerArm"), ("LowerArm", "Hand")]]
 
@@ -107,6 +108,8 @@ def assert_limbs_follow(stage, probe, bones, rest, limbs=LIMBS):
 
         legs, tops = [0, 1, 4, 5], ["LeftUpperLeg", "RightUpperLeg"]
         pelvis = np.mean([shown[bones[role]] for role in tops], axis=0)
-        travel = np.mean([streamed[joints[role]] for role in tops], axis=0) * own[legs].sum() / in_rig[legs].sum()
-        poses.assert_near(pelvis[[0, 2]], travel[[0, 2]], MILLIMETRE)
-        poses.assert_near(pelvis[1], travel[1], 0.1)  # Heels of another height lift it.
+        scale = own[legs].sum() / in_rig[legs].sum()
+        travel = scale * np.mean([streamed[joints[role]] for role in tops], axis=0)
+        t_positions, _ = t_pose_of(frame.description)
+        higher_heel = np.mean([rest[bones[foot]][1] - scale * t_positions[joints[foot], 1] for foot in FEET])
+        poses.assert_near(pelvis, travel + [0, higher_heel, 0], MILLIMETRE)

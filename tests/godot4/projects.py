@@ -47,6 +47,7 @@ def make_warnings_errors(project):
 
 class Godot(Engine):
     coordinate = np.float32
+    finds_soles = True
     unread = {}
 
     def __init__(self, project, stage):

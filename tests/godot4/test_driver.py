@@ -11,6 +11,7 @@ import poses
 from avatars import (MILLIMETRE, assert_limbs_follow, assert_on_the_stream, bone_positions, moments, roles_on_stream,
                      serve_capture)
 from figure_checks import METRES_PER_UNIT, PoseChecks, RealClip
+from fit_checks import FitChecks, person_in_boots, serve_sliding_crane, serve_standing_person
 from poses import assert_near
 from probes import node
 from skeletons import bvh_of, person
@@ -63,6 +64,40 @@ class TestRealRigs:
             assert_near(engine.pose_of(line)[1][parts], wanted[parts], 0.01)
 
 
+class TestFits(FitChecks):
+    pass
+
+
+class TestBesideTheFigure:
+    """The figure and the model are each moved, turned and tilted in their own way."""
+    TURN, SHIFT = bvh.rotation_about("Y", 70) @ bvh.rotation_about("X", 10), [3, 1, -2]
+
+    def on_stage(self, engine, address, model, fit):
+        armature, bones = model.nodes()
+        beside = node("Model", [-4, 0.1, 1], bvh.rotation_about("Y", -25) @ bvh.rotation_about("Z", 20))
+        line = engine.avatar(address, armature=armature, bones=bones, meshes=[], beside=beside,
+                             place=node("Figure", self.SHIFT, self.TURN)).until_tick(0)
+        assert line["fit"] == fit
+        return (engine.pose_of(line)[0] - self.SHIFT) @ self.TURN
+
+    def test_a_humanoid_stands_upright_on_the_figures_floor(self, engine, stage):
+        model = person_in_boots()
+        assert_near(self.on_stage(engine, serve_standing_person(stage), model, "HUMANOID"), model.positions, MILLIMETRE)
+
+    @pytest.mark.parametrize("degrees, rise", [(0, 0), (35, 0), (0, 0.3), (180, 0.3)])
+    def test_a_fit_by_names_turns_with_the_figure_however_the_model_faces(self, engine, stage, degrees, rise):
+        model = models.Model(["Base", "Boom", "Hook"], [-1, 0, 1], [[0, 0, 0], [0, 1, 0], [1.4, 1 + rise, 0]])
+        model.turn("Base", bvh.rotation_about("Y", degrees))
+        _, boom, hook = self.on_stage(engine, serve_sliding_crane(stage), model, "NAMES")
+        assert_near(hook - boom, [0, rise, -1.4])
+
+
+def test_a_fit_by_names_names_the_joints_that_have_no_bone(engine, stage):
+    probe = engine.figure(serve_sliding_crane(stage), models.Model(["Base", "Jib"], [-1, 0], [[0, 0, 0], [0, 1, 0]]))
+    assert probe.until_tick(0)["fit"] == "NAMES"
+    assert "the skeleton has no bones for the joints Boom, Hook" in probe.log
+
+
 def test_bones_with_the_profiles_names_need_no_bone_map(engine, stage, real_clips):
     model = models.game_character()
     roles = {bone: role for role, bone in GAME_BONES.items()}
@@ -73,6 +108,7 @@ def test_bones_with_the_profiles_names_need_no_bone_map(engine, stage, real_clip
 
 def test_bones_with_the_rigs_names_take_their_roles_from_the_stream(engine, stage, real_clips):
     model = models.at_rest(bvh.read(real_clips / "01_01.bvh").joints, np.array([0.07, 0.04, 0.05]))
+    model.positions[:, 1] -= model.positions[:, 1].min()
     probe = engine.figure(serve_capture(stage, real_clips), model)
     joints = roles_on_stream(stage.watch().frames(1)[0].description)
     assert_limbs_follow(stage, probe, {role: model.names[joint] for role, joint in joints.items()}, rest_of(model))

@@ -1,17 +1,41 @@
 """Avatars that go through the editor's importer. With a BoneMap, it renames their bones and replaces their axes."""
 import json
 
+import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
 import figures
-from avatars import assert_limbs_follow, assert_on_the_stream, from_corpus, roles_in, serve_capture, write_bone_map
+from avatars import (MILLIMETRE, assert_limbs_follow, assert_on_the_stream, bone_positions, from_corpus, roles_in,
+                     serve_capture, write_bone_map)
+from fit_checks import serve_standing_person
 from gltf import Gltf
+from poses import assert_near
 from projects import run_editor
 
+
+def shift_joints(model, **shifts):
+    for name, shift in shifts.items():
+        parent = next(index for index, node in enumerate(model.json["nodes"])
+                      if model.index(name) in node.get("children", []))
+        in_parent = np.linalg.solve(model.parsed().worlds()[0, parent, :3, :3], shift)
+        model.named(name)["translation"] = (model.named(name)["translation"] + in_parent).tolist()
+    return model
+
+
+def avatar_in_boots():
+    """Its ankles are 14 cm above its soles and its toe joints 7 cm. Its spine is curved, and its hips lean."""
+    model = figures.avatar(arm_drop=45)
+    shift_joints(model, Hips=[0, 0.06, 0], Spine=[0, 0, 0.05], Chest=[0, 0, -0.06], Neck=[0, 0, -0.07])
+    joints = model.json.pop("skins")[0]["joints"]
+    model.skin([model.json["nodes"][joint]["name"] for joint in joints])
+    return model
+
+
 FILES = {"a_pose": lambda: figures.avatar(arm_drop=45).glb(),
-         "unreal_names": lambda: from_corpus("avatars/unreal_names.glb")}
-SKELETONS = {"a_pose": "Rig/Skeleton3D", "unreal_names": "Armature/Skeleton3D"}
+         "unreal_names": lambda: from_corpus("avatars/unreal_names.glb"),
+         "boots": lambda: avatar_in_boots().glb()}
+SKELETONS = {"a_pose": "Rig/Skeleton3D", "boots": "Rig/Skeleton3D", "unreal_names": "Armature/Skeleton3D"}
 
 SETTINGS = """[remap]
 importer="scene"
@@ -37,7 +61,8 @@ class Imported:
         run_editor(project, "--import")
 
 
-@pytest.fixture(scope="module", params=[(name, fix) for name in FILES for fix in (False, True)], ids=str)
+@pytest.fixture(scope="module", params=[(name, fix) for name in ("a_pose", "unreal_names") for fix in (False, True)],
+                ids=str)
 def imported(project, request):
     return Imported(project, *request.param)
 
@@ -53,6 +78,26 @@ def test_it_points_its_limbs_as_another_rig_does(engine, stage, real_clips, impo
     probe = engine.avatar(serve_capture(stage, real_clips, "Boxing_Toes"), scene=imported.scene)
     assert_limbs_follow(stage, probe, {role: role for role in imported.bones},
                         {role: places[bone][0] for role, bone in imported.bones.items()})
+
+
+@pytest.mark.parametrize("fix_silhouette", [False, True])
+def test_it_stands_on_its_soles_with_its_feet_and_trunk_as_they_were_modelled(engine, stage, fix_silhouette):
+    imported = Imported(engine.project, "boots", fix_silhouette)
+    line = engine.avatar(serve_standing_person(stage), scene=imported.scene).until_tick(0)
+    assert line["fit"] == "HUMANOID"
+    assert_near([bone_positions(line)[bone][1] for bone in ("LeftFoot", "RightToes")], [0.14, 0.07], MILLIMETRE)
+    for bone in ("Hips", "Spine", "Chest", "Neck", "Head", "LeftFoot", "RightToes"):
+        assert np.degrees(Rotation.from_quat(line["skinning"][bone]).magnitude()) < 0.1, bone
+
+
+@pytest.mark.parametrize("shifts, ankle", [({"Hips": [0, -0.2, 0]}, 0.14),
+                                           ({"LeftLeg": [0, 0.03, 0], "RightLeg": [0, 0.03, 0]}, 0.17)],
+                         ids=["sunk", "shortened"])
+def test_a_rest_that_has_moved_since_the_skin_was_bound_still_finds_the_floor(engine, stage, shifts, ankle):
+    path = stage.folder / "moved.glb"
+    path.write_bytes(shift_joints(avatar_in_boots(), **shifts).glb())
+    line = engine.avatar(serve_standing_person(stage), file=str(path)).until_tick(0)
+    assert_near(bone_positions(line)["LeftFoot"][1], ankle, MILLIMETRE)
 
 
 @pytest.mark.parametrize("name", ["mixamo_capoeira", "kenney_character"])

@@ -50,6 +50,17 @@ def test_a_scripted_session(engine, name, transport):
     play_script(engine, name, transport)
 
 
+@pytest.mark.parametrize("settings", [{}, {"character": "ada"}])
+def test_a_figure_tells_when_its_own_character_is_removed(engine, stage, settings):
+    probe = engine.figure(stage.serve(character(cut("north"))).stream, **settings)
+    probe.until_tick(0)
+    made = stage.control.call("character.create", character="bo", playlist={"items": [cut("east")]})
+    probe.until_tick(made["tick"] + 5)
+    for name in ("bo", "ada"):
+        stage.control.call("character.remove", character=name)
+    assert probe.until(lambda line: line["removed"])["removed"] == ["ada"]
+
+
 def test_a_figure_logs_a_notice(engine, stage):
     check_that_a_figure_logs_a_notice(engine, stage, "RightHandedYUp")
 

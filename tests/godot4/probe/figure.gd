@@ -5,6 +5,7 @@ var _figure := MocapdFigure.new()
 var _driver: MocapdDriver
 var _avatar: MocapdAvatar
 var _meshes := []
+var _removed := []
 # Godot shows a modifier's pose only until its skeleton has been drawn.
 var _modified := {}
 
@@ -13,20 +14,21 @@ func _ready() -> void:
 	_figure.transform = _to_transform(task.place)
 	for key in task.settings:
 		_figure.set(key, task.settings[key])
+	_figure.character_removed.connect(func(description): _removed.append(description.name))
 	if task.has("bones"):
 		_drive(_make_skeleton())
 	elif task.has("scene"):
 		_drive(load(task.scene).instantiate())
 	elif task.has("file"):
 		_load_avatar()
-	_figure.show_mannequin = _figure.get_child_count() == 0
+	_figure.show_mannequin = _driver == null and _avatar == null
 	add_child(_figure)
 
 
 func _process(_delta: float) -> void:
 	_modified = {}
 	await get_tree().create_timer(0.0).timeout
-	var line := describe_status(_figure).merged({"error": _avatar.error if _avatar else ""})
+	var line := describe_status(_figure).merged({"error": _avatar.error if _avatar else "", "removed": _removed})
 	if _driver and _driver.fit == MocapdDriver.Fit.NONE and _driver.problem:
 		_note_skeleton()
 	if _figure.frame and (_modified or _figure.mannequin):
@@ -61,8 +63,13 @@ func _drive(model: Node3D) -> void:
 	driver.figure = _figure
 	driver.bone_map = _make_bone_map()
 	driver.influence = task.get("influence", 1.0)
-	_figure.add_child(model)
-	_figure.find_children("*", "Skeleton3D", true, false)[0].add_child(driver)
+	var holder: Node3D = _figure
+	if task.has("beside"):
+		holder = Node3D.new()
+		holder.transform = _to_transform(task.beside)
+		add_child(holder)
+	holder.add_child(model)
+	holder.find_children("*", "Skeleton3D", true, false)[0].add_child(driver)
 	_meshes = model.find_children("*", "MeshInstance3D", true, false)
 	_watch(driver)
 

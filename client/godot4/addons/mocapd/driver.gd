@@ -16,7 +16,8 @@ const Pairing := preload("avatar/pairing.gd")
 const Retargeter := preload("avatar/retargeter.gd")
 const Fit := Pairing.Fit
 
-## The figure to follow. The skeleton is posed on that node's stage, wherever its own node is.
+## The figure to follow. The skeleton is posed on that node's stage, wherever its own node is and however
+## that is turned. It keeps its own size, unless it is below the figure.
 @export var figure: Figure
 ## Says which bone is which, for a skeleton that keeps its own names. Its profile is a [SkeletonProfileHumanoid].
 @export var bone_map: BoneMap:
@@ -110,7 +111,7 @@ func _fit_to(skeleton: Skeleton3D, to_stage: Transform3D) -> void:
 	_description = figure.frame.description
 	_scale = to_stage.basis.get_scale()
 	_skeleton_version = skeleton.get_version()
-	_retargeter = Retargeter.fit(_description, skeleton, to_stage, bone_map)
+	_retargeter = Retargeter.fit(_description, skeleton, _find_model_space(skeleton), bone_map)
 	var meshes := mesh_root if is_instance_valid(mesh_root) else skeleton
 	_blend_shapes = BlendShapes.new(meshes, _description.curves, expressions)
 	var pairing := _retargeter.pairing
@@ -119,3 +120,15 @@ func _fit_to(skeleton: Skeleton3D, to_stage: Transform3D) -> void:
 	fit = pairing.fit
 	problem = pairing.problem
 	missing_bones = pairing.missing_bones
+
+
+# Returns what takes the skeleton's space to that of its model's root, in the stage's units. So the fit does not depend
+# on where the model and the figure were put.
+func _find_model_space(skeleton: Skeleton3D) -> Transform3D:
+	var root: Node3D = skeleton
+	while root != figure and root.get_parent_node_3d():
+		root = root.get_parent_node_3d()
+		if skeleton.owner == null or root == skeleton.owner:
+			break
+	var axes := Basis(root.global_basis.get_rotation_quaternion()) * Basis.from_scale(figure.global_basis.get_scale())
+	return Transform3D(axes, root.global_position).affine_inverse() * skeleton.global_transform

@@ -10,6 +10,8 @@ signal status_changed(fault: Subscriber.Fault, status: String)
 signal notice_changed(notice: String)
 ## The first pose of a rig is about to be shown.
 signal rig_changed(description: Description)
+## The character that it follows was removed from the stage. It holds its pose until another's [signal rig_changed].
+signal character_removed(description: Description)
 ## [member pose] and [member curves] are those of this picture.
 signal posed(frame: Frame)
 
@@ -92,6 +94,7 @@ func resubscribe() -> void:
 	# These are deferred, so that a handler may resubscribe.
 	_subscriber.status_changed.connect(_on_status_changed, CONNECT_DEFERRED)
 	_subscriber.notice_received.connect(_on_notice_received, CONNECT_DEFERRED)
+	_subscriber.character_removed.connect(_on_character_removed, CONNECT_DEFERRED)
 	_interpolator = Interpolator.new()
 	_newest = null
 	fault = _subscriber.fault
@@ -150,3 +153,8 @@ func _on_notice_received(text: String) -> void:
 		notice = text
 		push_warning("mocapd: the server says: " + notice.strip_escapes())
 		notice_changed.emit(notice)
+
+
+func _on_character_removed(description: Description) -> void:
+	if _newest and _newest.character == description.character:
+		character_removed.emit(description)

@@ -1,5 +1,5 @@
 extends RefCounted
-## The joints of a rig, or the bones of a skeleton, as they rest on the stage. -1 stands for none.
+## The joints of a rig, or the bones of a skeleton, as they rest, in the stage's units. -1 stands for none.
 
 const Description := preload("../stream/description.gd")
 const Hierarchy := preload("hierarchy.gd")
@@ -9,6 +9,8 @@ var parents := PackedInt32Array()
 var rest: Array[Transform3D] = []
 ## Every index, with parents first, which a skeleton's own order need not be.
 var order := PackedInt32Array()
+## For a skeleton, the points that it may stand on, with the likeliest first.
+var origins: Array[Vector3] = []
 
 
 static func of_rig(description: Description) -> Hierarchy:
@@ -21,15 +23,17 @@ static func of_rig(description: Description) -> Hierarchy:
 	return rig
 
 
+## [param to_model] takes the skeleton's space to that of its model's root, in which the rests are given.
 ## With [param as_posed], the skeleton's present pose counts as its rest.
-static func of_skeleton(skeleton: Skeleton3D, to_stage: Transform3D, as_posed: bool) -> Hierarchy:
+static func of_skeleton(skeleton: Skeleton3D, to_model: Transform3D, as_posed: bool) -> Hierarchy:
 	var model := Hierarchy.new()
+	model.origins = [to_model.origin, Vector3.ZERO]
 	model.order = skeleton.get_parentless_bones()
 	for bone in skeleton.get_bone_count():
 		model.names.append(skeleton.get_bone_name(bone))
 		model.parents.append(skeleton.get_bone_parent(bone))
 		var placed := skeleton.get_bone_global_pose(bone) if as_posed else skeleton.get_bone_global_rest(bone)
-		model.rest.append(to_stage * placed)
+		model.rest.append(to_model * placed)
 		model.order.append_array(skeleton.get_bone_children(model.order[bone]))
 	return model
 
@@ -48,6 +52,15 @@ func find_ancestor(index: int, chosen: Dictionary) -> int:
 	while ancestor >= 0 and not chosen.has(ancestor):
 		ancestor = parents[ancestor]
 	return ancestor
+
+
+## Returns the way down from below [param top] to [param bottom]. It is empty if there is no such way.
+func find_chain(top: int, bottom: int) -> PackedInt32Array:
+	var chain := PackedInt32Array()
+	while bottom >= 0 and bottom != top:
+		chain.insert(0, bottom)
+		bottom = parents[bottom]
+	return chain if bottom == top else PackedInt32Array()
 
 
 func get_span(from: int, to: int) -> Vector3:

@@ -6,12 +6,19 @@ const Pairing := preload("pairing.gd")
 const Turns := preload("turns.gd")
 
 const KNUCKLES: Array[String] = ["MiddleProximal", "IndexProximal", "LittleProximal"]
+## Above the floor, as a share of a leg's length.
+const HIGHEST_ANKLE := 0.4
+## Below the floor, as a share of a leg's length.
+const LOWEST_TOE := 0.02
 
 ## The turn that stands the skeleton upright, and has it face as the rig does.
 var facing: Basis
 
 var _in_model: Dictionary[String, Vector3] = {}
 var _in_rig: Dictionary[String, Vector3] = {}
+var _origins: Array[Vector3]
+# The lowest joint of the skeleton's left foot, whether or not the rig has it.
+var _toe: Vector3
 
 
 ## [param t_pose] has each joint on the stage.
@@ -20,6 +27,9 @@ func _init(pairing: Pairing, t_pose: Array[Transform3D]) -> void:
 		if pairing.joints.has(role):
 			_in_model[role] = pairing.model.rest[pairing.bones[role]].origin
 			_in_rig[role] = t_pose[pairing.joints[role]].origin
+	_origins = pairing.model.origins
+	var toe: int = pairing.bones.get("LeftToes", pairing.bones["LeftFoot"])
+	_toe = pairing.model.rest[toe].origin
 	var upright := Turns.swing(Turns.nearest_axis(_middle("UpperArm") - _middle("Foot")), Vector3.UP)
 	var across := upright * (_in_model["LeftUpperLeg"] - _in_model["RightUpperLeg"])
 	facing = Turns.roll(Vector3.UP, [across], [_in_rig["LeftUpperLeg"] - _in_rig["RightUpperLeg"]]) * upright
@@ -45,16 +55,24 @@ func find_turn(role: String, above: Basis, children: Array) -> Basis:
 func find_travel() -> Transform3D:
 	var rig_legs := _measure_legs(_in_rig)
 	var scale := _measure_legs(_in_model) / rig_legs if rig_legs > 0.0 else 1.0
-	var lift := 0.0
-	if _in_model.has("LeftToes"):
-		lift = (facing * (_in_model["LeftFoot"] - _in_model["LeftToes"])).y
-		lift -= scale * (_in_rig["LeftFoot"] - _in_rig["LeftToes"]).y
-	return Transform3D(Basis.from_scale(Vector3.ONE * scale), Vector3.UP * lift)
+	return Transform3D(Basis.from_scale(Vector3.ONE * scale), Vector3.UP * _find_lift(scale))
 
 
 ## Returns where the skeleton's hips are in the T-pose, from the middle of the tops of its legs.
 func find_hips_from_legs() -> Vector3:
 	return facing * (_in_model["Hips"] - _middle("UpperLeg"))
+
+
+# A model that stands on its origin shows how high its ankles are above its soles. In any other, the toes are a guide.
+func _find_lift(scale: float) -> float:
+	var leg := _measure_legs(_in_model) / 2.0
+	for origin in _origins:
+		var ankle := (facing * (_middle("Foot") - origin)).y
+		if (facing * (_toe - origin)).y >= -LOWEST_TOE * leg and ankle < HIGHEST_ANKLE * leg:
+			return ankle - scale * _in_rig["LeftFoot"].lerp(_in_rig["RightFoot"], 0.5).y
+	if not _in_model.has("LeftToes"):
+		return 0.0
+	return (facing * (_in_model["LeftFoot"] - _toe)).y - scale * (_in_rig["LeftFoot"] - _in_rig["LeftToes"]).y
 
 
 # Only the middle finger shows where a hand points, so a hand without one stays in line with its forearm.

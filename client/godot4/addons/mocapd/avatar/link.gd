@@ -1,6 +1,7 @@
 extends RefCounted
 ## How one bone follows its joint. All is in the stage's space.
 
+const Joint := preload("../stream/joint.gd")
 const Link := preload("link.gd")
 
 var bone: int
@@ -13,6 +14,8 @@ var carrier: Link
 var anchors: Vector2i
 ## Where the bone is, in the space of its carrier's bone, or else from its anchors in the frame of its joint.
 var offset := Vector3.ZERO
+## The joints whose displacements from their rest offsets move the bone from its place on its carrier.
+var sliders: Dictionary[int, Joint] = {}
 ## Where the bone is in the latest pose.
 var placed: Transform3D
 
@@ -35,6 +38,13 @@ func hang_from(link: Link, rests: Array[Transform3D]) -> void:
 func place(pose: Array[Transform3D], travel: Transform3D) -> void:
 	placed.basis = pose[joint].basis * correction
 	if carrier:
-		placed.origin = carrier.placed * offset
+		placed.origin = carrier.placed * offset + travel.basis * _sum_displacements(pose)
 	else:
 		placed.origin = travel * pose[anchors.x].origin.lerp(pose[anchors.y].origin, 0.5) + pose[joint].basis * offset
+
+
+func _sum_displacements(pose: Array[Transform3D]) -> Vector3:
+	var sum := Vector3.ZERO
+	for index in sliders:
+		sum += pose[index].origin - pose[sliders[index].parent] * sliders[index].offset
+	return sum

@@ -8,7 +8,7 @@ enum Fit {
 	EXACT,
 	## Both are humanoids. Limbs point as the rig's do, and keep their own lengths.
 	HUMANOID,
-	## The rig is no humanoid. Bones turn from their rest as the joints with their names do from theirs.
+	## The rig is no humanoid. Bones turn and slide from their rest as the joints with their names do from theirs.
 	NAMES,
 }
 
@@ -18,6 +18,8 @@ const Humanoid := preload("humanoid.gd")
 
 ## How far two skeletons may differ and still be the same, as a share of the mean length of a bone.
 const TOLERANCE := 0.005
+## The most joints that a problem names.
+const MAX_NAMED := 8
 
 var fit := Fit.NONE
 ## What the user should know, or an empty string.
@@ -60,6 +62,7 @@ func _init(description: Description, skeleton: Hierarchy, bone_map: BoneMap) -> 
 		problem += "import it with a BoneMap, or set the driver's bone_map"
 	elif by_name:
 		_choose(Fit.NAMES, by_name)
+		_name_unpaired_joints()
 	else:
 		problem = 'the rig of "%s" is no humanoid, ' % description.name
 		problem += 'and no bone has the name of one of its joints, such as "%s"' % rig.names[0]
@@ -73,6 +76,17 @@ func is_as_long(in_model: Vector3, in_rig: Vector3) -> bool:
 func _choose(chosen: Fit, pairs: Dictionary[int, int]) -> void:
 	fit = chosen
 	joint_of = pairs
+
+
+func _name_unpaired_joints() -> void:
+	var unpaired := PackedStringArray()
+	for joint in rig.names.size():
+		if joint_of.find_key(joint) == null:
+			unpaired.append(rig.names[joint])
+	if unpaired:
+		problem = "the skeleton has no bones for the joints " + ", ".join(unpaired.slice(0, MAX_NAMED))
+	if unpaired.size() > MAX_NAMED:
+		problem += " and %d more" % (unpaired.size() - MAX_NAMED)
 
 
 func _choose_between_humanoids() -> void:

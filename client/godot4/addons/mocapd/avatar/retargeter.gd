@@ -1,6 +1,7 @@
 extends RefCounted
 ## Puts a rig's poses on a skeleton whose bones have other axes, other lengths or another rest pose.
 
+const BindPose := preload("bind_pose.gd")
 const Description := preload("../stream/description.gd")
 const Hierarchy := preload("hierarchy.gd")
 const Humanoid := preload("humanoid.gd")
@@ -21,27 +22,29 @@ var _links: Dictionary[int, Link] = {}
 var _is_rest_shared := false
 
 
-func _init(description: Description, chosen: Pairing) -> void:
+func _init(description: Description, chosen: Pairing, skeleton: Skeleton3D) -> void:
 	pairing = chosen
 	_model = pairing.model
 	_joint_of = pairing.joint_of
 	if pairing.fit == Pairing.Fit.HUMANOID:
+		# The importer's Fix Silhouette bends the feet and the trunk of the rest pose, and leaves the skin as it was.
+		BindPose.apply(skeleton, _model, pairing.bones)
 		_link_humanoids(description.to_world(description.t_pose))
 	elif pairing.fit != Pairing.Fit.NONE:
 		_travel = Transform3D.IDENTITY.scaled(Vector3.ONE * pairing.scale)
 		if pairing.fit == Pairing.Fit.EXACT:
 			_link_same_build(description)
 		else:
-			_link_names()
+			_link_names(description)
 
 
-## [param to_stage] takes the skeleton's space to the stage's.
-static func fit(description: Description, skeleton: Skeleton3D, to_stage: Transform3D, bone_map: BoneMap) -> Retargeter:
+## [param to_model] takes the skeleton's space to that of its model's root, in the stage's units.
+static func fit(description: Description, skeleton: Skeleton3D, to_model: Transform3D, bone_map: BoneMap) -> Retargeter:
 	var tries: Array[Retargeter] = []
 	# Where a file has both, Godot's rest is its bind pose, and the server's is the pose that the skeleton starts in.
 	for as_posed: bool in [false, true]:
-		var model := Hierarchy.of_skeleton(skeleton, to_stage, as_posed)
-		tries.append(new(description, Pairing.new(description, model, bone_map)))
+		var model := Hierarchy.of_skeleton(skeleton, to_model, as_posed)
+		tries.append(new(description, Pairing.new(description, model, bone_map), skeleton))
 		if tries[-1]._is_rest_shared:
 			return tries[-1]
 	return tries[0]
@@ -63,13 +66,32 @@ func _link(bone: int, stance: Array[Transform3D], turn: Basis) -> Link:
 	return _links[bone]
 
 
-func _link_names() -> void:
+func _link_names(description: Description) -> void:
+	var turn := _find_facing()
 	for bone in _model.order:
 		if _joint_of.has(bone):
-			var link := _link(bone, pairing.rig.rest, Basis.IDENTITY)
+			var link := _link(bone, pairing.rig.rest, turn)
 			var above := _model.find_ancestor(bone, _joint_of)
 			if above >= 0:
 				link.hang_from(_links[above], _model.rest)
+				for joint in pairing.rig.find_chain(_joint_of[above], link.joint):
+					link.sliders[joint] = description.joints[joint]
+
+
+# Returns the turn that has a skeleton of other proportions face as the rig does.
+func _find_facing() -> Basis:
+	var in_model: Array[Vector3] = []
+	var in_rig: Array[Vector3] = []
+	for bone in _joint_of:
+		var above := _model.find_ancestor(bone, _joint_of)
+		if above < 0:
+			continue
+		var bone_span := _model.get_span(above, bone)
+		var joint_span := pairing.rig.get_span(_joint_of[above], _joint_of[bone])
+		if not bone_span.is_zero_approx() and not joint_span.is_zero_approx():
+			in_model.append(bone_span)
+			in_rig.append(joint_span)
+	return Turns.align_roughly(in_model, in_rig)
 
 
 func _link_same_build(description: Description) -> void:

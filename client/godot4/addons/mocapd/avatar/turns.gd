@@ -3,6 +3,8 @@ extends RefCounted
 
 ## An angle whose sine is less than this gives no axis.
 const LEAST_SINE := 1e-4
+## Directions within this angle are the same, in radians.
+const SAME_ANGLE := 0.01
 
 
 ## Returns the least rotation from one direction to another, or none if either has no length.
@@ -42,6 +44,22 @@ static func align(start: Basis, from: Array[Vector3], to: Array[Vector3]) -> Bas
 	for vector in from:
 		turned.append(swung * vector)
 	return roll(to[longest].normalized(), turned, to) * swung
+
+
+## As [method align], for two shapes that may differ. Unless it lines up most of the directions, it is rounded to
+## quarter turns, so that other proportions are not taken for a tilt.
+static func align_roughly(from: Array[Vector3], to: Array[Vector3]) -> Basis:
+	var turn := align(Basis.IDENTITY, from, to)
+	var in_line := 0
+	for index in from.size():
+		if (turn * from[index]).angle_to(to[index]) < SAME_ANGLE:
+			in_line += 1
+	# The longest is in line whatever the shapes, so it proves nothing.
+	if 2 * (in_line - 1) > from.size() - 1:
+		return turn
+	var y := nearest_axis(turn.y)
+	var z := nearest_axis(turn.z.slide(y))
+	return Basis(y.cross(z), y, z)
 
 
 ## Returns the direction along X, Y or Z that is nearest to [param direction].

@@ -8,11 +8,14 @@ extends RefCounted
 signal status_changed(fault: Fault, status: String)
 ## The server sent an error that does not end the subscription.
 signal notice_received(notice: String)
+## A character was removed from the stage. The [method poll] that emits this may still return its last frames.
+signal character_removed(description: Description)
 
 enum Fault { NONE, UNREACHABLE, SILENT, DISCONNECTED, WRONG_PORT, REFUSED, MALFORMED }
 
 const Connection := preload("../wire/connection.gd")
 const Decoder := preload("../wire/decoder.gd")
+const Description := preload("description.gd")
 const Frame := preload("frame.gd")
 const Messages := preload("../wire/messages.gd")
 const Options := preload("options.gd")
@@ -69,6 +72,7 @@ func poll() -> Array[Frame]:
 func _start() -> void:
 	_connection = Connection.new(host.strip_edges(), port)
 	_decoder = Decoder.new()
+	_decoder.character_removed.connect(character_removed.emit)
 	_deadline = Connection.now() + timeout
 	# One character that has since gone must not cost it the others.
 	var waits := allow_absent or (_was_welcomed and characters.size() > 1)

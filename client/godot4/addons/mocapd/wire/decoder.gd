@@ -1,6 +1,9 @@
 extends RefCounted
 ## Turns the bytes of one connection into messages that make sense, and gives each frame its description.
 
+## A Farewell has named a character that had a description.
+signal character_removed(description: Description)
+
 const Buffer := preload("buffer.gd")
 const Description := preload("../stream/description.gd")
 const Frame := preload("../stream/frame.gd")
@@ -63,9 +66,16 @@ func _accept(message: Messages.Message) -> String:
 	if message is Description:
 		return _accept_description(message as Description)
 	if message is Messages.Farewell:
-		for character in (message as Messages.Farewell).characters:
-			_descriptions.erase(character)
+		_accept_farewell(message as Messages.Farewell)
 	return ""
+
+
+func _accept_farewell(farewell: Messages.Farewell) -> void:
+	for character in farewell.characters:
+		var description: Description = _descriptions.get(character)
+		if description:
+			_descriptions.erase(character)
+			character_removed.emit(description)
 
 
 func _accept_frame(frame: Frame) -> String:
