@@ -27,7 +27,7 @@ else()
   set(no_importer "^importer/")
 endif()
 if(NOT MOCAPD_WITH_NATS)
-  set(no_nats "^outputs/nats_(link|output)")
+  set(no_nats "^outputs/nats/nats_(link|options|output|refusals)")
 endif()
 
 mocapd_layer(support PUBLIC mocapd_common fmt::fmt

@@ -4,7 +4,7 @@
 
 #include "outputs/datagram_socket.hpp"
 #include "outputs/natnet/natnet_output.hpp"
-#include "outputs/nats_output.hpp"
+#include "outputs/nats/nats_output.hpp"
 #include "outputs/osc_view.hpp"
 #include "outputs/vmc/vmc_view.hpp"
 #include "support/error.hpp"

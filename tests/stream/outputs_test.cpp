@@ -2,7 +2,7 @@
 
 #include <netinet/in.h>
 
-#include "outputs/nats_receipts.hpp"
+#include "outputs/nats/nats_receipts.hpp"
 #include "support/descriptor.hpp"
 #include "tests/stream/allocation_counter.hpp"
 #include "tests/support/catch.hpp"

@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "outputs/message_ring.hpp"
+#include "outputs/nats/message_ring.hpp"
 #include "tests/support/catch.hpp"
 #include "wire/packed_rotation.hpp"
 

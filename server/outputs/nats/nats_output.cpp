@@ -1,4 +1,4 @@
-#include "outputs/nats_output.hpp"
+#include "outputs/nats/nats_output.hpp"
 
 #include <algorithm>
 #include <map>
@@ -7,8 +7,8 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 
-#include "outputs/message_ring.hpp"
-#include "outputs/nats_link.hpp"
+#include "outputs/nats/message_ring.hpp"
+#include "outputs/nats/nats_link.hpp"
 #include "support/descriptor.hpp"
 #include "support/text.hpp"
 #include "support/worker_pool.hpp"

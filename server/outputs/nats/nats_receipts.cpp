@@ -1,4 +1,4 @@
-#include "outputs/nats_receipts.hpp"
+#include "outputs/nats/nats_receipts.hpp"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "config/output_config.hpp"
-#include "outputs/nats_receipts.hpp"
+#include "outputs/nats/nats_receipts.hpp"
 #include "wire/wire.hpp"
 
 namespace mocapd {
