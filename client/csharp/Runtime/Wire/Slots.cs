@@ -14,6 +14,7 @@ namespace Mocapd.Wire {
     Pong = 10,
     Error = 11,
     Farewell = 12,
+    SetVicinity = 13,
   }
 
   static class OptionsSlot {
@@ -32,6 +33,12 @@ namespace Mocapd.Wire {
     public const int Padding = 3;
     public const int Token = 4;
     public const int AllowAbsent = 5;
+    public const int Vicinity = 6;
+  }
+
+  static class SetVicinitySlot {
+    public const int Vicinity = 0;
+    public const int Cookie = 1;
   }
 
   static class UnsubscribeSlot {
@@ -58,6 +65,7 @@ namespace Mocapd.Wire {
     public const int Options = 2;
     public const int LapseMs = 3;
     public const int EpochUnixNs = 4;
+    public const int KnowsVicinity = 5;
   }
 
   static class JointSlot {

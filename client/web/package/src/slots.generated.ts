@@ -14,6 +14,7 @@ export const Body = {
   pong: 10,
   error: 11,
   farewell: 12,
+  setVicinity: 13,
 } as const;
 
 export const OptionsSlot = {
@@ -32,6 +33,12 @@ export const SubscribeSlot = {
   padding: 3,
   token: 4,
   allowAbsent: 5,
+  vicinity: 6,
+} as const;
+
+export const SetVicinitySlot = {
+  vicinity: 0,
+  cookie: 1,
 } as const;
 
 export const UnsubscribeSlot = {
@@ -58,6 +65,7 @@ export const WelcomeSlot = {
   options: 2,
   lapseMs: 3,
   epochUnixNs: 4,
+  knowsVicinity: 5,
 } as const;
 
 export const JointSlot = {

@@ -15,6 +15,7 @@ enum Body {
 	PONG = 10,
 	ERROR = 11,
 	FAREWELL = 12,
+	SET_VICINITY = 13,
 }
 
 enum OptionsSlot {
@@ -33,6 +34,12 @@ enum SubscribeSlot {
 	PADDING = 3,
 	TOKEN = 4,
 	ALLOW_ABSENT = 5,
+	VICINITY = 6,
+}
+
+enum SetVicinitySlot {
+	VICINITY = 0,
+	COOKIE = 1,
 }
 
 enum UnsubscribeSlot {
@@ -59,6 +66,7 @@ enum WelcomeSlot {
 	OPTIONS = 2,
 	LAPSE_MS = 3,
 	EPOCH_UNIX_NS = 4,
+	KNOWS_VICINITY = 5,
 }
 
 enum JointSlot {
