@@ -11,7 +11,7 @@
 
 namespace mocapd {
 
-inline constexpr std::size_t kMostCharacters = 4096;
+inline constexpr std::size_t kMostCharacters = 32'768;
 
 struct Place {
   double x = 0;  ///< Metres.

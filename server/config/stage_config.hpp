@@ -25,6 +25,7 @@ struct StreamConfig {
   std::chrono::microseconds spin{200};  ///< Before each deadline, in place of sleep.
   int priority = 0;                     ///< Real-time, for the tick thread. 0 is none.
   std::optional<std::filesystem::path> token_file;
+  std::optional<std::size_t> threads;  ///< The most that pose a crowd, the tick's own included.
 
   bool operator==(const StreamConfig&) const = default;
 };
