@@ -40,15 +40,15 @@ mocapd_layer(mesh USES rig)
 mocapd_layer(glb WITHOUT "${no_gltf}")
 mocapd_layer(formats USES mesh glb WITHOUT "${no_gltf}")
 mocapd_layer(importer USES glb support WITHOUT "${no_importer}")
-mocapd_layer(timeline USES rig)
+mocapd_layer(timeline USES rig PRIVATE hwy::hwy Boost::headers)
 mocapd_layer(steering USES timeline)
-mocapd_layer(program USES steering)
+mocapd_layer(program USES steering PRIVATE Boost::headers)
 mocapd_layer(timecode USES motion)
 mocapd_layer(library USES formats json)
 mocapd_layer(config USES library net program timecode)
 mocapd_layer(stage USES config)
 mocapd_layer(store USES stage)
-mocapd_layer(engine USES program)
+mocapd_layer(engine USES program PUBLIC Boost::headers)
 mocapd_layer(wire USES config engine PUBLIC mocapd_messages)
 mocapd_layer(stream USES wire)
 mocapd_layer(outputs USES stage stream WITHOUT "${no_nats}")
@@ -66,7 +66,8 @@ target_compile_definitions(mocapd_outputs PRIVATE
 # Boost 1.74's coroutines, which the server does not use, do not compile with GCC 12.
 target_compile_definitions(mocapd_net PUBLIC BOOST_ASIO_NO_DEPRECATED BOOST_ASIO_DISABLE_CO_AWAIT)
 target_compile_definitions(mocapd_motion PUBLIC $<$<CONFIG:Release>:GLM_FORCE_INLINE>)  # GCC leaves hot operators as calls.
-set_source_files_properties(motion/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # It includes itself.
+# Each of these includes itself.
+set_source_files_properties(motion/kernels.cpp timeline/transition/limb_posing.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(MOCAPD_WITH_GLTF)
   target_link_libraries(mocapd_glb PUBLIC deps::tinygltf)
   target_include_directories(mocapd_glb PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -100,6 +100,8 @@ ValueType<StreamConfig> stream_type() {
       .add("spin_us", &StreamConfig::spin, spin,
            "How many microseconds before each deadline the tick thread stops sleeping.")
       .add("priority", &StreamConfig::priority, whole_number(0, 99), "The tick thread's real-time priority. 0 is none.")
+      .add("threads", &StreamConfig::threads, whole_number(1, 64),
+           "The most threads that pose a crowd. By default there is one for each core, up to 8.")
       .add("token_file", &StreamConfig::token_file, path(),
            "The file that holds the token which subscribers must give.")
       .type();

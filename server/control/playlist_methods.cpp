@@ -65,7 +65,7 @@ OrderedJson get_path(Session& session, const Field& parameters) {
     if (n <= spans) {
       json["points"].push_back({rounded(times[n].count()), point.x, point.y});
     } else {
-      json["seams"].push_back({{"item", timeline.items()[n - spans - 1].id}, {"x", point.x}, {"z", point.y}});
+      json["seams"].push_back({{"item", timeline.playlist().items[n - spans - 1].id}, {"x", point.x}, {"z", point.y}});
     }
   }
   return json;

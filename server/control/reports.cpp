@@ -149,13 +149,18 @@ OrderedJson report(const CharacterStatus& status) {
 }
 
 OrderedJson report(const SubscriberStatus& status) {
-  return {{"id", status.id},
-          {"transport", name_of(status.transport)},
-          {"address", status.address},
-          {"format", kFormatNames.at(static_cast<std::size_t>(status.subscription->options.format))},
-          {"characters", status.subscription->characters},
-          {"frames", status.frames},
-          {"dropped_frames", status.dropped_frames}};
+  OrderedJson json = {{"id", status.id},
+                      {"transport", name_of(status.transport)},
+                      {"address", status.address},
+                      {"format", kFormatNames.at(static_cast<std::size_t>(status.subscription->options.format))},
+                      {"characters", status.subscription->characters},
+                      {"frames", status.frames},
+                      {"dropped_frames", status.dropped_frames}};
+  if (status.vicinity) {
+    const auto& [point, radius] = *status.vicinity;
+    json["vicinity"] = {{"x", point.x}, {"y", point.y}, {"z", point.z}, {"radius", radius}};
+  }
+  return json;
 }
 
 OrderedJson report(const ShowSnapshot& snapshot) {

@@ -54,6 +54,7 @@ class Outlet {
   /// Sends a message that is not a frame or a description, if there is room for it.
   // NOLINTNEXTLINE(performance-unnecessary-value-param): TCP keeps it.
   virtual void reply(std::vector<std::uint8_t> /*message*/) {}
+  virtual bool can_reply() const { return true; }
 
   /// Tells it how much it will be given to send, and how often.
   virtual void expect(std::size_t /*bytes*/, Clock::Time /*period*/) {}
@@ -62,6 +63,12 @@ class Outlet {
 
   /// Sends the frame of each feed that has one, after its description if that is due.
   virtual void send(const Feeds& feeds, const Sending& sending) = 0;
+
+  /// Whether the tick's frames are more than its socket can hold, and its reader is still taking them. If so,
+  /// `send_more` or `end_sending` comes before the next tick is prepared.
+  virtual bool has_more() const { return false; }
+  virtual void send_more(const Feeds& /*feeds*/, const Sending& /*sending*/) {}
+  virtual void end_sending(const Feeds& /*feeds*/, const Sending& /*sending*/) {}
 
   /// Called between ticks that are far apart.
   virtual void idle(const Clock& /*clock*/) {}

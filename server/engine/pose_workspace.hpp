@@ -3,29 +3,47 @@
 #include <cassert>
 
 #include "program/evaluation.hpp"
+
 namespace mocapd {
 
 /// A character as it is on the tick being prepared, worked out once for all of its views. The characters of one rig
-/// take turns in one workspace, which so stays in the processor's cache. The tick thread owns it.
+/// take turns in a few workspaces, which so stay in the processor's cache. One thread uses it at a time.
 class PoseWorkspace {
  public:
   explicit PoseWorkspace(std::shared_ptr<const Rig> rig)
-      : rig_(std::move(rig)), figure_(rig_->skeleton), world_(rig_->skeleton.size()) {
+      : rig_(std::move(rig)),
+        figure_(rig_->skeleton),
+        world_(rig_->skeleton.size()),
+        projected_(world_),
+        projected_scales_(world_.size()) {
     figure_.gained_curves.reserve(kMostGainedCurves);
   }
 
   /// Real-time safe, as are the rest. A scheduled seek can lead to a character that a cue has given another rig.
   bool fits(const Program& program) const { return program.rig == rig_; }
 
-  /// `surroundings` have the time of `now`.
+  /// Takes the first step of an Evaluation, and gives that for the rest. `surroundings` have the time of `now`.
+  Evaluation& locate(const Program& program, const ProgramTime& now, const Surroundings& surroundings,
+                     Footprint& reads) {
+    assert(fits(program));
+    const PlaybackStatus& status = status_ = status_of(program, now);
+    item_ = status.item != nullptr ? status.item->id : 0;
+    if (status.item != nullptr) reads.note(status.item->id);
+    jumps_ = jumps_of(program, now);
+    show_time_ = now.show_time();
+    has_world_ = false;
+    evaluation_.locate(program, surroundings, figure_, reads);
+    return evaluation_;
+  }
+
+  Evaluation& evaluation() { return evaluation_; }
+
+  /// All of those steps.
   void pose(const Program& program, const ProgramTime& now, const Surroundings& surroundings,
             EvaluationScratch& scratch) {
-    assert(fits(program));
-    status_ = status_of(program, now);
-    jumps_ = jumps_of(program, now);
-    show_time_ = now.is_show_time ? std::optional(now.time) : std::nullopt;
-    evaluate(program, surroundings, figure_, scratch);
-    has_world_ = false;
+    Footprint unused;
+    locate(program, now, surroundings, unused).begin();
+    Evaluation::finish(std::array{&evaluation_}, scratch);
   }
 
   /// For a program that has neither layers nor aims.
@@ -35,6 +53,8 @@ class PoseWorkspace {
   }
 
   const PlaybackStatus& status() const { return status_; }
+  /// 0 if none is playing.
+  ItemId item() const { return item_; }
   std::uint32_t jumps() const { return jumps_; }
   const std::optional<FineTick>& show_time() const { return show_time_; }
   const Figure& figure() const { return figure_; }
@@ -45,14 +65,27 @@ class PoseWorkspace {
     return world_;
   }
 
+  // Room for what one view makes of some or all of the joints.
+
+  Pose& projected(std::size_t joints) {
+    projected_.positions.resize(joints);
+    projected_.rotations.resize(joints);
+    return projected_;
+  }
+  std::span<Vec3> projected_scales() { return projected_scales_; }
+
  private:
   std::shared_ptr<const Rig> rig_;
   PlaybackStatus status_;
+  ItemId item_ = 0;
   std::uint32_t jumps_ = 0;
   std::optional<FineTick> show_time_;
+  Evaluation evaluation_;
   Figure figure_;
   Pose world_;
   bool has_world_ = false;
+  Pose projected_;
+  std::vector<Vec3> projected_scales_;
 };
 
 }  // namespace mocapd

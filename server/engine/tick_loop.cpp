@@ -9,6 +9,9 @@ namespace {
 constexpr std::chrono::milliseconds kShortestLead(3);
 constexpr std::chrono::milliseconds kLongestLead(20);
 
+/// A reader on loopback takes about the smallest buffer of a socket in this time.
+constexpr std::chrono::microseconds kPauseInSending(100);
+
 }  // namespace
 
 TickLoop::TickLoop(TickRate rate, Clock& clock, BroadcastExchange& exchange, Tapes& tapes, TickStats& stats)
@@ -19,7 +22,7 @@ TickLoop::TickLoop(TickRate rate, Clock& clock, BroadcastExchange& exchange, Tap
       stats_(stats),
       udp_(stats),
       next_(exchange.open_tick()) {
-  scratch_.reserve(kMostJoints, kMostCurves);
+  scratch_.reserve(kMostPosedJoints, kMostPosedCurves);
 }
 
 void TickLoop::run(const std::stop_token& stop) {
@@ -30,15 +33,16 @@ Clock::Time TickLoop::lead() const {
   return std::clamp<Clock::Time>(rate_.time_of(1) / 2, kShortestLead, kLongestLead);
 }
 
+Clock::Time TickLoop::time_to_prepare() const { return rate_.time_of(next_) - lead() - preparation_; }
+
 void TickLoop::step() {
-  const Clock::Time time_to_prepare = rate_.time_of(next_) - lead() - preparation_;
-  if (time_to_prepare - clock_.now() > kLongestLead) return idle();
-  clock_.sleep_until(time_to_prepare);
+  if (time_to_prepare() - clock_.now() > kLongestLead) return idle();
+  clock_.sleep_until(time_to_prepare());
   skip_to_present();
 
   const Broadcast& broadcast = *exchange_.claim(next_);
   const Clock::Time started = clock_.now();
-  prepare(broadcast, next_);
+  const ProgramTime shown = prepare(broadcast, next_);
   const Clock::Time usual = std::exchange(preparation_, clock_.now() - started);
   const Clock::Time deadline = rate_.time_of(next_);
   clock_.wake_at(deadline);
@@ -48,13 +52,14 @@ void TickLoop::step() {
   const Clock::Time now = clock_.now();
   const Clock::Time expected = std::max(deadline, started + std::min(preparation_, 2 * usual));
   catching_up_ = !catching_up_ && now - expected >= rate_.time_of(1);
-  if (catching_up_) return;
+  if (catching_up_) return broadcast.routing->posing->discard();
 
   stats_.last_sent.store(next_, std::memory_order_release);  // First, so that no client has a later tick than this.
-  send(broadcast);
+  const Sending sending{next_++, shown.show_time(), clock_, udp_, stats_};
+  send(*broadcast.routing, sending);
   stats_.lateness.record(now - deadline);
-  stats_.work.record(preparation_ + (clock_.now() - now));
-  ++next_;
+  const Clock::Time work = preparation_ + (clock_.now() - now);
+  stats_.work.record(work + send_rest(*broadcast.routing, sending));
 }
 
 void TickLoop::idle() {
@@ -69,35 +74,33 @@ void TickLoop::skip_to_present() {
   next_ = present;
 }
 
-void TickLoop::prepare(const Broadcast& broadcast, Tick tick) {
+ProgramTime TickLoop::prepare(const Broadcast& broadcast, Tick tick) {
   const TickPlan::Step& step = broadcast.tick_plan->step_at(tick);
   const ProgramTime now(tick, step.clock);
-  const Surroundings surroundings{now.time, &step.programs, tapes_.write(tick, lead())};
-  for (const Routing::Watched& watched : broadcast.routing->watched) {
-    const Program* program = step.programs.find(watched.character);
-    const bool is_shown = program != nullptr && watched.workspace->fits(*program);
-    bool is_posed = false;
-    for (const auto& [view, as_datagrams] : watched.encodings) {
-      const bool is_due = is_shown && view->is_due(tick);
-      if (is_due && !std::exchange(is_posed, true)) watched.workspace->pose(*program, now, surroundings, scratch_);
-      view->prepare(is_due ? watched.workspace.get() : nullptr, tick, as_datagrams);
-    }
-  }
+  broadcast.routing->posing->prepare(tick, step, now, {now.time, &step.programs, tapes_.write(tick, lead())}, scratch_);
+  return now;
 }
 
-void TickLoop::send(const Broadcast& broadcast) {
-  const Routing& routing = *broadcast.routing;
-  const std::optional<ShowClock>& show = broadcast.tick_plan->step_at(next_).clock;
-  const Sending sending{next_, show ? std::optional(show->time_at(next_)) : std::nullopt, clock_, udp_, stats_};
+void TickLoop::send(const Routing& routing, const Sending& sending) {
   for (const auto& [outlet, feeds] : routing.datagram_routes) outlet->send(*feeds, sending);
   udp_.flush();
   for (const auto& [outlet, feeds] : routing.other_routes) outlet->send(*feeds, sending);
+}
 
-  for (const Routing::Watched& watched : routing.watched) {
-    for (const Routing::Encoding& encoding : watched.encodings) {
-      if (encoding.view->has_frame()) encoding.view->mark_sent();
+Clock::Time TickLoop::send_rest(const Routing& routing, const Sending& sending) {
+  const auto has_more = [](const Routing::Route& route) { return route.outlet->has_more(); };
+  const Clock::Time latest = time_to_prepare() + lead() / 2;  // The other half is kept for the next tick's own delays.
+  Clock::Time awake{};
+  while (std::ranges::any_of(routing.other_routes, has_more)) {
+    const bool has_time = clock_.now() + kPauseInSending < latest;
+    if (has_time) clock_.sleep_until(clock_.now() + kPauseInSending);
+    const Clock::Time woken = clock_.now();
+    for (const auto& [outlet, feeds] : routing.other_routes) {
+      if (outlet->has_more()) has_time ? outlet->send_more(*feeds, sending) : outlet->end_sending(*feeds, sending);
     }
+    awake += clock_.now() - woken;
   }
+  return awake;
 }
 
 }  // namespace mocapd

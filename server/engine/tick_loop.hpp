@@ -15,10 +15,6 @@ class TickLoop {
   /// It starts at the exchange's open tick.
   TickLoop(TickRate rate, Clock& clock, BroadcastExchange& exchange, Tapes& tapes, TickStats& stats);
 
-  /// The largest rig that it has room for.
-  static constexpr std::size_t kMostJoints = 2048;
-  static constexpr std::size_t kMostCurves = 1024;
-
   void run(const std::stop_token& stop);
 
   /// One round of `run`. It sends a tick, skips those that are past, or idles for a moment if the next is far off.
@@ -29,8 +25,14 @@ class TickLoop {
   Clock::Time lead() const;
   void idle();
   void skip_to_present();
-  void prepare(const Broadcast& broadcast, Tick tick);
-  void send(const Broadcast& broadcast);
+  /// When the next tick is to be prepared.
+  Clock::Time time_to_prepare() const;
+  /// Gives the time of the tick's programs.
+  ProgramTime prepare(const Broadcast& broadcast, Tick tick);
+  void send(const Routing& routing, const Sending& sending);
+  /// Goes on sending to those whose sockets could not hold a tick, for as long as the next one can wait. Gives the time
+  /// that it spent awake.
+  Clock::Time send_rest(const Routing& routing, const Sending& sending);
 
   TickRate rate_;
   Clock& clock_;

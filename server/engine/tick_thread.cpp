@@ -44,9 +44,9 @@ void block_signals() {
 
 }  // namespace
 
-void become_tick_thread(int priority) {
+void become_tick_thread(int priority, const char* name) {
   block_signals();
-  ::pthread_setname_np(::pthread_self(), "mocapd-tick");
+  ::pthread_setname_np(::pthread_self(), name);
   ::prctl(PR_SET_TIMERSLACK, 1);  // The kernel otherwise lets each sleep run 50 us over.
   const sched_param parameters{priority};
   const int failure = priority == 0 ? 0 : ::pthread_setschedparam(::pthread_self(), SCHED_FIFO, &parameters);

@@ -31,7 +31,7 @@ struct Subject {
 };
 
 /// A subject in one encoding: its description, and its frame for the coming tick. Everyone who takes the view is sent
-/// these same bytes. Once it is made, the tick thread owns it.
+/// these same bytes. Once it is made, the tick thread owns it, and lends it to those that pose.
 class View {
  public:
   View(const Subject& subject, std::uint16_t rate_divisor)
@@ -48,7 +48,15 @@ class View {
   Bytes description() const { return description_.whole; }
   std::span<const Bytes> description_datagrams() const { return description_.datagrams; }
 
+  /// Comes before any use of its datagrams. The tick thread may be using the rest of it meanwhile.
+  virtual void allow_datagrams() {}
+
   // The rest are real-time safe.
+
+  /// Notes this object's own memory.
+  virtual void note_reads(Footprint& reads) const { reads.note(this, sizeof(View)); }
+  /// Starts to fetch the rest of what preparing a frame will touch.
+  virtual void prefetch() const {}
 
   bool is_due(Tick tick) const { return rate_divisor_ == 1 || tick % rate_divisor_ == 0; }
 
@@ -62,8 +70,8 @@ class View {
   Bytes frame() const { return frame_.whole; }
   std::span<const Bytes> frame_datagrams() const { return frame_.datagrams; }
 
-  /// The frame went out.
-  virtual void mark_sent() {}
+  /// The frame will not be sent after all.
+  virtual void discard_frame() {}
 
  protected:
   /// It points into the view.
@@ -72,7 +80,8 @@ class View {
     std::span<const Bytes> datagrams;
   };
 
-  void describe_as(const Encoded& description) { description_ = description; }
+  void describe_as(Bytes whole) { description_.whole = whole; }
+  void describe_in(std::span<const Bytes> datagrams) { description_.datagrams = datagrams; }
 
  private:
   virtual Encoded encode(PoseWorkspace& workspace, Tick tick, bool as_datagrams) = 0;

@@ -3,38 +3,21 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstring>
 
 #include "motion/euler.hpp"
+#include "motion/lane_targets.hpp"
 
-// Highway includes this file again for each instruction set. No loop here is wider than AVX2's eight floats.
-#define HWY_DISABLED_TARGETS (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+// Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "motion/kernels.cpp"
-// clang-format off
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-#include <hwy/contrib/math/math-inl.h>
-// clang-format on
+
+#include "motion/lanes.inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mocapd::kernels::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, kRowPadding>;
-using Floats = hn::Vec<Tag>;
-constexpr Tag kTag;
-constexpr std::size_t kLanes = hn::MaxLanes(kTag);
-
-static_assert(sizeof(Quat) == 4 * sizeof(float) && offsetof(Quat, x) == 0, "quaternions are stored x y z w");
-
-/// One quaternion in each lane.
-struct Quats {
-  Floats x, y, z, w;
-};
-
-HWY_INLINE Floats all(float value) { return hn::Set(kTag, value); }
-HWY_INLINE Floats load(const float* row) { return hn::LoadU(kTag, row); }
+using namespace mocapd::HWY_NAMESPACE;
 
 HWY_INLINE Quats load_rows(const float* first, std::size_t count) {
   return {load(first), load(first + count), load(first + 2 * count), load(first + 3 * count)};
@@ -47,32 +30,18 @@ HWY_INLINE void store_row(Floats values, float* row, std::size_t left) {
   std::copy_n(tail.data(), left, row);
 }
 
+/// The lanes that are past the end repeat the last one.
 HWY_INLINE Quats load_quats(std::span<const Quat> from) {
-  Quats q = {all(0), all(0), all(0), all(0)};  // GCC cannot inline its implicit constructor for NEON.
-  std::array<float, 4 * kLanes> tail;
-  const auto* floats = reinterpret_cast<const float*>(from.data());
-  if (from.size() < kLanes) {
-    tail.fill(0);
-    std::memcpy(tail.data(), floats, from.size_bytes());
-    floats = tail.data();
-  }
-  hn::LoadInterleaved4(kTag, floats, q.x, q.y, q.z, q.w);
-  return q;
+  if (from.size() >= kLanes) return gather([&](std::size_t lane) { return &from[lane].x; });
+  return gather([&](std::size_t lane) { return &from[std::min(lane, from.size() - 1)].x; });
 }
 
-HWY_INLINE void store_quats(const Quats& q, std::span<Quat> to) {
-  auto* floats = reinterpret_cast<float*>(to.data());
-  if (to.size() >= kLanes) return hn::StoreInterleaved4(q.x, q.y, q.z, q.w, kTag, floats);
-  std::array<float, 4 * kLanes> tail;
-  hn::StoreInterleaved4(q.x, q.y, q.z, q.w, kTag, tail.data());
-  std::memcpy(floats, tail.data(), to.size_bytes());
-}
-
-HWY_INLINE Floats dot(const Quats& a, const Quats& b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
-
-HWY_INLINE Quats multiply(const Quats& a, const Quats& b) {
-  return {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
-          a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+/// Of the first `count` lanes, or of all if there are no more.
+template <class Place>
+HWY_INLINE void store_first(const Quats& q, std::size_t count, const Place& place) {
+  if (count >= kLanes) return scatter(q, place);
+  std::array<float, 4> spare;
+  scatter(q, [&](std::size_t lane) { return lane < count ? place(lane) : spare.data(); });
 }
 
 /// sin(t a) / sin(a), as a power series in cos(a) - 1 (Eberly, "A Fast and Accurate Algorithm for Computing SLERP").
@@ -88,8 +57,8 @@ HWY_INLINE Floats slerp_weight(float t, Floats below_one) {
   return sum * all(t);
 }
 
-void slerp(const float* from, const float* to, float t, std::span<Quat> out) {
-  const std::size_t count = out.size();
+void slerp(const float* from, const float* to, float t, std::span<const std::size_t> places, std::span<Quat> out) {
+  const std::size_t count = places.size();
   for (std::size_t at = 0; at < count; at += kLanes) {
     const Quats a = load_rows(from + at, count);
     const Quats b = load_rows(to + at, count);
@@ -100,8 +69,8 @@ void slerp(const float* from, const float* to, float t, std::span<Quat> out) {
     const bool near = hn::AllFalse(kTag, far);
     const Floats of_a = near ? slerp_weight<2>(1 - t, below_one) : slerp_weight<16>(1 - t, below_one);
     const Floats of_b = hn::CopySign(near ? slerp_weight<2>(t, below_one) : slerp_weight<16>(t, below_one), cosine);
-    store_quats({a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b, a.w * of_a + b.w * of_b},
-                out.subspan(at));
+    store_first(quats_of(a.w * of_a + b.w * of_b, vector_part(a) * of_a + vector_part(b) * of_b), count - at,
+                [&](std::size_t lane) { return &out[places[at + lane]].x; });
   }
 }
 
@@ -116,7 +85,7 @@ void compose_rotations(const float* degrees, const float* axes, std::size_t coun
   for (std::size_t at = 0; at < count; at += kLanes) {
     Quats q = about_axis(degrees + at, axes + at, count);
     for (std::size_t n = 1; n < 3; ++n) {
-      q = multiply(q, about_axis(degrees + n * count + at, axes + 3 * n * count + at, count));
+      q = q * about_axis(degrees + n * count + at, axes + 3 * n * count + at, count);
     }
     store_row(q.x, out + at, count - at);
     store_row(q.y, out + count + at, count - at);
@@ -139,24 +108,9 @@ void add_rotations(const float* a, float weight_a, const float* b, float weight_
     const Floats twice = all(2) / (all(1) + ratio * ratio * square);
     const Floats scale = ratio * twice;
     const Quats turn = {x * scale, y * scale, z * scale, twice - all(1)};
-    store_quats(multiply(turn, load_quats(rotations.subspan(at))), rotations.subspan(at));
+    store_first(turn * load_quats(rotations.subspan(at)), count - at,
+                [&](std::size_t lane) { return &rotations[at + lane].x; });
   }
-}
-
-/// atan2 in degrees, from its series about the nearest axis or diagonal, on which it is exact.
-HWY_INLINE Floats degrees_of(Floats y, Floats x) {
-  const Floats low = hn::Min(hn::Abs(x), hn::Abs(y));
-  const Floats high = hn::Max(hn::Max(hn::Abs(x), hn::Abs(y)), all(1e-30F));
-  const Floats from_diagonal = hn::IfThenElseZero(hn::Gt(low, all(0.41421356F) * high), all(1));
-  const Floats t = (low - from_diagonal * high) / (high + from_diagonal * low);
-  Floats series = all(0);
-#pragma GCC unroll 8
-  for (int odd = 15; odd > 0; odd -= 2) {
-    series = hn::NegMulAdd(series, t * t, all(static_cast<float>(to_degrees(1) / odd)));
-  }
-  Floats angle = t * series + from_diagonal * all(45);
-  angle = hn::IfThenElse(hn::Gt(hn::Abs(y), hn::Abs(x)), all(90) - angle, angle);
-  return hn::CopySign(hn::IfThenElse(hn::Lt(x, all(0)), all(180) - angle, angle), y);
 }
 
 /// From [-360, 360] to (-180, 180].
@@ -166,7 +120,7 @@ HWY_INLINE Floats wrapped(Floats degrees) {
 }
 
 /// At gimbal lock one half angle is free, and is taken as 0. The other is then known up to a half turn.
-HWY_INLINE Floats half_angle(Floats degrees, hn::Mask<Tag> is_free, hn::Mask<Tag> other_is_free) {
+HWY_INLINE Floats half_angle(Floats degrees, Flags is_free, Flags other_is_free) {
   const Floats half_turns = hn::IfThenElseZero(other_is_free, hn::Round(degrees * all(1.0F / 180)));
   return hn::IfThenZeroElse(is_free, degrees - all(180) * half_turns);
 }
@@ -191,6 +145,36 @@ void zxy_degrees(std::span<const Quat> rotations, float* out, std::size_t stride
   }
 }
 
+/// `left_out` is the largest component, and `is_flagged` gives the word its top bit.
+HWY_INLINE hn::Vec<hn::Rebind<std::uint16_t, Tag>> packed_word(Floats part, Floats left_out, Flags is_flagged) {
+  const Floats scale = hn::CopySign(all(kPackedZero * std::numbers::sqrt2_v<float>), left_out);
+  const Floats level = hn::Round(clamp(part * scale + all(kPackedZero), all(0), all(2 * kPackedZero)));
+  return hn::DemoteTo(hn::Rebind<std::uint16_t, Tag>(),
+                      hn::NearestInt(level + hn::IfThenElseZero(is_flagged, all(32768))));
+}
+
+void pack_rotations(std::span<const Quat> rotations, std::uint16_t* words) {
+  for (std::size_t at = 0; at < rotations.size(); at += kLanes) {
+    const Quats q = load_quats(rotations.subspan(at));
+    // Of two that are as large as each other, the first is left out.
+    const Flags y_beats_x = hn::Gt(hn::Abs(q.y), hn::Abs(q.x));
+    const Flags w_beats_z = hn::Gt(hn::Abs(q.w), hn::Abs(q.z));
+    const Floats early = hn::IfThenElse(y_beats_x, q.y, q.x);
+    const Floats late = hn::IfThenElse(w_beats_z, q.w, q.z);
+    const Flags is_late = hn::Gt(hn::Abs(late), hn::Abs(early));
+    const Flags is_w = hn::And(is_late, w_beats_z);
+    const Floats largest = hn::IfThenElse(is_late, late, early);
+
+    std::array<std::uint16_t, 3 * kLanes> packed;
+    hn::StoreInterleaved3(packed_word(hn::IfThenElse(hn::Or(is_late, y_beats_x), q.x, q.y), largest,
+                                      hn::Or(is_w, hn::AndNot(is_late, y_beats_x))),
+                          packed_word(hn::IfThenElse(is_late, q.y, q.z), largest, is_late),
+                          packed_word(hn::IfThenElse(is_w, q.z, q.w), largest, hn::FirstN(kTag, 0)),
+                          hn::Rebind<std::uint16_t, Tag>(), packed.data());
+    std::copy_n(packed.data(), 3 * std::min(kLanes, rotations.size() - at), words + 3 * at);
+  }
+}
+
 }  // namespace mocapd::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -201,9 +185,10 @@ HWY_EXPORT(slerp);
 HWY_EXPORT(compose_rotations);
 HWY_EXPORT(add_rotations);
 HWY_EXPORT(zxy_degrees);
+HWY_EXPORT(pack_rotations);
 
-void slerp(const float* from, const float* to, float t, std::span<Quat> out) {
-  HWY_DYNAMIC_DISPATCH(slerp)(from, to, t, out);
+void slerp(const float* from, const float* to, float t, std::span<const std::size_t> places, std::span<Quat> out) {
+  HWY_DYNAMIC_DISPATCH(slerp)(from, to, t, places, out);
 }
 
 void compose_rotations(const float* degrees, const float* axes, std::size_t count, float* out) {
@@ -218,7 +203,11 @@ void zxy_degrees(std::span<const Quat> rotations, float* out, std::size_t stride
   HWY_DYNAMIC_DISPATCH(zxy_degrees)(rotations, out, stride);
 }
 
-void select_instruction_set() { slerp(nullptr, nullptr, 0, {}); }
+void pack_rotations(std::span<const Quat> rotations, std::uint16_t* words) {
+  HWY_DYNAMIC_DISPATCH(pack_rotations)(rotations, words);
+}
+
+void select_instruction_set() { pack_rotations({}, nullptr); }
 
 }  // namespace mocapd::kernels
 #endif

@@ -20,9 +20,6 @@ PosedLimb::PosedLimb(const Skeleton& skeleton, const Limb& limb, const Pose& pos
   const float product = std::sqrt(glm::dot(flat_first, flat_first) * glm::dot(flat_second, flat_second));
   const float cosine = glm::dot(flat_first, flat_second);
   flexion_ = std::atan2(glm::dot(glm::cross(flat_first, flat_second), hinge_), cosine);
-
-  // A blend may fold a limb past flat, but bends none this far backwards.
-  constexpr auto kFurthestBack = static_cast<float>(to_radians(-120));
   if (flexion_ < kFurthestBack) flexion_ += static_cast<float>(2 * kPi);
   swing_squared_ = 4 * product;
   straight_squared_ = glm::dot(lower_.position + second_bone, lower_.position + second_bone) + 2 * (product - cosine);

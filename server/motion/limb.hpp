@@ -16,6 +16,9 @@ struct Limb {
 /// The greatest flexion that inverse kinematics gives a limb.
 inline constexpr auto kTightestFold = static_cast<float>(to_radians(160));
 
+/// The least flexion that a limb is taken to have. A blend may fold one past flat, but bends none this far backwards.
+inline constexpr auto kFurthestBack = static_cast<float>(to_radians(-120));
+
 /// One limb of a pose, taken out to be bent and turned, and then put back. No bone stretches, and a limb that is sent
 /// where it is does not change. All of it is real-time safe.
 class PosedLimb {

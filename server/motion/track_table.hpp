@@ -40,6 +40,7 @@ class TrackTable {
 
   std::span<const std::size_t> free() const { return free_; }
   std::span<const std::size_t> moving() const { return moving_; }
+  std::span<const std::size_t> resting() const { return resting_; }
 
   /// What each column holds unless it is moving.
   std::span<const Value> still() const { return still_; }
@@ -47,6 +48,7 @@ class TrackTable {
 
   float* rows(std::size_t frame) { return &rows_[frame * kFloats * moving_.size()]; }
   const float* rows(std::size_t frame) const { return &rows_[frame * kFloats * moving_.size()]; }
+  std::span<const float> rows_from(std::size_t first, std::size_t last) const { return {rows(first), rows(last + 1)}; }
 
   /// `track` is an index into `moving`.
   Value get(std::size_t frame, std::size_t track) const {
@@ -154,10 +156,10 @@ class TrackTable {
   std::vector<Value> still_;
   Columns moving_;
   std::unique_ptr<float[]> rows_;  // NOLINT(modernize-avoid-c-arrays): not zeroed, unlike a vector.
+  Columns resting_;                ///< Those that are free and not moving.
 
   // Only writing needs these.
   Columns free_;
-  Columns resting_;  ///< Those that are free and not moving.
   std::size_t written_ = 0;
   std::size_t copied_ = 0;
 };

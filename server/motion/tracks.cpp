@@ -3,6 +3,8 @@
 #include <functional>
 #include <numeric>
 
+#include "support/prefetch.hpp"
+
 namespace mocapd {
 namespace {
 
@@ -75,19 +77,18 @@ void Tracks::write(std::size_t frame, const Pose& pose) {
 
 void Tracks::sample(double frame, Pose& pose) const {
   const FramePair pair(frame, frames_);
-  const std::span<const JointIndex> turning = rotations_.moving();
-  const std::span<Quat> rotations = pose.rotations;
-  kernels::slerp(rotations_.rows(pair.before), rotations_.rows(pair.after), pair.t, rotations.first(turning.size()));
-  // The moving joints' rotations lie together at the front. Going backwards, each reaches its place unharmed.
-  std::size_t tracks_left = turning.size();
-  for (JointIndex joint = rotations.size(); joint-- > tracks_left;) {
-    const bool is_moving = tracks_left > 0 && turning[tracks_left - 1] == joint;
-    rotations[joint] = is_moving ? rotations[--tracks_left] : rotations_.still()[joint];
-  }
-
+  for (const JointIndex joint : rotations_.resting()) pose.rotations[joint] = rotations_.still()[joint];
+  kernels::slerp(rotations_.rows(pair.before), rotations_.rows(pair.after), pair.t, rotations_.moving(),
+                 pose.rotations);
   sample_linearly(positions_, pair, pose.positions);
   assert(pose.curves.empty() || pose.curves.size() == curves_.still().size());
   if (!pose.curves.empty()) sample_linearly(curves_, pair, pose.curves);
+}
+
+void Tracks::prefetch(double frame) const {
+  const FramePair pair(frame, frames_);
+  mocapd::prefetch(rotations_.rows_from(pair.before, pair.after));
+  mocapd::prefetch(positions_.rows_from(pair.before, pair.after));
 }
 
 Transform Tracks::sample(double frame, JointIndex joint) const {

@@ -58,6 +58,9 @@ class Tracks {
   /// The same for one joint.
   Transform sample(double frame, JointIndex joint) const;
 
+  /// Starts to fetch what sampling that frame will read.
+  void prefetch(double frame) const;
+
  private:
   std::size_t frames_ = 0;
   TrackTable<Quat> rotations_;

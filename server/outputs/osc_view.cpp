@@ -36,7 +36,7 @@ class OscView : public View {
  private:
   Encoded encode(PoseWorkspace& workspace, Tick tick, bool /*as_datagrams*/) override {
     const Figure& figure = workspace.figure();
-    values_.write(values_.pose_of(workspace), figure, numbers_.data());
+    values_.write(values_.pose_of(workspace), workspace, numbers_.data());
     const Vec3 shift = values_.projection().shift_to(figure.origin);
     for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
       const std::span<float> row = std::span(numbers_).subspan(joint * width_, width_);

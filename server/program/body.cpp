@@ -57,6 +57,9 @@ std::shared_ptr<const Body> with_channels_of(const std::shared_ptr<const Body>& 
   ChannelGains gains(body->skeleton);
   for (JointIndex joint = 0; joint < body->skeleton.size(); ++joint) gains.gain(joint, other->skeleton[joint].channels);
   if (!gains.any()) return with_curves(body, other->gained_curves);
+  const auto& grown = gains.skeleton().joints;
+  const bool is_other = std::ranges::equal(grown, other->skeleton.joints, {}, &Joint::channels, &Joint::channels);
+  if (is_other && body->gained_curves.empty()) return other;  // A crowd goes on sharing one body.
   return with_curves(std::make_shared<Body>(Body{body->rig_name, body->rig, gains.skeleton(), body->gained_curves}),
                      other->gained_curves);
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include <boost/container/static_vector.hpp>
+
 #include "program/aims/look.hpp"
 #include "program/aims/reach.hpp"
 #include "program/layers/layer_stack.hpp"
@@ -22,14 +24,29 @@ const Walk* live_walk_of(const Program& program, const Surroundings& surrounding
   return walks != nullptr && walks->steering == steering.id ? walks->at(seconds).get() : nullptr;
 }
 
-/// On the rig's anatomy.
-void pose_before_aims(const Program& program, const Surroundings& surroundings, Figure& figure, Figure& source) {
-  figure.gained_curves.clear();
+std::optional<Quat> heading_if_needed(const Program& program) {
   const auto needs_heading = [](const Layer& layer) { return layer.effect && layer.effect->mask.needs_heading(); };
-  figure.heading = std::ranges::any_of(program.layers, needs_heading) ? std::optional(kNoRotation) : std::nullopt;
+  return std::ranges::any_of(program.layers, needs_heading) ? std::optional(kNoRotation) : std::nullopt;
+}
+
+void sample_base(const Program& program, const Surroundings& surroundings, Figure& figure) {
+  figure.heading = heading_if_needed(program);
   program.base.sample(surroundings.time, figure, live_walk_of(program, surroundings));
+}
+
+void apply_layers(const Program& program, const Surroundings& surroundings, Figure& figure, Figure& source) {
+  figure.gained_curves.clear();
   if (program.layers.empty() || holds_a_pose(program)) return;
   sample_layers(program, surroundings.time, surroundings.tapes, figure, source);
+}
+
+/// On the rig's anatomy. The result lasts until `scratch` is used again.
+const Figure& figure_before_aims(const Program& program, const Surroundings& surroundings, EvaluationScratch& scratch) {
+  const Skeleton& skeleton = anatomy_of(*program.rig).skeleton;
+  scratch.other.resize(skeleton.size(), skeleton.curves.size());
+  sample_base(program, surroundings, scratch.other);
+  apply_layers(program, surroundings, scratch.other, scratch.source);
+  return scratch.other;
 }
 
 /// `Solver` is a Look or a Reach. `origin` is that of the figure which it poses.
@@ -79,14 +96,57 @@ void EvaluationScratch::reserve(std::size_t joints, std::size_t curves) {
   }
 }
 
-void evaluate(const Program& program, const Surroundings& surroundings, Figure& figure, EvaluationScratch& scratch) {
+void Evaluation::locate(const Program& program, const Surroundings& surroundings, Figure& figure, Footprint& reads) {
   assert(figure.pose.size() == program.rig->skeleton.size());
-  pose_before_aims(program, surroundings, figure, scratch.source);
-  if (!program.aims.empty() && !holds_a_pose(program)) apply_aims(program, surroundings, figure, scratch);
+  program_ = &program;
+  surroundings_ = &surroundings;
+  figure_ = &figure;
+  reads.note_from(program.rig, program.aims);
+  sampling_.heading = heading_if_needed(program);
+  is_located_ = program.base.locate(surroundings.time, sampling_, reads);
+}
 
-  // Everything above works on the rig's anatomy.
-  const Rig& anatomy = anatomy_of(*program.rig);
-  if (anatomy.rehanging) anatomy.rehanging->to_file(figure.pose, figure.scratch);
+void Evaluation::prefetch() const {
+  if (is_located_) sampling_.prefetch();
+}
+
+void Evaluation::begin() { is_located_ ? sampling_.begin(*figure_) : sample_base(*program_, *surroundings_, *figure_); }
+
+void Evaluation::finish(std::span<Evaluation* const> evaluations, EvaluationScratch& scratch) {
+  boost::container::static_vector<BegunFigure, kernels::kMostLanes> begun;
+  for (const Evaluation* one : evaluations) {
+    if (one->is_located_) begun.push_back({&one->sampling_, one->figure_});
+  }
+  finish_figures({begun.data(), begun.size()});
+
+  for (const Evaluation* one : evaluations) {
+    const Program& program = *one->program_;
+    Figure& figure = *one->figure_;
+    apply_layers(program, *one->surroundings_, figure, scratch.source);
+    if (!program.aims.empty() && !holds_a_pose(program)) apply_aims(program, *one->surroundings_, figure, scratch);
+
+    // Everything above works on the rig's anatomy.
+    const Rig& anatomy = anatomy_of(*program.rig);
+    if (anatomy.rehanging) anatomy.rehanging->to_file(figure.pose, figure.scratch);
+  }
+}
+
+void evaluate(const Program& program, const Surroundings& surroundings, Figure& figure, EvaluationScratch& scratch) {
+  Evaluation evaluation;
+  Footprint unused;
+  evaluation.locate(program, surroundings, figure, unused);
+  evaluation.begin();
+  Evaluation::finish(std::array{&evaluation}, scratch);
+}
+
+GroundPoint rough_position(const Program& program, const Surroundings& surroundings, EvaluationScratch& scratch) {
+  const auto takes_over = [](const Layer& layer) { return layer.takeover.has_value(); };
+  Sampling sampling;
+  Footprint unused;
+  if (std::ranges::none_of(program.layers, takes_over) && program.base.locate(surroundings.time, sampling, unused)) {
+    return sampling.rough_position();
+  }
+  return figure_before_aims(program, surroundings, scratch).position(anatomy_of(*program.rig));
 }
 
 std::optional<glm::dvec3> point_on_character(const AimPoint& at, const Surroundings& surroundings,
@@ -102,9 +162,7 @@ std::optional<glm::dvec3> point_on_character(const AimPoint& at, const Surroundi
     if (!named) return std::nullopt;
     joint = rig.rehanging ? rig.rehanging->body_indices()[*named] : *named;
   }
-  Figure& other = scratch.other;
-  other.resize(rig.skeleton.size(), rig.skeleton.curves.size());
-  pose_before_aims(*program, surroundings, other, scratch.source);
+  const Figure& other = figure_before_aims(*program, surroundings, scratch);
   return glm::dvec3(world_point(rig.skeleton, other.pose, {joint})) + glm::dvec3(other.origin.x, 0, other.origin.y);
 }
 

@@ -39,6 +39,9 @@ struct ProgramTime {
         is_held(clock && !clock->is_running),
         jumps(clock ? clock->jumps : 0) {}
 
+  /// Absent if the stage has no show.
+  std::optional<FineTick> show_time() const { return is_show_time ? std::optional(time) : std::nullopt; }
+
   FineTick time;
   bool is_show_time;
   bool is_held;         ///< The show's clock stands still.

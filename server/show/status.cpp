@@ -51,7 +51,7 @@ std::vector<SubscriberStatus> status_of(const std::map<SubscriberId, Subscriptio
     if (!member.is_subscriber()) continue;
     const Outlet& outlet = *member.outlet;
     all.push_back({id, outlet.transport(), outlet.address(), member.subscription, outlet.traffic().frames,
-                   outlet.traffic().dropped_frames});
+                   outlet.traffic().dropped_frames, member.vicinity});
   }
   return all;
 }

@@ -46,6 +46,7 @@ struct SubscriberStatus {
   std::shared_ptr<const Subscription> subscription;
   std::uint64_t frames = 0;
   std::uint64_t dropped_frames = 0;
+  std::optional<Vicinity> vicinity;
 };
 
 CharacterStatus status_of(const Character& character, const ProgramTime& time);

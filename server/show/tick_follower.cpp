@@ -42,11 +42,10 @@ std::set<CharacterId> TickFollower::catch_up() {
   for (std::span<const TimedState> rest = states; tick_ < last_sent;) {
     ++tick_;
     follow_tick(rest);
-    for (Followed& followed : followed_) {
-      if (tell_progress(followed)) moved_on.insert(followed.character->id);
-      if (followed.layers > 0 && tell_ended_layers(followed)) moved_on.insert(followed.character->id);
-    }
-    recorder_.record({cast_, now_}, tick_, broadcaster_.tapes().follow(tick_));
+    tell_progress(moved_on);
+    const std::optional<TapePosition> tapes = broadcaster_.tapes().follow(tick_);
+    recorder_.record({cast_, now_}, tick_, tapes);
+    if (tick_ == last_sent) vicinities_.look({cast_, now_}, tick_, tapes);
   }
   return moved_on;
 }
@@ -121,6 +120,7 @@ void TickFollower::change_cast(const Cast& cast, bool tells_transport) {
   sort_by_place();
   for (const CharacterId id : changed) {
     followed_[indices_[id]].character = &cast[id];
+    quiet_until_[indices_[id]] = 0;
     if (cast_.find(id)) {
       tell_changes(cast_[id], cast[id], tells_transport);
       tell_layer_changes(cast_[id], followed_[indices_[id]]);
@@ -141,6 +141,7 @@ void TickFollower::follow_members_of(const Cast& cast) {
   }
   followed_ = std::move(followed);
   indices_ = std::move(indices);
+  quiet_until_.assign(followed_.size(), 0);
 }
 
 void TickFollower::tell_changes(const Character& before, const Character& after, bool tells_transport) {
@@ -177,6 +178,23 @@ bool TickFollower::tell_ended_layers(Followed& followed) {
   if (std::exchange(followed.layers, count) == count) return false;
   events_.emit(tick_, event::LayersChanged{status_of(*followed.character, now_)});
   return true;
+}
+
+void TickFollower::tell_progress(std::set<CharacterId>& moved_on) {
+  const FineTick time = now_.time;
+  if (time < std::exchange(told_until_, time)) std::ranges::fill(quiet_until_, 0);
+  for (std::size_t index = 0; index < quiet_until_.size(); ++index) {
+    if (time < quiet_until_[index]) continue;
+    Followed& followed = followed_[index];
+    const Character& character = *followed.character;
+    if (tell_progress(followed)) moved_on.insert(character.id);
+    if (followed.layers > 0 && tell_ended_layers(followed)) moved_on.insert(character.id);
+    const auto may_end = [&](const Layer& layer) {
+      return layer.settings->ends_by_itself() && layer.is_listed(time, character.playback().rate());
+    };
+    if (std::ranges::any_of(character.layers(), may_end)) continue;
+    quiet_until_[index] = character.program ? character.playback().steady_until(time) : kEndOfTime;
+  }
 }
 
 bool TickFollower::tell_progress(Followed& followed) {

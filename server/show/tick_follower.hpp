@@ -6,6 +6,7 @@
 #include "show/cue_watch.hpp"
 #include "show/recorder.hpp"
 #include "show/stage_editor.hpp"
+#include "show/vicinity_watch.hpp"
 
 namespace mocapd {
 
@@ -17,8 +18,9 @@ struct ShowSnapshot {
   std::vector<SubscriberStatus> subscribers;
 };
 
-/// Follows the ticks that have been sent, one by one, and tells what happened on each: to the events, and to the
-/// recorder. Since it works from the same casts as the tick thread, it tells exactly what the subscribers saw.
+/// Follows the ticks that have been sent, one by one, and tells what happened on each: to the events, to the
+/// recorder and to the vicinities. Since it works from the same casts as the tick thread, it tells exactly what the
+/// subscribers saw.
 class TickFollower {
  public:
   TickFollower(StageEditor& editor, Broadcaster& broadcaster, Events& events, Recorder& recorder);
@@ -51,6 +53,8 @@ class TickFollower {
   void follow_members_of(const Cast& cast);
   void tell_changes(const Character& before, const Character& after, bool tells_transport);
   void tell_layer_changes(const Character& before, Followed& followed);
+  /// For those that may have moved on since the last tick. It adds those that have to `moved_on`.
+  void tell_progress(std::set<CharacterId>& moved_on);
   bool tell_progress(Followed& followed);
   /// True if one has ended by itself.
   bool tell_ended_layers(Followed& followed);
@@ -68,6 +72,10 @@ class TickFollower {
   CueWatch cues_;
   std::vector<Followed> followed_;                        ///< In the order of the cast.
   std::unordered_map<CharacterId, std::size_t> indices_;  ///< Into that.
+  /// For each of those, the time before which nothing is to be told of it. They are apart so as to be quick to scan.
+  std::vector<FineTick> quiet_until_;
+  FineTick told_until_;
+  VicinityWatch vicinities_{broadcaster_};
 };
 
 }  // namespace mocapd

@@ -1,5 +1,6 @@
 #include "stage/compiler.hpp"
 
+#include <map>
 #include <vector>
 
 #include <boost/container_hash/hash.hpp>
@@ -10,21 +11,32 @@
 namespace mocapd {
 namespace {
 
-/// Cues may keep hundreds of versions of one playlist, so the ids alone do not tell them apart.
-std::size_t hash_of(const std::vector<Item>& items) {
-  std::size_t hash = 0;
-  for (const Item& item : items) {
-    boost::hash_combine(hash, item.id);
-    boost::hash_combine(hash, item.speed + item.turn + (item.in.value_or(0_s) + item.out.value_or(0_s)).count());
+/// Of all but the ids. Two kinds of fingers never give the same hash.
+std::size_t hash_of_motion(const Playlist& playlist, IdleFingers fingers) {
+  std::size_t hash = boost::hash_value(playlist.within.value_or(0));
+  for (const Item& item : playlist.items) {
+    boost::hash_combine(hash, item.capture.get());
+    boost::hash_combine(hash, item.label);
+    for (const Seconds seconds :
+         {item.in.value_or(0_s), item.out.value_or(0_s), item.hold, item.snap, item.blend.seconds.value_or(0_s)}) {
+      boost::hash_combine(hash, seconds.count());
+    }
+    boost::hash_combine(hash, item.speed + item.turn + item.repeat);
   }
-  return hash;
+  return 2 * hash + (fingers == IdleFingers::Relaxed ? 1 : 0);
+}
+
+/// Cues may keep hundreds of versions of one playlist, so the ids alone do not tell them apart.
+std::size_t hash_with_ids(std::size_t of_motion, const Playlist& playlist) {
+  std::size_t hash = 0;
+  for (const Item& item : playlist.items) boost::hash_combine(hash, item.id);
+  return of_motion + 2 * hash;
 }
 
 }  // namespace
 
 std::shared_ptr<const Timeline> Compiler::compile(const Library& library, Playlist playlist, const Target& target,
                                                   const std::stop_token& stop) {
-  const Key key(hash_of(playlist.items), target.fingers);
   for (std::size_t index = 0; index < playlist.items.size(); ++index) {
     Item& item = playlist.items[index];
     if (item.capture || (item.is_mark() && item.clip.empty())) continue;
@@ -32,8 +44,31 @@ std::shared_ptr<const Timeline> Compiler::compile(const Library& library, Playli
         under_path(index_path("items", index) + ".clip", [&] { return library.find(item.clip, stop).capture; });
   }
   Staging staging = staging_for(library, playlist, target, stop);
-  if (std::shared_ptr<const Timeline> timeline = known(key, playlist, target, staging)) return timeline;
+  const auto fits = [&](const Timeline& other) {
+    return other.shown_rig() == target.rig && other.staging().is_near(staging);
+  };
+  const std::size_t of_motion = hash_of_motion(playlist, target.fingers);
+  const std::size_t of_ids = hash_with_ids(of_motion, playlist);
+  auto timeline =
+      by_ids_.find(of_ids, [&](const Timeline& other) { return fits(other) && other.playlist() == playlist; });
+  if (timeline) return timeline;
 
+  const auto alike = by_motion_.find(
+      of_motion, [&](const Timeline& other) { return fits(other) && differ_only_in_ids(other.playlist(), playlist); });
+  if (alike) {
+    timeline = std::make_shared<const Timeline>(*alike, std::move(playlist));
+  } else {
+    const std::vector<std::shared_ptr<const Take>> takes = takes_for(library, playlist, target, stop);
+    timeline = std::make_shared<const Timeline>(target.rig, std::move(playlist), takes, target.earlier, stop,
+                                                std::move(staging));
+    if (!timeline->has_marks()) by_motion_.add(of_motion, timeline);
+  }
+  by_ids_.add(of_ids, timeline);
+  return timeline;
+}
+
+std::vector<std::shared_ptr<const Take>> Compiler::takes_for(const Library& library, const Playlist& playlist,
+                                                             const Target& target, const std::stop_token& stop) {
   std::map<std::pair<const Capture*, bool>, std::shared_ptr<const Take>> distinct;
   std::vector<std::shared_ptr<const Take>> takes;
   takes.reserve(playlist.items.size());
@@ -47,11 +82,7 @@ std::shared_ptr<const Timeline> Compiler::compile(const Library& library, Playli
     }
     takes.push_back(take);
   }
-
-  auto timeline = std::make_shared<const Timeline>(target.rig, std::move(playlist), takes, target.earlier, stop,
-                                                   std::move(staging));
-  remember(key, timeline);
-  return timeline;
+  return takes;
 }
 
 Staging Compiler::staging_for(const Library& library, const Playlist& playlist, const Target& target,
@@ -69,32 +100,6 @@ Staging Compiler::staging_for(const Library& library, const Playlist& playlist, 
     staging.planners.push_back(under_index("items", staging.planners.size(), [&] { return planner_for(item); }));
   }
   return staging;
-}
-
-std::shared_ptr<const Timeline> Compiler::known(const Key& key, const Playlist& playlist, const Target& target,
-                                                const Staging& staging) {
-  std::vector<std::shared_ptr<const Timeline>> candidates;
-  {
-    const std::scoped_lock lock(mutex_);
-    for (auto [entry, end] = timelines_.equal_range(key); entry != end; ++entry) {
-      candidates.push_back(entry->second.lock());
-    }
-  }
-  for (const std::shared_ptr<const Timeline>& timeline : candidates) {
-    if (timeline && timeline->shown_rig() == target.rig && timeline->playlist() == playlist &&
-        timeline->staging().is_near(staging)) {
-      return timeline;
-    }
-  }
-  return nullptr;
-}
-
-void Compiler::remember(const Key& key, const std::shared_ptr<const Timeline>& timeline) {
-  const std::scoped_lock lock(mutex_);
-  timelines_.emplace(key, timeline);
-  if (timelines_.size() <= 2 * timelines_after_sweep_) return;
-  std::erase_if(timelines_, [](const auto& entry) { return entry.second.expired(); });
-  timelines_after_sweep_ = timelines_.size();
 }
 
 }  // namespace mocapd

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <map>
 #include <memory>
-#include <mutex>
 #include <stop_token>
 
 #include "stage/gait_cache.hpp"
+#include "support/weak_index.hpp"
 #include "timeline/timeline.hpp"
 
 namespace mocapd {
@@ -14,7 +13,8 @@ inline constexpr std::string_view kNothingToWalkWith =
     R"(needs the character to have a "gait", or the item a "clip" to walk with)";
 
 /// Makes timelines, and remembers each for as long as anything uses it. Compiling the same playlist again therefore
-/// costs next to nothing, so a change can be tried before it takes any lock. Any thread may use it.
+/// costs next to nothing, so a change can be tried before it takes any lock. Playlists that differ only in their
+/// ids share what is compiled. Any thread may use it.
 class Compiler {
  public:
   /// What a playlist is compiled for.
@@ -37,19 +37,16 @@ class Compiler {
   GaitCache& gaits() { return gaits_; }
 
  private:
-  using Key = std::pair<std::size_t, IdleFingers>;  ///< The first is a hash of the items.
-
   Staging staging_for(const Library& library, const Playlist& playlist, const Target& target,
                       const std::stop_token& stop);
-  std::shared_ptr<const Timeline> known(const Key& key, const Playlist& playlist, const Target& target,
-                                        const Staging& staging);
-  void remember(const Key& key, const std::shared_ptr<const Timeline>& timeline);
+  std::vector<std::shared_ptr<const Take>> takes_for(const Library& library, const Playlist& playlist,
+                                                     const Target& target, const std::stop_token& stop);
 
   TakeCache takes_;
   GaitCache gaits_{takes_};
-  std::mutex mutex_;
-  std::multimap<Key, std::weak_ptr<const Timeline>> timelines_;
-  std::size_t timelines_after_sweep_ = 0;
+  // Each hash includes the fingers, which a timeline does not know.
+  WeakIndex<Timeline> by_ids_;
+  WeakIndex<Timeline> by_motion_;  ///< Only the first of those that are alike, and none that has marks.
 };
 
 }  // namespace mocapd

@@ -116,6 +116,7 @@ CharacterId Draft::create(CharacterSettings settings, Since since) {
   const auto id = static_cast<CharacterId>(take_id(ids_.characters, character_ids_used_, context_.next_character_id));
   assert(!cast_.find(id));
   character.id = id;
+  context_.bodies.share(character);
   cast_.put(std::make_shared<Character>(std::move(character)));
   return id;
 }
@@ -228,6 +229,7 @@ void Draft::alter(CharacterId id, const std::function<void(Character&)>& change)
     if (options_.is_live && !is_opening_) changed->follow_live_walk(time_);
     changed->catch_up(time_);
     change(*changed);
+    if (changed->body != before->body) context_.bodies.share(*changed);
     after = changed;
   }
   cast_.put(after);

@@ -8,6 +8,7 @@
 
 #include "program/layers/layer_transport.hpp"
 #include "program/layers/performer_binding.hpp"
+#include "stage/body_cache.hpp"
 #include "stage/cast.hpp"
 #include "stage/compiler.hpp"
 #include "timecode/label.hpp"
@@ -35,6 +36,7 @@ struct CompileContext {
   const std::vector<std::string> inputs;
   TargetTapes targets;
   Compiler compiler;
+  BodyCache bodies;
   std::atomic<std::uint64_t> next_item_id = 1;
   std::atomic<std::uint64_t> next_character_id = 1;
 };

@@ -14,7 +14,7 @@
 namespace mocapd {
 namespace {
 
-static_assert(TickLoop::kMostJoints == limits::kJoints && TickLoop::kMostCurves == limits::kCurves);
+static_assert(kMostPosedJoints == limits::kJoints && kMostPosedCurves == limits::kCurves);
 
 /// Spinning may take this share of a period at the most, so that a fast rate does not take a whole core.
 constexpr int kLeastPeriodsASpin = 5;
@@ -41,7 +41,7 @@ Broadcaster::Broadcaster(const StageConfig& config, Clock* clock)
       priority_(config.stream.priority),
       system_clock_(spin_for(config), context_.epoch),
       clock_(clock ? *clock : system_clock_),
-      router_(context_),
+      router_(context_, PosingThreads(config.stream.threads, priority_)),
       on_air_(std::make_shared<const Broadcast>(Broadcast{std::make_shared<TickPlan>(), router_.routing()})),
       exchange_(on_air_) {
   kernels::select_instruction_set();
@@ -125,14 +125,15 @@ bool Broadcaster::route_changes() {
   retired_.erase(unused.begin(), unused.end());
   lock.unlock();
 
-  if (has_taken_routing) router_.say_farewells();
+  if (has_taken_routing) has_farewells_ = router_.say_farewells(clock_.now());
   return has_joiners;
 }
 
 void Broadcaster::keep_routing(const std::stop_token& stop) {
   work_in_background("mocapd-routing", kRoutingNiceness);
   const auto has_work = [this] { return needs_routing_ || !retired_.empty() || subscriptions_.has_changed(); };
-  for (std::unique_lock lock(mutex_); has_work_.wait(lock, stop, has_work) && !stop.stop_requested(); lock.lock()) {
+  for (std::unique_lock lock(mutex_); !stop.stop_requested(); lock.lock()) {
+    has_farewells_ ? has_work_.wait_for(lock, stop, Farewells::kPause, has_work) : has_work_.wait(lock, stop, has_work);
     lock.unlock();
     std::this_thread::sleep_for(kGathering);
     while (route_changes() && !stop.stop_requested()) std::this_thread::yield();

@@ -104,6 +104,7 @@ class Broadcaster {
 
   FairMutex router_mutex_;  ///< It is taken before the other.
   Router router_;
+  bool has_farewells_ = false;  ///< That are to be said later. Only the routing thread uses it.
 
   std::mutex mutex_;  ///< For all of the following, and for writing to the exchange. It is never held for long.
   std::condition_variable_any has_work_;

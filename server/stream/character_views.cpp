@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "wire/frame_view.hpp"
+#include "wire/projection.hpp"
 
 namespace mocapd {
+
 bool CharacterViews::fit(const RosterEntry& entry, const TickPlan::Step& on_air) {
   if (!entry.body || std::exchange(last_fitted_, entry.body) == entry.body) return false;
   const std::shared_ptr<const Body> body = with_channels_of(subject_.body, entry.body);
@@ -19,24 +20,21 @@ bool CharacterViews::fit(const RosterEntry& entry, const TickPlan::Step& on_air)
   return true;
 }
 
-std::shared_ptr<View> CharacterViews::view_for(const Subscription& subscription, const StreamContext& context,
-                                               ViewId& next_view) {
+std::shared_ptr<View> CharacterViews::view_for(const Subscription& subscription, ViewFactory& factory) {
   if (!subject_.body || !shows_any_joint(subscription.options, subject_.body->skeleton)) return nullptr;
   std::shared_ptr<View>& view = views_[{subscription.maker, subscription.options}];
-  if (view) return view;
-  subject_.view = next_view++;
-  return view = subscription.maker ? subscription.maker->make(subject_, context)
-                                   : std::make_shared<FrameView>(subject_, subscription.options, context);
+  if (!view) view = factory.make(subject_, subscription);
+  return view;
 }
 
-std::vector<Routing::Encoding> CharacterViews::keep(const ViewUses& uses) {
+Watched::Encodings CharacterViews::keep(const ViewUses& uses) {
   subject_.jumps.reset();  // Any later view is for a new subscriber.
   std::erase_if(views_, [&](const auto& entry) { return !uses.contains(entry.second.get()); });
-  std::vector<Routing::Encoding> encodings;
+  Watched::Encodings encodings;
   for (const auto& [key, view] : views_) {
-    if (const ViewUse use = uses.at(view.get()); use != ViewUse::Soon) {
-      encodings.push_back({view, use == ViewUse::AsDatagrams});
-    }
+    const ViewUse use = uses.at(view.get());
+    if (use == ViewUse::AsDatagrams) view->allow_datagrams();
+    if (use != ViewUse::Soon) encodings.push_back({view, use == ViewUse::AsDatagrams});
   }
   return encodings;
 }

@@ -3,9 +3,9 @@
 #include <map>
 #include <unordered_map>
 
-#include "engine/routing.hpp"
+#include "engine/posing.hpp"
 #include "stream/roster.hpp"
-#include "stream/subscription.hpp"
+#include "stream/view_factory.hpp"
 
 namespace mocapd {
 
@@ -21,7 +21,7 @@ class CharacterViews {
   bool fit(const RosterEntry& entry, const TickPlan::Step& on_air);
 
   /// Null if the character has no rig, or nothing that the subscription asks for.
-  std::shared_ptr<View> view_for(const Subscription& subscription, const StreamContext& context, ViewId& next_view);
+  std::shared_ptr<View> view_for(const Subscription& subscription, ViewFactory& factory);
 
   std::size_t views() const { return views_.size(); }
   bool has_view_for(const Subscription& subscription) const {
@@ -29,7 +29,7 @@ class CharacterViews {
   }
 
   /// Forgets the views that are not in `uses`, and gives those of the rest that are to be encoded.
-  std::vector<Routing::Encoding> keep(const ViewUses& uses);
+  Watched::Encodings keep(const ViewUses& uses);
 
   /// Only if it has views.
   const std::shared_ptr<const Rig>& rig() const { return subject_.body->rig; }

@@ -22,9 +22,11 @@ std::optional<std::uint64_t> cookie_of(const wire::Message& message);
 /// The Error for a client that there is no room for.
 std::vector<std::uint8_t> encode_limit_reached(const Broadcaster& broadcaster, std::size_t limit);
 
+using ReplyTo = std::function<void(std::vector<std::uint8_t>)>;
+
 /// Acts on a verified message, and gives any answer to `reply`. True if it granted a subscription.
 /// Without a `subscriber`, it only says whether it would.
 bool answer(const wire::Message& message, const StreamServices& services, std::optional<SubscriberId> subscriber,
-            const std::function<void(std::vector<std::uint8_t>)>& reply);
+            const ReplyTo& reply);
 
 }  // namespace mocapd

@@ -3,26 +3,34 @@
 #include <algorithm>
 #include <limits>
 
+#include "config/character_settings.hpp"
+
 namespace mocapd {
 
 namespace {
 
 constexpr std::size_t kViewsAtATime = 32;  ///< They take about a millisecond.
-constexpr std::size_t kSpareViews = 4096;  ///< For a subscription that is being replaced, whose old views still count.
-constexpr std::size_t kMostIdsAFarewell = 100;  ///< So that one fits the smallest datagram.
+/// For a subscription that is being replaced, whose old views still count.
+constexpr std::size_t kSpareViews = kMostCharacters;
+
+/// Over UDP, a subscriber whose characters come and go would otherwise gather figures that have lost their farewell.
+constexpr int kFarewellsFromAVicinity = 3;
 
 }  // namespace
 
 void Router::set_members(const std::map<SubscriberId, Subscriptions::Member>& members) {
   routing_.reset();
-  const auto has_left = [&](const auto& entry) { return !members.contains(entry.first); };
-  std::erase_if(members_, has_left);
-  std::erase_if(farewells_, has_left);
+  std::erase_if(members_, [&](const auto& entry) { return !members.contains(entry.first); });
   for (const auto& [id, wanted] : members) {
     Member& member = members_[id];
-    if (member.outlet && member.subscription == wanted.subscription) continue;
-    member = {wanted.outlet, wanted.subscription};  // A new subscription starts with all of its descriptions.
-    member.gathering = Member::Gathering{};
+    if (!member.outlet || member.subscription != wanted.subscription) {
+      // A new subscription starts with all of its descriptions.
+      member = {.outlet = wanted.outlet, .subscription = wanted.subscription, .farewells = std::move(member.farewells)};
+    } else if (member.nearby == wanted.nearby) {
+      continue;
+    }
+    member.nearby = wanted.nearby;
+    start_gathering(member);
   }
 }
 
@@ -33,11 +41,9 @@ void Router::set_roster(std::shared_ptr<const Roster> roster, const TickPlan::St
 
   routing_.reset();
   for (auto& [id, member] : members_) {
-    if (member.gathering) {
-      member.gathering = Member::Gathering{};
-    } else {
-      gather_again(id, member);
-    }
+    start_gathering(member);
+    std::size_t new_views = std::numeric_limits<std::size_t>::max();
+    if (member.has_joined) gather(member, new_views);
   }
 }
 
@@ -57,15 +63,13 @@ bool Router::fit_characters(const Roster& before, const TickPlan::Step& on_air) 
   return has_changed;
 }
 
-void Router::gather_again(SubscriberId id, Member& member) {
+bool Router::is_in_sight(const Member& member, CharacterId character) const {
+  return characters_.contains(character) && includes(member.nearby, character);
+}
+
+void Router::start_gathering(Member& member) {
   member.gathering = Member::Gathering{};
-  for (const std::shared_ptr<Feed>& feed : *member.feeds) {
-    member.gathering->known[feed->view.get()] = feed;
-    const CharacterId character = feed->view->character();
-    if (!characters_.contains(character) && !member.subscription->maker) farewells_[id].push_back(character);
-  }
-  std::size_t new_views = std::numeric_limits<std::size_t>::max();
-  gather(member, new_views);
+  for (const std::shared_ptr<Feed>& feed : *member.feeds) member.gathering->known[feed->view.get()] = feed;
 }
 
 bool Router::serve_joiners() {
@@ -82,7 +86,7 @@ void Router::gather(Member& member, std::size_t& new_views) {
   Member::Gathering& gathering = *member.gathering;
   for (; member.subscription && gathering.next < roster_->size(); ++gathering.next) {
     const RosterEntry& entry = (*roster_)[gathering.next];
-    if (!member.subscription->takes(entry.name)) continue;
+    if (!includes(member.nearby, entry.id) || !member.subscription->takes(entry.name)) continue;
     CharacterViews& character = characters_[entry.id];
     const bool is_new = !character.has_view_for(*member.subscription);
     if (is_new && new_views == 0) return;
@@ -92,7 +96,7 @@ void Router::gather(Member& member, std::size_t& new_views) {
       gathering.lacks_some = true;
       continue;
     }
-    const std::shared_ptr<View> view = character.view_for(*member.subscription, context_, next_view_);
+    const std::shared_ptr<View> view = character.view_for(*member.subscription, factory_);
     if (!view) continue;
     views_ += is_new ? 1 : 0;
     new_views -= is_new ? 1 : 0;
@@ -108,7 +112,13 @@ void Router::finish_gathering(Member& member) {
                                       "the server has too many views, so some characters are left out",
                                       context_.run_id));
   }
+  const int farewells = member.nearby && member.outlet->takes_datagrams() ? kFarewellsFromAVicinity : 1;
+  for (const std::shared_ptr<Feed>& feed : *member.feeds) {
+    const CharacterId character = feed->view->character();
+    if (!is_in_sight(member, character) && !member.subscription->maker) member.farewells.add(character, farewells);
+  }
   member.feeds = std::make_shared<const Feeds>(std::move(member.gathering->feeds));
+  member.has_joined = true;
   member.gathering.reset();
   routing_.reset();
 
@@ -133,30 +143,28 @@ std::shared_ptr<const Routing> Router::routing() {
     (takes_datagrams ? routing->datagram_routes : routing->other_routes).push_back({member.outlet, member.feeds});
   }
 
-  std::map<const Rig*, std::shared_ptr<PoseWorkspace>> workspaces;
+  std::vector<Watched> watched;
   for (const RosterEntry& entry : *roster_) {
     CharacterViews& character = characters_[entry.id];
-    std::vector<Routing::Encoding> encodings = character.keep(uses);
-    if (encodings.empty()) continue;
-    std::shared_ptr<PoseWorkspace>& workspace = workspaces[character.rig().get()];
-    if (!workspace) workspace = std::make_shared<PoseWorkspace>(character.rig());
-    routing->watched.push_back({entry.id, workspace, std::move(encodings)});
+    Watched::Encodings encodings = character.keep(uses);
+    if (!encodings.empty()) watched.push_back({entry.id, character.rig(), std::move(encodings)});
   }
+  routing->posing = std::make_unique<Posing>(std::move(watched), threads_);
   views_ = uses.size();
+  factory_.forget_unused();
   routing_ = std::move(routing);
   return routing_;
 }
 
-void Router::say_farewells() {
-  for (auto& [id, characters] : std::exchange(farewells_, {})) {
-    std::erase_if(characters, [&](CharacterId character) { return characters_.contains(character); });
-    Outlet& outlet = *members_.at(id).outlet;
-    for (std::span<const CharacterId> rest = characters; !rest.empty();) {
-      const std::size_t count = outlet.takes_datagrams() ? std::min(rest.size(), kMostIdsAFarewell) : rest.size();
-      outlet.reply(encode_farewell(rest.first(count), context_.run_id));
-      rest = rest.subspan(count);
-    }
+bool Router::say_farewells(Clock::Time now) {
+  bool has_more = false;
+  for (auto& entry : members_) {
+    Member& member = entry.second;
+    if (member.farewells.empty()) continue;
+    member.farewells.say(*member.outlet, context_.run_id, now, [&](CharacterId id) { return is_in_sight(member, id); });
+    has_more = has_more || !member.farewells.empty();
   }
+  return has_more;
 }
 
 }  // namespace mocapd

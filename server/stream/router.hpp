@@ -4,7 +4,9 @@
 #include <memory>
 #include <unordered_map>
 
+#include "engine/routing.hpp"
 #include "stream/character_views.hpp"
+#include "stream/farewells.hpp"
 #include "stream/subscriptions.hpp"
 
 namespace mocapd {
@@ -12,10 +14,12 @@ namespace mocapd {
 /// Works out the Routing from the subscriptions and the roster. One thread uses it at a time.
 ///
 /// Making a view is slow, and one subscriber may need thousands. A new subscription's views are therefore made a few at
-/// a time, between which other work can have the router, and it joins the routing when it has them all.
+/// a time, between which other work can have the router, and it joins the routing when it has them all. So are those
+/// of the characters that come into a vicinity.
 class Router {
  public:
-  explicit Router(const StreamContext& context) : context_(context) {}
+  Router(const StreamContext& context, PosingThreads threads)
+      : context_(context), threads_(std::move(threads)), factory_(context) {}
 
   void set_members(const std::map<SubscriberId, Subscriptions::Member>& members);
 
@@ -28,14 +32,17 @@ class Router {
   /// The same object as last time, unless anything has changed.
   std::shared_ptr<const Routing> routing();
 
-  /// Tells the subscribers of the characters that have left since the last call.
-  void say_farewells();
+  /// Tells the subscribers of the characters that have left. True if it has more to say later.
+  bool say_farewells(Clock::Time now);
 
  private:
   struct Member {
     std::shared_ptr<Outlet> outlet;
     std::shared_ptr<const Subscription> subscription;
+    Nearby nearby;
     std::shared_ptr<const Feeds> feeds = std::make_shared<Feeds>();  ///< Those that are routed.
+    bool has_joined = false;                                         ///< It has gathered them once.
+    Farewells farewells;
 
     /// The feeds that are being gathered, for the characters before `next` in the roster.
     struct Gathering {
@@ -49,18 +56,20 @@ class Router {
 
   /// True if the characters or any of their bodies have changed.
   bool fit_characters(const Roster& before, const TickPlan::Step& on_air);
-  void gather_again(SubscriberId id, Member& member);
+  bool is_in_sight(const Member& member, CharacterId character) const;
+  /// It keeps the feeds that it has.
+  static void start_gathering(Member& member);
   /// Goes on gathering until it has used up `new_views`.
   void gather(Member& member, std::size_t& new_views);
   void finish_gathering(Member& member);
 
   StreamContext context_;
+  PosingThreads threads_;
+  ViewFactory factory_;
   std::map<SubscriberId, Member> members_;
   std::shared_ptr<const Roster> roster_ = std::make_shared<const Roster>();
   std::unordered_map<CharacterId, CharacterViews> characters_;
-  std::size_t views_ = 0;  ///< In all of those, or a few more.
-  ViewId next_view_ = 1;
-  std::map<SubscriberId, std::vector<CharacterId>> farewells_;
+  std::size_t views_ = 0;                   ///< In all of those, or a few more.
   std::shared_ptr<const Routing> routing_;  ///< Null if it is out of date.
 };
 

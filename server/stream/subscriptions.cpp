@@ -99,15 +99,54 @@ void Subscriptions::note_demand(const Subscription& subscription, bool begins) {
   if (note(demand.members) == 0) demands_.erase(subscription.options);
 }
 
-void Subscriptions::subscribe(SubscriberId id, std::optional<Subscription> subscription) {
+void Subscriptions::subscribe(SubscriberId id, std::optional<Subscription> subscription,
+                              const std::optional<Vicinity>& vicinity) {
+  assert(subscription || !vicinity);
   Member& member = members_.at(id);
+  set_vicinity(id, vicinity);
   if (member.subscription ? subscription == *member.subscription : !subscription) return;
   const bool was_subscriber = member.is_subscriber();
   if (member.subscription) note_demand(*member.subscription, false);
   if (subscription) note_demand(*subscription, true);
   member.subscription = subscription ? std::make_shared<const Subscription>(std::move(*subscription)) : nullptr;
+  if (vicinity && !member.nearby) member.nearby = std::make_shared<const std::vector<CharacterId>>();
   changed_ = true;
   if (watcher_ && member.is_subscriber() != was_subscriber) watcher_(id, *member.outlet, !was_subscriber);
+}
+
+void Subscriptions::check_vicinity(std::optional<SubscriberId> id, const std::optional<Vicinity>& wanted) const {
+  if (!wanted) return;
+  const auto& [point, radius] = *wanted;
+  if (!std::isfinite(point.x + point.y + point.z + radius) || radius < 0) {
+    throw Refusal(wire::ErrorCode::Unsupported, "vicinity: its numbers must be finite, and its radius not negative");
+  }
+  if (with_vicinity_.size() >= kMostVicinities && !(id && with_vicinity_.contains(*id))) {
+    throw Refusal(wire::ErrorCode::LimitReached,
+                  fmt::format("the server has its limit of {} subscribers with a vicinity", kMostVicinities));
+  }
+}
+
+void Subscriptions::set_vicinity(SubscriberId id, const std::optional<Vicinity>& vicinity) {
+  Member& member = members_.at(id);
+  member.vicinity = vicinity;
+  if (vicinity) {
+    with_vicinity_.insert(id);
+  } else if (with_vicinity_.erase(id) > 0) {
+    member.nearby.reset();
+    changed_ = true;
+  }
+}
+
+std::map<SubscriberId, Subscriptions::Member> Subscriptions::members_with_vicinity() const {
+  std::map<SubscriberId, Member> members;
+  for (const SubscriberId id : with_vicinity_) members.emplace(id, members_.at(id));
+  return members;
+}
+
+void Subscriptions::set_nearby(SubscriberId id, Nearby nearby) {
+  if (!with_vicinity_.contains(id)) return;
+  members_.at(id).nearby = std::move(nearby);
+  changed_ = true;
 }
 
 std::optional<std::map<SubscriberId, Subscriptions::Member>> Subscriptions::take_changes() {

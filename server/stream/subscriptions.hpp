@@ -8,6 +8,7 @@
 #include "engine/outlet.hpp"
 #include "stream/roster.hpp"
 #include "stream/subscription.hpp"
+#include "stream/vicinity.hpp"
 #include "wire/wire.hpp"
 
 namespace mocapd {
@@ -26,11 +27,14 @@ class Subscriptions {
  public:
   static constexpr std::size_t kMostSubscribers = 4096;
   static constexpr std::size_t kMostOptionSets = 256;
-  static constexpr std::size_t kMostViews = 16'384;
+  static constexpr std::size_t kMostViews = 131'072;
+  static constexpr std::size_t kMostVicinities = 1024;
 
   struct Member {
     std::shared_ptr<Outlet> outlet;
     std::shared_ptr<const Subscription> subscription;  ///< Each new one is another object. Null if it has none.
+    std::optional<Vicinity> vicinity;                  ///< Only one that has a subscription may have this.
+    Nearby nearby;
 
     bool is_subscriber() const { return subscription && carries_subscribers(outlet->transport()); }
   };
@@ -52,8 +56,18 @@ class Subscriptions {
   /// Throws Refusal if a subscriber cannot have this. It can always repeat what it has.
   void check(std::optional<SubscriberId> id, const Subscription& wanted) const;
 
-  /// Starts, replaces or, with nothing, ends a subscription. Repeating the current one changes nothing.
-  void subscribe(SubscriberId id, std::optional<Subscription> subscription);
+  /// Starts, replaces or, with nothing, ends a subscription. Repeating the current one changes only its vicinity.
+  /// A new one that has a vicinity gets no character until `set_nearby`.
+  void subscribe(SubscriberId id, std::optional<Subscription> subscription,
+                 const std::optional<Vicinity>& vicinity = std::nullopt);
+
+  /// Throws Refusal if a subscriber cannot have this.
+  void check_vicinity(std::optional<SubscriberId> id, const std::optional<Vicinity>& wanted) const;
+  /// Of a member that has a subscription. Its characters change when `set_nearby` has been told who is there.
+  void set_vicinity(SubscriberId id, const std::optional<Vicinity>& vicinity);
+  std::map<SubscriberId, Member> members_with_vicinity() const;
+  /// It does nothing if the member has gone, or no longer has a vicinity.
+  void set_nearby(SubscriberId id, Nearby nearby);
 
   /// The characters that subscriptions are checked against.
   const std::shared_ptr<const Roster>& roster() const { return roster_; }
@@ -77,6 +91,7 @@ class Subscriptions {
 
   Watcher watcher_;
   std::map<SubscriberId, Member> members_;
+  std::set<SubscriberId> with_vicinity_;
   std::map<ViewOptions, Demand> demands_;
   std::shared_ptr<const Roster> roster_ = std::make_shared<const Roster>();
   bool changed_ = false;

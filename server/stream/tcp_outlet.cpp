@@ -13,9 +13,14 @@
 namespace mocapd {
 namespace {
 
-constexpr std::size_t kMessagesACall = 64;
+constexpr std::size_t kMessagesACall = 256;
 constexpr std::size_t kLeastBuffer = std::size_t{32} << 10U;
 constexpr std::chrono::milliseconds kMostBuffered(70);  ///< Within the bounds of 2 and 4 periods.
+
+/// Linux may allow a socket no more than 416 kB, some of which goes on its own records.
+constexpr std::size_t kSurelyHeld = std::size_t{128} << 10U;
+/// A reader of a crowd that takes nothing for this long has stalled, and loses the rest of that tick.
+constexpr std::chrono::milliseconds kLongestStall(5);
 
 using WebSocketHeader = std::array<std::uint8_t, 10>;
 
@@ -45,12 +50,17 @@ TcpOutlet::TcpOutlet(Transport transport, std::string address, int socket, std::
 void TcpOutlet::queue(Reply reply) {
   const std::scoped_lock lock(queueing_);
   const std::size_t queued = replies_queued_.load(std::memory_order_relaxed);
-  if (queued - replies_sent_.load(std::memory_order_acquire) == kMostReplies) return;
+  if (!can_reply()) return;
   replies_[queued % kMostReplies] = std::move(reply);
   replies_queued_.store(queued + 1, std::memory_order_release);
 }
 
+bool TcpOutlet::can_reply() const {
+  return replies_queued_.load(std::memory_order_relaxed) - replies_sent_.load(std::memory_order_acquire) < kMostReplies;
+}
+
 void TcpOutlet::expect(std::size_t bytes, Clock::Time period) {
+  is_crowd_ = bytes > kSurelyHeld;
   const auto set = [this](int level, int option, std::size_t size) {
     const auto value = static_cast<int>(std::min<std::size_t>(size, 1U << 30U));
     ::setsockopt(socket_, level, option, &value, sizeof value);
@@ -117,48 +127,70 @@ bool TcpOutlet::flush(const Clock& clock) {
   return unfinished_.empty() && !has_left_;
 }
 
-std::size_t TcpOutlet::send_feeds(const Feeds& feeds, std::size_t first) {
+Feed& TcpOutlet::feed_on(const Feeds& feeds, std::size_t turn) const {
+  const std::size_t index = first_feed_ + turn;
+  return *feeds[index < feeds.size() ? index : index - feeds.size()];
+}
+
+void TcpOutlet::send_feeds(const Feeds& feeds, Round& round) {
   struct Note {
     std::size_t turn;
     bool is_description;
   };
-  const auto feed_on = [&](std::size_t turn) -> Feed& { return *feeds[(first + turn) % feeds.size()]; };
   thread_local std::array<Bytes, kMessagesACall> messages;
   std::array<Note, kMessagesACall> notes;
 
-  for (std::size_t turn = 0; turn < feeds.size();) {
+  while (round.turns < feeds.size() && unfinished_.empty()) {
     std::size_t count = 0;
-    for (; turn < feeds.size() && count + 2 <= kMessagesACall; ++turn) {
-      Feed& feed = feed_on(turn);
+    for (; round.turns < feeds.size() && count + 2 <= kMessagesACall; ++round.turns) {
+      Feed& feed = feed_on(feeds, round.turns);
       if (!feed.view->has_frame()) continue;
       if (feed.needs_description.load(std::memory_order_relaxed)) {
         feed.needs_description = false;  // Before the send, or a request that the send prompts could be erased.
-        notes[count] = {turn, true};
+        notes[count] = {round.turns, true};
         messages[count++] = feed.view->description();
       }
-      notes[count] = {turn, false};
+      notes[count] = {round.turns, false};
       messages[count++] = feed.view->frame();
     }
     const std::size_t sent = count == 0 ? 0 : send_messages(std::span(messages).first(count), false);
+    for (const Note& note : std::span(notes).first(sent)) round.frames += note.is_description ? 0 : 1;
+    if (sent == count) continue;
     for (const Note& note : std::span(notes).subspan(sent, count - sent)) {
-      if (note.is_description) feed_on(note.turn).needs_description = true;
+      if (note.is_description) feed_on(feeds, note.turn).needs_description = true;
     }
-    if (sent < count) return notes[sent].turn;
-    if (!unfinished_.empty()) return turn;
+    round.turns = notes[sent].turn;
+    return;
   }
-  return feeds.size();
 }
 
 void TcpOutlet::send(const Feeds& feeds, const Sending& sending) {
-  const std::size_t done = flush(sending.clock) ? send_feeds(feeds, first_feed_) : 0;
-  std::size_t frames = 0;
+  if (first_feed_ >= feeds.size()) first_feed_ = 0;
+  round_.emplace();
+  send_more(feeds, sending);
+}
+
+void TcpOutlet::send_more(const Feeds& feeds, const Sending& sending) {
+  Round& round = *round_;
+  if (flush(sending.clock)) send_feeds(feeds, round);
+  const std::size_t taken = std::exchange(uncounted_bytes_, 0);
+  count(&Traffic::bytes, taken, sending.stats);
+  const bool is_done = round.turns == feeds.size() && unfinished_.empty();
+  if (is_done || has_left_ || !is_crowd_.load(std::memory_order_relaxed)) return end_sending(feeds, sending);
+
+  const Clock::Time now = sending.clock.now();
+  if (taken > 0) round.last_progress = now;
+  if (!round.last_progress || now - *round.last_progress > kLongestStall) end_sending(feeds, sending);
+}
+
+void TcpOutlet::end_sending(const Feeds& feeds, const Sending& sending) {
+  const Round round = *std::exchange(round_, std::nullopt);
   std::size_t dropped = 0;
-  for (std::size_t turn = 0; turn < feeds.size(); ++turn) {
-    if (feeds[(first_feed_ + turn) % feeds.size()]->view->has_frame()) ++(turn < done ? frames : dropped);
+  for (std::size_t turn = round.turns; turn < feeds.size(); ++turn) {
+    if (feed_on(feeds, turn).view->has_frame()) ++dropped;
   }
-  first_feed_ = done < feeds.size() ? (first_feed_ + done) % feeds.size() : 0;
-  count(&Traffic::frames, frames, sending.stats);
-  count(&Traffic::bytes, std::exchange(uncounted_bytes_, 0), sending.stats);
+  first_feed_ = round.turns < feeds.size() ? (first_feed_ + round.turns) % feeds.size() : 0;
+  count(&Traffic::frames, round.frames, sending.stats);
   if (dropped > 0 && !has_left_) count(&Traffic::dropped_frames, dropped, sending.stats);
 }
 

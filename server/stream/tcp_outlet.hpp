@@ -21,6 +21,8 @@ class TcpOutlet : public Outlet {
   /// It is dropped if kMostReplies are already waiting.
   void reply(std::vector<std::uint8_t> message) override { queue({std::move(message), false}); }
 
+  bool can_reply() const override;
+
   /// The same for bytes that are already in the transport's own framing. Nothing is sent after the last.
   void reply_framed(std::vector<std::uint8_t> bytes, bool is_last) { queue({std::move(bytes), true, is_last}); }
 
@@ -28,6 +30,9 @@ class TcpOutlet : public Outlet {
   void expect(std::size_t bytes, Clock::Time period) override;
 
   void send(const Feeds& feeds, const Sending& sending) override;
+  bool has_more() const override { return round_.has_value(); }
+  void send_more(const Feeds& feeds, const Sending& sending) override;
+  void end_sending(const Feeds& feeds, const Sending& sending) override;
   void idle(const Clock& clock) override { flush(clock); }
 
  private:
@@ -37,13 +42,21 @@ class TcpOutlet : public Outlet {
     bool is_last = false;
   };
 
+  /// The sending of one tick's frames.
+  struct Round {
+    std::size_t turns = 0;   ///< The feeds that have been done, from `first_feed_` on.
+    std::size_t frames = 0;  ///< That those had.
+    std::optional<Clock::Time> last_progress;
+  };
+
   void queue(Reply reply);
 
   /// Sends the rest of an unfinished message, then the replies. False if anything is left, or nothing may follow.
   bool flush(const Clock& clock);
 
-  /// Sends frames from the feed `first` on, going round, until the socket is full. Returns the feeds that it has done.
-  std::size_t send_feeds(const Feeds& feeds, std::size_t first);
+  /// Goes on with the round until the socket is full.
+  void send_feeds(const Feeds& feeds, Round& round);
+  Feed& feed_on(const Feeds& feeds, std::size_t turn) const;
 
   /// Sends as many of the messages as the socket takes, and returns that number.
   std::size_t send_messages(std::span<const Bytes> messages, bool are_framed);
@@ -59,6 +72,8 @@ class TcpOutlet : public Outlet {
   std::atomic<std::size_t> replies_queued_ = 0;
   std::atomic<std::size_t> replies_sent_ = 0;
 
+  std::atomic<bool> is_crowd_ = false;  ///< One tick may be more than the socket holds.
+  std::optional<Round> round_;
   std::vector<std::uint8_t> unfinished_;
   std::size_t uncounted_bytes_ = 0;
   bool has_left_ = false;       ///< Nothing more is sent, and that does not count as dropping.

@@ -38,10 +38,13 @@ Placement Placement::inverse() const {
 Placement Placement::repeated(std::uint64_t times) const {
   // The shifts are equal chords of a circle, so their sum is one longer chord, which points along the middle one.
   const auto n = static_cast<double>(times);
-  const double angle = yaw();
+  const glm::dvec2 one = half_.x < 0 ? -half_ : half_;
+  const double angle = 2 * std::atan2(one.y, one.x);
   const glm::dvec2 whole = half_angle(n * angle);
-  const double chords = angle == 0 ? n : whole.y / std::sin(angle / 2);
-  return {whole, Placement(half_angle((n - 1) * angle / 2), GroundPoint(0)).turned(shift_) * chords};
+  const double chords = angle == 0 ? n : whole.y / one.y;
+  const double cosine = whole.x * one.x + whole.y * one.y;
+  const double sine = whole.y * one.x - whole.x * one.y;
+  return {whole, GroundPoint(cosine * shift_.x + sine * shift_.y, cosine * shift_.y - sine * shift_.x) * chords};
 }
 
 bool Placement::is_near(const Placement& other) const {

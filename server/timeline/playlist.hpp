@@ -2,6 +2,7 @@
 
 // A playlist as people write it. docs/stage.md gives the meaning of each field.
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -67,5 +68,14 @@ struct Playlist {
 
   bool operator==(const Playlist&) const = default;
 };
+
+inline bool differ_only_in_ids(const Playlist& a, const Playlist& b) {
+  const auto is_alike = [](Item item, const Item& other) {
+    item.id = other.id;
+    return item == other;
+  };
+  return a.loop == b.loop && a.in_place == b.in_place && a.within == b.within &&
+         std::ranges::equal(a.items, b.items, is_alike);
+}
 
 }  // namespace mocapd

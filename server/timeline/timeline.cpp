@@ -13,11 +13,26 @@ namespace mocapd {
 Timeline::Timeline(std::shared_ptr<const Rig> rig, Playlist playlist,
                    std::span<const std::shared_ptr<const Take>> takes, const Timeline* earlier,
                    const std::stop_token& stop, Staging staging)
-    : rig_(std::move(rig)), playlist_(std::move(playlist)), marks_{std::move(staging)} {
+    : rig_(std::move(rig)), playlist_(std::move(playlist)) {
   assert(takes.size() == playlist_.items.size());
+  const auto layout = std::make_shared<Layout>();
+  layout->marks.staging = std::move(staging);
+  layout_ = layout;
   const TimelineParts none;
-  TimelineCompiler(*this, earlier != nullptr && earlier->rig_ == rig_ ? earlier->parts_ : none, stop).compile(takes);
-  needs_ = find_needs();
+  const TimelineParts& known = earlier != nullptr && earlier->rig_ == rig_ ? earlier->layout_->parts : none;
+  TimelineCompiler(*this, *layout, known, stop).compile(takes);
+  layout->needs = find_needs();
+}
+
+Timeline::Timeline(const Timeline& alike, Playlist playlist)
+    : Timeline(alike.rig_, std::move(playlist), alike.layout_) {
+  assert(!has_marks() && differ_only_in_ids(playlist_, alike.playlist_));
+}
+
+std::optional<std::size_t> Timeline::find_item(ItemId id) const {
+  const auto item = std::ranges::find(playlist_.items, id, &Item::id);
+  if (item == playlist_.items.end()) return std::nullopt;
+  return static_cast<std::size_t>(item - playlist_.items.begin());
 }
 
 void Timeline::Needs::note(const Placement& placement) {
@@ -28,12 +43,12 @@ void Timeline::Needs::note(const Placement& placement) {
 Timeline::Needs Timeline::find_needs() const {
   Needs needs{.shifts = playlist_.in_place};
   std::unordered_set<const Take*> seen;
-  for (const Play& play : first_pass_) {
+  for (const Play& play : layout_->first_pass) {
     if (const Take* take = play.cut->take.get(); seen.insert(take).second) needs.takes.push_back(take);
   }
-  needs.note(next_pass_);
+  needs.note(layout_->next_pass);
   needs.plans_limbs = has_marks();  // A walk that is planned again is joined by a seam.
-  for (const std::vector<Play>* pass : {&first_pass_, &second_pass_}) {
+  for (const std::vector<Play>* pass : {&layout_->first_pass, &layout_->second_pass}) {
     for (const Play& play : *pass) {
       needs.note(play.placement);
       for (const Seam* seam : {play.seam_in, play.lap.seam}) {
@@ -46,7 +61,7 @@ Timeline::Needs Timeline::find_needs() const {
 }
 
 void Timeline::add_channels(ChannelGains& gains, const Placement& base, bool plans_limbs) const {
-  Needs needs = needs_;
+  Needs needs = layout_->needs;
   needs.note(base);
   needs.plans_limbs = needs.plans_limbs || plans_limbs;
   const Rig& body = rig();
@@ -75,22 +90,22 @@ void Timeline::add_channels_of(const Take& take, ChannelGains& gains) const {
 }
 
 TimeInPass Timeline::moment_after(Seconds seconds) const {
-  if (!loops_) {
-    const bool finished = seconds + kBoundarySlack >= duration_;
-    return {0, finished ? duration_ : seconds, finished};
+  if (!layout_->loops) {
+    const bool finished = seconds + kBoundarySlack >= layout_->duration;
+    return {0, finished ? layout_->duration : seconds, finished};
   }
-  const double pass = std::floor((seconds + kBoundarySlack) / duration_);
-  return {static_cast<std::uint64_t>(pass), std::max(seconds - pass * duration_, 0_s)};
+  const double pass = std::floor((seconds + kBoundarySlack) / layout_->duration);
+  return {static_cast<std::uint64_t>(pass), std::max(seconds - pass * layout_->duration, 0_s)};
 }
 
 std::optional<Wait> Timeline::wait_from(Seconds seconds) const {
   const TimeInPass moment = moment_after(seconds);
-  const auto next = std::ranges::upper_bound(waits_, moment.playhead + kBoundarySlack, {},
+  const auto next = std::ranges::upper_bound(layout_->waits, moment.playhead + kBoundarySlack, {},
                                              [](const Wait& wait) { return wait.start + wait.lap; });
-  const bool wraps = next == waits_.end();
-  if (waits_.empty() || (wraps && !loops_)) return std::nullopt;
-  const Wait& wait = wraps ? waits_.front() : *next;
-  return Wait{static_cast<double>(moment.pass + (wraps ? 1 : 0)) * duration_ + wait.start, wait.lap};
+  const bool wraps = next == layout_->waits.end();
+  if (layout_->waits.empty() || (wraps && !layout_->loops)) return std::nullopt;
+  const Wait& wait = wraps ? layout_->waits.front() : *next;
+  return Wait{static_cast<double>(moment.pass + (wraps ? 1 : 0)) * layout_->duration + wait.start, wait.lap};
 }
 
 Quat Timeline::heading_in(const Play& play, Seconds seconds) {
@@ -105,51 +120,28 @@ Quat Timeline::heading_in(const Play& play, Seconds seconds) {
   return own;
 }
 
-Placement Timeline::sample_play(const Play& play, Seconds seconds, Figure& figure) {
-  const Cut& cut = *play.cut;
-  const Seconds take_time = cut.take_time(seconds);
-  const Seconds left = cut.duration() - seconds;
-  if (!figure.scales.empty()) cut.clip().sample_scales(take_time, figure.scales);
-  figure.contacts = cut.take->contacts_at(take_time);
-  if (figure.heading) figure.heading = heading_in(play, seconds);
-
-  if (play.seam_in != nullptr && seconds < play.seam_in->reach()) {
-    figure.contacts &=
-        static_cast<Contacts>(~play.seam_in->sample(SeamTime::after_by(seconds.count()), figure.pose, figure.scratch));
-    if (figure.heading) *figure.heading *= play.seam_in->junction().into.rotation();
-    return play.placement * play.seam_in->back();
-  }
-  if (play.seam_out != nullptr && left < play.seam_out->reach()) {
-    figure.contacts &=
-        static_cast<Contacts>(~play.seam_out->sample(SeamTime::before_by(left.count()), figure.pose, figure.scratch));
-  } else {
-    cut.clip().sample(take_time, figure.pose);
-  }
-  return play.placement;
-}
-
 std::size_t Timeline::play_at(const TimeInPass& moment) const {
   assert(moment.playhead >= 0_s);
-  return static_cast<std::size_t>(std::ranges::upper_bound(starts_, moment.playhead + kBoundarySlack) -
-                                  starts_.begin()) -
+  return static_cast<std::size_t>(std::ranges::upper_bound(layout_->starts, moment.playhead + kBoundarySlack) -
+                                  layout_->starts.begin()) -
          1;
 }
 
 TimedPlay Timeline::play(std::size_t index) const {
   assert(index < plays());
-  const Play& play = first_pass_[index];
-  return {play.item, starts_[index], play.cut, play.lap.seam != nullptr};
+  const Play& play = layout_->first_pass[index];
+  return {play.item, layout_->starts[index], play.cut, play.lap.seam != nullptr};
 }
 
 Timeline::Play Timeline::play_as_of(std::size_t index, const TimeInPass& moment) const {
-  Play play = (moment.pass == 0 ? first_pass_ : second_pass_)[index];
+  Play play = (moment.pass == 0 ? layout_->first_pass : layout_->second_pass)[index];
   if (moment.entrance != Entrance::Seam) play.seam_in = moment.entrance == Entrance::Lap ? play.lap.seam : nullptr;
   if (moment.waiting) {
     play.cut = play.lap.cut;
     play.seam_out = play.lap.seam;
   }
   if (moment.lap > 0) play.placement = play.placement * play.lap.seam->junction().into.repeated(moment.lap);
-  if (moment.pass > 1) play.placement = next_pass_.repeated(moment.pass - 1) * play.placement;
+  if (moment.pass > 1) play.placement = layout_->next_pass.repeated(moment.pass - 1) * play.placement;
   return play;
 }
 
@@ -169,7 +161,7 @@ Quat Timeline::heading_at(const TimeInPass& moment) const {
   const std::size_t index = play_at(moment);
   const Play play = play_as_of(index, moment);
   const Seconds take_time =
-      play.cut->take_time(std::clamp(moment.playhead - starts_[index], 0_s, play.cut->duration()));
+      play.cut->take_time(std::clamp(moment.playhead - layout_->starts[index], 0_s, play.cut->duration()));
   return yaw_rotation(play.placement.yaw()) * mocapd::heading_at(rig(), *play.cut, play.cut->course, take_time);
 }
 
@@ -177,18 +169,51 @@ Quat Timeline::steady_heading_at(const TimeInPass& moment) const {
   const std::size_t index = play_at(moment);
   const Play play = play_as_of(index, moment);
   return play.placement.rotation() *
-         heading_in(play, std::clamp(moment.playhead - starts_[index], 0_s, play.cut->duration()));
+         heading_in(play, std::clamp(moment.playhead - layout_->starts[index], 0_s, play.cut->duration()));
+}
+
+void Timeline::locate(const TimeInPass& moment, const Placement& base, Sampling& sampling, Footprint& reads) const {
+  const std::size_t index = play_at(moment);
+  const Play play = play_as_of(index, moment);
+  const Cut& cut = *play.cut;
+  const Seconds seconds = std::clamp(moment.playhead - layout_->starts[index], 0_s, cut.duration());
+  const Seconds left = cut.duration() - seconds;
+  sampling.rig = &rig();
+  sampling.cut = &cut;
+  sampling.take_time = cut.take_time(seconds);
+  sampling.seam = nullptr;
+  sampling.placement = play.placement;
+  sampling.held_at = playlist_.in_place ? std::optional(entry().position) : std::nullopt;
+  sampling.base = base;
+  sampling.live_blend = {};
+  if (sampling.heading) sampling.heading = heading_in(play, seconds);
+
+  if (play.seam_in != nullptr && seconds < play.seam_in->reach()) {
+    sampling.seam = play.seam_in;
+    sampling.seam_time = SeamTime::after_by(seconds.count());
+    sampling.placement = play.placement * play.seam_in->back();
+    if (sampling.heading) *sampling.heading *= play.seam_in->junction().into.rotation();
+  } else if (play.seam_out != nullptr && left < play.seam_out->reach()) {
+    sampling.seam = play.seam_out;
+    sampling.seam_time = SeamTime::before_by(left.count());
+  }
+
+  reads.note(*this);
+  reads.note_from(layout_->duration, layout_->next_pass);
+  reads.note(layout_->starts.data(), layout_->starts.size() * sizeof(Seconds));
+  reads.note(layout_->first_pass[index].item);
+  reads.note((moment.pass == 0 ? layout_->first_pass : layout_->second_pass)[index]);
+  reads.note(cut);
+  for (const Seam* seam : {play.seam_in, play.seam_out}) {
+    if (seam != nullptr) seam->note_reads(seam == sampling.seam, reads);
+  }
 }
 
 void Timeline::sample(const TimeInPass& moment, const Placement& base, Figure& figure) const {
-  assert(figure.pose.size() == rig().skeleton.size());
-  const std::size_t index = play_at(moment);
-  const Play play = play_as_of(index, moment);
-  Placement placement =
-      sample_play(play, std::clamp(moment.playhead - starts_[index], 0_s, play.cut->duration()), figure);
-  figure.origin = GroundPoint(0);
-  if (playlist_.in_place) placement = placement.shifted(entry().position - placement * figure.position(rig()));
-  figure.stand(rig(), base * placement);
+  Sampling sampling{.heading = figure.heading};
+  Footprint unused;
+  locate(moment, base, sampling, unused);
+  sampling.make(figure);
 }
 
 }  // namespace mocapd

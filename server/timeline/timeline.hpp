@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "motion/channel_gains.hpp"
-#include "timeline/figure.hpp"
+#include "support/prefetch.hpp"
 #include "timeline/marks/staging.hpp"
 #include "timeline/playlist.hpp"
+#include "timeline/sampling.hpp"
 #include "timeline/tether.hpp"
 #include "timeline/timeline_parts.hpp"
 
@@ -37,7 +38,6 @@ struct TimeInPass {
 
 /// What became of one item of the playlist.
 struct TimedItem {
-  ItemId id = 0;
   Seconds start{};  ///< Into the pass.
   Seconds duration{};
   Seconds in{};  ///< In the take, after defaults and snapping.
@@ -73,6 +73,10 @@ class Timeline {
   Timeline(std::shared_ptr<const Rig> rig, Playlist playlist, std::span<const std::shared_ptr<const Take>> takes,
            const Timeline* earlier = nullptr, const std::stop_token& stop = {}, Staging staging = {});
 
+  /// Shares all that `alike` has compiled. That has no marks, and its playlist differs only in its items' ids.
+  Timeline(const Timeline& alike, Playlist playlist);
+
+  Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
 
   /// The rig as it was given, whose tree is its file's.
@@ -82,21 +86,27 @@ class Timeline {
   const Rig& rig() const { return anatomy_of(*rig_); }
 
   const Playlist& playlist() const { return playlist_; }
-  Seconds duration() const { return duration_; }
-  bool loops() const { return loops_; }
-  std::span<const TimedItem> items() const { return items_; }
+  Seconds duration() const { return layout_->duration; }
+  bool loops() const { return layout_->loops; }
+  /// One for each of the playlist's.
+  std::span<const TimedItem> items() const { return layout_->items; }
+  /// The index of the item that has this id.
+  std::optional<std::size_t> find_item(ItemId id) const;
 
   /// Each of those that it plays, once.
-  std::span<const Take* const> takes() const { return needs_.takes; }
+  std::span<const Take* const> takes() const { return layout_->needs.takes; }
+
+  /// Whether the two are one compiled timeline, under the same ids or others.
+  bool shares_layout_with(const Timeline& other) const { return layout_ == other.layout_; }
 
   /// A measure of what compiling it cost. See TimelineParts.
-  std::size_t parts_made() const { return parts_.made(); }
+  std::size_t parts_made() const { return layout_->parts.made(); }
 
   /// How the first item starts, before any turn of its own.
-  const AlignmentPose& entry() const { return first_pass_.front().cut->course.entry; }
+  const AlignmentPose& entry() const { return layout_->first_pass.front().cut->course.entry; }
 
   /// Only a loop that is kept `within` a distance has one.
-  const std::optional<Tether>& tether() const { return tether_; }
+  const std::optional<Tether>& tether() const { return layout_->tether; }
 
   /// Gives the shown rig's skeleton the channels that are needed to express every pose of this timeline under `base`.
   /// `plans_limbs` says that a blend from outside it poses the limbs.
@@ -112,7 +122,7 @@ class Timeline {
   std::optional<Wait> wait_from(Seconds seconds) const;
 
   /// An empty playlist has one play too.
-  std::size_t plays() const { return starts_.size(); }
+  std::size_t plays() const { return layout_->starts.size(); }
   std::size_t play_at(const TimeInPass& moment) const;
   TimedPlay play(std::size_t index) const;
 
@@ -125,7 +135,10 @@ class Timeline {
   /// The same as Figure::heading has it.
   Quat steady_heading_at(const TimeInPass& moment) const;
 
-  /// `base` puts the whole timeline on the stage. Real-time safe.
+  // `base` puts the whole timeline on the stage. Both are real-time safe.
+
+  /// It works out a heading only if `sampling` has one already, and notes in `reads` what it has read.
+  void locate(const TimeInPass& moment, const Placement& base, Sampling& sampling, Footprint& reads) const;
   void sample(const TimeInPass& moment, const Placement& base, Figure& figure) const;
 
   /// Where it stands on the stage, for a figure that is to start at a stance. See Staging::start.
@@ -133,25 +146,23 @@ class Timeline {
 
   // The rest are for marks.
 
-  bool has_marks() const { return !marks_.plays.empty(); }
-  const Staging& staging() const { return marks_.staging; }
+  bool has_marks() const { return !layout_->marks.plays.empty(); }
+  const Staging& staging() const { return layout_->marks.staging; }
   /// The plays that are walks, in order.
-  std::span<const std::size_t> mark_plays() const { return marks_.plays; }
+  std::span<const std::size_t> mark_plays() const { return layout_->marks.plays; }
   /// Null unless it is one.
   const Walk* walk_of(std::size_t play) const;
   /// Whether such a play starts where the one before it ends.
   bool leads_into(std::uint64_t pass, std::size_t play) const;
 
   /// Of a loop, whose first walk starts from elsewhere once it has gone round. That one leads into itself.
-  const std::shared_ptr<const Timeline>& later_passes() const { return marks_.later_passes; }
+  const std::shared_ptr<const Timeline>& later_passes() const { return layout_->marks.later_passes; }
   /// The same with another walk and hold for one play. The walk has to end as the old one does. Throws InputError.
   std::shared_ptr<const Timeline> rerouted(std::size_t play, const WalkStart& start, const Mark& mark,
                                            Seconds hold) const;
 
  private:
   friend class TimelineCompiler;
-
-  Timeline(const Timeline&) = default;
 
   /// How an `until_next` item leads into itself.
   struct Lap {
@@ -188,6 +199,29 @@ class Timeline {
     std::shared_ptr<const Timeline> later_passes;
   };
 
+  /// All that is compiled. Nothing in it depends on the items' ids. What a pose reads comes first.
+  struct Layout {
+    Seconds duration{};
+    bool loops = false;
+    std::vector<Seconds> starts;  ///< Of each play in a pass.
+
+    // An item that is not aligned to the one before makes the first pass differ from the rest, which are all alike.
+    std::vector<Play> first_pass;
+    std::vector<Play> second_pass;
+    Placement next_pass;  ///< From each pass after the first to the one that follows it.
+
+    std::vector<TimedItem> items;
+    std::vector<Wait> waits;  ///< In the first pass.
+    std::optional<Tether> tether;
+    TimelineParts parts;  ///< Plays point into it.
+    Needs needs;
+    Marks marks;
+  };
+
+  /// With a layout that is yet to be filled in, or changed.
+  Timeline(std::shared_ptr<const Rig> rig, Playlist playlist, std::shared_ptr<const Layout> layout)
+      : layout_(std::move(layout)), rig_(std::move(rig)), playlist_(std::move(playlist)) {}
+
   Needs find_needs() const;
   /// For a walk that follows the play.
   WalkStart start_after(const Play& play) const;
@@ -197,27 +231,10 @@ class Timeline {
 
   /// In the space of the play's take.
   static Quat heading_in(const Play& play, Seconds seconds);
-  /// Poses the figure in the space of some take, and gives the placement of that space.
-  static Placement sample_play(const Play& play, Seconds seconds, Figure& figure);
 
+  std::shared_ptr<const Layout> layout_;
   std::shared_ptr<const Rig> rig_;
   Playlist playlist_;
-  std::vector<TimedItem> items_;
-
-  std::optional<Tether> tether_;
-  Seconds duration_{};
-  bool loops_ = false;
-
-  TimelineParts parts_;          ///< Plays point into it.
-  std::vector<Seconds> starts_;  ///< Of each play in a pass.
-  std::vector<Wait> waits_;      ///< In the first pass.
-
-  // An item that is not aligned to the one before makes the first pass differ from the rest, which are all alike.
-  std::vector<Play> first_pass_;
-  std::vector<Play> second_pass_;
-  Placement next_pass_;  ///< From each pass after the first to the one that follows it.
-  Needs needs_;
-  Marks marks_;
 };
 
 }  // namespace mocapd

@@ -45,10 +45,10 @@ void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> take
   parts_.reserve(cuts.size());
   snap(cuts);
 
-  std::vector<Play>& pass = timeline_.first_pass_;
+  std::vector<Play>& pass = layout_.first_pass;
   pass.reserve(cuts.size());
-  timeline_.items_.reserve(cuts.size());
-  timeline_.starts_.reserve(cuts.size());
+  layout_.items.reserve(cuts.size());
+  layout_.starts.reserve(cuts.size());
   if (has_marks) {
     lay_out_with_marks(cuts);
   } else {
@@ -56,18 +56,18 @@ void TimelineCompiler::compile(std::span<const std::shared_ptr<const Take>> take
     place_first();
   }
 
-  timeline_.loops_ = playlist_.loop && timeline_.duration_ > 0_s;
-  if (timeline_.loops_ && playlist_.within && !playlist_.in_place) {
+  layout_.loops = playlist_.loop && layout_.duration > 0_s;
+  if (layout_.loops && playlist_.within && !playlist_.in_place) {
     fit_within(*playlist_.within);
   } else {
     place_rest_of(pass);
   }
   close_laps();
   join(pass);
-  if (timeline_.loops_) close_loop();
+  if (layout_.loops) close_loop();
 
   note_costs();
-  if (timeline_.loops_ && has_marks) plan_later_passes();
+  if (layout_.loops && has_marks) plan_later_passes();
 }
 
 void TimelineCompiler::stand_still() {
@@ -76,8 +76,8 @@ void TimelineCompiler::stand_still() {
     const Walk nowhere = planners.front()->walk_to({}, {.to = GroundPoint(0)});
     cut = {nowhere.take, nowhere.arrival, nowhere.arrival};
   }
-  timeline_.starts_ = {0_s};
-  timeline_.first_pass_ = {Play{parts_.prepared(cut)}};
+  layout_.starts = {0_s};
+  layout_.first_pass = {Play{parts_.prepared(cut)}};
 }
 
 void TimelineCompiler::check_size() const {
@@ -140,7 +140,7 @@ void TimelineCompiler::snap(std::vector<Cut>& cuts) {
 }
 
 void TimelineCompiler::lay_out_item(std::size_t index, const Cut& cut) {
-  Seconds& time = timeline_.duration_;
+  Seconds& time = layout_.duration;
   const Item& item = playlist_.items[index];
   const PreparedCut* last = parts_.prepared(cut);
   const PreparedCut* earlier = last;
@@ -151,27 +151,27 @@ void TimelineCompiler::lay_out_item(std::size_t index, const Cut& cut) {
   const Seconds start = time;
   const std::uint32_t plays = last->out > last->in ? item.repeat : 1;
   for (std::uint32_t play = 0; play < plays; ++play) {
-    timeline_.starts_.push_back(start + play * earlier->duration());
-    timeline_.first_pass_.push_back({play + 1 < plays ? earlier : last, index});
+    layout_.starts.push_back(start + play * earlier->duration());
+    layout_.first_pass.push_back({play + 1 < plays ? earlier : last, index});
   }
-  time = timeline_.starts_.back() + last->duration();
+  time = layout_.starts.back() + last->duration();
   const bool waits = item.until_next && earlier->duration() > 0_s;
   if (waits) {
-    timeline_.first_pass_.back().lap.cut = earlier;
-    timeline_.waits_.push_back({start, earlier->duration()});
+    layout_.first_pass.back().lap.cut = earlier;
+    layout_.waits.push_back({start, earlier->duration()});
   }
-  TimedItem& timed = timeline_.items_.emplace_back(TimedItem{item.id, start, time - start, last->in, last->out});
-  timed.first_play = timeline_.starts_.size() - plays;
+  TimedItem& timed = layout_.items.emplace_back(TimedItem{start, time - start, last->in, last->out});
+  timed.first_play = layout_.starts.size() - plays;
   timed.plays = plays;
   if (plays > 1 || waits) timed.repeat_cost = parts_.cost(*earlier, *last);
 }
 
 void TimelineCompiler::note_costs() {
-  std::vector<TimedItem>& items = timeline_.items_;
+  std::vector<TimedItem>& items = layout_.items;
   const auto last_cut_of = [&](const TimedItem& item) -> const PreparedCut& {
-    return *timeline_.first_pass_[item.first_play + item.plays - 1].cut;
+    return *layout_.first_pass[item.first_play + item.plays - 1].cut;
   };
-  for (std::size_t item = timeline_.loops_ ? 0 : 1; item < items.size(); ++item) {
+  for (std::size_t item = layout_.loops ? 0 : 1; item < items.size(); ++item) {
     if (playlist_.items[item].is_mark()) continue;
     const TimedItem& previous = items[(item + items.size() - 1) % items.size()];
     items[item].seam_cost = parts_.cost(last_cut_of(previous), last_cut_of(items[item]));
@@ -179,16 +179,16 @@ void TimelineCompiler::note_costs() {
 }
 
 double TimelineCompiler::turn_into(std::size_t item, std::size_t previous) {
-  const PreparedCut& from = *timeline_.first_pass_[timeline_.items_[previous].first_play].cut;
-  const PreparedCut& to = *timeline_.first_pass_[timeline_.items_[item].first_play].cut;
+  const PreparedCut& from = *layout_.first_pass[layout_.items[previous].first_play].cut;
+  const PreparedCut& to = *layout_.first_pass[layout_.items[item].first_play].cut;
   if (playlist_.items[item].blend.is_cut()) return turn_between(to.course.entry, from.course.exit, Match::Facing);
   return parts_.turn(from, to);
 }
 
 Placement TimelineCompiler::placement_after(const Play& previous, const Play& play, double added_turn) {
   const Item& item = playlist_.items[play.item];
-  if (item.is_mark()) return timeline_.marks_.walks[play.item]->placement;
-  const Placement& home = timeline_.marks_.home;
+  if (item.is_mark()) return layout_.marks.walks[play.item]->placement;
+  const Placement& home = layout_.marks.home;
   const AlignmentPose& entry = play.cut->course.entry;
   const AlignmentPose& exit = previous.cut->course.exit;
   const double turn = to_radians(item.turn) + added_turn;
@@ -201,8 +201,8 @@ Placement TimelineCompiler::placement_after(const Play& previous, const Play& pl
 }
 
 void TimelineCompiler::place_first() {
-  Timeline::Marks& marks = timeline_.marks_;
-  Placement& placement = timeline_.first_pass_[0].placement;
+  Timeline::Marks& marks = layout_.marks;
+  Placement& placement = layout_.first_pass[0].placement;
   const Item& item = playlist_.items[0];
   const GroundPoint& start = timeline_.entry().position;
   // No mark has been laid out yet, so this is the home that the same items would have without any.
@@ -222,7 +222,7 @@ void TimelineCompiler::place_rest_of(std::vector<Play>& pass, std::size_t first)
 }
 
 void TimelineCompiler::close_laps() {
-  for (Play& play : timeline_.first_pass_) {
+  for (Play& play : layout_.first_pass) {
     if (!play.lap.cut) continue;
     const Play lap{play.lap.cut, play.item, play.placement};
     play.lap.seam = seam_between(lap, {lap.cut, lap.item, placement_after(lap, lap, 0)});
@@ -234,7 +234,7 @@ void TimelineCompiler::fit_within(double radius) {
     throw InputError(Fault::InvalidValue,
                      R"(needs every item to have "align": "continue", since it works by adding a turn)", "within");
   }
-  std::vector<Play>& pass = timeline_.first_pass_;
+  std::vector<Play>& pass = layout_.first_pass;
   const std::size_t most_steps = std::max<std::size_t>(kMostPathPoints / pass.size(), 2);
   std::map<const Cut*, std::vector<GroundPoint>> paths;
   for (const Play& play : pass) {
@@ -251,9 +251,9 @@ void TimelineCompiler::fit_within(double radius) {
       for (const GroundPoint& point : paths[play.cut]) path.push_back(play.placement * point);
     }
     const Placement to_next = placement_after(pass.back(), pass.front(), 0) * pass.front().placement.inverse();
-    timeline_.tether_ = tether_for(path, to_next, radius);
-    if (timeline_.tether_->reach <= radius) return;
-    least = std::min(least, timeline_.tether_->reach);
+    layout_.tether = tether_for(path, to_next, radius);
+    if (layout_.tether->reach <= radius) return;
+    least = std::min(least, layout_.tether->reach);
   }
   throw InputError(Fault::OutOfRange,
                    fmt::format("no turn keeps this loop within {} m of its start; it needs at least {:.2f} m", radius,
@@ -262,16 +262,16 @@ void TimelineCompiler::fit_within(double radius) {
 }
 
 void TimelineCompiler::close_loop() {
-  const double turn = timeline_.tether_ ? timeline_.tether_->turn : 0;
-  std::vector<Play>& first = timeline_.first_pass_;
-  std::vector<Play>& second = timeline_.second_pass_ = first;
+  const double turn = layout_.tether ? layout_.tether->turn : 0;
+  std::vector<Play>& first = layout_.first_pass;
+  std::vector<Play>& second = layout_.second_pass = first;
   second.front().placement = placement_after(first.back(), second.front(), turn);
   place_rest_of(second);
   join(second);
 
   Play third = second.front();
   third.placement = placement_after(second.back(), third, turn);
-  timeline_.next_pass_ = third.placement * second.front().placement.inverse();
+  layout_.next_pass = third.placement * second.front().placement.inverse();
   // Both passes end the same way, so one seam leads into every pass after the first.
   first.back().seam_out = second.back().seam_out = second.front().seam_in = seam_between(first.back(), second.front());
 }

@@ -11,11 +11,14 @@ inline constexpr std::size_t kMostItemJoints = 2'000'000;  ///< Items times join
 /// Fills in a Timeline from a playlist: cuts first, then their order in time, then where each stands, then the seams.
 class TimelineCompiler {
  public:
-  TimelineCompiler(Timeline& timeline, const TimelineParts& earlier, const std::stop_token& stop)
+  /// `layout` is the timeline's own.
+  TimelineCompiler(const Timeline& timeline, Timeline::Layout& layout, const TimelineParts& earlier,
+                   const std::stop_token& stop)
       : timeline_(timeline),
+        layout_(layout),
         rig_(timeline.rig()),
         playlist_(timeline.playlist_),
-        parts_(rig_, timeline.parts_, earlier, stop),
+        parts_(rig_, layout.parts, earlier, stop),
         stop_(stop) {}
 
   void compile(std::span<const std::shared_ptr<const Take>> takes);
@@ -57,7 +60,8 @@ class TimelineCompiler {
   std::shared_ptr<const Walk> plan_walk(std::size_t item);
   void plan_later_passes();
 
-  Timeline& timeline_;
+  const Timeline& timeline_;
+  Timeline::Layout& layout_;
   const Rig& rig_;
   const Playlist& playlist_;
   PartMaker parts_;

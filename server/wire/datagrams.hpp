@@ -7,26 +7,24 @@
 
 namespace mocapd {
 
-/// A message as UDP carries it: whole if it fits, or else as Fragments.
+/// A message as UDP carries it: whole if it fits, or else as Fragments. Those are all of one size, so that a crowd's
+/// can be handed to the kernel together.
 class Datagrams {
  public:
-  Datagrams(std::size_t max_datagram, RunId run_id);
+  /// `message` must outlive this. Its bytes are not read until `refresh`.
+  Datagrams(Bytes message, const StreamContext& context);
 
-  /// Makes room, so that `assign` never allocates for a message of up to this size.
-  void reserve(std::size_t message_bytes);
+  Datagrams(const Datagrams&) = delete;
+  Datagrams& operator=(const Datagrams&) = delete;
 
-  /// A message that fits is not copied, so it must outlive the use of `pieces`.
-  void assign(Bytes message, std::uint64_t message_id);
+  /// Takes the message's bytes as they now are. Real-time safe.
+  void refresh(std::uint64_t message_id);
 
   std::span<const Bytes> pieces() const { return pieces_; }
 
-  std::size_t count_for(std::size_t message_bytes) const;
-
  private:
-  std::size_t max_datagram_;
-  RunId run_id_;
-  flatbuffers::FlatBufferBuilder builder_;
-  std::vector<std::uint8_t> storage_;
+  Bytes message_;
+  std::vector<std::uint8_t> storage_;  ///< Empty if the message fits.
   std::vector<Bytes> pieces_;
 };
 

@@ -6,22 +6,23 @@
 
 namespace mocapd {
 
-/// Turns a character's pose into the numbers of one format, joint after joint. The tick thread owns it.
+/// Turns a character's pose into the numbers of one format, joint after joint. It is immutable.
 class FrameValues {
  public:
   FrameValues(const Skeleton& skeleton, const ViewOptions& options);
 
   const Projection& projection() const { return projection_; }
-  std::size_t joints() const { return projected_.size(); }
+  std::size_t joints() const { return projection_.skeleton().size(); }
+  bool packs_rotations() const { return packs_rotations_; }
   std::size_t count() const { return count_; }
 
   // Both are real-time safe.
 
-  /// In the format's space, and in the options' axes and units. It lasts until the next call.
-  const Pose& pose_of(PoseWorkspace& workspace);
+  /// In the format's space, and in the options' axes and units. It lasts until the workspace is next used.
+  const Pose& pose_of(PoseWorkspace& workspace) const;
 
   /// Writes `count` numbers for a result of `pose_of`. Packed rotations are left out.
-  void write(const Pose& pose, const Figure& figure, float* values);
+  void write(const Pose& pose, PoseWorkspace& workspace, float* values) const;
 
  private:
   Format format_;
@@ -29,8 +30,6 @@ class FrameValues {
   Projection projection_;
   ChannelLayout channels_;
   std::size_t count_;
-  Pose projected_;
-  std::vector<Vec3> scales_;
 };
 
 }  // namespace mocapd

@@ -2,83 +2,96 @@
 
 #include <bit>
 
+#include "motion/kernels.hpp"
 #include "wire/description_encoder.hpp"
-#include "wire/packed_rotation.hpp"
 
 namespace mocapd {
 namespace {
 
-/// The most that a Frame and its envelope add to the values.
-constexpr std::size_t kFrameOverhead = 240;
-
-/// The builder keeps its notes on a table's fields at the other end of its buffer.
-constexpr std::size_t kBuilderNotes = 256;
-
 static_assert(std::endian::native == std::endian::little, "values are written straight into the message");
-
-auto write_packed_rotations(flatbuffers::FlatBufferBuilder& builder, const Pose& pose) {
-  std::uint16_t* words = nullptr;
-  const auto vector = builder.CreateUninitializedVector(3 * pose.size(), &words);
-  for (const Quat& rotation : pose.rotations) words = std::ranges::copy(pack_rotation(rotation), words).out;
-  return vector;
-}
 
 /// A view's description has the number 0, and its frames count from 1.
 std::uint64_t message_id(ViewId view, std::uint32_t number) { return std::uint64_t{view} << 32U | number; }
 
-}  // namespace
-
-FrameView::FrameView(const Subject& subject, const ViewOptions& options, const StreamContext& context)
-    : View(subject, options.rate_divisor),
-      revision_(subject.revision),
-      packs_rotations_(options.packed_rotations),
-      context_(context),
-      values_(subject.body->skeleton, options),
-      curve_count_(subject.body->curve_names().size()),
-      curves_(*subject.body),
-      description_bytes_(encode_description(subject, values_.projection(), options, context)),
-      description_datagrams_(context.max_datagram, context.run_id),
-      builder_(FrameView::most_frame_bytes() + kBuilderNotes),
-      frame_datagrams_(context.max_datagram, context.run_id),
-      sent_jumps_(subject.jumps) {
-  description_datagrams_.assign(description_bytes_, message_id(id(), 0));
-  describe_as({description_bytes_, description_datagrams_.pieces()});
-  frame_datagrams_.reserve(FrameView::most_frame_bytes());
-  builder_.PushElement<std::uint8_t>(0);  // A builder allocates on its first use.
+/// It has every field, even at its default, so that each can be written in place.
+std::vector<std::uint8_t> blank_frame(const Subject& subject, const FrameValues& values, RunId run_id) {
+  flatbuffers::FlatBufferBuilder builder;
+  builder.ForceDefaults(true);
+  const std::size_t curve_count = subject.body->curve_names().size();
+  const auto numbers = builder.CreateVector(std::vector<float>(values.count()));
+  const auto rotations =
+      values.packs_rotations() ? builder.CreateVector(std::vector<std::uint16_t>(3 * values.joints())) : 0;
+  const auto curves = curve_count > 0 ? builder.CreateVector(std::vector<float>(curve_count)) : 0;
+  const wire::Origin origin(0, 0);
+  const auto table = wire::CreateFrame(builder, subject.view, subject.character, subject.revision, 0, 0, 0, 0, 0, {},
+                                       {}, false, 0, &origin, numbers, rotations, curves, 0.0);
+  return copy_of(finish_message(builder, table, run_id));
 }
 
-std::size_t FrameView::most_frame_bytes() const {
-  const std::size_t packed = packs_rotations_ ? 3 * sizeof(std::uint16_t) * values_.joints() : 0;
-  return (values_.count() + curve_count_) * sizeof(float) + packed + kFrameOverhead;
+/// The entry for a field in the frame's list of where its fields lie. An entry of 0 makes the field absent.
+flatbuffers::voffset_t& place_of(wire::Frame& frame, wire::Frame::FlatBuffersVTableOffset field) {
+  const std::uint8_t* places = reinterpret_cast<flatbuffers::Table&>(frame).GetVTable();
+  return *reinterpret_cast<flatbuffers::voffset_t*>(const_cast<std::uint8_t*>(places) + field);
+}
+
+}  // namespace
+
+FrameView::FrameView(const Subject& subject, const ViewOptions& options, const StreamContext& context,
+                     std::shared_ptr<const FrameValues> values)
+    : View(subject, options.rate_divisor),
+      context_(context),
+      values_(std::move(values)),
+      curves_(*subject.body),
+      description_(encode_description(subject, values_->projection(), options, context)),
+      frame_(blank_frame(subject, *values_, context.run_id)),
+      origin_place_(place_of(body_to_change<wire::Frame>(frame_), wire::Frame::VT_ORIGIN)),
+      show_time_place_(place_of(body_to_change<wire::Frame>(frame_), wire::Frame::VT_SHOW_TIME)),
+      shown_jumps_(subject.jumps) {
+  describe_as(description_);
+}
+
+void FrameView::allow_datagrams() {
+  if (for_udp_) return;
+  for_udp_ = std::make_unique<ForUdp>(description_, frame_, context_);
+  for_udp_->description.refresh(message_id(id(), 0));
+  describe_in(for_udp_->description.pieces());
 }
 
 View::Encoded FrameView::encode(PoseWorkspace& workspace, Tick tick, bool as_datagrams) {
   static_assert(static_cast<int>(wire::PlayState::Finished) == static_cast<int>(PlayState::Finished));
   const Figure& figure = workspace.figure();
-  const Pose& pose = values_.pose_of(workspace);
-  builder_.Clear();
-  float* first_value = nullptr;
-  const auto values = builder_.CreateUninitializedVector(values_.count(), &first_value);
-  values_.write(pose, figure, first_value);
-  const auto rotations = packs_rotations_ ? write_packed_rotations(builder_, pose) : 0;
-  const auto curves = curve_count_ > 0 ? builder_.CreateVector(curves_(figure).data(), curve_count_) : 0;
+  const Pose& pose = values_->pose_of(workspace);
+  auto& frame = body_to_change<wire::Frame>(frame_);
+  values_->write(pose, workspace, frame.mutable_values()->data());
+  if (values_->packs_rotations()) kernels::pack_rotations(pose.rotations, frame.mutable_rotations()->data());
+  if (auto* curves = frame.mutable_curves()) std::ranges::copy(curves_(figure).first(curves->size()), curves->data());
 
   const PlaybackStatus& status = workspace.status();
-  const GroundPoint ground = values_.projection().origin(figure.origin);
-  const wire::Origin origin(ground.x, ground.y);
-  jumps_ = workspace.jumps();
-  flatbuffers::Optional<double> show_time;
-  if (workspace.show_time()) show_time = context_.rate.seconds_in(*workspace.show_time()).count();
-  const auto table =
-      wire::CreateFrame(builder_, id(), character(), revision_, static_cast<std::uint64_t>(tick),
-                        context_.rate.time_of(tick).count(), status.playhead.count(), status.pass,
-                        status.item ? status.item->id : 0, static_cast<wire::PlayState>(status.state),
-                        static_cast<wire::Contact>(figure.contacts), jumps_ != sent_jumps_.value_or(jumps_), jumps_,
-                        ground == GroundPoint(0) ? nullptr : &origin, values, rotations, curves, show_time);
-  const Bytes frame = finish_message(builder_, table, context_.run_id);
+  const std::uint32_t jumps = workspace.jumps();
+  earlier_jumps_ = std::exchange(shown_jumps_, jumps);
+  frame.mutate_tick(static_cast<std::uint64_t>(tick));
+  frame.mutate_time_ns(context_.rate.time_of(tick).count());
+  frame.mutate_playhead(status.playhead.count());
+  frame.mutate_pass_index(status.pass);
+  frame.mutate_item(workspace.item());
+  frame.mutate_state(static_cast<wire::PlayState>(status.state));
+  frame.mutate_contacts(static_cast<wire::Contact>(figure.contacts));
+  frame.mutate_jump(jumps != earlier_jumps_.value_or(jumps));
+  frame.mutate_jump_count(jumps);
+
+  place_of(frame, wire::Frame::VT_ORIGIN) = figure.origin == GroundPoint(0) ? 0 : origin_place_;
+  if (wire::Origin* origin = frame.mutable_origin()) {
+    const GroundPoint ground = values_->projection().origin(figure.origin);
+    *origin = {ground.x, ground.y};
+  }
+  const std::optional<FineTick>& show_time = workspace.show_time();
+  place_of(frame, wire::Frame::VT_SHOW_TIME) = show_time ? show_time_place_ : 0;
+  if (show_time) frame.mutate_show_time(context_.rate.seconds_in(*show_time).count());
+
+  if (!as_datagrams) return {frame_};
   if (++frames_encoded_ == 0) ++frames_encoded_;
-  if (as_datagrams) frame_datagrams_.assign(frame, message_id(id(), frames_encoded_));
-  return {frame, frame_datagrams_.pieces()};
+  for_udp_->frame.refresh(message_id(id(), frames_encoded_));
+  return {frame_, for_udp_->frame.pieces()};
 }
 
 }  // namespace mocapd

@@ -7,34 +7,50 @@
 
 namespace mocapd {
 
-/// A view in the stream's own protocol.
+/// A view in the stream's own protocol. Its frame is laid out once, and each tick writes its numbers in place.
 class FrameView : public View {
  public:
-  FrameView(const Subject& subject, const ViewOptions& options, const StreamContext& context);
+  /// `values` are for the subject's body and those options, and any number of views may share them.
+  FrameView(const Subject& subject, const ViewOptions& options, const StreamContext& context,
+            std::shared_ptr<const FrameValues> values);
+  FrameView(const Subject& subject, const ViewOptions& options, const StreamContext& context)
+      : FrameView(subject, options, context, std::make_shared<FrameValues>(subject.body->skeleton, options)) {}
 
-  std::size_t most_frame_bytes() const override;
+  std::size_t most_frame_bytes() const override { return frame_.size(); }
+  void allow_datagrams() override;
 
-  /// The next frame is then not flagged for the jump that this one showed.
-  void mark_sent() override { sent_jumps_ = jumps_; }
+  void note_reads(Footprint& reads) const override { reads.note(this, sizeof(FrameView)); }
+  void prefetch() const override { mocapd::prefetch(std::span(frame_)); }
+
+  /// The next frame is then flagged for the jump that this one showed.
+  void discard_frame() override { shown_jumps_ = earlier_jumps_; }
 
  private:
+  /// What only a view that goes over UDP has.
+  struct ForUdp {
+    ForUdp(Bytes whole_description, Bytes whole_frame, const StreamContext& context)
+        : description(whole_description, context), frame(whole_frame, context) {}
+
+    Datagrams description;
+    Datagrams frame;
+  };
+
   Encoded encode(PoseWorkspace& workspace, Tick tick, bool as_datagrams) override;
 
-  std::uint32_t revision_;
-  bool packs_rotations_;
   StreamContext context_;
-  FrameValues values_;
-  std::size_t curve_count_;
+  std::shared_ptr<const FrameValues> values_;
   CurveReader curves_;
+  std::vector<std::uint8_t> description_;
+  std::vector<std::uint8_t> frame_;
+  std::unique_ptr<ForUdp> for_udp_;
 
-  std::vector<std::uint8_t> description_bytes_;
-  Datagrams description_datagrams_;
+  // Where the two fields that may be absent lie in the frame's table.
+  flatbuffers::voffset_t origin_place_ = 0;
+  flatbuffers::voffset_t show_time_place_ = 0;
 
-  flatbuffers::FlatBufferBuilder builder_;
-  Datagrams frame_datagrams_;
   std::uint32_t frames_encoded_ = 0;
-  std::uint32_t jumps_ = 0;
-  std::optional<std::uint32_t> sent_jumps_;
+  std::optional<std::uint32_t> shown_jumps_;
+  std::optional<std::uint32_t> earlier_jumps_;  ///< Before the last frame.
 };
 
 }  // namespace mocapd

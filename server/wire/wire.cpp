@@ -53,10 +53,8 @@ std::vector<std::uint8_t> encode_pong(std::int64_t client_time_ns, std::int64_t 
 }
 
 void stamp_if_pong(std::span<std::uint8_t> message, std::int64_t now_ns) {
-  auto* envelope = flatbuffers::GetMutableSizePrefixedRoot<wire::Message>(message.data());
-  if (envelope->body_type() == wire::Body::Pong) {
-    static_cast<wire::Pong*>(envelope->mutable_body())->mutate_sent_ns(now_ns);
-  }
+  if (wire::GetSizePrefixedMessage(message.data())->body_type() != wire::Body::Pong) return;
+  body_to_change<wire::Pong>(message).mutate_sent_ns(now_ns);
 }
 
 }  // namespace mocapd

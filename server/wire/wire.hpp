@@ -23,6 +23,12 @@ Bytes finish_message(flatbuffers::FlatBufferBuilder& builder, flatbuffers::Offse
   return {builder.GetBufferPointer(), builder.GetSize()};
 }
 
+/// The body of a message that was made here, which must be of that type.
+template <class Table>
+Table& body_to_change(std::span<std::uint8_t> message) {
+  return *static_cast<Table*>(flatbuffers::GetMutableSizePrefixedRoot<wire::Message>(message.data())->mutable_body());
+}
+
 inline std::vector<std::uint8_t> copy_of(Bytes bytes) { return {bytes.begin(), bytes.end()}; }
 
 /// The message in `bytes`, which start with its size and are aligned to 8, or null if it fails verification.

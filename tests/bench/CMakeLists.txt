@@ -1,10 +1,11 @@
 mocapd_program(pose_bench SOURCES pose_bench.cpp PRIVATE mocapd_stream mocapd_test_clips benchmark::benchmark)
+mocapd_program(posing_bench SOURCES posing_bench.cpp PRIVATE mocapd_stream mocapd_test_clips benchmark::benchmark)
 mocapd_program(walk_bench SOURCES walk_bench.cpp PRIVATE mocapd_test_clips benchmark::benchmark)
 mocapd_program(crowd_day SOURCES crowd_day.cpp PRIVATE mocapd_test_clips)
 mocapd_program(timer_baseline SOURCES timer_baseline.cpp PRIVATE deps::asio)
 mocapd_program(send_baseline SOURCES send_baseline.cpp PRIVATE deps::asio)
 mocapd_program(subscribers SOURCES subscribers.cpp PRIVATE mocapd_stream)
-set(programs pose_bench walk_bench crowd_day timer_baseline send_baseline subscribers)
+set(programs pose_bench posing_bench walk_bench crowd_day timer_baseline send_baseline subscribers)
 set_target_properties(${programs} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
 
 add_custom_target(benchmarks)

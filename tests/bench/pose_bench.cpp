@@ -1,34 +1,18 @@
-// The cost of a pose, of a crowd and of compiling a playlist, on a real capture of 31 joints.
+// The cost of a pose and of compiling a playlist, on a real capture of 31 joints.
 
-#include <deque>
-#include <random>
-#include <thread>
 #include <utility>
 
 #include <benchmark/benchmark.h>
-#include <glm/gtc/matrix_transform.hpp>
 
+#include "engine/pose_workspace.hpp"
 #include "program/aims/aim_edits.hpp"
 #include "program/layers/layer_edits.hpp"
-#include "tests/support/clips.hpp"
-#include "wire/frame_view.hpp"
+#include "tests/bench/posing_support.hpp"
 
 namespace mocapd::testing {
 namespace {
 
 constexpr double kWeek = 7 * 24 * 3600;
-
-/// Cuts of 1.2 to 2.2 s, no two alike, so that every seam is compiled.
-Playlist random_cuts(std::int64_t items, std::int64_t seed = 1) {
-  std::mt19937 random(static_cast<unsigned>(seed));
-  std::uniform_real_distribution<double> unit;
-  Playlist playlist{.loop = true};
-  for (std::int64_t n = 0; n < items; ++n) {
-    const Seconds in(0.1 + 20 * unit(random));
-    playlist.items.push_back({.in = in, .out = in + Seconds(1.2 + unit(random))});
-  }
-  return playlist;
-}
 
 /// The capture itself, or with 61 joints: a second body hangs from its hips, and moves as the first does.
 const Clip& clip_with(std::int64_t joints) {
@@ -56,28 +40,15 @@ double next_frame(double frame, const Clip& clip) {
   return frame + 4 < static_cast<double>(clip.frames()) ? frame + 2.003 : 0.4;
 }
 
-/// The baseline: one joint at a time, with GLM's slerp and 4 x 4 matrices.
 void scalar_slerp_and_matrices(benchmark::State& state) {
   const Clip& clip = clip_with(state.range(0));
-  std::vector<Pose> frames;
-  frames.reserve(clip.frames());
-  for (std::size_t frame = 0; frame < clip.frames(); ++frame) frames.push_back(clip.pose_at_frame(frame));
-  std::vector<glm::mat4> world(clip.skeleton.size());
+  ScalarPoser poser(clip);
   double frame = 0;
   for ([[maybe_unused]] auto _ : state) {
-    const FramePair pair(frame = next_frame(frame, clip), frames.size());
-    for (JointIndex joint = 0; joint < world.size(); ++joint) {
-      const Transform a = frames[pair.before][joint];
-      const Transform b = frames[pair.after][joint];
-      glm::mat4 local = glm::mat4_cast(glm::slerp(a.rotation, b.rotation, pair.t));
-      local[3] = glm::vec4(glm::mix(a.position, b.position, pair.t), 1);
-      const JointIndex parent = clip.skeleton[joint].parent;
-      world[joint] = parent == kNoJoint ? local : world[parent] * local;
-    }
-    benchmark::DoNotOptimize(world.data());
+    benchmark::DoNotOptimize(poser.pose(frame = next_frame(frame, clip)).data());
     benchmark::ClobberMemory();
   }
-  count_joints(state, world.size());
+  count_joints(state, clip.skeleton.size());
 }
 BENCHMARK(scalar_slerp_and_matrices)->ArgName("joints")->Arg(31)->Arg(61);
 
@@ -154,43 +125,6 @@ BENCHMARK_CAPTURE(program_pose, layer, kLayer);
 BENCHMARK_CAPTURE(program_pose, look, kLook);
 BENCHMARK_CAPTURE(program_pose, layer_and_look, kLayer | kLook);
 BENCHMARK_CAPTURE(program_pose, layer_and_reach, kLayer | kReach);
-
-/// One tick of a crowd, each with a playlist of its own: posed, and encoded as frames. The ticks come at 60 Hz, so
-/// the processor's caches are as cold as a server finds them.
-void crowd_tick(benchmark::State& state, Format format) {
-  const TickRate rate(60);
-  const auto rig = real_capture("01_01");
-  const auto body = std::make_shared<const Body>(Body{"", rig->rig, rig->skeleton()});
-  struct Member {
-    Program program;
-    std::unique_ptr<FrameView> view;
-  };
-  std::deque<Member> crowd;
-  for (std::int64_t n = 0; n < state.range(0); ++n) {
-    crowd.push_back(
-        {Program({compile(rig, random_cuts(10, n)), {}, rate, -n * 977, false}),
-         std::make_unique<FrameView>(Subject{.body = body}, ViewOptions{format}, StreamContext{rate, 1, 1200})});
-  }
-  PoseWorkspace workspace(rig->rig);
-  EvaluationScratch scratch;
-  Tick tick = 0;
-  const auto epoch = std::chrono::steady_clock::now();
-  for ([[maybe_unused]] auto _ : state) {
-    std::this_thread::sleep_until(epoch + rate.time_of(++tick));
-    const auto started = std::chrono::steady_clock::now();
-    for (auto& [program, view] : crowd) {
-      workspace.pose(program, tick, {tick}, scratch);
-      view->prepare(&workspace, tick, false);
-    }
-    state.SetIterationTime(std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count());
-  }
-}
-
-void a_second_of_ticks(benchmark::internal::Benchmark* crowd) {
-  crowd->ArgName("characters")->UseManualTime()->Iterations(60)->Unit(benchmark::kMillisecond);
-}
-BENCHMARK_CAPTURE(crowd_tick, segments, Format::Segments)->Apply(a_second_of_ticks)->Arg(100)->Arg(300)->Arg(1000);
-BENCHMARK_CAPTURE(crowd_tick, local, Format::Local)->Apply(a_second_of_ticks)->Arg(1000);
 
 void compile_playlist(benchmark::State& state) {
   const Playlist playlist = random_cuts(state.range(0));

@@ -26,6 +26,7 @@ TEST_CASE("the server's own stream is read back in every format, set of axes and
 
   TurnedPerformer performer;
   FrameView view(performer.subject, options, performer.context);
+  view.allow_datagrams();
   view.prepare(&performer.workspace, 30, true);
   StreamDecoding stream;
   const std::span<const Bytes> pieces = view.description_datagrams();

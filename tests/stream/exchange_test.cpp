@@ -59,13 +59,14 @@ TEST_CASE("fragments fit their limit and join into the message") {
   const auto limit = GENERATE(as<std::size_t>(), 512, 1201);
   std::vector<std::uint8_t> message(GENERATE(as<std::size_t>(), 1202, 2208, 50'001));
   std::iota(message.begin(), message.end(), 0);
-  Datagrams datagrams(limit, ~std::uint64_t{0});
-  datagrams.assign(message, ~std::uint64_t{0});
+  Datagrams datagrams(message, {TickRate(60), ~std::uint64_t{0}, limit});
+  datagrams.refresh(~std::uint64_t{0});
 
   std::vector<std::uint8_t> joined;
   std::size_t index = 0;
   for (const Bytes piece : datagrams.pieces()) {
     REQUIRE(piece.size() <= limit);
+    CHECK(piece.size() == datagrams.pieces().front().size());
     const std::vector<std::uint8_t> aligned = copy_of(piece);
     const wire::Fragment& fragment = *verified_message(aligned)->body_as_Fragment();
     CHECK(fragment.index() == index++);

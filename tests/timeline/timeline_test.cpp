@@ -9,7 +9,7 @@ constexpr double kWeek = 7 * 24 * 3600;
 
 Vec3 hips_at(const Timeline& timeline, double seconds) { return world_at(timeline, seconds).positions[0]; }
 ItemId item_at(const Timeline& timeline, double seconds) {
-  return timeline.items()[timeline.play(timeline.play_at(timeline.moment_after(Seconds(seconds)))).item].id;
+  return timeline.playlist().items[timeline.play(timeline.play_at(timeline.moment_after(Seconds(seconds)))).item].id;
 }
 double heading_at(const Timeline& timeline, double seconds) {
   return heading_of(world_at(timeline, seconds).rotations[0]);

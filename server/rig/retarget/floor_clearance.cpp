@@ -17,7 +17,6 @@ constexpr float kHighestShrug = 0.45F;  ///< As a share of the collar bone.
 Quat tilt_up(const Vec3& lever, float rise) {
   const float length = rise > 0 ? glm::length(lever) : 0;
   if (length < 1e-6F) return kNoRotation;
-  constexpr auto kMostTilt = static_cast<float>(to_radians(75));
   const auto from_plumb = [&](float height) { return std::acos(std::clamp(-height / length, -1.0F, 1.0F)); };
   const float now = from_plumb(lever.y);
   const float angle = std::min({from_plumb(lever.y + rise) - now, 3 * now, kMostTilt});

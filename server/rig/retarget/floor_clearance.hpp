@@ -9,6 +9,7 @@ namespace mocapd {
 /// The turn that lifts the end of `lever` by `rise`. A lever that hangs straight down could go either way, so it is
 /// turned less the nearer it is to that, and never flips.
 Quat tilt_up(const Vec3& lever, float rise);
+inline constexpr auto kMostTilt = static_cast<float>(to_radians(75));
 
 /// Keeps the hands and feet of a humanoid's poses out of the floor, which a rig with longer toes or arms than the
 /// actor's would go through. A pose that is clear of the floor is left alone. Its methods are real-time safe.

@@ -18,12 +18,12 @@ Cut cut_of(const Walk& walk, Seconds hold) { return {walk.take, 0_s, walk.arriva
 }  // namespace
 
 const Walk* Timeline::walk_of(std::size_t play) const {
-  return has_marks() ? marks_.walks[first_pass_[play].item].get() : nullptr;
+  return has_marks() ? layout_->marks.walks[layout_->first_pass[play].item].get() : nullptr;
 }
 
 bool Timeline::leads_into(std::uint64_t pass, std::size_t play) const {
-  if (pass > 0 && play == marks_.plays.front()) return marks_.closes_loop;
-  return play != marks_.rerouted_play;
+  if (pass > 0 && play == layout_->marks.plays.front()) return layout_->marks.closes_loop;
+  return play != layout_->marks.rerouted_play;
 }
 
 WalkStart Timeline::start_after(const Play& play) const {
@@ -41,8 +41,9 @@ WalkStart Timeline::start_after(const Play& play) const {
 
 std::shared_ptr<const Timeline> Timeline::rerouted(std::size_t play, const WalkStart& start, const Mark& mark,
                                                    Seconds hold) const {
-  const std::shared_ptr<Timeline> timeline(new Timeline(*this));
-  TimelineCompiler(*timeline, parts_, {}).replace_walk(play, start, mark, hold);
+  const auto layout = std::make_shared<Layout>(*layout_);
+  const std::shared_ptr<const Timeline> timeline(new Timeline(rig_, playlist_, layout));
+  TimelineCompiler(*timeline, *layout, layout_->parts, {}).replace_walk(play, start, mark, hold);
   return timeline;
 }
 
@@ -56,8 +57,8 @@ void TimelineCompiler::check_marks() const {
 }
 
 void TimelineCompiler::lay_out_with_marks(std::vector<Cut>& cuts) {
-  Timeline::Marks& marks = timeline_.marks_;
-  std::vector<Play>& pass = timeline_.first_pass_;
+  Timeline::Marks& marks = layout_.marks;
+  std::vector<Play>& pass = layout_.first_pass;
   marks.walks.resize(cuts.size());
   Seconds walking{};
   for (std::size_t index = 0; index < cuts.size(); ++index) {
@@ -79,8 +80,8 @@ void TimelineCompiler::lay_out_with_marks(std::vector<Cut>& cuts) {
 }
 
 std::shared_ptr<const Walk> TimelineCompiler::plan_walk(std::size_t item) {
-  const Staging& staging = timeline_.marks_.staging;
-  const Play* before = item == 0 ? nullptr : &timeline_.first_pass_.back();
+  const Staging& staging = layout_.marks.staging;
+  const Play* before = item == 0 ? nullptr : &layout_.first_pass.back();
   const Placement from = before ? before->placement : staging.start.value_or(Placement());
   const WalkPlanner& planner = *staging.planners[item];
   const Mark& mark = playlist_.items[item].mark;
@@ -91,38 +92,39 @@ std::shared_ptr<const Walk> TimelineCompiler::plan_walk(std::size_t item) {
 }
 
 void TimelineCompiler::plan_later_passes() {
-  const std::size_t first = timeline_.marks_.plays.front();
-  const Play& before = first == 0 ? timeline_.first_pass_.back() : timeline_.second_pass_[first - 1];
+  const std::size_t first = layout_.marks.plays.front();
+  const Play& before = first == 0 ? layout_.first_pass.back() : layout_.second_pass[first - 1];
   const Mark& mark = timeline_.walk_of(first)->mark;  // With the same yaw, since all that follows is in its place.
 
-  const std::shared_ptr<Timeline> later(new Timeline(timeline_));
-  later->marks_.closes_loop = true;
-  under_index("items", timeline_.first_pass_[first].item, [&] {
-    TimelineCompiler(*later, timeline_.parts_, stop_)
-        .replace_walk(first, timeline_.start_after(before), mark, timeline_.first_pass_[first].cut->hold);
+  const auto layout = std::make_shared<Timeline::Layout>(layout_);
+  layout->marks.closes_loop = true;
+  const std::shared_ptr<const Timeline> later(new Timeline(timeline_.rig_, playlist_, layout));
+  under_index("items", layout_.first_pass[first].item, [&] {
+    TimelineCompiler(*later, *layout, layout_.parts, stop_)
+        .replace_walk(first, timeline_.start_after(before), mark, layout_.first_pass[first].cut->hold);
   });
-  timeline_.marks_.later_passes = later;
+  layout_.marks.later_passes = later;
 }
 
 void TimelineCompiler::replace_walk(std::size_t play, const WalkStart& start, const Mark& mark, Seconds hold) {
-  Timeline::Marks& marks = timeline_.marks_;
-  const std::size_t item = timeline_.first_pass_[play].item;
+  Timeline::Marks& marks = layout_.marks;
+  const std::size_t item = layout_.first_pass[play].item;
   marks.rerouted_play = play;
   marks.walks[item] = std::make_shared<const Walk>(marks.staging.planners[item]->walk_to(start, mark));
   const Walk& walk = *marks.walks[item];
   const PreparedCut* cut = parts_.prepared(cut_of(walk, hold));
 
-  TimedItem& timed = timeline_.items_[item];
+  TimedItem& timed = layout_.items[item];
   const Seconds longer = cut->duration() - std::exchange(timed.duration, cut->duration());
   timed.out = cut->out;
-  timeline_.duration_ += longer;
-  for (TimedItem& later : std::span(timeline_.items_).subspan(item + 1)) later.start += longer;
-  for (Seconds& later : std::span(timeline_.starts_).subspan(play + 1)) later += longer;
-  for (Wait& wait : timeline_.waits_) wait.start += wait.start > timed.start ? longer : 0_s;
+  layout_.duration += longer;
+  for (TimedItem& later : std::span(layout_.items).subspan(item + 1)) later.start += longer;
+  for (Seconds& later : std::span(layout_.starts).subspan(play + 1)) later += longer;
+  for (Wait& wait : layout_.waits) wait.start += wait.start > timed.start ? longer : 0_s;
 
   // The walk ends in another pose than the one that it replaces, so even a walk after it needs a seam.
-  std::vector<Play>& first = timeline_.first_pass_;
-  std::vector<Play>& second = timeline_.second_pass_;
+  std::vector<Play>& first = layout_.first_pass;
+  std::vector<Play>& second = layout_.second_pass;
   for (std::vector<Play>* pass : {&first, &second}) {
     if (!pass->empty()) (*pass)[play] = {cut, item, walk.placement};
   }
@@ -131,12 +133,12 @@ void TimelineCompiler::replace_walk(std::size_t play, const WalkStart& start, co
     if (play + 1 < pass->size()) link((*pass)[play], (*pass)[play + 1]);
   }
   const bool closes_at_start = marks.closes_loop && play == 0;
-  if (closes_at_start || (timeline_.loops_ && play + 1 == first.size() && marks.plays.front() > 0)) {
+  if (closes_at_start || (layout_.loops && play + 1 == first.size() && marks.plays.front() > 0)) {
     link(first.back(), second.front());
     second.back().seam_out = first.back().seam_out;
   }
   if (marks.closes_loop && play > 0) link(second[play - 1], second[play]);
-  timeline_.needs_ = timeline_.find_needs();
+  layout_.needs = timeline_.find_needs();
 }
 
 }  // namespace mocapd

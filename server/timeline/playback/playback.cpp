@@ -24,11 +24,11 @@ void write_held_pose(const Rig& rig, HeldPose held, Pose& pose) {
 
 Playback::Playback(TimelinePointer timeline, const Placement& home, TickRate rate, FineTick tick, bool paused)
     : timeline_(std::move(timeline)),
-      run_(timeline_, home, 0_s),
-      home_(home),
       rate_(rate),
       anchor_tick_(tick),
-      paused_(paused) {
+      paused_(paused),
+      run_(timeline_, home, 0_s),
+      home_(home) {
   set_run(run_, std::nullopt);
 }
 
@@ -116,6 +116,33 @@ void Playback::sample(FineTick tick, Figure& figure, const Walk* walk) const {
   }
 }
 
+bool Playback::locate(FineTick tick, Sampling& sampling, Footprint& reads) const {
+  reads.note_from(timeline_, interlude_);
+  if (steering_ || held_ != HeldPose::None) return false;
+  if (!sequels_.empty()) reads.note(sequels_.data(), sequels_.size() * sizeof(Sequel));
+  const TimeInRun shown = shown_at(tick);
+  shown.run.locate(shown.seconds, sampling, reads);
+  return true;
+}
+
+FineTick Playback::steady_until(FineTick tick) const {
+  if (paused_ || steering_) return kEndOfTime;
+  Seconds left = interlude_ ? interlude_->seconds_left() - seconds_at(tick) : 0_s;
+  if (!in_interlude(tick)) {
+    const TimeInRun playlist = playlist_at(tick);
+    const TimeInPass moment = playlist.moment();
+    const Seconds played = seconds_at(tick) - (interlude_ ? interlude_->seconds_left() : 0_s);
+    const auto sequel = std::ranges::upper_bound(sequels_, played + kBoundarySlack, {}, &Sequel::start);
+    if (moment.finished && sequel == sequels_.end()) return kEndOfTime;
+    const Timeline& timeline = *playlist.run.timeline();
+    const TimedPlay play = timeline.play(timeline.play_at(moment));
+    left = play.start + play.cut->duration() - moment.playhead;
+    if (sequel != sequels_.end()) left = std::min(left, sequel->start - played);
+  }
+  // A suspension only puts the change off.
+  return tick.later_by(rate_.ticks_in((left - 10 * kBoundarySlack) / speed_));
+}
+
 std::vector<GroundPoint> Playback::path_at(FineTick tick, std::span<const Seconds> playheads) const {
   const TimeInRun playlist = playlist_at(tick);
   std::vector<GroundPoint> path = playlist.run.path_after(playlist.seconds, playheads);
@@ -133,12 +160,18 @@ ResumePoint Playback::resume_point_at(FineTick tick) const {
   TimeInPass moment = playlist.moment();
   if (timeline().items().empty()) return {.figure = run.figure_placement(moment)};
   const Timeline& played = *run.timeline();
-  const TimedItem& item = played.items()[played.play(played.play_at(moment)).item];
+  const std::size_t index = played.play(played.play_at(moment)).item;
+  const TimedItem& item = played.items()[index];
   const Seconds seconds = moment.finished ? 0_s : std::max(moment.playhead - item.start, 0_s);
   moment.playhead -= seconds;
   moment.entrance = Entrance::Seam;
-  return {item.id, run.pass_of(moment), moment.finished, run.figure_placement(moment),
-          seconds, !moment.waiting,     tether_point_};
+  return {played.playlist().items[index].id,
+          run.pass_of(moment),
+          moment.finished,
+          run.figure_placement(moment),
+          seconds,
+          !moment.waiting,
+          tether_point_};
 }
 
 std::optional<InterludePoint> Playback::interlude_point_at(FineTick tick) const {

@@ -101,11 +101,16 @@ class Playback {
   /// See LiveBlend.
   void solve_blends() const;
 
-  // These two are real-time safe once that has been called. The figure is of the rig's anatomy; `evaluate` gives the
+  // These are real-time safe once that has been called. The figure is of the rig's anatomy; `evaluate` gives the
   // one to show.
   PlaybackStatus status_at(FineTick tick) const;
   /// `walk` is one that has followed that of its steering.
   void sample(FineTick tick, Figure& figure, const Walk* walk = nullptr) const;
+  /// See Timeline::locate. False, with no effect, if it is steered or holds a pose, which only `sample` can show.
+  bool locate(FineTick tick, Sampling& sampling, Footprint& reads) const;
+
+  /// From `tick` until before this one, its item, its pass and whether it has finished stay as they are.
+  FineTick steady_until(FineTick tick) const;
 
   /// The time on the clock that its steering's walks go by. Real-time safe.
   Seconds seconds_at(FineTick tick) const;
@@ -216,13 +221,8 @@ class Playback {
   /// The next of those, if it is for a mark in the pass that is playing.
   const Sequel* coming_sequel(FineTick tick) const;
 
+  // What every tick reads comes first, up to `run_`.
   TimelinePointer timeline_;
-  Run run_;
-  std::optional<GroundPoint> tether_point_;
-  std::vector<Sequel> sequels_;  ///< In order.
-  std::optional<Run> interlude_;
-  std::optional<Steering> steering_;
-  Placement home_;
   TickRate rate_;
   FineTick anchor_tick_;
   Seconds anchor_seconds_{};  ///< From the start of the interlude, or else of the run.
@@ -233,6 +233,13 @@ class Playback {
   HeldPose held_ = HeldPose::None;
   std::uint32_t jumps_ = 0;
   std::uint32_t cues_ = 0;
+  std::vector<Sequel> sequels_;  ///< In order.
+  std::optional<Steering> steering_;
+  std::shared_ptr<const Run> interlude_;  ///< Null if it has none.
+  Run run_;
+
+  std::optional<GroundPoint> tether_point_;
+  Placement home_;
 };
 
 /// Throws InputError, with the valid range, if `playhead` is outside the first pass.

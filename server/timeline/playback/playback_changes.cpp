@@ -123,7 +123,7 @@ Playback Playback::carried(const Placement& move) const {
   next.run_ = run_.moved(move);
   for (Sequel& sequel : next.sequels_) sequel.run = sequel.run.moved(move);
   if (tether_point_) next.tether_point_ = move * *tether_point_;
-  if (interlude_) next.interlude_ = interlude_->moved(move);
+  if (interlude_) next.interlude_ = std::make_shared<const Run>(interlude_->moved(move));
   if (steering_) next.steering_.emplace(steering_->kind, std::make_shared<const Walk>(steering_->walk->moved(move)));
   next.is_off_course_ = timeline().has_marks() || (steering_ && !steering_->is_live());
   return next;
@@ -143,11 +143,10 @@ Playback Playback::moved(const Placement& move, TimelinePointer timeline, const 
 }
 
 Playback Playback::resumed(FineTick tick, const ResumePoint& point) const {
-  const std::span<const TimedItem> items = timeline().items();
-  const auto item = std::ranges::find(items, point.item, &TimedItem::id);
-  if (item == items.end() && !items.empty()) return *this;
-  TimeInPlay position = start_of_item(
-      timeline(), point.finished ? items.size() : static_cast<std::size_t>(item - items.begin()), point.pass);
+  const std::size_t items = timeline().items().size();
+  const std::optional<std::size_t> item = timeline().find_item(point.item);
+  if (!item && items > 0) return *this;
+  TimeInPlay position = start_of_item(timeline(), point.finished ? items : item.value_or(0), point.pass);
   position.entrance = Entrance::Seam;
   position.released = point.released;
   return starting(tick, Run(timeline_, position, point.figure), point.tether_point)
@@ -158,7 +157,7 @@ Playback Playback::resumed(FineTick tick, TimelinePointer interlude, const Inter
   Run detour(std::move(interlude), TimeInPlay(), point.figure);
   Run back = Run::returning(playlist_at(tick), {detour, detour.seconds_left(), true}, point.blend_back);
   Playback next = starting(tick, std::move(back), tether_point_).anchored(tick, point.seconds, paused_);
-  next.interlude_ = std::move(detour);
+  next.interlude_ = std::make_shared<const Run>(std::move(detour));
   return next;
 }
 
@@ -194,7 +193,7 @@ Playback Playback::interrupted(FineTick tick, TimelinePointer interlude, std::op
   const TimeInRun end_of_detour{detour, detour.seconds_left(), true};
   Playback next =
       starting(tick, Run::entering(playlist.run.timeline(), resume, end_of_detour, back, tether_point_), tether_point_);
-  next.interlude_ = std::move(detour);
+  next.interlude_ = std::make_shared<const Run>(std::move(detour));
   return next.cued(blend);
 }
 

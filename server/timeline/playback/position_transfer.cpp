@@ -16,9 +16,10 @@ TimeInPlay start_of_play(const Timeline& timeline, std::size_t play, std::uint64
 /// The index in `after` of whatever has taken the place of a removed item.
 std::size_t successor(const Timeline& before, std::size_t removed, const Timeline& after) {
   std::unordered_map<ItemId, std::size_t> indices;
-  for (const TimedItem& item : after.items()) indices.emplace(item.id, indices.size());
+  for (const Item& item : after.playlist().items) indices.emplace(item.id, indices.size());
   while (removed-- > 0) {
-    if (const auto kept = indices.find(before.items()[removed].id); kept != indices.end()) return kept->second + 1;
+    if (const auto kept = indices.find(before.playlist().items[removed].id); kept != indices.end())
+      return kept->second + 1;
   }
   return 0;
 }
@@ -60,13 +61,12 @@ Transfer transfer(const Timeline& before, const TimeInPlay& position, const Time
   if (before.items().empty() || after.items().empty()) return {};
   const TimedPlay old_play = before.play(position.play);
   const TimedItem& old_item = before.items()[old_play.item];
-  const auto item = std::ranges::find(after.items(), old_item.id, &TimedItem::id);
-  if (item == after.items().end()) {
-    return {start_of_item(after, successor(before, old_play.item, after), position.pass)};
-  }
+  const std::optional<std::size_t> kept = after.find_item(before.playlist().items[old_play.item].id);
+  if (!kept) return {start_of_item(after, successor(before, old_play.item, after), position.pass)};
 
+  const TimedItem& item = after.items()[*kept];
   TimeInPlay same = position;
-  same.play = item->first_play + std::min(position.play - old_item.first_play, item->plays - 1);
+  same.play = item.first_play + std::min(position.play - old_item.first_play, item.plays - 1);
   const TimedPlay play = after.play(same.play);
   if ((before.walk_of(position.play) || after.walk_of(same.play)) && old_play.cut->take != play.cut->take) {
     return {in_new_walk(before, position, after, same.play)};

@@ -194,16 +194,24 @@ Quat Run::turn_of_blend(Seconds seconds) const {
 void Run::sample(Seconds seconds, Figure& figure) const { sample(seconds, {}, figure); }
 
 void Run::sample(Seconds seconds, const Placement& into, Figure& figure) const {
+  Sampling sampling{.heading = figure.heading};
+  Footprint unused;
+  locate(seconds, into, sampling, unused);
+  sampling.make(figure);
+}
+
+void Run::locate(Seconds seconds, const Placement& into, Sampling& sampling, Footprint& reads) const {
   const auto& [blend, space, turn, age] = blending_;
+  reads.note(*this);
+  if (blend) reads.note(*blend);
   if (!blending_.lasts_until(seconds) || age + seconds >= blend->solved().reach()) {
-    return timeline_->sample(moment_after(seconds), into * base_, figure);
+    return timeline_->locate(moment_after(seconds), into * base_, sampling, reads);
   }
-  timeline_->sample(moment_after(seconds), space.inverse() * base_, figure);
-  const Contacts lifted =
-      blend->solved().apply(timeline_->rig(), SeamTime::after_by((age + seconds).count()), figure.pose);
-  figure.contacts &= static_cast<Contacts>(~lifted);
-  if (figure.heading) *figure.heading *= turn_of_blend(seconds);
-  figure.stand(timeline_->rig(), into * space);
+  reads.note(blend->solved());
+  timeline_->locate(moment_after(seconds), space.inverse() * base_, sampling, reads);
+  sampling.live_blend = {&blend->solved(), SeamTime::after_by((age + seconds).count())};
+  sampling.live_space = into * space;
+  if (sampling.heading) *sampling.heading *= turn_of_blend(seconds);
 }
 
 TimeInPlay Run::position_after(Seconds seconds) const {

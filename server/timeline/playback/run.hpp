@@ -71,10 +71,12 @@ class Run {
   void solve_blend() const;
   Seconds blend_seconds() const { return blending_.blend ? blending_.blend->seconds() : 0_s; }
 
-  // These three are real-time safe, once the blend has been solved.
+  // These are real-time safe, once the blend has been solved.
   TimeInPass moment_after(Seconds seconds) const;
   std::uint64_t pass_of(const TimeInPass& moment) const { return passes_before_ + moment.pass; }
   void sample(Seconds seconds, Figure& figure) const;
+  /// See Timeline::locate.
+  void locate(Seconds seconds, Sampling& sampling, Footprint& reads) const { locate(seconds, {}, sampling, reads); }
 
   TimeInPlay position_after(Seconds seconds) const;
 
@@ -113,7 +115,8 @@ class Run {
 
   Run(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position);
 
-  /// Takes the stage to `into`.
+  // These two take the stage to `into`.
+  void locate(Seconds seconds, const Placement& into, Sampling& sampling, Footprint& reads) const;
   void sample(Seconds seconds, const Placement& into, Figure& figure) const;
 
   /// See Figure::heading.

@@ -67,8 +67,9 @@ Playback Playback::with_steering_as_interlude(FineTick tick) const {
   const std::array takes = {walk.take};
   const Playlist playlist{{Item{.hold = 1_s}}};  // The hold keeps it from being over already.
   Playback next = anchored(tick, 0_s, paused_);
-  next.interlude_.emplace(std::make_shared<const Timeline>(timeline().shown_rig(), playlist, takes), walk.placement,
-                          walk.take_time(seconds_at(tick)));
+  next.interlude_ =
+      std::make_shared<const Run>(std::make_shared<const Timeline>(timeline().shown_rig(), playlist, takes),
+                                  walk.placement, walk.take_time(seconds_at(tick)));
   next.steering_.reset();
   return next;
 }

@@ -14,11 +14,17 @@ struct Junction {
   Placement into;  ///< From the incoming take's space to the outgoing one's.
   Seconds lead{};  ///< How long before the outgoing cut's end the two really meet. Times count from there.
 
-  /// `time.after` chooses the cut. Each carries on past the seam as its take does. Real-time safe.
+  // `time.after` chooses the cut. Each carries on past the seam as its take does. These are real-time safe.
+
+  const Cut& cut_at(SeamTime time) const { return time.after ? *to : *from; }
+
+  Seconds seconds_in_cut(SeamTime time) const {
+    return time.after ? Seconds(time.seconds) - lead : from->duration() - lead + Seconds(time.seconds);
+  }
+
   void sample(SeamTime time, Pose& pose) const {
-    if (!time.after) return from->sample_motion(from->duration() - lead + Seconds(time.seconds), pose);
-    to->sample_motion(Seconds(time.seconds) - lead, pose);
-    place(*rig, into, pose);
+    cut_at(time).sample_motion(seconds_in_cut(time), pose);
+    if (time.after) place(*rig, into, pose);
   }
 
   /// It refers to this junction, which must outlive it.

@@ -21,14 +21,25 @@ Seam::Seam(const Junction& junction, const Blend& blend, double turn)
   reach_ = timing.lead + transition_->reach();
 }
 
-Contacts Seam::sample(SeamTime time, Pose& pose, Pose& scratch) const {
-  if (!transition_) {
-    crossfade(time.seconds, pose, scratch);
-    return 0;
-  }
-  if (const double lead = junction_.lead.count(); lead > 0) time = {time.seconds + lead, time.seconds + lead >= 0};
-  junction_.sample(time, pose);
-  return transition_->apply(*junction_.rig, time, pose);
+SeamTime Seam::from_meeting(SeamTime time) const {
+  const double lead = junction_.lead.count();
+  return lead > 0 ? SeamTime{time.seconds + lead, time.seconds + lead >= 0} : time;
+}
+
+TimeInTransition Seam::transition_at(SeamTime time) const {
+  return {transition_ ? &*transition_ : nullptr, from_meeting(time)};
+}
+
+void Seam::sample(SeamTime time, Pose& pose, Pose& scratch) const {
+  if (!transition_) return crossfade(time.seconds, pose, scratch);
+  junction_.sample(from_meeting(time), pose);
+}
+
+void Seam::prefetch(SeamTime time) const {
+  time = from_meeting(time);
+  const Cut& cut = junction_.cut_at(time);
+  cut.clip().prefetch(cut.take_time(junction_.seconds_in_cut(time)));
+  if (transition_) transition_->prefetch(time);
 }
 
 void Seam::crossfade(double seconds, Pose& pose, Pose& scratch) const {

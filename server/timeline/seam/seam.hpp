@@ -2,9 +2,10 @@
 
 #include <optional>
 
+#include "support/prefetch.hpp"
 #include "timeline/playlist.hpp"
 #include "timeline/seam/junction.hpp"
-#include "timeline/transition/transition.hpp"
+#include "timeline/transition/limb_posing.hpp"
 
 namespace mocapd {
 
@@ -25,10 +26,25 @@ class Seam {
   /// From the outgoing take's space, which `sample` works in, to the incoming one's.
   const Placement& back() const { return back_; }
 
-  /// The blended pose, for a time within reach. Returns the feet that it lifts off the ground. Real-time safe.
-  Contacts sample(SeamTime time, Pose& pose, Pose& scratch) const;
+  // These are real-time safe, and are for a time within reach.
+
+  /// What is left to apply after `sample`. A crossfade leaves nothing.
+  TimeInTransition transition_at(SeamTime time) const;
+  void sample(SeamTime time, Pose& pose, Pose& scratch) const;
+  /// Starts to fetch what those read from outside this object.
+  void prefetch(SeamTime time) const;
+
+  /// Notes what is read of this object and its cuts. Unless a moment `is_within` reach, that is only the reach.
+  void note_reads(bool is_within, Footprint& reads) const {
+    if (!is_within) return reads.note(reach_);
+    reads.note(*this);
+    reads.note(*junction_.from);
+    reads.note(*junction_.to);
+  }
 
  private:
+  /// Counted from where the two cuts really meet.
+  SeamTime from_meeting(SeamTime time) const;
   void crossfade(double seconds, Pose& pose, Pose& scratch) const;
 
   Junction junction_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "motion/segment_shape.hpp"
-#include "rig/retarget/floor_clearance.hpp"
 
 namespace mocapd {
 namespace {
@@ -13,18 +12,14 @@ constexpr double kLeadInSeconds = 0.2;   ///< A rush out of a calibration pose i
 constexpr double kLandingSeconds = 0.3;
 constexpr float kDeepestCrouch = 0.015F;  ///< That goes unresisted, as a share of the figure's reach: 3 cm.
 
-// Metres, for a leg of kStandardLeg.
-constexpr float kFootGive = 0.005F;  ///< That a foot may sink, which lets it settle without a jolt.
-constexpr float kLastGive = 0.003F;  ///< That it may sink beyond that, before the whole figure rises.
-constexpr float kPropGive = 0.03F;
-constexpr PropHeights kPropCushions = {0.07F, 0.07F, 0.16F, 0.16F, 0.15F};  ///< A wrist has a hand below it.
+/// Metres, for a leg of kStandardLeg. A wrist has a hand below it.
+constexpr PropHeights kPropCushions = {0.07F, 0.07F, 0.16F, 0.16F, 0.15F};
 
 PropHeights heights_of_props(const Rig& rig, const Pose& pose) {
-  const Humanoid& body = *rig.humanoid;
-  const JointIndex head = body.map(Part::Head);
-  const auto height = [&](JointIndex joint) { return world_transform(rig.skeleton, pose, joint).position.y; };
-  return {height(body.legs[0].lower), height(body.legs[1].lower), height(body.arms[0].end), height(body.arms[1].end),
-          height(head != kNoJoint ? head : body.arms[0].upper)};
+  PropHeights heights{};
+  std::ranges::transform(props_of(*rig.humanoid), heights.begin(),
+                         [&](JointIndex joint) { return world_transform(rig.skeleton, pose, joint).position.y; });
+  return heights;
 }
 
 float deepest_under(const FootHeights& floor, const FootHeights& heights) {
@@ -39,47 +34,16 @@ FootHeights heights_of(const Skeleton& skeleton, const Leg& leg, const Pose& pos
   return {ankle.position.y, (ankle * leg.toe).y, (ankle * tip).y};
 }
 
-Transform tilted_off_floor(const Rig& rig, const Leg& leg, const FootHeights& floor, float grip, Transform ankle,
-                           Pose& pose) {
-  const float give = kFootGive * rig.size();
-  const float looseness = std::max(1 - 2 * grip, 0.0F);
-  const Vec3 ball = ankle * leg.toe;
-  ankle.rotation = tilt_up(ball - ankle.position, looseness * rise_to_floor(ball.y, floor.y, give)) * ankle.rotation;
-
-  const Transform toes = ankle * relative_to(rig.skeleton, pose, leg.end, leg.tip.joint);
-  const Vec3 tip = toes * leg.tip.offset;
-  const Quat tilt = tilt_up(tip - toes.position, rise_to_floor(tip.y, floor.z, give));
-  if (leg.tip.joint == leg.end) {
-    ankle.rotation = tilt * ankle.rotation;
-  } else {
-    pose.rotations[leg.tip.joint] *= glm::conjugate(toes.rotation) * tilt * toes.rotation;
-  }
-  return ankle;
-}
-
 Transform raised_to_floor(const Rig& rig, const Leg& leg, const FootHeights& floor, Transform ankle, const Pose& pose) {
   const float depth = deepest_under(floor, heights_of(rig.skeleton, leg, pose, ankle));
   ankle.position.y += rise_to_floor(-depth, 0, kFootGive * rig.size());
   return ankle;
 }
 
-float rise_for_feet(const Rig& rig, const std::array<FootHeights, 2>& floors, const Pose& pose) {
-  float depth = 0;
-  for (std::size_t side = 0; side < 2; ++side) {
-    const Leg& leg = rig.humanoid->legs[side];
-    const Transform ankle = world_transform(rig.skeleton, pose, leg.end);
-    depth = std::max(depth, deepest_under(floors[side], heights_of(rig.skeleton, leg, pose, ankle)));
-  }
-  return rise_to_floor(-depth, -kFootGive * rig.size(), kLastGive * rig.size());
-}
-
-float rise_for_props(const Rig& rig, const PropHeights& floors, const Pose& pose) {
-  const PropHeights heights = heights_of_props(rig, pose);
-  float rise = 0;
-  for (std::size_t prop = 0; prop < heights.size(); ++prop) {
-    rise = std::max(rise, rise_to_floor(heights[prop], floors[prop], kPropGive * rig.size()));
-  }
-  return rise;
+std::array<JointIndex, PropHeights().size()> props_of(const Humanoid& body) {
+  const JointIndex head = body.map(Part::Head);
+  return {body.legs[0].lower, body.legs[1].lower, body.arms[0].end, body.arms[1].end,
+          head != kNoJoint ? head : body.arms[0].upper};
 }
 
 bool has_low_prop(const Rig& rig, const Pose& pose) {
@@ -91,10 +55,6 @@ FloorGuard::Level::Level(float stands_at, float last, float first, Sides sides)
     : standing(stands_at),
       gap(last - first),
       sunk(sides == Sides::AfterOnly ? std::max(std::min(stands_at, first) - last, 0.0F) : 0) {}
-
-float FloorGuard::Level::at(float captured, SeamTime time, float strength) const {
-  return std::min(standing, captured + std::max(time.after ? gap : -gap, 0.0F) * strength) - sunk * strength;
-}
 
 FloorGuard::FloorGuard(const SeamMotion& motion, const SeamPoses& around, Sides sides) {
   const Rig& rig = motion.rig;
@@ -138,18 +98,17 @@ FloorGuard::FloorGuard(const SeamMotion& motion, const SeamPoses& around, Sides 
 }
 
 float FloorGuard::pelvis_floor(float captured, SeamTime time, float strength) const {
-  return pelvis_.at(captured, time, strength) - deepest_crouch_;
+  return pelvis_.at(time, strength).under(captured) - deepest_crouch_;
 }
 
-FootHeights FloorGuard::foot_floor(std::size_t side, const FootHeights& captured, SeamTime time, float strength) const {
+FootFloor FloorGuard::foot_floor(std::size_t side, SeamTime time, float strength) const {
   const auto& [ankle, ball, tip] = feet_[side];
-  return {ankle.at(captured.x, time, strength), ball.at(captured.y, time, strength),
-          tip.at(captured.z, time, strength)};
+  return {ankle.at(time, strength), ball.at(time, strength), tip.at(time, strength)};
 }
 
-PropHeights FloorGuard::prop_floors(const Rig& rig, const Pose& captured, SeamTime time, float strength) const {
-  PropHeights floors = heights_of_props(rig, captured);
-  for (std::size_t prop = 0; prop < floors.size(); ++prop) floors[prop] = props_[prop].at(floors[prop], time, strength);
+PropFloors FloorGuard::prop_floors(SeamTime time, float strength) const {
+  PropFloors floors;
+  std::ranges::transform(props_, floors.begin(), [&](const Level& level) { return level.at(time, strength); });
   return floors;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "timeline/transition/seam_poses.hpp"
@@ -21,19 +22,36 @@ using PropHeights = std::array<float, 5>;
 /// Of a leg in a local pose, with its ankle put at `ankle` in the world. Real-time safe.
 FootHeights heights_of(const Skeleton& skeleton, const Leg& leg, const Pose& pose, const Transform& ankle);
 
-// Three ways to keep a foot over its `floor`, from the least visible to the most. All are real-time safe.
+/// The metres that a foot may sink, for a leg of kStandardLeg, which lets it settle without a jolt.
+inline constexpr float kFootGive = 0.005F;
 
-/// Tilts a foot that is not planted, and bends the toes in `pose`. `grip` is that of FootPlan.
-Transform tilted_off_floor(const Rig& rig, const Leg& leg, const FootHeights& floor, float grip, Transform ankle,
-                           Pose& pose);
+/// The ankle, as much higher as it takes to keep the foot over its `floor`.
 Transform raised_to_floor(const Rig& rig, const Leg& leg, const FootHeights& floor, Transform ankle, const Pose& pose);
 
-/// How far the whole figure has to rise, for a leg that did not get its foot there.
-float rise_for_feet(const Rig& rig, const std::array<FootHeights, 2>& floors, const Pose& pose);
+/// The joints that PropHeights are of.
+std::array<JointIndex, PropHeights().size()> props_of(const Humanoid& body);
 
-/// The same for a knee, a hand or the head, and whether any of them is low enough that it might have to.
-float rise_for_props(const Rig& rig, const PropHeights& floors, const Pose& pose);
+/// Whether any of them is so low that the whole figure might have to rise for it.
 bool has_low_prop(const Rig& rig, const Pose& pose);
+
+/// How low one point may go at one moment.
+struct Floor {
+  float highest = 0;
+  float above_capture = 0;  ///< It is no higher than this over where the capture has the point.
+
+  float under(float captured) const { return std::min(highest, captured + above_capture); }
+};
+
+/// A floor for each of a foot's FootHeights.
+struct FootFloor {
+  std::array<Floor, 3> points;
+
+  FootHeights under(const FootHeights& captured) const {
+    return {points[0].under(captured.x), points[1].under(captured.y), points[2].under(captured.z)};
+  }
+};
+
+using PropFloors = std::array<Floor, PropHeights().size()>;
 
 /// How low a blend may take each part of the body: as low as it stands, or as the capture has it at that moment.
 /// An offset that was measured on a glitch, or on a pose in mid-air, would otherwise drive the figure into the floor.
@@ -43,8 +61,8 @@ class FloorGuard {
 
   // `strength` is that of the blend's offset. These are real-time safe.
   float pelvis_floor(float captured, SeamTime time, float strength) const;
-  FootHeights foot_floor(std::size_t side, const FootHeights& captured, SeamTime time, float strength) const;
-  PropHeights prop_floors(const Rig& rig, const Pose& captured, SeamTime time, float strength) const;
+  FootFloor foot_floor(std::size_t side, SeamTime time, float strength) const;
+  PropFloors prop_floors(SeamTime time, float strength) const;
 
  private:
   /// The floor of one point. Both sides of the seam agree on it there, though their captures differ.
@@ -52,7 +70,9 @@ class FloorGuard {
     Level() = default;
     Level(float stands_at, float last, float first, Sides sides);
 
-    float at(float captured, SeamTime time, float strength) const;
+    Floor at(SeamTime time, float strength) const {
+      return {standing - sunk * strength, (std::max(time.after ? gap : -gap, 0.0F) - sunk) * strength};
+    }
 
     float standing = 0;
     float gap = 0;   ///< The outgoing height less the incoming one.

@@ -16,45 +16,10 @@ constexpr float kQuickestSwivel = 15;  ///< Radians a second.
 
 constexpr float kTellingBend = 0.19F;  ///< Radians. A blend that bends a limb by this much shows its twist.
 
-// The step that gives a leg its length on each tick. Damping is in the units of shortening_at.
-constexpr float kSwingingDamping = 0.29F;
-constexpr float kPlantedDamping = 0.054F;
-constexpr float kMostStraightening = 0.26F;  ///< As a share of the flexion.
-constexpr float kMostBending = 0.5F;         ///< Radians.
-
 /// How much a limb shortens for a radian of flexion, as a share of its length.
 float shortening_at(float flexion) { return std::sin(std::max(flexion, 0.0F) / 2) / 2; }
 
-/// From 1 down to 0 for a limb that is folded tight. Its end is then by its root, where a small move of the goal, or a
-/// swivel about the line between them, would whirl it round.
-float openness_of(const PosedLimb& limb) { return glm::smoothstep(0.15F, 0.45F, limb.extension()); }
-
-void point_gently(PosedLimb& limb, const Vec3& goal, float firmness) {
-  const float share = std::max(openness_of(limb), firmness);
-  limb.point_at(share == 1 ? goal : glm::mix(limb.end().position, goal, share));
-}
-
-/// The change of flexion that takes up what is left of `length`. It is one damped step, and never snaps as an exact
-/// solution would.
-float step_towards(const PosedLimb& limb, float flexion, float length, float grip) {
-  const float excess = (limb.length_at(flexion) - length) / limb.full_length();
-  const float slope = shortening_at(flexion);
-  const float damping = std::lerp(kSwingingDamping, kPlantedDamping, grip);
-  const float step = excess * slope / (slope * slope + damping * damping);
-  return std::clamp(step, -kMostStraightening * std::abs(flexion), kMostBending);
-}
-
 }  // namespace
-
-void LimbPlan::pose(PosedLimb& limb, const SplineWeights& weights, const Vec3& goal, float firmness, float grip) const {
-  if (limb.full_length() <= 0) return;
-  float flexion = limb.flexion() + weights.of(bend);
-
-  if (firmness > 0) flexion += firmness * step_towards(limb, flexion, glm::distance(limb.root(), goal), grip);
-  limb.bend(flexion);
-  point_gently(limb, goal, firmness);
-  limb.swivel(glm::mix(limb.pole(), weights.of(pole), weights.of(pole_share) * openness_of(limb)));
-}
 
 LimbPlanner::LimbPlanner(const Skeleton& skeleton, const Limb& limb, const Knots& knots, const KnotPoses& poses,
                          const SeamPoses& around)
@@ -122,7 +87,8 @@ void LimbPlanner::fit_pole(const Knots::Array<Vec3>& goals, LimbPlan& plan) cons
   for (std::size_t knot = 0; knot < knots_.count(); ++knot) {
     PosedLimb limb = blended_[knot];
     limb.bend(limb.flexion() + plan.bend[knot]);
-    point_gently(limb, goals[knot], 0);
+    const float openness = glm::smoothstep(kOpenLimb[0], kOpenLimb[1], limb.extension());
+    limb.point_at(openness == 1 ? goals[knot] : glm::mix(limb.end().position, goals[knot], openness));
     poles[knot] = limb.pole();
     if (knot > 0) {
       const Vec3 axis = direction_of(limb.end().position - limb.root());

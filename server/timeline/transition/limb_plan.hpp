@@ -6,6 +6,10 @@
 
 namespace mocapd {
 
+/// Between these two extensions a limb goes from folded tight to open. A folded limb's end is by its root, where a
+/// small move of the goal, or a swivel about the line between them, would whirl it round.
+inline constexpr std::array kOpenLimb = {0.15F, 0.45F};
+
 /// How an arm or a leg crosses a seam.
 ///
 /// An offset on each joint alone is not enough. A straight limb's twist is noisy in a capture, which does not show
@@ -16,10 +20,6 @@ struct LimbPlan {
   Knots::Array<float> bend{};        ///< Added to the blended flexion.
   Knots::Array<Vec3> pole{};         ///< In the world. See PosedLimb::pole.
   Knots::Array<float> pole_share{};  ///< How much that counts against the blended limb's own.
-
-  /// Poses a blended limb for `goal`. With a `firmness` of 0 it only points there; with 1 it arrives, and the more
-  /// exactly the greater its `grip`. Real-time safe.
-  void pose(PosedLimb& limb, const SplineWeights& weights, const Vec3& goal, float firmness, float grip) const;
 };
 
 /// Plans one limb from the poses at each knot.
@@ -31,8 +31,8 @@ class LimbPlanner {
   /// Where the blend takes its end.
   Knots::Array<Vec3> blended_ends() const;
 
-  /// The plan that takes its end along `goals`. `firmness` is what LimbPlan::pose will be given, and
-  /// `braking` is that of FootPlan.
+  /// The plan that takes its end along `goals`. With a `firmness` of 0 the limb will only point there, and with 1
+  /// it will arrive. `braking` is that of FootPlan.
   LimbPlan plan(const Knots::Array<Vec3>& goals, const Knots::Array<float>& firmness, const Vec3& braking) const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include "motion/kernels.hpp"
 #include "motion/segment_shape.hpp"
+#include "support/prefetch.hpp"
 #include "timeline/placement.hpp"
 
 namespace mocapd {
@@ -75,6 +76,11 @@ SplitOffset::SplitOffset(const Rig& rig, const SeamPoses& around, double seconds
 float SplitOffset::strength(SeamTime time) const {
   const auto u = static_cast<float>(std::min(std::abs(time.seconds) / seconds_, 1.0));
   return (1 - u) * (1 - u) * (1 - u) * (1 + 3 * u + 6 * u * u);
+}
+
+void SplitOffset::prefetch() const {
+  mocapd::prefetch(std::span(turns_));
+  mocapd::prefetch(std::span(shifts_));
 }
 
 void SplitOffset::apply(const Rig& rig, SeamTime time, Pose& pose) const {

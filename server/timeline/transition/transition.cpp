@@ -16,9 +16,6 @@ constexpr double kKnotRate = 30;
 // Metres, for a leg of kStandardLeg.
 constexpr float kFurthestGap = 1;     ///< Between the two pelvises. Further apart, the cuts were not meant to meet.
 constexpr float kPelvisGive = 0.14F;  ///< That it may sink under its floor, so that it settles without a jolt.
-constexpr float kOffGround = 0.01F;   ///< Of lift, at which contact ends.
-constexpr float kStrayOfFirm = 0.006F;
-constexpr float kStrayOfPlanted = 0.014F;
 
 /// Nothing if there is no time to step.
 std::optional<Knots> knots_for(double seconds, Sides sides) {
@@ -27,13 +24,6 @@ std::optional<Knots> knots_for(double seconds, Sides sides) {
   const std::size_t seam = sides == Sides::Both ? spans : 1;
   if (seam + spans < 2 * Knots::kLeastHalf) return std::nullopt;
   return Knots{seam, seam + spans, seconds / static_cast<double>(spans)};
-}
-
-/// The planned ankle has the noise of the captured foot's rotation, which would shake the knee. So it strays only so
-/// far from the leg's `smooth` path: furthest when the toe is planted, and not at all when the foot is free.
-Vec3 near_to_smooth(const Vec3& planned, const Vec3& smooth, float firmness, float grip, float size) {
-  const float most = (kStrayOfFirm * firmness + kStrayOfPlanted * grip) * size + 1e-6F;
-  return smooth + (planned - smooth) * (most / std::max(glm::distance(planned, smooth), most));
 }
 
 }  // namespace
@@ -71,41 +61,36 @@ void Transition::plan_limbs(const SeamMotion& motion, const SeamPoses& around, c
     if (!is_shown) blend_body(rig, knots.time(knot), poses.blended.back());
   }
 
-  auto limbs = std::make_unique<Limbs>(Limbs{knots});
-  limbs->feet = plan_feet(motion, around, knots, poses, limbs->dip);
+  LimbPlans plans;
+  plans.feet = plan_feet(motion, around, knots, poses, plans.dip);
+  guards_props_ = false;
   for (std::size_t knot = 0; knot < knots.count(); ++knot) {
-    shift_figure(rig, -kUp * SplineWeights(knots, knots.time(knot)).of(limbs->dip), poses.blended[knot]);
-    if (knot % 2 == 0 && has_low_prop(rig, poses.blended[knot])) limbs->is_floor_work = true;
+    shift_figure(rig, -kUp * SplineWeights(knots, knots.time(knot)).of(plans.dip), poses.blended[knot]);
+    if (knot % 2 == 0 && has_low_prop(rig, poses.blended[knot])) guards_props_ = true;
   }
 
   for (std::size_t side = 0; side < 2; ++side) {
     const LimbPlanner arm(rig.skeleton, rig.humanoid->arms[side], knots, poses, around);
-    limbs->arms[side] = arm.plan(arm.blended_ends(), {}, Vec3(0));
+    plans.arms[side] = arm.plan(arm.blended_ends(), {}, Vec3(0));
 
     const Leg& leg = rig.humanoid->legs[side];
     const LimbPlanner planner(rig.skeleton, leg, knots, poses, around);
-    const FootPlan& foot = limbs->feet[side];
+    const FootPlan& foot = plans.feet[side];
     Knots::Array<Vec3> goals = planner.blended_ends();
     Knots::Array<float> firmness{};
     for (std::size_t knot = knots.is_one_sided() ? knots.seam + 1 : 0; knot < knots.count(); ++knot) {
       const SplineWeights weights(knots, knots.time(knot));
-      const auto [ankle, floor] = captured_foot(rig, side, knots.time(knot), poses.captured[knot]);
+      const Transform ankle = world_transform(rig.skeleton, poses.captured[knot], leg.end);
+      const FootHeights floor = guard_.foot_floor(side, knots.time(knot), offset_.strength(knots.time(knot)))
+                                    .under(heights_of(rig.skeleton, leg, poses.captured[knot], ankle));
       Transform goal = foot.ankle_at(leg, weights, ankle);
       goal.position = glm::mix(goal.position, goals[knot], weights.of(foot.freedom));
       goals[knot] = raised_to_floor(rig, leg, floor, goal, poses.blended[knot]).position;
       firmness[knot] = 1 - weights.of(foot.freedom);
     }
-    limbs->legs[side] = planner.plan(goals, firmness, foot.braking);
+    plans.legs[side] = planner.plan(goals, firmness, foot.braking);
   }
-  limbs_ = std::move(limbs);
-}
-
-Transition::CapturedFoot Transition::captured_foot(const Rig& rig, std::size_t side, SeamTime time,
-                                                   const Pose& captured) const {
-  const Leg& leg = rig.humanoid->legs[side];
-  const Transform ankle = world_transform(rig.skeleton, captured, leg.end);
-  const FootHeights heights = heights_of(rig.skeleton, leg, captured, ankle);
-  return {ankle, guard_.foot_floor(side, heights, time, offset_.strength(time))};
+  limbs_.emplace(knots, plans);
 }
 
 void Transition::blend_body(const Rig& rig, SeamTime time, Pose& pose) const {
@@ -116,62 +101,22 @@ void Transition::blend_body(const Rig& rig, SeamTime time, Pose& pose) const {
   // It may come down fast, so it is braked more evenly than rise_to_floor would.
   const float depth = std::max(floor - height(), 0.0F);
   const float give = kPelvisGive * rig.size();
-  shift_figure(rig, kUp * (depth - give * std::tanh(depth / give)), pose);
+  if (depth > 0) shift_figure(rig, kUp * (depth - give * std::tanh(depth / give)), pose);
 }
 
-void Transition::pose_arm(const Rig& rig, std::size_t side, const SplineWeights& weights, const Vec3& wrist,
-                          Pose& pose) const {
-  const LimbPlan& plan = limbs_->arms[side];
-  PosedLimb arm(rig.skeleton, rig.humanoid->arms[side], pose);
-  const Quat hand = arm.end().rotation;
-  plan.pose(arm, weights, wrist + plan.shift.at(weights), 0, 0);
-  arm.put_back(hand, pose);
-}
-
-void Transition::pose_leg(const Rig& rig, std::size_t side, const SplineWeights& weights, const CapturedFoot& captured,
-                          Pose& pose) const {
-  const Leg& leg = rig.humanoid->legs[side];
-  const LimbPlan& plan = limbs_->legs[side];
-  const FootPlan& foot = limbs_->feet[side];
-  const float firmness = 1 - weights.of(foot.freedom);
-  const float grip = weights.of(foot.grip);
-
-  Transform ankle = foot.ankle_at(leg, weights, captured.ankle);
-  ankle.position =
-      near_to_smooth(ankle.position, captured.ankle.position + plan.shift.at(weights), firmness, grip, rig.size());
-  ankle = tilted_off_floor(rig, leg, captured.floor, grip, ankle, pose);
-  ankle = raised_to_floor(rig, leg, captured.floor, ankle, pose);
-
-  PosedLimb limb(rig.skeleton, leg, pose);
-  plan.pose(limb, weights, ankle.position, firmness, grip);
-  limb.put_back(ankle.rotation, pose);
-}
-
-Contacts Transition::apply(const Rig& rig, SeamTime time, Pose& pose) const {
-  if (!rig.humanoid) {
-    blend_body(rig, time, pose);
-    return 0;
-  }
-  const std::array feet = {captured_foot(rig, 0, time, pose), captured_foot(rig, 1, time, pose)};
-  const std::array wrists = {world_transform(rig.skeleton, pose, rig.humanoid->arms[0].end).position,
-                             world_transform(rig.skeleton, pose, rig.humanoid->arms[1].end).position};
-  const bool guards_props = !limbs_ || limbs_->is_floor_work;
-  const PropHeights props = guards_props ? guard_.prop_floors(rig, pose, time, offset_.strength(time)) : PropHeights();
+void Transition::begin(const Rig& rig, SeamTime time, Pose& pose, Demands& demands) const {
   blend_body(rig, time, pose);
+  const float strength = offset_.strength(time);
+  demands.feet = {guard_.foot_floor(0, time, strength), guard_.foot_floor(1, time, strength)};
+  if (guards_props_) demands.props = guard_.prop_floors(time, strength);
+  if (!limbs_) return;
+  limbs_->sample(time, demands.controls);
+  if (demands.controls.dip != 0) shift_figure(rig, -kUp * demands.controls.dip, pose);
+}
 
-  Contacts lifted = 0;
-  if (limbs_) {
-    const SplineWeights weights(limbs_->knots, time);
-    shift_figure(rig, -kUp * weights.of(limbs_->dip), pose);
-    for (std::size_t side = 0; side < 2; ++side) {
-      pose_arm(rig, side, weights, wrists[side], pose);
-      pose_leg(rig, side, weights, feet[side], pose);
-      if (weights.of(limbs_->feet[side].lift) > kOffGround) lifted |= static_cast<Contacts>(1U << side);
-    }
-  }
-  const float rise = rise_for_feet(rig, {feet[0].floor, feet[1].floor}, pose);
-  shift_figure(rig, kUp * (guards_props ? std::max(rise, rise_for_props(rig, props, pose)) : rise), pose);
-  return lifted;
+void Transition::prefetch(SeamTime time) const {
+  offset_.prefetch();
+  if (limbs_) limbs_->prefetch(time);
 }
 
 }  // namespace mocapd

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 
 #include "timeline/transition/floor_guard.hpp"
-#include "timeline/transition/foot_plan.hpp"
-#include "timeline/transition/limb_plan.hpp"
+#include "timeline/transition/limb_curves.hpp"
 #include "timeline/transition/split_offset.hpp"
 
 namespace mocapd {
@@ -28,39 +27,34 @@ class Transition {
 
   /// The seconds on each side in which it changes the pose.
   Seconds reach() const { return Seconds(reach_); }
-  bool plans_limbs() const { return limbs_ != nullptr; }
+  bool plans_limbs() const { return limbs_.has_value(); }
+  /// If not, only the feet come near the floor.
+  bool guards_props() const { return guards_props_; }
 
-  /// Blends a pose from SeamMotion::sample. Returns the feet that an added step has off the ground. Real-time safe.
-  Contacts apply(const Rig& rig, SeamTime time, Pose& pose) const;
+  /// What it asks of a humanoid's limbs at one moment.
+  struct Demands {
+    LimbControls controls;  ///< Only if it plans the limbs.
+    std::array<FootFloor, 2> feet;
+    PropFloors props;  ///< Only if it guards them.
+  };
+
+  // These two are real-time safe. See apply_transitions, which does the whole of a blend.
+
+  /// Gives a pose from SeamMotion::sample its offsets, which leaves only its limbs to do.
+  void begin(const Rig& rig, SeamTime time, Pose& pose, Demands& demands) const;
+  /// Starts to fetch what that reads from outside this object.
+  void prefetch(SeamTime time) const;
 
  private:
-  struct Limbs {
-    Knots knots;
-    Knots::Array<float> dip{};  ///< How far the pelvis comes down so that the legs reach.
-    std::array<FootPlan, 2> feet;
-    std::array<LimbPlan, 2> legs;
-    std::array<LimbPlan, 2> arms;
-    bool is_floor_work = false;  ///< If not, only the feet come near the floor.
-  };
-
-  /// What the capture has a foot doing, and how low it may go.
-  struct CapturedFoot {
-    Transform ankle;
-    FootHeights floor{0};
-  };
-
   Transition(const SeamMotion& motion, const SeamPoses& around, double seconds, Sides sides, double room);
 
   void plan_limbs(const SeamMotion& motion, const SeamPoses& around, const Knots& knots);
-  CapturedFoot captured_foot(const Rig& rig, std::size_t side, SeamTime time, const Pose& captured) const;
   void blend_body(const Rig& rig, SeamTime time, Pose& pose) const;
-  void pose_arm(const Rig& rig, std::size_t side, const SplineWeights& weights, const Vec3& wrist, Pose& pose) const;
-  void pose_leg(const Rig& rig, std::size_t side, const SplineWeights& weights, const CapturedFoot& captured,
-                Pose& pose) const;
 
   SplitOffset offset_;
   FloorGuard guard_;
-  std::unique_ptr<const Limbs> limbs_;
+  std::optional<LimbCurves> limbs_;
+  bool guards_props_ = true;
   double reach_;
 };
 

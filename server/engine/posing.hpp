@@ -1,0 +1,80 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include <boost/container/small_vector.hpp>
+
+#include "engine/posing_thread.hpp"
+#include "engine/tick_plan.hpp"
+#include "engine/view.hpp"
+
+namespace mocapd {
+
+/// A character that somebody is watching. The others are not evaluated at all.
+struct Watched {
+  struct Encoding {
+    std::shared_ptr<View> view;
+    bool as_datagrams = false;
+  };
+  using Encodings = boost::container::small_vector<Encoding, 1>;
+
+  CharacterId character = 0;
+  std::shared_ptr<const Rig> rig;
+  Encodings encodings;
+};
+
+/// Poses the watched characters on each tick, and has their views encode them.
+///
+/// A crowd is limited by waiting for memory, and by its seams. So each character's memory is fetched a few characters
+/// ahead, those in seams are gathered and blended together, and a large crowd is shared among threads.
+class Posing {
+ public:
+  /// It takes no more threads than it has this many characters for. With fewer, waking one costs what it saves.
+  static constexpr std::size_t kLeastCharactersAThread = 128;
+
+  Posing(std::vector<Watched> watched, PosingThreads& threads);
+
+  std::size_t threads() const { return helpers_.size() + 1; }
+
+  // For the tick thread. Both are real-time safe.
+
+  /// It waits only for those of its own threads that have taken a share. `surroundings` have the time of `now`.
+  void prepare(Tick tick, const TickPlan::Step& step, const ProgramTime& now, const Surroundings& surroundings,
+               EvaluationScratch& scratch);
+
+  /// The frames that it last prepared are thrown away.
+  void discard();
+
+ private:
+  class Line;
+
+  struct Member {
+    CharacterId character = 0;
+    std::uint32_t rig = 0;             ///< An index into a thread's workspaces.
+    const Program* program = nullptr;  ///< In the step that it was last prepared for. Null if it is not there.
+    Footprint reads;                   ///< When it was last prepared.
+    Watched::Encodings encodings;
+  };
+
+  /// One tick's work.
+  struct Task {
+    Tick tick;
+    const Programs* new_programs;  ///< Null if every member has its program already.
+    const ProgramTime& now;
+    const Surroundings& surroundings;
+  };
+
+  /// The next members that no thread has taken. There are fewer each time, so that the threads finish together.
+  std::span<Member> take_share();
+  void work(const Task& task, std::size_t thread, EvaluationScratch& scratch);
+
+  std::vector<Member> members_;  ///< Those of one rig are together.
+  std::vector<std::shared_ptr<PosingThread>> helpers_;
+  std::vector<std::vector<std::vector<PoseWorkspace>>> workspaces_;  ///< For each thread, and for each rig.
+  std::uint64_t step_ = 0;                                           ///< The serial of the last one.
+  std::atomic<std::size_t> next_member_ = 0;
+};
+
+}  // namespace mocapd
