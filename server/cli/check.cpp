@@ -110,7 +110,7 @@ std::size_t count_skipped(const Library& library) {
 }  // namespace
 
 void run_check(const ServeOptions& options) {
-  const Stage stage = load_stage(options.config, run_cue);
+  const Stage stage = load_stage(options.config, run_cue, options.shard);
   const StageConfig config = with_ports(stage.config(), options.ports);
   control_token(config);
   stream_token(config);

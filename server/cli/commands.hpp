@@ -21,6 +21,7 @@ struct Ports {
 
 struct ServeOptions {
   std::filesystem::path config;
+  Shard shard;
   Ports ports;
   bool fresh = false;  ///< Start from the stage file, and set any saved state aside.
 };
@@ -66,6 +67,7 @@ struct ConvertOptions {
 
 struct RenderOptions {
   std::filesystem::path config;
+  Shard shard;
   std::optional<std::string> character;
   std::optional<Seconds> seconds;
   bool all = false;

@@ -185,6 +185,7 @@ CLI::App& declare(CLI::App& app, RenderOptions& options) {
   CLI::App& command =
       *app.add_subcommand("render", "Write the frames that the server would stream for a character, one a tick");
   add(command, "-c,--config", "FILE", options.config, as_is, "The stage file")->required();
+  add(command, "--shard", "K/N", options.shard, Shard::parse, "Only the characters of this part, such as 2/4");
   CLI::Option* character =
       add(command, "--character", "NAME", options.character, as_is, "Whose playlist; the first character's by default");
   CLI::Option* all = command.add_flag("--all", options.all, "Write every character: OUT is one .glb file, or a folder");
@@ -227,6 +228,8 @@ int run(int count, char** arguments) {
   log::Level level = log::Level::Info;
   log::Style style = log::Style::Text;
   add(app, "-c,--config", "FILE", serve.config, as_is, "The stage file to serve");
+  const CLI::Option* shard = add(app, "--shard", "K/N", serve.shard, Shard::parse,
+                                 "Serve only this part of a stage that several servers share, such as 2/4");
   app.add_flag("--check", check, "Only load the stage, and report on it");
   app.add_flag("--fresh", serve.fresh, "Start from the stage file, and set the saved state aside");
   add_ports(app, serve.ports);
@@ -252,11 +255,11 @@ int run(int count, char** arguments) {
   try {
     app.parse(count, arguments);
     const bool has_stage_options =
-        !serve.config.empty() || check || serve.fresh || serve.ports.stream || serve.ports.control || serve.ports.web;
+        !serve.config.empty() || check || serve.fresh || shard->count() > 0 || serve.ports.stream || serve.ports.control || serve.ports.web;
     if (chosen && has_stage_options) {
       throw CLI::ValidationError(
-          "--config, --check, --fresh, --stream, --control and --web do not go with this subcommand, or go after its "
-          "name");
+          "--config, --shard, --check, --fresh, --stream, --control and --web do not go with this subcommand, or go "
+          "after its name");
     }
     if (!chosen && serve.config.empty()) {
       throw CLI::ValidationError("Give --config with a stage file, or a subcommand such as: mocapd play CLIP");

@@ -99,10 +99,10 @@ bool is_one_scene(const RenderOptions& options) {
 void run_render(const RenderOptions& options) {
   if (options.all) {
     const bool as_one_file = is_one_scene(options);
-    return render_all(load_stage(options.config, run_cue), options, as_one_file);
+    return render_all(load_stage(options.config, run_cue, options.shard), options, as_one_file);
   }
   output_format(options.output.path);
-  render_one(load_stage(options.config, run_cue), options);
+  render_one(load_stage(options.config, run_cue, options.shard), options);
 }
 
 }  // namespace mocapd

@@ -98,6 +98,7 @@ class Server {
     show_.start();
     log::info("mocapd {} is ticking at {} Hz; characters: {}, clip files: {}", MOCAPD_VERSION, show_.config().tick_rate,
               show_.editor.cast().size(), show_.editor.library()->entries().size());
+    if (const Shard& shard = show_.config().shard; !shard.is_whole()) log::info("this is shard {}", shard.text());
     if (!show_.config().state_dir) {
       log::warning(
           "nothing is saved, so every edit is lost when the server stops; {}",
@@ -188,7 +189,8 @@ void serve(Stage stage, const ServeOptions& options) {
   std::signal(SIGPIPE, SIG_IGN);  // The show goes on if whatever reads the log goes away.
   allow_many_sockets();
   keep_heap_small();
-  const StageConfig config = with_ports(stage.config(), options.ports);
+  StageConfig config = with_ports(stage.config(), options.ports);
+  config.characters = std::vector<CharacterConfig>();  // This lasts as long as the server, and they may be many.
   check_outputs_fit(config, stage.opening_cast());
   const log::Live live_log;
   Server(std::move(stage), config, options).run(options.config);
@@ -196,7 +198,7 @@ void serve(Stage stage, const ServeOptions& options) {
 
 void run_serve(const ServeOptions& options) {
   std::signal(SIGHUP, SIG_IGN);  // Until there is a show to reload.
-  serve(load_stage(options.config, run_cue), options);
+  serve(load_stage(options.config, run_cue, options.shard), options);
 }
 
 }  // namespace mocapd

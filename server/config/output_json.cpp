@@ -97,7 +97,7 @@ FieldTable<UdpOutputConfig> udp_fields(bool is_multicast) {
   auto table = output_fields<Output>(is_multicast ? "multicast" : "udp").add_all(address, &Output::address);
   if (is_multicast) add_multicast_fields(table);
   const auto format = [](auto& output) -> auto& { return output.options.format; };
-  return table.add("characters", &Output::characters, name_set(kMostCharacters), kWhichCharacters)
+  return table.add("characters", &Output::characters, name_set(kMostWrittenCharacters), kWhichCharacters)
       .add("format", format, choice<Format>(kFormatNames), "What a frame holds.")
       .add_all(view_fields(), &Output::options)
       .add("describe_every", &Output::describe_every, seconds(0.05, 60),
@@ -145,7 +145,7 @@ FieldTable<OscOutputConfig> osc_output_fields() {
       .add_all(receiver_fields(), &Output::address)
       .required()
       .add("prefix", &Output::prefix, value::name(), "What every address starts with.")
-      .add("characters", &Output::characters, name_set(kMostCharacters), kWhichCharacters)
+      .add("characters", &Output::characters, name_set(kMostWrittenCharacters), kWhichCharacters)
       .add("format", format, choice_among<Format>(kFormatNames, {Format::Segments, Format::World}),
            "What a joint's message holds.")
       .add_all(space_fields(), &Output::options)
@@ -175,7 +175,7 @@ FieldTable<NatNetOutputConfig> natnet_fields() {
       .add("multicast", &Output::is_multicast, boolean(), "Whether frames go to a group, and not to each client.")
       .add("group", &Output::group, name(), "The IPv4 multicast group.");
   add_multicast_fields(table);
-  return table.add("characters", &Output::characters, name_set(kMostCharacters), kWhichCharacters)
+  return table.add("characters", &Output::characters, name_set(kMostWrittenCharacters), kWhichCharacters)
       .add_all(selection_fields(), &Output::options)
       .add("up", axes, choice_among<Axes>(kUpNames, {Axes::Default, Axes::Blender}), "The axis that points up.")
       .add("skeletons", &Output::has_skeletons, boolean(), "Whether each character is sent as a skeleton.")
@@ -221,7 +221,7 @@ FieldTable<NatsOutputConfig> nats_fields() {
       .add("url", &Output::urls, broker_urls(),
            "One broker, or several of a cluster. By default it is nats://127.0.0.1:4222.")
       .add("subject", &Output::subject, name(), "What every subject starts with.")
-      .add("characters", &Output::characters, name_set(kMostCharacters), kWhichCharacters)
+      .add("characters", &Output::characters, name_set(kMostWrittenCharacters), kWhichCharacters)
       .add("formats", &Output::formats,
            list<Format, std::set<Format>>(choice<Format>(kFormatNames), kFormatNames.size()),
            "The formats to publish. By default all four are published.")

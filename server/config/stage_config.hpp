@@ -11,6 +11,7 @@
 #include "config/character_settings.hpp"
 #include "config/input_config.hpp"
 #include "config/output_config.hpp"
+#include "config/shard.hpp"
 #include "config/show_config.hpp"
 #include "library/clip_listing.hpp"
 
@@ -88,6 +89,7 @@ struct StageConfig {
   std::optional<ShowConfig> show;
 
   std::vector<InputConfig> inputs;
+  Shard shard;  ///< From the command line. `characters` still has those of every shard.
 
   // What it was read from, but for the characters. An exported stage starts from it. The document may be null.
   std::shared_ptr<const Json> document;

@@ -67,7 +67,7 @@ ValueType<CharacterConfig> character_type() {
   const auto type = FieldTable<CharacterConfig>()
                         .add("name", name, value::name(), "A name that no other character has.")
                         .required()
-                        .add("count", &CharacterConfig::count, value::whole_number(1, kMostCharacters),
+                        .add("count", &CharacterConfig::count, value::whole_number(1, kMostWrittenCharacters),
                              "Makes so many characters, with -1, -2 and so on after the name.")
                         .add_all(character_fields(), &CharacterConfig::settings)
                         .add_custom("playlist", playlist_schema,
@@ -154,14 +154,14 @@ void check_inputs_differ(const Field& list, const std::vector<InputConfig>& inpu
 /// Each has to be unlike the rest.
 std::set<std::string> names_of_characters(const Field& list, std::vector<CharacterConfig>& characters) {
   std::set<std::string> names;
-  const std::vector<Field> fields = list.elements(kMostCharacters);
+  const std::vector<Field> fields = list.elements(kMostWrittenCharacters);
   for (std::size_t index = 0; index < fields.size(); ++index) {
     const Field name = fields[index]["name"];
     if (!name.is_text()) continue;
     characters[index].settings.name = name.text();  // Even one that is wrong is known by its name.
     const std::optional<std::size_t> count = characters[index].count;
-    if (names.size() + count.value_or(1) > kMostCharacters) {
-      list.fail(fmt::format("their counts come to more than the limit of {}", kMostCharacters), Fault::Limit);
+    if (names.size() + count.value_or(1) > kMostWrittenCharacters) {
+      list.fail(fmt::format("their counts come to more than the limit of {}", kMostWrittenCharacters), Fault::Limit);
     }
     name.read_apart([&] {
       for (std::size_t copy = 0; copy < count.value_or(1); ++copy) {
@@ -215,7 +215,7 @@ const FieldTable<StageConfig>& stage_fields() {
           .add(
               "gaits", [](auto& config) -> auto& { return config.library.gaits; }, gaits_type(),
               "Sets of locomotion clips, by name.")
-          .add("characters", &Config::characters, list(character_type(), kMostCharacters),
+          .add("characters", &Config::characters, list(character_type(), kMostWrittenCharacters),
                "The characters that open the show.")
           .add("show", &Config::show, show_type(), "One clock for every character, with its cues and its timecode.")
           .add("stream", &Config::stream, stream_type(), "The stream port, on TCP and UDP.")
@@ -236,6 +236,19 @@ const FieldTable<StageConfig>& stage_fields() {
 }
 
 }  // namespace
+
+StageConfig for_shard(StageConfig config, const Shard& shard) {
+  config.shard = shard;
+  if (shard.is_whole()) return config;
+  if (!config.epoch) {
+    throw InputError(Fault::NotConfigured, "is needed with --shard, so that the servers keep in step", "epoch");
+  }
+  // Servers on one machine would otherwise write over each other's files.
+  const std::string own = fmt::format("shard-{}-of-{}", shard.number, shard.count);
+  if (config.state_dir) *config.state_dir /= own;
+  if (config.recordings_dir) *config.recordings_dir /= own;
+  return config;
+}
 
 StageConfig read_stage_config(const Json& document, const DocumentContext& context) {
   StageConfig config = stage_fields().read(Field(document, &context));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "stage/copies.hpp"
+
 namespace mocapd {
 namespace {
 
@@ -43,17 +45,33 @@ OrderedJson with_parameters(const Field& call, const Method& method, std::string
   });
 }
 
+/// Every shard is given the whole of a cue or a transaction, and passes over the calls that are for the others.
+OrderedJson alter_cast(Draft& draft, const Method& method, const Field& parameters, const SavedPlaylists& saved) {
+  const Shard& shard = draft.context().shard;
+  if (is_for_another_shard(parameters, shard)) return {{"shard", shard.owner_of(parameters["character"].text()).text()}};
+  for (const Field& other : {parameters["at"]["character"], parameters["face"]}) {
+    if (other.is_text()) shard.require(other.text(), other.path());
+  }
+  return std::get<Alteration>(method.run)(draft, parameters, saved);
+}
+
 void make_call_of_cue(Draft& draft, const Field& call, const SavedPlaylists& saved) {
   const Method& method = method_of(call);
-  const Alteration* alter = std::get_if<Alteration>(&method.run);
-  if (alter == nullptr) {
+  if (!std::holds_alternative<Alteration>(method.run)) {
     call["method"].fail("a cue takes only methods that change characters, playlists or the transport");
   }
   with_parameters(call, method, "does not go in a cue, whose calls all land at its time",
-                  [&](const Field& given) { return (*alter)(draft, given, saved); });
+                  [&](const Field& given) { return alter_cast(draft, method, given, saved); });
 }
 
 }  // namespace
+
+bool is_for_another_shard(const Field& parameters, const Shard& shard) {
+  if (shard.is_whole() || !parameters["character"].is_text()) return false;
+  std::optional<std::size_t> count;
+  if (parameters["count"]) count = parameters["count"].whole_number(1, kMostWrittenCharacters);
+  return !has_any_copy(parameters["character"].text(), count, shard);
+}
 
 OrderedJson make_change(StageDraft& draft, const Method& method, const Field& parameters, const SavedPlaylists& saved) {
   if (const auto* change = std::get_if<StageChange>(&method.run)) return (*change)(draft, parameters, saved);
@@ -61,7 +79,7 @@ OrderedJson make_change(StageDraft& draft, const Method& method, const Field& pa
     return make_change(draft, *of_clock, parameters, saved);
   }
   OrderedJson result;
-  const CastEdit edit = [&](Draft& cast) { result = std::get<Alteration>(method.run)(cast, parameters, saved); };
+  const CastEdit edit = [&](Draft& cast) { result = alter_cast(cast, method, parameters, saved); };
   if (is_improvised(method.name) || is_passing_gesture(draft, method, parameters)) {
     draft.improvise(edit);
   } else if (const EditReach reach = draft.edit(edit); reach != EditReach::Both) {

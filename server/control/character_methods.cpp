@@ -31,12 +31,12 @@ OrderedJson create_character(Draft& draft, const Field& parameters, const SavedP
   playlist.allow(keys, kReportedPlaylistKeys);
   settings.playlist = requested_playlist(draft.library(), playlist, {});
   std::optional<std::size_t> count;
-  if (parameters["count"]) count = parameters["count"].whole_number(1, kMostCharacters);
+  if (parameters["count"]) count = parameters["count"].whole_number(1, kMostWrittenCharacters);
 
   std::vector<GroundPoint> taken = settings.wander ? where_all_stand(draft) : std::vector<GroundPoint>();
   if (settings.place) taken.emplace_back(settings.place->x, settings.place->z);
   OrderedJson result;
-  for (CharacterSettings& copy : copies_of(settings, count)) {
+  for (CharacterSettings& copy : copies_of(settings, count, draft.context().shard)) {
     place_wanderer(copy, taken);
     const CharacterId id = draft.create(copy);
     if (result.is_null()) result = {{"id", id}, {"revision", draft[id].playlist_revision}};

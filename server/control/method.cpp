@@ -14,6 +14,8 @@
 namespace mocapd {
 namespace {
 
+constexpr int kOtherShard = -32004;
+
 void add_what_every_change_has(Method& method) {
   method.parameters.push_back(
       {"at_tick", "integer", "The tick on which it is to land. If that is past, it lands now."});
@@ -92,6 +94,9 @@ OrderedJson call(Session& session, const Method& method, const Json& parameters)
   } catch (const InputError&) {
     if (method.name == "clip.add") session.upload.reset();  // The next piece would leave a hole.
     throw;
+  }
+  if (const Shard& shard = session.show().config().shard; is_for_another_shard(given, shard)) {
+    throw MethodError(kOtherShard, "other_shard", shard.where_is(given["character"].text()));
   }
   if (const Query* query = std::get_if<Query>(&method.run)) return (*query)(session, given);
 

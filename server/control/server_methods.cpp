@@ -65,6 +65,7 @@ OrderedJson status(Session& session, const Field&) {
                       {"folders", folders_of(show.config(), library->config())},
                       {"gaits", std::move(gaits)},
                       {"characters", report(status_of(state.at(shown_tick)))}};
+  if (const Shard& shard = show.config().shard; !shard.is_whole()) json["shard"] = shard.text();
   if (state.show) json["show"] = report(show, *state.show, shown_tick);
   return json;
 }
@@ -119,6 +120,7 @@ std::vector<Method> server_methods() {
          true},
         {"gaits", "string[]", "The names of the stage's gaits.", true},
         kCharacters,
+        {"shard", "string", "Its part, such as 2/4, if several servers share its stage."},
         {"show", "object", "If the stage has one: what show.get gives, but for the cues."}}},
       {"subscriber.list",
        "Lists the subscribers.",

@@ -79,6 +79,9 @@ OrderedJson get_show(Session& session, const Field&) {
 
 OrderedJson export_live_stage(Session& session, const Field& parameters) {
   const StageEditor& editor = session.show().editor;
+  if (!session.show().config().shard.is_whole()) {
+    throw InputError(Fault::NotConfigured, "a shard has only some of the characters, so it cannot give a stage file");
+  }
   std::optional<std::filesystem::path> folder;
   if (const Field given = parameters["folder"]) {
     folder = given.text();

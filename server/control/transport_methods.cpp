@@ -13,6 +13,9 @@ namespace {
 
 constexpr double kMostSteps = 1e6;
 
+/// Whether the stage has one character, on all of its shards.
+bool is_solo(const Draft& draft) { return draft.cast().size() == 1 && draft.context().shard.is_whole(); }
+
 /// The named character, or else every one that has a rig.
 std::vector<CharacterId> chosen_characters(const Draft& draft, const Field& parameters) {
   if (parameters["character"]) return {one_rigged_character(draft.cast(), parameters).id};
@@ -31,7 +34,7 @@ OrderedJson change_playbacks(Draft& draft, const Field& parameters, const Draft:
     try {
       if (check) check(draft[id].playback().timeline());
     } catch (const InputError& error) {
-      if (parameters["character"] || draft.cast().size() == 1) throw;
+      if (parameters["character"] || is_solo(draft)) throw;
       throw InputError(error.fault(), fmt::format("for {}, {}", in_quotes(draft[id].name), error.reason()),
                        error.path());
     }
@@ -76,7 +79,7 @@ OrderedJson step(Draft& draft, const Field& parameters, const SavedPlaylists&) {
 OrderedJson go_on(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   std::optional<bool> is_now;
   if (parameters["when"]) is_now = parameters["when"].choice(std::array<std::string_view, 2>{"now", "end"}) == 0;
-  const bool only_those_waiting = !parameters["character"] && draft.cast().size() > 1;
+  const bool only_those_waiting = !parameters["character"] && !is_solo(draft);
   return change_playbacks(draft, parameters, [&](const Playback& playback, FineTick tick) {
     const PlaybackStatus status = playback.status_at(tick);
     if (only_those_waiting && !status.waiting) return playback;
@@ -93,7 +96,8 @@ OrderedJson cut_to_item(Draft& draft, const Field& parameters, std::optional<Sec
   const Field name = parameters["item"];
   const std::vector<CharacterId> chosen = chosen_characters(draft, parameters);
   const auto has_it = [&](CharacterId id) { return item_named(*draft[id].playlist, name).has_value(); };
-  if (chosen.size() != 1 && std::ranges::none_of(chosen, has_it)) {
+  const bool has_them_all = parameters["character"] || draft.context().shard.is_whole();
+  if (has_them_all && chosen.size() != 1 && std::ranges::none_of(chosen, has_it)) {
     name.fail("no character's playlist has the item " + printable(name.json().dump()), Fault::UnknownItem);
   }
   const auto cut_if_it_has = [&](const Playback& playback, FineTick tick) {
@@ -101,7 +105,7 @@ OrderedJson cut_to_item(Draft& draft, const Field& parameters, std::optional<Sec
     return item ? playback.cut_to(tick, *item, blend) : playback;
   };
   return change_playbacks(draft, parameters, cut_if_it_has, {}, [&](const Timeline& timeline) {
-    if (chosen.size() == 1) find_item(timeline.playlist(), name);
+    if (has_them_all && chosen.size() == 1) find_item(timeline.playlist(), name);
   });
 }
 
@@ -124,7 +128,7 @@ OrderedJson cut(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   if (!parameters["item"] && !parameters["clip"]) {
     parameters["item"].fail_expecting(R"(an id or a label, or else a "clip")");
   }
-  if ((parameters["character"] || draft.cast().size() == 1) &&
+  if ((parameters["character"] || is_solo(draft)) &&
       one_rigged_character(draft.cast(), parameters).program->wander) {
     parameters["character"].fail("wanders, so it has no cuts; call wander.remove first, or play the clip as a layer",
                                  Fault::Conflict);

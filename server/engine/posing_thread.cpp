@@ -7,9 +7,8 @@
 namespace mocapd {
 
 PosingThread::PosingThread(std::size_t number, int priority) {
-  scratch_.reserve(kMostPosedJoints, kMostPosedCurves);
   thread_ = std::jthread([this, number, priority] {
-    become_tick_thread(priority, "mocapd-posing");
+    keep_to_ticks("mocapd-posing", priority);
     run(number);
   });
 }
@@ -39,14 +38,17 @@ void PosingThread::run(std::size_t number) {
   }
 }
 
-PosingThreads::PosingThreads(std::optional<std::size_t> most, int priority)
-    : most_(most.value_or(std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, kMostByDefault))),
-      priority_(priority) {}
+PosingThreads::PosingThreads(std::optional<std::size_t> most, int priority) {
+  const std::size_t count = most.value_or(std::min<std::size_t>(std::thread::hardware_concurrency(), kMostByDefault));
+  for (std::size_t number = 1; number < count; ++number) {
+    threads_.push_back(std::make_shared<PosingThread>(number, priority));
+  }
+}
 
 std::vector<std::shared_ptr<PosingThread>> PosingThreads::helpers(std::size_t wanted) {
-  const std::size_t count = std::min(wanted, most_ - 1);
-  while (started_.size() < count) started_.push_back(std::make_shared<PosingThread>(started_.size() + 1, priority_));
-  return {started_.begin(), started_.begin() + static_cast<std::ptrdiff_t>(count)};
+  const std::size_t count = std::min(wanted, threads_.size());
+  for (; with_room_ < count; ++with_room_) threads_[with_room_]->make_room();
+  return {threads_.begin(), threads_.begin() + static_cast<std::ptrdiff_t>(count)};
 }
 
 }  // namespace mocapd

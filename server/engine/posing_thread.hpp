@@ -21,12 +21,15 @@ class PosingThread {
   /// `thread` is its number, and the tick thread's is 0.
   using Job = std::function<void(std::size_t thread, EvaluationScratch& scratch)>;
 
-  /// See become_tick_thread for the priority.
+  /// See keep_to_ticks for the priority.
   PosingThread(std::size_t number, int priority);
   ~PosingThread();
 
   PosingThread(const PosingThread&) = delete;
   PosingThread& operator=(const PosingThread&) = delete;
+
+  /// Comes before its first job, so that one which is never wanted takes no memory.
+  void make_room() { scratch_.reserve(kMostPosedJoints, kMostPosedCurves); }
 
   // For the tick thread, in turn.
 
@@ -46,7 +49,8 @@ class PosingThread {
   std::jthread thread_;
 };
 
-/// Starts each of those threads when it is first wanted, so that a small stage has none. One thread uses it at a time.
+/// All of those threads. They start with it, since each keeps the niceness of the thread that starts it. One thread uses
+/// it at a time.
 class PosingThreads {
  public:
   /// Without a setting, there is one thread for each core, up to this many.
@@ -59,9 +63,8 @@ class PosingThreads {
   std::vector<std::shared_ptr<PosingThread>> helpers(std::size_t wanted);
 
  private:
-  std::size_t most_;
-  int priority_;
-  std::vector<std::shared_ptr<PosingThread>> started_;
+  std::vector<std::shared_ptr<PosingThread>> threads_;
+  std::size_t with_room_ = 0;
 };
 
 }  // namespace mocapd

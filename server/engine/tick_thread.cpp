@@ -44,17 +44,21 @@ void block_signals() {
 
 }  // namespace
 
-void become_tick_thread(int priority, const char* name) {
+int keep_to_ticks(const char* name, int priority) {
   block_signals();
   ::pthread_setname_np(::pthread_self(), name);
   ::prctl(PR_SET_TIMERSLACK, 1);  // The kernel otherwise lets each sleep run 50 us over.
   const sched_param parameters{priority};
   const int failure = priority == 0 ? 0 : ::pthread_setschedparam(::pthread_self(), SCHED_FIFO, &parameters);
-  if (failure != 0) {
+  ask_for_short_slices();
+  return failure;
+}
+
+void become_tick_thread(int priority) {
+  if (const int failure = keep_to_ticks("mocapd-tick", priority); failure != 0) {
     log::warning("stream.priority: the tick runs at ordinary priority, since real-time priority {} is refused: {}",
                  priority, std::generic_category().message(failure));
   }
-  ask_for_short_slices();
 }
 
 }  // namespace mocapd

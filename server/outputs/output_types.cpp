@@ -54,7 +54,8 @@ Output open_one(const NatsOutputConfig& config, const OutputContext& /*context*/
 #endif
 
 /// They may come later, so a name that the stage lacks is no error.
-void warn_of_absent(const std::set<std::string>& characters, const std::set<std::string>& joints, const Cast& cast) {
+void warn_of_absent(const std::set<std::string>& characters, const std::set<std::string>& joints, const Cast& cast,
+ const Shard& shard) {
   std::vector<std::string> known_characters;
   std::set<std::string> known_joints;
   for (const CharacterId id : cast.ids()) {
@@ -70,17 +71,19 @@ void warn_of_absent(const std::set<std::string>& characters, const std::set<std:
                    suggestion(name, known));
     }
   };
-  warn("character", characters, known_characters);
+  std::set<std::string> own = characters;
+  std::erase_if(own, [&](const std::string& name) { return !shard.has(name) || cast.named(name) != nullptr; });
+  warn("character", own, known_characters);
   if (!known_joints.empty()) warn("joint", joints, {known_joints.begin(), known_joints.end()});
 }
 
 template <class Config>
-void check_fit_of(const Config& config, const Cast& cast) {
-  warn_of_absent(config.characters, config.options.joints, cast);
+void check_fit_of(const Config& config, const Cast& cast, const Shard& shard) {
+  warn_of_absent(config.characters, config.options.joints, cast, shard);
 }
 
-void check_fit_of(const VmcOutputConfig& config, const Cast& cast) {
-  warn_of_absent({config.character}, {}, cast);
+void check_fit_of(const VmcOutputConfig& config, const Cast& cast, const Shard& shard) {
+  warn_of_absent({config.character}, {}, cast, shard);
   const Character* character = cast.named(config.character);
   if (character != nullptr && character->body) check_vmc_rig(*character->body->rig, config);
 }
@@ -110,8 +113,8 @@ void check_opening(const OutputConfig& config, const std::string& section) {
   std::visit(check, config);
 }
 
-void check_fit(const OutputConfig& config, const Cast& cast) {
-  std::visit([&](const auto& one) { check_fit_of(one, cast); }, config);
+void check_fit(const OutputConfig& config, const Cast& cast, const Shard& shard) {
+  std::visit([&](const auto& one) { check_fit_of(one, cast, shard); }, config);
 }
 
 }  // namespace mocapd

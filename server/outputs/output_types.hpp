@@ -2,6 +2,7 @@
 
 // Opens and checks an output of any type. A refusal is an InputError, with the key at fault as its path.
 
+#include "config/shard.hpp"
 #include "outputs/output.hpp"
 #include "stage/cast.hpp"
 
@@ -18,6 +19,6 @@ Output open_output(const OutputConfig& config, const OutputContext& context);
 void check_opening(const OutputConfig& config, const std::string& section);
 
 /// Throws for a character that the output cannot show, and warns of names that the stage lacks.
-void check_fit(const OutputConfig& config, const Cast& cast);
+void check_fit(const OutputConfig& config, const Cast& cast, const Shard& shard);
 
 }  // namespace mocapd

@@ -135,7 +135,7 @@ bool Outputs::is_port_being_freed(const OutputConfig& config) const {
 
 void check_outputs_fit(const StageConfig& config, const Cast& cast) {
   for (std::size_t index = 0; index < config.outputs.size(); ++index) {
-    under_index("outputs", index, [&] { check_fit(config.outputs[index], cast); });
+    under_index("outputs", index, [&] { check_fit(config.outputs[index], cast, config.shard); });
   }
 }
 

@@ -4,13 +4,32 @@
 
 namespace mocapd {
 
-std::vector<CharacterSettings> copies_of(const CharacterSettings& settings, std::optional<std::size_t> count) {
-  std::vector<CharacterSettings> copies(count.value_or(1), settings);
-  for (std::size_t index = 0; count && index < *count; ++index) {
-    copies[index].name = name_of_copy(settings.name, index);
-    if (settings.wander && index > 0) copies[index].place.reset();
+std::vector<CharacterSettings> copies_of(const CharacterSettings& settings, std::optional<std::size_t> count,
+                                         const Shard& shard) {
+  std::vector<CharacterSettings> copies;
+  for (std::size_t index = 0; index < count.value_or(1); ++index) {
+    const std::string name = count ? name_of_copy(settings.name, index) : settings.name;
+    if (!shard.has(name)) continue;
+    CharacterSettings& copy = copies.emplace_back(settings);
+    copy.name = name;
+    if (settings.wander && index > 0) copy.place.reset();
+  }
+  if (copies.empty() || shard.is_whole()) return copies;
+
+  for (std::size_t aim = 0; aim < settings.aims.size(); ++aim) {
+    shard.require(settings.aims[aim].at.character, index_path("aims", aim) + ".at.character");
+  }
+  for (std::size_t item = 0; item < settings.playlist.items.size(); ++item) {
+    shard.require(settings.playlist.items[item].mark.character, index_path("playlist.items", item) + ".face");
   }
   return copies;
+}
+
+bool has_any_copy(const std::string& name, std::optional<std::size_t> count, const Shard& shard) {
+  for (std::size_t index = 0; index < count.value_or(1); ++index) {
+    if (shard.has(count ? name_of_copy(name, index) : name)) return true;
+  }
+  return false;
 }
 
 void place_wanderer(CharacterSettings& settings, std::vector<GroundPoint>& taken) {

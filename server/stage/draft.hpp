@@ -6,6 +6,7 @@
 #include <stop_token>
 #include <unordered_map>
 
+#include "config/shard.hpp"
 #include "program/layers/layer_transport.hpp"
 #include "program/layers/performer_binding.hpp"
 #include "stage/body_cache.hpp"
@@ -34,6 +35,7 @@ struct CompileContext {
   const CueRunner run_cue;
   const std::optional<TimecodeFormat> timecode;
   const std::vector<std::string> inputs;
+  Shard shard;
   TargetTapes targets;
   Compiler compiler;
   BodyCache bodies;

@@ -30,6 +30,7 @@ std::vector<std::string> clips_named_in(const StageConfig& config, const Library
     }
   }
   for (const CharacterConfig& character : config.characters) {
+    if (!has_any_copy(character.settings.name, character.count, config.shard)) continue;
     if (character.settings.rig) names.insert(*character.settings.rig);
     if (character.sequence) names.insert(character.sequence->clip);
     for (const Item& item : character.settings.playlist.items) names.insert(item.clip);
@@ -92,7 +93,7 @@ std::set<std::string> absent_characters(const StageConfig& config, const Cast& c
   for (const CharacterConfig& character : config.characters) {
     for (std::size_t copy = 0; copy < character.count.value_or(1); ++copy) {
       const std::string name = character.count ? name_of_copy(character.settings.name, copy) : character.settings.name;
-      if (cast.named(name) == nullptr) absent.insert(name);
+      if (config.shard.has(name) && cast.named(name) == nullptr) absent.insert(name);
     }
   }
   return absent;
@@ -116,6 +117,7 @@ Stage::Stage(StageConfig config, std::shared_ptr<const Library> library, StageOp
       library_(std::move(library)),
       context_(std::make_unique<CompileContext>(TickRate(config_.tick_rate), options.run_cue, timecode_of(config_),
                                                 input_names(config_))) {
+  context_->shard = config_.shard;
   const std::vector<LibraryClip> needed = library_->load_all(clips_named_in(config_, *library_), options.stop);
   std::vector<WrittenCharacter> written = read_characters(options);
   create_characters(written, options);
@@ -131,16 +133,20 @@ std::vector<WrittenCharacter> Stage::read_characters(StageOptions& options) cons
   for (std::size_t index = 0; index < config_.characters.size(); ++index) {
     const CharacterConfig& character = config_.characters[index];
     const std::string path = index_path("characters", index);
-    if (has_error_under(unread, path)) continue;
+    if (has_error_under(unread, path) || !has_any_copy(character.settings.name, character.count, config_.shard)) continue;
     try {
-      for (CharacterSettings& copy : copies_of(settings_for(character), character.count)) {
+      for (CharacterSettings& copy : copies_of(settings_for(character), character.count, config_.shard)) {
         written.push_back({std::move(copy), index});
       }
     } catch (const InputError& error) {
       options.errors.push_back(moved_under(path, about_character(character, error)));
     }
   }
-  return written;
+  if (written.size() <= kMostCharacters) return written;
+  throw InputError(Fault::Limit,
+                   fmt::format("{} are more than one server's limit of {}; share them among {}servers with --shard",
+                               written.size(), kMostCharacters, config_.shard.is_whole() ? "" : "more "),
+                   "characters");
 }
 
 void Stage::create_characters(std::span<WrittenCharacter> written, StageOptions& options) {
@@ -237,6 +243,7 @@ StageState Stage::opening_with(const Cast& cast) const {
 
 void Stage::release() {
   opening_cast_ = {};
+  config_.characters = std::vector<CharacterConfig>();
   library_.reset();
 }
 

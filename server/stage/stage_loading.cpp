@@ -54,22 +54,22 @@ StageConfig read_config(const Json& document, const Source& source, const std::f
   if (!config || !std::ranges::all_of(errors, stands_alone)) throw_if_any(errors);
   forget_pasted(ignored);
   for (const auto& [key, paths] : ignored) warn_of_ignored(source, key, paths);
-  return *config;
+  return std::move(*config);
 }
 
 }  // namespace
 
-Stage load_stage(const std::filesystem::path& path, CueRunner run_cue, const Library* earlier,
+Stage load_stage(const std::filesystem::path& path, CueRunner run_cue, const Shard& shard, const Library* earlier,
                  const std::stop_token& stop) {
   std::optional<Stage> stage;
   with_json_file(path, limits::kSmallFileBytes, [&](const Json& document, const Source& source) {
     StageOptions options{run_cue, stop};
-    const StageConfig config = read_config(document, source, path.parent_path(), options.errors);
+    StageConfig config = for_shard(read_config(document, source, path.parent_path(), options.errors), shard);
     auto library = under_path("library", [&] {
       return earlier ? std::make_shared<const Library>(config.library, *earlier, stop)
                      : std::make_shared<const Library>(config.library);
     });
-    stage.emplace(config, std::move(library), std::move(options));
+    stage.emplace(std::move(config), std::move(library), std::move(options));
   });
   return std::move(*stage);
 }

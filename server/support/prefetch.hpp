@@ -13,6 +13,7 @@ inline void prefetch(const void* start, std::size_t bytes) {
   const auto first = reinterpret_cast<std::uintptr_t>(start);
   for (std::uintptr_t line = first & ~(kLine - 1); line < first + bytes; line += kLine) {
     __builtin_prefetch(reinterpret_cast<const void*>(line));  // NOLINT(performance-no-int-to-ptr)
+    asm volatile("");  // GCC otherwise finds that the loop has no effect, and removes it.
   }
 }
 
