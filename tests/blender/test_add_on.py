@@ -35,6 +35,18 @@ def test_another_file_or_disabling_it_disconnects(blender, stage, ending):
     assert blender.get(f"update(), {HAS_TIMER}") == ["Not connected", False]
 
 
+def test_of_a_crowd_only_the_first_64_are_built_whichever_frames_an_update_gets(blender, stage):
+    blender.connect(stage.serve(*(ADA | {"name": f"extra{index}"} for index in range(66))).stream)
+    blender.run("subscriber = mocapd_blender.live.link.subscriber\n"
+                "names = {'extra63', 'extra64', 'extra65'}\n"
+                "subscriber.poll = lambda: [frame for frame in type(subscriber).poll(subscriber)\n"
+                "                           if frame.description.name in names]")
+    blender.until_status("Only 64 characters are shown")
+    blender.run("for _ in range(20): update()")
+    wait_until(lambda: blender.get("update() and 'extra63' in bpy.data.objects"), "the last that is shown")
+    assert blender.get("[each.name for each in bpy.data.objects]") == ["extra63"]
+
+
 def test_the_interface_never_waits_for_a_frozen_server(blender, stage):
     server = stage.serve(ADA)
     server.process.send_signal(signal.SIGSTOP)

@@ -1,8 +1,8 @@
 mocapd_test(client
   SOURCES
-    c_interface_test.cpp clock_test.cpp decoding_test.cpp faults_test.cpp interpolation_test.cpp merger_test.cpp
-    mocapctl_calls_test.cpp mocapctl_files_test.cpp mocapctl_output_test.cpp mocapctl_steering_test.cpp
-    network_test.cpp publisher_test.cpp recordings_test.cpp session_test.cpp values_test.cpp
+    c_interface_test.cpp clock_test.cpp crowd_test.cpp decoding_test.cpp faults_test.cpp interpolation_test.cpp
+    merger_test.cpp mocapctl_calls_test.cpp mocapctl_files_test.cpp mocapctl_output_test.cpp mocapctl_steering_test.cpp
+    network_test.cpp publisher_test.cpp recordings_test.cpp session_test.cpp values_test.cpp vicinity_test.cpp
   PRIVATE mocapd::client mocapd::c mocapctl_core mocapd_messages deps::asio)
 if(MOCAPD_WITH_NATS)
   target_sources(client_test PRIVATE nats_test.cpp)

@@ -29,7 +29,7 @@ struct Reel {
   Frame at(Nanoseconds time) const { return inbox.pose_at("ada", time).value(); }
 
   std::shared_ptr<const Description> rig;
-  Inbox inbox{16, 1s};
+  Inbox inbox{{.queue_capacity = 16, .history = 1s}};
 };
 
 void check_values(const Frame& pose, const std::vector<float>& expected) {

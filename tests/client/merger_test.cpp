@@ -53,7 +53,7 @@ struct Merging {
   float x_at(std::chrono::milliseconds time) const { return inbox.pose_at("ada", time).value().values[0]; }
 
   client::Time now{1000h};
-  client::Inbox inbox{1024};
+  client::Inbox inbox{{.queue_capacity = 1024}};
   client::Merger merger{inbox, now};
 };
 
@@ -179,7 +179,7 @@ TEST_CASE_METHOD(Merging, "A server's clock that runs slow does not make its fra
 
 TEST_CASE("Through a broker, each run's lacking description is asked for, and nonsense is only counted") {
   client::Time now(1000h);
-  client::Inbox inbox(16);
+  client::Inbox inbox({.queue_capacity = 16});
   client::BrokerSession session({}, inbox, now);
   const auto requests_after = [&](const Bytes& message) {
     session.receive(message, now);

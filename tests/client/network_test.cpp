@@ -190,7 +190,7 @@ TEST_CASE("Events arrive in order around calls, and a gap in them is never silen
     CHECK(error_of(next_event()).kind() == "disconnected");
   }
   SECTION("too many go unread") {
-    server.send_line(event('"' + std::string(std::size_t{4} << 20, 'a') + '"'));
+    server.send_line(event('"' + std::string(std::size_t{8} << 20, 'a') + '"'));
     server.send_line(event(R"({"seq":7})"));
     server.send_line(R"({"id":2,"result":1})");
     CHECK(call.get() == "1");

@@ -157,7 +157,7 @@ void check_frame(const client::Frame& pose, const Expected& expected, double tol
 void check_reply(const client::ServerMessage::Body& body, const Expected& expected) {
   const std::string type = expected["type"];
   if (type == "Welcome") {
-    const auto& [server, terms, lapse] = std::get<client::Welcome>(body);
+    const auto& [server, terms, lapse, knows_vicinity] = std::get<client::Welcome>(body);
     check_alike(
         {{"run_id", std::to_string(server.run_id)},
          {"server_version", server.version},

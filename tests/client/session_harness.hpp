@@ -12,7 +12,7 @@ struct Harness {
       : Harness({.transport = transport, .format = format, .characters = {"ada"}, .queue_capacity = capacity}) {}
 
   explicit Harness(const client::SubscriberOptions& options)
-      : inbox(options.queue_capacity, options.history), session(options, inbox, now) {}
+      : inbox(options), session(options, inbox, now) {}
 
   void receive(const std::vector<client::Bytes>& messages) {
     for (const auto& message : messages) session.receive(message, now);

@@ -187,8 +187,8 @@ TEST_CASE("A lost description is asked for, though not on every frame") {
   CHECK(harness.requests_after(0) == requests);
   CHECK(harness.take_ticks() == Ticks{4});
 
-  for (std::uint32_t view = 100; view < 300; ++view) harness.receive({frame({.tick = 5, .view = view})});
-  CHECK(harness.requests_after(0).size() == 63);
+  for (std::uint32_t view = 100; view < 1200; ++view) harness.receive({frame({.tick = 5, .view = view})});
+  CHECK(harness.requests_after(0).size() == 1023);
 }
 
 TEST_CASE("A full queue drops its oldest frames and counts them") {
@@ -198,19 +198,6 @@ TEST_CASE("A full queue drops its oldest frames and counts them") {
   CHECK(harness.take_ticks() == Ticks{4, 5});
   CHECK(harness.inbox.status().received_frames == 5);
   CHECK(harness.inbox.status().dropped_frames == 3);
-}
-
-TEST_CASE("Beyond 4,096 characters, the one that has been quiet longest is forgotten") {
-  Harness harness(Transport::Tcp);
-  for (std::uint32_t id = 1; id <= 4097; ++id) {
-    harness.now += std::chrono::microseconds(1);
-    harness.receive({description({.view = id, .character = id})});
-    if (id == 100) harness.receive({frame({.character = 1})});
-  }
-  const auto descriptions = harness.inbox.descriptions();
-  REQUIRE(descriptions.size() == 4096);
-  CHECK(descriptions[0]->character == 1);
-  CHECK(descriptions[1]->character == 3);
 }
 
 TEST_CASE("Fragments are joined in any order, among duplicates and other messages") {
@@ -227,7 +214,7 @@ TEST_CASE("An incomplete message is dropped when it is old or crowded out") {
   harness.receive({description(), pose[0], pose[1]});
   SECTION("by age") { harness.now += std::chrono::seconds(3); }
   SECTION("by count") {
-    for (std::uint64_t id = 2; id < 300; ++id) harness.receive({fragment(id, 0, 2, {})});
+    for (std::uint64_t id = 2; id < 4098; ++id) harness.receive({fragment(id, 0, 2, {})});
   }
   SECTION("by size") {
     for (std::uint16_t index = 0; index < 150; ++index) harness.receive({fragment(2, index, 1000, Bytes(60000))});

@@ -53,6 +53,15 @@ def test_watch_asks_for_every_option(stage, transport, axes, base, turn, hook):
     assert joints["Hook"][:3] == pytest.approx(hook, abs=0.01)
 
 
+@pytest.mark.parametrize("options", [("--near", "-40,30", "--within", 5),
+                                     ("--near", "3000,4000", "--within", 500, "--axes", "unreal", "--units", "cm")])
+def test_watch_prints_only_those_who_are_near(stage, transport, options):
+    server = stage.serve(standing(), standing("bo") | {"place": {"x": -40, "z": 30}})
+    result = run("mocapctl", *server.options, "watch", "--transport", transport, "--json", "--format", "world",
+                 "--frames", 6, *options)
+    assert [json.loads(line)["character"] for line in result.stdout.splitlines()] == ["bo"] * 6
+
+
 def test_watch_gives_the_streams_token(stage, transport):
     (stage.folder / "token").write_text("open sesame\n")
     server = stage.serve(standing(), stream={"port": 0, "token_file": "token"})

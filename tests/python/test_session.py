@@ -134,7 +134,7 @@ def test_fragments_join_in_any_order():
     assert [reassembler.add(Fragment(*piece), START) for piece in pieces] == [None] * 4 + [b"abc", b"xy"]
 
 
-@pytest.mark.parametrize("others, size, wait, kept", [(255, 1, 1.9, True), (0, 0, 2.1, False), (256, 1, 0, False),
+@pytest.mark.parametrize("others, size, wait, kept", [(4095, 1, 1.9, True), (0, 0, 2.1, False), (4096, 1, 0, False),
                                                       (130, 65000, 0, False)])
 def test_incomplete_messages_are_bounded(others, size, wait, kept):
     reassembler = Reassembler()

@@ -1,6 +1,7 @@
 """The connection, and the timer that brings its frames into the scene. Only the subscriber's thread ever waits."""
 from __future__ import annotations
 
+import heapq
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -49,7 +50,8 @@ def connect(scene: Any, token: str) -> None:
     link.subscriber = mocapd.Subscriber(
         settings.address, transport="udp" if settings.transport == "UDP" else "tcp",
         characters=[settings.character] if settings.character else [], format="local" if is_armature else "segments",
-        axes="blender", metres_per_unit=scene.unit_settings.scale_length, token=token or None, queue_capacity=4096)
+        axes="blender", metres_per_unit=scene.unit_settings.scale_length, token=token or None, queue_capacity=4096,
+        queue_grows=True)
     link.puppet_class, link.address, link.notes = PUPPET_CLASSES[settings.target], settings.address, []
     originals.forget_all()
     bpy.context.view_layer.update()  # A script may have just moved an avatar.
@@ -149,7 +151,13 @@ def _show(frames: list[mocapd.Frame], deadline: float) -> dict[tuple[str, str], 
     """Poses each character as its newest frame. Returns the puppets by name and rig."""
     newest = sorted({frame.description.name: frame for frame in frames}.values(),
                     key=lambda frame: frame.description.character)
-    link.notes = [f"Only {MAX_CHARACTERS} characters are shown"] if len(newest) > MAX_CHARACTERS else []
+    link.notes = []
+    streamed = link.subscriber.descriptions if link.subscriber else {}
+    if len(streamed) > MAX_CHARACTERS:
+        # An update gets only some of a crowd's frames, so choosing among those would in time build every character.
+        last_shown = heapq.nsmallest(MAX_CHARACTERS, (each.character for each in streamed.values()))[-1]
+        newest = [frame for frame in newest if frame.description.character <= last_shown]
+        link.notes = [f"Only {MAX_CHARACTERS} characters are shown"]
     avatars = _avatars()
     puppets: dict[tuple[str, str], Puppet] = {}
     has_built = False

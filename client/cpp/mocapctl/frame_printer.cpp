@@ -54,13 +54,18 @@ std::string strongest_curves(const std::vector<float>& values, const std::vector
 }  // namespace
 
 std::string FramePrinter::text_for(const client::Frame& frame) {
-  if (labels_.size() > max_characters) labels_.clear();
+  if (labels_.size() > max_labels_) forget_departed();
   Labels& labels = labels_[frame.description->character];
-  const bool is_new = labels.description != frame.description;
+  const bool is_new = labels.description.lock() != frame.description;
   if (is_new) labels = labels_for(frame.description);
 
   if (json_) return json_line(frame, labels);
   return (is_new ? heading(*frame.description) : "") + readable_line(frame, labels);
+}
+
+void FramePrinter::forget_departed() {
+  std::erase_if(labels_, [](const auto& entry) { return entry.second.description.expired(); });
+  max_labels_ = 2 * labels_.size();
 }
 
 FramePrinter::Labels FramePrinter::labels_for(const std::shared_ptr<const client::Description>& description) const {

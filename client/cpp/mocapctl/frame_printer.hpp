@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "mocapd/client/frame.hpp"
@@ -20,20 +20,20 @@ class FramePrinter {
  private:
   /// A description's names, escaped once and not on every tick.
   struct Labels {
-    std::shared_ptr<const client::Description> description;
+    std::weak_ptr<const client::Description> description;
     std::string character;
     std::vector<std::string> joints;
     std::vector<std::string> curves;
   };
 
-  static constexpr std::size_t max_characters = 4096;  ///< Beyond it, all labels are made again.
-
+  void forget_departed();
   Labels labels_for(const std::shared_ptr<const client::Description>& description) const;
   static std::string json_line(const client::Frame& frame, const Labels& labels);
   static std::string readable_line(const client::Frame& frame, const Labels& labels);
 
   bool json_;
-  std::map<std::uint32_t, Labels> labels_;  ///< By character.
+  std::unordered_map<std::uint32_t, Labels> labels_;  ///< By character.
+  std::size_t max_labels_ = 0;  ///< Beyond it, those of the characters that have gone are dropped.
 };
 
 }  // namespace mocapd::ctl

@@ -51,6 +51,11 @@ std::optional<double> parse_units(std::string_view text) {
   return metres >= 1e-6 && metres <= 1000 ? metres : std::nullopt;
 }
 
+std::optional<double> parse_distance(std::string_view text) {
+  const auto distance = parse_seconds(text);
+  return distance >= 0 ? distance : std::nullopt;
+}
+
 std::optional<std::uint16_t> parse_divisor(std::string_view text) {
   const auto count = parse_count(text);
   return count && *count <= UINT16_MAX ? std::optional(static_cast<std::uint16_t>(*count)) : std::nullopt;
@@ -125,6 +130,30 @@ CLI::Option* add_nats(CLI::App& watch, Invocation& out) {
   return urls;
 }
 
+/// Returns the option that the other needs.
+CLI::Option* add_vicinity(CLI::App& watch, std::optional<client::Vicinity>& vicinity) {
+  auto* point = add_value(watch, "--near", "X,Z", "Only the characters near this point on the ground (X,Y if Z is up)",
+                          [&](const std::string& text) {
+                            const Json ground = type::ground_point.read(text);
+                            if (!vicinity) vicinity.emplace();
+                            vicinity->x = ground["x"].get<double>();
+                            vicinity->z = ground["z"].get<double>();
+                          });
+  auto* radius = add_value(watch, "--within", "DISTANCE", "How near they must be; both are in the --axes and --units",
+                           [&](const std::string& text) {
+                             if (!vicinity) vicinity.emplace();
+                             vicinity->radius = expect(parse_distance(text), "a distance of 0 or more", text);
+                           });
+  radius->needs(point);
+  return point->needs(radius);
+}
+
+/// `--near` is read before the axes are known, as though Y were up.
+void lay_vicinity_on_ground(client::SubscriberOptions& stream) {
+  const bool is_z_up = stream.axes == client::Axes::Unreal || stream.axes == client::Axes::Blender;
+  if (stream.vicinity && is_z_up) std::swap(stream.vicinity->y, stream.vicinity->z);
+}
+
 void add_watch(CLI::App& app, Invocation& out) {
   CLI::App& watch = add_lasting(app, out, Command::Watch, "watch", "Print frames as they arrive", "--frames",
                                 "Exit after N frames, of all characters together");
@@ -151,7 +180,8 @@ void add_watch(CLI::App& app, Invocation& out) {
                 }),
       add_values(watch, "--joint", "NAME", "Only this joint; repeat it for several",
                  [&](const std::string& text) { stream.joints.push_back(text); }),
-      watch.add_flag("--packed-rotations", stream.packed_rotations, "48-bit quaternions, for local and world")};
+      watch.add_flag("--packed-rotations", stream.packed_rotations, "48-bit quaternions, for local and world"),
+      add_vicinity(watch, stream.vicinity)};
 
   auto* listen = add_value(watch, "--listen", "HOST:PORT", "Take what a udp or multicast output sends there",
                            [&](const std::string& text) {
@@ -262,6 +292,7 @@ std::optional<Invocation> parse_command_line(int argc, const char* const* argv) 
     throw UsageError(error.what());
   }
   require_command(app, invocation);
+  lay_vicinity_on_ground(invocation.stream);
   if (invocation.control.empty()) invocation.control.push_back({.port = client::default_control_port});
   return invocation;
 }

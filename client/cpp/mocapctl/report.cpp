@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -268,6 +269,22 @@ std::string report(std::string_view method, const Json& result) {
       {"input.list", inputs_report}};
   const auto found = reports.find(method);
   return found == reports.end() ? change_report(result) : found->second(result);
+}
+
+std::string top_report(Json reading, std::optional<int> rows) {
+  const std::string subscribers = '\n' + subscribers_report(reading);
+  Json& status = reading["status"];
+  if (!rows || !field(status, "characters").is_array()) return status_report(status) + subscribers;
+
+  const Json characters = std::exchange(status["characters"], Json::array());
+  const auto room = *rows - std::ranges::count(status_report(status) + subscribers, '\n');
+  const auto count = std::ssize(characters);
+  // One line goes to the count of the rest. Many subscribers still leave the characters a quarter of the screen.
+  const auto most = std::max<std::ptrdiff_t>({room - 1, *rows / 4, 0});
+  const auto shown = count <= most + 1 ? count : most;
+  status["characters"] = Json(characters.begin(), characters.begin() + shown);
+  const std::string rest = counted(std::to_string(count - shown), "more character");
+  return status_report(status) + (shown < count ? '(' + rest + ")\n" : "") + subscribers;
 }
 
 std::string event_line(const Json& event) {

@@ -24,10 +24,13 @@ class Screen {
   Screen(const Screen&) = delete;
   Screen& operator=(const Screen&) = delete;
 
+  /// How many lines it can show. The last row is kept for the count of any others.
+  int rows() const { return terminal_.rows() - 1; }
+
   /// Writes over what is there, since clearing it first would flicker.
   bool draw(std::string_view text) const {
     std::string drawing = "\x1b[H";
-    for (int row = 1, rows = terminal_.rows(); row < rows && !text.empty(); ++row) {
+    for (int left = rows(); left > 0 && !text.empty(); --left) {
       const auto end = text.find('\n');
       drawing.append(text.substr(0, end)).append("\x1b[K\n");
       text.remove_prefix(end + 1);
@@ -60,32 +63,36 @@ Json take_reading(client::ControlClient& server) {
   return {{"status", std::move(status)}, {"subscribers", std::move(subscribers)}};
 }
 
-std::string view_of(const Json& reading, bool json) {
-  if (json) return printable(client::to_text(reading)) + '\n';
-  return report("server.status", reading["status"]) + '\n' + report("subscriber.list", reading);
+std::string plain_view_of(Json reading, bool json) {
+  return json ? printable(client::to_text(reading)) + '\n' : top_report(std::move(reading));
 }
 
-void show_live(client::ControlClient& server, std::string view, const Invocation& invocation) {
+void show_live(client::ControlClient& server, Json first_reading, const Invocation& invocation) {
   catch_stop_signals(Patience::Endless);  // So that the terminal is always given back.
   const Screen screen;
   const std::string title = "mocapd at " + printable(to_string(invocation.control.front())) + "; q quits\n\n";
+  const auto view_of = [&](Json reading) {
+    return top_report(std::move(reading), screen.rows() - static_cast<int>(std::ranges::count(title, '\n')));
+  };
+  std::string view = view_of(std::move(first_reading));
   for (std::uint64_t shown = 1; screen.draw(title + view) && shown != invocation.count; ++shown) {
     if (screen.wait_for_quit(invocation.interval)) return;
     try {
-      view = view_of(take_reading(server), false);
+      view = view_of(take_reading(server));
     } catch (const client::ControlError& error) {
       view = printable(explain(error)) + "; trying again\n";
     }
   }
 }
 
-void print_plainly(client::ControlClient& server, std::string view, const Invocation& invocation) {
+void print_plainly(client::ControlClient& server, Json first_reading, const Invocation& invocation) {
   catch_stop_signals(Patience::OneSecond);
+  std::string view = plain_view_of(std::move(first_reading), invocation.json);
   for (std::uint64_t shown = 1; print(view) && shown != invocation.count.value_or(1); ++shown) {
     pause_unless_stopped(invocation.interval);
     if (stop_requested()) return;
     try {
-      view = (invocation.json ? "" : "\n") + view_of(take_reading(server), invocation.json);
+      view = (invocation.json ? "" : "\n") + plain_view_of(take_reading(server), invocation.json);
     } catch (const client::ControlError& error) {
       view.clear();
       warn(explain(error));
@@ -100,7 +107,7 @@ void top(const Invocation& invocation) {
   options.timeout = invocation.timeout.value_or(brief_timeout);
   client::ControlClient server(options);
   const auto show = output_is_terminal() && !invocation.json ? show_live : print_plainly;
-  show(server, view_of(take_reading(server), invocation.json), invocation);
+  show(server, take_reading(server), invocation);
 }
 
 }  // namespace mocapd::ctl

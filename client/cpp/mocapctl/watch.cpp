@@ -16,6 +16,7 @@ using client::Transport;
 constexpr std::size_t queue_capacity = 8192;       // Frames: 8 s of one character at the highest rate.
 constexpr std::chrono::seconds start_up_grace{2};  // For a server that was started at the same moment.
 constexpr std::chrono::seconds news_interval{1};
+constexpr std::size_t write_size = 32 << 10;  // Bytes. Frames that wait are written together, up to about this much.
 
 void await_first_subscription(const client::Subscriber& subscriber, Transport transport) {
   const auto grace_ends = Clock::now() + start_up_grace;
@@ -63,6 +64,8 @@ void watch(const Invocation& invocation) {
   options.nats.token = find_token(invocation.nats_token_file, "MOCAPD_NATS_TOKEN");
   options.nats.password = find_token(invocation.nats_password_file, "MOCAPD_NATS_PASSWORD");
   options.queue_capacity = queue_capacity;
+  options.queue_grows = true;
+  options.history = std::chrono::milliseconds(1);  // It asks for no past pose.
   options.timeout = invocation.timeout.value_or(options.timeout);
   client::Subscriber subscriber(std::move(options));
   await_first_subscription(subscriber, invocation.stream.transport);
@@ -73,10 +76,12 @@ void watch(const Invocation& invocation) {
   auto told_at = Clock::now();
   std::uint64_t printed = 0;
   while (!stop_requested() && printed != invocation.count) {
-    if (const auto frame = subscriber.wait_for_frame(stop_check_interval)) {
-      if (!print(printer.text_for(*frame))) return;
-      ++printed;
+    std::string text;
+    for (auto frame = subscriber.wait_for_frame(stop_check_interval); frame; frame = subscriber.poll()) {
+      text += printer.text_for(*frame);
+      if (++printed == invocation.count || text.size() >= write_size) break;
     }
+    if (!text.empty() && !print(text)) return;
     if (Clock::now() - told_at >= news_interval) {
       const auto status = subscriber.status();
       tell_news(told, status);

@@ -23,7 +23,8 @@ static_assert(MOCAPD_STATE_FINISHED == static_cast<int>(PlayState::Finished));
 static_assert(MOCAPD_STATUS_MALFORMED == static_cast<int>(Fault::Malformed));
 
 // A program need not zero padding, so a field that was later put there would hold rubbish. Name the last field here.
-static_assert(offsetof(MocapdOptions, nats_key_file) + sizeof(MocapdOptions::nats_key_file) == sizeof(MocapdOptions),
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the size of the pointer is what is meant.
+static_assert(offsetof(MocapdOptions, vicinity) + sizeof(MocapdOptions::vicinity) == sizeof(MocapdOptions),
               "MocapdOptions must not end in padding");
 
 struct OwnedFrame : MocapdFrame {
@@ -44,6 +45,11 @@ NatsOptions nats_options_from(const MocapdOptions& given) {
   return nats;
 }
 
+std::optional<Vicinity> vicinity_from(const MocapdVicinity* given) {
+  if (!given) return std::nullopt;
+  return Vicinity{given->x, given->y, given->z, given->radius};
+}
+
 SubscriberOptions options_from(const MocapdOptions& given) {
   SubscriberOptions options{.address = parse_address(text_or(given.address, "127.0.0.1"), default_stream_port),
                             .transport = enum_from<Transport>(given.transport),
@@ -54,7 +60,9 @@ SubscriberOptions options_from(const MocapdOptions& given) {
                             .packed_rotations = given.packed_rotations,
                             .token = text_or(given.token),
                             .network_interface = text_or(given.network_interface),
-                            .nats = nats_options_from(given)};
+                            .nats = nats_options_from(given),
+                            .queue_grows = given.queue_capacity == 0,
+                            .vicinity = vicinity_from(given.vicinity)};
   if (given.queue_capacity != 0) options.queue_capacity = given.queue_capacity;
   if (given.timeout_ms != 0) options.timeout = std::chrono::milliseconds(given.timeout_ms);
   if (given.metres_per_unit != 0) options.metres_per_unit = given.metres_per_unit;
@@ -105,6 +113,14 @@ MocapdSubscriber* mocapd_subscriber_create(const MocapdOptions* options, char* t
 
 void mocapd_subscriber_free(MocapdSubscriber* subscriber) { delete subscriber; }
 
+bool mocapd_set_vicinity(MocapdSubscriber* subscriber, const MocapdVicinity* vicinity, char* text, size_t text_size) {
+  const auto set = [&] {
+    subscriber->set_vicinity(vicinity_from(vicinity));
+    return true;
+  };
+  return guarded(set, text, text_size);
+}
+
 int32_t mocapd_status(const MocapdSubscriber* subscriber, char* text, size_t text_size) {
   const auto read = [&]() -> std::int32_t {
     const SubscriberStatus status = subscriber->status();
@@ -125,9 +141,9 @@ uint64_t mocapd_notice(const MocapdSubscriber* subscriber, char* text, size_t te
 
 bool mocapd_character(const MocapdSubscriber* subscriber, size_t index, char* text, size_t text_size) {
   return guarded([&] {
-    const auto descriptions = subscriber->descriptions();
-    if (index < descriptions.size()) write_text(descriptions[index]->name, text, text_size);
-    return index < descriptions.size();
+    const auto description = subscriber->description_at(index);
+    if (description) write_text(description->name, text, text_size);
+    return description != nullptr;
   });
 }
 

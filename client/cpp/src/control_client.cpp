@@ -11,8 +11,8 @@
 namespace mocapd::client {
 namespace {
 
-constexpr std::size_t max_reply_size = std::size_t{32} << 20;
-constexpr std::size_t max_unread_events_size = std::size_t{4} << 20;
+constexpr std::size_t max_reply_size = std::size_t{256} << 20;
+constexpr std::size_t max_unread_events_size = std::size_t{8} << 20;
 
 std::string kind_of(Fault fault) {
   if (fault == Fault::Unreachable) return "unreachable";
@@ -168,7 +168,7 @@ class ControlClient::Connection {
         return line;
       }
       searched = unread_.size();
-      if (searched > max_reply_size) throw Failure(Fault::Malformed, "the reply is over the limit of 32 MiB");
+      if (searched > max_reply_size) throw Failure(Fault::Malformed, "the reply is over the limit of 256 MiB");
       const ByteView bytes = socket_.receive(deadline_);
       if (bytes.empty()) return std::nullopt;
       unread_.append(bytes.begin(), bytes.end());

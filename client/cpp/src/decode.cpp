@@ -1,9 +1,11 @@
+#include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numbers>
 
 #include <mocapd/stream_generated.h>
 
 #include "messages.hpp"
-#include "rotation.hpp"
 
 namespace mocapd::client {
 namespace {
@@ -79,6 +81,7 @@ Joint read_joint(const wire::Joint& source, Format format, std::size_t first_val
               .first_value = first_value,
               .value_count = format == Format::Segments ? 9U : 7U};
   if (source.end_site()) joint.end_site = read(*source.end_site());
+  joint.channels.reserve(source.channels()->size());
   for (const auto channel : *source.channels()) {
     joint.channels.push_back(essential(channel, Channel::Zrotation, "a channel is unknown"));
   }
@@ -107,6 +110,7 @@ Description read_description(const wire::Description& source, std::uint64_t run_
   if (source.t_pose() && source.t_pose()->size() > 0) description.t_pose = read_pose(*source.t_pose(), joint_count);
 
   require(joint_count > 0, "a description has no joints");
+  description.joints.reserve(joint_count);
   std::size_t unpacked_size = 0;  // Joints and curves can share a string, so a small message could unpack to gigabytes.
   const auto count_bytes = [&](std::size_t size) {
     unpacked_size += size;
@@ -120,6 +124,7 @@ Description read_description(const wire::Description& source, std::uint64_t run_
   }
   const auto read_names = [&](const auto* sent, std::vector<std::string>& names) {
     if (!sent) return;
+    names.reserve(sent->size());
     for (const flatbuffers::String* name : *sent) {
       count_bytes(name->size());
       names.push_back(read(name));
@@ -132,6 +137,22 @@ Description read_description(const wire::Description& source, std::uint64_t run_
   return description;
 }
 
+/// Writes x y z w from a 48-bit quaternion, as docs/stream.md defines it.
+/// It has no branch, since which component was left out cannot be foreseen.
+void unpack_rotation(std::uint32_t first, std::uint32_t second, std::uint32_t third, std::span<float, 4> rotation) {
+  constexpr int middle = 16383;
+  constexpr double step = 1 / (middle * std::numbers::sqrt2);
+  const auto part = [](std::uint32_t word) { return (static_cast<int>(word & 0x7FFFU) - middle) * step; };
+  const double a = part(first);
+  const double b = part(second);
+  const double c = part(third);
+  const std::size_t left_out = (first >> 15U) + 2 * (second >> 15U);
+  rotation[static_cast<std::size_t>(left_out == 0)] = static_cast<float>(a);
+  rotation[1 + static_cast<std::size_t>(left_out <= 1)] = static_cast<float>(b);
+  rotation[2 + static_cast<std::size_t>(left_out <= 2)] = static_cast<float>(c);
+  rotation[left_out] = std::sqrt(std::max(static_cast<float>(1 - (a * a + b * b + c * c)), 0.0F));
+}
+
 std::vector<float> read_values(const wire::Frame& source) {
   const auto& sent = *source.values();
   const auto* const words = source.rotations();
@@ -139,14 +160,17 @@ std::vector<float> read_values(const wire::Frame& source) {
   require(!is_packed || (words->size() == sent.size() && sent.size() % 3 == 0),
           "a packed frame does not have three values and three words for each joint");
 
-  std::vector<float> values;
-  values.reserve(is_packed ? sent.size() / 3 * 7 : sent.size());
-  for (flatbuffers::uoffset_t i = 0; i < sent.size(); ++i) {
-    values.push_back(finite(sent[i]));
-    if (!is_packed || i % 3 != 2) continue;
-    for (const double part : unpack({words->Get(i - 2), words->Get(i - 1), words->Get(i)})) {
-      values.push_back(static_cast<float>(part));
-    }
+  std::vector<float> values(is_packed ? sent.size() / 3 * 7 : sent.size());
+  if (!is_packed) {
+    std::transform(sent.begin(), sent.end(), values.begin(), [](float value) { return finite(value); });
+    return values;
+  }
+  std::span<float> rest = values;
+  for (flatbuffers::uoffset_t i = 0; !rest.empty(); i += 3, rest = rest.subspan(7)) {
+    rest[0] = finite(sent[i]);
+    rest[1] = finite(sent[i + 1]);
+    rest[2] = finite(sent[i + 2]);
+    unpack_rotation(words->Get(i), words->Get(i + 1), words->Get(i + 2), rest.subspan<3, 4>());
   }
   return values;
 }
@@ -178,7 +202,8 @@ Welcome read_welcome(const wire::Welcome& source, std::uint64_t run_id) {
                      .tick_rate = positive(source.tick_rate()),
                      .epoch_unix_time = std::chrono::nanoseconds(source.epoch_unix_ns())},
           .terms = read_terms(source.options()),
-          .lapse = std::chrono::milliseconds(source.lapse_ms())};
+          .lapse = std::chrono::milliseconds(source.lapse_ms()),
+          .knows_vicinity = source.knows_vicinity()};
 }
 
 Fragment read_fragment(const wire::Fragment& source) {
@@ -209,7 +234,9 @@ ServerMessage::Body read_body(const wire::Message& message) {
 std::optional<ServerMessage> decode(ByteView bytes) {
   if (bytes.size() < size_prefix_length || bytes.size() - size_prefix_length > max_message_size) return std::nullopt;
 
-  const Bytes aligned(bytes.begin(), bytes.end());  // The allocator aligns it for any scalar.
+  Bytes copy;  // The allocator aligns it for any scalar.
+  if (std::bit_cast<std::uintptr_t>(bytes.data()) % sizeof(std::uint64_t) != 0) copy.assign(bytes.begin(), bytes.end());
+  const ByteView aligned = copy.empty() ? bytes : copy;
   if (flatbuffers::GetPrefixedSize(aligned.data()) != aligned.size() - size_prefix_length) return std::nullopt;
   flatbuffers::Verifier verifier(aligned.data(), aligned.size());
   if (!wire::VerifySizePrefixedMessageBuffer(verifier)) return std::nullopt;

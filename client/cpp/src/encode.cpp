@@ -29,6 +29,7 @@ Bytes finish(flatbuffers::FlatBufferBuilder& builder, flatbuffers::Offset<Body> 
 
 wire::Vec3 to_wire(const Vec3& v) { return {v.x, v.y, v.z}; }
 wire::Quat to_wire(const Quat& q) { return {q.x, q.y, q.z, q.w}; }
+wire::Vicinity to_wire(const Vicinity& v) { return {v.x, v.y, v.z, v.radius}; }
 
 flatbuffers::Offset<wire::Joint> write_joint(flatbuffers::FlatBufferBuilder& builder, const Joint& joint) {
   // A pose may move and turn any joint, so each has all six channels.
@@ -60,8 +61,15 @@ Bytes encode_subscribe(const SubscriberOptions& options, std::uint64_t cookie, b
                           options.metres_per_unit, options.rate_divisor, joints, options.packed_rotations);
   const auto token = options.token.empty() ? 0 : builder.CreateString(options.token);
   const auto padding = builder.CreateVector(Bytes(padding_size));
-  return finish(builder,
-                wire::CreateSubscribe(builder, characters, wire_options, cookie, padding, token, allow_absent));
+  const wire::Vicinity vicinity = to_wire(options.vicinity.value_or(Vicinity{}));
+  return finish(builder, wire::CreateSubscribe(builder, characters, wire_options, cookie, padding, token, allow_absent,
+                                               options.vicinity ? &vicinity : nullptr));
+}
+
+Bytes encode_set_vicinity(const std::optional<Vicinity>& vicinity, std::uint64_t cookie) {
+  flatbuffers::FlatBufferBuilder builder;
+  const wire::Vicinity sent = to_wire(vicinity.value_or(Vicinity{}));
+  return finish(builder, wire::CreateSetVicinity(builder, vicinity ? &sent : nullptr, cookie));
 }
 
 Bytes encode_unsubscribe(std::uint64_t cookie) {

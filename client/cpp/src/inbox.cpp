@@ -6,33 +6,35 @@
 
 namespace mocapd::client {
 
+Inbox::Inbox(const SubscriberOptions& options)
+    : least_capacity_(options.queue_capacity),
+      grows_(options.queue_grows.value_or(options.queue_capacity == SubscriberOptions().queue_capacity)),
+      history_(options.history),
+      clock_(Nanoseconds(options.history) / 2) {}
+
 void Inbox::push(Frame frame, Time now) {
-  auto kept = std::make_shared<const Frame>(frame);
-  {
-    const std::scoped_lock lock(mutex_);
-    const Frame* const newest = history_.newest(frame.description->name);
-    const bool is_late = newest != nullptr && frame.tick <= newest->tick;
-    clock_.note_frame(frame.time, now);
-    if (newest && !is_late) clock_.note_wait(newest->time, now);
-    history_.add(std::move(kept));
-    if (is_late) {
-      ++status_.late_frames;
-      return;
-    }
-    if (frames_.size() == capacity_) {
-      frames_.pop_front();
-      ++status_.dropped_frames;
-    }
-    frames_.push_back(std::move(frame));
-    ++status_.received_frames;
+  auto kept = std::make_shared<const Frame>(std::move(frame));
+  const std::scoped_lock lock(mutex_);
+  const auto newest = history_.add(kept);
+  clock_.note_frame(kept->time, now);
+  if (newest && kept->tick <= newest->tick) {
+    ++status_.late_frames;
+    return;
   }
-  changed_.notify_all();
+  if (newest) clock_.note_wait(newest->time, now);
+  frames_.push_back(std::move(kept));
+  ++status_.received_frames;
+  while (frames_.size() > capacity()) {
+    frames_.pop_front();
+    ++status_.dropped_frames;
+  }
 }
 
 void Inbox::describe(std::shared_ptr<const Description> description) {
   const std::uint32_t character = description->character;
   const std::scoped_lock lock(mutex_);
   descriptions_[character] = std::move(description);
+  listing_.clear();
 }
 
 void Inbox::forget(std::uint32_t character) {
@@ -41,6 +43,7 @@ void Inbox::forget(std::uint32_t character) {
   if (found == descriptions_.end()) return;
   history_.forget(*found->second);
   descriptions_.erase(found);
+  listing_.clear();
 }
 
 void Inbox::note_subscribed(const ServerInfo& server) {
@@ -62,8 +65,10 @@ void Inbox::note_failure(Fault fault, std::string error) {
   status_.fault = fault;
   status_.error = std::move(error);
   descriptions_.clear();
+  listing_.clear();
   history_.clear();
   clock_.reset();
+  wake_readers();  // Frames may have come just before the failure.
 }
 
 void Inbox::note_notice(std::string notice) {
@@ -91,9 +96,10 @@ std::optional<Frame> Inbox::pop(std::chrono::milliseconds timeout) {
   std::unique_lock lock(mutex_);
   if (timeout.count() > 0) changed_.wait_for(lock, std::min(timeout, max_timeout), [&] { return !frames_.empty(); });
   if (frames_.empty()) return std::nullopt;
-  Frame frame = std::move(frames_.front());
+  const History::SharedFrame frame = std::move(frames_.front());
   frames_.pop_front();
-  return frame;
+  lock.unlock();
+  return *frame;
 }
 
 bool Inbox::wait_until_subscribed(std::chrono::milliseconds timeout) const {
@@ -129,11 +135,25 @@ SubscriberStatus Inbox::status() const {
 }
 
 std::vector<std::shared_ptr<const Description>> Inbox::descriptions() const {
-  std::vector<std::shared_ptr<const Description>> all;
   const std::scoped_lock lock(mutex_);
-  all.reserve(descriptions_.size());
-  for (const auto& [character, description] : descriptions_) all.push_back(description);
-  return all;
+  return listing();
+}
+
+std::shared_ptr<const Description> Inbox::description_at(std::size_t index) const {
+  const std::scoped_lock lock(mutex_);
+  return index < descriptions_.size() ? listing()[index] : nullptr;
+}
+
+std::size_t Inbox::capacity() const {
+  return std::max(least_capacity_, grows_ ? frames_per_character * descriptions_.size() : 0);
+}
+
+const std::vector<std::shared_ptr<const Description>>& Inbox::listing() const {
+  if (listing_.empty()) {
+    listing_.reserve(descriptions_.size());
+    for (const auto& [character, description] : descriptions_) listing_.push_back(description);
+  }
+  return listing_;
 }
 
 }  // namespace mocapd::client

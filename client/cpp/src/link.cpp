@@ -25,6 +25,7 @@ class SocketLink final : public Link {
   void send(ByteView message, Time deadline) override { socket_.send(message, deadline); }
   ByteView receive(Time deadline) override { return socket_.receive(deadline); }
   void sleep_until(Time deadline) override { socket_.sleep_until(deadline); }
+  void wake() override { socket_.wake(); }
   void interrupt() override { socket_.interrupt(); }
   bool interrupted() const override { return socket_.interrupted(); }
 

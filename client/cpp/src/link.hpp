@@ -8,7 +8,7 @@
 namespace mocapd::client {
 
 /// Carries a subscriber's bytes, and knows nothing of what they say. A new transport is a new one of these.
-/// The subscriber's thread owns it, and any other may `interrupt` it. Errors are thrown as `Failure`.
+/// The subscriber's thread owns it, and any other may `wake` or `interrupt` it. Errors are thrown as `Failure`.
 class Link {
  public:
   virtual ~Link() = default;
@@ -28,6 +28,9 @@ class Link {
   virtual ByteView receive(Time deadline) = 0;
 
   virtual void sleep_until(Time deadline) = 0;
+
+  /// Makes the present or the next `receive` return early, so that a request can be sent.
+  virtual void wake() = 0;
 
   /// Brings forward every deadline, present and future, to now.
   virtual void interrupt() = 0;

@@ -103,11 +103,12 @@ bool Merger::admit_epoch_of(const Description& description, Time now) {
   return true;
 }
 
-void Merger::compare_with_mirror(const ViewKey& key, const Frame& frame, Character& character) {
+void Merger::compare_with_mirror(const ViewKey& key, const Frame& frame, Character& character) const {
   constexpr double close_enough = 1e-3;  // Seconds, and metres.
   const Sighting seen{key, frame.playhead, frame.values.empty() ? Point() : frame.world_position(0)};
   const Sighting first = character.sightings.try_emplace(frame.tick, seen).first->second;
-  if (character.sightings.size() > max_sightings) character.sightings.erase(character.sightings.begin());
+  const std::size_t most_sightings = std::min(max_sightings, max_all_sightings / characters_.size());
+  while (character.sightings.size() > most_sightings) character.sightings.erase(character.sightings.begin());
   std::set<ViewKey>& mirrors = character.mirrors;
   if (!mirrors.contains(first.view) && !mirrors.contains(key)) return;
   const double apart = std::hypot(seen.root.x - first.root.x, seen.root.y - first.root.y, seen.root.z - first.root.z);

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <unordered_map>
 #include <utility>
 
 #include "inbox.hpp"
@@ -14,14 +15,16 @@ namespace mocapd::client {
 /// not, it keeps to one for as long as that sends. Like a session, it is given every time.
 class Merger {
  public:
-  static constexpr std::size_t max_views = 8192;  ///< Beyond it, a new one waits until another has been forgotten.
+  /// Enough for the largest crowd and a mirror of it. Beyond it, a new one waits until another has been forgotten.
+  static constexpr std::size_t max_views = 262'144;
   /// Ticks of two epochs cannot be compared, so it keeps to one until that has missed two frames and this long.
   static constexpr std::chrono::milliseconds loyalty{500};
   /// A frame is stale if its journey took this much longer than the quickest of its view.
   static constexpr std::chrono::milliseconds fresh_for{500};
 
-  /// Servers are compared on each character's latest ticks, this many.
+  /// Servers are compared on each character's latest ticks, this many, or in a crowd its share of `max_all_sightings`.
   static constexpr std::size_t max_sightings = 64;
+  static constexpr std::size_t max_all_sightings = 4 * max_views;
 
   Merger(Inbox& inbox, Time now) : inbox_(inbox), last_passed_(now) {}
 
@@ -39,6 +42,10 @@ class Merger {
  private:
   using SharedDescription = std::shared_ptr<const Description>;
   using ViewKey = std::pair<std::uint64_t, std::uint32_t>;  ///< The run and the view.
+
+  struct ViewKeyHash {
+    std::size_t operator()(const ViewKey& key) const { return std::hash<std::uint64_t>()(key.first + key.second); }
+  };
 
   /// Who first sent a tick, and enough of the frame to tell another show from it.
   struct Sighting {
@@ -70,12 +77,12 @@ class Merger {
 
   static bool admit_as_fresh(View& view, const Frame& frame, Time now);
   bool admit_epoch_of(const Description& description, Time now);
-  static void compare_with_mirror(const ViewKey& key, const Frame& frame, Character& character);
+  void compare_with_mirror(const ViewKey& key, const Frame& frame, Character& character) const;
   void share_description(View& view, Character& character);
 
   Inbox& inbox_;
-  std::map<ViewKey, View> views_;
-  std::map<std::string, Character> characters_;  ///< By name.
+  std::unordered_map<ViewKey, View, ViewKeyHash> views_;
+  std::unordered_map<std::string, Character> characters_;  ///< By name.
   std::uint32_t last_id_ = 0;
   SharedDescription latest_;  ///< Of the frame that was passed last. It gives the epoch.
   Time last_passed_;

@@ -27,6 +27,7 @@ struct Welcome {
   ServerInfo server;
   Terms terms;
   std::chrono::milliseconds lapse{};
+  bool knows_vicinity = false;
 };
 
 /// A frame that has not yet been matched with its description. Its `origin` is still along X and Z.
@@ -77,6 +78,7 @@ std::optional<ServerMessage> decode(ByteView bytes);
 void fit(Frame& frame, const Description& description);
 
 Bytes encode_subscribe(const SubscriberOptions& options, std::uint64_t cookie, bool allow_absent);
+Bytes encode_set_vicinity(const std::optional<Vicinity>& vicinity, std::uint64_t cookie);
 Bytes encode_unsubscribe(std::uint64_t cookie);
 Bytes encode_describe(std::uint32_t view, std::uint64_t cookie);
 Bytes encode_ping(Time now, std::uint64_t cookie);

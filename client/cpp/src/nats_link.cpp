@@ -199,6 +199,7 @@ class NatsLink final : public Link {
   }
 
   void sleep_until(Time deadline) override { mailbox_.sleep_until(deadline); }
+  void wake() override {}  // Through a broker there is no vicinity to send.
   void interrupt() override { mailbox_.interrupt(); }
   bool interrupted() const override { return mailbox_.interrupted(); }
 
@@ -208,6 +209,7 @@ class NatsLink final : public Link {
     check_connected(
         natsConnection_Subscribe(&subscription, connection_.get(), subject, NatsMailbox::on_message, ticket));
     subscriptions_.emplace_back(subscription);
+    natsSubscription_SetPendingLimits(subscription, int{NatsMailbox::max_messages}, int{NatsMailbox::max_bytes});
   }
 
   std::string name_;

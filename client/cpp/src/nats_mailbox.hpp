@@ -27,9 +27,9 @@ using NatsMessage = NatsOwner<natsMsg>;
 /// Takes what the threads of the NATS library deliver to the subscriber's thread. Any thread may use it.
 class NatsMailbox {
  public:
-  // Beyond either, the oldest message is dropped.
-  static constexpr std::size_t max_messages = 8192;
-  static constexpr std::size_t max_bytes = std::size_t{8} << 20;
+  // They hold a tick of the largest crowd. Beyond either, the oldest message is dropped.
+  static constexpr std::size_t max_messages = 131'072;
+  static constexpr std::size_t max_bytes = std::size_t{256} << 20;
 
   ~NatsMailbox() { close(); }
 

@@ -1,7 +1,5 @@
 #include "reassembler.hpp"
 
-#include <algorithm>
-
 namespace mocapd::client {
 namespace {
 
@@ -13,10 +11,11 @@ constexpr std::size_t piece_overhead = 96;
 std::optional<Bytes> Reassembler::add(Fragment fragment, Time now) {
   while (!partials_.empty() && now - partials_.front().started > max_age) drop(partials_.begin());
 
-  auto partial = std::ranges::find(partials_, fragment.message_id, &Partial::id);
-  if (partial == partials_.end()) {
-    partial = partials_.insert(partial, {.id = fragment.message_id, .count = fragment.count, .started = now});
+  const auto [entry, is_new] = by_id_.try_emplace(fragment.message_id);
+  if (is_new) {
+    entry->second = partials_.insert(partials_.end(), {.id = entry->first, .count = fragment.count, .started = now});
   }
+  const auto partial = entry->second;
   const std::size_t cost = fragment.bytes.size() + piece_overhead;
   if (fragment.count == partial->count && partial->pieces.emplace(fragment.index, std::move(fragment.bytes)).second) {
     partial->cost += cost;
@@ -28,6 +27,7 @@ std::optional<Bytes> Reassembler::add(Fragment fragment, Time now) {
     return std::nullopt;
   }
   Bytes message;
+  message.reserve(partial->cost);
   for (const auto& [index, piece] : partial->pieces) message.insert(message.end(), piece.begin(), piece.end());
   drop(partial);
   return message;
@@ -35,6 +35,7 @@ std::optional<Bytes> Reassembler::add(Fragment fragment, Time now) {
 
 void Reassembler::drop(std::list<Partial>::iterator partial) {
   cost_ -= partial->cost;
+  by_id_.erase(partial->id);
   partials_.erase(partial);
 }
 

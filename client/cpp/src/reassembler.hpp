@@ -3,6 +3,7 @@
 #include <list>
 #include <map>
 #include <optional>
+#include <unordered_map>
 
 #include "messages.hpp"
 
@@ -11,7 +12,7 @@ namespace mocapd::client {
 /// Joins fragments into messages, in whatever order they arrive. Beyond a limit, it drops the oldest incomplete one.
 class Reassembler {
  public:
-  static constexpr std::size_t max_messages = 256;
+  static constexpr std::size_t max_messages = 4096;
   static constexpr std::size_t max_bytes = 2 * max_message_size;
   static constexpr std::chrono::seconds max_age{2};
 
@@ -30,6 +31,7 @@ class Reassembler {
   void drop(std::list<Partial>::iterator partial);
 
   std::list<Partial> partials_;  ///< Oldest first.
+  std::unordered_map<std::uint64_t, std::list<Partial>::iterator> by_id_;
   std::size_t cost_ = 0;
 };
 

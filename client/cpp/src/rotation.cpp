@@ -53,20 +53,6 @@ Rotation slerp(const Rotation& from, Rotation to, double share) {
   return to;
 }
 
-Rotation unpack(const std::array<std::uint16_t, 3>& words) {
-  constexpr double middle = 16383;
-  const std::size_t left_out = (words[0] >> 15U) + 2U * (words[1] >> 15U);
-  Rotation rotation{};
-  double squares = 0;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const double part = ((words[i] & 0x7FFFU) - middle) / (middle * std::numbers::sqrt2);
-    rotation[i < left_out ? i : i + 1] = part;
-    squares += part * part;
-  }
-  rotation[left_out] = std::sqrt(std::max(1 - squares, 0.0));
-  return rotation;
-}
-
 std::vector<Angle> angles_of(const Description& rig, std::size_t joint) {
   if (rig.format == Format::Segments) return {{2, 5}, {0, 3}, {1, 4}};
   std::vector<Angle> angles;

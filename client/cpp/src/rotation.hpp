@@ -3,7 +3,6 @@
 // The little geometry that the library needs, so that it brings no maths library into an engine.
 
 #include <array>
-#include <cstdint>
 #include <span>
 
 #include "mocapd/client/description.hpp"
@@ -22,9 +21,6 @@ Vector rotated(Vector point, const Rotation& rotation);
 
 /// At an even speed, by the shorter way.
 Rotation slerp(const Rotation& from, Rotation to, double share);
-
-/// A 48-bit quaternion, as docs/stream.md defines it.
-Rotation unpack(const std::array<std::uint16_t, 3>& words);
 
 /// One of a joint's Euler angles.
 struct Angle {

@@ -6,6 +6,8 @@
 namespace mocapd::client {
 namespace {
 
+constexpr const char* no_vicinity_offered = "the server does not offer a vicinity";
+
 /// The first option that the server has not taken up, as an older one may not.
 std::optional<std::string> unmet_option(const SubscriberOptions& asked, const Terms& given) {
   if (given.format != asked.format) return "the format " + std::string(to_string(asked.format));
@@ -32,7 +34,7 @@ Session::Session(SubscriberOptions options, Inbox& inbox, Time now)
       last_renewal_(now),
       last_sweep_(now),
       asked_since_(now) {
-  if (!is_listener()) requests_.push_back(encode_subscribe(options_, 0, allows_absent_));
+  if (!is_listener()) subscribe(now);
 }
 
 void Session::receive(ByteView bytes, Time now) {
@@ -49,10 +51,8 @@ std::vector<Bytes> Session::take_requests(Time now) {
     const std::string what = is_listener() ? "nothing has arrived for " : "no answer for ";
     throw Failure(Fault::Silent, what + std::to_string(options_.timeout.count()) + " ms");
   }
-  if (now >= next_renewal()) {
-    requests_.push_back(encode_subscribe(options_, cookie_, allows_absent_));
-    last_renewal_ = now;
-  }
+  if (now >= next_move()) move_vicinity(now);
+  if (now >= next_renewal()) subscribe(now);
   if (now >= next_ping_) {
     // Besides setting the clock, this tells a stage with no characters, which sends no frames, from one that is gone.
     requests_.push_back(encode_ping(now, cookie_));
@@ -66,7 +66,7 @@ std::vector<Bytes> Session::take_requests(Time now) {
 }
 
 Time Session::next_deadline() const {
-  return std::min<Time>({last_heard_ + options_.timeout, next_renewal(), next_ping_});
+  return std::min<Time>({last_heard_ + options_.timeout, next_renewal(), next_move(), next_ping_});
 }
 
 Bytes Session::farewell() const {
@@ -87,6 +87,10 @@ Time Session::next_renewal() const {
   if (!welcome_) interval = std::min(interval, retry_interval);
   if (welcome_ && welcome_->lapse.count() > 0) interval = std::min(interval, welcome_->lapse / 4);
   return last_renewal_ + std::max(interval, milliseconds(10));
+}
+
+Time Session::next_move() const {
+  return welcome_ && options_.vicinity != told_vicinity_ ? last_move_ + move_interval : Time::max();
 }
 
 void Session::receive_message(ByteView bytes, Time now) {
@@ -123,8 +127,7 @@ void Session::handle(Challenge challenge, Time now) {
   // Answering a cookie that was already tried would bounce datagrams to and fro without end.
   if (!is_udp() || challenge.cookie == cookie_) return;
   cookie_ = challenge.cookie;
-  requests_.push_back(encode_subscribe(options_, cookie_, allows_absent_));
-  last_renewal_ = now;
+  subscribe(now);
 }
 
 void Session::handle(const Welcome& welcome, Time now) {
@@ -133,6 +136,7 @@ void Session::handle(const Welcome& welcome, Time now) {
     throw Failure(Fault::Refused, "the server does not offer " + *option);
   }
   if (!welcome_) {
+    if (options_.vicinity && !welcome.knows_vicinity) throw Failure(Fault::Refused, no_vicinity_offered);
     inbox_.note_subscribed(welcome.server);
     next_ping_ = now;
   }
@@ -151,35 +155,37 @@ void Session::handle(Description description, Time now) {
   if (!is_listener() && description.format != options_.format) {
     throw Failure(Fault::Malformed, "malformed message: a description is not in the format that was asked for");
   }
-  if (characters_.size() == max_characters && !characters_.contains(description.character)) forget_quietest_character();
+  auto character = characters_.find(description.character);
+  if (character == characters_.end()) {
+    if (characters_.size() == max_characters) forget(characters_.begin());
+    character = characters_.add(description.character);
+  }
 
-  Character& character = characters_[description.character];
-  const Description* const current = character.description.get();
+  const Description* const current = character->description.get();
   if (current && description.view == current->view) return;
   if (current && is_outdated(description.view, description.revision, *current)) return;
   // Two outputs may send one character to one address, in views that would otherwise take turns.
   const bool is_rival = current != nullptr && description.revision == current->revision && is_listener();
-  if (is_rival && now - character.last_heard < loyalty) return;
-  character.is_wanted = wants(description);
-  character.description = std::make_shared<const Description>(std::move(description));
-  character.last_heard = now;
-  if (character.is_wanted) inbox_.describe(character.description);
+  if (is_rival && now - character->last_heard < loyalty) return;
+  character->is_wanted = wants(description);
+  character->description = std::make_shared<const Description>(std::move(description));
+  characters_.note_heard(character, now);
+  if (character->is_wanted) inbox_.describe(character->description);
 }
 
 void Session::handle(LooseFrame loose, Time now) {
   last_heard_ = now;
-  const auto found = characters_.find(loose.character);
-  if (found == characters_.end()) return ask_for_description(loose.view, now);
+  const auto character = characters_.find(loose.character);
+  if (character == characters_.end()) return ask_for_description(loose.view, now);
 
-  Character& character = found->second;
-  const Description& description = *character.description;
+  const Description& description = *character->description;
   if (is_outdated(loose.view, loose.revision, description)) return inbox_.note_late_frame();
   if (loose.view != description.view) return ask_for_description(loose.view, now);
   fit(loose.frame, description);
-  character.last_heard = now;
-  if (!character.is_wanted) return;
+  characters_.note_heard(character, now);
+  if (!character->is_wanted) return;
 
-  loose.frame.description = character.description;
+  loose.frame.description = character->description;
   inbox_.push(std::move(loose.frame), now);
 }
 
@@ -207,10 +213,26 @@ void Session::handle(const Pong& pong, Time now) {
 
 void Session::handle(const Farewell& farewell, Time now) {
   last_heard_ = now;
-  for (const std::uint32_t character : farewell.characters) {
-    characters_.erase(character);
-    inbox_.forget(character);
+  for (const std::uint32_t id : farewell.characters) {
+    if (const auto character = characters_.find(id); character != characters_.end()) forget(character);
   }
+}
+
+void Session::subscribe(Time now) {
+  requests_.push_back(encode_subscribe(options_, cookie_, allows_absent_));
+  last_renewal_ = now;
+  if (!welcome_) told_vicinity_ = options_.vicinity;  // Later changes all go through `move_vicinity`.
+}
+
+/// Over UDP the request may be lost, and the next renewal then does its work.
+void Session::move_vicinity(Time now) {
+  if (welcome_->knows_vicinity) {
+    requests_.push_back(encode_set_vicinity(options_.vicinity, cookie_));
+  } else if (!told_vicinity_) {
+    inbox_.note_notice(no_vicinity_offered);
+  }
+  told_vicinity_ = options_.vicinity;
+  last_move_ = now;
 }
 
 void Session::ask_for_description(std::uint32_t view, Time now) {
@@ -224,21 +246,19 @@ void Session::ask_for_description(std::uint32_t view, Time now) {
   }
 }
 
-void Session::forget_quietest_character() {
-  const auto last_heard = [](const auto& entry) { return entry.second.last_heard; };
-  const auto quietest = std::ranges::min_element(characters_, {}, last_heard);
-  inbox_.forget(quietest->first);
-  characters_.erase(quietest);
+Roster::Place Session::forget(Roster::Place character) {
+  inbox_.forget(character->id);
+  return characters_.remove(character);
 }
 
 /// A farewell can be lost, and the character's frames then just stop.
 void Session::forget_absent_characters() {
-  std::erase_if(characters_, [&](const auto& entry) {
-    const auto four_frames = 4 * frame_period(*entry.second.description);
-    const bool is_absent = last_heard_ - entry.second.last_heard > options_.timeout + four_frames;
-    if (is_absent) inbox_.forget(entry.first);
-    return is_absent;
-  });
+  auto character = characters_.begin();
+  while (character != characters_.end() && last_heard_ - character->last_heard > options_.timeout) {
+    const auto four_frames = 4 * frame_period(*character->description);
+    const bool is_absent = last_heard_ - character->last_heard > options_.timeout + four_frames;
+    character = is_absent ? forget(character) : std::next(character);
+  }
 }
 
 }  // namespace mocapd::client

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <map>
 #include <set>
 
 #include "inbox.hpp"
 #include "messages.hpp"
 #include "reassembler.hpp"
+#include "roster.hpp"
 #include "splitter.hpp"
 
 namespace mocapd::client {
@@ -15,13 +15,15 @@ namespace mocapd::client {
 /// It is over once it has thrown a `Failure`.
 class Session {
  public:
-  static constexpr std::size_t max_characters = 4096;  ///< Beyond it, the one that has been quiet longest is forgotten.
-  static constexpr std::size_t max_describes = 64;     ///< In each `retry_interval`.
+  /// Beyond it, the one that has been quiet longest is forgotten.
+  static constexpr std::size_t max_characters = 131'072;
+  static constexpr std::size_t max_describes = 1024;  ///< In each `retry_interval`.
   static constexpr std::chrono::milliseconds retry_interval{250};
   static constexpr std::chrono::milliseconds heartbeat_interval{1000};
   static constexpr std::chrono::milliseconds ping_interval{500};
   static constexpr std::chrono::milliseconds eager_ping_interval{10};  ///< After each of the first `eager_pongs`.
   static constexpr int eager_pongs = 16;
+  static constexpr std::chrono::milliseconds move_interval{34};  ///< The least between two moves of the vicinity.
   /// A listener keeps to the run that it heard first, until that has been quiet for this long.
   static constexpr std::chrono::milliseconds loyalty{500};
 
@@ -30,7 +32,10 @@ class Session {
   /// Takes one datagram, or any stretch of a TCP stream.
   void receive(ByteView bytes, Time now);
 
-  /// The messages to send now. Call it after each `receive`, and at `next_deadline`.
+  /// The vicinity must have passed its checks.
+  void set_vicinity(const std::optional<Vicinity>& vicinity) { options_.vicinity = vicinity; }
+
+  /// The messages to send now. Call it after each `receive` or `set_vicinity`, and at `next_deadline`.
   std::vector<Bytes> take_requests(Time now);
   Time next_deadline() const;
 
@@ -38,16 +43,11 @@ class Session {
   Bytes farewell() const;
 
  private:
-  struct Character {
-    std::shared_ptr<const Description> description;
-    bool is_wanted = false;
-    Time last_heard;
-  };
-
   bool is_udp() const { return options_.transport == Transport::Udp; }
   bool is_listener() const { return options_.transport == Transport::Listen; }
   bool wants(const Description& description) const;
   Time next_renewal() const;
+  Time next_move() const;
   std::optional<ServerMessage> read(ByteView bytes, Time now);
 
   void handle(SignOfLife sign, Time now);
@@ -61,8 +61,10 @@ class Session {
   void handle(const Farewell& farewell, Time now);
 
   void receive_message(ByteView bytes, Time now);
+  void subscribe(Time now);
+  void move_vicinity(Time now);
   void ask_for_description(std::uint32_t view, Time now);
-  void forget_quietest_character();
+  Roster::Place forget(Roster::Place character);
   void forget_absent_characters();
 
   SubscriberOptions options_;
@@ -82,7 +84,10 @@ class Session {
   Time next_ping_ = Time::max();
   int pongs_ = 0;
 
-  std::map<std::uint32_t, Character> characters_;  ///< By id.
+  std::optional<Vicinity> told_vicinity_;  ///< In the subscription, or in the latest move.
+  Time last_move_ = Time::min();
+
+  Roster characters_;
   std::set<std::uint32_t> asked_views_;
   Time asked_since_;
 };

@@ -10,6 +10,7 @@
 #include <asio/ip/multicast.hpp>
 #include <asio/ip/tcp.hpp>
 #include <asio/ip/udp.hpp>
+#include <asio/post.hpp>
 #include <asio/write.hpp>
 
 namespace mocapd::client {
@@ -18,8 +19,8 @@ namespace {
 using asio::ip::tcp;
 using asio::ip::udp;
 
-constexpr std::size_t read_size = std::size_t{64} << 10;  // Holds the largest datagram.
-constexpr int udp_kernel_buffer_size = 1 << 20;           // A tick's datagrams all come at once.
+constexpr std::size_t read_size = std::size_t{256} << 10;  // Holds the largest datagram, or some hundreds of frames.
+constexpr int udp_send_buffer_size = 1 << 20;
 
 /// Shared with its handler, since an operation that missed its deadline completes later.
 struct Operation {
@@ -42,6 +43,12 @@ void check(const asio::error_code& error, Fault fault) {
   }
   if (error == asio::error::eof) throw Failure(Fault::Disconnected, "the server closed the connection");
   throw Failure(fault, error.message());
+}
+
+/// A tick's datagrams all come at once. Some systems refuse a size that is over their limit, so it rises in steps.
+void widen_receive_buffer(udp::socket& socket) {
+  asio::error_code ignored;
+  for (const int size : {1 << 20, 4 << 20}) socket.set_option(udp::socket::receive_buffer_size(size), ignored);
 }
 
 /// The socket option of RFC 3678, which takes an interface's index in IPv4 too. Asio's own wants its address there.
@@ -101,6 +108,8 @@ struct Socket::State {
   std::shared_ptr<Operation> read;  ///< Stays pending across deadlines, so no bytes are lost to a cancellation.
   std::size_t udp_attempts = 0;
   std::atomic<bool> interrupted = false;
+  std::atomic<bool> is_wake_posted = false;  ///< So that no more than one waits in `io`.
+  bool is_woken = false;
 
   /// Whether the operation finished in time.
   bool await(const Operation& operation, Time deadline) {
@@ -146,9 +155,9 @@ struct Socket::State {
     datagrams.connect({endpoint.address(), endpoint.port()}, error);
     if (!error) datagrams.non_blocking(true, error);
     check(error, Fault::Unreachable);
+    widen_receive_buffer(datagrams);
     asio::error_code ignored;
-    datagrams.set_option(udp::socket::receive_buffer_size(udp_kernel_buffer_size), ignored);
-    datagrams.set_option(udp::socket::send_buffer_size(udp_kernel_buffer_size), ignored);
+    datagrams.set_option(udp::socket::send_buffer_size(udp_send_buffer_size), ignored);
   }
 
   void start_read() {
@@ -181,8 +190,7 @@ void Socket::listen(const Address& address, const std::string& network_interface
   const udp::endpoint local(state_->resolve(address, deadline).front().address(), address.port);
   udp::socket& socket = state_->datagrams;
   socket.open(local.protocol());
-  asio::error_code ignored;
-  socket.set_option(udp::socket::receive_buffer_size(udp_kernel_buffer_size), ignored);
+  widen_receive_buffer(socket);
   if (local.address().is_multicast()) {
     join_group(socket, local, network_interface);
   } else {
@@ -219,7 +227,10 @@ void Socket::offer(ByteView datagram) {
 
 ByteView Socket::receive(Time deadline) {
   if (!state_->read) state_->start_read();
-  if (!state_->await(*state_->read, deadline)) return {};
+  while (!state_->read->done && !state_->is_woken && state_->io.run_one_until(deadline) > 0) {
+  }
+  state_->is_woken = false;
+  if (!state_->read->done) return {};
   const auto read = std::move(state_->read);
   check(read->error, Fault::Disconnected);
   return ByteView(state_->incoming).first(read->received);
@@ -236,6 +247,14 @@ void Socket::close(ByteView last_words) {
 }
 
 void Socket::sleep_until(Time deadline) { state_->await(Operation{}, deadline); }
+
+void Socket::wake() {
+  if (state_->is_wake_posted.exchange(true)) return;
+  asio::post(state_->io, [state = state_.get()] {
+    state->is_wake_posted = false;
+    state->is_woken = true;
+  });
+}
 
 void Socket::interrupt() {
   state_->interrupted = true;

@@ -7,7 +7,8 @@
 namespace mocapd::client {
 
 /// A TCP or UDP connection whose calls block until a deadline. No other part of the library sees Asio.
-/// One thread owns it, and any other may `interrupt` it. Errors are thrown as `Failure`; `close` it after one.
+/// One thread owns it, and any other may `wake` or `interrupt` it.
+/// Errors are thrown as `Failure`; `close` it after one.
 class Socket {
  public:
   explicit Socket(Transport transport);
@@ -30,6 +31,9 @@ class Socket {
   void close(ByteView last_words = {});
 
   void sleep_until(Time deadline);
+
+  /// Makes the present or the next `receive` return early.
+  void wake();
 
   /// Brings forward every deadline, present and future, to now.
   void interrupt();

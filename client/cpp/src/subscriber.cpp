@@ -1,7 +1,11 @@
 #include "mocapd/client/subscriber.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <mutex>
 #include <thread>
+#include <type_traits>
+#include <utility>
 
 #include "broker_session.hpp"
 #include "inbox.hpp"
@@ -16,6 +20,17 @@ constexpr std::chrono::milliseconds first_pause{100};
 constexpr std::chrono::milliseconds longest_pause{2000};
 constexpr std::chrono::milliseconds longest_pause_for_broker{500};
 
+void check_vicinity(const std::optional<Vicinity>& vicinity, Transport transport) {
+  if (!vicinity) return;
+  if (transport != Transport::Tcp && transport != Transport::Udp) {
+    throw std::invalid_argument("a vicinity needs TCP or UDP, since an output sends the same to all who listen");
+  }
+  const auto [x, y, z, radius] = *vicinity;
+  if (!std::isfinite(x) || !std::isfinite(y) || !std::isfinite(z) || !std::isfinite(radius) || radius < 0) {
+    throw std::invalid_argument("a vicinity needs a finite point, and a finite radius that is not negative");
+  }
+}
+
 SubscriberOptions checked(SubscriberOptions options) {
   check_connection_options(options.address, options.timeout);
   if (options.queue_capacity == 0) throw std::invalid_argument("the queue must hold at least one frame");
@@ -27,7 +42,10 @@ SubscriberOptions checked(SubscriberOptions options) {
   if (options.history.count() < 1 || options.history > std::chrono::minutes(1)) {
     throw std::invalid_argument("the history must be 1 ms to a minute");
   }
-  if (encode_subscribe(options, 1, true).size() > max_request_size) {
+  check_vicinity(options.vicinity, options.transport);
+  SubscriberOptions largest = options;
+  largest.vicinity.emplace();  // It may be given one later.
+  if (encode_subscribe(largest, 1, true).size() > max_request_size) {
     throw std::invalid_argument("the names and the token do not fit in a request of 16 KiB");
   }
   return options;
@@ -40,7 +58,7 @@ class Subscriber::Worker {
  public:
   explicit Worker(SubscriberOptions options)
       : options_(std::move(options)),
-        inbox_(options_.queue_capacity, options_.history),
+        inbox_(options_),
         link_(make_link(options_)),
         thread_([this] { run(); }) {}
 
@@ -51,7 +69,18 @@ class Subscriber::Worker {
 
   Inbox& inbox() { return inbox_; }
 
+  void set_vicinity(const std::optional<Vicinity>& vicinity) {
+    check_vicinity(vicinity, options_.transport);
+    const std::scoped_lock lock(vicinity_mutex_);
+    if (std::exchange(options_.vicinity, vicinity) != vicinity) link_->wake();
+  }
+
  private:
+  SubscriberOptions latest_options() {
+    const std::scoped_lock lock(vicinity_mutex_);
+    return options_;
+  }
+
   void run() {
     const bool has_broker = options_.transport == Transport::Nats;
     auto pause = first_pause;
@@ -70,7 +99,7 @@ class Subscriber::Worker {
     std::optional<AnySession> session;
     try {
       link_->open(Clock::now() + options_.timeout);
-      while (!link_->interrupted()) converse(session.emplace(options_, inbox_, Clock::now()));
+      while (!link_->interrupted()) converse(session.emplace(latest_options(), inbox_, Clock::now()));
     } catch (const Failure& failure) {
       report(failure.fault, failure.what());
     } catch (const std::exception& error) {  // Such as a lack of memory or of file descriptors.
@@ -82,10 +111,15 @@ class Subscriber::Worker {
   template <typename AnySession>
   void converse(AnySession& session) try {
     while (!link_->interrupted()) {
+      if constexpr (std::is_same_v<AnySession, Session>) {
+        const std::scoped_lock lock(vicinity_mutex_);
+        session.set_vicinity(options_.vicinity);
+      }
       const Time now = Clock::now();
       for (const Bytes& request : session.take_requests(now)) link_->send(request, now + options_.timeout);
       const ByteView bytes = link_->receive(session.next_deadline());
       if (!bytes.empty()) session.receive(bytes, Clock::now());
+      inbox_.wake_readers();
     }
   } catch (const Failure& failure) {
     // A listener troubles nobody by starting again at once, and would be deaf during a pause.
@@ -96,6 +130,7 @@ class Subscriber::Worker {
   void report(Fault fault, const char* text) { inbox_.note_failure(fault, link_->name() + ": " + text); }
 
   SubscriberOptions options_;
+  std::mutex vicinity_mutex_;  ///< Guards `options_.vicinity`, the one option that changes.
   Inbox inbox_;
   std::unique_ptr<Link> link_;
   std::thread thread_;
@@ -129,5 +164,11 @@ SubscriberStatus Subscriber::status() const { return worker_->inbox().status(); 
 std::vector<std::shared_ptr<const Description>> Subscriber::descriptions() const {
   return worker_->inbox().descriptions();
 }
+
+std::shared_ptr<const Description> Subscriber::description_at(std::size_t index) const {
+  return worker_->inbox().description_at(index);
+}
+
+void Subscriber::set_vicinity(const std::optional<Vicinity>& vicinity) { worker_->set_vicinity(vicinity); }
 
 }  // namespace mocapd::client

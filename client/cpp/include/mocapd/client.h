@@ -41,6 +41,13 @@ enum {
   MOCAPD_STATUS_MALFORMED
 };
 
+/// All that is within `radius` of a point, measured along the ground, in the subscription's own axes and units.
+/// The library copies it. It has no `size`, so it never gains a field.
+typedef struct MocapdVicinity {
+  double x, y, z;
+  double radius;
+} MocapdVicinity;
+
 /// The fields of `SubscriberOptions`. Zero or NULL gives each its default.
 /// Later versions add fields at the end. Those that a program's header lacks get their defaults, and those that the
 /// library lacks must be zero.
@@ -58,11 +65,11 @@ typedef struct MocapdOptions {
   size_t joint_count;
   const char* token;
   const char* network_interface;
-  size_t queue_capacity;
+  size_t queue_capacity;  ///< Only the default grows with the number of characters.
   uint32_t history_ms;
   uint16_t rate_divisor;
   bool packed_rotations;
-  bool nats_tls;  ///< This and the rest are the fields of `NatsOptions`.
+  bool nats_tls;  ///< Those that start with `nats_` are the fields of `NatsOptions`.
   const char* const* nats_urls;
   size_t nats_url_count;
   const char* nats_subject;
@@ -73,6 +80,7 @@ typedef struct MocapdOptions {
   const char* nats_ca_file;
   const char* nats_cert_file;
   const char* nats_key_file;
+  const MocapdVicinity* vicinity;
 } MocapdOptions;
 
 /// A pose. The library makes it, and it stays valid until `mocapd_frame_free`, even if its subscriber has gone.
@@ -155,6 +163,11 @@ typedef struct MocapdControl MocapdControl;
 /// Starts to subscribe, on a thread of its own. Returns NULL, and the reason as text, for options that cannot work.
 MOCAPD_API MocapdSubscriber* mocapd_subscriber_create(const MocapdOptions* options, char* text, size_t text_size);
 MOCAPD_API void mocapd_subscriber_free(MocapdSubscriber* subscriber);
+
+/// Moves the vicinity, or with NULL asks for the characters wherever they are. Call it as often as you like.
+/// False, with text, for a vicinity that cannot work.
+MOCAPD_API bool mocapd_set_vicinity(MocapdSubscriber* subscriber, const MocapdVicinity* vicinity, char* text,
+                                    size_t text_size);
 
 /// A `MOCAPD_STATUS_` value, and any fault as text.
 MOCAPD_API int32_t mocapd_status(const MocapdSubscriber* subscriber, char* text, size_t text_size);

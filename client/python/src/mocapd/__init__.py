@@ -8,9 +8,11 @@ from ._network import Address, Transport
 from ._publisher import Publisher
 from ._skeleton import Skeleton
 from ._subscriber import Subscriber
+from ._vicinity import Vicinity
 
 __all__ = [
     "Address", "Axes", "Box", "Channel", "ControlClient", "ControlError", "Description", "EventStream", "Format",
     "Frame", "Joint", "MalformedError", "MocapdError", "Notice", "Options", "PlayState", "Publisher", "Quat",
-    "RefusedError", "Skeleton", "Subscriber", "Transform", "Transport", "UnreachableError", "Vec3", "WrongPortError",
+    "RefusedError", "Skeleton", "Subscriber", "Transform", "Transport", "UnreachableError", "Vec3", "Vicinity",
+    "WrongPortError",
 ]

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple, Union, get_args
 
 from ._description import Axes, Box, Channel, Description, Format, Joint, Options, ScaleMeaning
@@ -32,6 +33,7 @@ class Welcome(NamedTuple):
     options: Options
     lapse_ms: int
     epoch_unix_ns: int
+    knows_vicinity: bool
 
 
 class UndescribedFrame(NamedTuple):
@@ -127,6 +129,12 @@ def _names(source: Table, slot: int, what: str) -> tuple[str, ...]:
     return tuple(names)
 
 
+@lru_cache(maxsize=64)
+def _shared(part: tuple[Any, ...] | None) -> Any:
+    """An equal part of an earlier description, if there is one. A crowd has few rigs, and each takes tens of KiB."""
+    return part
+
+
 def _description(source: Table, run_id: int) -> Description:
     rest_pose = _pose(source, DescriptionSlot.REST_POSE)
     t_pose = (_pose(source, DescriptionSlot.T_POSE) or None) if source.has(DescriptionSlot.T_POSE) else None
@@ -155,13 +163,13 @@ def _description(source: Table, run_id: int) -> Description:
         axes=_essential(Axes, source.scalar(DescriptionSlot.AXES, "B"), "set of axes"),
         scale_meaning=get_args(ScaleMeaning)[min(source.scalar(DescriptionSlot.SCALE_MEANING, "B"), 2)],
         scale_label=source.optional_string(DescriptionSlot.SCALE_LABEL),
-        joints=tuple(joints),
-        rest_pose=rest_pose,
-        t_pose=t_pose,
+        joints=_shared(tuple(joints)),
+        rest_pose=_shared(rest_pose),
+        t_pose=_shared(t_pose),
         epoch_unix_ns=source.scalar(DescriptionSlot.EPOCH_UNIX_NS, "q"),
         model=source.optional_string(DescriptionSlot.MODEL),
-        curves=_names(source, DescriptionSlot.CURVES, "curves"),
-        humanoid=humanoid)
+        curves=_shared(_names(source, DescriptionSlot.CURVES, "curves")),
+        humanoid=_shared(humanoid))
 
 
 def _frame(source: Table, run_id: int, views: Mapping[int, Description]) -> Frame | UndescribedFrame:
@@ -203,7 +211,8 @@ def _welcome(source: Table) -> Welcome:
         tick_rate=_positive(source.scalar(WelcomeSlot.TICK_RATE, "d")),
         options=_options(source.table(WelcomeSlot.OPTIONS)) if source.has(WelcomeSlot.OPTIONS) else Options(),
         lapse_ms=source.scalar(WelcomeSlot.LAPSE_MS, "I"),
-        epoch_unix_ns=source.scalar(WelcomeSlot.EPOCH_UNIX_NS, "q"))
+        epoch_unix_ns=source.scalar(WelcomeSlot.EPOCH_UNIX_NS, "q"),
+        knows_vicinity=source.scalar(WelcomeSlot.KNOWS_VICINITY, "?", False))
 
 
 def _fragment(source: Table) -> Fragment:

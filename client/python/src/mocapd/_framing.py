@@ -1,6 +1,7 @@
 """Finds whole messages in a TCP stream, and in UDP fragments."""
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -8,7 +9,7 @@ from ._decode import MAX_MESSAGE_SIZE, Fragment
 from ._errors import WrongPortError, require
 from ._flatbuffer import HEADER_SIZE, IDENTIFIER
 
-MAX_INCOMPLETE_MESSAGES = 256
+MAX_INCOMPLETE_MESSAGES = 4096
 MAX_INCOMPLETE_BYTES = 8 << 20
 MAX_INCOMPLETE_AGE = 2.0  # Seconds.
 _PIECE_OVERHEAD = 100  # Bytes, so that empty pieces count too.
@@ -51,7 +52,8 @@ class _Incomplete:
 
 class Reassembler:
     def __init__(self) -> None:
-        self._messages: dict[tuple[int, int], _Incomplete] = {}  # By id and count of pieces, oldest first.
+        # By id and count of pieces, oldest first. A plain dict is slow to find its first after many have left.
+        self._messages: OrderedDict[tuple[int, int], _Incomplete] = OrderedDict()
         self._size = 0
 
     def add(self, fragment: Fragment, now: float) -> bytes | None:

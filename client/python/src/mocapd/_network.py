@@ -5,6 +5,7 @@ import logging
 import math
 import re
 import socket
+from contextlib import suppress
 from typing import Literal, NamedTuple, Union
 
 from ._errors import MocapdError, UnreachableError
@@ -60,7 +61,9 @@ def connect(endpoint: Endpoint, transport: Transport, timeout: float, attempt: i
     family, kind, _, _, target = found[attempt % len(found)]
     connection = socket.socket(family, kind)
     try:
-        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 20)  # A large description comes in one burst.
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 20)
+        with suppress(OSError):  # A tick's datagrams all come at once, but some systems refuse this much.
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4 << 20)
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
         connection.connect(target)
     except OSError:

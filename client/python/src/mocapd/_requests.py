@@ -1,12 +1,15 @@
 """Encodes a client's messages."""
 from __future__ import annotations
 
+import struct
 from dataclasses import dataclass, field
 from typing import get_args
 
 from ._description import Axes, Format, Options, check_choice, check_unit
-from ._flatbuffer import Field, Scalar, build
-from ._slots import Body, DescribeSlot, MessageSlot, OptionsSlot, PingSlot, SubscribeSlot, UnsubscribeSlot
+from ._flatbuffer import Field, Scalar, Struct, build
+from ._slots import (Body, DescribeSlot, MessageSlot, OptionsSlot, PingSlot, SetVicinitySlot, SubscribeSlot,
+                     UnsubscribeSlot)
+from ._vicinity import Vicinity
 
 MAX_REQUEST_SIZE = 16 << 10
 _PADDING = bytes(64)  # A server answers no datagram that is shorter than its Challenge.
@@ -29,7 +32,7 @@ class Subscription:
             raise ValueError(f"rate_divisor must be a whole number from 1 to 65535, not {options.rate_divisor!r}")
         if not all(isinstance(name, str) for name in self.characters + self.joints):
             raise ValueError("characters and joints must be given by name")
-        if len(subscribe(self, 0)) > MAX_REQUEST_SIZE:
+        if len(subscribe(self, 0, Vicinity(0, 0, 0, 0))) > MAX_REQUEST_SIZE:  # It may be given a vicinity later.
             raise ValueError("the names do not fit in a request of 16 KiB")
 
 
@@ -51,7 +54,11 @@ def options_table(options: Options) -> dict[int, Field]:
     }
 
 
-def subscribe(subscription: Subscription, cookie: int) -> bytes:
+def _vicinity_field(slot: int, vicinity: Vicinity | None) -> dict[int, Field]:
+    return {slot: Struct(struct.pack("<4d", vicinity.x, vicinity.y, vicinity.z, vicinity.radius))} if vicinity else {}
+
+
+def subscribe(subscription: Subscription, cookie: int, vicinity: Vicinity | None = None) -> bytes:
     options = options_table(subscription.options)
     options[OptionsSlot.JOINTS] = subscription.joints
     body: dict[int, Field] = {
@@ -64,7 +71,13 @@ def subscribe(subscription: Subscription, cookie: int) -> bytes:
         body[SubscribeSlot.TOKEN] = subscription.token
     if subscription.allow_absent:
         body[SubscribeSlot.ALLOW_ABSENT] = Scalar("?", True)
-    return message(Body.SUBSCRIBE, body)
+    return message(Body.SUBSCRIBE, body | _vicinity_field(SubscribeSlot.VICINITY, vicinity))
+
+
+def set_vicinity(vicinity: Vicinity | None, cookie: int) -> bytes:
+    body = _vicinity_field(SetVicinitySlot.VICINITY, vicinity)
+    body[SetVicinitySlot.COOKIE] = Scalar("Q", cookie)
+    return message(Body.SET_VICINITY, body)
 
 
 def unsubscribe(cookie: int) -> bytes:

@@ -10,7 +10,7 @@ from typing import Any
 from ._errors import ControlError, MalformedError, UnreachableError, WrongPortError, printable, require
 from ._network import Endpoint, connect
 
-MAX_LINE_SIZE = 32 << 20
+MAX_LINE_SIZE = 256 << 20
 
 
 class Connection:
@@ -66,7 +66,7 @@ class Connection:
         searched = 0
         while (end := self._buffer.find(b"\n", searched)) < 0:
             searched = len(self._buffer)
-            require(searched <= MAX_LINE_SIZE, "a line is longer than 32 MiB")
+            require(searched <= MAX_LINE_SIZE, "a line is longer than 256 MiB")
             if self._buffer[:1] not in b"{":
                 raise self._not_rpc(self._buffer)
             self._socket.settimeout(max(0.0, deadline - time.monotonic()))

@@ -1,6 +1,8 @@
 """The stream protocol over one connection. It has no socket and no clock: bytes and the time are given to it."""
 from __future__ import annotations
 
+import math
+from collections import OrderedDict
 from collections.abc import Iterator
 
 from . import _requests as requests
@@ -10,22 +12,29 @@ from ._errors import MalformedError, Notice, RefusedError, UnreachableError, pri
 from ._frame import Frame
 from ._framing import Reassembler, Splitter
 from ._network import Transport
+from ._vicinity import Vicinity
 
-MAX_CHARACTERS = 4096
-MAX_DESCRIBES = 64  # In each RETRY_INTERVAL.
+MAX_CHARACTERS = 131_072
+MAX_DESCRIBES = 1024  # In each RETRY_INTERVAL.
 RETRY_INTERVAL = 0.25  # Seconds before a datagram is taken for lost.
+MOVE_INTERVAL = 1 / 30  # The fewest seconds between two moves of the vicinity.
+_NO_VICINITY = "the server does not offer a vicinity"
 
 
 class Session:
-    def __init__(self, subscription: requests.Subscription, transport: Transport, timeout: float, now: float) -> None:
+    def __init__(self, subscription: requests.Subscription, transport: Transport, timeout: float, now: float,
+                 vicinity: Vicinity | None = None) -> None:
         self.welcome: Welcome | None = None
         self.descriptions: dict[int, Description] = {}  # By character.
         self._subscription, self._is_udp, self._timeout = subscription, transport == "udp", timeout
         self._views: dict[int, Description] = {}
-        self._last_ticks: dict[int, int] = {}  # By character.
+        self._by_name: dict[str, Description] | None = None  # None since a change.
+        self._last_ticks: OrderedDict[int, int] = OrderedDict()  # By character, from the one quiet longest.
+        self._vicinity = self._told_vicinity = vicinity
+        self._last_move = -math.inf
         self._splitter, self._reassembler = Splitter(), Reassembler()
-        self._requests = [requests.subscribe(subscription, 0)]
         self._cookie = self._run_id = 0
+        self._requests = [self._subscribe()]
         self._asked_views: set[int] = set()
         self._last_heard = self._last_keep_alive = self._asked_since = now
         self._bad_datagram: MalformedError | None = None  # Since a sound one.
@@ -46,6 +55,22 @@ class Session:
                 if news:
                     yield news
 
+    def descriptions_by_name(self) -> dict[str, Description]:
+        if self._by_name is None:
+            self._by_name = {each.name: each for each in self.descriptions.values()}
+        return self._by_name.copy()
+
+    def steer(self, vicinity: Vicinity | None, now: float) -> Notice | None:
+        """Takes the vicinity that is wanted. Call it before each `take_requests`, since a move may have to wait."""
+        self._vicinity = vicinity
+        if not self.welcome or vicinity == self._told_vicinity or now - self._last_move < MOVE_INTERVAL:
+            return None
+        earlier, self._told_vicinity, self._last_move = self._told_vicinity, vicinity, now
+        if not self.welcome.knows_vicinity:
+            return None if earlier else Notice("unsupported", _NO_VICINITY)
+        self._requests.append(requests.set_vicinity(vicinity, self._cookie))  # If it is lost, a renewal does its work.
+        return None
+
     def take_requests(self, now: float) -> list[bytes]:
         """What is to be sent now. Raises if the server has been silent for too long."""
         if now - self._last_heard >= self._timeout:
@@ -53,14 +78,18 @@ class Session:
             raise self._bad_datagram or UnreachableError(f"no answer for {self._timeout:g} s{hint}")
         if now - self._last_keep_alive >= self._keep_alive_interval():
             # An empty stage sends no frames, so even TCP needs a question to tell quiet from gone.
-            renewal = requests.subscribe(self._subscription, self._cookie) if self._is_udp else requests.ping()
-            self._requests.append(renewal)
+            self._requests.append(self._subscribe() if self._is_udp else requests.ping())
             self._last_keep_alive = now
         taken, self._requests = self._requests, []
         return taken
 
     def parting_request(self) -> bytes | None:
         return requests.unsubscribe(self._cookie) if self._cookie else None  # Over TCP, closing says it.
+
+    def _subscribe(self) -> bytes:
+        if not self.welcome:  # Later changes all go through `steer`.
+            self._told_vicinity = self._vicinity
+        return requests.subscribe(self._subscription, self._cookie, self._vicinity)
 
     def _keep_alive_interval(self) -> float:
         """A quarter of each time limit, so that two can be lost in a row."""
@@ -84,7 +113,7 @@ class Session:
             # Answering a cookie that was already tried would bounce datagrams to and fro without end.
             if self._is_udp and body.cookie != self._cookie:
                 self._cookie = body.cookie
-                self._requests.append(requests.subscribe(self._subscription, self._cookie))
+                self._requests.append(self._subscribe())
             return None
         if isinstance(body, Fragment):
             return None
@@ -111,13 +140,17 @@ class Session:
         for option, asked in vars(self._subscription.options).items():
             if getattr(welcome.options, option) != asked:
                 raise RefusedError(f"the server does not offer {option}={asked!r}", "unsupported")
+        if self._vicinity and not self.welcome and not welcome.knows_vicinity:
+            raise RefusedError(_NO_VICINITY, "unsupported")
         self.welcome = welcome
 
     def _is_newest(self, frame: Frame) -> bool:
         """Datagrams can come late, or twice."""
-        if frame.tick <= self._last_ticks.get(frame.description.character, -1):
+        character = frame.description.character
+        if frame.tick <= self._last_ticks.get(character, -1):
             return False
-        self._last_ticks[frame.description.character] = frame.tick
+        self._last_ticks[character] = frame.tick
+        self._last_ticks.move_to_end(character)
         return True
 
     def _describe(self, description: Description) -> None:
@@ -128,13 +161,16 @@ class Session:
                 return
             self._views.pop(current.view, None)
         elif len(self.descriptions) == MAX_CHARACTERS:
-            self._forget(min(self.descriptions, key=lambda character: self._last_ticks.get(character, -1)))
+            self._forget(next(iter(self._last_ticks)))
         self.descriptions[description.character] = self._views[description.view] = description
+        self._last_ticks.setdefault(description.character, -1)
+        self._by_name = None
 
     def _forget(self, character: int) -> None:
         if description := self.descriptions.pop(character, None):
             self._views.pop(description.view, None)
-            self._last_ticks.pop(character, None)
+            self._by_name = None
+        self._last_ticks.pop(character, None)
 
     def _ask_for(self, view: int, now: float) -> None:
         if now - self._asked_since >= RETRY_INTERVAL:

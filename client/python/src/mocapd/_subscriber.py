@@ -14,34 +14,43 @@ from ._errors import MocapdError, Notice, RefusedError, UnreachableError
 from ._frame import Frame
 from ._network import Address, Backoff, Transport, check_timeout, connect, log, parse_address
 from ._requests import Subscription
-from ._session import Session
+from ._session import MOVE_INTERVAL, Session
+from ._vicinity import Vicinity, check_vicinity
 
-_WAKE_INTERVAL = 0.05  # Seconds between looks at the session's timers while nothing arrives.
+_WAKE_INTERVAL = MOVE_INTERVAL  # Seconds between looks at the vicinity and the session's timers while nothing arrives.
+_DEFAULT_QUEUE_CAPACITY = 1024
+_FRAMES_PER_CHARACTER = 4  # In a queue that grows.
 
 
 class Subscriber:
     """Receives frames in the background, from when it is made until it is closed. Any thread may use it.
 
     No `characters` or `joints` means all of them. The server counts as lost after `timeout` seconds of silence. When
-    `queue_capacity` frames wait, each new one pushes out the oldest, so 1 keeps only the newest.
+    `queue_capacity` frames wait, each new one pushes out the oldest, so 1 keeps only the newest. By default, or with
+    `queue_grows`, the queue holds four frames for each character if that is more.
     """
 
     def __init__(self, address: Address = 7700, *, transport: Transport = "tcp", characters: Iterable[str] = (),
                  format: Format = "segments", axes: Axes = "default", metres_per_unit: float = 1.0,
                  rate_divisor: int = 1, joints: Iterable[str] = (), packed_rotations: bool = False,
                  token: str | None = None, reconnect: bool = True, timeout: float = 3.0,
-                 queue_capacity: int = 1024) -> None:
+                 queue_capacity: int | None = None, queue_grows: bool = False,
+                 vicinity: Vicinity | None = None) -> None:
         check_choice("transport", transport, Transport)
         check_timeout(timeout)
-        if queue_capacity < 1:
+        check_vicinity(vicinity)
+        if queue_capacity is not None and queue_capacity < 1:
             raise ValueError(f"queue_capacity must be at least 1, not {queue_capacity!r}")
         self._endpoint = parse_address(address, 7700)
         self._subscription = Subscription(Options(format, axes, metres_per_unit, rate_divisor, packed_rotations),
                                           _names(characters), _names(joints), token)
         self._transport, self._reconnect, self._timeout = transport, reconnect, timeout
+        self._queue_capacity = queue_capacity or _DEFAULT_QUEUE_CAPACITY
+        self._queue_grows = queue_grows or queue_capacity is None
+        self._vicinity = vicinity  # It is replaced whole, so it needs no lock.
 
         self._changed = threading.Condition()  # Guards all that follows.
-        self._frames: deque[Frame] = deque(maxlen=queue_capacity)
+        self._frames: deque[Frame] = deque()
         self._dropped_frames = 0
         self._link: tuple[socket.socket, Session] | None = None
         self._error: MocapdError | None = None
@@ -69,6 +78,18 @@ class Subscriber:
             self._frames.clear()
             return frames
 
+    def set_vicinity(self, vicinity: Vicinity | None) -> None:
+        """Moves the vicinity, or with None asks for the characters wherever they are. It holds across reconnections.
+
+        It never waits. Changes are sent at most 30 times a second, and the last one always is.
+        """
+        check_vicinity(vicinity)
+        self._vicinity = vicinity
+
+    @property
+    def vicinity(self) -> Vicinity | None:
+        return self._vicinity
+
     @property
     def is_subscribed(self) -> bool:
         with self._changed:
@@ -93,7 +114,7 @@ class Subscriber:
     def descriptions(self) -> dict[str, Description]:
         """The characters that are being streamed, by name."""
         with self._changed:
-            return {each.name: each for each in self._link[1].descriptions.values()} if self._link else {}
+            return self._link[1].descriptions_by_name() if self._link else {}
 
     @property
     def dropped_frames(self) -> int:
@@ -169,7 +190,7 @@ class Subscriber:
         # Its names were once right, so one that is now absent must not cost it the others.
         allow_absent = self._was_subscribed and len(self._subscription.characters) > 1
         subscription = replace(self._subscription, allow_absent=allow_absent)
-        session = Session(subscription, self._transport, self._timeout, time.monotonic())
+        session = Session(subscription, self._transport, self._timeout, time.monotonic(), self._vicinity)
         connection.settimeout(_WAKE_INTERVAL)
         data: bytes | None = None
         try:
@@ -181,6 +202,8 @@ class Subscriber:
                     logged = self._notice
                     if data is not None:
                         self._take(session, data)
+                    if notice := session.steer(self._vicinity, time.monotonic()):
+                        self._note(notice)
                     requests = session.take_requests(time.monotonic())
                 if self._notice and self._notice != logged:  # Outside the lock, since a log's handler may be slow.
                     log.warning("%s: the server says: %s", self._endpoint, self._notice.message)
@@ -197,15 +220,21 @@ class Subscriber:
     def _take(self, session: Session, data: bytes) -> None:
         for news in session.receive(data, time.monotonic()):
             if isinstance(news, Notice):
-                self._notice = news
-                self._notice_count += 1
+                self._note(news)
                 continue
-            self._dropped_frames += len(self._frames) == self._frames.maxlen
             self._frames.append(news)
+            for_crowd = _FRAMES_PER_CHARACTER * len(session.descriptions) if self._queue_grows else 0
+            while len(self._frames) > max(self._queue_capacity, for_crowd):
+                self._frames.popleft()
+                self._dropped_frames += 1
             self._error_to_raise = None  # It has mended.
             self._changed.notify_all()
         if session.welcome:
             self._error, self._was_subscribed = None, True
+
+    def _note(self, notice: Notice) -> None:
+        self._notice = notice
+        self._notice_count += 1
 
 
 def _names(names: Iterable[str]) -> list[str]:

@@ -61,7 +61,7 @@ class ControlClient {
   void set_timeout(std::chrono::milliseconds timeout);
 
   /// Starts to follow events, and returns the snapshot that they follow from, as one line of JSON.
-  /// Calls can go on meanwhile: up to 4 MiB of events are kept for `wait_for_event`.
+  /// Calls can go on meanwhile: up to 8 MiB of events are kept for `wait_for_event`.
   std::string follow_events();
 
   /// The next event as one line of JSON, or nothing if none comes within `timeout` (at most a day).

@@ -28,6 +28,15 @@ struct NatsOptions {
   std::string key_file;
 };
 
+/// All that is within `radius` of a point, measured along the ground, so the point's height does not count.
+/// It is in the subscription's own axes and units. Every number must be finite, and the radius not negative.
+struct Vicinity {
+  double x = 0, y = 0, z = 0;
+  double radius = 0;
+
+  bool operator==(const Vicinity&) const = default;
+};
+
 /// Later versions add fields at the end, so set these by name.
 /// With `Transport::Listen` the sender chooses what frames hold, and `characters` only filters them.
 /// With `Transport::Nats` it chooses all but `format` and `characters`.
@@ -36,7 +45,7 @@ struct SubscriberOptions {
   Transport transport = Transport::Tcp;
   Format format = Format::Segments;
   std::vector<std::string> characters;      ///< By name. Empty means all, including later ones.
-  std::size_t queue_capacity = 1024;        ///< Frames, of all characters together. A full queue drops its oldest.
+  std::size_t queue_capacity = 1024;        ///< Frames, of all characters together. See `queue_grows`.
   std::chrono::milliseconds timeout{3000};  ///< For connecting, and for silence from the server. At most a day.
 
   Axes axes = Axes::RightHandedYUp;  ///< `Segments` and `Channels` exist in right-handed axes only.
@@ -48,9 +57,15 @@ struct SubscriberOptions {
 
   /// For listening to a multicast group: a name, an index or an IPv4 address. Empty leaves it to the system.
   std::string network_interface;
-  std::chrono::milliseconds history{2000};  ///< How far back `pose_at` reaches. At most a minute.
+  std::chrono::milliseconds history{2000};  ///< How far back `pose_at` reaches, up to a minute. Less in a crowd.
 
   NatsOptions nats;  ///< For `Transport::Nats`, in place of `address` and `token`.
+
+  /// Whether the queue holds four frames for each character, where that is more than `queue_capacity`.
+  /// If this is not set, it does so only when `queue_capacity` is the default. A full queue drops its oldest frame.
+  std::optional<bool> queue_grows;
+
+  std::optional<Vicinity> vicinity;  ///< Only the characters that are here. It needs `Tcp` or `Udp`.
 };
 
 /// Why a subscriber has no subscription. It keeps trying after each of these.
@@ -131,6 +146,14 @@ class Subscriber {
 
   /// The latest description of each character, in the order of their ids. A lost subscription empties it.
   std::vector<std::shared_ptr<const Description>> descriptions() const;
+
+  /// One of `descriptions`, without a copy of the rest. Null if there are not so many.
+  std::shared_ptr<const Description> description_at(std::size_t index) const;
+
+  /// Moves the vicinity, or with nothing asks for the characters wherever they are. It holds across reconnections.
+  /// Call it as often as you like: changes are sent at most 30 times a second, and the last one always is.
+  /// Throws `std::invalid_argument` for a vicinity that could never work.
+  void set_vicinity(const std::optional<Vicinity>& vicinity);
 
  private:
   class Worker;
