@@ -33,12 +33,12 @@ client::Frame step_of(std::shared_ptr<const client::Description> rig, std::uint6
 
 TEST_CASE("The default queue holds four frames of each character, and a capacity that is given is exact") {
   using Options = client::SubscriberOptions;
-  const auto [options, characters, held] = GENERATE(table<Options, std::uint32_t, std::uint64_t>(
-      {{Options{}, 2, 1024},
-       {Options{}, 500, 2000},
-       {Options{.queue_capacity = 100}, 500, 100},
-       {Options{.queue_capacity = 1024, .queue_grows = false}, 500, 1024},
-       {Options{.queue_capacity = 100, .queue_grows = true}, 500, 2000}}));
+  const auto [options, characters, held] = GENERATE(
+      table<Options, std::uint32_t, std::uint64_t>({{Options{}, 2, 1024},
+                                                    {Options{}, 500, 2000},
+                                                    {Options{.queue_capacity = 100}, 500, 100},
+                                                    {Options{.queue_capacity = 1024, .queue_grows = false}, 500, 1024},
+                                                    {Options{.queue_capacity = 100, .queue_grows = true}, 500, 2000}}));
   client::Inbox inbox(options);
   for (std::uint32_t id = 0; id < characters; ++id) inbox.describe(std::make_shared<client::Description>(walker(id)));
   for (std::uint32_t sent = 0; sent < 3000; ++sent) {

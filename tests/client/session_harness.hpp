@@ -11,8 +11,7 @@ struct Harness {
                    std::size_t capacity = 16)
       : Harness({.transport = transport, .format = format, .characters = {"ada"}, .queue_capacity = capacity}) {}
 
-  explicit Harness(const client::SubscriberOptions& options)
-      : inbox(options), session(options, inbox, now) {}
+  explicit Harness(const client::SubscriberOptions& options) : inbox(options), session(options, inbox, now) {}
 
   void receive(const std::vector<client::Bytes>& messages) {
     for (const auto& message : messages) session.receive(message, now);

@@ -156,10 +156,11 @@ TEST_CASE("A vicinity that could never work is refused at once") {
     CHECK_THROWS_WITH(client::Subscriber({.address = address, .vicinity = bad}), mentions("finite"));
   }
   for (const Transport transport : {Transport::Listen, Transport::Nats}) {
-    CHECK_THROWS_WITH(
-        client::Subscriber(
-            {.address = address, .transport = transport, .nats = {.urls = {to_string(address)}}, .vicinity = Vicinity{}}),
-        mentions("needs TCP or UDP"));
+    CHECK_THROWS_WITH(client::Subscriber({.address = address,
+                                          .transport = transport,
+                                          .nats = {.urls = {to_string(address)}},
+                                          .vicinity = Vicinity{}}),
+                      mentions("needs TCP or UDP"));
   }
   client::Subscriber listener({.address = address, .transport = Transport::Listen});
   CHECK_THROWS_WITH(listener.set_vicinity(Vicinity{}), mentions("needs TCP or UDP"));

@@ -16,3 +16,5 @@ if(NOT MSVC)
 endif()
 
 mocapd_program(mocapctl SOURCES main.cpp PRIVATE mocapctl_core)
+# A linker keeps the first copy of each template. The client's are optimised, which a crowd's frames and JSON need.
+target_sources(mocapctl PRIVATE $<TARGET_OBJECTS:mocapd_client>)

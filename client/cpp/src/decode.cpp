@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <numbers>
@@ -10,8 +11,13 @@
 namespace mocapd::client {
 namespace {
 
+/// It is apart so that `require` is small enough to be inlined for each number of a frame.
+[[noreturn]] void throw_malformed(const char* fault) {
+  throw Failure(Fault::Malformed, std::string("malformed message: ") + fault);
+}
+
 void require(bool holds, const char* otherwise) {
-  if (!holds) throw Failure(Fault::Malformed, std::string("malformed message: ") + otherwise);
+  if (!holds) throw_malformed(otherwise);
 }
 
 void require_count(std::size_t found, std::size_t needed, const char* things) {
@@ -140,17 +146,22 @@ Description read_description(const wire::Description& source, std::uint64_t run_
 /// Writes x y z w from a 48-bit quaternion, as docs/stream.md defines it.
 /// It has no branch, since which component was left out cannot be foreseen.
 void unpack_rotation(std::uint32_t first, std::uint32_t second, std::uint32_t third, std::span<float, 4> rotation) {
+  // For each component that may be left out, where the other three go.
+  static constexpr std::array<std::array<std::uint8_t, 3>, 4> places{{{1, 2, 3}, {0, 2, 3}, {0, 1, 3}, {0, 1, 2}}};
   constexpr int middle = 16383;
-  constexpr double step = 1 / (middle * std::numbers::sqrt2);
-  const auto part = [](std::uint32_t word) { return (static_cast<int>(word & 0x7FFFU) - middle) * step; };
-  const double a = part(first);
-  const double b = part(second);
-  const double c = part(third);
-  const std::size_t left_out = (first >> 15U) + 2 * (second >> 15U);
-  rotation[static_cast<std::size_t>(left_out == 0)] = static_cast<float>(a);
-  rotation[1 + static_cast<std::size_t>(left_out <= 1)] = static_cast<float>(b);
-  rotation[2 + static_cast<std::size_t>(left_out <= 2)] = static_cast<float>(c);
-  rotation[left_out] = std::sqrt(std::max(static_cast<float>(1 - (a * a + b * b + c * c)), 0.0F));
+  constexpr auto step = static_cast<float>(1 / (middle * std::numbers::sqrt2));
+  const auto part = [](std::uint32_t word) {
+    return static_cast<float>(static_cast<int>(word & 0x7FFFU) - middle) * step;
+  };
+  const float a = part(first);
+  const float b = part(second);
+  const float c = part(third);
+  const std::uint32_t left_out = (first >> 15U) + 2 * (second >> 15U);
+  const auto [place_a, place_b, place_c] = places[left_out];
+  rotation[place_a] = a;
+  rotation[place_b] = b;
+  rotation[place_c] = c;
+  rotation[left_out] = std::sqrt(std::max(1 - (a * a + b * b + c * c), 0.0F));
 }
 
 std::vector<float> read_values(const wire::Frame& source) {

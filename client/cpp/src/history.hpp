@@ -2,10 +2,10 @@
 
 #include <deque>
 #include <optional>
-#include <unordered_map>
 #include <utility>
 
 #include "common.hpp"
+#include "roster.hpp"
 
 namespace mocapd::client {
 
@@ -40,8 +40,9 @@ class History {
   std::pair<SharedFrame, SharedFrame> around(std::string_view character, Nanoseconds time) const;
 
  private:
-  /// It repeats the frame's stamp, since a crowd's frames are too many to stay in the processor's cache.
+  /// It repeats parts of the frame, since a crowd's frames are too many to stay in the processor's cache.
   struct Entry : Stamp {
+    std::span<const float> values;
     SharedFrame frame;
   };
 
@@ -50,10 +51,11 @@ class History {
   };
 
   std::size_t most_frames_like(const Frame& frame) const;
+  void prefetch_upcoming() const;
 
   Nanoseconds span_;
   std::size_t max_bytes_;
-  std::unordered_map<std::string, std::deque<Entry>, NameHash, std::equal_to<>> tracks_;  ///< None is empty.
+  Roster<std::string, std::deque<Entry>, NameHash> tracks_;  ///< None is empty.
 };
 
 }  // namespace mocapd::client

@@ -3,8 +3,21 @@
 #include <algorithm>
 
 #include "interpolate.hpp"
+#include "prefetch.hpp"
 
 namespace mocapd::client {
+namespace {
+
+/// For the calls that are made for each frame. The lock is held for less time than a thread takes to fall asleep.
+std::unique_lock<std::mutex> lock_eagerly(std::mutex& mutex) {
+  constexpr int most_tries = 200;
+  for (int tries = 0; tries < most_tries; ++tries) {
+    if (mutex.try_lock()) return {mutex, std::adopt_lock};
+  }
+  return std::unique_lock(mutex);
+}
+
+}  // namespace
 
 Inbox::Inbox(const SubscriberOptions& options)
     : least_capacity_(options.queue_capacity),
@@ -14,7 +27,7 @@ Inbox::Inbox(const SubscriberOptions& options)
 
 void Inbox::push(Frame frame, Time now) {
   auto kept = std::make_shared<const Frame>(std::move(frame));
-  const std::scoped_lock lock(mutex_);
+  const auto lock = lock_eagerly(mutex_);
   const auto newest = history_.add(kept);
   clock_.note_frame(kept->time, now);
   if (newest && kept->tick <= newest->tick) {
@@ -93,11 +106,13 @@ void Inbox::note_invalid_datagram() {
 }
 
 std::optional<Frame> Inbox::pop(std::chrono::milliseconds timeout) {
-  std::unique_lock lock(mutex_);
+  auto lock = lock_eagerly(mutex_);
   if (timeout.count() > 0) changed_.wait_for(lock, std::min(timeout, max_timeout), [&] { return !frames_.empty(); });
   if (frames_.empty()) return std::nullopt;
   const History::SharedFrame frame = std::move(frames_.front());
   frames_.pop_front();
+  if (frames_.size() > 1) prefetch(*frames_[1]);
+  if (!frames_.empty()) prefetch(*frames_.front()->description);
   lock.unlock();
   return *frame;
 }
@@ -119,7 +134,7 @@ std::optional<Nanoseconds> Inbox::playout_time(Time moment) const {
 }
 
 std::optional<Frame> Inbox::pose_at(std::string_view character, Nanoseconds time) const {
-  std::unique_lock lock(mutex_);
+  auto lock = lock_eagerly(mutex_);
   const auto [earlier, later] = history_.around(character, time);
   lock.unlock();
   if (!earlier) return std::nullopt;

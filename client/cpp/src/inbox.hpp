@@ -21,7 +21,8 @@ class Inbox {
   /// Takes frames in any order. Only one that is its character's newest joins the queue.
   void push(Frame frame, Time now);
 
-  /// Call it after a run of `push`, which wakes nobody, since a wake for each frame of a crowd costs more than the frame.
+  /// Call it after a run of `push`, which wakes nobody, since a wake for each frame of a crowd costs more than the
+  /// frame.
   void wake_readers() { changed_.notify_all(); }
 
   void describe(std::shared_ptr<const Description> description);
@@ -53,7 +54,7 @@ class Inbox {
   mutable std::condition_variable changed_;
   std::deque<History::SharedFrame> frames_;
   std::map<std::uint32_t, std::shared_ptr<const Description>> descriptions_;  ///< By character.
-  mutable std::vector<std::shared_ptr<const Description>> listing_;  ///< The same, or empty since a change.
+  mutable std::vector<std::shared_ptr<const Description>> listing_;           ///< The same, or empty since a change.
   History history_;
   ServerClock clock_;
   SubscriberStatus status_;

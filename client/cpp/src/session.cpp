@@ -155,37 +155,39 @@ void Session::handle(Description description, Time now) {
   if (!is_listener() && description.format != options_.format) {
     throw Failure(Fault::Malformed, "malformed message: a description is not in the format that was asked for");
   }
-  auto character = characters_.find(description.character);
-  if (character == characters_.end()) {
+  auto place = characters_.find(description.character);
+  if (place == characters_.end()) {
     if (characters_.size() == max_characters) forget(characters_.begin());
-    character = characters_.add(description.character);
+    place = characters_.add(description.character);
   }
 
-  const Description* const current = character->description.get();
+  Character& character = place->second;
+  const Description* const current = character.description.get();
   if (current && description.view == current->view) return;
   if (current && is_outdated(description.view, description.revision, *current)) return;
   // Two outputs may send one character to one address, in views that would otherwise take turns.
   const bool is_rival = current != nullptr && description.revision == current->revision && is_listener();
-  if (is_rival && now - character->last_heard < loyalty) return;
-  character->is_wanted = wants(description);
-  character->description = std::make_shared<const Description>(std::move(description));
-  characters_.note_heard(character, now);
-  if (character->is_wanted) inbox_.describe(character->description);
+  if (is_rival && now - character.last_heard < loyalty) return;
+  character.is_wanted = wants(description);
+  character.description = std::make_shared<const Description>(std::move(description));
+  note_heard(place, now);
+  if (character.is_wanted) inbox_.describe(character.description);
 }
 
 void Session::handle(LooseFrame loose, Time now) {
   last_heard_ = now;
-  const auto character = characters_.find(loose.character);
-  if (character == characters_.end()) return ask_for_description(loose.view, now);
+  const auto place = characters_.find(loose.character);
+  if (place == characters_.end()) return ask_for_description(loose.view, now);
 
-  const Description& description = *character->description;
+  const Character& character = place->second;
+  const Description& description = *character.description;
   if (is_outdated(loose.view, loose.revision, description)) return inbox_.note_late_frame();
   if (loose.view != description.view) return ask_for_description(loose.view, now);
   fit(loose.frame, description);
-  characters_.note_heard(character, now);
-  if (!character->is_wanted) return;
+  note_heard(place, now);
+  if (!character.is_wanted) return;
 
-  loose.frame.description = character->description;
+  loose.frame.description = character.description;
   inbox_.push(std::move(loose.frame), now);
 }
 
@@ -214,7 +216,7 @@ void Session::handle(const Pong& pong, Time now) {
 void Session::handle(const Farewell& farewell, Time now) {
   last_heard_ = now;
   for (const std::uint32_t id : farewell.characters) {
-    if (const auto character = characters_.find(id); character != characters_.end()) forget(character);
+    if (const auto place = characters_.find(id); place != characters_.end()) forget(place);
   }
 }
 
@@ -246,18 +248,26 @@ void Session::ask_for_description(std::uint32_t view, Time now) {
   }
 }
 
-Roster::Place Session::forget(Roster::Place character) {
-  inbox_.forget(character->id);
-  return characters_.remove(character);
+void Session::note_heard(Characters::Place place, Time now) {
+  place->second.last_heard = now;
+  characters_.note_heard(place);
+  // A description is fetched a turn before its last joint, which gives the number of values in a frame.
+  if (const Character* const later = characters_.upcoming(1)) prefetch(*later->description);
+  if (const Character* const next = characters_.upcoming(0)) prefetch(next->description->joints.back());
+}
+
+Session::Characters::Place Session::forget(Characters::Place place) {
+  inbox_.forget(place->first);
+  return characters_.remove(place);
 }
 
 /// A farewell can be lost, and the character's frames then just stop.
 void Session::forget_absent_characters() {
-  auto character = characters_.begin();
-  while (character != characters_.end() && last_heard_ - character->last_heard > options_.timeout) {
-    const auto four_frames = 4 * frame_period(*character->description);
-    const bool is_absent = last_heard_ - character->last_heard > options_.timeout + four_frames;
-    character = is_absent ? forget(character) : std::next(character);
+  auto place = characters_.begin();
+  while (place != characters_.end() && last_heard_ - place->second.last_heard > options_.timeout) {
+    const auto four_frames = 4 * frame_period(*place->second.description);
+    const bool is_absent = last_heard_ - place->second.last_heard > options_.timeout + four_frames;
+    place = is_absent ? forget(place) : std::next(place);
   }
 }
 

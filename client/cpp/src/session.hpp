@@ -43,6 +43,13 @@ class Session {
   Bytes farewell() const;
 
  private:
+  struct Character {
+    std::shared_ptr<const Description> description;
+    bool is_wanted = false;
+    Time last_heard;
+  };
+  using Characters = Roster<std::uint32_t, Character>;
+
   bool is_udp() const { return options_.transport == Transport::Udp; }
   bool is_listener() const { return options_.transport == Transport::Listen; }
   bool wants(const Description& description) const;
@@ -64,7 +71,8 @@ class Session {
   void subscribe(Time now);
   void move_vicinity(Time now);
   void ask_for_description(std::uint32_t view, Time now);
-  Roster::Place forget(Roster::Place character);
+  void note_heard(Characters::Place place, Time now);
+  Characters::Place forget(Characters::Place place);
   void forget_absent_characters();
 
   SubscriberOptions options_;
@@ -87,7 +95,7 @@ class Session {
   std::optional<Vicinity> told_vicinity_;  ///< In the subscription, or in the latest move.
   Time last_move_ = Time::min();
 
-  Roster characters_;
+  Characters characters_;  ///< By id.
   std::set<std::uint32_t> asked_views_;
   Time asked_since_;
 };

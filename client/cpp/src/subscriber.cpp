@@ -57,10 +57,7 @@ SubscriberOptions checked(SubscriberOptions options) {
 class Subscriber::Worker {
  public:
   explicit Worker(SubscriberOptions options)
-      : options_(std::move(options)),
-        inbox_(options_),
-        link_(make_link(options_)),
-        thread_([this] { run(); }) {}
+      : options_(std::move(options)), inbox_(options_), link_(make_link(options_)), thread_([this] { run(); }) {}
 
   ~Worker() {
     link_->interrupt();
