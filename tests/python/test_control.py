@@ -115,11 +115,16 @@ def test_the_stream_port_is_recognised(stage, connect):
     (b"HTTP/1.1 400 Bad Request\r\n\r\n", mocapd.WrongPortError), (b'{"ok": true}\n', mocapd.WrongPortError),
     (HELLO + b"{oops\n", mocapd.MalformedError), (HELLO + b'{"jsonrpc": "2.0", "id": 2}\n', mocapd.MalformedError),
     (HELLO + b'{"jsonrpc": "2.0", "id": 2, "error": 7}\n', mocapd.MalformedError),
-    (HELLO + b'{"a":' * 100_000 + b"\n", mocapd.MalformedError), (HELLO + b"{" * (33 << 20), mocapd.MalformedError)],
-    ids=["http", "other json", "not json", "no result", "bad error", "deep", "long"])
+    (HELLO + b'{"a":' * 100_000 + b"\n", mocapd.MalformedError)],
+    ids=["http", "other json", "not json", "no result", "bad error", "deep"])
 def test_a_bad_answer_is_an_error(connect, recital, answer, error):
     with pytest.raises(error):
         connect(recital(answer).address).call("server.status")
+
+
+def test_an_answer_that_is_too_long_is_an_error(connect, recital):
+    with pytest.raises(mocapd.MalformedError, match="longer than 256 MiB"):
+        connect(recital((HELLO + b"{").ljust(257 << 20)).address).call("server.status")
 
 
 def test_an_absent_server_is_an_error(connect, vacant_address):

@@ -71,7 +71,8 @@ def subscribe(subscription: Subscription, cookie: int, vicinity: Vicinity | None
         body[SubscribeSlot.TOKEN] = subscription.token
     if subscription.allow_absent:
         body[SubscribeSlot.ALLOW_ABSENT] = Scalar("?", True)
-    return message(Body.SUBSCRIBE, body | _vicinity_field(SubscribeSlot.VICINITY, vicinity))
+    body.update(_vicinity_field(SubscribeSlot.VICINITY, vicinity))
+    return message(Body.SUBSCRIBE, body)
 
 
 def set_vicinity(vicinity: Vicinity | None, cookie: int) -> bytes:
