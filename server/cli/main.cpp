@@ -254,8 +254,8 @@ int run(int count, char** arguments) {
   app.require_subcommand(0, 1);
   try {
     app.parse(count, arguments);
-    const bool has_stage_options =
-        !serve.config.empty() || check || serve.fresh || shard->count() > 0 || serve.ports.stream || serve.ports.control || serve.ports.web;
+    const bool has_stage_options = !serve.config.empty() || check || serve.fresh || shard->count() > 0 ||
+                                   serve.ports.stream || serve.ports.control || serve.ports.web;
     if (chosen && has_stage_options) {
       throw CLI::ValidationError(
           "--config, --shard, --check, --fresh, --stream, --control and --web do not go with this subcommand, or go "

@@ -11,7 +11,7 @@
 
 namespace mocapd {
 
-inline constexpr std::size_t kMostCharacters = 32'768;         ///< On one server.
+inline constexpr std::size_t kMostCharacters = 32'768;          ///< On one server.
 inline constexpr std::size_t kMostWrittenCharacters = 131'072;  ///< In a stage file, which shards may share.
 
 struct Place {

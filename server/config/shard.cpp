@@ -41,10 +41,10 @@ std::string Shard::where_is(std::string_view character) const {
 
 void Shard::require(std::string_view character, const std::string& path) const {
   if (character.empty() || has(character)) return;
-  throw InputError(Fault::InvalidValue,
-                   where_is(character) +
-                       R"(; names that are alike up to a dot, as "duet.ada" and "duet.bo" are, share a shard)",
-                   path);
+  throw InputError(
+      Fault::InvalidValue,
+      where_is(character) + R"(; names that are alike up to a dot, as "duet.ada" and "duet.bo" are, share a shard)",
+      path);
 }
 
 }  // namespace mocapd

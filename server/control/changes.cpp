@@ -48,7 +48,8 @@ OrderedJson with_parameters(const Field& call, const Method& method, std::string
 /// Every shard is given the whole of a cue or a transaction, and passes over the calls that are for the others.
 OrderedJson alter_cast(Draft& draft, const Method& method, const Field& parameters, const SavedPlaylists& saved) {
   const Shard& shard = draft.context().shard;
-  if (is_for_another_shard(parameters, shard)) return {{"shard", shard.owner_of(parameters["character"].text()).text()}};
+  if (is_for_another_shard(parameters, shard))
+    return {{"shard", shard.owner_of(parameters["character"].text()).text()}};
   for (const Field& other : {parameters["at"]["character"], parameters["face"]}) {
     if (other.is_text()) shard.require(other.text(), other.path());
   }

@@ -128,8 +128,7 @@ OrderedJson cut(Draft& draft, const Field& parameters, const SavedPlaylists&) {
   if (!parameters["item"] && !parameters["clip"]) {
     parameters["item"].fail_expecting(R"(an id or a label, or else a "clip")");
   }
-  if ((parameters["character"] || is_solo(draft)) &&
-      one_rigged_character(draft.cast(), parameters).program->wander) {
+  if ((parameters["character"] || is_solo(draft)) && one_rigged_character(draft.cast(), parameters).program->wander) {
     parameters["character"].fail("wanders, so it has no cuts; call wander.remove first, or play the clip as a layer",
                                  Fault::Conflict);
   }

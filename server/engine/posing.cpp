@@ -130,12 +130,19 @@ void Posing::prepare(Tick tick, const TickPlan::Step& step, const ProgramTime& n
   for (const std::shared_ptr<PosingThread>& helper : helpers_) helper->withdraw();
 }
 
-void Posing::discard() {
+bool Posing::discard_for(Tick later) {
+  const auto would_lose_frame = [&](const Watched::Encoding& encoding) {
+    return encoding.view->has_frame() && !encoding.view->is_due(later);
+  };
+  for (const Member& member : members_) {
+    if (std::ranges::any_of(member.encodings, would_lose_frame)) return false;
+  }
   for (const Member& member : members_) {
     for (const Watched::Encoding& encoding : member.encodings) {
       if (encoding.view->has_frame()) encoding.view->discard_frame();
     }
   }
+  return true;
 }
 
 std::span<Posing::Member> Posing::take_share() {

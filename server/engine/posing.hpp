@@ -44,8 +44,9 @@ class Posing {
   void prepare(Tick tick, const TickPlan::Step& step, const ProgramTime& now, const Surroundings& surroundings,
                EvaluationScratch& scratch);
 
-  /// The frames that it last prepared are thrown away.
-  void discard();
+  /// Throws away the frames that it last prepared, for those of a later tick. False, with no effect, if any of their
+  /// views has no frame on that tick, as with a `rate_divisor`, since a busy server might then never send it one.
+  bool discard_for(Tick later);
 
  private:
   class Line;

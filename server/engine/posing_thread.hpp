@@ -49,8 +49,8 @@ class PosingThread {
   std::jthread thread_;
 };
 
-/// All of those threads. They start with it, since each keeps the niceness of the thread that starts it. One thread uses
-/// it at a time.
+/// All of those threads. They start with it, since each keeps the niceness of the thread that starts it. One thread
+/// uses it at a time.
 class PosingThreads {
  public:
   /// Without a setting, there is one thread for each core, up to this many.

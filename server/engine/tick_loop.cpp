@@ -51,8 +51,9 @@ void TickLoop::step() {
   // A frame that is late only because there is too much to do is sent, since the next would be just as late.
   const Clock::Time now = clock_.now();
   const Clock::Time expected = std::max(deadline, started + std::min(preparation_, 2 * usual));
-  catching_up_ = !catching_up_ && now - expected >= rate_.time_of(1);
-  if (catching_up_) return broadcast.routing->posing->discard();
+  catching_up_ =
+      !catching_up_ && now - expected >= rate_.time_of(1) && broadcast.routing->posing->discard_for(rate_.tick_at(now));
+  if (catching_up_) return;
 
   stats_.last_sent.store(next_, std::memory_order_release);  // First, so that no client has a later tick than this.
   const Sending sending{next_++, shown.show_time(), clock_, udp_, stats_};

@@ -55,7 +55,7 @@ Output open_one(const NatsOutputConfig& config, const OutputContext& /*context*/
 
 /// They may come later, so a name that the stage lacks is no error.
 void warn_of_absent(const std::set<std::string>& characters, const std::set<std::string>& joints, const Cast& cast,
- const Shard& shard) {
+                    const Shard& shard) {
   std::vector<std::string> known_characters;
   std::set<std::string> known_joints;
   for (const CharacterId id : cast.ids()) {

@@ -132,7 +132,8 @@ void LibraryWatcher::reload_file(const std::string& file) {
 
 void LibraryWatcher::reload_stage(const std::filesystem::path& path, const std::function<void(const Stage&)>& check) {
   const std::scoped_lock lock(mutex_);
-  const Stage stage = load_stage(path, editor_.cue_runner(), editor_.stage_file()->shard, editor_.library().get(), stop_);
+  const Stage stage =
+      load_stage(path, editor_.cue_runner(), editor_.stage_file()->shard, editor_.library().get(), stop_);
   check(stage);
   editor_.follow(stage, stop_);
   // What was on its way had the old settings, and the new library has listed it already.

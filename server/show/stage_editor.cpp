@@ -19,6 +19,16 @@ constexpr Seconds kUsualSlack = 1_s;
 /// `solve_schedule` publishes after about this much work, so that a change in between wastes little.
 constexpr Seconds kSolvingAtATime = 0.02_s;
 
+/// A change that takes more ticks than this would miss the open one every time, so it aims ahead.
+constexpr Tick kQuickChange = 1;
+
+/// A change to so many characters is timed before its blends are solved, so that they are solved only once.
+constexpr std::size_t kCrowdChange = 64;
+/// For each of them. A sketch that takes longer has read a clip or compiled a playlist, which the next will not.
+constexpr Seconds kLongestSketch = 150e-6_s;
+/// The same for saving each, which comes between the change's making and its tick.
+constexpr Seconds kTimeToSave = 50e-6_s;
+
 std::shared_ptr<const StageConfig> without_characters(StageConfig config) {
   config.characters = std::vector<CharacterConfig>();
   return std::make_shared<const StageConfig>(std::move(config));
@@ -157,29 +167,60 @@ void StageEditor::between_changes(const std::function<void(const Plan& plan, Tic
   use(*current, current->schedule.empty() ? open : std::min(open, current->schedule.front()->tick - 1));
 }
 
-PlanDraft StageEditor::attempt(const Step& step, Tick tick) const {
+PlanDraft StageEditor::sketch(const Step& step, Tick tick) const {
   PlanDraft draft(context_, *plan(), tick);
   draft.use_library(library());
   step(draft);
+  return draft;
+}
+
+PlanDraft StageEditor::attempt(const Step& step, Tick tick) const {
+  PlanDraft draft = sketch(step, tick);
   draft.solve_ahead(kLeastSlack);
   return draft;
 }
 
+Seconds StageEditor::time_to_solve(const PlanDraft& draft) const {
+  constexpr std::size_t kSamples = 64;
+  const Plan& plan = draft.plan();
+  const Cast cast = plan.present.at(plan.tick).cast;
+  std::vector<const LiveBlend*> blends;
+  list_unsolved(plan.solved_blends, cast, blends);
+  if (blends.empty()) return 0_s;
+
+  const std::span samples = std::span(blends).first(std::min(blends.size(), kSamples));
+  const Clock::Time started = broadcaster_.clock().now();
+  solve_blends(samples);
+  return Seconds(broadcaster_.clock().now() - started) * blends.size() / samples.size();
+}
+
 StageEditor::TrialCommit StageEditor::try_commit(const Step& step, Tick margin) const {
   const Tick started = broadcaster_.open_tick();
-  TrialCommit trial{plan(), attempt(step, started + margin)};
-  if (!trial.draft.is_timeless()) trial.margin = (broadcaster_.open_tick() - started) * 3 / 2;
+  const Clock::Time start_time = broadcaster_.clock().now();
+  TrialCommit trial{plan(), sketch(step, started + margin)};
+  const bool is_timed = !trial.draft.is_timeless();
+  if (const auto blends = static_cast<double>(trial.draft.blends());
+      is_timed && margin == 0 && blends >= kCrowdChange) {
+    const Seconds sketching = broadcaster_.clock().now() - start_time;
+    const Seconds saving = store_.keeps_state() && broadcaster_.is_ticking() ? kTimeToSave * blends : 0_s;
+    const Seconds needed = 1.25 * (sketching + time_to_solve(trial.draft)) + saving;
+    trial.margin = static_cast<Tick>(std::ceil(context_.rate.ticks_in(needed).count()));
+    trial.is_margin_known = sketching <= kLongestSketch * blends;
+    if (trial.margin > kQuickChange) return trial;
+  }
+  trial.draft.solve_ahead(kLeastSlack);
+  if (is_timed) trial.margin = (broadcaster_.open_tick() - started) * 3 / 2;
   return trial;
 }
 
 Receipt StageEditor::commit(const Step& step, Saving saving) {
-  // The first trial compiles, and the second shows how long the rest takes. A change that is slow even then would
-  // miss the open tick every time, so it aims ahead, and does that work too before it holds up any other.
-  constexpr Tick kQuick = 1;
+  // The first trial compiles, and the second shows how long the rest takes. A change that is slow even then aims ahead,
+  // and does that work too before it holds up any other.
   TrialCommit trial = try_commit(step, 0);
-  if (trial.margin > kQuick) trial = try_commit(step, 0);
-  if (trial.margin > kQuick) trial = try_commit(step, trial.margin);
-  const Tick margin = trial.margin > kQuick ? trial.margin : 0;
+  if (trial.margin > kQuickChange && !trial.is_margin_known) trial = try_commit(step, 0);
+  std::optional<TrialCommit> measured;  // It is kept until the end, since freeing a crowd's draft takes a while.
+  if (trial.margin > kQuickChange) measured = std::exchange(trial, try_commit(step, trial.margin));
+  const Tick margin = trial.margin > kQuickChange ? trial.margin : 0;
 
   const std::scoped_lock turn(turn_);
   const PlanDraft first =

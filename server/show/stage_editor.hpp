@@ -66,11 +66,16 @@ class StageEditor {
   struct TrialCommit {
     std::shared_ptr<const Plan> plan;  ///< That it was made on.
     PlanDraft draft;
-    Tick margin = 0;  ///< How far ahead it would have to aim, to be ready in time.
+    Tick margin = 0;               ///< How far ahead it would have to aim, to be ready in time.
+    bool is_margin_known = false;  ///< The trial took no longer than the next would.
   };
 
+  /// It leaves the blends unsolved.
+  PlanDraft sketch(const Step& step, Tick tick) const;
   PlanDraft attempt(const Step& step, Tick tick) const;
   TrialCommit try_commit(const Step& step, Tick margin) const;
+  /// How long the draft's blends would take to solve, going by a few of them.
+  Seconds time_to_solve(const PlanDraft& draft) const;
   Receipt commit(const Step& step, Saving saving);
 
   // The caller of these has the turn.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "support/parallel.hpp"
+
 namespace mocapd {
 namespace {
 
@@ -28,6 +30,22 @@ void for_each_landing(const Plan& plan, Tick until, OnChange on_change, OnCue on
 
 }  // namespace
 
+void list_unsolved(const Cast& solved, const Cast& cast, std::vector<const LiveBlend*>& blends) {
+  for (const CharacterId id : cast.differences(solved)) {
+    if (const Program* program = cast.programs().find(id)) program->base.list_unsolved(blends);
+  }
+  std::ranges::sort(blends);
+  blends.erase(std::ranges::unique(blends).begin(), blends.end());
+}
+
+void solve_blends(std::span<const LiveBlend* const> blends) {
+  constexpr std::size_t kBlendsATask = 8;  // One task alone starts no thread.
+  parallel_for((blends.size() + kBlendsATask - 1) / kBlendsATask, [&](std::size_t task) {
+    const std::size_t end = std::min((task + 1) * kBlendsATask, blends.size());
+    for (std::size_t index = task * kBlendsATask; index < end; ++index) blends[index]->solved();
+  });
+}
+
 std::size_t Plan::count_until(Tick when) const {
   const auto later = std::ranges::upper_bound(schedule, when, {}, [](const auto& change) { return change->tick; });
   return static_cast<std::size_t>(later - schedule.begin());
@@ -49,12 +67,10 @@ std::vector<TimedCast> Plan::solved_casts() const {
     casts.push_back({from, state.at(from).cast, state.clock()});
   };
   for_each_landing(*this, cues_until, add, add);
+  std::vector<const LiveBlend*> blends;
   const Cast* before = &solved_blends;
-  for (const TimedCast& timed : casts) {
-    for (const CharacterId id : timed.cast.differences(*std::exchange(before, &timed.cast))) {
-      if (const Program* program = timed.cast.programs().find(id)) program->base.solve_blends();
-    }
-  }
+  for (const TimedCast& timed : casts) list_unsolved(*std::exchange(before, &timed.cast), timed.cast, blends);
+  solve_blends(blends);
   return casts;
 }
 

@@ -76,4 +76,11 @@ struct Plan {
   std::size_t count_until(Tick when) const;
 };
 
+/// Adds the blends of `cast` that have yet to be solved, and leaves each in the list once. It looks only at the
+/// characters that differ from those of a cast whose blends are all `solved`.
+void list_unsolved(const Cast& solved, const Cast& cast, std::vector<const LiveBlend*>& blends);
+
+/// On every core, if they are many.
+void solve_blends(std::span<const LiveBlend* const> blends);
+
 }  // namespace mocapd

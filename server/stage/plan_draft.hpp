@@ -69,6 +69,9 @@ class PlanDraft {
   /// has done about `most_work`. It also solves the cues that are coming up.
   void solve_ahead(Seconds slack, Seconds most_work = kForever);
 
+  /// How many characters its change has blended.
+  std::size_t blends() const { return cache_.blends; }
+
   const Plan& plan() const { return plan_; }
   /// Each state that has become the present one, in turn.
   const std::vector<TimedState>& landed() const { return landed_; }

@@ -133,7 +133,8 @@ std::vector<WrittenCharacter> Stage::read_characters(StageOptions& options) cons
   for (std::size_t index = 0; index < config_.characters.size(); ++index) {
     const CharacterConfig& character = config_.characters[index];
     const std::string path = index_path("characters", index);
-    if (has_error_under(unread, path) || !has_any_copy(character.settings.name, character.count, config_.shard)) continue;
+    if (has_error_under(unread, path) || !has_any_copy(character.settings.name, character.count, config_.shard))
+      continue;
     try {
       for (CharacterSettings& copy : copies_of(settings_for(character), character.count, config_.shard)) {
         written.push_back({std::move(copy), index});

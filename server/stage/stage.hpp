@@ -43,8 +43,8 @@ class Stage {
   /// The characters as they are on tick 0.
   const Cast& opening_cast() const { return opening_cast_; }
 
-  /// Lets go of the opening cast and the library, so that clips can be freed once the show has moved on from them, and of
-  /// the configuration's characters, of which there may be many.
+  /// Lets go of the opening cast and the library, so that clips can be freed once the show has moved on from them, and
+  /// of the configuration's characters, of which there may be many.
   void release();
 
  private:

@@ -96,8 +96,8 @@ class Timeline {
   /// Each of those that it plays, once.
   std::span<const Take* const> takes() const { return layout_->needs.takes; }
 
-  /// Whether the two are one compiled timeline, under the same ids or others.
-  bool shares_layout_with(const Timeline& other) const { return layout_ == other.layout_; }
+  /// Two that have the same are one compiled timeline, under the same ids or others.
+  std::shared_ptr<const void> layout() const { return layout_; }
 
   /// A measure of what compiling it cost. See TimelineParts.
   std::size_t parts_made() const { return layout_->parts.made(); }

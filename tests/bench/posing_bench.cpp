@@ -107,7 +107,8 @@ void run(std::string_view only) {
     const std::string on_one = row.name.substr(0, row.name.size() - 1) + "1";
     const auto alone = std::ranges::find(rows, on_one, &Row::name);
     fmt::print("{:20}{:8.2f}{:18.2f}", row.name, row.median(), row.median() / rows.front().median());
-    fmt::print("{}\n", alone == rows.end() || &*alone == &row ? "" : fmt::format("{:18.2f}", alone->median() / row.median()));
+    fmt::print("{}\n",
+               alone == rows.end() || &*alone == &row ? "" : fmt::format("{:18.2f}", alone->median() / row.median()));
   }
 }
 

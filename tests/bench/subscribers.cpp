@@ -35,7 +35,8 @@ class SubscriberGroup {
       Subscriber& member = members_[index];
       member.socket = Descriptor(::socket(AF_INET, transport_ == "udp" ? SOCK_DGRAM : SOCK_STREAM, 0));
       const int room = 4 << 20;  // A crowd's datagrams come in one burst.
-      if (transport_ == "udp" && size == 1) ::setsockopt(member.socket.number(), SOL_SOCKET, SO_RCVBUF, &room, sizeof room);
+      if (transport_ == "udp" && size == 1)
+        ::setsockopt(member.socket.number(), SOL_SOCKET, SO_RCVBUF, &room, sizeof room);
       if (::connect(member.socket.number(), reinterpret_cast<const sockaddr*>(&server), sizeof server) != 0) {
         throw std::system_error(errno, std::generic_category(), "cannot connect");
       }
@@ -140,8 +141,10 @@ class SubscriberGroup {
 }  // namespace mocapd
 
 int main(int count, char** arguments) try {
-  if (count != 4 && count != 5) throw std::invalid_argument("usage: subscribers tcp|udp|nats PORT SUBSCRIBERS [packed]");
-  mocapd::SubscriberGroup(arguments[1], static_cast<std::uint16_t>(std::stoul(arguments[2])), std::stoul(arguments[3]), count == 5)
+  if (count != 4 && count != 5)
+    throw std::invalid_argument("usage: subscribers tcp|udp|nats PORT SUBSCRIBERS [packed]");
+  mocapd::SubscriberGroup(arguments[1], static_cast<std::uint16_t>(std::stoul(arguments[2])), std::stoul(arguments[3]),
+                          count == 5)
       .run();
   return 0;
 } catch (const std::exception& error) {

@@ -55,7 +55,13 @@ std::vector<TickReading> read_ticks(std::vector<Server>& servers, std::chrono::m
   return readings;
 }
 
-/// Leaves only that character in each server's list. A server that lacks it has failed.
+/// A call for one character may be sent to every shard of a stage. If one has the character, the rest have not failed.
+void leave_out_other_shards(std::vector<Server>& servers) {
+  const auto is_other = [](const Server& server) { return server.error && server.error->kind() == "other_shard"; };
+  if (!std::ranges::all_of(servers, is_other)) std::erase_if(servers, is_other);
+}
+
+/// Leaves only that character in each server's list. A server that lacks it has failed, unless it is a shard.
 void keep_character(std::vector<Server>& servers, const std::string& name) {
   for (Server& server : servers) {
     if (server.error) continue;
@@ -64,7 +70,7 @@ void keep_character(std::vector<Server>& servers, const std::string& name) {
       if (field(character, "name") == name) kept.push_back(character);
     }
     if (kept.empty()) {
-      server.error.emplace(0, "not_found",
+      server.error.emplace(0, server.result.contains("shard") ? "other_shard" : "not_found",
                            to_string(server.options.address) + ": there is no character '" + name + "'");
     } else {
       server.result["characters"] = std::move(kept);
@@ -97,6 +103,7 @@ ExitStatus control(const Invocation& invocation) {
   if (invocation.call->accepts.character_filter && !invocation.characters.empty()) {
     keep_character(servers, invocation.characters.front());
   }
+  leave_out_other_shards(servers);
 
   return print_outcomes(invocation, request, servers);
 }

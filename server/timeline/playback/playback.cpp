@@ -78,10 +78,13 @@ const Timeline& Playback::timeline_at(FineTick tick) const {
   return *(sequel ? sequel->run : playlist_at(tick).run).timeline();
 }
 
-void Playback::solve_blends() const {
-  run_.solve_blend();
-  for (const Sequel& sequel : sequels_) sequel.run.solve_blend();
-  if (interlude_) interlude_->solve_blend();
+void Playback::list_unsolved(std::vector<const LiveBlend*>& blends) const {
+  const auto add = [&](const Run& run) {
+    if (run.blend() != nullptr && !run.blend()->is_solved()) blends.push_back(run.blend());
+  };
+  add(run_);
+  for (const Sequel& sequel : sequels_) add(sequel.run);
+  if (interlude_) add(*interlude_);
 }
 
 PlaybackStatus Playback::status_at(FineTick tick) const {

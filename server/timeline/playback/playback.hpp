@@ -98,10 +98,10 @@ class Playback {
   std::uint32_t jumps() const { return jumps_; }
   std::uint32_t cues() const { return cues_; }
 
-  /// See LiveBlend.
-  void solve_blends() const;
+  /// Adds those of its blends that have yet to be solved.
+  void list_unsolved(std::vector<const LiveBlend*>& blends) const;
 
-  // These are real-time safe once that has been called. The figure is of the rig's anatomy; `evaluate` gives the
+  // These are real-time safe once those have been. The figure is of the rig's anatomy; `evaluate` gives the
   // one to show.
   PlaybackStatus status_at(FineTick tick) const;
   /// `walk` is one that has followed that of its steering.

@@ -25,8 +25,11 @@ Figure figure_of(const Run& run, Seconds seconds) {
   return figure;
 }
 
-Placement space_around(const TimeInRun& shown) {
-  return Placement().shifted(figure_of(shown.run, shown.seconds).position(shown.run.timeline()->rig()));
+GroundPoint position_of(const TimeInRun& shown) {
+  Sampling sampling;
+  Footprint unused;
+  shown.run.locate(shown.seconds, sampling, unused);
+  return sampling.rough_position();
 }
 
 }  // namespace
@@ -81,7 +84,7 @@ Run Run::continuing(std::shared_ptr<const Timeline> timeline, const TimeInPlay& 
   Run run(std::move(timeline), position, shown.run.figure_placement(shown.moment()));
   Run unblended = shown.run;
   unblended.blending_ = {};
-  if (SeamPoses(run.motion_from({unblended, shown.seconds}, space_around(shown))).are_alike()) {
+  if (SeamPoses(run.motion_from({unblended, shown.seconds}, Placement().shifted(position_of(shown)))).are_alike()) {
     run.blending_ = shown.run.blending_;
     run.blending_.age += shown.seconds;
   } else {
@@ -137,21 +140,36 @@ std::optional<std::pair<Seconds, Run>> Run::next_turn_home(const GroundPoint& ho
 
 void Run::blend_from(const TimeInRun& shown, Seconds seconds) {
   if (seconds < Blend::kShortestSeconds) return;
-  const Placement space = space_around(shown);
+  // It turns with the figure, so that the blend is the same wherever that stands.
+  const Placement space = Placement::taking(GroundPoint(0), position_of(shown), shown.run.base_.yaw());
   const double turn = yaw_between(heading_after(0_s), shown.run.heading_after(shown.seconds));
   // A blend that waits to be solved must not hold another that does, or the chain of them would have no end.
   constexpr Seconds kLookBack = 0.1_s;  // More than it takes to measure a velocity.
   Run outgoing = shown.run;
   if (!outgoing.blending_.lasts_until(shown.seconds - kLookBack)) outgoing.blending_ = {};
-  outgoing.solve_blend();
+  if (outgoing.blend() != nullptr) outgoing.blend()->solved();
   const auto motion = [incoming = *this, outgoing, at = shown.seconds, ends_here = shown.ends_here, space] {
     return incoming.motion_from({outgoing, at, ends_here}, space);
   };
-  blending_ = {std::make_shared<LiveBlend>(timeline_->rig(), seconds, motion), space, turn};
+  blending_ = {
+      LiveBlend::shared(timeline_->rig(), seconds, inputs_from({outgoing, shown.seconds, shown.ends_here}), motion),
+      space, turn};
 }
 
-void Run::solve_blend() const {
-  if (blending_.blend) blending_.blend->solved();
+BlendInputs Run::inputs_from(const TimeInRun& shown) const {
+  const Run& outgoing = shown.run;
+  const Placement back = outgoing.base_.inverse();
+  BlendInputs inputs{.objects = {timeline_->layout(), outgoing.timeline_->layout(), outgoing.blending_.blend},
+                     .times = {shown.seconds.count(), shown.ends_here ? 1.0 : 0.0, outgoing.blending_.age.count()},
+                     .incoming = back * base_,
+                     .earlier_blend = outgoing.blending_.blend ? back * outgoing.blending_.space : Placement()};
+  for (const Run* run : {this, &outgoing}) {
+    const Wait wait = run->wait_.value_or(Wait());
+    inputs.times.insert(inputs.times.end(),
+                        {run->from_.count(), run->first_play_ends_.count(), static_cast<double>(run->entrance_),
+                         wait.start.count(), wait.lap.count()});
+  }
+  return inputs;
 }
 
 SeamMotion Run::motion_from(const TimeInRun& shown, const Placement& space) const {
@@ -203,7 +221,7 @@ void Run::sample(Seconds seconds, const Placement& into, Figure& figure) const {
 void Run::locate(Seconds seconds, const Placement& into, Sampling& sampling, Footprint& reads) const {
   const auto& [blend, space, turn, age] = blending_;
   reads.note(*this);
-  if (blend) reads.note(*blend);
+  if (blend) blend->note_reads(reads);
   if (!blending_.lasts_until(seconds) || age + seconds >= blend->solved().reach()) {
     return timeline_->locate(moment_after(seconds), into * base_, sampling, reads);
   }

@@ -67,8 +67,8 @@ class Run {
 
   const std::shared_ptr<const Timeline>& timeline() const { return timeline_; }
 
-  /// See LiveBlend.
-  void solve_blend() const;
+  /// Null if it starts with none.
+  const LiveBlend* blend() const { return blending_.blend.get(); }
   Seconds blend_seconds() const { return blending_.blend ? blending_.blend->seconds() : 0_s; }
 
   // These are real-time safe, once the blend has been solved.
@@ -127,6 +127,8 @@ class Run {
 
   /// The turn about `pivot` that a tethered loop needs. It is 0 for any other timeline.
   double turn_home(const GroundPoint& pivot, const GroundPoint& home) const;
+  /// What a blend from `shown` into this run would depend on.
+  BlendInputs inputs_from(const TimeInRun& shown) const;
   void blend_from(const TimeInRun& shown, Seconds seconds);
 
   std::shared_ptr<const Timeline> timeline_;
