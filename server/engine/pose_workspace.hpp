@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cassert>
-
 #include "program/evaluation.hpp"
 
 namespace mocapd {
@@ -19,31 +17,24 @@ class PoseWorkspace {
     figure_.gained_curves.reserve(kMostGainedCurves);
   }
 
-  /// Real-time safe, as are the rest. A scheduled seek can lead to a character that a cue has given another rig.
-  bool fits(const Program& program) const { return program.rig == rig_; }
-
-  /// Takes the first step of an Evaluation, and gives that for the rest. `surroundings` have the time of `now`.
-  Evaluation& locate(const Program& program, const ProgramTime& now, const Surroundings& surroundings,
-                     Footprint& reads) {
-    assert(fits(program));
-    const PlaybackStatus& status = status_ = status_of(program, now);
-    item_ = status.item != nullptr ? status.item->id : 0;
-    if (status.item != nullptr) reads.note(status.item->id);
-    jumps_ = jumps_of(program, now);
+  /// Real-time safe, as are the rest. The evaluation is of its rig, and has been located at the time of `now`.
+  void begin(Evaluation& evaluation, const ProgramTime& now) {
+    status_ = as_shown(evaluation.status(), now);
+    item_ = evaluation.item();
+    jumps_ = evaluation.jumps() + now.jumps;
     show_time_ = now.show_time();
     has_world_ = false;
-    evaluation_.locate(program, surroundings, figure_, reads);
-    return evaluation_;
+    evaluation.begin(figure_);
   }
 
-  Evaluation& evaluation() { return evaluation_; }
-
-  /// All of those steps.
+  /// Every step of an evaluation. `surroundings` have the time of `now`.
   void pose(const Program& program, const ProgramTime& now, const Surroundings& surroundings,
             EvaluationScratch& scratch) {
-    Footprint unused;
-    locate(program, now, surroundings, unused).begin();
-    Evaluation::finish(std::array{&evaluation_}, scratch);
+    Evaluation evaluation;
+    evaluation.follow(program);
+    evaluation.locate(surroundings);
+    begin(evaluation, now);
+    Evaluation::finish(std::array{&evaluation}, scratch);
   }
 
   /// For a program that has neither layers nor aims.
@@ -80,7 +71,6 @@ class PoseWorkspace {
   ItemId item_ = 0;
   std::uint32_t jumps_ = 0;
   std::optional<FineTick> show_time_;
-  Evaluation evaluation_;
   Figure figure_;
   Pose world_;
   bool has_world_ = false;

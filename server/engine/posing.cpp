@@ -6,99 +6,64 @@
 #include <boost/container/static_vector.hpp>
 
 #include "motion/kernels.hpp"
+#include "support/prefetch.hpp"
 
 namespace mocapd {
 namespace {
 
-// How many characters ahead each step is taken. One character's work is about as long as one wait for memory.
-constexpr std::size_t kFetchedAhead = 2;  ///< Of being located.
-constexpr std::size_t kLocatedAhead = 2;  ///< Of being sampled.
+/// How many characters each step is ahead of the next. One character's work is about as long as one wait for memory.
+constexpr std::size_t kStepsApart = 1;
 
-constexpr std::size_t kMostWorkspaces = kLocatedAhead + kernels::kMostLanes;
+/// About as much of a view as preparing a frame reads.
+constexpr std::size_t kBytesOfAView = 256;
+
+constexpr std::size_t kMostWorkspaces = kernels::kMostLanes;
 constexpr std::size_t kLeastShare = 16;
 
 }  // namespace
 
-/// The characters that one thread has under way, which are all of one rig.
+/// The figures that one thread has under way, which are all of one rig. Those in blends wait until they fill a vector.
 class Posing::Line {
  public:
   Line(const Task& task, std::vector<std::vector<PoseWorkspace>>& workspaces, EvaluationScratch& scratch)
       : task_(task), workspaces_(workspaces), scratch_(scratch) {}
 
   void add(Member& member) {
-    if (member.rig != rig_) change_rig(member.rig);
-    if (task_.new_programs != nullptr) member.program = task_.new_programs->find(member.character);
-    member.reads.clear();
-    bool is_due = false;
-    for (const Watched::Encoding& encoding : member.encodings) {
-      encoding.view->note_reads(member.reads);
-      is_due = is_due || encoding.view->is_due(task_.tick);
+    if (!member.is_due) return encode(member, nullptr);
+    if (member.rig != rig_) finish();
+    rig_ = member.rig;
+    PoseWorkspace& workspace = workspaces_[rig_][waiting_.size()];
+    workspace.begin(member.evaluation, task_.now);
+    if (member.evaluation.has_blends()) {
+      waiting_.push_back(&member);
+      if (waiting_.size() == kMostWorkspaces) finish();
+    } else {
+      Evaluation::finish(std::array{&member.evaluation}, scratch_);
+      encode(member, &workspace);
     }
-    if (!is_due || member.program == nullptr || !free_.back()->fits(*member.program)) return encode({&member});
-
-    const Place place{&member, free_.back()};
-    free_.pop_back();
-    place.workspace->locate(*member.program, task_.now, task_.surroundings, member.reads).prefetch();
-    for (const Watched::Encoding& encoding : member.encodings) encoding.view->prefetch();
-    located_.push_back(place);
-    if (located_.size() > kLocatedAhead) begin_first();
   }
 
   void finish() {
-    while (!located_.empty()) begin_first();
-    finish_blending();
+    if (waiting_.empty()) return;
+    boost::container::static_vector<Evaluation*, kMostWorkspaces> evaluations;
+    for (Member* member : waiting_) evaluations.push_back(&member->evaluation);
+    Evaluation::finish({evaluations.data(), evaluations.size()}, scratch_);
+    for (std::size_t place = 0; place < waiting_.size(); ++place) encode(*waiting_[place], &workspaces_[rig_][place]);
+    waiting_.clear();
   }
 
  private:
-  struct Place {
-    Member* member = nullptr;
-    PoseWorkspace* workspace = nullptr;  ///< Null if it has no frame on this tick.
-  };
-
-  void change_rig(std::size_t rig) {
-    finish();
-    rig_ = rig;
-    free_.clear();
-    for (PoseWorkspace& workspace : workspaces_[rig]) free_.push_back(&workspace);
-  }
-
-  void begin_first() {
-    const Place place = located_.front();
-    located_.erase(located_.begin());
-    Evaluation& evaluation = place.workspace->evaluation();
-    evaluation.begin();
-    if (evaluation.has_blends()) {
-      blending_.push_back(place);
-      if (blending_.size() == kernels::kMostLanes) finish_blending();
-    } else {
-      Evaluation::finish(std::array{&evaluation}, scratch_);
-      encode(place);
+  void encode(const Member& member, PoseWorkspace* workspace) const {
+    for (const Watched::Encoding& encoding : member.encodings) {
+      encoding.view->prepare(encoding.is_due(task_.tick) ? workspace : nullptr, task_.tick, encoding.as_datagrams);
     }
-  }
-
-  void finish_blending() {
-    if (blending_.empty()) return;
-    boost::container::static_vector<Evaluation*, kernels::kMostLanes> evaluations;
-    for (const Place& place : blending_) evaluations.push_back(&place.workspace->evaluation());
-    Evaluation::finish({evaluations.data(), evaluations.size()}, scratch_);
-    for (const Place& place : blending_) encode(place);
-    blending_.clear();
-  }
-
-  void encode(const Place& place) {
-    for (const auto& [view, as_datagrams] : place.member->encodings) {
-      view->prepare(view->is_due(task_.tick) ? place.workspace : nullptr, task_.tick, as_datagrams);
-    }
-    if (place.workspace != nullptr) free_.push_back(place.workspace);
   }
 
   const Task& task_;
   std::vector<std::vector<PoseWorkspace>>& workspaces_;
   EvaluationScratch& scratch_;
-  std::optional<std::size_t> rig_;
-  boost::container::static_vector<PoseWorkspace*, kMostWorkspaces> free_;
-  boost::container::static_vector<Place, kLocatedAhead + 1> located_;
-  boost::container::static_vector<Place, kernels::kMostLanes> blending_;
+  std::size_t rig_ = 0;
+  boost::container::static_vector<Member*, kMostWorkspaces> waiting_;  ///< Each has the workspace of its index.
 };
 
 Posing::Posing(std::vector<Watched> watched, PosingThreads& threads)
@@ -109,8 +74,9 @@ Posing::Posing(std::vector<Watched> watched, PosingThreads& threads)
 
   members_.reserve(watched.size());
   for (const auto& [rig, group] : by_rig) {
-    const auto index = static_cast<std::uint32_t>(workspaces_.front().size());
-    for (Watched* one : group) members_.push_back({one->character, index, nullptr, {}, std::move(one->encodings)});
+    const auto index = static_cast<std::uint32_t>(rigs_.size());
+    rigs_.push_back(rig);
+    for (Watched* one : group) members_.push_back({one->character, index, nullptr, false, std::move(one->encodings)});
     for (std::vector<std::vector<PoseWorkspace>>& of_thread : workspaces_) {
       std::vector<PoseWorkspace>& of_rig = of_thread.emplace_back();
       of_rig.reserve(std::min(group.size(), kMostWorkspaces));
@@ -121,7 +87,7 @@ Posing::Posing(std::vector<Watched> watched, PosingThreads& threads)
 
 void Posing::prepare(Tick tick, const TickPlan::Step& step, const ProgramTime& now, const Surroundings& surroundings,
                      EvaluationScratch& scratch) {
-  const bool is_new_step = std::exchange(step_, step.serial) != step.serial;
+  const bool is_new_step = std::exchange(step_, step.serial.number()) != step.serial.number();
   const Task task{tick, is_new_step ? &step.programs : nullptr, now, surroundings};
   next_member_.store(0, std::memory_order_relaxed);
   const PosingThread::Job job = [this, &task](std::size_t thread, EvaluationScratch& own) { work(task, thread, own); };
@@ -132,7 +98,7 @@ void Posing::prepare(Tick tick, const TickPlan::Step& step, const ProgramTime& n
 
 bool Posing::discard_for(Tick later) {
   const auto would_lose_frame = [&](const Watched::Encoding& encoding) {
-    return encoding.view->has_frame() && !encoding.view->is_due(later);
+    return encoding.view->has_frame() && !encoding.is_due(later);
   };
   for (const Member& member : members_) {
     if (std::ranges::any_of(member.encodings, would_lose_frame)) return false;
@@ -155,13 +121,47 @@ std::span<Posing::Member> Posing::take_share() {
   return std::span(members_).subspan(first, count);
 }
 
+void Posing::find_program(const Task& task, Member& member) {
+  if (task.new_programs == nullptr) return;
+  member.program = task.new_programs->find(member.character);
+  if (member.program != nullptr) prefetch_object(&member.program->serial);
+}
+
+void Posing::locate(const Task& task, Member& member) const {
+  if (task.new_programs != nullptr && member.program != nullptr) {
+    member.evaluation.follow(*member.program);
+    // A scheduled seek can lead to a character that a cue has given another rig.
+    if (member.program->rig != rigs_[member.rig]) member.program = nullptr;
+  }
+  member.is_due = false;
+  for (const Watched::Encoding& encoding : member.encodings) {
+    prefetch(std::span(reinterpret_cast<const std::byte*>(encoding.view.get()), kBytesOfAView));
+    member.is_due = member.is_due || (member.program != nullptr && encoding.is_due(task.tick));
+  }
+  if (!member.is_due) return;
+  member.evaluation.locate(task.surroundings);
+  if (const Sampling* sampling = member.evaluation.sampling()) sampling->prefetch_parts();
+}
+
+void Posing::fetch_motion(const Member& member) {
+  if (!member.is_due) return;
+  if (const Sampling* sampling = member.evaluation.sampling()) sampling->prefetch_motion();
+  for (const Watched::Encoding& encoding : member.encodings) encoding.view->prefetch();
+}
+
 void Posing::work(const Task& task, std::size_t thread, EvaluationScratch& scratch) {
   Line line(task, workspaces_[thread], scratch);
   for (std::span<Member> share = take_share(); !share.empty(); share = take_share()) {
-    for (std::size_t next = 0; next < share.size() + kFetchedAhead; ++next) {
-      if (next + kFetchedAhead < share.size()) prefetch(share.subspan(next + kFetchedAhead, 1));
-      if (next < share.size()) share[next].reads.prefetch();
-      if (next >= kFetchedAhead) line.add(share[next - kFetchedAhead]);
+    for (std::size_t first = 0; first < share.size() + 4 * kStepsApart; ++first) {
+      const auto at_step = [&](std::size_t step) {
+        const std::size_t index = first - step * kStepsApart;  // It wraps round before the start.
+        return index < share.size() ? &share[index] : nullptr;
+      };
+      prefetch_object(at_step(0));
+      if (Member* member = at_step(1)) find_program(task, *member);
+      if (Member* member = at_step(2)) locate(task, *member);
+      if (const Member* member = at_step(3)) fetch_motion(*member);
+      if (Member* member = at_step(4)) line.add(*member);
     }
   }
   line.finish();

@@ -17,6 +17,9 @@ struct Watched {
   struct Encoding {
     std::shared_ptr<View> view;
     bool as_datagrams = false;
+    std::uint16_t rate_divisor = view->rate_divisor();  ///< So that a view is read only when it is due.
+
+    bool is_due(Tick tick) const { return rate_divisor == 1 || tick % rate_divisor == 0; }
   };
   using Encodings = boost::container::small_vector<Encoding, 1>;
 
@@ -53,10 +56,11 @@ class Posing {
 
   struct Member {
     CharacterId character = 0;
-    std::uint32_t rig = 0;             ///< An index into a thread's workspaces.
-    const Program* program = nullptr;  ///< In the step that it was last prepared for. Null if it is not there.
-    Footprint reads;                   ///< When it was last prepared.
+    std::uint32_t rig = 0;             ///< An index into `rigs_`.
+    const Program* program = nullptr;  ///< In the step that it was last prepared for. Null if it is not shown there.
+    bool is_due = false;               ///< On the tick that is being prepared.
     Watched::Encodings encodings;
+    Evaluation evaluation;
   };
 
   /// One tick's work.
@@ -69,8 +73,13 @@ class Posing {
 
   /// The next members that no thread has taken. There are fewer each time, so that the threads finish together.
   std::span<Member> take_share();
+  // A member is taken through these in turn, and then joins a Line. Each fetches what the next will read.
+  static void find_program(const Task& task, Member& member);
+  void locate(const Task& task, Member& member) const;
+  static void fetch_motion(const Member& member);
   void work(const Task& task, std::size_t thread, EvaluationScratch& scratch);
 
+  std::vector<std::shared_ptr<const Rig>> rigs_;
   std::vector<Member> members_;  ///< Those of one rig are together.
   std::vector<std::shared_ptr<PosingThread>> helpers_;
   std::vector<std::vector<std::vector<PoseWorkspace>>> workspaces_;  ///< For each thread, and for each rig.

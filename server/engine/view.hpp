@@ -43,6 +43,8 @@ class View {
 
   ViewId id() const { return id_; }
   CharacterId character() const { return character_; }
+  /// It has a frame only on the ticks that are a multiple of this.
+  std::uint16_t rate_divisor() const { return rate_divisor_; }
   virtual std::size_t most_frame_bytes() const = 0;
 
   Bytes description() const { return description_.whole; }
@@ -53,12 +55,8 @@ class View {
 
   // The rest are real-time safe.
 
-  /// Notes this object's own memory.
-  virtual void note_reads(Footprint& reads) const { reads.note(this, sizeof(View)); }
-  /// Starts to fetch the rest of what preparing a frame will touch.
+  /// Starts to fetch what preparing a frame will touch outside this object.
   virtual void prefetch() const {}
-
-  bool is_due(Tick tick) const { return rate_divisor_ == 1 || tick % rate_divisor_ == 0; }
 
   /// `workspace` is null if there is no frame on this tick.
   void prepare(PoseWorkspace* workspace, Tick tick, bool as_datagrams) {

@@ -35,7 +35,6 @@ void sample_base(const Program& program, const Surroundings& surroundings, Figur
 }
 
 void apply_layers(const Program& program, const Surroundings& surroundings, Figure& figure, Figure& source) {
-  figure.gained_curves.clear();
   if (program.layers.empty() || holds_a_pose(program)) return;
   sample_layers(program, surroundings.time, surroundings.tapes, figure, source);
 }
@@ -44,6 +43,7 @@ void apply_layers(const Program& program, const Surroundings& surroundings, Figu
 const Figure& figure_before_aims(const Program& program, const Surroundings& surroundings, EvaluationScratch& scratch) {
   const Skeleton& skeleton = anatomy_of(*program.rig).skeleton;
   scratch.other.resize(skeleton.size(), skeleton.curves.size());
+  scratch.other.gained_curves.clear();
   sample_base(program, surroundings, scratch.other);
   apply_layers(program, surroundings, scratch.other, scratch.source);
   return scratch.other;
@@ -96,30 +96,39 @@ void EvaluationScratch::reserve(std::size_t joints, std::size_t curves) {
   }
 }
 
-void Evaluation::locate(const Program& program, const Surroundings& surroundings, Figure& figure, Footprint& reads) {
-  assert(figure.pose.size() == program.rig->skeleton.size());
+void Evaluation::follow(const Program& program) {
   program_ = &program;
+  if (std::exchange(serial_, program.serial.number()) == program.serial.number()) return;
+  jumps_ = program.base.jumps();
+  is_located_ = false;
+  is_only_base_ = program.layers.empty() && program.aims.empty() && !anatomy_of(*program.rig).rehanging;
+}
+
+void Evaluation::locate(const Surroundings& surroundings) {
   surroundings_ = &surroundings;
+  if (is_located_ && passage_.covers(surroundings.time)) return passage_.move_to(surroundings.time);
+  passage_.run.sampling.heading = heading_if_needed(*program_);
+  is_located_ = program_->base.locate(surroundings.time, passage_);
+  if (!is_located_) passage_.status = program_->base.status_at(surroundings.time);
+  item_ = passage_.status.item != nullptr ? passage_.status.item->id : 0;
+}
+
+void Evaluation::begin(Figure& figure) {
+  assert(figure.pose.size() == program_->rig->skeleton.size());
   figure_ = &figure;
-  reads.note_from(program.rig, program.aims);
-  sampling_.heading = heading_if_needed(program);
-  is_located_ = program.base.locate(surroundings.time, sampling_, reads);
+  figure.gained_curves.clear();
+  is_located_ ? sampling()->begin(figure) : sample_base(*program_, *surroundings_, figure);
 }
-
-void Evaluation::prefetch() const {
-  if (is_located_) sampling_.prefetch();
-}
-
-void Evaluation::begin() { is_located_ ? sampling_.begin(*figure_) : sample_base(*program_, *surroundings_, *figure_); }
 
 void Evaluation::finish(std::span<Evaluation* const> evaluations, EvaluationScratch& scratch) {
   boost::container::static_vector<BegunFigure, kernels::kMostLanes> begun;
   for (const Evaluation* one : evaluations) {
-    if (one->is_located_) begun.push_back({&one->sampling_, one->figure_});
+    if (one->is_located_) begun.push_back({one->sampling(), one->figure_});
   }
   finish_figures({begun.data(), begun.size()});
 
   for (const Evaluation* one : evaluations) {
+    if (one->is_only_base_) continue;
     const Program& program = *one->program_;
     Figure& figure = *one->figure_;
     apply_layers(program, *one->surroundings_, figure, scratch.source);
@@ -133,18 +142,17 @@ void Evaluation::finish(std::span<Evaluation* const> evaluations, EvaluationScra
 
 void evaluate(const Program& program, const Surroundings& surroundings, Figure& figure, EvaluationScratch& scratch) {
   Evaluation evaluation;
-  Footprint unused;
-  evaluation.locate(program, surroundings, figure, unused);
-  evaluation.begin();
+  evaluation.follow(program);
+  evaluation.locate(surroundings);
+  evaluation.begin(figure);
   Evaluation::finish(std::array{&evaluation}, scratch);
 }
 
 GroundPoint rough_position(const Program& program, const Surroundings& surroundings, EvaluationScratch& scratch) {
   const auto takes_over = [](const Layer& layer) { return layer.takeover.has_value(); };
-  Sampling sampling;
-  Footprint unused;
-  if (std::ranges::none_of(program.layers, takes_over) && program.base.locate(surroundings.time, sampling, unused)) {
-    return sampling.rough_position();
+  Passage passage;
+  if (std::ranges::none_of(program.layers, takes_over) && program.base.locate(surroundings.time, passage)) {
+    return passage.run.sampling.rough_position();
   }
   return figure_before_aims(program, surroundings, scratch).position(anatomy_of(*program.rig));
 }

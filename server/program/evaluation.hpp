@@ -34,27 +34,42 @@ inline void evaluate(const Program& program, const Surroundings& surroundings, F
   evaluate(program, surroundings, figure, scratch);
 }
 
-/// The same in three steps, between which a crowd's other figures can be seen to. See Sampling.
+/// The same in steps, between which a crowd's other figures can be seen to. One that is kept from tick to tick remembers
+/// its Passage, and so seldom reads its program. All of it is real-time safe as `evaluate` is.
 class Evaluation {
  public:
-  /// Finds out what has to be done, and notes in `reads` what it read for that. The arguments must outlast the rest.
-  void locate(const Program& program, const Surroundings& surroundings, Figure& figure, Footprint& reads);
-  /// Starts to fetch what the other two steps will read.
-  void prefetch() const;
+  /// The program must outlast the other steps. It is not to be changed in place afterwards.
+  void follow(const Program& program);
 
-  void begin();
+  /// Finds out what has to be done. `surroundings` must outlast the other steps.
+  void locate(const Surroundings& surroundings);
+  /// Null unless that has found one. See Playback::locate.
+  const Sampling* sampling() const { return is_located_ ? &passage_.run.sampling : nullptr; }
+
+  // These three are of the program's base, once it has been located.
+  const PlaybackStatus& status() const { return passage_.status; }
+  /// 0 if none is playing.
+  ItemId item() const { return item_; }
+  std::uint32_t jumps() const { return jumps_; }
+
+  /// `figure` must outlast `finish`.
+  void begin(Figure& figure);
   /// If so, it is quicker to finish it together with others.
-  bool has_blends() const { return is_located_ && sampling_.has_blends(); }
+  bool has_blends() const { return is_located_ && sampling()->has_blends(); }
 
   /// They are of one rig, and there are kernels::kMostLanes at the most.
   static void finish(std::span<Evaluation* const> evaluations, EvaluationScratch& scratch);
 
  private:
   const Program* program_ = nullptr;
+  std::uint64_t serial_ = 0;  ///< The program's.
   const Surroundings* surroundings_ = nullptr;
   Figure* figure_ = nullptr;
-  bool is_located_ = false;  ///< See Playback::locate.
-  Sampling sampling_;
+  ItemId item_ = 0;
+  std::uint32_t jumps_ = 0;
+  bool is_located_ = false;
+  bool is_only_base_ = false;  ///< Its base gives the figure as it is shown.
+  Passage passage_;
 };
 
 /// Where the pelvis is on the stage, to within what a blend moves it by. It is real-time safe as `evaluate` is.

@@ -80,10 +80,4 @@ void Program::add_channels(ChannelGains& gains) const {
   for (const Aim& aim : aims) anatomy.add(aim);
 }
 
-PlaybackStatus status_of(const Program& program, const ProgramTime& now) {
-  PlaybackStatus status = program.base.status_at(now.time);
-  if (now.is_held) status.state = PlayState::Paused;
-  return status;
-}
-
 }  // namespace mocapd

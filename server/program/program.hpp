@@ -10,6 +10,7 @@
 #include "program/signals/live_walks.hpp"
 #include "steering/crowd/wander.hpp"
 #include "support/persistent_map.hpp"
+#include "support/serial.hpp"
 #include "timeline/playback/playback.hpp"
 
 namespace mocapd {
@@ -20,8 +21,8 @@ struct Program {
   /// `base` gives it its rig.
   explicit Program(Playback playback) : rig(playback.timeline().shown_rig()), base(std::move(playback)) {}
 
+  Serial serial;
   std::shared_ptr<const Rig> rig;
-  // These two come first, so that finding them empty takes no further read from memory.
   std::vector<Layer> layers;
   std::vector<Aim> aims;  ///< In the order of their parts, each of which has one at most.
   Playback base;
@@ -55,8 +56,16 @@ struct Programs {
   PersistentMap<std::string, CharacterId> ids;  ///< Of every character, by its name.
 };
 
-// What frames and queries say beside the pose. Both are real-time safe.
-PlaybackStatus status_of(const Program& program, const ProgramTime& now);
+// What frames and queries say beside the pose. All are real-time safe.
+
+/// Of a playback, on a clock that may be held.
+inline PlaybackStatus as_shown(PlaybackStatus status, const ProgramTime& now) {
+  if (now.is_held) status.state = PlayState::Paused;
+  return status;
+}
+inline PlaybackStatus status_of(const Program& program, const ProgramTime& now) {
+  return as_shown(program.base.status_at(now.time), now);
+}
 inline std::uint32_t jumps_of(const Program& program, const ProgramTime& now) {
   return program.base.jumps() + now.jumps;
 }

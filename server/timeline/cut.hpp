@@ -16,6 +16,9 @@ struct Cut {
   double speed = 1;
   Seconds hold{};  ///< How long it stays on the last pose.
 
+  /// A copy that does not keep the take, and so costs nothing to make or to destroy.
+  Cut borrowed() const { return {{std::shared_ptr<void>(), take.get()}, in, out, speed, hold}; }
+
   const Clip& clip() const { return *take->clip; }
   Seconds duration() const { return (out - in) / speed + hold; }
 

@@ -2,6 +2,8 @@
 
 #include <boost/container/static_vector.hpp>
 
+#include "support/prefetch.hpp"
+
 namespace mocapd {
 namespace {
 
@@ -17,18 +19,27 @@ void apply_blends(std::span<const BegunFigure> figures, Pick blend_of) {
 
 }  // namespace
 
-void Sampling::prefetch() const {
-  seam != nullptr ? seam->prefetch(seam_time) : cut->clip().prefetch(take_time);
+void Sampling::prefetch_parts() const {
+  prefetch_object(cut.take.get());
+  prefetch_object(seam);
+  prefetch_object(live_blend.transition);
+}
+
+void Sampling::prefetch_motion() const {
+  if (const std::span contacts = cut.take->contacts; !contacts.empty()) {
+    prefetch_object(&contacts[FramePair(cut.clip().frame_at(take_time), contacts.size()).before]);
+  }
+  seam != nullptr ? seam->prefetch(seam_time) : cut.clip().prefetch(take_time);
   if (live_blend) live_blend.transition->prefetch(live_blend.time);
 }
 
 void Sampling::begin(Figure& figure) const {
   assert(figure.pose.size() == rig->skeleton.size());
-  if (!figure.scales.empty()) cut->clip().sample_scales(take_time, figure.scales);
-  figure.contacts = cut->take->contacts_at(take_time);
+  if (!figure.scales.empty()) cut.clip().sample_scales(take_time, figure.scales);
+  figure.contacts = cut.take->contacts_at(take_time);
   figure.heading = heading;
   figure.origin = GroundPoint(0);
-  seam != nullptr ? seam->sample(seam_time, figure.pose, figure.scratch) : cut->clip().sample(take_time, figure.pose);
+  seam != nullptr ? seam->sample(seam_time, figure.pose, figure.scratch) : cut.clip().sample(take_time, figure.pose);
 }
 
 void Sampling::make(Figure& figure) const {
@@ -37,7 +48,7 @@ void Sampling::make(Figure& figure) const {
 }
 
 GroundPoint Sampling::rough_position() const {
-  GroundPoint point = ground_of(cut->clip().sample_world(take_time, rig->pelvis).position);
+  GroundPoint point = ground_of(cut.clip().sample_world(take_time, rig->pelvis).position);
   if (seam != nullptr && seam_time.after) point = seam->junction().into * point;
   point = base * held_at.value_or(placement * point);
   return live_blend ? live_space * point : point;

@@ -13,7 +13,8 @@ namespace mocapd {
 /// It points into a timeline. All of it is real-time safe.
 struct Sampling {
   const Rig* rig = nullptr;
-  const Cut* cut = nullptr;
+  Cut cut;          ///< Borrowed.
+  Seconds start{};  ///< Of the cut, as a playhead.
   Seconds take_time{};
   const Seam* seam = nullptr;  ///< Null outside one.
   SeamTime seam_time;
@@ -26,10 +27,18 @@ struct Sampling {
   TimeInTransition live_blend;
   Placement live_space;  ///< From that blend's space to the stage.
 
+  /// To another playhead in the same cut, and on the same side of any seam. It leaves the heading as it is.
+  void move_to(Seconds playhead) {
+    const Seconds seconds = std::clamp(playhead - start, 0_s, cut.duration());
+    take_time = cut.take_time(seconds);
+    seam_time.seconds = seam_time.after ? seconds.count() : -(cut.duration() - seconds).count();
+  }
+
   bool has_blends() const { return seam != nullptr || live_blend; }
 
-  /// Starts to fetch what making the figure will read.
-  void prefetch() const;
+  // These start to fetch what making the figure will read. The second reads what the first fetches.
+  void prefetch_parts() const;
+  void prefetch_motion() const;
 
   /// The first half of making the figure, which reads the take. See finish_figures.
   void begin(Figure& figure) const;

@@ -172,47 +172,37 @@ Quat Timeline::steady_heading_at(const TimeInPass& moment) const {
          heading_in(play, std::clamp(moment.playhead - layout_->starts[index], 0_s, play.cut->duration()));
 }
 
-void Timeline::locate(const TimeInPass& moment, const Placement& base, Sampling& sampling, Footprint& reads) const {
+Seconds Timeline::locate(const TimeInPass& moment, const Placement& base, Sampling& sampling) const {
   const std::size_t index = play_at(moment);
   const Play play = play_as_of(index, moment);
-  const Cut& cut = *play.cut;
-  const Seconds seconds = std::clamp(moment.playhead - layout_->starts[index], 0_s, cut.duration());
-  const Seconds left = cut.duration() - seconds;
-  sampling.rig = &rig();
-  sampling.cut = &cut;
-  sampling.take_time = cut.take_time(seconds);
-  sampling.seam = nullptr;
-  sampling.placement = play.placement;
-  sampling.held_at = playlist_.in_place ? std::optional(entry().position) : std::nullopt;
-  sampling.base = base;
-  sampling.live_blend = {};
-  if (sampling.heading) sampling.heading = heading_in(play, seconds);
+  const Seconds seconds = std::clamp(moment.playhead - layout_->starts[index], 0_s, play.cut->duration());
+  const Seconds left = play.cut->duration() - seconds;
+  sampling = {.rig = &rig(),
+              .cut = play.cut->borrowed(),
+              .start = layout_->starts[index],
+              .heading = sampling.heading ? std::optional(heading_in(play, seconds)) : std::nullopt,
+              .placement = play.placement,
+              .held_at = playlist_.in_place ? std::optional(entry().position) : std::nullopt,
+              .base = base};
 
+  Seconds lasts = left - (play.seam_out != nullptr ? play.seam_out->reach() : 0_s);
   if (play.seam_in != nullptr && seconds < play.seam_in->reach()) {
     sampling.seam = play.seam_in;
-    sampling.seam_time = SeamTime::after_by(seconds.count());
+    sampling.seam_time.after = true;
     sampling.placement = play.placement * play.seam_in->back();
     if (sampling.heading) *sampling.heading *= play.seam_in->junction().into.rotation();
+    lasts = std::min(play.seam_in->reach() - seconds, left);
   } else if (play.seam_out != nullptr && left < play.seam_out->reach()) {
     sampling.seam = play.seam_out;
-    sampling.seam_time = SeamTime::before_by(left.count());
+    lasts = left;
   }
-
-  reads.note(*this);
-  reads.note_from(layout_->duration, layout_->next_pass);
-  reads.note(layout_->starts.data(), layout_->starts.size() * sizeof(Seconds));
-  reads.note(layout_->first_pass[index].item);
-  reads.note((moment.pass == 0 ? layout_->first_pass : layout_->second_pass)[index]);
-  reads.note(cut);
-  for (const Seam* seam : {play.seam_in, play.seam_out}) {
-    if (seam != nullptr) seam->note_reads(seam == sampling.seam, reads);
-  }
+  sampling.move_to(moment.playhead);
+  return moment.finished ? kForever : lasts;
 }
 
 void Timeline::sample(const TimeInPass& moment, const Placement& base, Figure& figure) const {
   Sampling sampling{.heading = figure.heading};
-  Footprint unused;
-  locate(moment, base, sampling, unused);
+  locate(moment, base, sampling);
   sampling.make(figure);
 }
 

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "motion/channel_gains.hpp"
-#include "support/prefetch.hpp"
 #include "timeline/marks/staging.hpp"
 #include "timeline/playlist.hpp"
 #include "timeline/sampling.hpp"
@@ -137,8 +136,8 @@ class Timeline {
 
   // `base` puts the whole timeline on the stage. Both are real-time safe.
 
-  /// It works out a heading only if `sampling` has one already, and notes in `reads` what it has read.
-  void locate(const TimeInPass& moment, const Placement& base, Sampling& sampling, Footprint& reads) const;
+  /// It works out a heading only if `sampling` has one already. Gives how much longer that is in the same cut and seam.
+  Seconds locate(const TimeInPass& moment, const Placement& base, Sampling& sampling) const;
   void sample(const TimeInPass& moment, const Placement& base, Figure& figure) const;
 
   /// Where it stands on the stage, for a figure that is to start at a stance. See Staging::start.
@@ -199,7 +198,7 @@ class Timeline {
     std::shared_ptr<const Timeline> later_passes;
   };
 
-  /// All that is compiled. Nothing in it depends on the items' ids. What a pose reads comes first.
+  /// All that is compiled. Nothing in it depends on the items' ids.
   struct Layout {
     Seconds duration{};
     bool loops = false;

@@ -42,8 +42,8 @@ FrameView::FrameView(const Subject& subject, const ViewOptions& options, const S
       context_(context),
       values_(std::move(values)),
       curves_(*subject.body),
-      description_(encode_description(subject, values_->projection(), options, context)),
       frame_(blank_frame(subject, *values_, context.run_id)),
+      description_(encode_description(subject, values_->projection(), options, context)),
       origin_place_(place_of(body_to_change<wire::Frame>(frame_), wire::Frame::VT_ORIGIN)),
       show_time_place_(place_of(body_to_change<wire::Frame>(frame_), wire::Frame::VT_SHOW_TIME)),
       shown_jumps_(subject.jumps) {

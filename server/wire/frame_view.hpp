@@ -2,6 +2,7 @@
 
 #include "engine/view.hpp"
 #include "program/curve_reader.hpp"
+#include "support/prefetch.hpp"
 #include "wire/datagrams.hpp"
 #include "wire/frame_values.hpp"
 
@@ -19,7 +20,6 @@ class FrameView : public View {
   std::size_t most_frame_bytes() const override { return frame_.size(); }
   void allow_datagrams() override;
 
-  void note_reads(Footprint& reads) const override { reads.note(this, sizeof(FrameView)); }
   void prefetch() const override { mocapd::prefetch(std::span(frame_)); }
 
   /// The next frame is then flagged for the jump that this one showed.
@@ -40,8 +40,8 @@ class FrameView : public View {
   StreamContext context_;
   std::shared_ptr<const FrameValues> values_;
   CurveReader curves_;
-  std::vector<std::uint8_t> description_;
   std::vector<std::uint8_t> frame_;
+  std::vector<std::uint8_t> description_;
   std::unique_ptr<ForUdp> for_udp_;
 
   // Where the two fields that may be absent lie in the frame's table.

@@ -4,7 +4,6 @@
 #include <memory>
 #include <mutex>
 
-#include "support/prefetch.hpp"
 #include "timeline/placement.hpp"
 #include "timeline/transition/transition.hpp"
 
@@ -46,9 +45,6 @@ class LiveBlend {
   const Transition::Extent& extent() const { return extent_; }
 
   bool is_solved() const { return is_solved_.load(std::memory_order_acquire); }
-
-  /// Notes what a tick reads of this object.
-  void note_reads(Footprint& reads) const { reads.note_from(seconds_, transition_); }
 
   /// Real-time safe once it has been called.
   const Transition& solved() const {

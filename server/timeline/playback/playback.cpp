@@ -24,9 +24,7 @@ void write_held_pose(const Rig& rig, HeldPose held, Pose& pose) {
 
 Playback::Playback(TimelinePointer timeline, const Placement& home, TickRate rate, FineTick tick, bool paused)
     : timeline_(std::move(timeline)),
-      rate_(rate),
-      anchor_tick_(tick),
-      paused_(paused),
+      clock_{.rate = rate, .anchor_tick = tick, .is_paused = paused},
       run_(timeline_, home, 0_s),
       home_(home) {
   set_run(run_, std::nullopt);
@@ -36,14 +34,6 @@ Playback Playback::unattended(TimelinePointer timeline, const Placement& home, T
   Playback playback(std::move(timeline), home, rate, 0, false);
   playback.set_run(playback.run_.without_waits(), std::nullopt);
   return playback;
-}
-
-Seconds Playback::seconds_at(FineTick tick) const {
-  if (paused_) return anchor_seconds_;
-  const auto between = [this](FineTick from, FineTick to) { return std::max(rate_.seconds_between(from, to), 0_s); };
-  if (!suspension_) return anchor_seconds_ + speed_ * between(anchor_tick_, tick);
-  return anchor_seconds_ + speed_ * (between(anchor_tick_, std::min(tick, suspension_->from)) +
-                                     between(std::max(anchor_tick_, suspension_->until), tick));
 }
 
 bool Playback::in_interlude(FineTick tick) const {
@@ -101,7 +91,7 @@ PlaybackStatus Playback::status_at(FineTick tick) const {
     progress.waiting = moment.waiting;
     progress.finished = moment.finished;
   }
-  if (paused_) progress.state = PlayState::Paused;
+  if (clock_.is_paused) progress.state = PlayState::Paused;
   return progress;
 }
 
@@ -119,31 +109,38 @@ void Playback::sample(FineTick tick, Figure& figure, const Walk* walk) const {
   }
 }
 
-bool Playback::locate(FineTick tick, Sampling& sampling, Footprint& reads) const {
-  reads.note_from(timeline_, interlude_);
+Seconds Playback::time_to_next_run(FineTick tick) const {
+  const Seconds played = seconds_at(tick) - (interlude_ ? interlude_->seconds_left() : 0_s);
+  if (in_interlude(tick)) return -played;
+  const auto next = std::ranges::upper_bound(sequels_, std::max(played, 0_s) + kBoundarySlack, {}, &Sequel::start);
+  return next == sequels_.end() ? kForever : next->start - played;
+}
+
+bool Playback::locate(FineTick tick, Passage& passage) const {
   if (steering_ || held_ != HeldPose::None) return false;
-  if (!sequels_.empty()) reads.note(sequels_.data(), sequels_.size() * sizeof(Sequel));
   const TimeInRun shown = shown_at(tick);
-  shown.run.locate(shown.seconds, sampling, reads);
+  const auto sequel = std::ranges::find(sequels_, &shown.run, [](const Sequel& one) { return &one.run; });
+  const Seconds lasts = std::min(shown.run.locate(shown.seconds, passage.run), time_to_next_run(tick));
+  passage.from = tick;
+  passage.until = passage.run.sampling.heading ? tick : clock_.no_sooner_than(tick, lasts);
+  passage.clock = clock_;
+  passage.is_interlude = in_interlude(tick);
+  passage.playlist_start = interlude_ && !passage.is_interlude ? interlude_->seconds_left() : 0_s;
+  passage.run_start = sequel == sequels_.end() ? 0_s : sequel->start;
+  passage.status = status_at(tick);
   return true;
 }
 
 FineTick Playback::steady_until(FineTick tick) const {
-  if (paused_ || steering_) return kEndOfTime;
-  Seconds left = interlude_ ? interlude_->seconds_left() - seconds_at(tick) : 0_s;
-  if (!in_interlude(tick)) {
-    const TimeInRun playlist = playlist_at(tick);
-    const TimeInPass moment = playlist.moment();
-    const Seconds played = seconds_at(tick) - (interlude_ ? interlude_->seconds_left() : 0_s);
-    const auto sequel = std::ranges::upper_bound(sequels_, played + kBoundarySlack, {}, &Sequel::start);
-    if (moment.finished && sequel == sequels_.end()) return kEndOfTime;
+  if (steering_) return kEndOfTime;
+  Seconds lasts = time_to_next_run(tick);
+  const TimeInRun playlist = playlist_at(tick);
+  if (const TimeInPass moment = playlist.moment(); !in_interlude(tick) && !moment.finished) {
     const Timeline& timeline = *playlist.run.timeline();
     const TimedPlay play = timeline.play(timeline.play_at(moment));
-    left = play.start + play.cut->duration() - moment.playhead;
-    if (sequel != sequels_.end()) left = std::min(left, sequel->start - played);
+    lasts = std::min(lasts, play.start + play.cut->duration() - moment.playhead);
   }
-  // A suspension only puts the change off.
-  return tick.later_by(rate_.ticks_in((left - 10 * kBoundarySlack) / speed_));
+  return clock_.no_sooner_than(tick, lasts);
 }
 
 std::vector<GroundPoint> Playback::path_at(FineTick tick, std::span<const Seconds> playheads) const {
@@ -194,10 +191,10 @@ std::optional<InterludePoint> Playback::timed_interlude_at(FineTick tick) const 
 }
 
 Seconds Playback::time_left_at(FineTick tick) const {
-  if (paused_) return 0_s;
-  if (steering_) return std::max(steering_->walk->start + steering_->walk->arrival - seconds_at(tick), 0_s) / speed_;
+  if (clock_.is_paused) return 0_s;
+  if (steering_) return std::max(steering_->walk->start + steering_->walk->arrival - seconds_at(tick), 0_s) / clock_.speed;
   const Seconds of_interlude = in_interlude(tick) ? interlude_->seconds_left() - seconds_at(tick) : 0_s;
-  return (of_interlude + timeline_at(tick).duration() - playlist_at(tick).moment().playhead) / speed_;
+  return (of_interlude + timeline_at(tick).duration() - playlist_at(tick).moment().playhead) / clock_.speed;
 }
 
 AlignmentPose Playback::alignment_at(FineTick tick) const {

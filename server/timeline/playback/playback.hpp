@@ -7,27 +7,15 @@
 #include <string_view>
 #include <vector>
 
-#include "timeline/playback/run.hpp"
+#include "timeline/playback/passage.hpp"
 #include "timeline/playback/steering.hpp"
 #include "timeline/tick.hpp"
 
 namespace mocapd {
 
-enum class PlayState { Playing, Paused, Finished };
-
 /// A pose that is held in place of the motion, for calibration.
 enum class HeldPose { None, Rest, TPose };
 inline constexpr std::array<std::string_view, 3> kHeldPoseNames = {"none", "rest", "t_pose"};
-
-/// How far a playback has got on one tick.
-struct PlaybackStatus {
-  std::uint64_t pass = 0;
-  Seconds playhead{};
-  const Item* item = nullptr;  ///< Null if the playlist is empty. It lives as long as the playback.
-  PlayState state = PlayState::Playing;
-  bool waiting = false;
-  bool finished = false;  ///< Even if it is paused.
-};
 
 /// What a restart needs in order to resume: the playing item, and where its start stands.
 struct ResumePoint {
@@ -53,12 +41,6 @@ struct SteeringPoint {
   Steering::Kind kind = Steering::Kind::To;
   Placement stance;  ///< See Waypoint.
   Mark mark;         ///< What is left of it.
-};
-
-/// A stretch of time through which a playhead waits, since something else has taken the figure over.
-struct Suspension {
-  FineTick from;
-  FineTick until;
 };
 
 /// A timeline on the stage: where it stands, and where its playhead was on one tick. That fixes the figure for every
@@ -87,11 +69,11 @@ class Playback {
   const Timeline& timeline_at(FineTick tick) const;
   const std::optional<Steering>& steering() const { return steering_; }
   bool is_steered_live() const { return steering_ && steering_->is_live(); }
-  const std::optional<Suspension>& suspension() const { return suspension_; }
-  TickRate rate() const { return rate_; }
-  bool is_suspended() const { return suspension_.has_value(); }
-  bool is_paused() const { return paused_; }
-  double speed() const { return speed_; }
+  const std::optional<Suspension>& suspension() const { return clock_.suspension; }
+  TickRate rate() const { return clock_.rate; }
+  bool is_suspended() const { return clock_.suspension.has_value(); }
+  bool is_paused() const { return clock_.is_paused; }
+  double speed() const { return clock_.speed; }
   HeldPose held_pose() const { return held_; }
 
   /// How many times the figure has jumped, and how many times it has been sent to the start of an item.
@@ -106,14 +88,15 @@ class Playback {
   PlaybackStatus status_at(FineTick tick) const;
   /// `walk` is one that has followed that of its steering.
   void sample(FineTick tick, Figure& figure, const Walk* walk = nullptr) const;
-  /// See Timeline::locate. False, with no effect, if it is steered or holds a pose, which only `sample` can show.
-  bool locate(FineTick tick, Sampling& sampling, Footprint& reads) const;
+  /// Finds the passage that `tick` is in. It works out a heading only if that has one already, and the passage then covers
+  /// no other tick. False, with no effect, if it is steered or holds a pose, which only `sample` can show.
+  bool locate(FineTick tick, Passage& passage) const;
 
   /// From `tick` until before this one, its item, its pass and whether it has finished stay as they are.
   FineTick steady_until(FineTick tick) const;
 
   /// The time on the clock that its steering's walks go by. Real-time safe.
-  Seconds seconds_at(FineTick tick) const;
+  Seconds seconds_at(FineTick tick) const { return clock_.seconds_at(tick); }
   /// For a walk that is to take over from what is shown.
   WalkStart walk_start_at(FineTick tick) const;
 
@@ -221,25 +204,21 @@ class Playback {
   /// The next of those, if it is for a mark in the pass that is playing.
   const Sequel* coming_sequel(FineTick tick) const;
 
-  // What every tick reads comes first, up to `run_`.
+  /// How long it is from `tick` until another run is shown, if that is known to happen.
+  Seconds time_to_next_run(FineTick tick) const;
+
   TimelinePointer timeline_;
-  TickRate rate_;
-  FineTick anchor_tick_;
-  Seconds anchor_seconds_{};  ///< From the start of the interlude, or else of the run.
-  std::optional<Suspension> suspension_;
-  double speed_ = 1;
-  bool paused_;
+  PlaybackClock clock_;  ///< It counts from the start of the interlude, or else of the run.
+  Run run_;
+  std::optional<GroundPoint> tether_point_;
+  std::vector<Sequel> sequels_;           ///< In order.
+  std::shared_ptr<const Run> interlude_;  ///< Null if it has none.
+  std::optional<Steering> steering_;
+  Placement home_;
   bool is_off_course_ = false;  ///< It has been carried since its marks were planned.
   HeldPose held_ = HeldPose::None;
   std::uint32_t jumps_ = 0;
   std::uint32_t cues_ = 0;
-  std::vector<Sequel> sequels_;  ///< In order.
-  std::optional<Steering> steering_;
-  std::shared_ptr<const Run> interlude_;  ///< Null if it has none.
-  Run run_;
-
-  std::optional<GroundPoint> tether_point_;
-  Placement home_;
 };
 
 /// Throws InputError, with the valid range, if `playhead` is outside the first pass.

@@ -11,9 +11,9 @@ namespace mocapd {
 
 Playback Playback::anchored(FineTick tick, Seconds seconds, bool paused) const {
   Playback next = *this;
-  next.anchor_tick_ = tick;
-  next.anchor_seconds_ = seconds;
-  next.paused_ = paused;
+  next.clock_.anchor_tick = tick;
+  next.clock_.anchor_seconds = seconds;
+  next.clock_.is_paused = paused;
   return next;
 }
 
@@ -33,7 +33,7 @@ void Playback::set_run(Run run, const std::optional<GroundPoint>& tether_point) 
 }
 
 Playback Playback::starting(FineTick tick, Run run, const std::optional<GroundPoint>& tether_point) const {
-  Playback next = anchored(tick, 0_s, paused_);
+  Playback next = anchored(tick, 0_s, clock_.is_paused);
   next.steering_.reset();
   next.set_run(std::move(run), tether_point);
   next.interlude_.reset();
@@ -71,22 +71,22 @@ Playback Playback::cued(std::optional<Seconds> blend) const {
 Playback Playback::played(FineTick tick) const {
   const bool is_over = !in_interlude(tick) && !steering_ && playlist_at(tick).moment().finished;
   if (is_over && timeline().duration() > 0_s) return stopped(tick).anchored(tick, 0_s, false);
-  return paused_ ? posed(tick, HeldPose::None).anchored(tick, anchor_seconds_, false) : *this;
+  return clock_.is_paused ? posed(tick, HeldPose::None).anchored(tick, clock_.anchor_seconds, false) : *this;
 }
 
 Playback Playback::paused(FineTick tick) const { return anchored(tick, seconds_at(tick), true); }
 
 Playback Playback::at_speed(FineTick tick, double speed) const {
   assert(speed >= kSlowest && speed <= kFastest);
-  Playback next = anchored(tick, seconds_at(tick), paused_);
-  next.speed_ = speed;
+  Playback next = anchored(tick, seconds_at(tick), clock_.is_paused);
+  next.clock_.speed = speed;
   return next;
 }
 
 Playback Playback::suspended(FineTick tick, const std::optional<Suspension>& suspension) const {
   assert(!suspension || suspension->from <= suspension->until);
-  Playback next = anchored(tick, seconds_at(tick), paused_);
-  next.suspension_ = suspension;
+  Playback next = anchored(tick, seconds_at(tick), clock_.is_paused);
+  next.clock_.suspension = suspension;
   return next;
 }
 
@@ -98,12 +98,12 @@ Playback Playback::sought(FineTick tick, Seconds seconds) const {
 }
 
 Playback Playback::stepped(FineTick tick, Tick ticks) const {
-  if (suspension_ && suspension_->from <= tick && tick < suspension_->until)
+  if (clock_.suspension && clock_.suspension->from <= tick && tick < clock_.suspension->until)
     return ticks == 1 ? paused(tick) : paused(tick).jumped();
   Seconds seconds = seconds_at(tick);
   const TimeInRun playlist = playlist_at(tick);
   if (ticks < 0 && !steering_ && playlist.moment().finished) seconds -= playlist.seconds - playlist.run.seconds_left();
-  seconds += rate_.seconds_in(ticks);
+  seconds += clock_.rate.seconds_in(ticks);
   const Playback next = seconds >= 0_s || interlude_ || steering_
                             ? anchored(tick, std::max(seconds, 0_s), true)
                             : starting(tick, run_.rewound(-seconds), tether_point_).paused(tick);
@@ -150,13 +150,13 @@ Playback Playback::resumed(FineTick tick, const ResumePoint& point) const {
   position.entrance = Entrance::Seam;
   position.released = point.released;
   return starting(tick, Run(timeline_, position, point.figure), point.tether_point)
-      .anchored(tick, point.seconds, paused_);
+      .anchored(tick, point.seconds, clock_.is_paused);
 }
 
 Playback Playback::resumed(FineTick tick, TimelinePointer interlude, const InterludePoint& point) const {
   Run detour(std::move(interlude), TimeInPlay(), point.figure);
   Run back = Run::returning(playlist_at(tick), {detour, detour.seconds_left(), true}, point.blend_back);
-  Playback next = starting(tick, std::move(back), tether_point_).anchored(tick, point.seconds, paused_);
+  Playback next = starting(tick, std::move(back), tether_point_).anchored(tick, point.seconds, clock_.is_paused);
   next.interlude_ = std::make_shared<const Run>(std::move(detour));
   return next;
 }

@@ -26,10 +26,9 @@ Figure figure_of(const Run& run, Seconds seconds) {
 }
 
 GroundPoint position_of(const TimeInRun& shown) {
-  Sampling sampling;
-  Footprint unused;
-  shown.run.locate(shown.seconds, sampling, unused);
-  return sampling.rough_position();
+  RunPassage passage;
+  shown.run.locate(shown.seconds, passage);
+  return passage.sampling.rough_position();
 }
 
 }  // namespace
@@ -212,24 +211,31 @@ Quat Run::turn_of_blend(Seconds seconds) const {
 void Run::sample(Seconds seconds, Figure& figure) const { sample(seconds, {}, figure); }
 
 void Run::sample(Seconds seconds, const Placement& into, Figure& figure) const {
-  Sampling sampling{.heading = figure.heading};
-  Footprint unused;
-  locate(seconds, into, sampling, unused);
-  sampling.make(figure);
+  RunPassage passage{.sampling = {.heading = figure.heading}};
+  locate(seconds, into, passage);
+  passage.sampling.make(figure);
 }
 
-void Run::locate(Seconds seconds, const Placement& into, Sampling& sampling, Footprint& reads) const {
+Seconds Run::locate(Seconds seconds, const Placement& into, RunPassage& passage) const {
   const auto& [blend, space, turn, age] = blending_;
-  reads.note(*this);
-  if (blend) blend->note_reads(reads);
+  const TimeInPass moment = moment_after(seconds);
+  passage.from = from_;
+  passage.lapped = moment.lap > 0 ? static_cast<double>(moment.lap) * wait_->lap : 0_s;
+  passage.lap_start = moment.lap > 0 ? wait_->start : 0_s;
+  passage.pass_start = static_cast<double>(moment.pass) * timeline_->duration();
+  passage.blend_age = age;
+  passage.is_finished = moment.finished;
+  passage.playhead = moment.playhead;
+
+  Sampling& sampling = passage.sampling;
   if (!blending_.lasts_until(seconds) || age + seconds >= blend->solved().reach()) {
-    return timeline_->locate(moment_after(seconds), into * base_, sampling, reads);
+    return timeline_->locate(moment, into * base_, sampling);
   }
-  reads.note(blend->solved());
-  timeline_->locate(moment_after(seconds), space.inverse() * base_, sampling, reads);
+  const Seconds lasts = timeline_->locate(moment, space.inverse() * base_, sampling);
   sampling.live_blend = {&blend->solved(), SeamTime::after_by((age + seconds).count())};
   sampling.live_space = into * space;
   if (sampling.heading) *sampling.heading *= turn_of_blend(seconds);
+  return std::min(lasts, blend->solved().reach() - age - seconds);
 }
 
 TimeInPlay Run::position_after(Seconds seconds) const {

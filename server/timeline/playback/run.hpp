@@ -21,6 +21,25 @@ struct TimeInPlay {
   bool released = false;  ///< The play is of an `until_next` item, and is the last.
 };
 
+/// A stretch of a run in which it stays in one play, and in the same blends. See Passage.
+struct RunPassage {
+  Seconds from{};        ///< Of the run, from the start of the timeline's first pass.
+  Seconds lapped{};      ///< In the laps of an item that waits.
+  Seconds lap_start{};   ///< Counted as `from` is. It is 0 until the second lap.
+  Seconds pass_start{};  ///< The same.
+  Seconds blend_age{};   ///< At the start of the run.
+  bool is_finished = false;
+  Seconds playhead{};
+  Sampling sampling;
+
+  /// To so many seconds after the run's start, as Run::moment_after would have it. Real-time safe.
+  void move_to(Seconds seconds) {
+    if (!is_finished) playhead = std::max(std::max(from + seconds - lapped, lap_start) - pass_start, 0_s);
+    sampling.move_to(playhead);
+    sampling.live_blend.time.seconds = (blend_age + seconds).count();
+  }
+};
+
 class Run;
 
 /// What a run shows so many seconds after its start.
@@ -76,7 +95,7 @@ class Run {
   std::uint64_t pass_of(const TimeInPass& moment) const { return passes_before_ + moment.pass; }
   void sample(Seconds seconds, Figure& figure) const;
   /// See Timeline::locate.
-  void locate(Seconds seconds, Sampling& sampling, Footprint& reads) const { locate(seconds, {}, sampling, reads); }
+  Seconds locate(Seconds seconds, RunPassage& passage) const { return locate(seconds, {}, passage); }
 
   TimeInPlay position_after(Seconds seconds) const;
 
@@ -116,7 +135,7 @@ class Run {
   Run(std::shared_ptr<const Timeline> timeline, const TimeInPlay& position);
 
   // These two take the stage to `into`.
-  void locate(Seconds seconds, const Placement& into, Sampling& sampling, Footprint& reads) const;
+  Seconds locate(Seconds seconds, const Placement& into, RunPassage& passage) const;
   void sample(Seconds seconds, const Placement& into, Figure& figure) const;
 
   /// See Figure::heading.

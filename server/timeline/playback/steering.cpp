@@ -34,7 +34,7 @@ std::optional<SteeringPoint> Playback::steering_point_at(FineTick tick) const {
 
 Playback Playback::steered(FineTick tick, Steering steering) const {
   const TimeInRun playlist = playlist_at(tick);
-  Playback next = anchored(tick, 0_s, paused_);
+  Playback next = anchored(tick, 0_s, clock_.is_paused);
   next.run_ = Run::returning(playlist, playlist, 0_s);
   next.sequels_.clear();
   next.interlude_.reset();
@@ -66,7 +66,7 @@ Playback Playback::with_steering_as_interlude(FineTick tick) const {
   const Walk& walk = *steering_->walk;
   const std::array takes = {walk.take};
   const Playlist playlist{{Item{.hold = 1_s}}};  // The hold keeps it from being over already.
-  Playback next = anchored(tick, 0_s, paused_);
+  Playback next = anchored(tick, 0_s, clock_.is_paused);
   next.interlude_ =
       std::make_shared<const Run>(std::make_shared<const Timeline>(timeline().shown_rig(), playlist, takes),
                                   walk.placement, walk.take_time(seconds_at(tick)));

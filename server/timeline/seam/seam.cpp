@@ -7,7 +7,10 @@
 namespace mocapd {
 
 Seam::Seam(const Junction& junction, const Blend& blend, double turn)
-    : junction_(junction), back_(junction.into.inverse()), turn_(turn) {
+    : cuts_{junction.from->borrowed(), junction.to->borrowed()},
+      junction_{junction.rig, &cuts_.front(), &cuts_.back(), junction.into, junction.lead},
+      back_(junction.into.inverse()),
+      turn_(turn) {
   if (blend.is_cut() || junction.room() <= 0_s) return;
   if (blend.kind == Blend::Kind::Crossfade) {
     reach_ = std::min(blend.seconds.value_or(Blend::kUsualSeconds), junction.room());

@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "support/prefetch.hpp"
 #include "timeline/playlist.hpp"
 #include "timeline/seam/junction.hpp"
 #include "timeline/transition/limb_posing.hpp"
@@ -12,8 +11,11 @@ namespace mocapd {
 /// How one cut blends into the next. It does not depend on where they stand, so every repeat and pass shares it.
 class Seam {
  public:
-  /// The junction's rig and cuts must outlive the seam. A blend is shortened to half of the shorter cut.
+  /// The junction's rig and takes must outlive the seam. A blend is shortened to half of the shorter cut.
   Seam(const Junction& junction, const Blend& blend, double turn = 0);
+
+  Seam(const Seam&) = delete;
+  Seam& operator=(const Seam&) = delete;
 
   /// The seconds on each side in which it changes the pose. 0 for a hard cut.
   Seconds reach() const { return reach_; }
@@ -34,19 +36,12 @@ class Seam {
   /// Starts to fetch what those read from outside this object.
   void prefetch(SeamTime time) const;
 
-  /// Notes what is read of this object and its cuts. Unless a moment `is_within` reach, that is only the reach.
-  void note_reads(bool is_within, Footprint& reads) const {
-    if (!is_within) return reads.note(reach_);
-    reads.note(*this);
-    reads.note(*junction_.from);
-    reads.note(*junction_.to);
-  }
-
  private:
   /// Counted from where the two cuts really meet.
   SeamTime from_meeting(SeamTime time) const;
   void crossfade(double seconds, Pose& pose, Pose& scratch) const;
 
+  std::array<Cut, 2> cuts_;  ///< The junction's, so that a pose reads no other memory for them.
   Junction junction_;
   Placement back_;
   double turn_;
