@@ -6,16 +6,15 @@
 #include <boost/container/static_vector.hpp>
 
 #include "motion/kernels.hpp"
-#include "support/prefetch.hpp"
 
 namespace mocapd {
 namespace {
 
-/// How many characters each step is ahead of the next. One character's work is about as long as one wait for memory.
-constexpr std::size_t kStepsApart = 1;
+/// The characters whose pages are touched together.
+constexpr std::size_t kTouchedAtOnce = 8;
 
 /// About as much of a view as preparing a frame reads.
-constexpr std::size_t kBytesOfAView = 256;
+constexpr std::size_t kBytesOfAView = sizeof(View) + 160;
 
 constexpr std::size_t kMostWorkspaces = kernels::kMostLanes;
 constexpr std::size_t kLeastShare = 16;
@@ -67,7 +66,8 @@ class Posing::Line {
 };
 
 Posing::Posing(std::vector<Watched> watched, PosingThreads& threads)
-    : helpers_(threads.helpers(std::max<std::size_t>(watched.size() / kLeastCharactersAThread, 1) - 1)),
+    : prefetchers_(watched.size()),
+      helpers_(threads.helpers(std::max<std::size_t>(watched.size() / kLeastCharactersAThread, 1) - 1)),
       workspaces_(this->threads()) {
   std::map<std::shared_ptr<const Rig>, std::vector<Watched*>> by_rig;
   for (Watched& one : watched) by_rig[one.rig].push_back(&one);
@@ -111,23 +111,25 @@ bool Posing::discard_for(Tick later) {
   return true;
 }
 
-std::span<Posing::Member> Posing::take_share() {
+Posing::Share Posing::take_share() {
   std::size_t first = next_member_.load(std::memory_order_relaxed);
   std::size_t count = 0;
   do {
     const std::size_t left = members_.size() - first;
-    count = helpers_.empty() ? left : std::min(std::max(left / (4 * threads()), kLeastShare), left);
+    count = helpers_.empty() ? left : std::min(std::max(left / (2 * threads()), kLeastShare), left);
   } while (!next_member_.compare_exchange_weak(first, first + count, std::memory_order_relaxed));
-  return std::span(members_).subspan(first, count);
+  return {first, first + count};
 }
 
-void Posing::find_program(const Task& task, Member& member) {
+void Posing::find_program(const Task& task, std::size_t index) {
   if (task.new_programs == nullptr) return;
+  Member& member = members_[index];
   member.program = task.new_programs->find(member.character);
-  if (member.program != nullptr) prefetch_object(&member.program->serial);
+  if (member.program != nullptr) prefetch(&member.program->serial);
 }
 
-void Posing::locate(const Task& task, Member& member) const {
+void Posing::locate(const Task& task, std::size_t index) {
+  Member& member = members_[index];
   if (task.new_programs != nullptr && member.program != nullptr) {
     member.evaluation.follow(*member.program);
     // A scheduled seek can lead to a character that a cue has given another rig.
@@ -135,33 +137,37 @@ void Posing::locate(const Task& task, Member& member) const {
   }
   member.is_due = false;
   for (const Watched::Encoding& encoding : member.encodings) {
-    prefetch(std::span(reinterpret_cast<const std::byte*>(encoding.view.get()), kBytesOfAView));
+    prefetchers_[index].fetch(std::span(reinterpret_cast<const std::byte*>(encoding.view.get()), kBytesOfAView));
     member.is_due = member.is_due || (member.program != nullptr && encoding.is_due(task.tick));
   }
   if (!member.is_due) return;
   member.evaluation.locate(task.surroundings);
-  if (const Sampling* sampling = member.evaluation.sampling()) sampling->prefetch_parts();
+  if (const Sampling* sampling = member.evaluation.sampling()) sampling->prefetch_parts(prefetchers_[index]);
 }
 
-void Posing::fetch_motion(const Member& member) {
+void Posing::fetch_motion(std::size_t index) {
+  const Member& member = members_[index];
   if (!member.is_due) return;
-  if (const Sampling* sampling = member.evaluation.sampling()) sampling->prefetch_motion();
-  for (const Watched::Encoding& encoding : member.encodings) encoding.view->prefetch();
+  for (const Watched::Encoding& encoding : member.encodings) encoding.view->prefetch(prefetchers_[index]);
+  if (const Sampling* sampling = member.evaluation.sampling()) sampling->prefetch_motion(prefetchers_[index]);
 }
 
 void Posing::work(const Task& task, std::size_t thread, EvaluationScratch& scratch) {
+  constexpr std::size_t kLastStep = 4;
   Line line(task, workspaces_[thread], scratch);
-  for (std::span<Member> share = take_share(); !share.empty(); share = take_share()) {
-    for (std::size_t first = 0; first < share.size() + 4 * kStepsApart; ++first) {
-      const auto at_step = [&](std::size_t step) {
-        const std::size_t index = first - step * kStepsApart;  // It wraps round before the start.
-        return index < share.size() ? &share[index] : nullptr;
-      };
-      prefetch_object(at_step(0));
-      if (Member* member = at_step(1)) find_program(task, *member);
-      if (Member* member = at_step(2)) locate(task, *member);
-      if (const Member* member = at_step(3)) fetch_motion(*member);
-      if (Member* member = at_step(4)) line.add(*member);
+  for (Share share = take_share(); share.first < share.end; share = take_share()) {
+    // Each step is a character behind the one before, whose work is about as long as a wait for memory.
+    for (std::size_t next = share.first; next < share.end + kLastStep; ++next) {
+      const auto has_member = [&](std::size_t step) { return next >= share.first + step && next - step < share.end; };
+      if (has_member(0) && (next - share.first) % kTouchedAtOnce == 0) {
+        const std::size_t count = std::min(kTouchedAtOnce, share.end - next);
+        for (Prefetcher& prefetcher : std::span(prefetchers_).subspan(next, count)) prefetcher.touch_pages();
+      }
+      if (has_member(0)) prefetch(&members_[next], sizeof(Member));
+      if (has_member(1)) find_program(task, next - 1);
+      if (has_member(2)) locate(task, next - 2);
+      if (has_member(3)) fetch_motion(next - 3);
+      if (has_member(kLastStep)) line.add(members_[next - kLastStep]);
     }
   }
   line.finish();

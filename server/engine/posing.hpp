@@ -9,6 +9,7 @@
 #include "engine/posing_thread.hpp"
 #include "engine/tick_plan.hpp"
 #include "engine/view.hpp"
+#include "support/prefetcher.hpp"
 
 namespace mocapd {
 
@@ -71,16 +72,25 @@ class Posing {
     const Surroundings& surroundings;
   };
 
-  /// The next members that no thread has taken. There are fewer each time, so that the threads finish together.
-  std::span<Member> take_share();
+  /// Of members, from the first up to but not including the end.
+  struct Share {
+    std::size_t first = 0;
+    std::size_t end = 0;
+  };
+
+  /// The next that no thread has taken. There are fewer each time, so that the threads finish together.
+  Share take_share();
+
   // A member is taken through these in turn, and then joins a Line. Each fetches what the next will read.
-  static void find_program(const Task& task, Member& member);
-  void locate(const Task& task, Member& member) const;
-  static void fetch_motion(const Member& member);
+  void find_program(const Task& task, std::size_t index);
+  void locate(const Task& task, std::size_t index);
+  void fetch_motion(std::size_t index);
+
   void work(const Task& task, std::size_t thread, EvaluationScratch& scratch);
 
   std::vector<std::shared_ptr<const Rig>> rigs_;
-  std::vector<Member> members_;  ///< Those of one rig are together.
+  std::vector<Member> members_;          ///< Those of one rig are together.
+  std::vector<Prefetcher> prefetchers_;  ///< For each of those.
   std::vector<std::shared_ptr<PosingThread>> helpers_;
   std::vector<std::vector<std::vector<PoseWorkspace>>> workspaces_;  ///< For each thread, and for each rig.
   std::uint64_t step_ = 0;                                           ///< The serial of the last one.

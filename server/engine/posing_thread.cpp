@@ -1,6 +1,7 @@
 #include "engine/posing_thread.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "engine/tick_thread.hpp"
 
@@ -26,7 +27,13 @@ void PosingThread::offer(const Job& job) {
 
 void PosingThread::withdraw() {
   State offered = State::Offered;
-  if (!state_.compare_exchange_strong(offered, State::Idle)) state_.wait(State::Working);
+  if (state_.compare_exchange_strong(offered, State::Idle)) return;
+  // It is on its last few characters, which take less time than waking from a sleep would.
+  constexpr std::chrono::microseconds kLongestSpin(200);
+  const auto give_up = std::chrono::steady_clock::now() + kLongestSpin;
+  while (state_ == State::Working && std::chrono::steady_clock::now() < give_up) {
+  }
+  state_.wait(State::Working);
 }
 
 void PosingThread::run(std::size_t number) {

@@ -14,7 +14,7 @@ struct TickPlan {
     Tick from = 0;
     Programs programs;
     std::optional<ShowClock> clock;  ///< That they run on, if the stage has a show.
-    Serial serial;  ///< By which the tick thread keeps what it has looked up in the programs.
+    Serial serial;                   ///< By which the tick thread keeps what it has looked up in the programs.
   };
 
   /// In the order of their ticks. There is always one, and the first is the present, whatever its tick.

@@ -56,7 +56,7 @@ class View {
   // The rest are real-time safe.
 
   /// Starts to fetch what preparing a frame will touch outside this object.
-  virtual void prefetch() const {}
+  virtual void prefetch(Prefetcher& /*prefetcher*/) const {}
 
   /// `workspace` is null if there is no frame on this tick.
   void prepare(PoseWorkspace* workspace, Tick tick, bool as_datagrams) {

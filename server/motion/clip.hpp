@@ -32,7 +32,7 @@ struct Clip {
   /// Real-time safe; `pose` must have the skeleton's size.
   void sample(Seconds time, Pose& pose) const { tracks.sample(frame_at(time), pose); }
   /// Starts to fetch what that will read.
-  void prefetch(Seconds time) const { tracks.prefetch(frame_at(time)); }
+  void prefetch(Seconds time, Prefetcher& prefetcher) const { tracks.prefetch(frame_at(time), prefetcher); }
 
   /// The scale values at a time. Real-time safe. It leaves `out` alone if the clip has none.
   void sample_scales(Seconds time, std::span<Vec3> out) const;

@@ -3,7 +3,7 @@
 #include <functional>
 #include <numeric>
 
-#include "support/prefetch.hpp"
+#include "support/prefetcher.hpp"
 
 namespace mocapd {
 namespace {
@@ -85,10 +85,10 @@ void Tracks::sample(double frame, Pose& pose) const {
   if (!pose.curves.empty()) sample_linearly(curves_, pair, pose.curves);
 }
 
-void Tracks::prefetch(double frame) const {
+void Tracks::prefetch(double frame, Prefetcher& prefetcher) const {
   const FramePair pair(frame, frames_);
-  mocapd::prefetch(rotations_.rows_from(pair.before, pair.after));
-  mocapd::prefetch(positions_.rows_from(pair.before, pair.after));
+  prefetcher.fetch(rotations_.rows_from(pair.before, pair.after));
+  prefetcher.fetch(positions_.rows_from(pair.before, pair.after));
 }
 
 Transform Tracks::sample(double frame, JointIndex joint) const {

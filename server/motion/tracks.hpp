@@ -7,6 +7,8 @@
 
 namespace mocapd {
 
+class Prefetcher;
+
 /// The local poses of a skeleton, frame after frame. A joint or a curve that never moves costs nothing for each frame.
 class Tracks {
  public:
@@ -59,7 +61,7 @@ class Tracks {
   Transform sample(double frame, JointIndex joint) const;
 
   /// Starts to fetch what sampling that frame will read.
-  void prefetch(double frame) const;
+  void prefetch(double frame, Prefetcher& prefetcher) const;
 
  private:
   std::size_t frames_ = 0;

@@ -34,8 +34,8 @@ inline void evaluate(const Program& program, const Surroundings& surroundings, F
   evaluate(program, surroundings, figure, scratch);
 }
 
-/// The same in steps, between which a crowd's other figures can be seen to. One that is kept from tick to tick remembers
-/// its Passage, and so seldom reads its program. All of it is real-time safe as `evaluate` is.
+/// The same in steps, between which a crowd's other figures can be seen to. One that is kept from tick to tick
+/// remembers its Passage, and so seldom reads its program. All of it is real-time safe as `evaluate` is.
 class Evaluation {
  public:
   /// The program must outlast the other steps. It is not to be changed in place afterwards.

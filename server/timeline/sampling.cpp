@@ -2,7 +2,7 @@
 
 #include <boost/container/static_vector.hpp>
 
-#include "support/prefetch.hpp"
+#include "support/prefetcher.hpp"
 
 namespace mocapd {
 namespace {
@@ -19,18 +19,18 @@ void apply_blends(std::span<const BegunFigure> figures, Pick blend_of) {
 
 }  // namespace
 
-void Sampling::prefetch_parts() const {
-  prefetch_object(cut.take.get());
-  prefetch_object(seam);
-  prefetch_object(live_blend.transition);
+void Sampling::prefetch_parts(Prefetcher& prefetcher) const {
+  prefetcher.fetch(cut.take.get());
+  prefetcher.fetch(seam);
+  prefetcher.fetch(live_blend.transition);
 }
 
-void Sampling::prefetch_motion() const {
+void Sampling::prefetch_motion(Prefetcher& prefetcher) const {
   if (const std::span contacts = cut.take->contacts; !contacts.empty()) {
-    prefetch_object(&contacts[FramePair(cut.clip().frame_at(take_time), contacts.size()).before]);
+    prefetcher.fetch(&contacts[FramePair(cut.clip().frame_at(take_time), contacts.size()).before]);
   }
-  seam != nullptr ? seam->prefetch(seam_time) : cut.clip().prefetch(take_time);
-  if (live_blend) live_blend.transition->prefetch(live_blend.time);
+  seam != nullptr ? seam->prefetch(seam_time, prefetcher) : cut.clip().prefetch(take_time, prefetcher);
+  if (live_blend) live_blend.transition->prefetch(live_blend.time, prefetcher);
 }
 
 void Sampling::begin(Figure& figure) const {

@@ -37,8 +37,8 @@ struct Sampling {
   bool has_blends() const { return seam != nullptr || live_blend; }
 
   // These start to fetch what making the figure will read. The second reads what the first fetches.
-  void prefetch_parts() const;
-  void prefetch_motion() const;
+  void prefetch_parts(Prefetcher& prefetcher) const;
+  void prefetch_motion(Prefetcher& prefetcher) const;
 
   /// The first half of making the figure, which reads the take. See finish_figures.
   void begin(Figure& figure) const;

@@ -2,7 +2,7 @@
 
 #include "engine/view.hpp"
 #include "program/curve_reader.hpp"
-#include "support/prefetch.hpp"
+#include "support/prefetcher.hpp"
 #include "wire/datagrams.hpp"
 #include "wire/frame_values.hpp"
 
@@ -20,7 +20,7 @@ class FrameView : public View {
   std::size_t most_frame_bytes() const override { return frame_.size(); }
   void allow_datagrams() override;
 
-  void prefetch() const override { mocapd::prefetch(std::span(frame_)); }
+  void prefetch(Prefetcher& prefetcher) const override { prefetcher.fetch(std::span(frame_)); }
 
   /// The next frame is then flagged for the jump that this one showed.
   void discard_frame() override { shown_jumps_ = earlier_jumps_; }

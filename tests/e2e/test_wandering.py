@@ -123,7 +123,7 @@ def test_the_room_in_config_runs_on_the_demos_clips(demo):
     ([visitors(idles=[mark(1, 1)])], "idles[0].to: goes only in a playlist"),
     ([visitors() | {"gait": None, "rig": "walk"}], 'wander: needs the character to have a "gait"'),
     ([visitors(), {"name": "v-2"}], 'another character is named "v-2"'),
-    ([visitors(4096), {"name": "bo"}], "more than the limit of 4096"),
+    ([visitors(131_072), {"name": "bo"}], "more than the limit of 131072"),
 ])
 def test_a_crowd_that_cannot_be_is_refused_once(stage, characters, words):
     path = stage.write(*characters, gaits=GAITS)

@@ -1,3 +1,4 @@
+#include <numeric>
 #include <random>
 
 #include "motion/kernels.hpp"
@@ -22,7 +23,7 @@ std::vector<float> rows_of(const std::vector<Quat>& rotations) {
 }
 
 TEST_CASE("slerp turns through the given share of the short arc, for any count of joints") {
-  const auto count = GENERATE(as<std::size_t>(), 1, 7, 8, 9, 31);
+  const auto count = GENERATE(as<std::size_t>(), 1, 7, 8, 9, 16, 17, 31);
   const float degrees = GENERATE(0.0F, 3.0F, 19.0F, 21.0F, 90.0F, 179.0F);
   const float t = GENERATE(0.0F, 0.25F, 0.5F, 0.9F);
   std::mt19937 random(7);
@@ -36,9 +37,11 @@ TEST_CASE("slerp turns through the given share of the short arc, for any count o
     expected.push_back(glm::angleAxis(glm::radians(degrees) * t, axis) * from.back());
   }
   std::vector<Quat> out(count + 1, Quat(9, 9, 9, 9));
-  kernels::slerp(rows_of(from).data(), rows_of(to).data(), t, std::span(out).first(count));
+  std::vector<std::size_t> places(count);
+  std::iota(places.rbegin(), places.rend(), 0);
+  kernels::slerp(rows_of(from).data(), rows_of(to).data(), t, places, out);
   for (std::size_t n = 0; n < count; ++n) {
-    CHECK(angle_between(out[n], expected[n]) < 2e-5F);
+    CHECK(angle_between(out[count - 1 - n], expected[n]) < 2e-5F);
     CHECK(glm::length(out[n]) == Approx(1).margin(5e-6));
   }
   CHECK(out.back().x == 9);

@@ -38,6 +38,28 @@ TEST_CASE("a full message ring refuses, and keeps what it has") {
   CHECK(numbers == std::vector{1, 2});
 }
 
+std::array<std::uint16_t, 3> pack_rotation(const Quat& rotation) {
+  std::array<std::uint16_t, 3> words{};
+  kernels::pack_rotations({&rotation, 1}, words.data());
+  return words;
+}
+
+TEST_CASE("any number of rotations are packed to within 0.01 degrees, and no other word is written") {
+  const auto count = GENERATE(as<std::size_t>(), 15, 16, 200);
+  std::vector<Quat> rotations;
+  for (std::size_t n = 0; n < count; ++n) {
+    const auto k = static_cast<float>(n);
+    rotations.push_back(glm::normalize(Quat(std::sin(k), std::cos(2.3F * k), std::sin(3.7F * k), std::cos(5.1F * k))));
+  }
+  std::vector<std::uint16_t> words(3 * count + 1, 7);
+  kernels::pack_rotations(rotations, words.data());
+  for (std::size_t n = 0; n < count; ++n) {
+    const Quat unpacked = unpack_rotation({words[3 * n], words[3 * n + 1], words[3 * n + 2]});
+    CHECK(angle_between(unpacked, rotations[n]) < to_radians(0.01));
+  }
+  CHECK(words.back() == 7);
+}
+
 TEST_CASE("a packed rotation leaves out its largest part, made positive") {
   CHECK(pack_rotation(kNoRotation) == std::array<std::uint16_t, 3>{0x8000 + 16383, 0x8000 + 16383, 16383});
   // y is left out, and x becomes 0.6, which is 0.6 x 16383 x 1.41421 = 13901 above the middle.

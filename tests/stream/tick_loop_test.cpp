@@ -56,7 +56,8 @@ TEST_CASE("a server that is always more than a tick late still sends, and still 
 /// Takes a fixed time to encode.
 class SlowViews : public ViewMaker {
  public:
-  SlowViews(FakeClock& clock, Clock::Time cost) : clock_(clock), cost_(cost) {}
+  SlowViews(FakeClock& clock, Clock::Time cost, std::uint16_t rate_divisor = 1)
+      : clock_(clock), cost_(cost), rate_divisor_(rate_divisor) {}
 
   std::shared_ptr<View> make(const Subject& subject, const StreamContext& /*context*/) const override {
     return std::make_shared<Slow>(subject, *this);
@@ -64,7 +65,8 @@ class SlowViews : public ViewMaker {
 
  private:
   struct Slow : View {
-    Slow(const Subject& subject, const SlowViews& its_maker) : View(subject, 1), maker(its_maker) {}
+    Slow(const Subject& subject, const SlowViews& its_maker)
+        : View(subject, its_maker.rate_divisor_), maker(its_maker) {}
 
     std::size_t most_frame_bytes() const override { return 0; }
     Encoded encode(PoseWorkspace& /*workspace*/, Tick /*tick*/, bool /*as_datagrams*/) override {
@@ -77,6 +79,7 @@ class SlowViews : public ViewMaker {
 
   FakeClock& clock_;
   Clock::Time cost_;
+  std::uint16_t rate_divisor_;
 };
 
 TEST_CASE("a server with too much to do sends every tick that it has time to prepare") {
@@ -85,6 +88,17 @@ TEST_CASE("a server with too much to do sends every tick that it has time to pre
   show.subscribe({.maker = std::make_shared<SlowViews>(show.clock, cost)}, true);
   for (int n = 0; n < 200; ++n) show.tick();
   CHECK(show.clock.time <= 202 * cost);
+}
+
+TEST_CASE("a view with a rate divisor is sent even if each of its frames takes several ticks to make") {
+  SteppedShow show({100, 1});
+  show.subscribe({.maker = std::make_shared<SlowViews>(show.clock, 45ms, 10)}, true);
+  std::vector<Tick> sent;
+  while (show.stats().last_sent < 30) {
+    show.tick();
+    if (show.stats().last_sent % 10 == 0) sent.push_back(show.stats().last_sent);
+  }
+  CHECK(sent == std::vector<Tick>{0, 10, 20, 30});
 }
 
 TEST_CASE("the tick goes on while the subscriptions are locked and a change has its turn") {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 
 #include "engine/clock.hpp"
 
@@ -10,11 +11,15 @@ namespace mocapd::testing {
 class FakeClock : public Clock {
  public:
   Time now() const override { return time; }
-  void sleep_until(Time until) override { time = std::max(time, until); }
+  void sleep_until(Time until) override {
+    time = std::max(time, until);
+    if (while_asleep) while_asleep();
+  }
   void wake_at(Time until) override { time = std::max(time, until) + oversleep; }
 
   Time time{-1};  ///< Just before tick 0.
   Time oversleep{0};
+  std::function<void()> while_asleep;  ///< What the rest of the world does meanwhile.
 };
 
 }  // namespace mocapd::testing

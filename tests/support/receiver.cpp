@@ -59,8 +59,10 @@ std::unique_ptr<Receiver> connect_subscriber(Broadcaster& broadcaster, const Sub
     outlet = std::make_shared<TcpOutlet>(Transport::Tcp, "", ends[1], std::make_shared<Receiver>(ends[1], false), 2048);
   }
   const auto subscriptions = broadcaster.subscriptions();
-  subscriptions->subscribe(subscriptions->add(outlet), subscription);
-  return std::make_unique<Receiver>(ends[0], over_udp);
+  auto receiver = std::make_unique<Receiver>(ends[0], over_udp);
+  receiver->id = subscriptions->add(outlet);
+  subscriptions->subscribe(receiver->id, subscription);
+  return receiver;
 }
 
 }  // namespace mocapd::testing

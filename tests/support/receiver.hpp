@@ -21,6 +21,8 @@ class Receiver {
   /// The whole messages that have arrived, each one verified.
   std::vector<Message> read();
 
+  SubscriberId id = 0;  ///< Of the subscriber at its near end.
+
  private:
   int socket_;
   bool is_udp_;

@@ -28,6 +28,7 @@ SteppedShow::SteppedShow(const Options& options)
   for (std::size_t n = 1; n <= options.characters; ++n) {
     config_.characters.push_back({{.name = std::to_string(n), .playlist = playlist}});
   }
+  config_.stream.threads = options.threads;
   if (options.keeps_state) config_.state_dir = state_dir();
   config_.recordings_dir = folder_.path();
   restart();

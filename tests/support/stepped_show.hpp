@@ -20,6 +20,7 @@ class SteppedShow {
     std::optional<ShowConfig> show;
     CueRunner run_cue = nullptr;
     std::vector<InputConfig> inputs;  ///< They open no port.
+    std::size_t threads = 1;          ///< The most that pose.
   };
 
   explicit SteppedShow(const Options& options);

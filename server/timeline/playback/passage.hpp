@@ -18,8 +18,8 @@ struct PlaybackStatus {
 };
 
 /// A stretch of a playback in which only time passes: it stays in one play, and in the same blends. It holds all that
-/// takes it from one tick to another there, so a crowd's ticks need not look at the playbacks at all. Each tick comes out
-/// exactly as if it had been located afresh. It points into the playback's timelines.
+/// takes it from one tick to another there, so a crowd's ticks need not look at the playbacks at all. Each tick comes
+/// out exactly as if it had been located afresh. It points into the playback's timelines.
 struct Passage {
   FineTick from;
   FineTick until;

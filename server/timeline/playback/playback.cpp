@@ -192,7 +192,8 @@ std::optional<InterludePoint> Playback::timed_interlude_at(FineTick tick) const 
 
 Seconds Playback::time_left_at(FineTick tick) const {
   if (clock_.is_paused) return 0_s;
-  if (steering_) return std::max(steering_->walk->start + steering_->walk->arrival - seconds_at(tick), 0_s) / clock_.speed;
+  if (steering_)
+    return std::max(steering_->walk->start + steering_->walk->arrival - seconds_at(tick), 0_s) / clock_.speed;
   const Seconds of_interlude = in_interlude(tick) ? interlude_->seconds_left() - seconds_at(tick) : 0_s;
   return (of_interlude + timeline_at(tick).duration() - playlist_at(tick).moment().playhead) / clock_.speed;
 }

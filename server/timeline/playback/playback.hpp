@@ -88,8 +88,8 @@ class Playback {
   PlaybackStatus status_at(FineTick tick) const;
   /// `walk` is one that has followed that of its steering.
   void sample(FineTick tick, Figure& figure, const Walk* walk = nullptr) const;
-  /// Finds the passage that `tick` is in. It works out a heading only if that has one already, and the passage then covers
-  /// no other tick. False, with no effect, if it is steered or holds a pose, which only `sample` can show.
+  /// Finds the passage that `tick` is in. It works out a heading only if that has one already, and the passage then
+  /// covers no other tick. False, with no effect, if it is steered or holds a pose, which only `sample` can show.
   bool locate(FineTick tick, Passage& passage) const;
 
   /// From `tick` until before this one, its item, its pass and whether it has finished stay as they are.

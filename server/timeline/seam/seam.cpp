@@ -38,11 +38,11 @@ void Seam::sample(SeamTime time, Pose& pose, Pose& scratch) const {
   junction_.sample(from_meeting(time), pose);
 }
 
-void Seam::prefetch(SeamTime time) const {
+void Seam::prefetch(SeamTime time, Prefetcher& prefetcher) const {
   time = from_meeting(time);
   const Cut& cut = junction_.cut_at(time);
-  cut.clip().prefetch(cut.take_time(junction_.seconds_in_cut(time)));
-  if (transition_) transition_->prefetch(time);
+  cut.clip().prefetch(cut.take_time(junction_.seconds_in_cut(time)), prefetcher);
+  if (transition_) transition_->prefetch(time, prefetcher);
 }
 
 void Seam::crossfade(double seconds, Pose& pose, Pose& scratch) const {

@@ -34,7 +34,7 @@ class Seam {
   TimeInTransition transition_at(SeamTime time) const;
   void sample(SeamTime time, Pose& pose, Pose& scratch) const;
   /// Starts to fetch what those read from outside this object.
-  void prefetch(SeamTime time) const;
+  void prefetch(SeamTime time, Prefetcher& prefetcher) const;
 
  private:
   /// Counted from where the two cuts really meet.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "support/prefetch.hpp"
+#include "support/prefetcher.hpp"
 
 namespace mocapd {
 namespace {
@@ -52,9 +52,9 @@ void LimbCurves::sample(SeamTime time, LimbControls& controls) const {
   controls = std::bit_cast<LimbControls>(sum);
 }
 
-void LimbCurves::prefetch(SeamTime time) const {
+void LimbCurves::prefetch(SeamTime time, Prefetcher& prefetcher) const {
   const SplineWeights weights(knots_, time);
-  mocapd::prefetch(std::span(&row(weights.index.front(), time.after), &row(weights.index.back(), time.after) + 1));
+  prefetcher.fetch(std::span(&row(weights.index.front(), time.after), &row(weights.index.back(), time.after) + 1));
 }
 
 }  // namespace mocapd

@@ -46,7 +46,7 @@ class LimbCurves {
 
   // Both are real-time safe.
   void sample(SeamTime time, LimbControls& controls) const;
-  void prefetch(SeamTime time) const;
+  void prefetch(SeamTime time, Prefetcher& prefetcher) const;
 
  private:
   using Row = std::array<float, sizeof(LimbControls) / sizeof(float)>;

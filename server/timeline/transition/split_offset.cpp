@@ -2,7 +2,7 @@
 
 #include "motion/kernels.hpp"
 #include "motion/segment_shape.hpp"
-#include "support/prefetch.hpp"
+#include "support/prefetcher.hpp"
 #include "timeline/placement.hpp"
 
 namespace mocapd {
@@ -78,9 +78,9 @@ float SplitOffset::strength(SeamTime time) const {
   return (1 - u) * (1 - u) * (1 - u) * (1 + 3 * u + 6 * u * u);
 }
 
-void SplitOffset::prefetch() const {
-  mocapd::prefetch(std::span(turns_));
-  mocapd::prefetch(std::span(shifts_));
+void SplitOffset::prefetch(Prefetcher& prefetcher) const {
+  prefetcher.fetch(std::span(turns_));
+  prefetcher.fetch(std::span(shifts_));
 }
 
 void SplitOffset::apply(const Rig& rig, SeamTime time, Pose& pose) const {

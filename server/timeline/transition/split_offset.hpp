@@ -21,7 +21,7 @@ class SplitOffset {
   /// Adds the offset to a pose from SeamMotion::sample. Real-time safe.
   void apply(const Rig& rig, SeamTime time, Pose& pose) const;
   /// Starts to fetch what that reads from outside this object.
-  void prefetch() const;
+  void prefetch(Prefetcher& prefetcher) const;
 
  private:
   struct Shift {

@@ -114,9 +114,9 @@ void Transition::begin(const Rig& rig, SeamTime time, Pose& pose, Demands& deman
   if (demands.controls.dip != 0) shift_figure(rig, -kUp * demands.controls.dip, pose);
 }
 
-void Transition::prefetch(SeamTime time) const {
-  offset_.prefetch();
-  if (limbs_) limbs_->prefetch(time);
+void Transition::prefetch(SeamTime time, Prefetcher& prefetcher) const {
+  offset_.prefetch(prefetcher);
+  if (limbs_) limbs_->prefetch(time, prefetcher);
 }
 
 }  // namespace mocapd

@@ -43,7 +43,7 @@ class Transition {
   /// Gives a pose from SeamMotion::sample its offsets, which leaves only its limbs to do.
   void begin(const Rig& rig, SeamTime time, Pose& pose, Demands& demands) const;
   /// Starts to fetch what that reads from outside this object.
-  void prefetch(SeamTime time) const;
+  void prefetch(SeamTime time, Prefetcher& prefetcher) const;
 
  private:
   Transition(const SeamMotion& motion, const SeamPoses& around, double seconds, Sides sides, double room);
