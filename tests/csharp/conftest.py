@@ -17,6 +17,7 @@ def pytest_addoption(parser):
 
 class CSharp(Engine):
     mirror = np.array([-1, 1, 1])  # Unity's axes.
+    axes = "Unity"
     coordinate = np.float64
     finds_soles = True
     unread = {"Welcome": ("tick_rate", "lapse_ms", "epoch_unix_ns"), "Error": ("code",),

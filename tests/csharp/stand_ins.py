@@ -5,7 +5,7 @@ import threading
 from contextlib import suppress
 
 import wire
-from programs import wait_until
+from programs import TIMEOUT, wait_until
 
 
 class Listener:
@@ -40,7 +40,7 @@ class Listener:
     def _run(self):
         for _ in self._readable(self.socket):
             with self._busy, suppress(OSError), self.socket.accept()[0] as client:
-                client.settimeout(5)
+                client.settimeout(TIMEOUT)
                 self._serve(client)
 
 
@@ -96,3 +96,52 @@ class UdpRelay(Listener):
             elif self.target and wire.decode(datagram).kind in ("Subscribe", "Describe"):
                 client = sender
                 self.socket.sendto(datagram, self.target)
+
+
+class Recorder(Listener):
+    """Answers each Subscribe with the same Welcome, and keeps the requests that it accepts, each with its `data`."""
+
+    def __init__(self, transport, welcome):
+        super().__init__(socket.SOCK_DGRAM if transport == "udp" else socket.SOCK_STREAM)
+        self.requests, self.cookie = [], 2 ** 63 + 5 if transport == "udp" else 0
+        self._welcome, self._client, self._sender = welcome, None, None
+
+    def send(self, *messages):
+        for message in messages:
+            if self._client:
+                self._client.sendall(message)
+            else:
+                self.socket.sendto(message, self._sender)
+
+    def hang_up(self):
+        """Over UDP there is nothing to end, and a renewal follows in any case."""
+        if self._client:
+            self._client.shutdown(socket.SHUT_RDWR)
+
+    def wait_for(self, kind, condition=lambda request: True):
+        return wait_until(lambda: next((request for request in self.requests
+                                        if request.kind == kind and condition(request)), None), f"a {kind}")
+
+    def _run(self):
+        if not self.cookie:
+            return super()._run()
+        for _ in self._readable(self.socket):
+            data, self._sender = self.socket.recvfrom(65536)
+            self._take(data)
+
+    def _serve(self, client):
+        self._client = client
+        client.settimeout(None)  # With a timeout, MSG_WAITALL does not wait.
+        for _ in self._readable(client):
+            if not (prefix := client.recv(4, socket.MSG_WAITALL)):
+                return
+            self._take(prefix + client.recv(int.from_bytes(prefix, "little"), socket.MSG_WAITALL))
+
+    def _take(self, data):
+        request = wire.decode(data)
+        request.data = data
+        if request.cookie != self.cookie:
+            return self.send(wire.encode("Challenge", cookie=self.cookie))
+        if request.kind == "Subscribe":
+            self.send(self._welcome)
+        self.requests.append(request)

@@ -30,7 +30,7 @@ namespace Mocapd {
     public Vec3 BoxHigh { get; internal set; }
   }
 
-  /// <summary>A character's rig. It never changes: another rig comes as another object.</summary>
+  /// <summary>A character's rig, which never changes: another rig comes as another object.</summary>
   public sealed class Description {
     /// <summary>Changes when the server restarts.</summary>
     public ulong RunId { get; internal set; }
@@ -69,6 +69,14 @@ namespace Mocapd {
     /// Empty if the rig is no humanoid, or if the server is older than this field.
     /// </summary>
     public IReadOnlyList<string> Humanoid { get; internal set; }
+
+    /// <summary>
+    /// Becomes true when the character leaves the stage or the vicinity, or the connection ends. If the character
+    /// comes back, it has another description.
+    /// </summary>
+    public bool HasLeft => Stay.IsOver;
+
+    internal Wire.Stay Stay { get; set; } = new Wire.Stay();
 
     /// <summary>The index of a joint, or -1.</summary>
     public int IndexOf(string jointName) {

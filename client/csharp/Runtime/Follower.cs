@@ -59,6 +59,9 @@ namespace Mocapd {
       return true;
     }
 
+    /// <summary>See <see cref="Subscriber.SetVicinity"/>.</summary>
+    public void SetVicinity(Vicinity? vicinity) => subscriber.SetVicinity(vicinity);
+
     public void Dispose() => subscriber.Dispose();
 
     bool IsFollowed(Frame frame) {

@@ -57,6 +57,9 @@ namespace Mocapd {
     /// <summary>By name. Empty means all, including later ones.</summary>
     public string[] Characters { get; set; } = Array.Empty<string>();
 
+    /// <summary>Only those of the characters that are here, at first. Null means wherever they are.</summary>
+    public Vicinity? Vicinity { get; set; }
+
     public StreamOptions Options { get; set; } = new StreamOptions();
 
     /// <summary>How long the server may take to accept a connection, or to answer a keep-alive.</summary>

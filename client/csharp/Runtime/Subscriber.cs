@@ -10,26 +10,33 @@ namespace Mocapd {
   /// Receives frames on a thread of its own, and subscribes again after any fault. Any thread may call it.
   /// </summary>
   public sealed class Subscriber : IDisposable {
-    /// <summary>Beyond this many waiting frames, the oldest is dropped.</summary>
+    /// <summary>
+    /// The queue holds this many frames, or four for each character if that is more. Beyond that the oldest is dropped.
+    /// </summary>
     public const int QueueCapacity = 1024;
 
+    const int QueuedFramesACharacter = 4;
     const int FirstPauseMs = 100, LongestPauseMs = 2000;
 
     readonly Endpoint endpoint;
     readonly Subscription subscription;
+    readonly VicinityMoves moves = new VicinityMoves();
     readonly CancellationTokenSource stop = new CancellationTokenSource();
     readonly Queue<Frame> frames = new Queue<Frame>();  // Also the lock for itself and for changes of status.
     volatile StreamStatus status;
     long droppedFrames;
     int pauseMs = FirstPauseMs;
     bool wasSubscribed;
+    bool owesVicinityNotice;  // The server ignores any vicinity, and the program has not been told. The lock guards it.
 
     /// <summary>Returns at once. Later changes to the subscription have no effect.</summary>
     /// <exception cref="ArgumentException">The host, the port, the timeout or a name is impossible.</exception>
     public Subscriber(Subscription subscription) {
       endpoint = new Endpoint(subscription.Host, subscription.Port);
       Endpoint.CheckTimeout(subscription.Timeout);
-      Requests.Subscribe(subscription, 0);  // So that one that cannot be written fails on the caller's thread.
+      // So that one that cannot be written fails on the caller's thread, even if its vicinity comes later.
+      Requests.Subscribe(subscription, default(Vicinity), 0);
+      moves.Wanted = subscription.Vicinity;
       this.subscription = subscription.Copy();
       Report(false, Fault.None, "connecting");
       new Thread(Run) { IsBackground = true, Name = "mocapd subscriber" }.Start();
@@ -54,6 +61,12 @@ namespace Mocapd {
         frame = frames.Count > 0 ? frames.Dequeue() : null;
         return frame != null;
       }
+    }
+
+    /// <summary>Moves the vicinity, or clears it with null. It never waits, so call it for each picture.</summary>
+    public void SetVicinity(Vicinity? vicinity) {
+      moves.Wanted = vicinity;
+      NoticeIgnoredVicinity();
     }
 
     /// <summary>Returns at once. The thread closes the connection and ends soon after.</summary>
@@ -92,36 +105,59 @@ namespace Mocapd {
     void Listen(Socket socket) {
       subscription.AllowAbsent = wasSubscribed && subscription.Characters?.Length > 1;
       Connection connection = subscription.Transport == Transport.Udp
-          ? new UdpConnection(socket, subscription, stop.Token)
-          : (Connection)new TcpConnection(socket, subscription, stop.Token);
-      while (true) {
-        Message message = connection.Receive();
-        if (message.Type == Body.Error) HandleError((Refusal)message.Content);
-        if (message.Type == Body.Welcome) Greet((Welcome)message.Content);
-        if (message.Type == Body.Frame) Deliver((Frame)message.Content);
+          ? new UdpConnection(socket, subscription, moves, stop.Token)
+          : (Connection)new TcpConnection(socket, subscription, moves, stop.Token);
+      try {
+        while (true) {
+          Message message = connection.Receive();
+          if (message.Type == Body.Error) HandleError((Refusal)message.Content);
+          if (message.Type == Body.Welcome) Greet((Welcome)message.Content, connection);
+          if (message.Type == Body.Frame) Deliver((Frame)message.Content, connection.CharacterCount);
+        }
+      } finally {
+        connection.End();
       }
     }
 
     void HandleError(Refusal error) {
       if (!status.IsSubscribed) throw new StreamException(Fault.Refused, error.Message);
+      Notice(error.Message);
+    }
+
+    void Notice(string text) {
       lock (frames) {
-        status = new StreamStatus(status.IsSubscribed, status.Fault, status.Message, error.Message,
-                                  status.NoticeCount + 1);
+        status = new StreamStatus(status.IsSubscribed, status.Fault, status.Message, text, status.NoticeCount + 1);
       }
     }
 
-    void Greet(Welcome welcome) {
-      string ignored = subscription.Options.IgnoredBy(welcome.Options);
-      if (ignored != null) throw new StreamException(Fault.Refused, $"the server ignored the option {ignored}");
-      wasSubscribed = true;
-      Report(true, Fault.None, $"subscribed to mocapd {welcome.ServerVersion}");
+    void NoticeIgnoredVicinity() {
+      lock (frames) {
+        if (!owesVicinityNotice || !status.IsSubscribed || moves.Wanted == null) return;
+        owesVicinityNotice = false;
+        Notice("the server ignores the vicinity, since it is too old");
+      }
     }
 
-    void Deliver(Frame frame) {
+    void Greet(Welcome welcome, Connection connection) {
+      bool isFirst = !status.IsSubscribed;  // Over UDP, each renewal is welcomed too.
+      string ignored = subscription.Options.IgnoredBy(welcome.Options);
+      if (isFirst && moves.Sent != null && !welcome.KnowsVicinity) ignored = ignored ?? nameof(Vicinity);
+      if (ignored != null) throw new StreamException(Fault.Refused, $"the server ignored the option {ignored}");
+      wasSubscribed = true;
+      connection.SendsMoves = welcome.KnowsVicinity;
+      lock (frames) {
+        if (isFirst) owesVicinityNotice = !welcome.KnowsVicinity;
+        Report(true, Fault.None, $"subscribed to mocapd {welcome.ServerVersion}");
+        NoticeIgnoredVicinity();
+      }
+    }
+
+    void Deliver(Frame frame, int characterCount) {
       frame.Arrival = Now;
       pauseMs = FirstPauseMs;
+      int capacity = Math.Max(QueueCapacity, QueuedFramesACharacter * characterCount);
       lock (frames) {
-        if (frames.Count == QueueCapacity) {
+        while (frames.Count >= capacity) {
           frames.Dequeue();
           Interlocked.Increment(ref droppedFrames);
         }

@@ -22,6 +22,13 @@ namespace Mocapd.Unity {
     [Tooltip("Quaternions travel in 48 bits each.")]
     public bool packedRotations;
 
+    [Header("Vicinity")]
+    [Tooltip("What the vicinity follows, such as the camera. Empty means this transform.")]
+    public Transform vicinityCentre;
+
+    [Tooltip("Only characters within this many of the stage's metres are received. 0 means everyone.")]
+    public float vicinityRadius;
+
     [Header("Smoothing")]
     [Tooltip("Off shows the newest frame as it is, with no delay.")]
     public bool interpolate = true;
@@ -57,6 +64,7 @@ namespace Mocapd.Unity {
         Transport = transport,
         Token = token,
         Characters = string.IsNullOrEmpty(character) ? new string[0] : new[] { character },
+        Vicinity = FindVicinity(),
         Options = { Axes = Axes.Unity, RateDivisor = (ushort)rateDivisor, PackedRotations = packedRotations },
       });
     }
@@ -76,12 +84,23 @@ namespace Mocapd.Unity {
       if (status != logged && status.Fault != Fault.None) Debug.LogWarning(ForConsole(status.Message), this);
       logged = status;
 
+      follower.SetVicinity(FindVicinity());
       follower.Interpolate = interpolate;
       follower.Delay = delay;
       if (!follower.Update()) return;
       if (follower.RigChanged) Bind(Frame.Description);
       Apply(follower.WorldPose);
       Posed?.Invoke(Frame);
+    }
+
+    /// <summary>In the space of this transform, which is the stage's. Null means everyone.</summary>
+    Vicinity? FindVicinity() {
+      if (!(vicinityRadius > 0)) return null;
+      Vec3 centre = default(Vec3);
+      if (vicinityCentre != null) centre = transform.InverseTransformPoint(vicinityCentre.position).ToMocapd();
+      // A transform that is scaled to nothing has no inverse.
+      if (double.IsNaN(centre.Length) || double.IsInfinity(centre.Length)) centre = default(Vec3);
+      return new Vicinity(centre, Math.Min(vicinityRadius, float.MaxValue));
     }
 
     /// <summary>The console reads tags in angle brackets, and a message can hold the server's text.</summary>

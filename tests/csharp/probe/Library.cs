@@ -1,5 +1,7 @@
 using System;
 using System.Collections.Generic;
+using System.Globalization;
+using System.IO;
 using System.Linq;
 using System.Threading;
 using System.Threading.Tasks;
@@ -56,10 +58,15 @@ static class Library {
   public static void Subscribe(Json task) {
     using (var subscriber = new Subscriber(SubscriptionOf(task))) {
       while (task["overflow"] != null && subscriber.DroppedFrames < (int)task["overflow"]) Thread.Sleep(10);
+      var rigs = new SortedDictionary<string, Description>();
+      string movesMade = "";
       for (int lines = 0; lines < 100000; lines++) {
+        if (task["moves"] != null) movesMade = Move(subscriber, File.ReadAllText((string)task["moves"]), movesMade);
         bool hasFrame = subscriber.TryTake(out Frame frame, TimeSpan.FromMilliseconds(20));
         Json line = hasFrame ? Plain.Of(frame) : new Json();
         if (hasFrame) line["description"] = Plain.Of(frame.Description);
+        if (hasFrame) rigs[frame.Description.Name] = frame.Description;
+        line["present"] = Each(rigs.Values.Where(rig => !rig.HasLeft), rig => rig.Name);
         StreamStatus status = subscriber.Status;
         line["fault"] = status.Fault.ToString();
         line["status"] = status.Message;
@@ -68,6 +75,19 @@ static class Library {
         line["notices"] = (int)status.NoticeCount;
         Print(line);
       }
+    }
+  }
+
+  /// <summary>Takes frames up to the "last" tick. It starts once "overflow" of them have been dropped.</summary>
+  public static void Count(Json task) {
+    using (var subscriber = new Subscriber(SubscriptionOf(task))) {
+      while (subscriber.DroppedFrames < (int)(task["overflow"] ?? 0)) Thread.Sleep(10);
+      var ticks = new List<long>();
+      while (subscriber.TryTake(out Frame frame, TimeSpan.FromSeconds(60))) {
+        ticks.Add((long)frame.Tick);
+        if (ticks.Last() >= (long)task["last"]) break;
+      }
+      Print(new Json { ["first"] = ticks[0], ["taken"] = ticks.Count, ["dropped"] = subscriber.DroppedFrames });
     }
   }
 
@@ -138,11 +158,26 @@ static class Library {
     pending.Clear();
   }
 
+  static string Move(Subscriber subscriber, string moves, string movesMade) {
+    if (moves == movesMade) return moves;
+    foreach (Json move in Json.Parse(moves).Items) subscriber.SetVicinity(VicinityOf(move));
+    return moves;
+  }
+
+  /// <summary>A number that JSON cannot hold comes as text.</summary>
+  static Vicinity? VicinityOf(Json list) {
+    if (list == null) return null;
+    double[] numbers =
+        list.Items.Select(item => double.Parse(item.ToString().Trim('"'), CultureInfo.InvariantCulture)).ToArray();
+    return new Vicinity(new Vec3(numbers[0], numbers[1], numbers[2]), numbers[3]);
+  }
+
   static Subscription SubscriptionOf(Json task) => new Subscription {
     Port = (int)task["port"],
     Transport = Parse<Transport>(task["transport"] ?? "tcp"),
     Token = (string)task["token"],
     Characters = task["characters"]?.Items.Select(name => (string)name).ToArray(),
+    Vicinity = VicinityOf(task["vicinity"]),
     Timeout = TimeSpan.FromSeconds((double)(task["timeout"] ?? 60)),
     Options = {
       Format = Parse<FrameFormat>(task["format"] ?? "Local"),

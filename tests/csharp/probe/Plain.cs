@@ -46,8 +46,10 @@ static class Plain {
     return content is Welcome ? Of((Welcome)content) : new Json();
   }
 
-  static Json Of(Welcome welcome) =>
-      new Json { ["server_version"] = welcome.ServerVersion, ["options"] = Of(welcome.Options) };
+  static Json Of(Welcome welcome) => new Json {
+    ["server_version"] = welcome.ServerVersion, ["options"] = Of(welcome.Options),
+    ["knows_vicinity"] = welcome.KnowsVicinity,
+  };
 
   static Json Of(Fragment piece) => new Json {
     ["message_id"] = piece.MessageId.ToString(), ["index"] = (int)piece.Index, ["count"] = (int)piece.Count,

@@ -21,10 +21,12 @@ static class Scene {
     foreach (Json name in task["settings"]["resources"]?.Items ?? new Json[0]) {
       Player.ResourceAssets.Add(Player.MakeMaterial((string)name));
     }
+    MoveCamera(receiver, task["settings"]["camera"]);
     Player.Send(receiver, "Awake");
     Player.Send(receiver, "OnEnable");
     for (int updates = 0; updates < 20000; updates++) {
       if (task["settings"]["material_file"] != null) ChooseMaterial(mannequin, task["settings"]["material_file"]);
+      MoveCamera(receiver, task["settings"]["camera"]);
       Player.Send(receiver, "LateUpdate");
       Print(Describe(receiver, mannequin?.Joints ?? bones));
       Thread.Sleep(10);
@@ -45,6 +47,15 @@ static class Scene {
   static void ChooseMaterial(MocapdMannequin mannequin, Json file) {
     string name = File.ReadAllText((string)file);
     if (name != mannequin.material?.name) mannequin.material = name == "" ? null : Player.MakeMaterial(name);
+  }
+
+  /// <summary>The file holds a position and a radius, and the test changes it while the scene plays.</summary>
+  static void MoveCamera(MocapdReceiver receiver, Json file) {
+    if (file == null) return;
+    float[] numbers = ReadTask((string)file).Items.Select(number => (float)(double)number).ToArray();
+    receiver.vicinityCentre = receiver.vicinityCentre ?? new GameObject("Camera").transform;
+    receiver.vicinityCentre.position = new Vector3(numbers[0], numbers[1], numbers[2]);
+    receiver.vicinityRadius = numbers[3];
   }
 
   static MocapdAvatar MakeAvatar(Json task, Transform root, List<Transform> bones) {

@@ -12,7 +12,7 @@ namespace Mocapd {
   /// A call is never sent twice, since it may have run.
   /// </summary>
   public sealed class ControlClient : IDisposable {
-    const int MaxReply = 32 << 20;
+    const int MaxReply = 128 << 20;  // Bytes. The list of a crowd's characters takes some hundreds for each.
 
     readonly Endpoint endpoint;
     readonly string token;
@@ -116,7 +116,7 @@ namespace Mocapd {
         if (next < 0) throw Fail("disconnected", "the server closed the connection");
         if (next == 0) throw Fail("wrong_port", "this is not a control port; is it the stream port?");
         if (next == '\n') return Encoding.UTF8.GetString(line.GetBuffer(), 0, (int)line.Length);
-        if (line.Length == MaxReply) throw Fail("bad_reply", "the reply is over the limit of 32 MiB");
+        if (line.Length == MaxReply) throw Fail("bad_reply", "the reply is over the limit of 128 MiB");
         if (line.Length % 16 == 0 && Subscriber.Now > deadline) throw TimedOut();
         line.WriteByte((byte)next);
       }

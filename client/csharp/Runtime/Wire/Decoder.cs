@@ -45,6 +45,7 @@ namespace Mocapd.Wire {
       Options = table.Has(WelcomeSlot.Options)
           ? ReadOptions(table.Child(WelcomeSlot.Options))
           : new StreamOptions { Format = FrameFormat.Segments },
+      KnowsVicinity = table.Byte(WelcomeSlot.KnowsVicinity) != 0,
     };
 
     static Farewell ReadFarewell(Table table) => new Farewell {

@@ -20,6 +20,7 @@ namespace Mocapd.Wire {
   sealed class Welcome {
     public string ServerVersion;
     public StreamOptions Options;
+    public bool KnowsVicinity;
   }
 
   sealed class Refusal {

@@ -3,7 +3,7 @@ using System.Collections.Generic;
 namespace Mocapd.Wire {
   /// <summary>Joins the fragments of messages that were too large for a datagram.</summary>
   sealed class Reassembler {
-    const int MaxMessages = 256, MaxBytes = 8 << 20, BytesPerPiece = 64;
+    const int MaxMessages = 4096, MaxBytes = 8 << 20, BytesPerPiece = 64;
 
     sealed class Partial {
       public ulong Id;
@@ -11,22 +11,26 @@ namespace Mocapd.Wire {
       public readonly SortedList<int, byte[]> Pieces = new SortedList<int, byte[]>();
     }
 
-    readonly List<Partial> partials = new List<Partial>();  // Oldest first.
+    readonly LinkedList<Partial> partials = new LinkedList<Partial>();  // Oldest first.
+    readonly Dictionary<ulong, LinkedListNode<Partial>> byId = new Dictionary<ulong, LinkedListNode<Partial>>();
     int heldBytes;
 
     /// <summary>For a fragment, the message that it completes, or null. Any other message passes through.</summary>
     public Message Join(Message message) {
       var fragment = message.Content as Fragment;
       if (fragment == null) return message;
-      Partial partial = partials.Find(held => held.Id == fragment.MessageId);
-      if (partial == null) partials.Add(partial = new Partial { Id = fragment.MessageId, Count = fragment.Count });
+      if (!byId.TryGetValue(fragment.MessageId, out LinkedListNode<Partial> node)) {
+        node = partials.AddLast(new Partial { Id = fragment.MessageId, Count = fragment.Count });
+        byId.Add(fragment.MessageId, node);
+      }
+      Partial partial = node.Value;
       if (fragment.Count != partial.Count || partial.Pieces.ContainsKey(fragment.Index)) return null;
 
       partial.Pieces.Add(fragment.Index, fragment.Bytes);
       partial.Size += fragment.Bytes.Length + BytesPerPiece;
       heldBytes += fragment.Bytes.Length + BytesPerPiece;
       if (partial.Pieces.Count < partial.Count) {
-        while (partials.Count > MaxMessages || heldBytes > MaxBytes) Forget(partials[0]);
+        while (partials.Count > MaxMessages || heldBytes > MaxBytes) Forget(partials.First.Value);
         return null;
       }
       Forget(partial);
@@ -36,7 +40,8 @@ namespace Mocapd.Wire {
     }
 
     void Forget(Partial partial) {
-      partials.Remove(partial);
+      partials.Remove(byId[partial.Id]);
+      byId.Remove(partial.Id);
       heldBytes -= partial.Size;
     }
   }

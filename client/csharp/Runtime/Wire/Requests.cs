@@ -7,7 +7,7 @@ namespace Mocapd.Wire {
   /// <summary>Writes the client's messages, front to back: a table, and then whatever it points to.</summary>
   sealed class Requests {
     const int MaxSize = 16 << 10;
-    const int SlotSize = 8;  // Every field gets this much, which aligns any scalar.
+    const int SlotSize = 8;  // Every field gets a multiple of this, which aligns any scalar or struct.
 
     readonly List<byte> bytes = new List<byte>();
 
@@ -28,14 +28,27 @@ namespace Mocapd.Wire {
     });
 
     /// <summary>It is always longer than a challenge, so it needs no padding.</summary>
-    public static byte[] Subscribe(Subscription subscription, ulong cookie) =>
+    public static byte[] Subscribe(Subscription subscription, Vicinity? vicinity, ulong cookie) =>
         new Requests().Message(Body.Subscribe, new Fields {
           [SubscribeSlot.Characters] = subscription.Characters,
           [SubscribeSlot.Options] = FieldsOf(subscription.Options),
           [SubscribeSlot.Cookie] = unchecked((long)cookie),
           [SubscribeSlot.Token] = string.IsNullOrEmpty(subscription.Token) ? null : subscription.Token,
           [SubscribeSlot.AllowAbsent] = subscription.AllowAbsent ? 1L : 0L,
+          [SubscribeSlot.Vicinity] = StructOf(vicinity),
         });
+
+    public static byte[] SetVicinity(Vicinity? vicinity, ulong cookie) =>
+        new Requests().Message(Body.SetVicinity, new Fields {
+          [SetVicinitySlot.Vicinity] = StructOf(vicinity),
+          [SetVicinitySlot.Cookie] = unchecked((long)cookie),
+        });
+
+    static double[] StructOf(Vicinity? vicinity) {
+      if (vicinity == null) return null;
+      Vec3 centre = vicinity.Value.Centre;
+      return new[] { centre.X, centre.Y, centre.Z, vicinity.Value.Radius };
+    }
 
     static Fields FieldsOf(StreamOptions options) => new Fields {
       [OptionsSlot.Format] = (long)options.Format,
@@ -55,10 +68,15 @@ namespace Mocapd.Wire {
       return bytes.ToArray();
     }
 
-    /// <summary>Writes one field or element. A long holds the bits of any scalar.</summary>
+    /// <summary>Writes one field or element. A long holds the bits of any scalar, and doubles are a struct.</summary>
     void Fill(int slot, object value) {
       if (value is long) {
         Set(slot, (long)value, SlotSize);
+      } else if (value is double[]) {
+        foreach (double number in (double[])value) {
+          Set(slot, BitConverter.DoubleToInt64Bits(number), SlotSize);
+          slot += SlotSize;
+        }
       } else if (value is string) {
         Set(slot, AppendString((string)value) - slot, 4);
       } else if (value is string[]) {
@@ -70,18 +88,24 @@ namespace Mocapd.Wire {
 
     int AppendTable(object[] fields) {
       int vtable = Append(4 + 2 * fields.Length, 2);
-      Append(SlotSize * (1 + fields.Length), 2);
-      for (int field = 0; field < fields.Length; field++) Append(fields[field] == null ? 0 : SlotSize * (1 + field), 2);
+      Append(SlotSize + fields.Sum(FieldSize), 2);
+      int offset = SlotSize;
+      foreach (object value in fields) {
+        Append(value == null ? 0 : offset, 2);
+        offset += FieldSize(value);
+      }
       int table = Append(0, SlotSize);
       Set(table, table - vtable, 4);
-      FillSlots(fields, SlotSize);
+      FillSlots(fields, FieldSize);
       return table;
     }
+
+    static int FieldSize(object value) => SlotSize * ((value as double[])?.Length ?? 1);
 
     int AppendStrings(string[] texts) {
       if (texts.Contains(null)) throw new ArgumentException("a name is null");
       int vector = Append(texts.Length, 4);
-      FillSlots(texts, 4);
+      FillSlots(texts, _ => 4);
       return vector;
     }
 
@@ -91,10 +115,13 @@ namespace Mocapd.Wire {
       return start;
     }
 
-    void FillSlots(object[] values, int size) {
-      int first = bytes.Count;
-      bytes.AddRange(new byte[size * values.Length]);
-      for (int index = 0; index < values.Length; index++) Fill(first + size * index, values[index]);
+    void FillSlots(object[] values, Func<object, int> sizeOf) {
+      int slot = bytes.Count;
+      bytes.AddRange(new byte[values.Sum(sizeOf)]);
+      foreach (object value in values) {
+        Fill(slot, value);
+        slot += sizeOf(value);
+      }
     }
 
     /// <summary>Aligns the value to its size, and returns where it went.</summary>

@@ -9,12 +9,14 @@ namespace Mocapd.Wire {
     const int HeadSize = 12;  // The size, the root's offset and the identifier.
     const double SecondsBeforePing = 0.5;
 
-    byte[] buffer = new byte[4096];
+    readonly byte[] arrived = new byte[256 << 10];  // One read takes hundreds of a crowd's frames.
+    int unreadStart, unreadEnd;
+    byte[] buffer = new byte[4096];  // The message that is being read.
     bool isFirstMessage = true;
 
-    public TcpConnection(Socket socket, Subscription subscription, CancellationToken cancel)
-        : base(socket, subscription.Timeout, cancel) {
-      socket.Send(Requests.Subscribe(subscription, 0));
+    public TcpConnection(Socket socket, Subscription subscription, VicinityMoves moves, CancellationToken cancel)
+        : base(socket, subscription.Timeout, moves, cancel) {
+      socket.Send(Requests.Subscribe(subscription, moves.Take(), 0));
     }
 
     public override Message Receive() {
@@ -35,17 +37,26 @@ namespace Mocapd.Wire {
 
     void Fill(int from, int to) {
       while (from < to) {
-        if (!BytesArriveBy(Subscriber.Now + SecondsBeforePing)) {
-          Socket.Send(Requests.Ping());
-          if (!BytesArriveBy(Subscriber.Now + Timeout)) throw Silence();
-        }
-        int received = Socket.Receive(buffer, from, to - from, SocketFlags.None);
-        if (received == 0) {
+        if (unreadStart == unreadEnd && !ReadMore()) {
           throw new StreamException(Fault.Disconnected,
                                     "the server closed the connection" + (from > 0 ? " within a message" : ""));
         }
-        from += received;
+        int count = Math.Min(to - from, unreadEnd - unreadStart);
+        Buffer.BlockCopy(arrived, unreadStart, buffer, from, count);
+        unreadStart += count;
+        from += count;
       }
+    }
+
+    /// <summary>False if the server has closed the connection.</summary>
+    bool ReadMore() {
+      if (!BytesArriveBy(Subscriber.Now + SecondsBeforePing)) {
+        Socket.Send(Requests.Ping());
+        if (!BytesArriveBy(Subscriber.Now + Timeout)) throw Silence();
+      }
+      unreadStart = 0;
+      unreadEnd = Socket.Receive(arrived);
+      return unreadEnd > 0;
     }
   }
 }

@@ -6,20 +6,21 @@ namespace Mocapd.Wire {
   /// <summary>Keeps a UDP subscription alive, and makes up for datagrams that are lost, late or repeated.</summary>
   sealed class UdpConnection : Connection {
     const double RenewalSeconds = 1;
-    const int MaxDescribes = 64;  // Between renewals.
+    const int MaxDescribes = 4096;  // Between renewals.
+    const int LargestReceiveBuffer = 8 << 20, SmallestReceiveBuffer = 256 << 10;  // Bytes.
 
     readonly Subscription subscription;
     readonly byte[] buffer = new byte[65536];
     readonly Reassembler reassembler = new Reassembler();
     readonly HashSet<uint> askedFor = new HashSet<uint>();
-    ulong cookie, runId;
+    ulong runId;
     double renewalDue;
     double? unansweredSince;
 
-    public UdpConnection(Socket socket, Subscription subscription, CancellationToken cancel)
-        : base(socket, subscription.Timeout, cancel) {
+    public UdpConnection(Socket socket, Subscription subscription, VicinityMoves moves, CancellationToken cancel)
+        : base(socket, subscription.Timeout, moves, cancel) {
       this.subscription = subscription;
-      socket.ReceiveBufferSize = 1 << 20;
+      EnlargeReceiveBuffer();
     }
 
     public override Message Receive() {
@@ -36,8 +37,20 @@ namespace Mocapd.Wire {
       }
     }
 
+    /// <summary>A crowd's tick comes as one burst. Linux grants what it can of a size, but macOS refuses it.</summary>
+    void EnlargeReceiveBuffer() {
+      for (int size = LargestReceiveBuffer; size >= SmallestReceiveBuffer; size /= 2) {
+        try {
+          Socket.ReceiveBufferSize = size;
+          return;
+        } catch (SocketException) {
+          continue;
+        }
+      }
+    }
+
     void Renew() {
-      Socket.Send(Requests.Subscribe(subscription, cookie));
+      Socket.Send(Requests.Subscribe(subscription, Moves.Take(), Cookie));
       renewalDue = Subscriber.Now + RenewalSeconds;
       unansweredSince = unansweredSince ?? Subscriber.Now;
       askedFor.Clear();
@@ -56,8 +69,8 @@ namespace Mocapd.Wire {
     bool Accept(Message message) {
       if (message.Type == Body.Challenge) {
         ulong offered = ((Challenge)message.Content).Cookie;
-        if (offered != cookie) renewalDue = 0;
-        cookie = offered;
+        if (offered != Cookie) renewalDue = 0;
+        Cookie = offered;
         return false;
       }
       if (runId != 0 && message.RunId != runId) throw new StreamException(Fault.Disconnected, "the server restarted");
@@ -65,7 +78,7 @@ namespace Mocapd.Wire {
       if (Views.IsStale(message)) return false;
       if (Views.Accept(message)) return true;
       uint view = ((Frame)message.Content).View;
-      if (askedFor.Count < MaxDescribes && askedFor.Add(view)) Socket.Send(Requests.Describe(view, cookie));
+      if (askedFor.Count < MaxDescribes && askedFor.Add(view)) Socket.Send(Requests.Describe(view, Cookie));
       return false;
     }
   }
