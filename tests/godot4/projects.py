@@ -46,6 +46,7 @@ def make_warnings_errors(project):
 
 
 class Godot(Engine):
+    axes = "RightHandedYUp"
     coordinate = np.float32
     finds_soles = True
     unread = {}

@@ -5,6 +5,7 @@ import pytest
 import clips
 import poses
 import session_player
+from crowd_checks import check_that_every_character_of_a_crowd_is_kept
 from figure_checks import METRES_PER_UNIT, PoseChecks, RealClip, SceneChecks
 from offline_checks import InterpolationChecks, RecordingChecks
 from poses import assert_near
@@ -79,3 +80,7 @@ def test_names_that_godot_refuses_still_get_their_bones(engine, stage):
     line = engine.figure(stage.serve(character(cut("odd"), autoplay=False)).stream).until_tick(0)
     assert line["names"] == ["a_b", "a_b_", "a_b__"]
     assert_near(line["world_positions"], clips.crane_pose(5, 7, 90, -30))
+
+
+def test_every_character_of_a_crowd_is_kept(engine, stage):
+    check_that_every_character_of_a_crowd_is_kept(engine, stage)

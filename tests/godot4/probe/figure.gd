@@ -23,9 +23,11 @@ func _ready() -> void:
 		_load_avatar()
 	_figure.show_mannequin = _driver == null and _avatar == null
 	add_child(_figure)
+	_move_camera()
 
 
 func _process(_delta: float) -> void:
+	_move_camera()
 	_modified = {}
 	await get_tree().create_timer(0.0).timeout
 	var line := describe_status(_figure).merged({"error": _avatar.error if _avatar else "", "removed": _removed})
@@ -45,6 +47,18 @@ func _process(_delta: float) -> void:
 		line.is_active = _driver.active
 		_driver.active = false
 	print_line(line)
+
+
+# The file holds a position and a radius, and the test changes it while the scene plays.
+func _move_camera() -> void:
+	if not task.settings.has("camera"):
+		return
+	if _figure.vicinity_centre == null:
+		_figure.vicinity_centre = Node3D.new()
+		add_child(_figure.vicinity_centre)
+	var numbers: Array = JSON.parse_string(FileAccess.get_file_as_string(task.settings.camera))
+	_figure.vicinity_centre.position = Vector3(numbers[0], numbers[1], numbers[2])
+	_figure.vicinity_radius = numbers[3]
 
 
 func _load_avatar() -> void:

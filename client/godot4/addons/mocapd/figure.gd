@@ -10,7 +10,7 @@ signal status_changed(fault: Subscriber.Fault, status: String)
 signal notice_changed(notice: String)
 ## The first pose of a rig is about to be shown.
 signal rig_changed(description: Description)
-## The character that it follows was removed from the stage. It holds its pose until another's [signal rig_changed].
+## The character that it follows left the stage or the vicinity. It holds its pose until the next [signal rig_changed].
 signal character_removed(description: Description)
 ## [member pose] and [member curves] are those of this picture.
 signal posed(frame: Frame)
@@ -21,6 +21,7 @@ const Frame := preload("stream/frame.gd")
 const Interpolator := preload("stream/interpolator.gd")
 const Mannequin := preload("mannequin.gd")
 const Subscriber := preload("stream/subscriber.gd")
+const Vicinity := preload("stream/vicinity.gd")
 
 ## The seconds by which a character's frame may be overdue before another is followed.
 const PATIENCE := 1.0
@@ -31,6 +32,12 @@ const PATIENCE := 1.0
 @export var interpolate := true
 ## The seconds that a frame may be late without a stutter.
 @export_range(0.0, 0.5, 0.001, "suffix:s") var delay := 0.03
+
+@export_group("Vicinity", "vicinity_")
+## What the vicinity follows, such as the camera. If it is empty, that is this node.
+@export var vicinity_centre: Node3D
+## Only characters within this many of the stage's metres are received. 0 means everyone.
+@export_range(0.0, 100.0, 0.1, "or_greater", "suffix:m") var vicinity_radius := 0.0
 
 @export_group("Subscription")
 ## The properties of this group are read when the node enters the tree, and by [method resubscribe].
@@ -103,6 +110,7 @@ func resubscribe() -> void:
 
 
 func _receive() -> void:
+	_subscriber.set_vicinity(_find_vicinity())
 	var frames := _subscriber.poll()
 	var arrival := Connection.now()
 	for next in frames:
@@ -110,6 +118,17 @@ func _receive() -> void:
 			_newest = next
 			_newest_arrival = arrival
 			_interpolator.add(next, arrival)
+
+
+# It is in this node's space, which is the stage's. Null means everyone.
+func _find_vicinity() -> Vicinity:
+	if vicinity_radius <= 0.0:
+		return null
+	var has_centre := is_instance_valid(vicinity_centre) and vicinity_centre.is_inside_tree()
+	# A node that is scaled to nothing has no inverse.
+	if not has_centre or global_basis.determinant() == 0.0:
+		return Vicinity.new(Vector3.ZERO, vicinity_radius)
+	return Vicinity.new(to_local(vicinity_centre.global_position), vicinity_radius)
 
 
 func _is_followed(next: Frame, arrival: float) -> bool:

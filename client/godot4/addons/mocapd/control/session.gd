@@ -10,7 +10,9 @@ const Reply := preload("reply.gd")
 
 const MAX_CALLS := 1024
 const MAX_UNSENT_SIZE := 16 << 20
-const MAX_LINE_SIZE := 32 << 20
+## The list of a crowd's characters takes some hundreds of bytes for each.
+const MAX_LINE_SIZE := 128 << 20
+const MAX_BYTES_A_POLL := 4 << 20
 ## A longer time between two polls counts as this many seconds, so a hitch of the game is not blamed on the server.
 const LONGEST_STEP := 0.25
 const NEWLINE := 10
@@ -48,7 +50,7 @@ func is_idle() -> bool:
 
 
 func poll() -> void:
-	_take_bytes(_connection.poll())
+	_take_bytes(_connection.poll(MAX_BYTES_A_POLL))
 	if _connection.state == Connection.State.UNREACHABLE:
 		end("unreachable", _connection.error)
 	elif _connection.state == Connection.State.CLOSED:
@@ -96,7 +98,7 @@ func _take_bytes(bytes: PackedByteArray) -> void:
 	if start > 0:
 		_unread = _unread.slice(start)
 	if _unread.size() > MAX_LINE_SIZE:
-		end("bad_reply", "a reply is over the limit of 32 MiB")
+		end("bad_reply", "a reply is over the limit of 128 MiB")
 
 
 func _take_line(line: String) -> void:

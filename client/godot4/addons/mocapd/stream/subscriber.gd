@@ -8,7 +8,7 @@ extends RefCounted
 signal status_changed(fault: Fault, status: String)
 ## The server sent an error that does not end the subscription.
 signal notice_received(notice: String)
-## A character was removed from the stage. The [method poll] that emits this may still return its last frames.
+## A character left the stage or the vicinity. The [method poll] that emits this may still return its last frames.
 signal character_removed(description: Description)
 
 enum Fault { NONE, UNREACHABLE, SILENT, DISCONNECTED, WRONG_PORT, REFUSED, MALFORMED }
@@ -20,11 +20,16 @@ const Frame := preload("frame.gd")
 const Messages := preload("../wire/messages.gd")
 const Options := preload("options.gd")
 const Requests := preload("../wire/requests.gd")
+const Vicinity := preload("vicinity.gd")
 
 # These are in seconds.
 const FIRST_PAUSE := 0.1
 const LONGEST_PAUSE := 2.0
 const QUIET_BEFORE_PING := 0.5
+const REST_AFTER_MOVE := 1.0 / 30.0
+
+## A poll may read this many bytes for each character, which is about four frames.
+const BYTES_A_CHARACTER := 4 << 10
 
 var host := "127.0.0.1"
 var port := 7700
@@ -33,6 +38,9 @@ var token := ""
 ## The names of the characters to receive. If there are none, all are received.
 var characters := PackedStringArray()
 var options := Options.new()
+## Only the characters that are here are received. Null means wherever they are. It may change at any time.
+var vicinity: Vicinity:
+	set = set_vicinity
 ## Whether characters and joints that the stage lacks are waited for, instead of being refused.
 var allow_absent := false
 ## The seconds that the server may take to accept a connection, or to answer a ping.
@@ -50,6 +58,10 @@ var _deadline := 0.0
 var _pause := FIRST_PAUSE
 var _has_pinged := false
 var _was_welcomed := false
+var _knows_vicinity := false
+var _has_told_of_ignored_vicinity := false
+var _sent_vicinity := PackedFloat64Array()
+var _rest_end := 0.0
 
 
 ## Returns the frames that have come since the last call, oldest first.
@@ -59,7 +71,9 @@ func poll() -> Array[Frame]:
 			return []
 		_start()
 	var was_open := _connection.state == Connection.State.OPEN
-	var bytes := _connection.poll()
+	if is_subscribed and Connection.now() >= _rest_end:
+		_send_move()
+	var bytes := _connection.poll(maxi(Connection.MAX_BYTES_A_POLL, BYTES_A_CHARACTER * _decoder.count_characters()))
 	if _connection.state == Connection.State.OPEN and (bytes or not was_open):
 		_has_pinged = false
 		_deadline = Connection.now() + QUIET_BEFORE_PING
@@ -69,6 +83,15 @@ func poll() -> Array[Frame]:
 	return []
 
 
+## Moves the vicinity, or clears it with null. Call it as often as you like: [method poll] sends the latest.
+## One that is not valid is logged and ignored.
+func set_vicinity(value: Vicinity) -> void:
+	if value == null or value.is_valid():
+		vicinity = value
+	else:
+		push_warning("mocapd: a vicinity must have a finite centre, and a finite radius of 0 or more")
+
+
 func _start() -> void:
 	_connection = Connection.new(host.strip_edges(), port)
 	_decoder = Decoder.new()
@@ -76,7 +99,27 @@ func _start() -> void:
 	_deadline = Connection.now() + timeout
 	# One character that has since gone must not cost it the others.
 	var waits := allow_absent or (_was_welcomed and characters.size() > 1)
-	_connection.send(Requests.new().subscribe(characters, options, token, waits))
+	_sent_vicinity = _vicinity_as_doubles()
+	_has_told_of_ignored_vicinity = false
+	_connection.send(Requests.new().subscribe(characters, options, token, waits, _sent_vicinity))
+
+
+func _vicinity_as_doubles() -> PackedFloat64Array:
+	return vicinity.to_doubles() if vicinity else PackedFloat64Array()
+
+
+func _send_move() -> void:
+	var wanted := _vicinity_as_doubles()
+	# Moves must not pile up behind a server that has stopped reading.
+	if wanted == _sent_vicinity or _connection.count_unsent() > 0:
+		return
+	if _knows_vicinity:
+		_connection.send(Requests.new().set_vicinity(wanted))
+		_sent_vicinity = wanted
+		_rest_end = Connection.now() + REST_AFTER_MOVE
+	elif not _has_told_of_ignored_vicinity:
+		_has_told_of_ignored_vicinity = true
+		notice_received.emit("the server ignores the vicinity, since it is too old")
 
 
 func _check_health() -> void:
@@ -120,11 +163,14 @@ func _take_frames(bytes: PackedByteArray) -> Array[Frame]:
 
 func _take_welcome(welcome: Messages.Welcome) -> void:
 	var ignored := options.find_ignored(welcome.options)
+	if ignored.is_empty() and _sent_vicinity and not welcome.knows_vicinity:
+		ignored = "vicinity"
 	if ignored:
 		_fail(Fault.REFUSED, "the server ignored the option " + ignored)
 		return
 	is_subscribed = true
 	_was_welcomed = true
+	_knows_vicinity = welcome.knows_vicinity
 	_report(Fault.NONE, "subscribed to mocapd " + welcome.server_version)
 
 

@@ -3,6 +3,7 @@ extends RefCounted
 
 enum State { RESOLVING, CONNECTING, OPEN, UNREACHABLE, CLOSED }
 
+## This is the default. A caller that expects more asks for more.
 const MAX_BYTES_A_POLL := 256 << 10
 const CANNOT_CONNECT := "cannot connect; is mocapd running?"
 
@@ -50,12 +51,12 @@ func count_unsent() -> int:
 
 
 ## Moves the connection on, and returns the bytes that have come.
-func poll() -> PackedByteArray:
+func poll(max_bytes := MAX_BYTES_A_POLL) -> PackedByteArray:
 	if state == State.RESOLVING:
 		_poll_lookup()
 	if state == State.CONNECTING:
 		_poll_handshake()
-	return _exchange() if state == State.OPEN else PackedByteArray()
+	return _exchange(max_bytes) if state == State.OPEN else PackedByteArray()
 
 
 func _poll_lookup() -> void:
@@ -91,11 +92,11 @@ func _poll_handshake() -> void:
 
 
 # It reads before it polls, since Godot discards a server's last words when it sees that the connection was reset.
-func _exchange() -> PackedByteArray:
+func _exchange(max_bytes: int) -> PackedByteArray:
 	var received := PackedByteArray()
 	var available := _peer.get_available_bytes()
 	if available > 0:
-		received = _peer.get_partial_data(mini(available, MAX_BYTES_A_POLL))[1]
+		received = _peer.get_partial_data(mini(available, max_bytes))[1]
 	else:
 		_peer.poll()
 	if _is_connected() and not _unsent.is_empty():

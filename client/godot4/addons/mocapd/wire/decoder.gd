@@ -12,7 +12,7 @@ const Parser := preload("parser.gd")
 
 ## In bytes, after the size prefix.
 const MAX_MESSAGE_SIZE := 4 << 20
-const MAX_CHARACTERS := 4096
+const MAX_CHARACTERS := 131072
 
 ## Once this is set, nothing more is decoded.
 var error := ""
@@ -41,6 +41,10 @@ func feed(bytes: PackedByteArray) -> Array[Messages.Message]:
 	if start > 0:
 		_unread = _unread.slice(start)
 	return messages
+
+
+func count_characters() -> int:
+	return _descriptions.size()
 
 
 func is_within_message() -> bool:
@@ -89,5 +93,12 @@ func _accept_description(description: Description) -> String:
 	_descriptions[description.character] = description
 	# A Farewell can be lost, so the oldest makes room.
 	if _descriptions.size() > MAX_CHARACTERS:
-		_descriptions.erase(_descriptions.keys()[0])
+		_descriptions.erase(_find_oldest())
 	return description.find_fault()
+
+
+# It does without keys(), which would copy them all.
+func _find_oldest() -> int:
+	for character in _descriptions:
+		return character
+	return 0

@@ -30,6 +30,7 @@ class Welcome extends Message:
 	var options: Options
 	var lapse_ms := 0
 	var epoch_unix_ns := 0
+	var knows_vicinity := false
 
 
 class Fragment extends Message:

@@ -137,6 +137,7 @@ static func _welcome(table: Table) -> Messages.Welcome:
 	welcome.options = _options(table.table(Slot.OPTIONS))
 	welcome.lapse_ms = table.u32(Slot.LAPSE_MS)
 	welcome.epoch_unix_ns = table.i64(Slot.EPOCH_UNIX_NS)
+	welcome.knows_vicinity = table.u8(Slot.KNOWS_VICINITY) != 0
 	return welcome
 
 

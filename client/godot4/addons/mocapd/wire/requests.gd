@@ -5,14 +5,17 @@ const Messages := preload("messages.gd")
 const Options := preload("../stream/options.gd")
 const Slots := preload("slots.gd")
 
-## Every field gets this many bytes, which aligns any scalar.
+## Every field gets a multiple of this many bytes, which aligns any scalar or struct.
 const FIELD_SIZE := 8
 
 var _bytes := PackedByteArray()
 
 
-func subscribe(characters: PackedStringArray, options: Options, token: String, allow_absent: bool) -> PackedByteArray:
+## [param vicinity] is x, y, z and a radius, or is empty.
+func subscribe(characters: PackedStringArray, options: Options, token: String, allow_absent: bool,
+		vicinity := PackedFloat64Array()) -> PackedByteArray:
 	return _message(Slots.Body.SUBSCRIBE, {
+		Slots.SubscribeSlot.VICINITY: vicinity,
 		Slots.SubscribeSlot.CHARACTERS: characters,
 		Slots.SubscribeSlot.TOKEN: token,
 		Slots.SubscribeSlot.ALLOW_ABSENT: allow_absent,
@@ -25,6 +28,10 @@ func subscribe(characters: PackedStringArray, options: Options, token: String, a
 			Slots.OptionsSlot.PACKED_ROTATIONS: options.packed_rotations,
 		},
 	})
+
+
+func set_vicinity(vicinity: PackedFloat64Array) -> PackedByteArray:
+	return _message(Slots.Body.SET_VICINITY, {Slots.SetVicinitySlot.VICINITY: vicinity})
 
 
 func ping() -> PackedByteArray:
@@ -44,17 +51,30 @@ func _message(type: Slots.Body, body: Dictionary) -> PackedByteArray:
 func _table(fields: Dictionary) -> int:
 	var slots: int = fields.keys().max() + 1
 	var vtable_size := 4 + 2 * slots
-	var table_size := FIELD_SIZE * (1 + slots)
+	var table_size := FIELD_SIZE
+	for slot: int in fields:
+		table_size += _size_of(fields[slot])
 	var vtable := _reserve(vtable_size)
 	var start := _reserve(table_size)
 	_bytes.encode_u16(vtable, vtable_size)
 	_bytes.encode_u16(vtable + 2, table_size)
 	_bytes.encode_s32(start, start - vtable)
+	var offset := FIELD_SIZE
 	for slot: int in fields:
-		var offset := FIELD_SIZE * (1 + slot)
-		_bytes.encode_u16(vtable + 4 + 2 * slot, offset)
-		_fill(start + offset, fields[slot])
+		var size := _size_of(fields[slot])
+		if size > 0:
+			_bytes.encode_u16(vtable + 4 + 2 * slot, offset)
+			_fill(start + offset, fields[slot])
+		offset += size
 	return start
+
+
+# Doubles are a struct, which is absent if there are none.
+func _size_of(value: Variant) -> int:
+	if value is not PackedFloat64Array:
+		return FIELD_SIZE
+	var numbers: PackedFloat64Array = value
+	return FIELD_SIZE * numbers.size()
 
 
 func _fill(at: int, value: Variant) -> void:
@@ -67,6 +87,10 @@ func _fill(at: int, value: Variant) -> void:
 			_point(at, _strings(texts))
 		TYPE_STRING:
 			_point(at, _string(str(value)))
+		TYPE_PACKED_FLOAT64_ARRAY:
+			var numbers: PackedFloat64Array = value
+			for index in numbers.size():
+				_bytes.encode_double(at + FIELD_SIZE * index, numbers[index])
 		TYPE_FLOAT:
 			var number: float = value
 			_bytes.encode_double(at, number)
