@@ -6,6 +6,7 @@ import numpy as np
 import clips
 import plain
 import poses
+from crowd_checks import check_that_every_character_of_a_crowd_is_kept
 from figure_checks import PoseChecks, SceneChecks
 from offline_checks import HumanoidChecks, InterpolationChecks, RecordingChecks
 from programs import ROOT, run
@@ -57,3 +58,7 @@ def test_the_tables_list_the_schemas_fields_in_its_order(engine):
 def test_the_add_on_has_the_servers_version():
     version = re.search('version="(.*)"', (ROOT / "client/godot/addons/mocapd/plugin.cfg").read_text())[1]
     assert version in run("mocapd", "--version").stdout.split()
+
+
+def test_every_character_of_a_crowd_is_kept(engine, stage):
+    check_that_every_character_of_a_crowd_is_kept(engine, stage)

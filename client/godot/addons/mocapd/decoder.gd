@@ -5,7 +5,7 @@ const Poses = preload("poses.gd")
 const Reader = preload("reader.gd")
 const Schema = preload("schema.gd")
 
-const MAX_CHARACTERS = 4096
+const MAX_CHARACTERS = 131072
 
 var error := ""  # Once it is set, nothing more is decoded.
 var is_stream := false  # Whether the first bytes were those of a mocapd stream.
@@ -43,6 +43,10 @@ func feed(bytes: PoolByteArray) -> Array:
 	return messages
 
 
+func count_characters() -> int:
+	return _descriptions.size()
+
+
 func is_within_message() -> bool:
 	return _pending.size() > 0
 
@@ -53,9 +57,9 @@ func _accept(message: Dictionary) -> String:
 		"Frame":
 			return _accept_frame(message)
 		"Description":
-			if _descriptions.size() == MAX_CHARACTERS:  # Farewells can be lost, so the oldest makes room.
-				var _erased = _descriptions.erase(_descriptions.keys()[0])
 			_descriptions[message.character] = message
+			if _descriptions.size() > MAX_CHARACTERS:  # Farewells can be lost, so the oldest makes room.
+				var _erased = _descriptions.erase(_oldest())
 			return _fault_in_description(message)
 		"Farewell":
 			for character in message.characters:
@@ -64,6 +68,13 @@ func _accept(message: Dictionary) -> String:
 			if message.index >= message.count:
 				return "a fragment's index is not below its count"
 	return ""
+
+
+# It does without keys(), which would copy them all.
+func _oldest() -> int:
+	for character in _descriptions:
+		return character
+	return 0
 
 
 func _accept_frame(frame: Dictionary) -> String:
