@@ -1,3 +1,4 @@
+using System;
 using static Mocapd.StreamException;
 
 namespace Mocapd.Wire {
@@ -36,7 +37,7 @@ namespace Mocapd.Wire {
         MessageId = table.ULong(FragmentSlot.MessageId),
         Index = index,
         Count = count,
-        Bytes = table.Vector(FragmentSlot.Bytes, sizeof(byte), (bytes, at) => (byte)bytes.Unsigned(at, sizeof(byte))),
+        Bytes = table.Scalars<byte>(FragmentSlot.Bytes, sizeof(byte)),
       };
     }
 
@@ -140,10 +141,11 @@ namespace Mocapd.Wire {
       JumpCount = table.UInt(FrameSlot.JumpCount),
       OriginX = table.Has(FrameSlot.Origin) ? table.Bytes.Double(table.At(FrameSlot.Origin)) : 0,
       OriginZ = table.Has(FrameSlot.Origin) ? table.Bytes.Double(table.At(FrameSlot.Origin) + sizeof(double)) : 0,
-      Values = table.Vector(FrameSlot.Values, sizeof(float), (bytes, at) => bytes.Float(at)),
-      PackedRotations = table.OptionalVector(
-          FrameSlot.Rotations, sizeof(ushort), (bytes, at) => (ushort)bytes.Unsigned(at, sizeof(ushort))),
-      Curves = table.OptionalVector(FrameSlot.Curves, sizeof(float), (bytes, at) => bytes.Float(at)),
+      Values = table.Floats(FrameSlot.Values),
+      PackedRotations = table.Has(FrameSlot.Rotations)
+          ? table.Scalars<ushort>(FrameSlot.Rotations, sizeof(ushort))
+          : Array.Empty<ushort>(),
+      Curves = table.Has(FrameSlot.Curves) ? table.Floats(FrameSlot.Curves) : Array.Empty<float>(),
       ShowTime = table.Has(FrameSlot.ShowTime) ? table.Double(FrameSlot.ShowTime) : (double?)null,
     };
 

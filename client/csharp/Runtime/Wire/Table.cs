@@ -53,6 +53,23 @@ namespace Mocapd.Wire {
       return (float)Finite(BitConverter.ToSingle(bytes, (int)at));
     }
 
+    /// <summary>Copies the whole of the vector at a position, which is far quicker than reading each element.</summary>
+    public T[] Scalars<T>(long at, int elementSize) where T : struct {
+      long count = (long)Unsigned(at, 4);
+      Unpack(at + 4, count * elementSize);
+      var elements = new T[count];
+      Buffer.BlockCopy(bytes, (int)at + 4, elements, 0, elements.Length * elementSize);
+      return elements;
+    }
+
+    public float[] Floats(long at) {
+      float[] numbers = Scalars<float>(at, sizeof(float));
+      double sum = 0;
+      foreach (float number in numbers) sum += number;
+      Finite(sum);
+      return numbers;
+    }
+
     public double Double(long at) => Finite(BitConverter.Int64BitsToDouble((long)Unsigned(at, 8)));
 
     public Vec3 Vec3(long at) => new Vec3(Float(at), Float(at + 4), Float(at + 8));
@@ -104,6 +121,8 @@ namespace Mocapd.Wire {
     public Table Child(int field) => new Table(Bytes, Bytes.Follow(At(field)));
     public string String(int field) => Bytes.String(Bytes.Follow(At(field)));
     public string OptionalString(int field) => Has(field) ? String(field) : null;
+    public float[] Floats(int field) => Bytes.Floats(Bytes.Follow(At(field)));
+    public T[] Scalars<T>(int field, int size) where T : struct => Bytes.Scalars<T>(Bytes.Follow(At(field)), size);
 
     public T[] Vector<T>(int field, int elementSize, Func<MessageBytes, long, T> read, int limit = int.MaxValue) {
       long at = Bytes.Follow(At(field)), count = (long)Bytes.Unsigned(at, 4);
