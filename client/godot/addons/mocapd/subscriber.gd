@@ -7,8 +7,9 @@ const Writer = preload("writer.gd")
 enum Fault { NONE, UNREACHABLE, SILENT, DISCONNECTED, WRONG_PORT, REFUSED, MALFORMED }
 enum _Step { PAUSING, RESOLVING, CONNECTING, LISTENING }
 
-const MAX_BYTES_A_POLL = 256 << 10  # Or else the next for each character, if that is more.
-const BYTES_A_CHARACTER = 4 << 10  # About four frames.
+const MAX_BYTES_A_POLL = 256 << 10  # For a small stage.
+const BYTES_A_CHARACTER = 4 << 10  # A poll may read this much for each, which is about four frames.
+const CROWD_BYTES_A_POLL = 1 << 20  # To decode more than this at once would freeze the game.
 const FIRST_PAUSE = 0.1  # Seconds, as are the next two.
 const LONGEST_PAUSE = 2.0
 const QUIET_BEFORE_PING = 0.5
@@ -110,7 +111,7 @@ func _listen() -> Array:
 	var available = _peer.get_available_bytes() if is_open else 0
 	if available > 0:
 		_note_life()
-		var most = max(MAX_BYTES_A_POLL, BYTES_A_CHARACTER * _decoder.count_characters())
+		var most = clamp(BYTES_A_CHARACTER * _decoder.count_characters(), MAX_BYTES_A_POLL, CROWD_BYTES_A_POLL)
 		return _frames_in(_peer.get_partial_data(int(min(available, most)))[1])
 	if not is_open:
 		var when = " within a message" if _decoder.is_within_message() else ""

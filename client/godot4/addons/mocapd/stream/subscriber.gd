@@ -30,6 +30,8 @@ const REST_AFTER_MOVE := 1.0 / 30.0
 
 ## A poll may read this many bytes for each character, which is about four frames.
 const BYTES_A_CHARACTER := 4 << 10
+## GDScript takes about a tenth of a second to decode this much, so more would freeze the game.
+const CROWD_BYTES_A_POLL := 1 << 20
 
 var host := "127.0.0.1"
 var port := 7700
@@ -73,7 +75,8 @@ func poll() -> Array[Frame]:
 	var was_open := _connection.state == Connection.State.OPEN
 	if is_subscribed and Connection.now() >= _rest_end:
 		_send_move()
-	var bytes := _connection.poll(maxi(Connection.MAX_BYTES_A_POLL, BYTES_A_CHARACTER * _decoder.count_characters()))
+	var wanted_size := BYTES_A_CHARACTER * _decoder.count_characters()
+	var bytes := _connection.poll(clampi(wanted_size, Connection.MAX_BYTES_A_POLL, CROWD_BYTES_A_POLL))
 	if _connection.state == Connection.State.OPEN and (bytes or not was_open):
 		_has_pinged = false
 		_deadline = Connection.now() + QUIET_BEFORE_PING
