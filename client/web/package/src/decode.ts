@@ -80,6 +80,7 @@ function readBody(type: number, table: Table): Message["body"] {
         tickRate: table.float64(WelcomeSlot.tickRate),
         options: readOptions(table.table(WelcomeSlot.options)),
         epochUnixNs: table.int64(WelcomeSlot.epochUnixNs),
+        ...(table.uint8(WelcomeSlot.knowsVicinity) !== 0 && { knowsVicinity: true }),
       };
     case Body.pong:
       return {

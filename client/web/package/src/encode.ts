@@ -1,6 +1,14 @@
 import { Builder } from "flatbuffers";
-import { AXES, FILE_IDENTIFIER, FORMATS, type Subscription } from "./messages.js";
-import { Body, DescribeSlot, MessageSlot, OptionsSlot, PingSlot, SubscribeSlot } from "./slots.generated.js";
+import { AXES, FILE_IDENTIFIER, FORMATS, type Subscription, type Vicinity } from "./messages.js";
+import {
+  Body,
+  DescribeSlot,
+  MessageSlot,
+  OptionsSlot,
+  PingSlot,
+  SetVicinitySlot,
+  SubscribeSlot,
+} from "./slots.generated.js";
 
 /** Throws a RangeError for options that the message cannot hold. The server judges the rest. */
 export function encodeSubscribe(subscription: Subscription, token?: string, allowAbsent = false): Uint8Array {
@@ -27,7 +35,15 @@ export function encodeSubscribe(subscription: Subscription, token?: string, allo
   builder.addFieldOffset(SubscribeSlot.options, options, 0);
   builder.addFieldOffset(SubscribeSlot.token, secret, 0);
   builder.addFieldInt8(SubscribeSlot.allowAbsent, allowAbsent ? 1 : 0, 0);
+  addVicinity(builder, SubscribeSlot.vicinity, subscription.vicinity);
   return finish(builder, Body.subscribe);
+}
+
+export function encodeSetVicinity(vicinity: Vicinity | undefined): Uint8Array {
+  const builder = new Builder(128);
+  startTable(builder, SetVicinitySlot);
+  addVicinity(builder, SetVicinitySlot.vicinity, vicinity);
+  return finish(builder, Body.setVicinity);
 }
 
 export function encodeDescribe(view: number): Uint8Array {
@@ -53,6 +69,13 @@ function addNames(builder: Builder, names: readonly string[]): number {
   builder.startVector(4, offsets.length, 4);
   for (const offset of offsets.reverse()) builder.addOffset(offset);
   return builder.endVector();
+}
+
+/** A struct lies within its table, and the builder writes from back to front. */
+function addVicinity(builder: Builder, slot: number, vicinity: Vicinity | undefined): void {
+  if (!vicinity) return;
+  for (const value of [vicinity.radius, vicinity.z, vicinity.y, vicinity.x]) builder.addFloat64(value);
+  builder.addFieldStruct(slot, builder.offset(), 0);
 }
 
 function startTable(builder: Builder, slots: Record<string, number>): void {

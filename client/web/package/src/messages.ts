@@ -57,11 +57,21 @@ export interface StreamOptions {
   packedRotations: boolean;
 }
 
+/** All that is within `radius` of a point, along the ground. It is in the subscription's own axes and units. */
+export interface Vicinity {
+  x: number;
+  y: number;
+  z: number;
+  radius: number;
+}
+
 export interface Subscription extends Partial<StreamOptions> {
   /** By name. By default all, including later ones. */
   characters?: readonly string[];
   /** By name. By default all. */
   joints?: readonly string[];
+  /** Only those of the characters that are here. By default they are sent wherever they are. */
+  vicinity?: Vicinity;
 }
 
 export interface Welcome {
@@ -71,6 +81,8 @@ export interface Welcome {
   options: StreamOptions;
   /** The wall-clock time of tick 0, since 1970. */
   epochUnixNs: bigint;
+  /** True if the server heeds a vicinity. An older one ignores it, and leaves this undefined. */
+  knowsVicinity?: boolean;
 }
 
 export interface Joint {

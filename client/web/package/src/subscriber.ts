@@ -1,13 +1,14 @@
 import { ArrivalClock } from "./arrival-clock.js";
 import { decodeMessage } from "./decode.js";
 import { Emitter } from "./emitter.js";
-import { encodeDescribe, encodePing, encodeSubscribe } from "./encode.js";
+import { encodeDescribe, encodePing, encodeSetVicinity, encodeSubscribe } from "./encode.js";
 import { MocapdError } from "./error.js";
 import { Link, type ConnectionStatus, type ServerOptions } from "./link.js";
-import type { Description, Frame, Message, Subscription, Welcome } from "./messages.js";
+import type { Description, Frame, Message, Subscription, Vicinity, Welcome } from "./messages.js";
 import { checkFrame } from "./pose.js";
 import { malformed } from "./table.js";
 import { Track } from "./track.js";
+import { checkedVicinity, VicinitySender } from "./vicinity.js";
 
 export interface SubscriberOptions extends ServerOptions, Subscription {
   /** Seconds by which `displayTime` trails the newest frame, up to 2. By default a frame's period and 30 ms. */
@@ -20,22 +21,23 @@ export interface SubscriberEvents {
   welcome: Welcome;
   description: Description;
   frame: { description: Description; frame: Frame };
-  /** This character has left the stage. */
+  /** This character has left the stage, or the vicinity. */
   farewell: Description;
   /** The server sent an error. One that comes after `welcome` leaves the subscription as it is. */
   error: MocapdError;
 }
 
-/** A subscription, as it is first asked for and as it is renewed after it has been granted. */
 interface Request {
-  message: Uint8Array;
-  renewal: Uint8Array;
+  subscription: Subscription;
+  wasGranted: boolean;
 }
 
-/** Once its names have been right, one that is absent later must not cost it the others. */
-function requestFor(subscription: Subscription, token?: string): Request {
-  const allowAbsent = (subscription.characters?.length ?? 0) > 1;
-  return { message: encodeSubscribe(subscription, token), renewal: encodeSubscribe(subscription, token, allowAbsent) };
+/** It has a copy of the subscription, which the caller may go on to change. Throws if that cannot be written. */
+function requestFor(subscription: Subscription): Request {
+  const { format, axes, metresPerUnit, rateDivisor, packedRotations, characters, joints } = subscription;
+  const options = { format, axes, metresPerUnit, rateDivisor, packedRotations };
+  encodeSubscribe(options);
+  return { subscription: { ...options, characters: characters?.slice(), joints: joints?.slice() }, wasGranted: false };
 }
 
 const MAX_DELAY = 2;
@@ -43,6 +45,7 @@ const JITTER_MARGIN = 0.03;
 /** Seconds of frames that are kept beyond the delay, and the most frames for one character. */
 const HISTORY = 0.25;
 const MAX_FRAMES = 4096;
+const MAX_CHARACTERS = 131_072;
 const PING_MS = 1000;
 const MAX_UNANSWERED_PINGS = 10;
 /** Seconds without a frame after which a character has left, since a `Farewell` can be lost. */
@@ -54,10 +57,14 @@ export class Subscriber extends Emitter<SubscriberEvents> {
   readonly #options: SubscriberOptions;
   readonly #heartbeat: ReturnType<typeof setInterval>;
   readonly #characters = new Map<string, Track>();
-  /** By id. It keeps a character whose frames only stopped, in case they start again. */
+  /**
+   * By id. It keeps a character whose frames only stopped, in case they start again. It also outlasts a `Welcome`,
+   * since a subscription that is the same as the last gets no descriptions.
+   */
   readonly #described = new Map<number, Track>();
   /** Those whose descriptions were asked for since the last ping or `Welcome`. */
   readonly #askedViews = new Set<number>();
+  readonly #vicinity = new VicinitySender((vicinity) => this.#sendVicinity(vicinity));
   /** The subscription that holds, then those that await the server's answer. */
   #requests: Request[];
   /** The last that was sent, whatever became of it. */
@@ -65,6 +72,7 @@ export class Subscriber extends Emitter<SubscriberEvents> {
   #clock = new ArrivalClock();
   #welcome: (Welcome & { runId: string }) | undefined;
   #unansweredPings = 0;
+  #hasToldOfIgnoredVicinity = false;
 
   constructor(options: SubscriberOptions) {
     super();
@@ -72,18 +80,22 @@ export class Subscriber extends Emitter<SubscriberEvents> {
       throw new RangeError(`delay must be from 0 to ${MAX_DELAY} s, but is ${options.delay}`);
     }
     this.#options = options;
-    this.#lastRequest = requestFor(options, options.token);
+    this.#lastRequest = requestFor(options);
+    this.#vicinity.wanted = checkedVicinity(options.vicinity);
     this.#requests = [this.#lastRequest];
     this.#link = new Link(options, "stream", {
       opened: () => {
         this.#requests = this.#requests.slice(-1);
         this.#lastRequest = this.#requests[0];
         this.#clock = new ArrivalClock();
-        this.#link.send(this.#requests[0].message);
+        this.#described.clear();
+        this.#hasToldOfIgnoredVicinity = false;
+        this.#send(this.#requests[0]);
       },
       received: (data) => this.#receive(data),
       changed: (status) => {
         if (status.state === "closed") clearInterval(this.#heartbeat);
+        if (status.state !== "connected") this.#vicinity.stop();
         this.emit("status", status);
       },
     });
@@ -109,12 +121,27 @@ export class Subscriber extends Emitter<SubscriberEvents> {
     return this.#clock.serverTime(nowMs / 1000) - this.#delay;
   }
 
-  /** Replaces the subscription. If the server refuses, the old one holds and there is an `error` event. */
+  /** The latest that was asked for. */
+  get vicinity(): Readonly<Vicinity> | undefined {
+    return this.#vicinity.wanted;
+  }
+
+  /**
+   * Replaces the subscription. If the server refuses, the old one holds and there is an `error` event. The vicinity
+   * stays as it is, unless `subscription` has that key.
+   */
   subscribe(subscription: Subscription): void {
-    const request = requestFor(subscription, this.#options.token);
+    const request = requestFor(subscription);
+    if ("vicinity" in subscription) this.#vicinity.wanted = checkedVicinity(subscription.vicinity);
     this.#requests.push(request);
     this.#lastRequest = request;
-    this.#link.send(request.message);
+    this.#send(request);
+  }
+
+  /** Moves the vicinity, or clears it with `undefined`. It may be called for each frame of the display. */
+  setVicinity(vicinity: Vicinity | undefined): void {
+    this.#vicinity.wanted = checkedVicinity(vicinity);
+    if (this.status.state === "connected") this.#vicinity.flush();
   }
 
   close(): void {
@@ -127,6 +154,20 @@ export class Subscriber extends Emitter<SubscriberEvents> {
 
   get #delay(): number {
     return this.#options.delay ?? this.#period + JITTER_MARGIN;
+  }
+
+  #send({ subscription, wasGranted }: Request): void {
+    // Once its names have been right, one that is absent later must not cost it the others.
+    const allowAbsent = wasGranted && (subscription.characters?.length ?? 0) > 1;
+    const vicinity = this.#vicinity.take();
+    this.#link.send(encodeSubscribe({ ...subscription, vicinity }, this.#options.token, allowAbsent));
+  }
+
+  #sendVicinity(vicinity: Vicinity | undefined): void {
+    if (this.#welcome?.knowsVicinity) return this.#link.send(encodeSetVicinity(vicinity));
+    if (!vicinity || this.#hasToldOfIgnoredVicinity) return;
+    this.#hasToldOfIgnoredVicinity = true;
+    this.emit("error", new MocapdError("unsupported", "the server ignores the vicinity, since it is too old"));
   }
 
   /** Counts pings and not seconds, because a hidden tab's timers are slowed. */
@@ -163,30 +204,29 @@ export class Subscriber extends Emitter<SubscriberEvents> {
       case "pong":
         return this.#dismissAbsent(Number(body.sentNs) / 1e9);
       case "farewell":
-        for (const id of body.characters) {
-          const track = this.#described.get(id);
-          this.#described.delete(id);
-          if (track) this.#dismiss(track);
-        }
+        for (const id of body.characters) this.#forget(id);
     }
   }
 
   #accept(welcome: Welcome & { runId: string }): void {
     this.#welcome = welcome;
     this.#characters.clear();
-    this.#described.clear();
     this.#askedViews.clear();
     if (this.status.state !== "connected") this.#link.establish();
     else if (this.#requests.length > 1) this.#requests.shift();
     // No request seems to wait, so an error that answered nothing was taken for the answer to one.
     else this.#requests = [this.#lastRequest];
-    this.#requests[0].message = this.#requests[0].renewal;
+    this.#requests[0].wasGranted = true;
     this.emit("welcome", welcome);
+    if (this.status.state === "connected") this.#vicinity.flush();
   }
 
   #refuse(error: MocapdError): void {
-    if (this.status.state === "connected") this.#requests.splice(1, 1);
-    else this.#link.fail(error); // It tries again, since a character that is unknown now may yet be created.
+    if (this.status.state !== "connected") {
+      this.#link.fail(error); // It tries again, since a character that is unknown now may yet be created.
+    } else if (this.#requests.splice(1, 1).length > 0 && this.#welcome?.knowsVicinity) {
+      this.#link.send(encodeSetVicinity(this.#vicinity.take())); // The refused request may have carried a move.
+    }
     this.emit("error", error);
   }
 
@@ -194,7 +234,17 @@ export class Subscriber extends Emitter<SubscriberEvents> {
     const track = new Track(description, "time");
     this.#described.set(description.character, track);
     this.#characters.set(description.name, track);
+    if (this.#described.size > MAX_CHARACTERS) {
+      const [oldest] = this.#described.keys(); // Farewells can be lost, so it makes room.
+      this.#forget(oldest);
+    }
     this.emit("description", description);
+  }
+
+  #forget(character: number): void {
+    const track = this.#described.get(character);
+    this.#described.delete(character);
+    if (track) this.#dismiss(track);
   }
 
   #trackOf(frame: Frame): Track | undefined {
@@ -202,9 +252,9 @@ export class Subscriber extends Emitter<SubscriberEvents> {
     return track?.description.view === frame.view ? track : undefined;
   }
 
-  /** A subscription that is the same as the last gets a `Welcome`, but no descriptions. */
   #askFor(view: number): void {
-    if (!this.#askedViews.has(view)) this.#link.send(encodeDescribe(view));
+    if (this.#askedViews.has(view) || this.#askedViews.size === MAX_CHARACTERS) return;
+    this.#link.send(encodeDescribe(view));
     this.#askedViews.add(view);
   }
 
