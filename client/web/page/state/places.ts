@@ -22,12 +22,19 @@ export function freePlace(
   const spacing = 2.5 * roomFor(rig);
   for (let ring = 0; ; ++ring) {
     const steps = Array.from({ length: 2 * ring + 1 }, (_, index) => spacing * (ring - index));
+    // All that lies within the ring is taken, and of a crowd only those beside the ring matter.
+    const beside = taken.filter(({ at, gap }) => Math.abs(reachOf(at) - steps[0]) <= gap);
     const [free] = steps
       .flatMap((z) => steps.map((x) => ({ x, z, yaw: 0 })))
-      .filter((place) => taken.every(({ at, gap }) => distance(place, at) >= gap))
+      .filter((place) => reachOf(place) === steps[0] && beside.every(({ at, gap }) => distance(place, at) >= gap))
       .sort((a, b) => Math.hypot(a.x, a.z) - Math.hypot(b.x, b.z) || Math.abs(a.z) - Math.abs(b.z));
     if (free) return free;
   }
+}
+
+/** Half the side of the square around the middle of the stage on which a point lies. */
+function reachOf({ x, z }: GroundPoint): number {
+  return Math.max(Math.abs(x), Math.abs(z));
 }
 
 /** Where it stands now. One with no rig stands nowhere. */

@@ -1,5 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import { ControlClient, MocapdError, Subscriber, type ServerOptions, type ServerStatus } from "mocapd";
+import { Crowd } from "./crowd.js";
 import { Notices } from "./notices.js";
 import { coalesce, ignore } from "./tasks.js";
 
@@ -14,6 +15,7 @@ const FASTEST_STREAM = 120;
 export class Session {
   readonly control: ControlClient;
   readonly stream: Subscriber;
+  readonly crowd: Crowd;
   readonly notices = new Notices();
   /** The latest that came. It stays while the server is lost, so that the page keeps its layout. */
   readonly status = signal<ServerStatus | undefined>(undefined);
@@ -34,6 +36,7 @@ export class Session {
     this.control = new ControlClient({ ...server, events: true });
     this.#reader = new ControlClient(server);
     this.stream = new Subscriber(server);
+    this.crowd = new Crowd(this.stream, this.status);
     this.control.on("status", () => this.#linkChanged());
     this.stream.on("status", () => this.#linkChanged());
     this.stream.on("frame", () => this.#heard());
@@ -75,7 +78,8 @@ export class Session {
   /** Brings `status` up to date. That happens each second in any case. */
   readonly poll = coalesce(async () => {
     if (this.control.status.state !== "connected") return;
-    const status = await this.control.call("server.status").catch(ignore);
+    const client = this.crowd.extent.peek() ? this.#reader : this.control; // A crowd's status is megabytes.
+    const status = await client.call("server.status").catch(ignore);
     if (!status) return;
     this.#heard();
     this.status.value = status;

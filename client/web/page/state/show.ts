@@ -1,11 +1,14 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { ChangeResult, CharacterState, Frame, Playlist } from "mocapd";
+import { MAX_SHOWN } from "./crowd.js";
 import { CLIP_CHANGES_MS } from "./library.js";
 import type { Session } from "./session.js";
 import { coalesce, ignore, paced, Queue } from "./tasks.js";
 
 /** The rest between the refreshes that events cause. A crowd starts hundreds of items a second. */
 const EVENTS_MS = 100;
+/** The rest between the refreshes of a crowd, whose list is megabytes. Its events cause none. */
+const CROWD_MS = 2000;
 
 /** What becomes of an edit that cues have left fitting only one part of a show. */
 const PARTLY_APPLIED = {
@@ -15,7 +18,10 @@ const PARTLY_APPLIED = {
 
 /** The characters and their playlists as the server has them, and which of them is selected. */
 export class Show {
+  /** In a crowd, these are only the nearest to the camera's target, and the selected one. */
   readonly characters = signal<readonly CharacterState[]>([]);
+  /** The whole stage, even in a crowd. */
+  everyone: readonly CharacterState[] = [];
   readonly playlists = signal<ReadonlyMap<string, Playlist>>(new Map());
   /** What it names may have gone. */
   readonly selection = signal<{ character?: string; item?: number }>({});
@@ -32,6 +38,7 @@ export class Show {
       return this.refresh().catch(ignore);
     };
     const characterChanged = paced(EVENTS_MS, () => changed(false));
+    const crowdChanged = paced(CROWD_MS, () => changed(false));
     const clipsChanged = paced(CLIP_CHANGES_MS, () => changed(true));
     session.whenBack(() => void changed(true));
     session.control.on("show", ({ type }) => type === "show.changed" && void changed(true));
@@ -43,19 +50,26 @@ export class Show {
     });
     session.control.on("event", (event) => {
       if (event.type === "clip.changed") clipsChanged();
-      else if ("character" in event && !("layers" in event)) characterChanged();
+      else if ("character" in event && !("layers" in event) && !this.isCrowded) characterChanged();
     });
     session.status.subscribe((status) => {
+      if (this.isCrowded) return crowdChanged();
       const [theirs, ours] = [status?.characters, this.characters.peek()].map((all) => all?.map(setUpOf).join());
       if (status && theirs !== ours) characterChanged();
     });
+  }
+
+  get isCrowded(): boolean {
+    return this.everyone.length > MAX_SHOWN;
   }
 
   readonly refresh = coalesce(async () => {
     const known = this.#distrustRevisions ? undefined : this.playlists.peek();
     this.#distrustRevisions = false;
     const setUps = new Set(this.characters.peek().map(setUpOf));
-    const { characters } = await this.session.call("character.list");
+    const query = this.isCrowded ? this.session.read : this.session.call;
+    this.everyone = (await query("character.list")).characters;
+    const characters = this.session.crowd.shownOf(this.everyone, this.selection.peek().character);
     const playlists = await Promise.all(
       characters.map(async (character) => {
         const playlist = known?.get(character.name);
@@ -66,6 +80,10 @@ export class Show {
     batch(() => {
       this.characters.value = characters;
       this.playlists.value = new Map(playlists.map((playlist) => [playlist.character, playlist]));
+      // The first of those that are listed changes as the camera moves.
+      if (this.isCrowded && !this.named(this.selection.peek().character)) {
+        this.selection.value = { character: characters[0].name };
+      }
     });
   });
 

@@ -27,6 +27,8 @@ export class Transport {
     this.show.command(async (call) => {
       if (this.cues.clock.value) return this.cues.run(call(this.playing.value ? "show.pause" : "show.play"));
       const pausing = this.playing.value;
+      // A transaction cannot name each one of a crowd.
+      if (this.show.isCrowded) return call(pausing ? "transport.pause" : "transport.play");
       await this.show.refresh(); // Someone may just have finished, or left.
       const all = this.show.characters.value;
       const chosen = pausing ? all.filter(isPlaying) : this.#toResume(all);
@@ -61,6 +63,7 @@ export class Transport {
   readonly #seek = coalesce(async () => {
     const { time, character } = this.#wantedSeek;
     if (this.cues.clock.value) return void (await this.session.call("show.seek", { time }));
+    if (this.show.isCrowded && !character) return void (await this.session.call("transport.seek", { time }));
     const calls = [...this.show.playlists.value.values()]
       .filter((playlist) => playlist.duration > 0 && playlist.character === (character ?? playlist.character))
       .map(({ character, duration, loop }): Call => {

@@ -60,8 +60,18 @@ export function StagePane() {
         <span>{offline ? "offline" : app.preview.comparing.value ? "resequenced" : "live"}</span>
         <ResetButton pane="stage" />
       </div>
+      <CrowdRemark />
       <FloorTools />
     </section>
+  );
+}
+
+function CrowdRemark() {
+  const extent = useApp().session.crowd.extent.value;
+  if (!extent) return null;
+  const [total, radius] = [extent.total.toLocaleString("en"), Math.round(extent.radius)];
+  return (
+    <p class="remark over-crowd">{`Of ${total} characters, only those within ${radius} m of the view's centre are shown.`}</p>
   );
 }
 

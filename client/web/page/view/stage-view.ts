@@ -4,6 +4,7 @@ import { Cast, type Figure } from "mocapd/three";
 import { Box3, Vector3 } from "three";
 import { characterColor, CLIP_COLOR, seamGrade } from "../palette.js";
 import type { App } from "../state/app.js";
+import { stanceOf } from "../state/places.js";
 import { coalesce, ignore } from "../state/tasks.js";
 import { FloorGestures } from "./floor-gestures.js";
 import { FloorShapes } from "./floor-shapes.js";
@@ -40,6 +41,7 @@ export class StageView extends View {
   readonly #selected = computed(() => this.app.show.character.value?.name ?? "");
   /** Until the user takes the camera, it is set afresh whenever this changes. */
   #framedFor = "";
+  #framedActors = 0;
 
   constructor(app: App, host: HTMLElement) {
     super(app, host);
@@ -67,6 +69,9 @@ export class StageView extends View {
     if (followed && !this.#gestures.isDragging) {
       this.viewport.follow(followed.overlay.centre(), followed.overlay.bounds().max.y, elapsed);
     }
+    // In a crowd, the one to follow may be too far away to be streamed.
+    const sought = this.app.display.follow.value && !followed ? this.app.show.character.value : undefined;
+    this.app.session.crowd.centreOn((sought && stanceOf(sought)) ?? this.viewport.target);
     this.viewport.draw(() => {
       this.#shapes.set(this.#gestures.shapes());
       return [...this.#actors.values()].flatMap((actor) => this.#prepare(actor));
@@ -166,7 +171,9 @@ export class StageView extends View {
     const { follow } = this.app.display;
     if (this.#framedFor === "" && this.app.show.characters.value.length === 1) follow.value = true;
     const traced = [...this.#actors.values()].filter(({ trail }) => trail.points.length > 0).length;
-    const cast = `${this.#actors.size} ${traced} ${follow.value} ${this.viewport.aspect}`;
+    // The figures of a crowd come and go all the time, and the camera must not stir for each.
+    this.#framedActors = Math.max(this.#actors.size, this.app.show.isCrowded ? this.#framedActors : 0);
+    const cast = `${this.#framedActors} ${traced} ${follow.value} ${this.viewport.aspect}`;
     if (cast !== this.#framedFor && !this.viewport.steered) this.reset();
     this.#framedFor = cast;
   }

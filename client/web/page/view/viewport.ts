@@ -88,6 +88,11 @@ export class Viewport {
     return { x, y, z, yaw: this.#controls.getAzimuthalAngle() + Math.PI };
   }
 
+  /** The point of the stage around which the camera turns. */
+  get target(): Vector3 {
+    return this.#controls.target.clone().sub(this.stage.position);
+  }
+
   invalidate(): void {
     this.#stale = true;
   }

@@ -12,11 +12,14 @@ export function AddCharacter() {
   const [rig, setRig] = useLikelyClip();
   const add = async () => {
     const character = name.trim();
-    const heights = await library.heightsOf([rig, ...show.characters.value.flatMap((other) => other.rig ?? [])]);
+    const heights = await library.heightsOf([rig, ...show.everyone.flatMap((other) => other.rig ?? [])]);
     await show.refresh(); // For where everyone is by now.
-    const place = freePlace(rig, show.characters.value, heights);
-    await show.change((call) => call("character.create", { character, rig, place }));
-    show.select(character);
+    const place = freePlace(rig, show.everyone, heights);
+    await show.change(async (call) => {
+      const result = await call("character.create", { character, rig, place });
+      show.select(character); // Before the refresh, which in a crowd would leave out one that is far away.
+      return result;
+    });
   };
   return (
     <Dialog title="Add a character" action={{ label: "Add", run: add }}>
