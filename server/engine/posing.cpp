@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kTouchedAtOnce = 8;
 
 /// About as much of a view as preparing a frame reads.
-constexpr std::size_t kBytesOfAView = sizeof(View) + 160;
+constexpr std::size_t kBytesOfAView = sizeof(View) + 192;
 
 constexpr std::size_t kMostWorkspaces = kernels::kMostLanes;
 constexpr std::size_t kLeastShare = 16;

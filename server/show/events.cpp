@@ -22,4 +22,9 @@ std::uint64_t Events::listen(std::weak_ptr<EventListener> listener) {
   return last_number_;
 }
 
+bool Events::has_listeners() {
+  const std::scoped_lock lock(mutex_);
+  return !std::ranges::all_of(listeners_, &std::weak_ptr<EventListener>::expired);
+}
+
 }  // namespace mocapd

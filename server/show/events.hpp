@@ -113,6 +113,8 @@ class Events {
   /// It is told of every event after the one whose number this returns, for as long as it lives.
   std::uint64_t listen(std::weak_ptr<EventListener> listener);
 
+  bool has_listeners();
+
  private:
   std::mutex mutex_;
   std::uint64_t last_number_ = 0;

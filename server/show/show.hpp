@@ -41,7 +41,7 @@ class Show {
   const StageConfig& config() const { return stage_.config(); }
 
  private:
-  void follow_ticks() { keeper_.note_moved_on(follower.catch_up()); }
+  void follow_ticks() { keeper_.note_moved_on(follower.catch_up(store_.keeps_state())); }
 
   Stage stage_;
   std::stop_source stopping_;

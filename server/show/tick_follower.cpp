@@ -33,16 +33,18 @@ TickFollower::TickFollower(StageEditor& editor, Broadcaster& broadcaster, Events
   });
 }
 
-std::set<CharacterId> TickFollower::catch_up() {
+std::set<CharacterId> TickFollower::catch_up(bool are_wanted) {
   const Tick last_sent = broadcaster_.stats().last_sent;
   const std::vector<TimedState> states = editor_.take_shown_states(last_sent);
 
   const std::scoped_lock lock(mutex_);
   std::set<CharacterId> moved_on;
+  are_wanted = are_wanted || events_.has_listeners();
   for (std::span<const TimedState> rest = states; tick_ < last_sent;) {
     ++tick_;
     follow_tick(rest);
-    tell_progress(moved_on);
+    if (are_wanted) tell_progress(moved_on);
+    has_looked_ = are_wanted;
     const std::optional<TapePosition> tapes = broadcaster_.tapes().follow(tick_);
     recorder_.record({cast_, now_}, tick_, tapes);
     if (tick_ == last_sent) vicinities_.look({cast_, now_}, tick_, tapes);
@@ -52,6 +54,7 @@ std::set<CharacterId> TickFollower::catch_up() {
 
 ShowSnapshot TickFollower::subscribe(std::weak_ptr<EventListener> listener) {
   const std::scoped_lock lock(mutex_);
+  if (std::set<CharacterId> unwanted; !std::exchange(has_looked_, true)) tell_progress(unwanted);  // To nobody.
   ShowSnapshot snapshot{.tick = std::max<Tick>(tick_, 0), .characters = status_of({cast_, now_})};
   const auto subscriptions = broadcaster_.subscriptions();
   snapshot.last_event = events_.listen(std::move(listener));

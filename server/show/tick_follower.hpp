@@ -26,7 +26,8 @@ class TickFollower {
   TickFollower(StageEditor& editor, Broadcaster& broadcaster, Events& events, Recorder& recorder);
 
   /// Goes through the ticks since the last call. Returns the characters that started an item or ended their playlist.
-  std::set<CharacterId> catch_up();
+  /// Unless they `are_wanted` or someone listens, it does not look for them, which spares a crowd's work.
+  std::set<CharacterId> catch_up(bool are_wanted = true);
 
   /// Starts `listener` on the events, and returns the snapshot that they follow from. Any thread may call it.
   ShowSnapshot subscribe(std::weak_ptr<EventListener> listener);
@@ -75,6 +76,7 @@ class TickFollower {
   /// For each of those, the time before which nothing is to be told of it. They are apart so as to be quick to scan.
   std::vector<FineTick> quiet_until_;
   FineTick told_until_;
+  bool has_looked_ = true;  ///< For the progress of the last tick.
   VicinityWatch vicinities_{broadcaster_};
 };
 

@@ -89,6 +89,7 @@ View::Encoded FrameView::encode(PoseWorkspace& workspace, Tick tick, bool as_dat
   if (show_time) frame.mutate_show_time(context_.rate.seconds_in(*show_time).count());
 
   if (!as_datagrams) return {frame_};
+  if (whole_frame_.size() <= context_.max_datagram) return {frame_, {&whole_frame_, 1}};
   if (++frames_encoded_ == 0) ++frames_encoded_;
   for_udp_->frame.refresh(message_id(id(), frames_encoded_));
   return {frame_, for_udp_->frame.pieces()};

@@ -41,6 +41,7 @@ class FrameView : public View {
   std::shared_ptr<const FrameValues> values_;
   CurveReader curves_;
   std::vector<std::uint8_t> frame_;
+  Bytes whole_frame_ = frame_;  ///< As a datagram, so that sending one reads no other memory.
   std::vector<std::uint8_t> description_;
   std::unique_ptr<ForUdp> for_udp_;
 

@@ -3,6 +3,7 @@
     scale_bench.py BUILD_FOLDER [stream] [cut] [udp]
 """
 import contextlib
+import itertools
 import json
 import random
 import statistics
@@ -98,22 +99,22 @@ def measure_stream(build: Path, program: Path, folder: str) -> None:
 
 def measure_cuts(_: Path, program: Path, folder: str) -> None:
     print(f"One cut for {CUT_CROWD} characters, from the call to its reply, in seconds")
+    cuts: dict[str, dict[str, Any]] = {"to an item": {"item": "cut 3"},
+                                       "to a clip": {"clip": "01_03", "in": 1, "out": 3}}
     with serving(program, write_stage(folder, CUT_CROWD)) as (_pid, _port, control):
-        chance = random.Random(1)
-        cuts: dict[str, dict[str, Any]] = {"to an item": {"item": "cut 3"},
-                                           "to a clip": {"clip": "01_03", "in": 1, "out": 3}}
-        for name, cut in cuts.items():
+        # Figures that are in step share a blend. In the second case no two are.
+        for moments, (name, cut) in itertools.product((PLAYLISTS, CUT_CROWD), cuts.items()):
+            seeks = [{"method": "transport.seek", "params": {"character": f"c{n}", "time": n % moments * 12 / moments}}
+                     for n in range(CUT_CROWD)]
             times = []
             for _round in range(CUTS):
-                # No two are then at the same moment, so no two blends are alike.
-                control.call("transaction.apply", calls=[
-                    {"method": "transport.seek", "params": {"character": f"c{n}", "time": chance.uniform(0, 12)}}
-                    for n in range(CUT_CROWD)])
+                control.call("transaction.apply", calls=seeks)
                 time.sleep(0.5)
                 started = time.monotonic()
                 control.call("transport.cut", **cut)
                 times.append(time.monotonic() - started)
-            print(f"{name:12} median {statistics.median(times):.2f}, worst {max(times):.2f}", flush=True)
+            print(f"{name:12} from {moments:4} different moments: median {statistics.median(times):.2f},"
+                  f" worst {max(times):.2f}", flush=True)
 
 
 def measure_udp(build: Path, program: Path, folder: str) -> None:
@@ -131,7 +132,7 @@ def measure_udp(build: Path, program: Path, folder: str) -> None:
         tcp, udp = (1000 * statistics.median(shares[transport]) / HERTZ for transport in shares)
         print(f"{UDP_CROWD} characters to one subscriber as local, in processor time for each tick: {tcp:.2f} ms over"
               f" TCP and {udp:.2f} over UDP, which is {udp / tcp:.2f} times")
-        print("Frames received:", ", ".join(f"{total / UDP_ROUNDS:.1%} over {name}" for name, total in received.items()))
+        print("Frames received:", ", ".join(f"{share / UDP_ROUNDS:.1%} by {name}" for name, share in received.items()))
 
 
 if __name__ == "__main__":

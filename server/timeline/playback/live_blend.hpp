@@ -16,6 +16,7 @@ struct BlendInputs {
   std::vector<double> times;
   Placement incoming;  ///< In the outgoing run's space, as the next is.
   Placement earlier_blend;
+  double outgoing_yaw = 0;  ///< Of that space on the stage. A figure that shares the blend turns it by the difference.
 
   /// Two figures that stand in different places agree only to within the rounding of their floats.
   bool is_like(const BlendInputs& other) const;
@@ -39,6 +40,7 @@ class LiveBlend {
         motion_(std::move(motion)),
         inputs_(std::move(inputs)) {}
 
+  const BlendInputs& inputs() const { return inputs_; }
   Seconds seconds() const { return seconds_; }
 
   /// It does no more than this. Real-time safe.

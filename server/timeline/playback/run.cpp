@@ -25,10 +25,8 @@ Figure figure_of(const Run& run, Seconds seconds) {
   return figure;
 }
 
-GroundPoint position_of(const TimeInRun& shown) {
-  RunPassage passage;
-  shown.run.locate(shown.seconds, passage);
-  return passage.sampling.rough_position();
+Placement space_around(const TimeInRun& shown) {
+  return Placement().shifted(figure_of(shown.run, shown.seconds).position(shown.run.timeline()->rig()));
 }
 
 }  // namespace
@@ -83,7 +81,7 @@ Run Run::continuing(std::shared_ptr<const Timeline> timeline, const TimeInPlay& 
   Run run(std::move(timeline), position, shown.run.figure_placement(shown.moment()));
   Run unblended = shown.run;
   unblended.blending_ = {};
-  if (SeamPoses(run.motion_from({unblended, shown.seconds}, Placement().shifted(position_of(shown)))).are_alike()) {
+  if (SeamPoses(run.motion_from({unblended, shown.seconds}, space_around(shown))).are_alike()) {
     run.blending_ = shown.run.blending_;
     run.blending_.age += shown.seconds;
   } else {
@@ -139,8 +137,7 @@ std::optional<std::pair<Seconds, Run>> Run::next_turn_home(const GroundPoint& ho
 
 void Run::blend_from(const TimeInRun& shown, Seconds seconds) {
   if (seconds < Blend::kShortestSeconds) return;
-  // It turns with the figure, so that the blend is the same wherever that stands.
-  const Placement space = Placement::taking(GroundPoint(0), position_of(shown), shown.run.base_.yaw());
+  const Placement space = space_around(shown);
   const double turn = yaw_between(heading_after(0_s), shown.run.heading_after(shown.seconds));
   // A blend that waits to be solved must not hold another that does, or the chain of them would have no end.
   constexpr Seconds kLookBack = 0.1_s;  // More than it takes to measure a velocity.
@@ -150,9 +147,10 @@ void Run::blend_from(const TimeInRun& shown, Seconds seconds) {
   const auto motion = [incoming = *this, outgoing, at = shown.seconds, ends_here = shown.ends_here, space] {
     return incoming.motion_from({outgoing, at, ends_here}, space);
   };
-  blending_ = {
-      LiveBlend::shared(timeline_->rig(), seconds, inputs_from({outgoing, shown.seconds, shown.ends_here}), motion),
-      space, turn};
+  const auto blend =
+      LiveBlend::shared(timeline_->rig(), seconds, inputs_from({outgoing, shown.seconds, shown.ends_here}), motion);
+  const double from_its_maker = outgoing.base_.yaw() - blend->inputs().outgoing_yaw;
+  blending_ = {blend, Placement::taking(GroundPoint(0), space.shift(), from_its_maker), turn};
 }
 
 BlendInputs Run::inputs_from(const TimeInRun& shown) const {
@@ -161,7 +159,8 @@ BlendInputs Run::inputs_from(const TimeInRun& shown) const {
   BlendInputs inputs{.objects = {timeline_->layout(), outgoing.timeline_->layout(), outgoing.blending_.blend},
                      .times = {shown.seconds.count(), shown.ends_here ? 1.0 : 0.0, outgoing.blending_.age.count()},
                      .incoming = back * base_,
-                     .earlier_blend = outgoing.blending_.blend ? back * outgoing.blending_.space : Placement()};
+                     .earlier_blend = outgoing.blending_.blend ? back * outgoing.blending_.space : Placement(),
+                     .outgoing_yaw = outgoing.base_.yaw()};
   for (const Run* run : {this, &outgoing}) {
     const Wait wait = run->wait_.value_or(Wait());
     inputs.times.insert(inputs.times.end(),
