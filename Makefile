@@ -69,9 +69,11 @@ soak: clips
 	@$(call compile,sanitize) --target mocapd
 	tests/soak/soak.py build/sanitize $(SOAK_SECONDS)
 	tests/soak/soak.py build/sanitize $(SOAK_SECONDS) --show
+	tests/soak/soak.py build/sanitize $(SOAK_SECONDS) --crowd
 	@$(call compile,tsan) --target mocapd
 	tests/soak/soak.py build/tsan $(SOAK_SECONDS)
 	tests/soak/soak.py build/tsan $(SOAK_SECONDS) --show
+	tests/soak/soak.py build/tsan $(SOAK_SECONDS) --crowd
 
 fuzz:
 	@scripts/install-packages build clang

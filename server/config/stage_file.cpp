@@ -237,19 +237,6 @@ const FieldTable<StageConfig>& stage_fields() {
 
 }  // namespace
 
-StageConfig for_shard(StageConfig config, const Shard& shard) {
-  config.shard = shard;
-  if (shard.is_whole()) return config;
-  if (!config.epoch) {
-    throw InputError(Fault::NotConfigured, "is needed with --shard, so that the servers keep in step", "epoch");
-  }
-  // Servers on one machine would otherwise write over each other's files.
-  const std::string own = fmt::format("shard-{}-of-{}", shard.number, shard.count);
-  if (config.state_dir) *config.state_dir /= own;
-  if (config.recordings_dir) *config.recordings_dir /= own;
-  return config;
-}
-
 StageConfig read_stage_config(const Json& document, const DocumentContext& context) {
   StageConfig config = stage_fields().read(Field(document, &context));
   Json rest = Json::object();

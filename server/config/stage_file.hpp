@@ -16,7 +16,4 @@ std::span<const KeyDescription> stage_keys();
 /// The JSON Schema of a stage file, from the same tables that read one.
 OrderedJson stage_schema();
 
-/// The same stage as one of the servers that share it is to serve it. Throws InputError.
-StageConfig for_shard(StageConfig config, const Shard& shard);
-
 }  // namespace mocapd

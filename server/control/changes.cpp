@@ -50,6 +50,7 @@ OrderedJson alter_cast(Draft& draft, const Method& method, const Field& paramete
   const Shard& shard = draft.context().shard;
   if (is_for_another_shard(parameters, shard))
     return {{"shard", shard.owner_of(parameters["character"].text()).text()}};
+  check_name_on_shard(method, parameters, shard);
   for (const Field& other : {parameters["at"]["character"], parameters["face"]}) {
     if (other.is_text()) shard.require(other.text(), other.path());
   }
@@ -72,6 +73,12 @@ bool is_for_another_shard(const Field& parameters, const Shard& shard) {
   std::optional<std::size_t> count;
   if (parameters["count"]) count = parameters["count"].whole_number(1, kMostWrittenCharacters);
   return !has_any_copy(parameters["character"].text(), count, shard);
+}
+
+void check_name_on_shard(const Method& method, const Field& parameters, const Shard& shard) {
+  const auto is_for_one = [](const Slot& slot) { return slot.meaning == kCharacter.meaning; };
+  if (shard.is_whole() || parameters["character"] || std::ranges::none_of(method.parameters, is_for_one)) return;
+  parameters["character"].fail("is needed, since other shards have characters too");
 }
 
 OrderedJson make_change(StageDraft& draft, const Method& method, const Field& parameters, const SavedPlaylists& saved) {

@@ -9,6 +9,9 @@ namespace mocapd {
 /// Whether a call is only for characters that this server does not have, since others share its stage.
 bool is_for_another_shard(const Field& parameters, const Shard& shard);
 
+/// Throws InputError if a call for one character names none, as it may on a stage that has only one and is not shared.
+void check_name_on_shard(const Method& method, const Field& parameters, const Shard& shard);
+
 /// Makes a call of a method that is not a query, with parameters that have been checked.
 OrderedJson make_change(StageDraft& draft, const Method& method, const Field& parameters, const SavedPlaylists& saved);
 

@@ -95,7 +95,9 @@ OrderedJson call(Session& session, const Method& method, const Json& parameters)
     if (method.name == "clip.add") session.upload.reset();  // The next piece would leave a hole.
     throw;
   }
-  if (const Shard& shard = session.show().config().shard; is_for_another_shard(given, shard)) {
+  const Shard& shard = session.show().config().shard;
+  check_name_on_shard(method, given, shard);
+  if (is_for_another_shard(given, shard)) {
     throw MethodError(kOtherShard, "other_shard", shard.where_is(given["character"].text()));
   }
   if (const Query* query = std::get_if<Query>(&method.run)) return (*query)(session, given);

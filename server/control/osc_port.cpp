@@ -4,7 +4,7 @@
 
 #include <boost/asio/post.hpp>
 
-#include "control/method.hpp"
+#include "control/changes.hpp"
 #include "net/asio.hpp"
 #include "net/listener.hpp"
 #include "net/osc_packets.hpp"
@@ -60,7 +60,7 @@ void OscPort::take_message(const OscMessage& message) {
   }
   try {
     std::optional<OscCall> call = call_for(message, services_.show.editor.plan()->present.cast);
-    if (!call) return;
+    if (!call || is_for_another_shard(Field(call->parameters), services_.show.config().shard)) return;
     // A signal may change on every frame, so it waits behind no cue, and is not answered.
     if (is_signal(*call, services_.show)) {
       Session session(services_);

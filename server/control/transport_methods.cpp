@@ -97,6 +97,8 @@ OrderedJson cut_to_item(Draft& draft, const Field& parameters, std::optional<Sec
   const std::vector<CharacterId> chosen = chosen_characters(draft, parameters);
   const auto has_it = [&](CharacterId id) { return item_named(*draft[id].playlist, name).has_value(); };
   const bool has_them_all = parameters["character"] || draft.context().shard.is_whole();
+  if (!has_them_all && name.is_number())
+    name.fail("must be a label or go with a character, since each shard has its own ids");
   if (has_them_all && chosen.size() != 1 && std::ranges::none_of(chosen, has_it)) {
     name.fail("no character's playlist has the item " + printable(name.json().dump()), Fault::UnknownItem);
   }

@@ -32,12 +32,12 @@ class Posing::Line {
     if (member.rig != rig_) finish();
     rig_ = member.rig;
     PoseWorkspace& workspace = workspaces_[rig_][waiting_.size()];
-    workspace.begin(member.evaluation, task_.now);
-    if (member.evaluation.has_blends()) {
+    workspace.begin(*member.evaluation, task_.now);
+    if (member.evaluation->has_blends()) {
       waiting_.push_back(&member);
       if (waiting_.size() == kMostWorkspaces) finish();
     } else {
-      Evaluation::finish(std::array{&member.evaluation}, scratch_);
+      Evaluation::finish(std::array{member.evaluation.get()}, scratch_);
       encode(member, &workspace);
     }
   }
@@ -45,7 +45,7 @@ class Posing::Line {
   void finish() {
     if (waiting_.empty()) return;
     boost::container::static_vector<Evaluation*, kMostWorkspaces> evaluations;
-    for (Member* member : waiting_) evaluations.push_back(&member->evaluation);
+    for (Member* member : waiting_) evaluations.push_back(member->evaluation.get());
     Evaluation::finish({evaluations.data(), evaluations.size()}, scratch_);
     for (std::size_t place = 0; place < waiting_.size(); ++place) encode(*waiting_[place], &workspaces_[rig_][place]);
     waiting_.clear();
@@ -76,7 +76,8 @@ Posing::Posing(std::vector<Watched> watched, PosingThreads& threads)
   for (const auto& [rig, group] : by_rig) {
     const auto index = static_cast<std::uint32_t>(rigs_.size());
     rigs_.push_back(rig);
-    for (Watched* one : group) members_.push_back({one->character, index, nullptr, false, std::move(one->encodings)});
+    for (Watched* one : group)
+      members_.push_back({one->character, index, nullptr, false, std::move(one->encodings), one->evaluation});
     for (std::vector<std::vector<PoseWorkspace>>& of_thread : workspaces_) {
       std::vector<PoseWorkspace>& of_rig = of_thread.emplace_back();
       of_rig.reserve(std::min(group.size(), kMostWorkspaces));
@@ -122,8 +123,9 @@ Posing::Share Posing::take_share() {
 }
 
 void Posing::find_program(const Task& task, std::size_t index) {
-  if (task.new_programs == nullptr) return;
   Member& member = members_[index];
+  prefetchers_[index].fetch(member.evaluation.get());
+  if (task.new_programs == nullptr) return;
   member.program = task.new_programs->find(member.character);
   if (member.program != nullptr) prefetch(&member.program->serial);
 }
@@ -131,7 +133,7 @@ void Posing::find_program(const Task& task, std::size_t index) {
 void Posing::locate(const Task& task, std::size_t index) {
   Member& member = members_[index];
   if (task.new_programs != nullptr && member.program != nullptr) {
-    member.evaluation.follow(*member.program);
+    member.evaluation->follow(*member.program);
     // A scheduled seek can lead to a character that a cue has given another rig.
     if (member.program->rig != rigs_[member.rig]) member.program = nullptr;
   }
@@ -141,15 +143,15 @@ void Posing::locate(const Task& task, std::size_t index) {
     member.is_due = member.is_due || (member.program != nullptr && encoding.is_due(task.tick));
   }
   if (!member.is_due) return;
-  member.evaluation.locate(task.surroundings);
-  if (const Sampling* sampling = member.evaluation.sampling()) sampling->prefetch_parts(prefetchers_[index]);
+  member.evaluation->locate(task.surroundings);
+  if (const Sampling* sampling = member.evaluation->sampling()) sampling->prefetch_parts(prefetchers_[index]);
 }
 
 void Posing::fetch_motion(std::size_t index) {
   const Member& member = members_[index];
   if (!member.is_due) return;
   for (const Watched::Encoding& encoding : member.encodings) encoding.view->prefetch(prefetchers_[index]);
-  if (const Sampling* sampling = member.evaluation.sampling()) sampling->prefetch_motion(prefetchers_[index]);
+  if (const Sampling* sampling = member.evaluation->sampling()) sampling->prefetch_motion(prefetchers_[index]);
 }
 
 void Posing::work(const Task& task, std::size_t thread, EvaluationScratch& scratch) {

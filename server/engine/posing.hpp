@@ -27,6 +27,7 @@ struct Watched {
   CharacterId character = 0;
   std::shared_ptr<const Rig> rig;
   Encodings encodings;
+  std::shared_ptr<Evaluation> evaluation = std::make_shared<Evaluation>();  ///< Only the tick thread uses it.
 };
 
 /// Poses the watched characters on each tick, and has their views encode them.
@@ -61,7 +62,7 @@ class Posing {
     const Program* program = nullptr;  ///< In the step that it was last prepared for. Null if it is not shown there.
     bool is_due = false;               ///< On the tick that is being prepared.
     Watched::Encodings encodings;
-    Evaluation evaluation;
+    std::shared_ptr<Evaluation> evaluation;
   };
 
   /// One tick's work.

@@ -59,8 +59,9 @@ std::vector<CharacterId> VicinityWatch::characters_in(const Vicinity& vicinity, 
   std::vector<CharacterId> found;
   for (Sighting& sighting : sightings_) {
     if (!sighting.position) continue;
-    const double distance = glm::distance(*sighting.position, centre);
-    if (distance > outer + kFar) continue;
+    const GroundPoint offset = *sighting.position - centre;
+    if (glm::dot(offset, offset) > (outer + kFar) * (outer + kFar)) continue;
+    const double distance = glm::length(offset);
     sighting.is_due = true;
     const bool stays = distance <= outer && before && includes(before, sighting.character);
     if (distance <= radius || stays) found.push_back(sighting.character);

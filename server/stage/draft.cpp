@@ -249,8 +249,15 @@ void Draft::count_walk(const Walk& walk) {
 }
 
 void Draft::keep(const std::shared_ptr<const Timeline>& timeline) {
-  constexpr std::size_t kPlaysAnItem = 20;  // They take about the same memory.
-  cache_.items += timeline->items().size() + timeline->plays() / kPlaysAnItem;
+  // Each of these takes about the memory of one item that is compiled.
+  constexpr std::size_t kPlaysAnItem = 20;
+  constexpr std::size_t kSharedItemsAnItem = 20;
+  if (layouts_.insert(timeline->layout().get()).second) {
+    cache_.items += timeline->items().size() + timeline->plays() / kPlaysAnItem;
+  } else {
+    shared_items_ += timeline->items().size();
+    cache_.items += std::exchange(shared_items_, shared_items_ % kSharedItemsAnItem) / kSharedItemsAnItem;
+  }
   for (const std::size_t play : timeline->mark_plays()) count_walk(*timeline->walk_of(play));
   cache_.timelines.push_back(timeline);
   if (cache_.items <= options_.most_items) return;

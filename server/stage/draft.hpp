@@ -5,6 +5,7 @@
 #include <limits>
 #include <stop_token>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "config/shard.hpp"
 #include "program/layers/layer_transport.hpp"
@@ -256,6 +257,8 @@ class Draft {
   std::size_t item_ids_used_ = 0;
   std::size_t character_ids_used_ = 0;
   DraftCache cache_;
+  std::unordered_set<const void*> layouts_;  ///< Of the timelines in that.
+  std::size_t shared_items_ = 0;             ///< Of timelines that share those, and not yet counted.
 };
 
 /// Throws InputError, with the path `character`, if it has none.

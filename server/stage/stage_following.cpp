@@ -109,11 +109,6 @@ void follow_gait(Draft& draft, const Character& character, const Library& before
 
 }  // namespace
 
-const CharacterSettings* settings_named(std::span<const CharacterSettings> all, const std::string& name) {
-  const auto found = std::ranges::find(all, name, &CharacterSettings::name);
-  return found == all.end() ? nullptr : &*found;
-}
-
 bool has_same_settings(const CharacterSettings* a, const CharacterSettings* b) {
   if (a == nullptr || b == nullptr) return a == b;
   return has_same_body(*a, *b) && has_same_motion(*a, *b);
@@ -122,9 +117,11 @@ bool has_same_settings(const CharacterSettings* a, const CharacterSettings* b) {
 void follow_stage_file(Draft& draft, std::span<const CharacterSettings> before,
                        std::span<const CharacterSettings> after, const Library& old_library, bool keeps_time) {
   const Draft::Since since = keeps_time ? Draft::Since::TickZero : Draft::Since::Now;
+  const SettingsByName old_settings(before);
+  const SettingsByName new_settings(after);
   for (const CharacterSettings& old : before) {
     const Character* on_stage = draft.cast().named(old.name);
-    if (on_stage != nullptr && settings_named(after, old.name) == nullptr) {
+    if (on_stage != nullptr && new_settings[old.name] == nullptr) {
       const CharacterId id = on_stage->id;
       draft.release_aims_at(id);
       draft.remove(id);
@@ -133,7 +130,7 @@ void follow_stage_file(Draft& draft, std::span<const CharacterSettings> before,
   for (std::size_t index = 0; index < after.size(); ++index) {
     const CharacterSettings& settings = after[index];
     under_index("characters", index,
-                [&] { follow_character(draft, settings_named(before, settings.name), settings, old_library, since); });
+                [&] { follow_character(draft, old_settings[settings.name], settings, old_library, since); });
   }
   for (const Cast cast = draft.cast(); const CharacterId id : cast.ids()) {
     follow_rig(draft, cast[id], old_library, since);

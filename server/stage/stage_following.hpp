@@ -4,13 +4,28 @@
 
 #include <span>
 #include <string>
+#include <unordered_map>
 
 #include "stage/stage.hpp"
 
 namespace mocapd {
 
-/// Null if there is none.
-const CharacterSettings* settings_named(std::span<const CharacterSettings> all, const std::string& name);
+/// Finds characters' settings by name. Those must outlive it.
+class SettingsByName {
+ public:
+  explicit SettingsByName(std::span<const CharacterSettings> all) {
+    for (const CharacterSettings& settings : all) found_.emplace(settings.name, &settings);
+  }
+
+  /// Null if there is none.
+  const CharacterSettings* operator[](std::string_view name) const {
+    const auto found = found_.find(name);
+    return found == found_.end() ? nullptr : found->second;
+  }
+
+ private:
+  std::unordered_map<std::string_view, const CharacterSettings*> found_;
+};
 
 /// Whether the two give the same body, playlist, layers and aims. Either may be null, for a character that the file
 /// does not have.

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "config/sharded_stage.hpp"
 #include "config/stage_file.hpp"
 #include "formats/limits.hpp"
 #include "support/log.hpp"

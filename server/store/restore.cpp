@@ -68,7 +68,7 @@ class Restorer {
     for (const SavedCharacter& character : state_.characters) bring_back(character);
     for (const CharacterSettings& settings : *stage_.characters()) {
       if (result_.cast.named(settings.name) != nullptr) continue;
-      const bool was_removed = has_same_settings(settings_named(*state_.stage_file, settings.name), &settings);
+      const bool was_removed = has_same_settings(old_file_[settings.name], &settings);
       if (!was_removed) open(settings, 0);
     }
     return result_;
@@ -77,8 +77,8 @@ class Restorer {
  private:
   void bring_back(const SavedCharacter& character) {
     const std::string& name = character.settings.name;
-    const CharacterSettings* then = settings_named(*state_.stage_file, name);
-    const CharacterSettings* now = settings_named(*stage_.characters(), name);
+    const CharacterSettings* then = old_file_[name];
+    const CharacterSettings* now = new_file_[name];
     try {
       if (has_same_settings(then, now)) {
         return resume(character, now != nullptr && now->place != then->place ? now : nullptr);
@@ -154,6 +154,8 @@ class Restorer {
 
   const Stage& stage_;
   const SavedState& state_;
+  SettingsByName old_file_{*state_.stage_file};
+  SettingsByName new_file_{*stage_.characters()};
   bool keeps_time_;
   Restored result_;
 };

@@ -107,18 +107,22 @@ bool Broadcaster::update_router(const std::shared_ptr<const Roster>& roster) {
   return router_.serve_joiners();
 }
 
+bool Broadcaster::has_routing_been_taken() { return exchange_.collect() || stats_.last_sent >= routed_from_; }
+
 bool Broadcaster::route_changes() {
   std::vector<std::shared_ptr<const Broadcast>> garbage;  // It is freed last, with no lock held.
   const std::scoped_lock router_lock(router_mutex_);
   const std::shared_ptr<const Roster> roster = subscriptions()->roster();
   const bool has_joiners = update_router(roster);
+  // A routing takes milliseconds to make for a crowd, so while more is to come there is one at most for each tick.
+  if (const std::scoped_lock lock(mutex_); has_joiners && !has_routing_been_taken()) return true;
   const std::shared_ptr<const Routing> routing = router_.routing();
 
   std::unique_lock lock(mutex_);
   while (routing != on_air_->routing) try_put_on_air({on_air_->tick_plan, routing}, open_tick());
 
   // By the time that the tick thread takes a routing, it has sent the last frames of the one before.
-  const bool has_taken_routing = exchange_.collect() || stats_.last_sent >= routed_from_;
+  const bool has_taken_routing = has_routing_been_taken();
   needs_routing_ = has_joiners || !has_taken_routing;
   const auto unused = std::ranges::partition(retired_, [](const auto& broadcast) { return broadcast.use_count() > 1; });
   std::ranges::move(unused, std::back_inserter(garbage));

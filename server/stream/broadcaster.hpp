@@ -90,7 +90,8 @@ class Broadcaster {
   void keep_routing(const std::stop_token& stop);
   /// The caller has the router. True if new subscriptions need more views.
   bool update_router(const std::shared_ptr<const Roster>& roster);
-  /// The caller has `mutex_`.
+  // The caller of these two has `mutex_`.
+  bool has_routing_been_taken();
   bool try_put_on_air(const Broadcast& broadcast, Tick tick);
   std::shared_ptr<const Broadcast> on_air();
 

@@ -36,7 +36,13 @@ Watched::Encodings CharacterViews::keep(const ViewUses& uses) {
     if (use == ViewUse::AsDatagrams) view->allow_datagrams();
     if (use != ViewUse::Soon) encodings.push_back({view, use == ViewUse::AsDatagrams});
   }
+  if (encodings.empty()) evaluation_.reset();
   return encodings;
+}
+
+const std::shared_ptr<Evaluation>& CharacterViews::evaluation() {
+  if (!evaluation_) evaluation_ = std::make_shared<Evaluation>();
+  return evaluation_;
 }
 
 }  // namespace mocapd

@@ -33,10 +33,13 @@ class CharacterViews {
 
   /// Only if it has views.
   const std::shared_ptr<const Rig>& rig() const { return subject_.body->rig; }
+  /// The same one for as long as it is watched, so that a new routing does not have a crowd located afresh.
+  const std::shared_ptr<Evaluation>& evaluation();
 
  private:
   Subject subject_{.revision = 0};
   std::shared_ptr<const Body> last_fitted_;
+  std::shared_ptr<Evaluation> evaluation_;
   std::map<std::pair<std::shared_ptr<const ViewMaker>, ViewOptions>, std::shared_ptr<View>> views_;
 };
 

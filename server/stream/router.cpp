@@ -26,17 +26,18 @@ void Router::set_members(const std::map<SubscriberId, Subscriptions::Member>& me
     if (!member.outlet || member.subscription != wanted.subscription) {
       // A new subscription starts with all of its descriptions.
       member = {.outlet = wanted.outlet, .subscription = wanted.subscription, .farewells = std::move(member.farewells)};
-    } else if (member.nearby == wanted.nearby) {
-      continue;
+      member.wanted = wanted.nearby;
+      start_gathering(member);
     }
-    member.nearby = wanted.nearby;
-    start_gathering(member);
+    member.wanted = wanted.nearby;
   }
 }
 
 void Router::set_roster(std::shared_ptr<const Roster> roster, const TickPlan::Step& on_air) {
   if (roster == roster_) return;
   const std::shared_ptr<const Roster> before = std::exchange(roster_, std::move(roster));
+  entries_.clear();
+  for (const RosterEntry& entry : *roster_) entries_[entry.id] = &entry;
   if (!fit_characters(*before, on_air)) return;
 
   routing_.reset();
@@ -68,26 +69,38 @@ bool Router::is_in_sight(const Member& member, CharacterId character) const {
 }
 
 void Router::start_gathering(Member& member) {
-  member.gathering = Member::Gathering{};
+  member.gathering = Member::Gathering{member.wanted};
   for (const std::shared_ptr<Feed>& feed : *member.feeds) member.gathering->known[feed->view.get()] = feed;
 }
 
 bool Router::serve_joiners() {
   std::size_t new_views = kViewsAtATime;
   bool needs_more = false;
-  for (auto& [id, member] : members_) {
+  auto next = members_.lower_bound(next_served_);
+  for (std::size_t left = members_.size(); left > 0; --left, ++next) {
+    if (next == members_.end()) next = members_.begin();
+    Member& member = next->second;
+    if (!member.gathering && member.wanted != member.nearby) start_gathering(member);
+    if (member.gathering && new_views > 0) next_served_ = next->first + 1;
     if (member.gathering) gather(member, new_views);
-    needs_more = needs_more || member.gathering;
+    needs_more = needs_more || member.gathering || member.wanted != member.nearby;
   }
   return needs_more;
 }
 
+const RosterEntry* Router::next_entry(const Member::Gathering& gathering) const {
+  if (!gathering.nearby) return &(*roster_)[gathering.next];
+  const auto found = entries_.find((*gathering.nearby)[gathering.next]);
+  return found == entries_.end() ? nullptr : found->second;
+}
+
 void Router::gather(Member& member, std::size_t& new_views) {
   Member::Gathering& gathering = *member.gathering;
-  for (; member.subscription && gathering.next < roster_->size(); ++gathering.next) {
-    const RosterEntry& entry = (*roster_)[gathering.next];
-    if (!includes(member.nearby, entry.id) || !member.subscription->takes(entry.name)) continue;
-    CharacterViews& character = characters_[entry.id];
+  const std::size_t end = gathering.nearby ? gathering.nearby->size() : roster_->size();
+  for (; member.subscription && gathering.next < end; ++gathering.next) {
+    const RosterEntry* entry = next_entry(gathering);
+    if (entry == nullptr || !member.subscription->takes(entry->name)) continue;
+    CharacterViews& character = characters_[entry->id];
     const bool is_new = !character.has_view_for(*member.subscription);
     if (is_new && new_views == 0) return;
 
@@ -112,6 +125,7 @@ void Router::finish_gathering(Member& member) {
                                       "the server has too many views, so some characters are left out",
                                       context_.run_id));
   }
+  member.nearby = member.gathering->nearby;
   const int farewells = member.nearby && member.outlet->takes_datagrams() ? kFarewellsFromAVicinity : 1;
   for (const std::shared_ptr<Feed>& feed : *member.feeds) {
     const CharacterId character = feed->view->character();
@@ -147,7 +161,8 @@ std::shared_ptr<const Routing> Router::routing() {
   for (const RosterEntry& entry : *roster_) {
     CharacterViews& character = characters_[entry.id];
     Watched::Encodings encodings = character.keep(uses);
-    if (!encodings.empty()) watched.push_back({entry.id, character.rig(), std::move(encodings)});
+    if (!encodings.empty())
+      watched.push_back({entry.id, character.rig(), std::move(encodings), character.evaluation()});
   }
   routing->posing = std::make_unique<Posing>(std::move(watched), threads_);
   views_ = uses.size();

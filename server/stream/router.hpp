@@ -39,13 +39,16 @@ class Router {
   struct Member {
     std::shared_ptr<Outlet> outlet;
     std::shared_ptr<const Subscription> subscription;
-    Nearby nearby;
+    Nearby wanted;                                                   ///< The latest that it has been given.
+    Nearby nearby;                                                   ///< That its feeds are of.
     std::shared_ptr<const Feeds> feeds = std::make_shared<Feeds>();  ///< Those that are routed.
     bool has_joined = false;                                         ///< It has gathered them once.
     Farewells farewells;
 
-    /// The feeds that are being gathered, for the characters before `next` in the roster.
+    /// The feeds that are being gathered, for the characters before `next` in the roster, or in `nearby` if it has
+    /// that. A vicinity that moves on meanwhile waits for the next gathering, or a large one might never finish.
     struct Gathering {
+      Nearby nearby;
       Feeds feeds;
       std::size_t next = 0;
       bool lacks_some = false;
@@ -59,6 +62,8 @@ class Router {
   bool is_in_sight(const Member& member, CharacterId character) const;
   /// It keeps the feeds that it has.
   static void start_gathering(Member& member);
+  /// The one that a gathering has come to. Null if there is no such character any more.
+  const RosterEntry* next_entry(const Member::Gathering& gathering) const;
   /// Goes on gathering until it has used up `new_views`.
   void gather(Member& member, std::size_t& new_views);
   void finish_gathering(Member& member);
@@ -69,8 +74,10 @@ class Router {
   std::map<SubscriberId, Member> members_;
   std::shared_ptr<const Roster> roster_ = std::make_shared<const Roster>();
   std::unordered_map<CharacterId, CharacterViews> characters_;
-  std::size_t views_ = 0;                   ///< In all of those, or a few more.
-  std::shared_ptr<const Routing> routing_;  ///< Null if it is out of date.
+  std::unordered_map<CharacterId, const RosterEntry*> entries_;  ///< In the roster.
+  SubscriberId next_served_ = 0;                                 ///< So that each has its turn at new views.
+  std::size_t views_ = 0;                                        ///< In all of those, or a few more.
+  std::shared_ptr<const Routing> routing_;                       ///< Null if it is out of date.
 };
 
 }  // namespace mocapd

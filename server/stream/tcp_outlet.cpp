@@ -166,7 +166,7 @@ void TcpOutlet::send_feeds(const Feeds& feeds, Round& round) {
 
 void TcpOutlet::send(const Feeds& feeds, const Sending& sending) {
   if (first_feed_ >= feeds.size()) first_feed_ = 0;
-  round_.emplace();
+  round_ = Round{};
   send_more(feeds, sending);
 }
 

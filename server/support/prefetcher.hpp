@@ -42,7 +42,7 @@ class Prefetcher {
   }
 
  private:
-  std::array<const void*, 11> starts_{};
+  std::array<const void*, 15> starts_{};
   std::size_t count_ = 0;
 };
 

@@ -88,6 +88,8 @@ def test_a_call_for_one_character_is_taken_by_its_shard_alone(stage):
 
     calls = [step("transport.pause", character=name) for name in ("extra-1", stranger_to("extra-1"))]
     assert other.call("transaction.apply", calls=calls)["results"] == [{"shard": f"{owner('extra-1')}/3"}, {}]
+    assert "other shards have characters too" in other.refusal("character.place", x=1)
+    assert "each shard has its own ids" in other.refusal("transport.cut", item=1)
     assert "only some of the characters" in other.refusal("stage.export")
 
 
@@ -120,6 +122,15 @@ def test_characters_that_face_each_other_have_to_share_a_shard(stage, real_clips
     refusal = check("extra-1", stranger_to("extra-1"), 1).stderr
     assert "characters[0].aims[0].at.character" in refusal and "alike up to a dot" in refusal
     assert "duet.bo" in check("duet.ada", "duet.bo", 0).stdout
+
+
+def test_an_output_that_every_shard_would_send_to_one_receiver_is_warned_of(stage):
+    def warnings(**keys):
+        path = write(stage, outputs=[{"type": "udp", "host": "127.0.0.1", "port": 9} | keys])
+        return run("mocapd", "--config", path, "--check", "--shard", "1/3").stderr
+
+    assert "outputs[0]: every shard sends it" in warnings()
+    assert "output" not in warnings(characters=["extra-1"])
 
 
 def test_a_shard_renders_its_own_characters(stage):

@@ -61,6 +61,7 @@ void fuzz_stream(const Source& source) {
   Broadcaster broadcaster(StageConfig(), &clock);
   put_on_air(broadcaster);
   const SubscriberId id = broadcaster.subscriptions()->add(std::make_shared<CheckingOutlet>());
+  broadcaster.subscriptions()->subscribe(id, Subscription());  // For the requests that change one.
   cookie_of(*message);
   answer(*message, {broadcaster}, id, [](const std::vector<std::uint8_t>& reply) {
     check_sound(reply);

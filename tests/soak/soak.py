@@ -40,18 +40,20 @@ def medians_by_quarter(samples: list[Usage]) -> list[Usage]:
     return [Usage(*np.median(samples[size * index:size * (index + 1)], axis=0)) for index in range(4)]
 
 
-def soak(seconds: float, seed: int, has_show: bool, folder: Path) -> list[Usage]:
+def soak(seconds: float, seed: int, kind: str, folder: Path) -> list[Usage]:
     # These read MOCAPD_BUILD as they load.
     import wire
     from control_client import ControlClient
+    from crowd_workload import CROWD_TASKS, SHARD, write_crowd
     from programs import Server
     from workload import SHOW_TASKS, TASKS, Workload, write_stage
 
     wire.generate(folder)
-    jobs = TASKS + SHOW_TASKS if has_show else TASKS
+    jobs = {"plain": TASKS, "show": TASKS + SHOW_TASKS, "crowd": CROWD_TASKS}[kind]
+    shard = SHARD if kind == "crowd" else "1/1"
     options = {"ASAN_OPTIONS": f"{os.environ.get('ASAN_OPTIONS', '')}:{ASAN_OPTIONS}"}
-    with (write_stage(folder, has_show) as path,
-          Server("mocapd", "--config", path, "--log-level", "warning", env=options) as server):
+    with (write_crowd(folder) if kind == "crowd" else write_stage(folder, kind == "show") as path,
+          Server("mocapd", "--config", path, "--shard", shard, "--log-level", "warning", env=options) as server):
         samples, done, end = [], Event(), time.monotonic() + seconds
         with ThreadPoolExecutor(len(jobs)) as pool:
             tasks = [pool.submit(Workload(server, folder, seed + index, done).run, task)
@@ -76,7 +78,10 @@ def main() -> int:
     parser.add_argument("build", type=Path, help="the folder that holds bin/mocapd")
     parser.add_argument("seconds", type=float)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--show", action="store_true", help="give the stage a show, with cues and timecode")
+    kinds = parser.add_mutually_exclusive_group()
+    for kind, meaning in [("show", "give the stage a show, with cues and timecode"),
+                          ("crowd", "serve one shard of a crowd, to subscribers that roam through it")]:
+        kinds.add_argument(f"--{kind}", dest="kind", action="store_const", const=kind, default="plain", help=meaning)
     arguments = parser.parse_args()
     if not (arguments.build / "bin/mocapd").exists() or arguments.seconds < 10:
         parser.error("give a folder that holds bin/mocapd, and 10 seconds or more")
@@ -84,7 +89,7 @@ def main() -> int:
     sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
 
     with tempfile.TemporaryDirectory() as folder:
-        quarters = medians_by_quarter(soak(arguments.seconds, arguments.seed, arguments.show, Path(folder)))
+        quarters = medians_by_quarter(soak(arguments.seconds, arguments.seed, arguments.kind, Path(folder)))
     for name, values in zip(Usage._fields, zip(*quarters)):
         print(f"{name + ', by quarter':<32}" + "".join(f"{value:>10.1f}" for value in values))
 

@@ -38,6 +38,23 @@ TEST_CASE("a full message ring refuses, and keeps what it has") {
   CHECK(numbers == std::vector{1, 2});
 }
 
+TEST_CASE("a message ring holds as much as it is told to use") {
+  MessageRing<int> ring(4096);
+  const std::vector<std::uint8_t> message(112);  // With its head it takes 128 bytes.
+  const auto count_that_fit = [&](std::size_t bytes) {
+    ring.use(bytes);
+    int count = 0;
+    while (ring.push(count, message)) ++count;
+    int next = 0;
+    ring.drain([&](int number, Bytes) { CHECK(number == next++); });
+    CHECK(next == count);
+    return count;
+  };
+  CHECK(count_that_fit(512) == 4);
+  CHECK(count_that_fit(512) == 4);
+  CHECK(count_that_fit(2048) == 16);
+}
+
 std::array<std::uint16_t, 3> pack_rotation(const Quat& rotation) {
   std::array<std::uint16_t, 3> words{};
   kernels::pack_rotations({&rotation, 1}, words.data());

@@ -1,3 +1,4 @@
+#include <numeric>
 #include <set>
 
 #include "tests/support/catch.hpp"
@@ -109,6 +110,21 @@ TEST_CASE("a character that walks into a vicinity is found") {
   });
   CHECK(row.seen_after(60).empty());
   CHECK(row.seen_after(600) == Ids{6});
+}
+
+TEST_CASE("a vicinity that moves on faster than its views are made still gets them") {
+  SteppedShow show({.characters = 200});
+  Broadcaster& broadcaster = show.show().broadcaster;
+  const std::unique_ptr<Receiver> receiver = connect_subscriber(broadcaster, {});
+  broadcaster.subscriptions()->set_vicinity(receiver->id, Vicinity());
+  for (CharacterId first = 100; first > 94; --first) {  // Each round makes some of the views for a hundred.
+    Ids nearby(100);
+    std::iota(nearby.begin(), nearby.end(), first % 2 == 0 ? first : 100 - first);
+    broadcaster.subscriptions()->set_nearby(receiver->id, std::make_shared<const Ids>(nearby));
+    broadcaster.route_changes();
+    show.tick();
+  }
+  CHECK_FALSE(receiver->read().empty());
 }
 
 TEST_CASE("over UDP a farewell from a vicinity is said three times") {

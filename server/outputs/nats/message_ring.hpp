@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
-#include <vector>
+#include <memory>
 
 #include "wire/wire.hpp"
 
@@ -12,16 +13,23 @@ namespace mocapd {
 template <class Note>
 class MessageRing {
  public:
-  /// `bytes` is a multiple of 8.
-  explicit MessageRing(std::size_t bytes) : words_(bytes / sizeof(std::uint64_t)) {}
+  /// `most_bytes` is a multiple of 8.
+  explicit MessageRing(std::size_t most_bytes)
+      : size_(most_bytes / sizeof(std::uint64_t)),
+        words_(std::make_unique_for_overwrite<std::uint64_t[]>(size_)),  // NOLINT(modernize-avoid-c-arrays)
+        used_(size_) {}
+
+  /// It keeps to so much of its space from now on, and memory that is never touched costs nothing. Any thread may call
+  /// it.
+  void use(std::size_t bytes) { used_ = std::min(bytes / sizeof(std::uint64_t), size_); }
 
   /// False if there is no room. Real-time safe.
   bool push(const Note& note, Bytes message) {
     std::size_t end = pushed_.load(std::memory_order_relaxed);
     const std::size_t needed = words_for(message.size());
-    const std::size_t before_wrap = words_.size() - end % words_.size();
-    const std::size_t skipped = needed > before_wrap ? before_wrap : 0;  // A message is never split.
-    if (end + skipped + needed - popped_.load(std::memory_order_acquire) > words_.size()) return false;
+    const bool wraps = end % size_ + needed > used_.load(std::memory_order_relaxed);  // A message is never split.
+    const std::size_t skipped = wraps ? size_ - end % size_ : 0;
+    if (end + skipped + needed - popped_.load(std::memory_order_acquire) > size_) return false;
     if (skipped > 0) *at(end) = kSkip;
     end += skipped;
     *at(end) = message.size();
@@ -35,7 +43,7 @@ class MessageRing {
   template <class Take>
   void drain(Take take) {
     for (std::size_t next = popped_.load(std::memory_order_relaxed); next != pushed_.load(std::memory_order_acquire);) {
-      if (*at(next) == kSkip) next += words_.size() - next % words_.size();
+      if (*at(next) == kSkip) next += size_ - next % size_;
       const std::size_t size = *at(next);
       Note note;
       std::memcpy(static_cast<void*>(&note), at(next) + 1, sizeof note);
@@ -50,9 +58,11 @@ class MessageRing {
   static constexpr std::size_t kHeadWords = 1 + (sizeof(Note) + 7) / 8;
 
   static std::size_t words_for(std::size_t bytes) { return kHeadWords + (bytes + 7) / 8; }
-  std::uint64_t* at(std::size_t position) { return &words_[position % words_.size()]; }
+  std::uint64_t* at(std::size_t position) { return &words_[position % size_]; }
 
-  std::vector<std::uint64_t> words_;
+  std::size_t size_;
+  std::unique_ptr<std::uint64_t[]> words_;  // NOLINT(modernize-avoid-c-arrays): not zeroed, unlike a vector.
+  std::atomic<std::size_t> used_;
   std::atomic<std::size_t> pushed_ = 0;  ///< Both count words since the start.
   std::atomic<std::size_t> popped_ = 0;
 };

@@ -16,7 +16,11 @@
 namespace mocapd {
 namespace {
 
-constexpr std::size_t kRingBytes = std::size_t{8} << 20U;
+// The ring holds a few ticks, within these bounds.
+constexpr std::size_t kTicksInRing = 3;
+constexpr std::size_t kLeastRingBytes = std::size_t{8} << 20U;
+constexpr std::size_t kMostRingBytes = std::size_t{128} << 20U;
+
 constexpr std::chrono::milliseconds kFreshFor(100);
 constexpr int kCountEveryMs = 500;  ///< When no frame wakes the publisher.
 constexpr std::string_view kDescribeSuffix = ".describe";
@@ -29,7 +33,8 @@ struct Handover {
     std::chrono::steady_clock::time_point made;
   };
 
-  MessageRing<Note> ring{kRingBytes};
+  MessageRing<Note> ring{kMostRingBytes};
+  std::atomic<std::size_t> bytes_a_tick = 0;  ///< Of all the formats.
   Descriptor wakeup{::eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)};
 
   // What has become of the frames, since the tick thread last counted them.
@@ -65,6 +70,12 @@ class NatsOutlet : public Outlet {
     std::erase_if(handover_->views, [&](const auto& entry) { return !handover_->topics.contains(entry.second); });
   }
 
+  /// It comes before the first frame.
+  void expect(std::size_t bytes, Clock::Time /*period*/) override {
+    const std::size_t of_all = handover_->bytes_a_tick += bytes - std::exchange(expected_bytes_, bytes);
+    handover_->ring.use(std::max(kLeastRingBytes, kTicksInRing * of_all));
+  }
+
   void send(const Feeds& feeds, const Sending& sending) override {
     Handover& handover = *handover_;
     const auto now = std::chrono::steady_clock::now();
@@ -90,6 +101,7 @@ class NatsOutlet : public Outlet {
 
  private:
   std::shared_ptr<Handover> handover_;
+  std::size_t expected_bytes_ = 0;
 };
 
 /// Takes messages from the tick thread to the broker, on a thread of its own.

@@ -94,11 +94,12 @@ std::shared_ptr<const CueChain::Step> CueChain::solve(std::size_t index, const C
   const std::shared_ptr<const Step>& earlier = earlier_steps_[index];
   if (auto step = earlier ? carried_over(earlier, before) : nullptr) return step;
 
+  const std::size_t most_changes = std::max(kMostChanges, kMostChangesACharacter * before.size());
   const DraftOptions options{
       .is_outline = depth_ == Depth::Outline,
       .earlier = earlier && have_same_players(earlier->before, before) ? earlier->cache.get() : nullptr,
       .most_items = kMostCompiledItems - std::min(compiled_items_, kMostCompiledItems),
-      .most_blends = kMostChanges - std::min(changes_, kMostChanges),
+      .most_blends = most_changes - std::min(changes_, most_changes),
       .stop = stop};
   const TimedCue& timed = cues_[index];
   try {

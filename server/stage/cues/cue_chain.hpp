@@ -17,6 +17,7 @@ class CueChain {
  public:
   /// How many times all the cues together may change a character. Each change may hold a blend of about 10 kB.
   static constexpr std::size_t kMostChanges = 20'000;
+  static constexpr std::size_t kMostChangesACharacter = 20;  ///< In place of that, for a crowd.
   static constexpr std::size_t kMostCompiledItems = 100'000;
 
   /// An outline meets the same refusals, but solves no blend. See DraftOptions.
