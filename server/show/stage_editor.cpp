@@ -22,9 +22,8 @@ constexpr Seconds kSolvingAtATime = 0.02_s;
 /// A change that takes more ticks than this would miss the open one every time, so it aims ahead.
 constexpr Tick kQuickChange = 1;
 
-/// A change to so many characters is timed before its blends are solved, so that they are solved only once.
-constexpr std::size_t kCrowdChange = 64;
-/// For each of them. A sketch that takes longer has read a clip or compiled a playlist, which the next will not.
+/// For each character of a crowd. A sketch that takes longer has read a clip or compiled a playlist, which the next
+/// will not.
 constexpr Seconds kLongestSketch = 150e-6_s;
 /// The same for saving each, which comes between the change's making and its tick.
 constexpr Seconds kTimeToSave = 50e-6_s;
@@ -200,7 +199,7 @@ StageEditor::TrialCommit StageEditor::try_commit(const Step& step, Tick margin) 
   TrialCommit trial{plan(), sketch(step, started + margin)};
   const bool is_timed = !trial.draft.is_timeless();
   if (const auto blends = static_cast<double>(trial.draft.blends());
-      is_timed && margin == 0 && blends >= kCrowdChange) {
+      is_timed && margin == 0 && blends >= Draft::kLeastCrowd) {
     const Seconds sketching = broadcaster_.clock().now() - start_time;
     const Seconds saving = store_.keeps_state() && broadcaster_.is_ticking() ? kTimeToSave * blends : 0_s;
     const Seconds needed = 1.25 * (sketching + time_to_solve(trial.draft)) + saving;

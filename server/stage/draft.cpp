@@ -225,6 +225,7 @@ void Draft::alter(CharacterId id, const std::function<void(Character&)>& change)
   if (options_.earlier != nullptr && options_.earlier->steps.contains(before.get())) {
     after = options_.earlier->steps.at(before.get()).after;
   } else {
+    const BlendPool::Use sharing(cast_.size() >= kLeastCrowd ? &blends_ : nullptr);
     const auto changed = std::make_shared<Character>(*before);
     if (options_.is_live && !is_opening_) changed->follow_live_walk(time_);
     changed->catch_up(time_);

@@ -95,6 +95,9 @@ struct DraftOptions {
 /// Each method may throw InputError, with a path such as `items[2].out`, or Cancelled.
 class Draft {
  public:
+  /// A cast of so many shares its blends, and a change to so many is timed before those are solved.
+  static constexpr std::size_t kLeastCrowd = 64;
+
   /// When a new character's playlist begins.
   enum class Since { Now, TickZero };
 
@@ -257,6 +260,7 @@ class Draft {
   std::size_t item_ids_used_ = 0;
   std::size_t character_ids_used_ = 0;
   DraftCache cache_;
+  BlendPool blends_;
   std::unordered_set<const void*> layouts_;  ///< Of the timelines in that.
   std::size_t shared_items_ = 0;             ///< Of timelines that share those, and not yet counted.
 };

@@ -29,9 +29,10 @@ def test_items_cannot_be_added_past_the_limit(control):
     assert control.refusal("playlist.edit", character="ada", ops=ops) == "limit"
 
 
-def test_the_4097th_character_is_refused(control):
-    control.call("transaction.apply", calls=[step("character.create", character=str(index)) for index in range(4094)])
-    assert control.refusal("character.create", character="one more") == "limit"
+def test_the_32769th_character_is_refused(stage):
+    stage.serve({"name": "extra", "count": 32_767})
+    stage.control.call("character.create", character="last")
+    assert stage.control.refusal("character.create", character="one more") == "limit"
 
 
 def test_a_flood_that_never_reads_is_no_longer_read_and_holds_up_no_one(stage, control):

@@ -88,9 +88,9 @@ def test_a_call_for_one_character_is_taken_by_its_shard_alone(stage):
 
     calls = [step("transport.pause", character=name) for name in ("extra-1", stranger_to("extra-1"))]
     assert other.call("transaction.apply", calls=calls)["results"] == [{"shard": f"{owner('extra-1')}/3"}, {}]
-    assert "other shards have characters too" in other.refusal("character.place", x=1)
-    assert "each shard has its own ids" in other.refusal("transport.cut", item=1)
-    assert "only some of the characters" in other.refusal("stage.export")
+    assert "other shards have characters too" in other.reply_to("character.place", x=1)["error"]["message"]
+    assert "each shard has its own ids" in other.reply_to("transport.cut", item=1)["error"]["message"]
+    assert "only some of the characters" in other.reply_to("stage.export")["error"]["message"]
 
 
 def test_each_shard_keeps_its_own_state_and_follows_the_file(stage):

@@ -79,8 +79,8 @@ def test_the_257th_set_of_options_is_refused_until_one_is_free(stage):
     wait_until(lambda: stage.connect().subscribe(metresPerUnit=0.5).kind == "Welcome", "a free set")
 
 
-def test_the_16385th_view_is_refused(stage):
-    stage.serve(*(ADA | {"name": str(index)} for index in range(256)), tick_rate=10)
+def test_the_131073rd_view_is_refused(stage):
+    stage.serve(ADA | {"name": "0"}, {"name": "extra", "count": 2047}, tick_rate=10)
     for index in range(64):
         stage.watch(metresPerUnit=1 + index, **QUIET)
     assert error_code(stage.connect().subscribe(characters=["0"], metresPerUnit=0.5)) == "LimitReached"

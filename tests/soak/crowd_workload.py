@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import wire
+from control_client import Json
 from programs import ROOT
 from workload import CLIENTS, LABELS, Workload
 
@@ -62,7 +63,8 @@ def change_everyone(work: Workload) -> None:
     with closing(work.connect()) as control:
         name = pick(control.call("character.list")["characters"])["name"]
         work.attempt(control, "transport.seek", character=name, time=work.chance.uniform(0, 3))
-        work.attempt(control, "transport.cut", **pick([{"item": pick(LABELS)}, {"clip": "01_01", "in": 5, "out": 6}]))
+        cuts: list[Json] = [{"item": pick(LABELS)}, {"clip": "01_01", "in": 5, "out": 6}]
+        work.attempt(control, "transport.cut", **pick(cuts))
     work.done.wait(2)
 
 

@@ -122,6 +122,8 @@ TEST_CASE("figures that are in step share a live blend, and each moves as it wou
     playback.list_unsolved(blends);
     return blends.at(0);
   };
+  BlendPool pool;
+  const BlendPool::Use use(&pool);
   const Playback first = cut_from(timeline, {});
   const Playback sharing = cut_from(std::make_shared<const Timeline>(*timeline, varied_playlist()), elsewhere);
   const Playback own = cut_from(compile(capture, varied_playlist()), elsewhere);

@@ -147,10 +147,12 @@ void Run::blend_from(const TimeInRun& shown, Seconds seconds) {
   const auto motion = [incoming = *this, outgoing, at = shown.seconds, ends_here = shown.ends_here, space] {
     return incoming.motion_from({outgoing, at, ends_here}, space);
   };
-  const auto blend =
-      LiveBlend::shared(timeline_->rig(), seconds, inputs_from({outgoing, shown.seconds, shown.ends_here}), motion);
-  const double from_its_maker = outgoing.base_.yaw() - blend->inputs().outgoing_yaw;
-  blending_ = {blend, Placement::taking(GroundPoint(0), space.shift(), from_its_maker), turn};
+  blending_ = {std::make_shared<LiveBlend>(timeline_->rig(), seconds, motion), space, turn};
+  if (BlendPool* pool = BlendPool::in_use()) {
+    const BlendPool::Shared shared =
+        pool->share(inputs_from({outgoing, shown.seconds, shown.ends_here}), blending_.blend);
+    blending_ = {shared.blend, Placement::taking(GroundPoint(0), space.shift(), shared.turn), turn};
+  }
 }
 
 BlendInputs Run::inputs_from(const TimeInRun& shown) const {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "timeline/playback/live_blend.hpp"
+#include "timeline/playback/blend_pool.hpp"
 #include "timeline/timeline.hpp"
 
 namespace mocapd {
