@@ -154,24 +154,26 @@ void Posing::fetch_motion(std::size_t index) {
   if (const Sampling* sampling = member.evaluation->sampling()) sampling->prefetch_motion(prefetchers_[index]);
 }
 
-void Posing::work(const Task& task, std::size_t thread, EvaluationScratch& scratch) {
+void Posing::pose(const Task& task, const Share& share, Line& line) {
+  // Each step is a character behind the one before, whose work is about as long as a wait for memory.
   constexpr std::size_t kLastStep = 4;
-  Line line(task, workspaces_[thread], scratch);
-  for (Share share = take_share(); share.first < share.end; share = take_share()) {
-    // Each step is a character behind the one before, whose work is about as long as a wait for memory.
-    for (std::size_t next = share.first; next < share.end + kLastStep; ++next) {
-      const auto has_member = [&](std::size_t step) { return next >= share.first + step && next - step < share.end; };
-      if (has_member(0) && (next - share.first) % kTouchedAtOnce == 0) {
-        const std::size_t count = std::min(kTouchedAtOnce, share.end - next);
-        for (Prefetcher& prefetcher : std::span(prefetchers_).subspan(next, count)) prefetcher.touch_pages();
-      }
-      if (has_member(0)) prefetch(&members_[next], sizeof(Member));
-      if (has_member(1)) find_program(task, next - 1);
-      if (has_member(2)) locate(task, next - 2);
-      if (has_member(3)) fetch_motion(next - 3);
-      if (has_member(kLastStep)) line.add(members_[next - kLastStep]);
+  for (std::size_t next = share.first; next < share.end + kLastStep; ++next) {
+    const auto has_member = [&](std::size_t step) { return next >= share.first + step && next - step < share.end; };
+    if (has_member(0) && (next - share.first) % kTouchedAtOnce == 0) {
+      const std::size_t count = std::min(kTouchedAtOnce, share.end - next);
+      for (Prefetcher& prefetcher : std::span(prefetchers_).subspan(next, count)) prefetcher.touch_pages();
     }
+    if (has_member(0)) prefetch(&members_[next], sizeof(Member));
+    if (has_member(1)) find_program(task, next - 1);
+    if (has_member(2)) locate(task, next - 2);
+    if (has_member(3)) fetch_motion(next - 3);
+    if (has_member(kLastStep)) line.add(members_[next - kLastStep]);
   }
+}
+
+void Posing::work(const Task& task, std::size_t thread, EvaluationScratch& scratch) {
+  Line line(task, workspaces_[thread], scratch);
+  for (Share share = take_share(); share.first < share.end; share = take_share()) pose(task, share, line);
   line.finish();
 }
 

@@ -14,7 +14,7 @@
 namespace mocapd {
 
 /// A character that somebody is watching. The others are not evaluated at all.
-struct Watched {
+struct Watched {  // NOLINT(bugprone-exception-escape): moving a small vector never has to allocate.
   struct Encoding {
     std::shared_ptr<View> view;
     bool as_datagrams = false;
@@ -56,7 +56,7 @@ class Posing {
  private:
   class Line;
 
-  struct Member {
+  struct Member {  // NOLINT(bugprone-exception-escape): see Watched.
     CharacterId character = 0;
     std::uint32_t rig = 0;             ///< An index into `rigs_`.
     const Program* program = nullptr;  ///< In the step that it was last prepared for. Null if it is not shown there.
@@ -87,6 +87,7 @@ class Posing {
   void locate(const Task& task, std::size_t index);
   void fetch_motion(std::size_t index);
 
+  void pose(const Task& task, const Share& share, Line& line);
   void work(const Task& task, std::size_t thread, EvaluationScratch& scratch);
 
   std::vector<std::shared_ptr<const Rig>> rigs_;

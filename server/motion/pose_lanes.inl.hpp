@@ -47,10 +47,15 @@ inline Transforms relative_to(const PoseLanes& poses, JointIndex ancestor, Joint
   return transform;
 }
 
+inline Transforms in_world(const PoseLanes& poses, JointIndex joint) {
+  const JointIndex ancestor = kNoJoint;
+  return relative_to(poses, ancestor, joint);
+}
+
 /// Two joints in the world, for little more than the cost of one if they have most of their ancestors in common.
 inline std::array<Transforms, 2> both_in_world(const PoseLanes& poses, JointIndex left, JointIndex right) {
   const JointIndex fork = poses.skeleton.common_ancestor(left, right);
-  const Transforms above = relative_to(poses, kNoJoint, fork);
+  const Transforms above = in_world(poses, fork);
   return {above * relative_to(poses, fork, left), above * relative_to(poses, fork, right)};
 }
 

@@ -46,8 +46,8 @@ class PosedCrowd {
   /// It only samples and finds the world's transforms, with no playlist, seam or encoding.
   Row scalar_row() const {
     return {"scalar baseline", [&clip = capture_->clip, poser = ScalarPoser(capture_->clip)](Tick tick) mutable {
-              for (Tick id = 1; id <= kCharacters; ++id) {
-                const Seconds time = kRate.seconds_in(tick + id * 977);
+              for (CharacterId id = 1; id <= kCharacters; ++id) {
+                const Seconds time = kRate.seconds_in(tick + Tick{id} * 977);
                 const double frame = std::fmod(clip.frame_at(time) + 0.4, static_cast<double>(clip.frames()));
                 benchmark::DoNotOptimize(poser.pose(frame).data());
               }

@@ -115,7 +115,7 @@ TEST_CASE("a reader of a crowd that stalls loses its frames, and makes no tick l
   for (int n = 0; n < 30; ++n) show.tick();
   CHECK(show.stats().late_ticks == 0);
   CHECK(show.stats().lateness.longest() == Clock::Time(0));
-  CHECK(show.stats().dropped_frames() + show.stats().traffic[0].frames == 30 * 200);
+  CHECK(show.stats().dropped_frames() + show.stats().traffic[0].frames == 6000);
   CHECK(show.stats().traffic[0].frames < 200);
 }
 
@@ -139,6 +139,7 @@ TEST_CASE("datagrams that go to the kernel together arrive apart and in order, a
   ::setsockopt(near_end.number(), SOL_SOCKET, SO_NO_CHECK, &has_no_checksum, sizeof has_no_checksum);
 
   std::vector<Message> sent;
+  sent.reserve(100);
   for (std::uint8_t n = 0; n < 100; ++n) sent.emplace_back(n == 70 || n == 71 ? 200 : 40, n);
   TickStats stats;
   const auto batch = std::make_unique<UdpBatch>(stats);

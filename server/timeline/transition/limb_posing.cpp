@@ -185,7 +185,7 @@ class Group {
   void measure_props(PropRows& heights) const {
     const std::array props = props_of(body_);
     for (std::size_t prop = 0; prop < props.size(); ++prop) {
-      hn::StoreU(relative_to(poses_, kNoJoint, props[prop]).position.y, kTag, heights[prop].data());
+      hn::StoreU(in_world(poses_, props[prop]).position.y, kTag, heights[prop].data());
     }
   }
 
