@@ -268,8 +268,11 @@ void Draft::keep(const std::shared_ptr<const Timeline>& timeline) {
 }
 
 std::shared_ptr<const Timeline> Draft::compile(const Character& character, Playlist playlist) {
+  // One cut has no seam to take over, and without an earlier timeline a whole crowd can share it.
+  const bool takes_over =
+      character.program && (playlist.items.size() != 1 || playlist.loop || playlist.items[0].is_mark());
   const Compiler::Target target{character.body->rig, character.idle_fingers(),
-                                character.program ? &character.playback().timeline() : nullptr, character.gait,
+                                takes_over ? &character.playback().timeline() : nullptr, character.gait,
                                 character.start_stance()};
   std::shared_ptr<const Timeline> timeline =
       context_.compiler.compile(library_, std::move(playlist), target, options_.stop);
