@@ -16,9 +16,9 @@ ValueType<double> pace_type() { return value::number(0.1, 15); }
 template <class Value>
 ValueType<std::vector<Value>> written_list(const ValueType<Value>& element, std::size_t limit) {
   ValueType<std::vector<Value>> type = value::list(element, limit);
-  type.write = [element](const std::vector<Value>& all) {
+  type.write = [write = element.write](const std::vector<Value>& all) {
     OrderedJson json;
-    for (const Value& one : all) json.push_back(element.write(one));
+    for (const Value& one : all) json.push_back(write(one));
     return json;
   };
   return type;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <type_traits>
@@ -38,10 +39,12 @@ class FieldTable {
   /// `member` is a pointer to a member, or a function that gives a reference to one. That may be a std::optional.
   template <class Member, class Value>
   FieldTable& add(std::string_view name, Member member, const ValueType<Value>& type, std::string_view meaning = {}) {
-    const auto read = [member, type](const Field& field, Owner& owner) {
-      assign(std::invoke(member, owner), type.read(field));
+    const auto read = [member, of_value = type.read](const Field& field, Owner& owner) {
+      assign(std::invoke(member, owner), of_value(field));
     };
-    const auto write = [member, type](const Owner& owner) { return written(type, std::invoke(member, owner)); };
+    const auto write = [member, of_value = type.write](const Owner& owner) {
+      return written(of_value, std::invoke(member, owner));
+    };
     return add_custom(name, type.schema, meaning, read, type.write ? Writer(write) : Writer());
   }
 
@@ -124,7 +127,8 @@ class FieldTable {
 
   /// For a key whose value is such an object.
   ValueType<Owner> type() const {
-    return {schema(), [table = *this](const Field& object) { return table.read(object); }};
+    const auto table = std::make_shared<const FieldTable>(*this);  // Each table around it copies the reader.
+    return {schema(), [table](const Field& object) { return table->read(object); }};
   }
 
  private:
@@ -137,13 +141,14 @@ class FieldTable {
   }
 
   template <class Value, class Source>
-  static OrderedJson written(const ValueType<Value>& type, const Source& source) {
-    return type.write(static_cast<Value>(source));
+  static OrderedJson written(const std::function<OrderedJson(const Value&)>& write, const Source& source) {
+    return write(static_cast<Value>(source));
   }
 
   template <class Value, class Source>
-  static OrderedJson written(const ValueType<Value>& type, const std::optional<Source>& source) {
-    return source ? written(type, *source) : OrderedJson();
+  static OrderedJson written(const std::function<OrderedJson(const Value&)>& write,
+                             const std::optional<Source>& source) {
+    return source ? written(write, *source) : OrderedJson();
   }
 
   // These four have an entry for each key.

@@ -73,12 +73,12 @@ template <class Value, class Container = std::vector<Value>>
 ValueType<Container> list(const ValueType<Value>& element, std::size_t limit) {
   ValueType<Container> type;
   type.schema.json = {{"type", "array"}, {"items", type.schema.include(element.schema)}, {"maxItems", limit}};
-  type.read = [element, limit](const Field& field) {
+  type.read = [read = element.read, limit](const Field& field) {
     if (!field) field.fail_expecting("a list");
     Container all;
     for (const Field& one : field.elements(limit)) {
       Value value{};  // It stands in for one that is wrong, so that the rest keep their places.
-      one.read_apart([&] { value = element.read(one); });
+      one.read_apart([&] { value = read(one); });
       all.insert(all.end(), std::move(value));
     }
     return all;
@@ -91,15 +91,15 @@ template <class Value>
 ValueType<std::map<std::string, Value>> map(const ValueType<Value>& member) {
   ValueType<std::map<std::string, Value>> type;
   type.schema.json = {{"type", "object"}, {"additionalProperties", type.schema.include(member.schema)}};
-  type.read = [member](const Field& field) {
+  type.read = [read = member.read](const Field& field) {
     std::map<std::string, Value> all;
-    for (const auto& [key, one] : field.members()) all[key] = member.read(one);
+    for (const auto& [key, one] : field.members()) all[key] = read(one);
     return all;
   };
   if (!member.write) return type;
-  type.write = [member](const std::map<std::string, Value>& all) {
+  type.write = [write = member.write](const std::map<std::string, Value>& all) {
     OrderedJson json;
-    for (const auto& [key, one] : all) json[key] = member.write(one);
+    for (const auto& [key, one] : all) json[key] = write(one);
     return json;
   };
   return type;
