@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "program/aims/aim_settings.hpp"
 #include "program/layers/layer_settings.hpp"
@@ -38,9 +39,13 @@ struct CharacterSettings {
   std::optional<WanderSettings> wander;
 };
 
-/// Of one of the characters that a `count` makes. The index is from 0, and the name counts from 1.
-inline std::string name_of_copy(const std::string& name, std::size_t index) {
-  return name + "-" + std::to_string(index + 1);
+/// Of the characters that a `count` makes, which are numbered from 1. Without one, it is the name alone.
+inline std::vector<std::string> names_of_copies(const std::string& name, std::optional<std::size_t> count) {
+  if (!count) return {name};
+  std::vector<std::string> names;
+  names.reserve(*count);
+  for (std::size_t number = 1; number <= *count; ++number) names.push_back(name + "-" + std::to_string(number));
+  return names;
 }
 
 }  // namespace mocapd

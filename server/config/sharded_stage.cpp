@@ -28,9 +28,9 @@ void warn_of_what_does_not_cross(const StageConfig& config) {
 
   std::set<std::string> wanderers;
   for (const CharacterConfig& character : config.characters) {
-    for (std::size_t copy = 0; character.settings.wander && copy < character.count.value_or(1); ++copy) {
-      wanderers.insert(character.count ? name_of_copy(character.settings.name, copy) : character.settings.name);
-    }
+    if (!character.settings.wander) continue;
+    const std::vector<std::string> names = names_of_copies(character.settings.name, character.count);
+    wanderers.insert(names.begin(), names.end());
   }
   if (wanderers.empty() || are_on_one_shard(wanderers, config.shard)) return;
   log::warning("wanderers avoid only those of their own shard; names that are alike up to a dot share one");

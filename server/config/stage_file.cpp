@@ -164,8 +164,7 @@ std::set<std::string> names_of_characters(const Field& list, std::vector<Charact
       list.fail(fmt::format("their counts come to more than the limit of {}", kMostWrittenCharacters), Fault::Limit);
     }
     name.read_apart([&] {
-      for (std::size_t copy = 0; copy < count.value_or(1); ++copy) {
-        const std::string own = count ? name_of_copy(name.text(), copy) : name.text();
+      for (const std::string& own : names_of_copies(name.text(), count)) {
         if (!names.insert(own).second) name.fail("another character is named " + in_quotes(own));
       }
     });

@@ -1,5 +1,7 @@
 #include "stage/copies.hpp"
 
+#include <algorithm>
+
 #include "support/error.hpp"
 
 namespace mocapd {
@@ -7,12 +9,12 @@ namespace mocapd {
 std::vector<CharacterSettings> copies_of(const CharacterSettings& settings, std::optional<std::size_t> count,
                                          const Shard& shard) {
   std::vector<CharacterSettings> copies;
-  for (std::size_t index = 0; index < count.value_or(1); ++index) {
-    const std::string name = count ? name_of_copy(settings.name, index) : settings.name;
+  const std::vector<std::string> names = names_of_copies(settings.name, count);
+  for (const std::string& name : names) {
     if (!shard.has(name)) continue;
     CharacterSettings& copy = copies.emplace_back(settings);
     copy.name = name;
-    if (settings.wander && index > 0) copy.place.reset();
+    if (settings.wander && name != names.front()) copy.place.reset();
   }
   if (copies.empty() || shard.is_whole()) return copies;
 
@@ -26,10 +28,7 @@ std::vector<CharacterSettings> copies_of(const CharacterSettings& settings, std:
 }
 
 bool has_any_copy(const std::string& name, std::optional<std::size_t> count, const Shard& shard) {
-  for (std::size_t index = 0; index < count.value_or(1); ++index) {
-    if (shard.has(count ? name_of_copy(name, index) : name)) return true;
-  }
-  return false;
+  return std::ranges::any_of(names_of_copies(name, count), [&](const std::string& copy) { return shard.has(copy); });
 }
 
 void place_wanderer(CharacterSettings& settings, std::vector<GroundPoint>& taken) {

@@ -91,8 +91,7 @@ InputError about_character(const CharacterConfig& config, const InputError& erro
 std::set<std::string> absent_characters(const StageConfig& config, const Cast& cast) {
   std::set<std::string> absent;
   for (const CharacterConfig& character : config.characters) {
-    for (std::size_t copy = 0; copy < character.count.value_or(1); ++copy) {
-      const std::string name = character.count ? name_of_copy(character.settings.name, copy) : character.settings.name;
+    for (const std::string& name : names_of_copies(character.settings.name, character.count)) {
       if (config.shard.has(name) && cast.named(name) == nullptr) absent.insert(name);
     }
   }
