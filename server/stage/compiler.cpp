@@ -33,23 +33,29 @@ std::size_t hash_with_ids(std::size_t of_motion, const Playlist& playlist) {
   return of_motion + 2 * hash;
 }
 
-/// A seam that is taken over from an earlier timeline may differ by rounding from a new one. So only timelines that
-/// come from one layout are alike, or a pose would depend on which others happened to be in use.
-std::size_t hash_with_origin(std::size_t of_motion, const Timeline* earlier) {
-  return of_motion + 2 * boost::hash_value(earlier != nullptr ? earlier->layout().get() : nullptr);
+std::shared_ptr<const void> layout_of(const Timeline* timeline) {
+  return timeline != nullptr ? timeline->layout() : nullptr;
 }
 
-struct TimelineWithOrigin {
-  TimelineWithOrigin(const Compiler::Target& target, Playlist playlist,
-                     std::span<const std::shared_ptr<const Take>> takes, const std::stop_token& stop, Staging staging)
+}  // namespace
+
+/// The first of the timelines that are alike, whose layout the rest share.
+///
+/// A seam that is taken over from an earlier timeline may differ by rounding from a new one. So only timelines that
+/// come from one layout are alike, or a pose would depend on which others happened to be in use.
+struct Compiler::Original {
+  Original(const Target& target, Playlist playlist, std::span<const std::shared_ptr<const Take>> takes,
+           const std::stop_token& stop, Staging staging)
       : timeline(target.rig, std::move(playlist), takes, target.earlier, stop, std::move(staging)),
-        origin(target.earlier != nullptr ? target.earlier->layout() : nullptr) {}
+        origin(layout_of(target.earlier)) {}
+
+  bool comes_from(const std::shared_ptr<const void>& layout) const {
+    return !origin.owner_before(layout) && !layout.owner_before(origin);
+  }
 
   Timeline timeline;
-  std::weak_ptr<const void> origin;  ///< While this is kept, no other layout has the address that was hashed.
+  std::weak_ptr<const void> origin;  ///< The earlier timeline's layout, if there was one.
 };
-
-}  // namespace
 
 std::shared_ptr<const Timeline> Compiler::compile(const Library& library, Playlist playlist, const Target& target,
                                                   const std::stop_token& stop) {
@@ -69,17 +75,18 @@ std::shared_ptr<const Timeline> Compiler::compile(const Library& library, Playli
       by_ids_.find(of_ids, [&](const Timeline& other) { return fits(other) && other.playlist() == playlist; });
   if (timeline) return timeline;
 
-  const std::size_t of_origin = hash_with_origin(of_motion, target.earlier);
-  const auto alike = by_motion_.find(
-      of_origin, [&](const Timeline& other) { return fits(other) && differ_only_in_ids(other.playlist(), playlist); });
+  const std::shared_ptr<const void> origin = layout_of(target.earlier);
+  const std::size_t of_origin = of_motion + 2 * boost::hash_value(origin.get());
+  const auto alike = by_motion_.find(of_origin, [&](const Original& other) {
+    return other.comes_from(origin) && fits(other.timeline) && differ_only_in_ids(other.timeline.playlist(), playlist);
+  });
   if (alike) {
-    timeline = std::make_shared<const Timeline>(*alike, std::move(playlist));
+    timeline = std::make_shared<const Timeline>(alike->timeline, std::move(playlist));
   } else {
     const std::vector<std::shared_ptr<const Take>> takes = takes_for(library, playlist, target, stop);
-    const auto made =
-        std::make_shared<TimelineWithOrigin>(target, std::move(playlist), takes, stop, std::move(staging));
+    const auto made = std::make_shared<const Original>(target, std::move(playlist), takes, stop, std::move(staging));
     timeline = {made, &made->timeline};
-    if (!timeline->has_marks()) by_motion_.add(of_origin, timeline);
+    if (!timeline->has_marks()) by_motion_.add(of_origin, made);
   }
   by_ids_.add(of_ids, timeline);
   return timeline;

@@ -37,6 +37,8 @@ class Compiler {
   GaitCache& gaits() { return gaits_; }
 
  private:
+  struct Original;
+
   Staging staging_for(const Library& library, const Playlist& playlist, const Target& target,
                       const std::stop_token& stop);
   std::vector<std::shared_ptr<const Take>> takes_for(const Library& library, const Playlist& playlist,
@@ -46,7 +48,7 @@ class Compiler {
   GaitCache gaits_{takes_};
   // Each hash includes the fingers, which a timeline does not know.
   WeakIndex<Timeline> by_ids_;
-  WeakIndex<Timeline> by_motion_;  ///< Only the first of those that are alike, and none that has marks.
+  WeakIndex<Original> by_motion_;  ///< None that has marks.
 };
 
 }  // namespace mocapd
