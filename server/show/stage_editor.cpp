@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "show/crowd_estimate.hpp"
 #include "stage/stage_following.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -21,12 +22,6 @@ constexpr Seconds kSolvingAtATime = 0.02_s;
 
 /// A change that takes more ticks than this would miss the open one every time, so it aims ahead.
 constexpr Tick kQuickChange = 1;
-
-/// For each character of a crowd. A sketch that takes longer has read a clip or compiled a playlist, which the next
-/// will not.
-constexpr Seconds kLongestSketch = 150e-6_s;
-/// The same for saving each, which comes between the change's making and its tick.
-constexpr Seconds kTimeToSave = 50e-6_s;
 
 std::shared_ptr<const StageConfig> without_characters(StageConfig config) {
   config.characters = std::vector<CharacterConfig>();
@@ -179,32 +174,19 @@ PlanDraft StageEditor::attempt(const Step& step, Tick tick) const {
   return draft;
 }
 
-Seconds StageEditor::time_to_solve(const PlanDraft& draft) const {
-  constexpr std::size_t kSamples = 64;
-  const Plan& plan = draft.plan();
-  const Cast cast = plan.present.at(plan.tick).cast;
-  std::vector<const LiveBlend*> blends;
-  list_unsolved(plan.solved_blends, cast, blends);
-  if (blends.empty()) return 0_s;
-
-  const std::span samples = std::span(blends).first(std::min(blends.size(), kSamples));
-  const Clock::Time started = broadcaster_.clock().now();
-  solve_blends(samples);
-  return Seconds(broadcaster_.clock().now() - started) * blends.size() / samples.size();
-}
-
 StageEditor::TrialCommit StageEditor::try_commit(const Step& step, Tick margin) const {
   const Tick started = broadcaster_.open_tick();
   const Clock::Time start_time = broadcaster_.clock().now();
   TrialCommit trial{plan(), sketch(step, started + margin)};
   const bool is_timed = !trial.draft.is_timeless();
-  if (const auto blends = static_cast<double>(trial.draft.blends());
-      is_timed && margin == 0 && blends >= Draft::kLeastCrowd) {
-    const Seconds sketching = broadcaster_.clock().now() - start_time;
-    const Seconds saving = store_.keeps_state() && broadcaster_.is_ticking() ? kTimeToSave * blends : 0_s;
-    const Seconds needed = 1.25 * (sketching + time_to_solve(trial.draft)) + saving;
-    trial.margin = static_cast<Tick>(std::ceil(context_.rate.ticks_in(needed).count()));
-    trial.is_margin_known = sketching <= kLongestSketch * blends;
+  const Seconds sketching = broadcaster_.clock().now() - start_time;
+  const bool is_saved = store_.keeps_state() && broadcaster_.is_ticking();
+  const std::optional<CrowdEstimate> estimate =
+      is_timed && margin == 0 ? CrowdEstimate::of(trial.draft, sketching, is_saved, broadcaster_.clock())
+                              : std::nullopt;
+  if (estimate) {
+    trial.margin = static_cast<Tick>(std::ceil(context_.rate.ticks_in(estimate->time).count()));
+    trial.is_margin_known = estimate->is_steady;
     if (trial.margin > kQuickChange) return trial;
   }
   trial.draft.solve_ahead(kLeastSlack);

@@ -74,8 +74,6 @@ class StageEditor {
   PlanDraft sketch(const Step& step, Tick tick) const;
   PlanDraft attempt(const Step& step, Tick tick) const;
   TrialCommit try_commit(const Step& step, Tick margin) const;
-  /// How long the draft's blends would take to solve, going by a few of them.
-  Seconds time_to_solve(const PlanDraft& draft) const;
   Receipt commit(const Step& step, Saving saving);
 
   // The caller of these has the turn.
