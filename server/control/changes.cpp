@@ -76,8 +76,8 @@ bool is_for_another_shard(const Field& parameters, const Shard& shard) {
 }
 
 void check_name_on_shard(const Method& method, const Field& parameters, const Shard& shard) {
-  const auto is_for_one = [](const Slot& slot) { return slot.meaning == kCharacter.meaning; };
-  if (shard.is_whole() || parameters["character"] || std::ranges::none_of(method.parameters, is_for_one)) return;
+  if (shard.is_whole() || parameters["character"]) return;
+  if (std::ranges::none_of(method.parameters, &Slot::defaults_to_only_character)) return;
   parameters["character"].fail("is needed, since other shards have characters too");
 }
 

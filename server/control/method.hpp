@@ -21,6 +21,7 @@ struct Slot {
   std::string_view meaning;
   bool is_required = false;
   const KeyDescription* key = nullptr;  ///< If a table of fields has it, this gives its schema in place of `type`.
+  bool defaults_to_only_character = false;
 };
 
 /// Answers from the show as it is, or acts on something other than the cast.
@@ -78,7 +79,10 @@ inline bool is_improvised(std::string_view method) {
   return method.starts_with("transport.") || method.starts_with("steer.");
 }
 
-inline constexpr Slot kCharacter{"character", "string", "The character's name. A stage with one character needs none."};
+inline constexpr Slot kCharacter{.name = "character",
+                                 .type = "string",
+                                 .meaning = "The character's name. A stage with one character needs none.",
+                                 .defaults_to_only_character = true};
 
 /// `before`, then a slot for each of a table's keys, and then `after`. The table must outlive them.
 std::vector<Slot> slots_around(std::vector<Slot> before, std::span<const KeyDescription> keys,
