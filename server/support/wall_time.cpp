@@ -12,7 +12,10 @@ namespace mocapd {
 
 std::optional<std::chrono::nanoseconds> parse_wall_time(const std::string& text) {
   std::tm time{};
-  const char* rest = ::strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &time);
+  // RFC 3339 allows a space for the T, and `date --rfc-3339` writes one.
+  const char* rest = ::strptime(text.c_str(), "%Y-%m-%d", &time);
+  if (rest == nullptr || (*rest != 'T' && *rest != ' ')) return std::nullopt;
+  rest = ::strptime(rest + 1, "%H:%M:%S", &time);
   if (rest == nullptr || time.tm_year < 70 || time.tm_year >= 300) return std::nullopt;
   std::chrono::nanoseconds fraction(0);
   if (*rest == '.') {

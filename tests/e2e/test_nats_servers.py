@@ -64,6 +64,12 @@ def common_frames(clients, last, is_placed_anew=False, items_too=True):
     return [ours[tick] for tick in ticks]
 
 
+@pytest.mark.parametrize("written", ["2025-01-01T19:30:00Z", "2025-01-01 19:30:00+00:00", "2025-01-01T20:30:00+01:00"])
+def test_an_epoch_is_read_in_each_form_of_rfc_3339(stage, written):
+    stage.serve(character(cut("north")), epoch=written)
+    assert stage.connect().subscribe().epochUnixNs == 1_735_759_800 * 10 ** 9
+
+
 def test_servers_with_one_epoch_tick_together_with_the_same_poses_through_a_live_edit(stage, other, epoch):
     def lag(server):
         """In ticks, behind the wall clock. It is never ahead of it."""
