@@ -93,6 +93,12 @@ def test_a_call_for_one_character_is_taken_by_its_shard_alone(stage):
     assert "only some of the characters" in other.reply_to("stage.export")["error"]["message"]
 
 
+def test_the_status_says_which_shard_it_is(stage):
+    server = stage.start("--config", write(stage), "--shard", "2/3")
+    report = run("mocapctl", "--control", address_text(server.control), "status").stdout
+    assert ["shard", "2/3"] in [line.split() for line in report.splitlines()]
+
+
 def test_each_shard_keeps_its_own_state_and_follows_the_file(stage):
     path = write(stage, state_dir="state")
     shards = serve_all(stage, path)

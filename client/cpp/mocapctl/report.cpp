@@ -75,6 +75,7 @@ std::string status_report(const Json& status) {
                            {"subscribers", cell(status, "subscribers")},
                            {"dropped frames", cell(status, "dropped_frames")},
                            {"scheduled", cell(status, "scheduled")}};
+  if (status.contains("shard")) summary.push_back({"shard", cell(status, "shard")});
   if (field(status, "saved") == false) summary.push_back({"saved", "no, so edits end when the server stops"});
   for (const Json& take : field(status, "recordings")) {
     summary.push_back({"recording", fmt::format("{} to {}, {}", cell(take, "character"), cell(take, "name"),
