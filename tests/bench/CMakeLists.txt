@@ -9,4 +9,4 @@ set(programs pose_bench posing_bench walk_bench crowd_day timer_baseline send_ba
 set_target_properties(${programs} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
 
 add_custom_target(benchmarks)
-add_dependencies(benchmarks ${programs} clock_agreement mocapd mocapctl)
+add_dependencies(benchmarks ${programs} clock_agreement crowd_cost mocapd mocapctl)

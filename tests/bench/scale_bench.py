@@ -33,13 +33,13 @@ def random_cuts(seed: int) -> dict[str, object]:
                                      "out": round(start + 1.2 + chance.random(), 3)} for n, start in enumerate(starts)]}
 
 
-def write_stage(folder: str, characters: int) -> Path:
+def write_stage(folder: str, characters: int, **settings: str) -> Path:
     """They stand 2 m apart, and neighbours have different playlists."""
     playlists = [random_cuts(seed) for seed in range(PLAYLISTS)]
     cast = [{"name": f"c{n}", "place": {"x": 2 * (n % 100), "z": 2 * (n // 100)}, "playlist": playlists[n % PLAYLISTS]}
             for n in range(characters)]
     stage = Path(folder, "stage.json")
-    stage.write_text(json.dumps({"library": {"folders": [str(ROOT / "config/clips")]}, "characters": cast}))
+    stage.write_text(json.dumps({"library": {"folders": [str(ROOT / "config/clips")]}, "characters": cast, **settings}))
     return stage
 
 
@@ -99,11 +99,17 @@ def measure_stream(build: Path, program: Path, folder: str) -> None:
 
 def measure_cuts(_: Path, program: Path, folder: str) -> None:
     print(f"One cut for {CUT_CROWD} characters, from the call to its reply, in seconds")
+    time_cuts(program, write_stage(folder, CUT_CROWD), (PLAYLISTS, CUT_CROWD))
+    print("The same, with a state_dir")
+    time_cuts(program, write_stage(folder, CUT_CROWD, state_dir="state"), (PLAYLISTS,))
+
+
+def time_cuts(program: Path, stage: Path, counts_of_moments: tuple[int, ...]) -> None:
+    """Figures that are in step share a blend, so the time goes by how many different moments they are at."""
     cuts: dict[str, dict[str, Any]] = {"to an item": {"item": "cut 3"},
                                        "to a clip": {"clip": "01_03", "in": 1, "out": 3}}
-    with serving(program, write_stage(folder, CUT_CROWD)) as (_pid, _port, control):
-        # Figures that are in step share a blend. In the second case no two are.
-        for moments, (name, cut) in itertools.product((PLAYLISTS, CUT_CROWD), cuts.items()):
+    with serving(program, stage) as (_pid, _port, control):
+        for moments, (name, cut) in itertools.product(counts_of_moments, cuts.items()):
             seeks = [{"method": "transport.seek", "params": {"character": f"c{n}", "time": n % moments * 12 / moments}}
                      for n in range(CUT_CROWD)]
             times = []
@@ -119,7 +125,7 @@ def measure_cuts(_: Path, program: Path, folder: str) -> None:
 
 def measure_udp(build: Path, program: Path, folder: str) -> None:
     with serving(program, write_stage(folder, UDP_CROWD)) as (pid, port, control):
-        shares: dict[str, list[float]] = {"tcp": [], "udp": []}
+        shares: dict[str, list[float]] = {"tcp": [], "udp": [], "udp-runs": []}
         received = dict.fromkeys(shares, 0.0)
         for transport in [*shares] * UDP_ROUNDS:
             with subscribed(build, transport, port, "1") as frames:
@@ -129,9 +135,10 @@ def measure_udp(build: Path, program: Path, folder: str) -> None:
                 received[transport] += (frames() - first) / (UDP_CROWD * HERTZ * (time.monotonic() - began))
             while control.call("subscriber.list")["subscribers"]:  # One over UDP has to lapse.
                 time.sleep(0.5)
-        tcp, udp = (1000 * statistics.median(shares[transport]) / HERTZ for transport in shares)
+        tcp, udp, runs = (1000 * statistics.median(shares[transport]) / HERTZ for transport in shares)
         print(f"{UDP_CROWD} characters to one subscriber as local, in processor time for each tick: {tcp:.2f} ms over"
               f" TCP and {udp:.2f} over UDP, which is {udp / tcp:.2f} times")
+        print(f"To one that sets UDP_GRO: {runs:.2f} ms, which is {runs / tcp:.2f} times")
         print("Frames received:", ", ".join(f"{share / UDP_ROUNDS:.1%} by {name}" for name, share in received.items()))
 
 

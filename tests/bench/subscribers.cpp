@@ -1,7 +1,8 @@
 // Many subscribers in one process, each on its own socket and taking `local` frames. For each line on its standard
 // input it prints the bytes and the frames that they have received, the frames that they have missed, and the size of
 // the last. It ends with that input.
-//     subscribers tcp|udp|nats PORT SUBSCRIBERS [packed]
+//     subscribers tcp|udp|udp-runs|nats PORT SUBSCRIBERS [packed]
+// With `udp-runs`, each asks the kernel for a run of datagrams in one piece.
 
 #include <array>
 #include <chrono>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include <netinet/in.h>
+#include <netinet/udp.h>
 #include <sys/epoll.h>
 
 #include "support/descriptor.hpp"
@@ -27,8 +29,8 @@ struct Subscriber {
 
 class SubscriberGroup {
  public:
-  SubscriberGroup(std::string transport, std::uint16_t port, std::size_t size, bool is_packed)
-      : transport_(std::move(transport)), is_packed_(is_packed), members_(size) {
+  SubscriberGroup(const std::string& transport, std::uint16_t port, std::size_t size, bool is_packed)
+      : transport_(transport == "udp-runs" ? "udp" : transport), is_packed_(is_packed), members_(size) {
     watch(STDIN_FILENO, size);
     const sockaddr_in server{.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     for (std::size_t index = 0; index < size; ++index) {
@@ -37,6 +39,8 @@ class SubscriberGroup {
       const int room = 4 << 20;  // A crowd's datagrams come in one burst.
       if (transport_ == "udp" && size == 1)
         ::setsockopt(member.socket.number(), SOL_SOCKET, SO_RCVBUF, &room, sizeof room);
+      const int yes = 1;
+      if (transport == "udp-runs") ::setsockopt(member.socket.number(), SOL_UDP, UDP_GRO, &yes, sizeof yes);
       if (::connect(member.socket.number(), reinterpret_cast<const sockaddr*>(&server), sizeof server) != 0) {
         throw std::system_error(errno, std::generic_category(), "cannot connect");
       }
@@ -142,7 +146,7 @@ class SubscriberGroup {
 
 int main(int count, char** arguments) try {
   if (count != 4 && count != 5)
-    throw std::invalid_argument("usage: subscribers tcp|udp|nats PORT SUBSCRIBERS [packed]");
+    throw std::invalid_argument("usage: subscribers tcp|udp|udp-runs|nats PORT SUBSCRIBERS [packed]");
   mocapd::SubscriberGroup(arguments[1], static_cast<std::uint16_t>(std::stoul(arguments[2])), std::stoul(arguments[3]),
                           count == 5)
       .run();
