@@ -93,7 +93,7 @@ void OscPort::obey(const Command& command) {
     error = call(session, *method_named(command.call.method), command.call.parameters).value("error", "");
   } catch (const std::exception& failure) {
     error = failure.what();
-    log::warning("the OSC cue {} is refused: {}", command.call.method, error);
+    log::warning("the OSC call {} is refused: {}", command.call.method, error);
   }
   if (feedback_) feedback_->reply(command.address, error);
 }

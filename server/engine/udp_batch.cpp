@@ -11,10 +11,11 @@
 namespace mocapd {
 namespace {
 
-// What Linux takes in one piece, to cut up again. Before 4.18 it takes only one datagram.
+// What Linux takes in one piece, to cut up again.
 constexpr std::size_t kMostInARun = 64;
 constexpr std::size_t kMostBytesARun = 65'000;
 
+/// Linux before 4.18 would not refuse a run, but send it as one huge datagram.
 bool kernel_cuts_runs() {
   const Descriptor probe(::socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
   const int none = 0;

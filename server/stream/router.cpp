@@ -23,13 +23,15 @@ void Router::set_members(const std::map<SubscriberId, Subscriptions::Member>& me
   std::erase_if(members_, [&](const auto& entry) { return !members.contains(entry.first); });
   for (const auto& [id, wanted] : members) {
     Member& member = members_[id];
-    if (!member.outlet || member.subscription != wanted.subscription) {
-      // A new subscription starts with all of its descriptions.
-      member = {.outlet = wanted.outlet, .subscription = wanted.subscription, .farewells = std::move(member.farewells)};
-      member.wanted = wanted.nearby;
-      start_gathering(member);
-    }
     member.wanted = wanted.nearby;
+    if (member.outlet && member.subscription == wanted.subscription) continue;
+
+    // A new subscription starts with all of its descriptions.
+    member = {.outlet = wanted.outlet,
+              .subscription = wanted.subscription,
+              .wanted = wanted.nearby,
+              .farewells = std::move(member.farewells)};
+    start_gathering(member);
   }
 }
 
