@@ -22,7 +22,7 @@ Frame Time: 1
 )";
 
 /// It has no folders, so no call can write a file.
-Stage small_stage() {
+Stage small_stage(const Shard& shard) {
   static const std::shared_ptr<const Library> library = [] {
     log::set_level(log::Level::Off);
     const std::filesystem::path path =
@@ -34,7 +34,9 @@ Stage small_stage() {
     return loaded;
   }();
   const Playlist playlist{{{.clip = "walk", .label = "idle", .until_next = true}, {.clip = "walk", .in = 0.5_s}}, true};
-  return {{.characters = {{{.name = "ada", .playlist = playlist}}, {{.name = "bo"}}}}, library, {.run_cue = run_cue}};
+  StageConfig config{.characters = {{{.name = "ada", .playlist = playlist}}, {{.name = "bo"}}}};
+  config.shard = shard;
+  return {std::move(config), library, {.run_cue = run_cue}};
 }
 
 /// Nothing that it shows may be beyond a float, now or when the schedule has landed.
@@ -58,8 +60,9 @@ void check_poses(const Plan& plan) {
 
 }  // namespace
 
+/// Each line is a request. If the first is empty, the server is one of two shards.
 void fuzz_control(const Source& source) {
-  Show show(small_stage());
+  Show show(small_stage(source.text.starts_with('\n') ? Shard{.number = 1, .count = 2} : Shard()));
   ControlServices services(show, std::nullopt);
   Session session(services);
   for (std::string_view rest = source.text; !rest.empty();) {
