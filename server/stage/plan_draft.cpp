@@ -196,7 +196,9 @@ void PlanDraft::solve_next() {
     change->edit(draft);
     after = draft.finish();
   } catch (const InputError& error) {
-    assert(before.show && "an outline meets every refusal, unless timecode has moved a cue past it");
+    // An outline meets every refusal but two. Timecode may have moved a cue past the change, and a walk may be too long
+    // from where the figure turns out to be.
+    assert(before.show || error.fault() == Fault::Limit);
     drop(index, error.what());
     return outline_from(index);
   }

@@ -75,6 +75,14 @@ def test_what_cannot_be_steered_is_refused_and_nothing_changes(stage):
     assert ada(stage)["steering"] is None
 
 
+def test_a_scheduled_walk_is_dropped_if_the_figure_is_too_far_away_by_then(stage):
+    listener, tick = stage.listen(), stage.tick_in(2)
+    stage.control.call("character.place", character="ada", x=5000, at_tick=tick)
+    doomed = stage.control.call("steer.to", character="ada", x=1, z=1, at_tick=tick + 1)["scheduled"]
+    assert "the walk would take more than the limit" in listener.event("schedule.dropped", id=doomed)["error"]
+    wait_until(lambda: abs(ada(stage)["x"] - 5000) < 0.1, "the move to land")
+
+
 def test_a_gait_that_is_given_later_walks_and_outlasts_a_crash(stage):
     assert stage.control.status()["gaits"] == list(GAITS)
     assert stage.control.refusal("character.set", character="bo", gait="skipper") == "not_configured"
