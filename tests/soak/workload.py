@@ -87,8 +87,9 @@ class Workload:
     def attempt(self, control: ControlSession, method: str, /, **params: Json) -> Json:
         reply = control.reply_to(method, **params)
         if "error" in reply:
-            # Another call may have moved a figure too far from a mark, or made its playlist one that cannot have any.
-            is_of_mark = re.search("the walk would take|does not go with", reply["error"]["message"])
+            # Another call may have moved a figure too far from a mark, made its playlist one that cannot have any, or
+            # turned an item into a mark, whose clip has to walk.
+            is_of_mark = re.search("the walk would take|does not go with|has no locomotion", reply["error"]["message"])
             assert reply["error"]["data"]["kind"] in FAIR_REFUSALS or is_of_mark, (method, params, reply)
         self.counts["refused calls" if "error" in reply else method] += 1
         return reply.get("result", {})
