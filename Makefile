@@ -9,8 +9,8 @@ export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mocapd/bin
 # Configures and builds the preset $(1).
 compile = cmake --preset $(1) --log-level=NOTICE $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1)
 
-# Soaks the build in the folder $(1), with the options $(2).
-soak_each_stage = for stage in "" --show --crowd; do tests/soak/soak.py $(1) $(SOAK_SECONDS) $$stage $(2) || exit; done
+# Soaks the build in the folder $(1).
+soak_each_stage = for stage in "" --show --crowd; do tests/soak/soak.py $(1) $(SOAK_SECONDS) $$stage || exit; done
 
 .PHONY: all run test test-peers test-clients test-fresh test-newest test-arm sanitize sanitize-build tsan tsan-build
 .PHONY: test-engines test-firefox soak fuzz bench lint format schemas clips clean
@@ -67,14 +67,13 @@ sanitize-build tsan-build:
 sanitize tsan: %: %-build clips
 	ctest --preset $@ --label-exclude 'peers|clients|engines'
 
-# ThreadSanitizer's shadow memory and its table of stacks hide the server's own memory, which the other two builds show.
 soak: all clips
 	@scripts/install-packages build page demo test clang
 	$(call soak_each_stage,build)
 	@$(call compile,sanitize) --target mocapd
 	$(call soak_each_stage,build/sanitize)
 	@$(call compile,tsan) --target mocapd
-	$(call soak_each_stage,build/tsan,--any-memory)
+	$(call soak_each_stage,build/tsan)
 
 fuzz:
 	@scripts/install-packages build clang

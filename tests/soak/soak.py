@@ -2,7 +2,6 @@
 """Works a server hard for a while. Fails on a sanitizer report, a crash, a stuck client or growth in memory."""
 import argparse
 import json
-import math
 import os
 import re
 import sys
@@ -79,7 +78,6 @@ def main() -> int:
     parser.add_argument("build", type=Path, help="the folder that holds bin/mocapd")
     parser.add_argument("seconds", type=float)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--any-memory", action="store_true", help="report its memory, but do not fail on that")
     kinds = parser.add_mutually_exclusive_group()
     for kind, meaning in [("show", "give the stage a show, with cues and timecode"),
                           ("crowd", "serve one shard of a crowd, to subscribers that roam through it")]:
@@ -96,8 +94,7 @@ def main() -> int:
         print(f"{name + ', by quarter':<32}" + "".join(f"{value:>10.1f}" for value in values))
 
     *_, before, after = quarters
-    allowed = Usage(math.inf if arguments.any_memory else ALLOWED_GROWTH_MB, descriptors=8, threads=8)
-    grown = [name for name, was, now, slack in zip(Usage._fields, before, after, allowed)
+    grown = [name for name, was, now, slack in zip(Usage._fields, before, after, (ALLOWED_GROWTH_MB, 8, 8))
              if now > was * (1 + ALLOWED_GROWTH) + slack]
     print(f"Failed: growth in {' and '.join(grown)}." if grown else "Passed.")
     return 1 if grown else 0
